@@ -1,0 +1,232 @@
+//! NEON vectors, for both widths of ARM.
+
+use super::width::{self, intrinsics::*};
+use super::{Hardware, Shuffles};
+use crate::arch::{AesInstructions, Isa, Vector, WithoutAes, rotation};
+use crate::word::Word;
+use core::marker::PhantomData;
+use core::ops::{BitAnd, BitXor};
+
+/// Exists only on a CPU with NEON.
+#[derive(Clone, Copy)]
+pub struct Quad(uint8x16_t);
+
+impl Quad {
+    #[inline(always)]
+    fn words(self) -> uint32x4_t {
+        // SAFETY: `self` proves NEON.
+        unsafe { vreinterpretq_u32_u8(self.0) }
+    }
+
+    #[inline(always)]
+    fn longs(self) -> uint64x2_t {
+        // SAFETY: `self` proves NEON.
+        unsafe { vreinterpretq_u64_u8(self.0) }
+    }
+
+    #[inline(always)]
+    fn halves(self) -> [uint8x8_t; 2] {
+        // SAFETY: `self` proves NEON.
+        unsafe { [vget_low_u8(self.0), vget_high_u8(self.0)] }
+    }
+}
+
+impl BitXor for Quad {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitxor(self, other: Self) -> Self {
+        // SAFETY: `self` proves NEON.
+        Self(unsafe { veorq_u8(self.0, other.0) })
+    }
+}
+
+impl BitAnd for Quad {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitand(self, other: Self) -> Self {
+        // SAFETY: `self` proves NEON.
+        Self(unsafe { vandq_u8(self.0, other.0) })
+    }
+}
+
+impl Word for Quad {
+    const LANES: usize = 4;
+
+    #[inline(always)]
+    fn splat(self, value: u32) -> Self {
+        // SAFETY: `self` proves NEON.
+        Self(unsafe { vreinterpretq_u8_u32(vdupq_n_u32(value)) })
+    }
+
+    #[inline(always)]
+    fn wrapping_add(self, other: Self) -> Self {
+        // SAFETY: `self` proves NEON.
+        Self(unsafe { vreinterpretq_u8_u32(vaddq_u32(self.words(), other.words())) })
+    }
+
+    #[inline(always)]
+    fn shift_left(self, bits: u32) -> Self {
+        // SAFETY: `self` proves NEON.
+        Self(unsafe { vreinterpretq_u8_u32(vshlq_u32(self.words(), vdupq_n_s32(bits as i32))) })
+    }
+
+    #[inline(always)]
+    fn shift_right(self, bits: u32) -> Self {
+        // SAFETY: `self` proves NEON.
+        Self(unsafe { vreinterpretq_u8_u32(vshlq_u32(self.words(), vdupq_n_s32(-(bits as i32)))) })
+    }
+
+    #[inline(always)]
+    fn rotate_left(self, bits: u32) -> Self {
+        // A 16-byte shuffle is one instruction only on aarch64.
+        let shuffle = cfg!(target_arch = "aarch64");
+        let low = self.shift_right(32 - bits).words();
+        // SAFETY: `self` proves NEON.
+        Self(unsafe {
+            match bits {
+                16 => vreinterpretq_u8_u16(vrev32q_u16(vreinterpretq_u16_u8(self.0))),
+                8 if shuffle => self.shuffle(&const { rotation(1) }).0,
+                24 if shuffle => self.shuffle(&const { rotation(3) }).0,
+                7 => vreinterpretq_u8_u32(vsliq_n_u32::<7>(low, self.words())),
+                8 => vreinterpretq_u8_u32(vsliq_n_u32::<8>(low, self.words())),
+                12 => vreinterpretq_u8_u32(vsliq_n_u32::<12>(low, self.words())),
+                24 => vreinterpretq_u8_u32(vsliq_n_u32::<24>(low, self.words())),
+                _ => veorq_u8(self.shift_left(bits).0, vreinterpretq_u8_u32(low)),
+            }
+        })
+    }
+
+    #[inline(always)]
+    fn spread_bit(self, bit: u32) -> Self {
+        // SAFETY: `self` proves NEON.
+        Self(unsafe { vtstq_u8(self.0, vdupq_n_u8(1 << bit)) })
+    }
+}
+
+impl Vector for Quad {
+    const LEN: usize = 16;
+
+    #[inline(always)]
+    unsafe fn load(bytes: &[u8]) -> Self {
+        // SAFETY: the caller proves NEON, and the slice has 16 bytes.
+        Self(unsafe { vld1q_u8(bytes[..16].as_ptr()) })
+    }
+
+    #[inline(always)]
+    fn broadcast(self, bytes: &[u8]) -> Self {
+        // SAFETY: `self` proves NEON.
+        unsafe { Self::load(bytes) }
+    }
+
+    #[inline(always)]
+    fn store(self, bytes: &mut [u8]) {
+        // SAFETY: `self` proves NEON, and the slice has 16 bytes.
+        unsafe { bytes[..16].as_mut_ptr().cast::<uint8x16_t>().write_unaligned(self.0) }
+    }
+
+    #[inline(always)]
+    fn permute(self, indices: Self) -> Self {
+        Self(width::permute(self.0, indices.0))
+    }
+
+    #[inline(always)]
+    fn nibbles(self) -> [Self; 2] {
+        // SAFETY: `self` proves NEON.
+        unsafe { [Self(vandq_u8(self.0, vdupq_n_u8(0x0f))), Self(vshrq_n_u8::<4>(self.0))] }
+    }
+
+    #[inline(always)]
+    fn blend(self, other: Self, mask: &[u8; 16]) -> Self {
+        // SAFETY: `self` proves NEON.
+        Self(unsafe { vbslq_u8(self.broadcast(mask).0, other.0, self.0) })
+    }
+
+    #[inline(always)]
+    fn interleave_32(self, other: Self) -> [Self; 2] {
+        // SAFETY: `self` proves NEON.
+        unsafe { let zipped = vzipq_u32(self.words(), other.words()); [Self(vreinterpretq_u8_u32(zipped.0)), Self(vreinterpretq_u8_u32(zipped.1))] }
+    }
+
+    #[inline(always)]
+    fn interleave_64(self, other: Self) -> [Self; 2] {
+        let (a, b) = (self.halves(), other.halves());
+        // SAFETY: `self` proves NEON.
+        unsafe { [Self(vcombine_u8(a[0], b[0])), Self(vcombine_u8(a[1], b[1]))] }
+    }
+
+    #[inline(always)]
+    fn swap_halves(self) -> Self {
+        // SAFETY: `self` proves NEON.
+        Self(unsafe { vextq_u8::<8>(self.0, self.0) })
+    }
+
+    #[inline(always)]
+    fn shift_left_64(self, bits: u32) -> Self {
+        // SAFETY: `self` proves NEON.
+        Self(unsafe { vreinterpretq_u8_u64(vshlq_u64(self.longs(), vdupq_n_s64(bits.into()))) })
+    }
+
+    #[inline(always)]
+    fn shift_right_64(self, bits: u32) -> Self {
+        // SAFETY: `self` proves NEON.
+        Self(unsafe { vreinterpretq_u8_u64(vshlq_u64(self.longs(), vdupq_n_s64(-i64::from(bits)))) })
+    }
+
+    #[inline(always)]
+    fn add_products(self, words: Self) -> Self {
+        // SAFETY: `self` proves NEON.
+        Self(unsafe { let (low, high) = (vget_low_u32(words.words()), vget_high_u32(words.words())); vreinterpretq_u8_u64(vmlal_u32(self.longs(), low, high)) })
+    }
+}
+
+impl Shuffles {
+    #[inline(always)]
+    pub(super) fn isa(self) -> WithoutAes<Quad> {
+        WithoutAes(PhantomData)
+    }
+}
+
+// SAFETY: the token proves NEON.
+unsafe impl Isa for WithoutAes<Quad> {
+    type Vector = Quad;
+    one_block_wide!();
+}
+
+// SAFETY: the token proves NEON.
+unsafe impl Isa for Hardware {
+    type Vector = Quad;
+    one_block_wide!();
+}
+
+impl AesInstructions for Hardware {
+    #[inline(always)]
+    fn aes_round<const DECRYPT: bool>(self, x: Quad, key: Quad) -> Quad {
+        let x = self.aes_last_round::<DECRYPT>(x, key);
+        // SAFETY: `self` proves the AES instructions.
+        Quad(unsafe { if DECRYPT { vaesimcq_u8(x.0) } else { vaesmcq_u8(x.0) } })
+    }
+
+    #[inline(always)]
+    fn aes_last_round<const DECRYPT: bool>(self, x: Quad, key: Quad) -> Quad {
+        // SAFETY: `self` proves the AES instructions.
+        Quad(unsafe { if DECRYPT { vaesdq_u8(x.0, key.0) } else { vaeseq_u8(x.0, key.0) } })
+    }
+
+    #[inline(always)]
+    fn inverse_mix_columns(self, x: Quad) -> Quad {
+        // SAFETY: `self` proves the AES instructions.
+        Quad(unsafe { vaesimcq_u8(x.0) })
+    }
+
+    #[inline(always)]
+    fn multiply_low(self, a: Quad, b: Quad) -> Quad {
+        Quad(width::multiply(self, a.halves()[0], b.halves()[0]))
+    }
+
+    #[inline(always)]
+    fn multiply_high(self, a: Quad, b: Quad) -> Quad {
+        Quad(width::multiply(self, a.halves()[1], b.halves()[1]))
+    }
+}

@@ -1,0 +1,49 @@
+//! Views of memory that safe Rust cannot express.
+
+use crate::bytes::ByteArray;
+use core::slice;
+
+/// `ROUNDS + 1` blocks in a row. Stable Rust cannot add to a constant parameter.
+#[derive(Clone, Copy)]
+#[repr(C, align(16))]
+pub struct RoundKeys<B, const ROUNDS: usize>(B, [B; ROUNDS]);
+
+impl<B: ByteArray, const ROUNDS: usize> RoundKeys<B, ROUNDS> {
+    pub const ZERO: Self = Self(B::ZERO, [B::ZERO; ROUNDS]);
+    const LEN: usize = B::LEN * (ROUNDS + 1);
+}
+
+impl<B: ByteArray, const ROUNDS: usize> AsRef<[u8]> for RoundKeys<B, ROUNDS> {
+    #[inline]
+    fn as_ref(&self) -> &[u8] {
+        // SAFETY: `ByteArray` is sealed to `[u8; N]`, so `repr(C)` puts `LEN` initialised bytes at
+        // the start with no padding between them.
+        unsafe { slice::from_raw_parts((&raw const *self).cast(), Self::LEN) }
+    }
+}
+
+impl<B: ByteArray, const ROUNDS: usize> AsMut<[u8]> for RoundKeys<B, ROUNDS> {
+    #[inline]
+    fn as_mut(&mut self) -> &mut [u8] {
+        // SAFETY: as in `as_ref`, and any value is valid for those bytes.
+        unsafe { slice::from_raw_parts_mut((&raw mut *self).cast(), Self::LEN) }
+    }
+}
+
+/// Marks a value computed from secrets as public, because the caller is about to be told it.
+///
+/// Every such place goes through here, so that the check under valgrind can object to all others.
+#[inline(always)]
+pub fn declassify<T: Copy>(value: T) -> T {
+    #[cfg(blockciphers_valgrind)]
+    let value = {
+        unsafe extern "C" {
+            fn blockciphers_declassify(bytes: *mut u8, len: usize);
+        }
+        let mut value = value;
+        // SAFETY: the harness that sets the flag defines this function, and it changes no byte.
+        unsafe { blockciphers_declassify((&raw mut value).cast(), size_of::<T>()) };
+        value
+    };
+    value
+}

@@ -1,0 +1,86 @@
+//! Instruction sets and CPU detection: the only `unsafe` code in the crate.
+//!
+//! Soundness rests on one rule. A token such as `Avx2` comes only from detection, and a vector only
+//! from a token or another vector. Holding either proves that the CPU has its instructions.
+//!
+//! Each target's module defines `Hardware` and `Shuffles`, its instruction sets with and without
+//! AES instructions. `target.rs` stands in where there are neither.
+#![allow(unsafe_code)]
+
+mod memory;
+#[macro_use]
+mod vector;
+
+#[cfg_attr(all(any(target_arch = "x86", target_arch = "x86_64"), target_feature = "sse2"), path = "x86/mod.rs")]
+#[cfg_attr(any(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"), all(target_arch = "arm", target_endian = "little", any(target_os = "linux", target_os = "android", target_os = "ios"))), path = "arm/mod.rs")]
+mod target;
+
+pub use memory::{RoundKeys, declassify};
+pub use target::{Hardware, Shuffles};
+pub use vector::{AesInstructions, Block, Isa, Vector, WithoutAes, rotation, transpose};
+
+use crate::Backend;
+
+/// Work that needs the instruction set `I`. The value holds whatever the two slices do not.
+///
+/// `run` and everything under it must be `#[inline(always)]`, closures included: only code that is
+/// inlined into the entry point is compiled for `I`.
+pub trait Kernel<I> {
+    fn run(self, isa: I, input: &[u8], data: &mut [u8]);
+}
+
+/// An entry point into `K`, compiled for the instruction set that `self` stands for.
+pub trait Runs<K> {
+    fn run(self, kernel: K, input: &[u8], data: &mut [u8]);
+}
+
+/// A vector instruction set that this CPU has.
+#[derive(Clone, Copy)]
+pub enum Unit {
+    Hardware(Hardware),
+    Shuffles(Shuffles),
+}
+
+impl Unit {
+    #[inline]
+    pub fn fastest() -> Option<Self> {
+        (Hardware::fastest().map(Self::Hardware)).or_else(|| Shuffles::fastest().map(Self::Shuffles))
+    }
+
+    #[inline]
+    pub fn detect(backend: Backend) -> Option<Self> {
+        (Hardware::detect(backend).map(Self::Hardware))
+            .or_else(|| Shuffles::detect(backend).map(Self::Shuffles))
+    }
+
+    #[inline]
+    pub fn backend(self) -> Backend {
+        match self {
+            Self::Hardware(hardware) => hardware.backend(),
+            Self::Shuffles(shuffles) => shuffles.backend(),
+        }
+    }
+
+    /// The instruction set for work that has no use for AES instructions.
+    #[inline]
+    pub fn shuffles(self) -> Option<Shuffles> {
+        match self {
+            Self::Hardware(_) => Shuffles::fastest(),
+            Self::Shuffles(shuffles) => Some(shuffles),
+        }
+    }
+}
+
+impl<K> Runs<K> for Unit
+where
+    Hardware: Runs<K>,
+    Shuffles: Runs<K>,
+{
+    #[inline(always)]
+    fn run(self, kernel: K, input: &[u8], data: &mut [u8]) {
+        match self {
+            Self::Hardware(hardware) => hardware.run(kernel, input, data),
+            Self::Shuffles(shuffles) => shuffles.run(kernel, input, data),
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! x86 and x86-64: detection and entry points.
+
+mod tokens;
+mod xmm;
+mod ymm;
+
+#[cfg(target_arch = "x86")]
+use core::arch::x86 as intrinsics;
+#[cfg(target_arch = "x86_64")]
+use core::arch::x86_64 as intrinsics;
+
+use super::{Kernel, Runs, Vector, rotation};
+use crate::Backend;
+use tokens::{AesNi, Avx2, Ssse3, Vaes};
+
+/// The instruction sets with AES instructions.
+#[derive(Clone, Copy)]
+pub enum Hardware {
+    AesNi(AesNi),
+    Vaes(Vaes),
+}
+
+/// The instruction sets without them.
+#[derive(Clone, Copy)]
+pub enum Shuffles {
+    Ssse3(Ssse3),
+    Avx2(Avx2),
+}
+
+impl Hardware {
+    pub const ADDS_KEY_FIRST: bool = false;
+
+    #[inline]
+    pub fn fastest() -> Option<Self> {
+        Self::detect(Backend::Vaes).or_else(|| Self::detect(Backend::AesNi))
+    }
+
+    #[inline]
+    pub fn detect(backend: Backend) -> Option<Self> {
+        match backend {
+            Backend::AesNi => AesNi::detect().map(Self::AesNi),
+            Backend::Vaes => Vaes::detect().map(Self::Vaes),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn backend(self) -> Backend {
+        match self {
+            Self::AesNi(_) => Backend::AesNi,
+            Self::Vaes(_) => Backend::Vaes,
+        }
+    }
+}
+
+impl Shuffles {
+    #[inline]
+    pub fn fastest() -> Option<Self> {
+        Self::detect(Backend::Avx2).or_else(|| Self::detect(Backend::Ssse3))
+    }
+
+    #[inline]
+    pub fn detect(backend: Backend) -> Option<Self> {
+        match backend {
+            Backend::Ssse3 => Ssse3::detect().map(Self::Ssse3),
+            Backend::Avx2 => Avx2::detect().map(Self::Avx2),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn backend(self) -> Backend {
+        match self {
+            Self::Ssse3(_) => Backend::Ssse3,
+            Self::Avx2(_) => Backend::Avx2,
+        }
+    }
+}
+
+impl<K: Kernel<AesNi> + Kernel<Vaes>> Runs<K> for Hardware {
+    #[inline(always)]
+    fn run(self, kernel: K, input: &[u8], data: &mut [u8]) {
+        match self {
+            Self::AesNi(isa) => isa.enter(kernel, input, data),
+            Self::Vaes(isa) => isa.enter(kernel, input, data),
+        }
+    }
+}
+
+impl<K: Kernel<Ssse3> + Kernel<Avx2>> Runs<K> for Shuffles {
+    #[inline(always)]
+    fn run(self, kernel: K, input: &[u8], data: &mut [u8]) {
+        match self {
+            Self::Ssse3(isa) => isa.enter(kernel, input, data),
+            Self::Avx2(isa) => isa.enter(kernel, input, data),
+        }
+    }
+}
+
+/// x86 has no vector rotation, but one shuffle moves whole bytes.
+#[inline(always)]
+fn rotate_left<V: Vector>(words: V, bits: u32) -> V {
+    match bits {
+        8 => words.shuffle(&const { rotation(1) }),
+        16 => words.shuffle(&const { rotation(2) }),
+        24 => words.shuffle(&const { rotation(3) }),
+        _ => words.shift_left(bits) ^ words.shift_right(32 - bits),
+    }
+}

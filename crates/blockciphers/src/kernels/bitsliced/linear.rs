@@ -1,0 +1,142 @@
+//! ShiftRows and MixColumns on rows of words, derived from the shape at compile time.
+
+use super::layout::Rows;
+use super::planes::Planes;
+use crate::ciphers::{Layer, Matrix, Shape};
+use crate::field::AES;
+use crate::word::Word;
+
+/// Many elements of GF(2⁸).
+pub trait Element: Copy {
+    fn zero(self) -> Self;
+    fn add(self, other: Self) -> Self;
+    fn double(self) -> Self;
+}
+
+/// Four whole bytes.
+impl Element for u32 {
+    #[inline(always)]
+    fn zero(self) -> Self {
+        0
+    }
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        self ^ other
+    }
+
+    #[inline(always)]
+    fn double(self) -> Self {
+        let carries = self & 0x8080_8080;
+        let filled = carries.wrapping_sub(carries >> 7);
+        ((self ^ carries) << 1) ^ (filled & u32::from_le_bytes([AES.0; 4]))
+    }
+}
+
+impl<T: Word> Element for Planes<T> {
+    #[inline(always)]
+    fn zero(self) -> Self {
+        [self[0].splat(0); 8]
+    }
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        const_array![self[0]; 8, |bit| self[bit] ^ other[bit]]
+    }
+
+    #[inline(always)]
+    fn double(self) -> Self {
+        let [b0, b1, b2, b3, b4, b5, b6, carry] = self;
+        [carry, b0 ^ carry, b1, b2 ^ carry, b3 ^ carry, b4, b5, b6]
+    }
+}
+
+#[inline(always)]
+pub fn shift_row<T: Word, S: Shape, const DECRYPT: bool, const ROW: usize, const W: usize>(
+    row: [T; W],
+) -> [T; W] {
+    let shift = Layer::<S, DECRYPT>::SHIFTS[ROW];
+    const_array![row[0]; W, |word| {
+        let (source, down) = (row[(word + shift) % W], 8 * ((word + shift) / W) as u32);
+        if shift == 0 || S::COLUMNS == 4 * W {
+            if down % 32 == 0 { source } else { source.rotate_left(32 - down) }
+        } else {
+            // Padding breaks the ring, so the columns that wrap round are moved separately.
+            let straight = (S::COLUMNS - shift - word).div_ceil(W);
+            let wrapped = row[straight * W + word + shift - S::COLUMNS];
+            let up = 8 * straight as u32;
+            source.shift_right(down).mask((1 << up) - 1) ^ wrapped.shift_left(up)
+        }
+    }]
+}
+
+#[inline(always)]
+pub fn mix_columns<E: Element, S: Shape, const DECRYPT: bool, const W: usize, const R: usize>(
+    state: &mut Rows<E, W, R>,
+) {
+    for word in 0..W {
+        let column = const_array![state[0][0]; R, |row| state[row][word]];
+        let mut total = column[0].zero();
+        unroll!(ROW in 0..S::ROWS => { total = total.add(column[ROW]); });
+        unroll!(ROW in 0..S::ROWS => {
+            state[ROW][word] = mix_row::<E, S, DECRYPT, ROW, R>(&column, total);
+        });
+    }
+}
+
+/// Horner's rule over the bits of one row's coefficients.
+#[inline(always)]
+fn mix_row<E: Element, S: Shape, const DECRYPT: bool, const ROW: usize, const R: usize>(
+    column: &[E; R],
+    total: E,
+) -> E {
+    let mut sum = total.zero();
+    unroll!(STEP in 0..8 => {
+        if const { degree(&Layer::<S, DECRYPT>::MATRIX) >= 7 - STEP } {
+            sum = sum.double().add(terms::<E, S, DECRYPT, ROW, { 7 - STEP }, R>(column, total));
+        }
+    });
+    sum
+}
+
+/// The sum of the entries whose coefficient has `BIT` set. If most do, it starts from the total.
+#[inline(always)]
+fn terms<E: Element, S: Shape, const DECRYPT: bool, const ROW: usize, const BIT: usize, const R: usize>(
+    column: &[E; R],
+    total: E,
+) -> E {
+    let dense = const { is_dense(&Layer::<S, DECRYPT>::MATRIX, ROW, BIT) };
+    let mut sum = if dense { total } else { total.zero() };
+    unroll!(FROM in 0..S::ROWS => {
+        if const {
+            let matrix = &Layer::<S, DECRYPT>::MATRIX;
+            (rows_with_bit(matrix, ROW, BIT) >> FROM & 1 == 1) != is_dense(matrix, ROW, BIT)
+        } {
+            sum = sum.add(column[FROM]);
+        }
+    });
+    sum
+}
+
+const fn rows_with_bit(matrix: &Matrix, row: usize, bit: usize) -> u8 {
+    let coefficients = matrix.row(row);
+    let (mut rows, mut from) = (0, 0);
+    while from < coefficients.len() {
+        rows |= (coefficients[from] >> bit & 1) << from;
+        from += 1;
+    }
+    rows
+}
+
+const fn is_dense(matrix: &Matrix, row: usize, bit: usize) -> bool {
+    2 * rows_with_bit(matrix, row, bit).count_ones() as usize > matrix.size() + 1
+}
+
+/// The highest bit of any coefficient.
+pub const fn degree(matrix: &Matrix) -> usize {
+    let mut position = 63;
+    while position > 0 && rows_with_bit(matrix, position % 8, position / 8) == 0 {
+        position -= 1;
+    }
+    position / 8
+}

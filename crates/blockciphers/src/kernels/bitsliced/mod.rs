@@ -1,0 +1,203 @@
+//! The Rijndael family as Boolean circuits, for any shape and any [`Word`].
+//!
+//! Each row of the state has its own words, with a column in each byte of a lane. ShiftRows then
+//! rotates words and MixColumns only XORs them, whatever the matrix: the "barrel-shiftrows" layout
+//! of Adomnicai and Peyrin (*Fixslicing AES-like Ciphers*, 2020). Unlike fixslicing it does not
+//! depend on the offsets, so one kernel serves every shape.
+//!
+//! A batch is eight blocks for each lane, with each bit of a byte in its own word. A lone block
+//! keeps its bytes whole, and slices them only for the S-boxes.
+
+mod layout;
+mod linear;
+mod planes;
+mod sbox;
+
+pub use linear::degree;
+pub use planes::{Planes, apply_linear, transpose_bits};
+pub use sbox::substitute;
+
+use super::{DECRYPT, ENCRYPT, schedule};
+use crate::bytes::{ByteArray, wipe};
+use crate::ciphers::Shape;
+use crate::field::SBOX_CONSTANT;
+use crate::word::{Lanes, OneLane, Portable, Word};
+use layout::{Rows, load_rows, store_rows};
+use linear::{Element, mix_columns, shift_row};
+
+/// Batches that go through each round together, so that its key is sliced once for all of them.
+const BATCHES: usize = 4;
+
+/// Calls a function whose last two constant parameters are the [`Rows`] dimensions for `$shape`.
+macro_rules! with_dimensions {
+    ($shape:ty, $function:ident::<$($parameter:tt),*>($($argument:expr),*)) => {
+        if const { <$shape>::ROWS <= 4 && <$shape>::COLUMNS <= 4 } {
+            $function::<$($parameter),*, 1, 4>($($argument),*)
+        } else if const { <$shape>::ROWS <= 4 } {
+            $function::<$($parameter),*, 2, 4>($($argument),*)
+        } else if const { <$shape>::COLUMNS <= 4 } {
+            $function::<$($parameter),*, 1, 8>($($argument),*)
+        } else {
+            $function::<$($parameter),*, 2, 8>($($argument),*)
+        }
+    };
+}
+
+/// The standard round keys.
+pub fn expand_key<S: Shape>(key: &[u8], keys: &mut [u8]) {
+    schedule::expand::<S>(key, keys, |column| {
+        let [low, high, ..] = substitute_rows::<ENCRYPT>([column as u32, (column >> 32) as u32, 0, 0]);
+        (u64::from(high) << 32 | u64::from(low)) ^ u64::from_le_bytes([SBOX_CONSTANT; 8])
+    });
+}
+
+/// The keys of the equivalent inverse cipher, if `inverse` is not empty.
+pub fn invert_keys<S: Shape>(keys: &[u8], inverse: &mut [u8]) {
+    schedule::invert::<S>(keys, inverse, mix_block::<S, DECRYPT>);
+}
+
+pub fn mix_block<S: Shape, const DECRYPT: bool>(block: &mut [u8]) {
+    fn mix<S: Shape, const DECRYPT: bool, const W: usize, const R: usize>(block: &mut [u8]) {
+        let mut rows = load_rows::<_, S, W, R>(OneLane, block, 0);
+        mix_columns::<_, S, DECRYPT, W, R>(&mut rows);
+        store_rows::<_, S, W, R>(OneLane, rows, block);
+    }
+    with_dimensions!(S, mix::<S, DECRYPT>(block));
+}
+
+/// The portable kernel. Its keys have absorbed the S-box's constant.
+#[inline(never)]
+pub fn blocks<S: Shape, const DECRYPT: bool>(keys: &[u8], data: &mut [u8]) {
+    with_dimensions!(S, portable::<S, DECRYPT>(keys, data));
+}
+
+#[inline(always)]
+fn portable<S: Shape, const DECRYPT: bool, const W: usize, const R: usize>(
+    keys: &[u8],
+    data: &mut [u8],
+) {
+    let batch_len = 8 * <Portable as Lanes>::Word::LANES * S::Block::LEN;
+    let (whole, tail) = super::whole_batches(data, batch_len);
+    if !whole.is_empty() {
+        portable_batches::<S, DECRYPT, W, R>(keys, whole);
+    }
+    // A batch costs about as much as four lone blocks.
+    if tail.len() > 4 * S::Block::LEN {
+        let mut padded = [S::Block::ZERO; 16];
+        let padded = &mut S::Block::flatten(&mut padded)[..batch_len];
+        padded[..tail.len()].copy_from_slice(tail);
+        portable_batches::<S, DECRYPT, W, R>(keys, padded);
+        tail.copy_from_slice(&padded[..tail.len()]);
+        wipe(padded);
+    } else {
+        for block in tail.chunks_exact_mut(S::Block::LEN) {
+            lone_block::<S, DECRYPT, W, R>(keys, block);
+        }
+    }
+}
+
+#[inline(never)]
+fn portable_batches<S: Shape, const DECRYPT: bool, const W: usize, const R: usize>(
+    keys: &[u8],
+    data: &mut [u8],
+) {
+    batches::<_, S, DECRYPT, W, R>(Portable, keys, data, |key| {
+        load_rows::<_, S, W, R>(Portable, key, 0)
+    });
+}
+
+/// Runs whole batches. `key_rows` reads one round key into every lane.
+#[inline(always)]
+pub fn batches<L: Lanes, S: Shape, const DECRYPT: bool, const W: usize, const R: usize>(
+    lanes: L,
+    keys: &[u8],
+    data: &mut [u8],
+    key_rows: impl Fn(&[u8]) -> Rows<L::Word, W, R>,
+) {
+    let batch_len = 8 * L::Word::LANES * S::Block::LEN;
+    let rounds = keys.len() / S::Block::LEN - 1;
+    let zero = [[[lanes.splat(0); 8]; W]; R];
+    let (mut states, mut key) = ([zero; BATCHES], zero);
+    for chunk in data.chunks_mut(BATCHES * batch_len) {
+        let states = &mut states[..chunk.len() / batch_len];
+        for (state, batch) in states.iter_mut().zip(chunk.chunks_exact(batch_len)) {
+            layout::slice::<L, S, W, R>(lanes, batch, state);
+        }
+        for (round, bytes) in keys.chunks_exact(S::Block::LEN).enumerate() {
+            layout::slice_key(&key_rows(bytes), &mut key);
+            if round == rounds {
+                break;
+            }
+            for state in &mut *states {
+                add_substitute_shift::<_, S, DECRYPT, W, R>(state, &key);
+            }
+            if round + 1 < rounds {
+                for state in &mut *states {
+                    mix_columns::<_, S, DECRYPT, W, R>(state);
+                }
+            }
+        }
+        for (state, batch) in states.iter_mut().zip(chunk.chunks_exact_mut(batch_len)) {
+            layout::add_and_unslice::<L, S, W, R>(lanes, state, &key, batch);
+        }
+    }
+}
+
+/// One pass over the rows, so that each stays in registers from the key to ShiftRows.
+#[inline(always)]
+fn add_substitute_shift<T: Word, S: Shape, const DECRYPT: bool, const W: usize, const R: usize>(
+    state: &mut Rows<Planes<T>, W, R>,
+    key: &Rows<Planes<T>, W, R>,
+) {
+    for (index, (row, key)) in state.iter_mut().zip(key).take(S::ROWS).enumerate() {
+        let mut substituted = *row;
+        for (planes, key) in substituted.iter_mut().zip(key) {
+            *planes = substitute::<T, DECRYPT>(planes.add(*key));
+        }
+        unroll!(ROW in 0..S::ROWS => {
+            if index == ROW {
+                for bit in 0..8 {
+                    let words = const_array![substituted[0][0]; W, |word| substituted[word][bit]];
+                    let shifted = shift_row::<T, S, DECRYPT, ROW, W>(words);
+                    for word in 0..W {
+                        row[word][bit] = shifted[word];
+                    }
+                }
+            }
+        });
+    }
+}
+
+fn lone_block<S: Shape, const DECRYPT: bool, const W: usize, const R: usize>(
+    keys: &[u8],
+    block: &mut [u8],
+) {
+    let rounds = keys.len() / S::Block::LEN - 1;
+    let mut state = load_rows::<_, S, W, R>(OneLane, block, 0);
+    for (round, key) in keys.chunks_exact(S::Block::LEN).enumerate() {
+        if round > 0 {
+            for words in state.as_flattened_mut().as_chunks_mut().0 {
+                *words = substitute_rows::<DECRYPT>(*words);
+            }
+            unroll!(ROW in 0..S::ROWS => {
+                state[ROW] = shift_row::<_, S, DECRYPT, ROW, W>(state[ROW]);
+            });
+            if round < rounds {
+                mix_columns::<_, S, DECRYPT, W, R>(&mut state);
+            }
+        }
+        let key = load_rows::<_, S, W, R>(OneLane, key, 0);
+        for (word, key) in state.as_flattened_mut().iter_mut().zip(key.as_flattened()) {
+            *word ^= key;
+        }
+    }
+    store_rows::<_, S, W, R>(OneLane, state, block);
+}
+
+/// The S-box without its constant, on 16 bytes.
+#[inline(never)]
+fn substitute_rows<const DECRYPT: bool>([a, b, c, d]: [u32; 4]) -> [u32; 4] {
+    let planes = transpose_bits([a, b, c, d, 0, 0, 0, 0]);
+    let [a, b, c, d, ..] = transpose_bits(substitute::<_, DECRYPT>(planes));
+    [a, b, c, d]
+}

@@ -1,0 +1,41 @@
+//! Bytes with each bit in a word of its own.
+
+use crate::field::LinearMap;
+use crate::word::Word;
+
+/// Word `i` holds bit `i` of many bytes.
+pub type Planes<T> = [T; 8];
+
+/// Exchanges the bits of `b` under `mask` with those of `a` that are `distance` higher.
+#[inline(always)]
+pub fn swap_bits<T: Word>(a: T, b: T, distance: u32, mask: u32) -> [T; 2] {
+    let difference = (a.shift_right(distance) ^ b).mask(mask);
+    [a ^ difference.shift_left(distance), b ^ difference]
+}
+
+/// Exchanges bit `i` of each byte of word `j` with bit `j` of that byte of word `i`.
+#[inline(always)]
+pub fn transpose_bits<T: Word>(mut words: [T; 8]) -> Planes<T> {
+    unroll!(LAYER in 0..3 => {
+        let (distance, mask) = (1 << LAYER, [0x5555_5555, 0x3333_3333, 0x0f0f_0f0f][LAYER]);
+        for pair in 0..4 {
+            let low = pair + pair / distance * distance;
+            let high = low + distance;
+            [words[low], words[high]] = swap_bits(words[low], words[high], distance as u32, mask);
+        }
+    });
+    words
+}
+
+#[inline(always)]
+pub fn apply_linear<T: Word>(map: &LinearMap, planes: Planes<T>) -> Planes<T> {
+    let mut image = [planes[0].splat(0); 8];
+    unroll!(FROM in 0..8 => {
+        for (to, sum) in image.iter_mut().enumerate() {
+            if map.0[FROM] >> to & 1 == 1 {
+                *sum = *sum ^ planes[FROM];
+            }
+        }
+    });
+    image
+}

@@ -1,0 +1,62 @@
+//! NH, as Adiantum uses it: four passes over a chunk, each with the key 16 bytes further on.
+
+use crate::arch::{Isa, Kernel, Vector};
+use crate::bytes::array;
+use crate::word::{Lanes, OneLane, Word};
+
+pub const CHUNK_LEN: usize = 1024;
+pub const KEY_LEN: usize = CHUNK_LEN + 48;
+
+/// Adds the input to four sums. It is whole 16-byte units, which start `offset` bytes into a chunk.
+#[repr(C)]
+pub struct Nh<'a> {
+    pub key: &'a [u8; KEY_LEN],
+    pub offset: usize,
+    pub sums: &'a mut [u64; 4],
+}
+
+impl Nh<'_> {
+    pub fn run_portable(self, input: &[u8]) {
+        let windows = self.key[self.offset..].windows(64).step_by(16);
+        for (unit, key) in input.chunks_exact(16).zip(windows) {
+            let message = OneLane.gather(unit, 0);
+            for (sum, key) in self.sums.iter_mut().zip(key.chunks_exact(16)) {
+                let key = OneLane.gather(key, 0);
+                let words = const_array![0; 4, |i| u64::from(message[i].wrapping_add(key[i]))];
+                *sum = sum.wrapping_add(words[0].wrapping_mul(words[2]));
+                *sum = sum.wrapping_add(words[1].wrapping_mul(words[3]));
+            }
+        }
+    }
+}
+
+impl<I: Isa> Kernel<I> for Nh<'_> {
+    #[inline(always)]
+    fn run(self, isa: I, input: &[u8], _: &mut [u8]) {
+        let (wide, odd) = input.split_at(input.len() - input.len() % I::Vector::LEN);
+        add_units(isa, &self.key[self.offset..], wide, self.sums);
+        if I::Vector::LEN > 16 && !odd.is_empty() {
+            add_units(isa.narrow(), &self.key[self.offset + wide.len()..], odd, self.sums);
+        }
+    }
+}
+
+#[inline(always)]
+fn add_units<I: Isa>(isa: I, key: &[u8], input: &[u8], sums: &mut [u64; 4]) {
+    let len = I::Vector::LEN;
+    let keys = const_array![key; 4, |pass| &key[16 * pass..][..input.len()]];
+    let mut totals = [isa.zero(); 4];
+    for offset in (0..input.len() / len).map(|i| i * len) {
+        let message = isa.load(&input[offset..]);
+        for pass in 0..4 {
+            totals[pass] = totals[pass].add_products(message.wrapping_add(isa.load(&keys[pass][offset..])));
+        }
+    }
+    for pass in 0..4 {
+        let mut bytes = [0; 32];
+        totals[pass].store(&mut bytes);
+        for part in bytes.chunks_exact(8) {
+            sums[pass] = sums[pass].wrapping_add(u64::from_le_bytes(array(part)));
+        }
+    }
+}

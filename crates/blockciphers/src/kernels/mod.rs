@@ -1,0 +1,25 @@
+//! How to compute: the rounds, once for each technique.
+//!
+//! Kernels take round keys and data as bytes. Callers pass whole blocks, and round keys made for the
+//! same kernel.
+
+pub mod bitsliced;
+pub mod chacha;
+pub mod fused;
+pub mod hash;
+pub mod reference;
+pub mod schedule;
+#[cfg(feature = "seed")]
+pub mod seed;
+pub mod table;
+pub mod vector;
+
+/// Values for the kernels' `DECRYPT` parameter.
+pub const ENCRYPT: bool = false;
+pub const DECRYPT: bool = true;
+
+/// Splits off as many whole `len`-byte batches as `data` starts with.
+#[inline(always)]
+pub fn whole_batches(data: &mut [u8], len: usize) -> (&mut [u8], &mut [u8]) {
+    data.split_at_mut(data.len() - data.len() % len)
+}

@@ -1,0 +1,38 @@
+//! SEED a byte at a time, to be read beside RFC 4269.
+
+use crate::bytes::array;
+use crate::ciphers::seed::{MASKS, SBOXES};
+
+fn g(word: u32) -> u32 {
+    let mut sum = 0;
+    for (i, byte) in word.to_le_bytes().into_iter().enumerate() {
+        sum ^= u32::from_le_bytes([SBOXES[i % 2][usize::from(byte)]; 4]) & MASKS[i];
+    }
+    sum
+}
+
+fn f(right: u64, key: &[u8]) -> u64 {
+    let c = (right >> 32) as u32 ^ u32::from_le_bytes(array(key));
+    let d = right as u32 ^ u32::from_le_bytes(array(&key[4..]));
+    let a = g(c ^ d);
+    let b = g(a.wrapping_add(c));
+    let e = g(a.wrapping_add(b));
+    u64::from(b.wrapping_add(e)) << 32 | u64::from(e)
+}
+
+pub fn finish_keys(keys: &mut [u8]) {
+    for word in keys.as_chunks_mut().0 {
+        *word = g(u32::from_le_bytes(*word)).to_le_bytes();
+    }
+}
+
+pub fn blocks(keys: &[u8], data: &mut [u8]) {
+    for block in data.as_chunks_mut().0 {
+        let state = u128::from_be_bytes(*block);
+        let (mut left, mut right) = ((state >> 64) as u64, state as u64);
+        for key in keys.chunks_exact(8) {
+            (left, right) = (right, left ^ f(right, key));
+        }
+        *block = (u128::from(right) << 64 | u128::from(left)).to_be_bytes();
+    }
+}

@@ -1,0 +1,31 @@
+//! `G` from four word tables.
+
+use super::G;
+use crate::ciphers::seed::{MASKS, SBOXES};
+use crate::word::OneLane;
+
+static TABLES: [[u32; 256]; 4] = const_array![[0; 256]; 4, |byte| {
+    const_array![0; 256, |x| u32::from_le_bytes([SBOXES[byte % 2][x]; 4]) & MASKS[byte]]
+}];
+
+#[derive(Clone, Copy)]
+struct Tables;
+
+impl G<u32> for Tables {
+    #[inline(always)]
+    fn apply<const N: usize>(self, words: [u32; N]) -> [u32; N] {
+        const_array![0; N, |i| {
+            let term = |byte: usize| TABLES[byte][usize::from((words[i] >> (8 * byte)) as u8)];
+            (term(0) ^ term(1)) ^ (term(3) ^ term(2))
+        }]
+    }
+}
+
+pub fn finish_keys(keys: &mut [u8]) {
+    super::finish_keys(OneLane, Tables, keys);
+}
+
+pub fn blocks(keys: &[u8], data: &mut [u8]) {
+    let rest = super::batches::<_, 2>(OneLane, Tables, keys, data);
+    super::batches::<_, 1>(OneLane, Tables, keys, rest);
+}

@@ -1,0 +1,127 @@
+//! AES-512 as four AES states.
+//!
+//! Part `p` holds the rows of parity `p % 2` and the columns of parity `p / 2`. Among rows of one
+//! parity, the matrix is AES's with the rows reflected. Between parities it is all ones. So a round
+//! is an AES round on each part, the column sums of its partner, and one shuffle.
+
+use super::{Form, Position, Rounds, State};
+use crate::arch::{Isa, Vector, transpose};
+use crate::ciphers::aes::AesShape;
+use crate::ciphers::{Layer, research::Aes512Shape};
+use crate::field::invert_permutation;
+use crate::word::Word;
+
+/// For each byte of each part, its index in the block.
+type Layout = [u8; 64];
+type Shuffles = [[u8; 16]; 4];
+
+const fn layout(reflected: bool) -> Layout {
+    const_array![0; 64, |i| {
+        let (part, column, row) = (i / 16, i / 4 % 4, i % 4);
+        let row = if reflected { (8 - row - part % 2) % 4 } else { row };
+        (8 * (2 * column + part / 2) + 2 * row + part % 2) as u8
+    }]
+}
+
+const PLAIN: Layout = layout(false);
+
+/// ShiftRows moves odd rows to columns of the other parity, so those two parts change places.
+const SOURCE_PART: [usize; 4] = [0, 3, 2, 1];
+
+struct Layouts<const DECRYPT: bool>;
+
+impl<const DECRYPT: bool> Layouts<DECRYPT> {
+    /// After the instruction's ShiftRows, and after its MixColumns.
+    const SHIFTED: Layout = layout(DECRYPT);
+    const MIXED: Layout = layout(!DECRYPT);
+
+    /// Before the instruction.
+    const ENTERING: Layout = const_array![0; 64, |i| {
+        let shifted = i / 16 * 16 + destination::<DECRYPT>(i % 16);
+        Layer::<Aes512Shape, DECRYPT>::source(Self::SHIFTED[shifted] as usize) as u8
+    }];
+}
+
+const fn destination<const DECRYPT: bool>(source: usize) -> usize {
+    let sources = const_array![0; 16, |i| Layer::<AesShape, DECRYPT>::source(i) as u8];
+    invert_permutation(&sources)[source] as usize
+}
+
+const fn shuffles(from: &Layout, to: &Layout) -> Shuffles {
+    let position = invert_permutation(from);
+    const_array![[0; 16]; 4, |part| const_array![0; 16, |i| position[to[16 * part + i] as usize] % 16]]
+}
+
+/// Sorts two columns into one word for each part.
+const SPLIT: [u8; 16] = const_array![0; 16, |i| PLAIN[i / 4 * 16 + i % 4]];
+
+#[inline(always)]
+fn reenter<V: Vector>(parts: [V; 4], shuffles: &Shuffles) -> [V; 4] {
+    const_array![parts[0]; 4, |part| parts[SOURCE_PART[part]].shuffle(&shuffles[part])]
+}
+
+/// Adds to each byte the sum of the same column in the rows of the other parity.
+#[inline(always)]
+fn add_partner_sums<T: Word>(parts: [T; 4]) -> [T; 4] {
+    const_array![parts[0]; 4, |part| {
+        let pairs = parts[part ^ 1] ^ parts[part ^ 1].rotate_left(16);
+        parts[part] ^ pairs ^ pairs.rotate_left(8)
+    }]
+}
+
+impl Form for Aes512Shape {
+    const PARTS: usize = 4;
+
+    #[inline(always)]
+    fn load<I: Isa, const DECRYPT: bool>(isa: I, blocks: &[u8]) -> State<I> {
+        let pairs = const_array![isa.zero(); 4, |i| isa.load_strided(&blocks[16 * i..], 64).shuffle(&SPLIT)];
+        reenter(transpose(pairs), &const { shuffles(&PLAIN, &Layouts::<DECRYPT>::ENTERING) })
+    }
+
+    #[inline(always)]
+    fn store<I: Isa, const DECRYPT: bool>(state: State<I>, blocks: &mut [u8]) {
+        let to_plain = &const { shuffles(&Layouts::<DECRYPT>::SHIFTED, &PLAIN) };
+        let pairs = transpose(const_array![state[0]; 4, |part| state[part].shuffle(&to_plain[part])]);
+        unroll!(PAIR in 0..4 => {
+            let columns = pairs[PAIR].shuffle(&const { invert_permutation(&SPLIT) });
+            columns.store_strided(&mut blocks[16 * PAIR..], 64);
+        });
+    }
+
+    #[inline(always)]
+    fn load_key<I: Isa>(isa: I, key: &[u8]) -> State<I> {
+        const_array![isa.zero(); 4, |part| isa.broadcast(&key[16 * part..])]
+    }
+
+    #[inline(always)]
+    fn round<I: Rounds, const DECRYPT: bool>(isa: I, mut state: State<I>, key: State<I>) -> State<I> {
+        unroll!(PART in 0..4 => { state[PART] = isa.round::<DECRYPT>(state[PART], key[PART]); });
+        let next = &const { shuffles(&Layouts::<DECRYPT>::MIXED, &Layouts::<DECRYPT>::ENTERING) };
+        reenter(add_partner_sums(state), next)
+    }
+
+    #[inline(always)]
+    fn last_round<I: Rounds, const DECRYPT: bool>(isa: I, mut state: State<I>, key: State<I>) -> State<I> {
+        unroll!(PART in 0..4 => { state[PART] = isa.last_round::<DECRYPT>(state[PART], key[PART]); });
+        state
+    }
+
+    fn arrange_key<const DECRYPT: bool>(key: &mut [u8], position: Position, added_first: bool) {
+        let before_sums = position == Position::Inner && !added_first;
+        let layout = match position {
+            Position::Last => &Layouts::<DECRYPT>::SHIFTED,
+            _ if before_sums => &Layouts::<DECRYPT>::MIXED,
+            _ => &Layouts::<DECRYPT>::ENTERING,
+        };
+        let arranged = layout.map(|index| key[usize::from(index)]);
+        let (words, key) = (arranged.as_chunks().0, key.as_chunks_mut().0);
+        for column in 0..4 {
+            let parts = const_array![0; 4, |part| u32::from_le_bytes(words[4 * part + column])];
+            // Adding the sums twice changes nothing, so this cancels what the round does to the key.
+            let parts = if before_sums { add_partner_sums(parts) } else { parts };
+            for (part, word) in parts.into_iter().enumerate() {
+                key[4 * part + column] = word.to_le_bytes();
+            }
+        }
+    }
+}

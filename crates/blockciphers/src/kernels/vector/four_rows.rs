@@ -1,0 +1,133 @@
+//! AES, wide Rijndael and BMC-AES.
+//!
+//! A wide state is two halves, each in the first columns of a vector. Before each round they trade
+//! bytes and are shuffled, so that AES's own ShiftRows completes the wide one.
+
+use super::{Form, Position, Rounds, State};
+use crate::arch::{Isa, Vector};
+use crate::bytes::ByteArray;
+use crate::ciphers::aes::AesShape;
+use crate::ciphers::{Layer, Shape};
+use crate::kernels::{ENCRYPT, bitsliced};
+use crate::word::Word;
+
+/// A shape with 4, 6 or 8 columns of four rows, and the matrix of AES or of BMC-AES.
+pub trait FourRows: Shape {
+    const IS_WIDE: bool = Self::COLUMNS > 4;
+    const IS_BINARY: bool = bitsliced::degree(&Self::MATRIX) == 0;
+    const HALF_LEN: usize = Self::Block::LEN / 2;
+}
+
+impl FourRows for AesShape {}
+#[cfg(any(feature = "rijndael", feature = "research"))]
+impl FourRows for crate::ciphers::rijndael::Rijndael192Shape {}
+#[cfg(any(feature = "rijndael", feature = "research"))]
+impl FourRows for crate::ciphers::rijndael::Rijndael256Shape {}
+#[cfg(feature = "research")]
+impl FourRows for crate::ciphers::research::Bmc128Shape {}
+#[cfg(feature = "research")]
+impl FourRows for crate::ciphers::research::Bmc192Shape {}
+#[cfg(feature = "research")]
+impl FourRows for crate::ciphers::research::Bmc256Shape {}
+
+/// For 12-byte halves, which are read and written as overlapping 16-byte pieces.
+const DROP_FIRST_COLUMN: [u8; 16] = const_array![0; 16, |i| ((i + 4) % 16) as u8];
+const LAST_COLUMN_FIRST: [u8; 16] = const_array![0; 16, |i| ((i + 12) % 16) as u8];
+const THIRD_COLUMN_FIRST: [u8; 16] = const_array![0; 16, |i| ((i + 8) % 16) as u8];
+const FIRST_COLUMN: [u8; 16] = const_array![0; 16, |i| if i < 4 { 0xff } else { 0 }];
+
+impl<S: FourRows> Form for S {
+    const PARTS: usize = if S::IS_WIDE { 2 } else { 1 };
+
+    #[inline(always)]
+    fn load<I: Isa, const DECRYPT: bool>(isa: I, blocks: &[u8]) -> State<I> {
+        let len = S::Block::LEN;
+        halves::<S, I>(isa.load_strided(blocks, len), isa.load_strided(&blocks[len - 16..], len))
+    }
+
+    #[inline(always)]
+    fn store<I: Isa, const DECRYPT: bool>([low, mut high, ..]: State<I>, blocks: &mut [u8]) {
+        let len = S::Block::LEN;
+        low.store_strided(blocks, len);
+        if const { S::HALF_LEN == 12 } {
+            let overlap = low.shuffle(&THIRD_COLUMN_FIRST);
+            high = high.shuffle(&LAST_COLUMN_FIRST).blend(overlap, &FIRST_COLUMN);
+        }
+        if const { S::IS_WIDE } {
+            high.store_strided(&mut blocks[len - 16..], len);
+        }
+    }
+
+    #[inline(always)]
+    fn load_key<I: Isa>(isa: I, key: &[u8]) -> State<I> {
+        halves::<S, I>(isa.broadcast(key), isa.broadcast(&key[S::Block::LEN - 16..]))
+    }
+
+    #[inline(always)]
+    fn round<I: Rounds, const DECRYPT: bool>(isa: I, state: State<I>, key: State<I>) -> State<I> {
+        let (mut state, key) = prepare::<S, I, DECRYPT>(state, key);
+        unroll!(PART in 0..S::PARTS => {
+            let (x, key) = (state[PART], key[PART]);
+            state[PART] = if const { S::IS_BINARY } {
+                let x = isa.last_round::<DECRYPT>(x, key);
+                let opposite = x.rotate_left(16);
+                (x ^ opposite).rotate_left(24) ^ opposite
+            } else {
+                isa.round::<DECRYPT>(x, key)
+            };
+        });
+        state
+    }
+
+    #[inline(always)]
+    fn last_round<I: Rounds, const DECRYPT: bool>(isa: I, state: State<I>, key: State<I>) -> State<I> {
+        let (mut state, key) = prepare::<S, I, DECRYPT>(state, key);
+        unroll!(PART in 0..S::PARTS => {
+            state[PART] = isa.last_round::<DECRYPT>(state[PART], key[PART]);
+        });
+        state
+    }
+
+    fn arrange_key<const DECRYPT: bool>(key: &mut [u8], position: Position, added_first: bool) {
+        // The binary mixing comes after the instruction has added the key, and is its own inverse.
+        if S::IS_BINARY && position == Position::Inner && !added_first {
+            bitsliced::mix_block::<S, ENCRYPT>(key);
+        }
+    }
+}
+
+#[inline(always)]
+fn halves<S: FourRows, I: Isa>(front: I::Vector, back: I::Vector) -> State<I> {
+    let high = if S::HALF_LEN == 12 { back.shuffle(&DROP_FIRST_COLUMN) } else { back };
+    [front, high, front, front]
+}
+
+/// The state and key as the AES round must see them.
+#[inline(always)]
+fn prepare<S: FourRows, I: Rounds, const DECRYPT: bool>(
+    state: State<I>,
+    key: State<I>,
+) -> (State<I>, State<I>) {
+    if const { !S::IS_WIDE } {
+        return (state, key);
+    }
+    let key = if const { I::ADDS_KEY_FIRST } { trade::<S, I, DECRYPT>(key) } else { key };
+    (trade::<S, I, DECRYPT>(state), key)
+}
+
+#[inline(always)]
+fn trade<S: FourRows, I: Isa, const DECRYPT: bool>([low, high, ..]: State<I>) -> State<I> {
+    // The halves are the same distance apart both ways round, so one plan serves both.
+    let (crossing, shuffle) = &const {
+        let (mut crossing, mut shuffle) = ([0; 16], [0; 16]);
+        let mut i = 0;
+        while i < S::HALF_LEN {
+            let source = Layer::<S, DECRYPT>::source(i);
+            crossing[source % S::HALF_LEN] = if source < S::HALF_LEN { 0 } else { 0xff };
+            shuffle[Layer::<AesShape, DECRYPT>::source(i)] = (source % S::HALF_LEN) as u8;
+            i += 1;
+        }
+        (crossing, shuffle)
+    };
+    [low.blend(high, crossing).shuffle(shuffle), high.blend(low, crossing).shuffle(shuffle), low, low]
+}

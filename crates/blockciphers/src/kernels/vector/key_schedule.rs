@@ -1,0 +1,113 @@
+//! The key schedule of four-row states, four words at a time.
+
+use super::Rounds;
+use crate::arch::{Isa, Kernel, Vector};
+use crate::field::{AES, SBOX_CONSTANT};
+use crate::kernels::ENCRYPT;
+use crate::word::Lanes;
+
+/// Expands the input, a key of 24 bytes or a multiple of 16, into standard round keys.
+pub struct ExpandKey;
+
+impl<I: Isa<Narrow: Rounds>> Kernel<I> for ExpandKey {
+    #[inline(always)]
+    fn run(self, isa: I, key: &[u8], keys: &mut [u8]) {
+        let isa = isa.narrow();
+        match key.len() {
+            16 => expand_4_words(isa, key, keys),
+            24 => expand_6_words(isa, key, keys),
+            _ => expand_long(isa, key, keys),
+        }
+    }
+}
+
+#[inline(always)]
+fn expand_4_words<I: Rounds>(isa: I, key: &[u8], keys: &mut [u8]) {
+    let (mut words, mut constant) = (isa.load(key), 1);
+    let (first, keys) = keys.split_at_mut(16);
+    words.store(first);
+    for key in keys.chunks_mut(16) {
+        words = running_sums(words) ^ next_constant::<I, 3>(isa, words, &mut constant);
+        write(words, key);
+    }
+}
+
+#[inline(always)]
+fn expand_6_words<I: Rounds>(isa: I, key: &[u8], keys: &mut [u8]) {
+    // Only the first two words of `back` count.
+    let (mut front, mut back) = (isa.load(key), isa.load(&key[8..]).swap_halves());
+    let mut constant = 1;
+    for group in keys.chunks_mut(24) {
+        write(front, group);
+        if group.len() == 24 {
+            front.swap_halves().interleave_64(back)[0].store(&mut group[8..]);
+        }
+        front = running_sums(front) ^ next_constant::<I, 1>(isa, back, &mut constant);
+        back = back ^ back.shift_left_64(32) ^ front.shuffle(&const { everywhere(3, 0) });
+    }
+}
+
+#[inline(always)]
+fn expand_long<I: Rounds>(isa: I, key: &[u8], keys: &mut [u8]) {
+    let (mut words, mut constant) = (isa.zero(), 1);
+    let (mut offset, mut offset_in_key) = (0, 0);
+    while offset < keys.len() {
+        words = if offset < key.len() {
+            isa.load(&key[offset..])
+        } else {
+            running_sums(isa.load(&keys[offset - key.len()..]))
+                ^ match offset_in_key {
+                    0 => next_constant::<I, 3>(isa, words, &mut constant),
+                    16 => substitute(isa, words.shuffle(&const { everywhere(3, 0) }), 0),
+                    _ => words.shuffle(&const { everywhere(3, 0) }),
+                }
+        };
+        write(words, &mut keys[offset..]);
+        offset += 16;
+        offset_in_key = if offset_in_key + 16 == key.len() { 0 } else { offset_in_key + 16 };
+    }
+}
+
+/// The last round key of a 24-byte block may end half-way through a vector.
+#[inline(always)]
+fn write<V: Vector>(words: V, keys: &mut [u8]) {
+    if keys.len() >= 16 {
+        words.store(keys);
+    } else {
+        let mut bytes = [0; 16];
+        words.store(&mut bytes);
+        keys[..8].copy_from_slice(&bytes[..8]);
+    }
+}
+
+/// One word, rotated by `bytes`, in every column.
+const fn everywhere(word: usize, bytes: usize) -> [u8; 16] {
+    const_array![0; 16, |i| (4 * word + (i + bytes) % 4) as u8]
+}
+
+#[inline(always)]
+fn next_constant<I: Rounds, const WORD: usize>(isa: I, words: I::Vector, constant: &mut u8) -> I::Vector {
+    let result = substitute(isa, words.shuffle(&const { everywhere(WORD, 1) }), *constant);
+    *constant = AES.double(*constant);
+    result
+}
+
+/// All columns are equal, so ShiftRows changes nothing and a last round is just the S-box.
+#[inline(always)]
+fn substitute<I: Rounds>(isa: I, words: I::Vector, round_constant: u8) -> I::Vector {
+    let missing = if I::HARDWARE { 0 } else { u32::from_le_bytes([SBOX_CONSTANT; 4]) };
+    let constant = isa.splat(missing ^ u32::from(round_constant));
+    if I::ADDS_KEY_FIRST {
+        isa.leave::<ENCRYPT>(isa.last_round::<ENCRYPT>(isa.enter::<ENCRYPT>(words), isa.zero())) ^ constant
+    } else {
+        isa.last_round::<ENCRYPT>(words, constant)
+    }
+}
+
+/// Each word becomes the XOR of itself and those before it.
+#[inline(always)]
+fn running_sums<V: Vector>(words: V) -> V {
+    const SECOND_WORD_UP: [u8; 16] = const_array![0; 16, |i| if i < 8 { 0x80 } else { 4 + i as u8 % 4 }];
+    let pairs = words ^ words.shift_left_64(32);
+    pairs ^ pairs.shuffle(&SECOND_WORD_UP)
+}

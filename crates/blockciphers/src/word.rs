@@ -1,0 +1,173 @@
+//! Integers and vectors alike, seen as independent 32-bit lanes.
+
+use crate::bytes::array;
+use core::ops::{BitAnd, BitXor};
+
+/// One or more 32-bit lanes. Every operation acts on each lane alone, in constant time.
+pub trait Word: Copy + BitXor<Output = Self> + BitAnd<Output = Self> {
+    const LANES: usize;
+
+    /// `value` in every lane. `self` only vouches that the CPU has this kind of word.
+    fn splat(self, value: u32) -> Self;
+    fn wrapping_add(self, other: Self) -> Self;
+    fn shift_left(self, bits: u32) -> Self;
+    fn shift_right(self, bits: u32) -> Self;
+
+    /// Rotates by 1 to 31 bits.
+    #[inline(always)]
+    fn rotate_left(self, bits: u32) -> Self {
+        self.shift_left(bits) ^ self.shift_right(32 - bits)
+    }
+
+    #[inline(always)]
+    fn mask(self, mask: u32) -> Self {
+        self & self.splat(mask)
+    }
+
+    /// Fills each byte with copies of one of its bits.
+    #[inline(always)]
+    fn spread_bit(self, bit: u32) -> Self {
+        let ones = self.shift_right(bit).mask(0x0101_0101);
+        let pairs = ones ^ ones.shift_left(1);
+        let nibbles = pairs ^ pairs.shift_left(2);
+        nibbles ^ nibbles.shift_left(4)
+    }
+}
+
+/// Moves [`Word`]s to and from memory.
+pub trait Lanes: Copy {
+    type Word: Word;
+
+    fn splat(self, value: u32) -> Self::Word;
+
+    /// Gives each lane four little-endian words from a record of its own. Records start `stride`
+    /// bytes apart, and which lane gets which is fixed but unspecified.
+    fn gather(self, bytes: &[u8], stride: usize) -> [Self::Word; 4];
+
+    /// The inverse of [`gather`](Self::gather).
+    fn scatter(self, words: [Self::Word; 4], bytes: &mut [u8], stride: usize);
+}
+
+/// Plain `u32`s.
+#[derive(Clone, Copy)]
+pub struct OneLane;
+
+/// The widest integer that the target handles natively.
+#[cfg(not(target_pointer_width = "64"))]
+pub use OneLane as Portable;
+#[cfg(target_pointer_width = "64")]
+pub use two_lanes::TwoLanes as Portable;
+
+impl Word for u32 {
+    const LANES: usize = 1;
+
+    #[inline(always)]
+    fn splat(self, value: u32) -> Self {
+        value
+    }
+
+    #[inline(always)]
+    fn wrapping_add(self, other: Self) -> Self {
+        self.wrapping_add(other)
+    }
+
+    #[inline(always)]
+    fn shift_left(self, bits: u32) -> Self {
+        self << bits
+    }
+
+    #[inline(always)]
+    fn shift_right(self, bits: u32) -> Self {
+        self >> bits
+    }
+
+    #[inline(always)]
+    fn rotate_left(self, bits: u32) -> Self {
+        self.rotate_left(bits)
+    }
+}
+
+impl Lanes for OneLane {
+    type Word = u32;
+
+    #[inline(always)]
+    fn splat(self, value: u32) -> u32 {
+        value
+    }
+
+    #[inline(always)]
+    fn gather(self, bytes: &[u8], _stride: usize) -> [u32; 4] {
+        let bytes: [u8; 16] = array(bytes);
+        const_array![0; 4, |i| u32::from_le_bytes(array(&bytes[4 * i..]))]
+    }
+
+    #[inline(always)]
+    fn scatter(self, words: [u32; 4], bytes: &mut [u8], _stride: usize) {
+        for (bytes, word) in bytes[..16].as_chunks_mut().0.iter_mut().zip(words) {
+            *bytes = word.to_le_bytes();
+        }
+    }
+}
+
+#[cfg(target_pointer_width = "64")]
+mod two_lanes {
+    use super::{Lanes, OneLane, Word};
+
+    /// `u64`s that hold two lanes.
+    #[derive(Clone, Copy)]
+    pub struct TwoLanes;
+
+    impl Word for u64 {
+        const LANES: usize = 2;
+
+        #[inline(always)]
+        fn splat(self, value: u32) -> Self {
+            TwoLanes.splat(value)
+        }
+
+        #[inline(always)]
+        fn wrapping_add(self, other: Self) -> Self {
+            // Without the top bits, no carry can leave a lane.
+            let sum = self.mask(0x7fff_ffff).wrapping_add(other.mask(0x7fff_ffff));
+            sum ^ (self ^ other).mask(0x8000_0000)
+        }
+
+        #[inline(always)]
+        fn shift_left(self, bits: u32) -> Self {
+            (self << bits).mask(u32::MAX << bits)
+        }
+
+        #[inline(always)]
+        fn shift_right(self, bits: u32) -> Self {
+            (self >> bits).mask(u32::MAX >> bits)
+        }
+
+        #[inline(always)]
+        fn spread_bit(self, bit: u32) -> Self {
+            let ones = (self >> bit).mask(0x0101_0101);
+            (ones << 8).wrapping_sub(ones)
+        }
+    }
+
+    impl Lanes for TwoLanes {
+        type Word = u64;
+
+        #[inline(always)]
+        fn splat(self, value: u32) -> u64 {
+            u64::from(value) << 32 | u64::from(value)
+        }
+
+        #[inline(always)]
+        fn gather(self, bytes: &[u8], stride: usize) -> [u64; 4] {
+            let (low, high) = (OneLane.gather(bytes, 0), OneLane.gather(&bytes[stride..], 0));
+            const_array![0; 4, |i| u64::from(high[i]) << 32 | u64::from(low[i])]
+        }
+
+        #[inline(always)]
+        fn scatter(self, words: [u64; 4], bytes: &mut [u8], stride: usize) {
+            OneLane.scatter(const_array![0; 4, |i| words[i] as u32], bytes, 0);
+            let high = const_array![0; 4, |i| (words[i] >> 32) as u32];
+            OneLane.scatter(high, &mut bytes[stride..], 0);
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Which backend runs.
+
+use blockciphers::{Aes128, AnyCipher, Backend, CipherInfo, Error};
+
+/// Emulated runs name the backend that their CPU model must get.
+#[test]
+fn auto_is_the_fastest_constant_time_backend() {
+    let fastest = Backend::available().last().unwrap();
+    let expected = std::env::var("BLOCKCIPHERS_EXPECT_AUTO")
+        .map_or(fastest, |name| Backend::from_name(&name).unwrap());
+    for cipher in CipherInfo::all() {
+        let chosen =
+            AnyCipher::new(cipher, &vec![0; cipher.key_len()], Backend::Auto).unwrap().backend();
+        assert!(chosen == expected && chosen.is_constant_time(), "{cipher:?} got {chosen}");
+        assert!(cipher.backends().eq(Backend::available()));
+    }
+    assert_eq!(Aes128::new(&[0; 16]).backend(), expected);
+}
+
+#[test]
+fn a_named_backend_runs_or_is_refused() {
+    for &backend in Backend::ALL {
+        let expected = if backend.is_available() {
+            Ok(backend)
+        } else {
+            Err(Error::BackendUnavailable(backend))
+        };
+        assert_eq!(
+            Aes128::with_backend(&[0; 16], backend).map(|cipher| cipher.backend()),
+            expected
+        );
+        assert_eq!(Backend::from_name(&backend.name().to_uppercase()), Some(backend));
+    }
+    assert!(!(Backend::Neon.is_available() && Backend::Ssse3.is_available()));
+}
+
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+#[test]
+fn detection_agrees_with_the_standard_library() {
+    let aes = is_x86_feature_detected!("aes") && is_x86_feature_detected!("pclmulqdq");
+    let wide = is_x86_feature_detected!("vaes") && is_x86_feature_detected!("vpclmulqdq");
+    assert_eq!(Backend::Ssse3.is_available(), is_x86_feature_detected!("ssse3"));
+    assert_eq!(Backend::Avx2.is_available(), is_x86_feature_detected!("avx2"));
+    assert_eq!(Backend::AesNi.is_available(), aes);
+    assert_eq!(Backend::Vaes.is_available(), aes && wide && Backend::Avx2.is_available());
+}
+
+/// The calling convention has a callee preserve `d8` to `d15`, and 32-bit kernels are assembly.
+#[cfg(any(target_arch = "aarch64", all(target_arch = "arm", target_abi = "eabihf")))]
+#[test]
+#[allow(unsafe_code)]
+fn floating_point_registers_survive_a_call() {
+    extern "C" fn run_every_kernel() {
+        use blockciphers::{AnyMode, Mode, Padding};
+        for (cipher, &mode) in
+            CipherInfo::all().iter().flat_map(|c| Mode::ALL.iter().map(move |m| (c, m)))
+        {
+            for backend in cipher.backends().skip(3).filter(|_| mode.check_cipher(cipher).is_ok()) {
+                let key = crate::noise(1, mode.key_len(cipher));
+                let keyed = AnyMode::new(cipher, mode, Padding::None, &key, backend).unwrap();
+                let iv = vec![0; mode.iv_len(cipher)];
+                keyed.decrypt(&iv, &[], &mut crate::encrypt(&keyed, &iv, &[], &[0; 1152])).unwrap();
+            }
+        }
+    }
+    let before: [f64; 8] = std::array::from_fn(|i| 1.5 + i as f64);
+    let mut after = before;
+    // SAFETY: the callee follows the C convention, whose clobbers are declared.
+    unsafe {
+        std::arch::asm!(
+            "bl {}", sym run_every_kernel,
+            inout("d8") after[0], inout("d9") after[1], inout("d10") after[2], inout("d11") after[3],
+            inout("d12") after[4], inout("d13") after[5], inout("d14") after[6], inout("d15") after[7],
+            clobber_abi("C"),
+        );
+    }
+    assert_eq!(after, before);
+}
