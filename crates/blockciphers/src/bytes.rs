@@ -8,9 +8,7 @@ pub const MAX_BLOCK_LEN: usize = 64;
 pub trait Sealed {}
 
 /// An array of bytes, `[u8; N]`.
-pub trait ByteArray:
-    Sealed + Copy + AsRef<[u8]> + AsMut<[u8]> + Send + Sync + 'static
-{
+pub trait ByteArray: Sealed + Copy + AsRef<[u8]> + AsMut<[u8]> + Send + Sync + 'static {
     /// The number of bytes.
     const LEN: usize;
     /// The array of zeros.
@@ -78,5 +76,9 @@ pub fn excess(len: usize, block_len: usize) -> usize {
 
 #[inline]
 pub fn check_whole_blocks(actual: usize, block_len: usize) -> Result<(), Error> {
-    if excess(actual, block_len) == 0 { Ok(()) } else { Err(Error::PartialBlock { block_len, actual }) }
+    if excess(actual, block_len) == 0 {
+        Ok(())
+    } else {
+        Err(Error::PartialBlock { block_len, actual })
+    }
 }

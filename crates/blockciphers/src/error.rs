@@ -66,7 +66,9 @@ impl fmt::Display for Error {
             Self::PartialSector { sector_len, actual } => {
                 write!(f, "{actual} bytes are not a whole number of {sector_len}-byte sectors")
             }
-            Self::BadPadding => f.write_str("bad padding: wrong key, IV or padding, or damaged data"),
+            Self::BadPadding => {
+                f.write_str("bad padding: wrong key, IV or padding, or damaged data")
+            }
             Self::BlockLength { expected, actual } => {
                 write!(f, "the mode needs a cipher with {expected}-byte blocks, not {actual}")
             }

@@ -70,8 +70,21 @@ impl LinearMap {
     }
 
     pub const fn inverse(&self) -> Self {
-        let preimage = invert_permutation(&const_array![0; 256, |x| self.apply(x as u8)]);
-        Self(const_array![0; 8, |bit| preimage[1 << bit]])
+        // Gauss–Jordan elimination on pairs of an image (low byte) and its preimage.
+        let mut pairs = const_array![0; 8, |bit| self.0[bit] as u16 | 0x100 << bit];
+        let mut bit = 0;
+        while bit < 8 {
+            let mut found = bit;
+            while pairs[found] >> bit & 1 == 0 {
+                found += 1;
+            }
+            let pivot = pairs[found];
+            pairs[found] = pairs[bit];
+            pairs = const_array![0; 8, |i| pairs[i] ^ (pivot * (pairs[i] >> bit & 1))];
+            pairs[bit] = pivot;
+            bit += 1;
+        }
+        Self(const_array![0; 8, |bit| (pairs[bit] >> 8) as u8])
     }
 
     /// The images of the low nibble, plus `constant`, and of the high nibble.

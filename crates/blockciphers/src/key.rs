@@ -97,7 +97,11 @@ impl<A: Algorithm, const DIRECTIONS: usize> Cipher<A, DIRECTIONS> {
         const { assert!(DIRECTIONS == 1 || DIRECTIONS == 2, "a key has one direction or two") };
         let mut keys = [A::ZERO_KEYS; DIRECTIONS];
         let (encrypt, decrypt) = keys.split_at_mut(1);
-        choice.expand_key(key, encrypt[0].as_mut(), decrypt.first_mut().map_or(&mut [], AsMut::as_mut));
+        choice.expand_key(
+            key,
+            encrypt[0].as_mut(),
+            decrypt.first_mut().map_or(&mut [], AsMut::as_mut),
+        );
         Self { keys, choice }
     }
 }
@@ -112,7 +116,11 @@ impl<A: Algorithm> Cipher<A> {
 
 #[inline]
 pub fn check_key_len(key: &[u8], expected: usize) -> Result<(), Error> {
-    if key.len() == expected { Ok(()) } else { Err(Error::KeyLength { expected, actual: key.len() }) }
+    if key.len() == expected {
+        Ok(())
+    } else {
+        Err(Error::KeyLength { expected, actual: key.len() })
+    }
 }
 
 impl<A: Algorithm, const DIRECTIONS: usize> Sealed for Cipher<A, DIRECTIONS> {}

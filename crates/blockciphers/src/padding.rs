@@ -54,8 +54,14 @@ impl Padding {
     }
 
     /// Pads the message in the first `len` bytes of `buffer`.
-    pub(crate) fn pad(self, buffer: &mut [u8], len: usize, block_len: usize) -> Result<&mut [u8], Error> {
-        let (needed, actual) = (self.padded_len(len, block_len).unwrap_or(usize::MAX), buffer.len());
+    pub(crate) fn pad(
+        self,
+        buffer: &mut [u8],
+        len: usize,
+        block_len: usize,
+    ) -> Result<&mut [u8], Error> {
+        let (needed, actual) =
+            (self.padded_len(len, block_len).unwrap_or(usize::MAX), buffer.len());
         let padded = buffer.get_mut(..needed).ok_or(Error::BufferTooSmall { needed, actual })?;
         check_whole_blocks(needed, block_len)?;
         let (filler, count) = (&mut padded[len..], needed - len);
@@ -104,5 +110,7 @@ fn trailing_zeros(block: &[u8]) -> (u8, u8) {
 fn is_counted_filler(block: &[u8], count: u8, filler: u8) -> Choice {
     let fits = !count.ct_eq(&0) & !count.ct_gt(&(block.len() as u8));
     let bytes = (0..).zip(block.iter().rev()).skip(1);
-    bytes.fold(fits, |valid, (distance, byte)| valid & (byte.ct_eq(&filler) | !count.ct_gt(&distance)))
+    bytes.fold(fits, |valid, (distance, byte)| {
+        valid & (byte.ct_eq(&filler) | !count.ct_gt(&distance))
+    })
 }

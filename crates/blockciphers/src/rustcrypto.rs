@@ -6,9 +6,9 @@ mod block_ciphers {
     use crate::{Algorithm, Cipher, Decrypt, Encrypt};
     use cipher::array::{Array, ArraySize, AssocArraySize};
     use cipher::{
-        Block, BlockCipherDecBackend, BlockCipherDecClosure, BlockCipherDecrypt, BlockCipherEncBackend,
-        BlockCipherEncClosure, BlockCipherEncrypt, BlockSizeUser, InOut, InOutBuf, Key, KeyInit,
-        KeySizeUser, ParBlocks, ParBlocksSizeUser, consts::U64,
+        Block, BlockCipherDecBackend, BlockCipherDecClosure, BlockCipherDecrypt,
+        BlockCipherEncBackend, BlockCipherEncClosure, BlockCipherEncrypt, BlockSizeUser, InOut,
+        InOutBuf, Key, KeyInit, KeySizeUser, ParBlocks, ParBlocksSizeUser, consts::U64,
     };
     use core::marker::PhantomData;
 
@@ -27,8 +27,9 @@ mod block_ciphers {
     }
 
     impl<A, const N: usize> BlockCipherEncrypt for Cipher<A, N>
- where A: Algorithm<Block: AssocArraySize<Size: ArraySize<ArrayType<u8>: Copy>>>,
-{
+    where
+        A: Algorithm<Block: AssocArraySize<Size: ArraySize<ArrayType<u8>: Copy>>>,
+    {
         #[inline]
         fn encrypt_with_backend(&self, f: impl BlockCipherEncClosure<BlockSize = Self::BlockSize>) {
             f.call(&Kernel(self.forward(), PhantomData));
@@ -36,8 +37,9 @@ mod block_ciphers {
     }
 
     impl<A> BlockCipherDecrypt for Cipher<A>
- where A: Algorithm<Block: AssocArraySize<Size: ArraySize<ArrayType<u8>: Copy>>>,
-{
+    where
+        A: Algorithm<Block: AssocArraySize<Size: ArraySize<ArrayType<u8>: Copy>>>,
+    {
         #[inline]
         fn decrypt_with_backend(&self, f: impl BlockCipherDecClosure<BlockSize = Self::BlockSize>) {
             f.call(&Kernel(self.inverse(), PhantomData));
@@ -136,7 +138,8 @@ mod gcm {
             buffer: InOutBuf<'_, '_, u8>,
             tag: &Tag<Self>,
         ) -> Result<(), Error> {
-            self.open(nonce, associated_data, buffer.into_out_with_copied_in(), tag).map_err(|_| Error)
+            self.open(nonce, associated_data, buffer.into_out_with_copied_in(), tag)
+                .map_err(|_| Error)
         }
     }
 }

@@ -11,8 +11,21 @@ mod memory;
 #[macro_use]
 mod vector;
 
-#[cfg_attr(all(any(target_arch = "x86", target_arch = "x86_64"), target_feature = "sse2"), path = "x86/mod.rs")]
-#[cfg_attr(any(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"), all(target_arch = "arm", target_endian = "little", any(target_os = "linux", target_os = "android", target_os = "ios"))), path = "arm/mod.rs")]
+#[cfg_attr(
+    all(any(target_arch = "x86", target_arch = "x86_64"), target_feature = "sse2"),
+    path = "x86/mod.rs"
+)]
+#[cfg_attr(
+    any(
+        all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"),
+        all(
+            target_arch = "arm",
+            target_endian = "little",
+            any(target_os = "linux", target_os = "android", target_os = "ios")
+        )
+    ),
+    path = "arm/mod.rs"
+)]
 mod target;
 
 pub use memory::{RoundKeys, declassify};
@@ -44,7 +57,8 @@ pub enum Unit {
 impl Unit {
     #[inline]
     pub fn fastest() -> Option<Self> {
-        (Hardware::fastest().map(Self::Hardware)).or_else(|| Shuffles::fastest().map(Self::Shuffles))
+        (Hardware::fastest().map(Self::Hardware))
+            .or_else(|| Shuffles::fastest().map(Self::Shuffles))
     }
 
     #[inline]

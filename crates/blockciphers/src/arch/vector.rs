@@ -156,8 +156,11 @@ pub struct WithoutAes<V>(pub(super) PhantomData<V>);
 /// says which, and the kernels follow it, so that neither pays an extra XOR.
 pub trait AesInstructions: Isa {
     fn aes_round<const DECRYPT: bool>(self, x: Self::Vector, key: Self::Vector) -> Self::Vector;
-    fn aes_last_round<const DECRYPT: bool>(self, x: Self::Vector, key: Self::Vector)
-    -> Self::Vector;
+    fn aes_last_round<const DECRYPT: bool>(
+        self,
+        x: Self::Vector,
+        key: Self::Vector,
+    ) -> Self::Vector;
     fn inverse_mix_columns(self, x: Self::Vector) -> Self::Vector;
     /// The carry-less product of the low 64-bit words.
     fn multiply_low(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;

@@ -38,7 +38,9 @@ impl Matrix {
 
     /// Each row is the one above, rotated left, as in AES-512.
     pub const fn rotating_left<const N: usize>(first: &[u8; N]) -> Self {
-        Self::from_rows(&const_array![[0; N]; N, |row| const_array![0; N, |i| first[(i + row) % N]]])
+        Self::from_rows(
+            &const_array![[0; N]; N, |row| const_array![0; N, |i| first[(i + row) % N]]],
+        )
     }
 
     /// The number of rows, and of columns.
@@ -82,6 +84,22 @@ impl Matrix {
             const_array![0; MAX_DIMENSION, |i| rows[row][size + i]]
         }];
         Some(Self { size, entries })
+    }
+
+    /// A mask of the entries in a row that have `bit` set.
+    pub(crate) const fn columns_with_bit(&self, row: usize, bit: usize) -> u8 {
+        let bits = u64::from_le_bytes(self.entries[row]) >> bit & 0x0101_0101_0101_0101;
+        (bits.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
+    }
+
+    /// The width of the largest entry.
+    pub(crate) const fn coefficient_bits(&self) -> usize {
+        let (mut all, mut i) = (0, 0);
+        while i < MAX_DIMENSION * MAX_DIMENSION {
+            all |= self.entries[i / MAX_DIMENSION][i % MAX_DIMENSION];
+            i += 1;
+        }
+        (u8::BITS - all.leading_zeros()) as usize
     }
 
     /// One byte of the product with a column. Constant-time in `column`.

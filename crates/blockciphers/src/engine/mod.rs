@@ -46,7 +46,10 @@ impl Choice {
 
     /// Inlined, so that a constant `backend` refers to one engine only.
     #[inline(always)]
-    pub fn named(backend: Backend, engine: impl FnOnce(Technique) -> &'static Engine) -> Result<Self, Error> {
+    pub fn named(
+        backend: Backend,
+        engine: impl FnOnce(Technique) -> &'static Engine,
+    ) -> Result<Self, Error> {
         let engine = engine(match backend {
             Backend::Reference => Technique::Reference,
             Backend::Table => Technique::Table,

@@ -5,7 +5,9 @@ use crate::Backend;
 use crate::arch::{Hardware, Runs, Shuffles, Unit};
 use crate::ciphers::{Shape, aes::AesShape};
 use crate::kernels::vector::{self, ExpandKey, Form, SLICED_LEN, Sliced};
-use crate::kernels::{DECRYPT, ENCRYPT, bitsliced, fused, reference, schedule, table, whole_batches};
+use crate::kernels::{
+    DECRYPT, ENCRYPT, bitsliced, fused, reference, schedule, table, whole_batches,
+};
 use core::marker::PhantomData;
 
 const fn portable(
@@ -13,7 +15,14 @@ const fn portable(
     expand_key: fn(Option<Unit>, &[u8], &mut [u8], &mut [u8]),
     [encrypt, decrypt]: [Blocks; 2],
 ) -> Engine {
-    Engine { portable: backend, has_vector_kernels: false, is_aes: false, expand_key, encrypt, decrypt }
+    Engine {
+        portable: backend,
+        has_vector_kernels: false,
+        is_aes: false,
+        expand_key,
+        encrypt,
+        decrypt,
+    }
 }
 
 pub const fn reference<S: Shape>() -> Engine {
@@ -23,7 +32,10 @@ pub const fn reference<S: Shape>() -> Engine {
             reference::expand_key::<S>(key, encrypt);
             decrypt.copy_from_slice(&encrypt[..decrypt.len()]);
         },
-        [|_, keys, data| reference::encrypt::<S>(keys, data), |_, keys, data| reference::decrypt::<S>(keys, data)],
+        [
+            |_, keys, data| reference::encrypt::<S>(keys, data),
+            |_, keys, data| reference::decrypt::<S>(keys, data),
+        ],
     )
 }
 
@@ -31,7 +43,10 @@ pub const fn table<S: Shape>() -> Engine {
     portable(
         Backend::Table,
         |_, key, encrypt, decrypt| table::expand_key::<S>(key, encrypt, decrypt),
-        [|_, keys, data| table::blocks::<S, ENCRYPT>(keys, data), |_, keys, data| table::blocks::<S, DECRYPT>(keys, data)],
+        [
+            |_, keys, data| table::blocks::<S, ENCRYPT>(keys, data),
+            |_, keys, data| table::blocks::<S, DECRYPT>(keys, data),
+        ],
     )
 }
 
@@ -72,8 +87,12 @@ where
     Shuffles: Runs<Sliced<S, ENCRYPT>> + Runs<Sliced<S, DECRYPT>>,
 {
     Engine {
-        encrypt: |unit, keys, data| blocks::<S, ENCRYPT>(unit, keys, slice_bulk::<S, ENCRYPT>(unit, keys, data)),
-        decrypt: |unit, keys, data| blocks::<S, DECRYPT>(unit, keys, slice_bulk::<S, DECRYPT>(unit, keys, data)),
+        encrypt: |unit, keys, data| {
+            blocks::<S, ENCRYPT>(unit, keys, slice_bulk::<S, ENCRYPT>(unit, keys, data))
+        },
+        decrypt: |unit, keys, data| {
+            blocks::<S, DECRYPT>(unit, keys, slice_bulk::<S, DECRYPT>(unit, keys, data))
+        },
         ..vector::<S>()
     }
 }
@@ -101,7 +120,9 @@ pub const fn aes() -> Engine {
 #[inline(never)]
 fn expand_key<S: Form>(unit: Option<Unit>, key: &[u8], encrypt: &mut [u8], decrypt: &mut [u8]) {
     match unit {
-        Some(unit) if S::ROWS == 4 && (key.len() == 24 || key.len() % 16 == 0) => unit.run(ExpandKey, key, encrypt),
+        Some(unit) if S::ROWS == 4 && (key.len() == 24 || key.len() % 16 == 0) => {
+            unit.run(ExpandKey, key, encrypt)
+        }
         _ => bitsliced::expand_key::<S>(key, encrypt),
     }
     bitsliced::invert_keys::<S>(encrypt, decrypt);
@@ -147,7 +168,11 @@ where
 
 /// Runs as much as [`Sliced`] should, and returns the rest.
 #[inline(always)]
-fn slice_bulk<'a, S: Shape, const DECRYPT: bool>(unit: Option<Unit>, keys: &[u8], data: &'a mut [u8]) -> &'a mut [u8]
+fn slice_bulk<'a, S: Shape, const DECRYPT: bool>(
+    unit: Option<Unit>,
+    keys: &[u8],
+    data: &'a mut [u8],
+) -> &'a mut [u8]
 where
     Shuffles: Runs<Sliced<S, DECRYPT>>,
 {

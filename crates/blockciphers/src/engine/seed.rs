@@ -11,7 +11,14 @@ const fn engine(
     blocks: Blocks,
 ) -> Engine {
     let has_vector_kernels = portable.is_constant_time();
-    Engine { portable, has_vector_kernels, is_aes: false, expand_key, encrypt: blocks, decrypt: blocks }
+    Engine {
+        portable,
+        has_vector_kernels,
+        is_aes: false,
+        expand_key,
+        encrypt: blocks,
+        decrypt: blocks,
+    }
 }
 
 #[inline(always)]

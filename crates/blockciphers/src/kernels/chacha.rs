@@ -55,9 +55,15 @@ impl ChaCha12<'_> {
 
     /// `LEN` is at least one block for each lane.
     #[inline(always)]
-    fn apply<L: Lanes, const LEN: usize>(self, lanes: L, data: &mut [u8], xor: impl Fn(&mut [u8], &[u8])) {
+    fn apply<L: Lanes, const LEN: usize>(
+        self,
+        lanes: L,
+        data: &mut [u8],
+        xor: impl Fn(&mut [u8], &[u8]),
+    ) {
         // Gathering the numbers tells each lane which block it will be scattered to.
-        const NUMBERS: [u8; 128] = const_array![0; 128, |i| if i % 16 == 0 { i as u8 / 16 } else { 0 }];
+        const NUMBERS: [u8; 128] =
+            const_array![0; 128, |i| if i % 16 == 0 { i as u8 / 16 } else { 0 }];
         let mut counters = lanes.splat(self.0[12]).wrapping_add(lanes.gather(&NUMBERS, 16)[0]);
         let mut stream = [0; LEN];
         for batch in data.chunks_mut(BLOCK_LEN * L::Word::LANES) {
@@ -84,7 +90,9 @@ impl<I: Isa> Kernel<I> for ChaCha12<'_> {
             |data, stream| {
                 let (whole, tail) = super::whole_batches(data, I::Vector::LEN);
                 let (stream, tail_stream) = stream.split_at(whole.len());
-                for (bytes, stream) in whole.chunks_exact_mut(I::Vector::LEN).zip(stream.chunks_exact(I::Vector::LEN)) {
+                for (bytes, stream) in
+                    whole.chunks_exact_mut(I::Vector::LEN).zip(stream.chunks_exact(I::Vector::LEN))
+                {
                     (isa.load(bytes) ^ isa.load(stream)).store(bytes);
                 }
                 tail.iter_mut().zip(tail_stream).for_each(|(byte, mask)| *byte ^= mask);

@@ -28,7 +28,8 @@ pub fn expand<S: Shape>(key: &[u8], keys: &mut [u8], substitute: impl Fn(u64) ->
     let (mut offset, mut offset_in_key) = (key.len(), 0);
     while offset < keys.len() {
         if offset_in_key == 0 {
-            let rotated = (word << (64 - 8 * S::ROWS) >> (72 - 8 * S::ROWS)) | word << (8 * S::ROWS - 8);
+            let rotated =
+                (word << (64 - 8 * S::ROWS) >> (72 - 8 * S::ROWS)) | word << (8 * S::ROWS - 8);
             word = substitute(rotated) ^ u64::from(round_constant);
             round_constant = AES.double(round_constant);
         } else if has_middle_substitution && offset_in_key == 16 {

@@ -11,17 +11,27 @@ use core::marker::PhantomData;
 struct Tables<S, const DECRYPT: bool>(PhantomData<S>);
 
 impl<S: Shape, const DECRYPT: bool> Tables<S, DECRYPT> {
-    const NARROW: &[[u32; 256]; 4] =
-        &const_array![[0; 256]; 4, |row| const_array![0; 256, |x| Self::entry(row, x) as u32]];
     const WIDE: &[[u64; 256]; 8] =
-        &const_array![[0; 256]; 8, |row| const_array![0; 256, |x| Self::entry(row, x)]];
+        &const_array![[0; 256]; 8, |row| if row < S::ROWS { Self::table(row) } else { [0; 256] }];
+    const NARROW: &[[u32; 256]; 4] =
+        &const_array![[0; 256]; 4, |row| const_array![0; 256, |x| Self::WIDE[row][x] as u32]];
 
-    const fn entry(from: usize, x: usize) -> u64 {
+    /// Built up from multiples by two, because a product for every entry slows the compiler.
+    const fn table(from: usize) -> [u64; 256] {
         let matrix = &Layer::<S, DECRYPT>::MATRIX;
-        u64::from_le_bytes(const_array![0; 8, |to| {
-            let exists = from < S::ROWS && to < S::ROWS;
-            if exists { AES.mul(matrix.row(to)[from], sbox(DECRYPT)[x]) } else { 0 }
-        }])
+        let mut multiple =
+            const_array![0; 8, |to| if to < S::ROWS { matrix.row(to)[from] } else { 0 }];
+        let (mut products, mut bit) = ([0; 256], 1);
+        while bit < 256 {
+            let (column, mut lower) = (u64::from_le_bytes(multiple), 0);
+            while lower < bit {
+                products[bit + lower] = column ^ products[lower];
+                lower += 1;
+            }
+            (multiple, bit) = (const_array![0; 8, |to| AES.double(multiple[to])], 2 * bit);
+        }
+        let sbox = sbox(DECRYPT);
+        const_array![0; 256, |x| products[sbox[x] as usize]]
     }
 
     #[inline(always)]

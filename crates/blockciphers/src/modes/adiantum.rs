@@ -91,7 +91,12 @@ impl Adiantum {
     }
 
     /// `cipher` transforms the middle block in place, and returns its encrypted side.
-    fn apply(&self, tweak: &[u8], data: &mut [u8], cipher: impl Fn(&mut [u8; 16]) -> [u8; 16]) -> Result<(), Error> {
+    fn apply(
+        &self,
+        tweak: &[u8],
+        data: &mut [u8],
+        cipher: impl Fn(&mut [u8; 16]) -> [u8; 16],
+    ) -> Result<(), Error> {
         check_at_least(data.len(), 16)?;
         check_at_most(data.len(), MAX_LEN)?;
         let (left, right) = data.split_at_mut(data.len() - 16);

@@ -30,8 +30,16 @@ pub enum Mode {
 
 impl Mode {
     /// Every mode.
-    pub const ALL: &[Self] =
-        &[Self::Ecb, Self::Cbc, Self::Cfb, Self::Ofb, Self::Ctr, Self::Xts, Self::Gcm, Self::Adiantum];
+    pub const ALL: &[Self] = &[
+        Self::Ecb,
+        Self::Cbc,
+        Self::Cfb,
+        Self::Ofb,
+        Self::Ctr,
+        Self::Xts,
+        Self::Gcm,
+        Self::Adiantum,
+    ];
 
     /// The lower-case name, such as `gcm`.
     pub const fn name(self) -> &'static str {
@@ -130,7 +138,13 @@ const TAG_LEN: usize = 16;
 
 impl AnyMode {
     /// Expands a key. `padding` must be [`Padding::None`] unless the mode takes one.
-    pub fn new(cipher: &'static CipherInfo, mode: Mode, padding: Padding, key: &[u8], backend: Backend) -> Result<Self, Error> {
+    pub fn new(
+        cipher: &'static CipherInfo,
+        mode: Mode,
+        padding: Padding,
+        key: &[u8],
+        backend: Backend,
+    ) -> Result<Self, Error> {
         mode.check_cipher(cipher)?;
         check_key_len(key, mode.key_len(cipher))?;
         if padding != Padding::None && !mode.takes_padding() {
@@ -140,7 +154,9 @@ impl AnyMode {
         let expanded = AnyCipher::new(cipher, key, backend)?;
         let backend = expanded.backend();
         let keyed = match (mode, key.first_chunk()) {
-            (Mode::Xts, _) => Keyed::Xts(Xts::try_new(expanded, AnyCipher::new(cipher, tweak_key, backend)?)?),
+            (Mode::Xts, _) => {
+                Keyed::Xts(Xts::try_new(expanded, AnyCipher::new(cipher, tweak_key, backend)?)?)
+            }
             (Mode::Gcm, _) => Keyed::Gcm(Gcm::try_new(expanded)?),
             (Mode::Adiantum, Some(key)) => Keyed::Adiantum(Adiantum::with_backend(key, backend)?),
             _ => Keyed::Plain(expanded),
@@ -162,14 +178,22 @@ impl AnyMode {
     }
 
     /// Encrypts the first `len` bytes of `buffer` in place, and returns the ciphertext.
-    pub fn encrypt<'a>(&self, iv: &[u8], associated_data: &[u8], buffer: &'a mut [u8], len: usize) -> Result<&'a mut [u8], Error> {
+    pub fn encrypt<'a>(
+        &self,
+        iv: &[u8],
+        associated_data: &[u8],
+        buffer: &'a mut [u8],
+        len: usize,
+    ) -> Result<&'a mut [u8], Error> {
         self.check_unused(iv, associated_data)?;
         let (needed, actual) = (self.ciphertext_len(len).unwrap_or(usize::MAX), buffer.len());
         let data = buffer.get_mut(..needed).ok_or(Error::BufferTooSmall { needed, actual })?;
         match &self.keyed {
             Keyed::Plain(cipher) => match self.mode {
                 Mode::Ecb => return Ecb::new(cipher).encrypt_padded(data, len, self.padding),
-                Mode::Cbc => return Cbc::try_new(cipher, iv)?.encrypt_padded(data, len, self.padding),
+                Mode::Cbc => {
+                    return Cbc::try_new(cipher, iv)?.encrypt_padded(data, len, self.padding);
+                }
                 Mode::Cfb => Cfb::try_new(cipher, iv)?.encrypt(data),
                 _ => self.apply_keystream(cipher, iv, data)?,
             },
@@ -184,7 +208,12 @@ impl AnyMode {
     }
 
     /// Decrypts in place, and returns the message.
-    pub fn decrypt<'a>(&self, iv: &[u8], associated_data: &[u8], data: &'a mut [u8]) -> Result<&'a mut [u8], Error> {
+    pub fn decrypt<'a>(
+        &self,
+        iv: &[u8],
+        associated_data: &[u8],
+        data: &'a mut [u8],
+    ) -> Result<&'a mut [u8], Error> {
         self.check_unused(iv, associated_data)?;
         match &self.keyed {
             Keyed::Plain(cipher) => match self.mode {

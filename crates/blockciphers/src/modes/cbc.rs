@@ -56,7 +56,12 @@ impl<C: Encrypt> Cbc<C> {
     }
 
     /// Ends the message: pads and encrypts the first `len` bytes of `buffer`, and returns the result.
-    pub fn encrypt_padded(mut self, buffer: &mut [u8], len: usize, padding: Padding) -> Result<&mut [u8], Error> {
+    pub fn encrypt_padded(
+        mut self,
+        buffer: &mut [u8],
+        len: usize,
+        padding: Padding,
+    ) -> Result<&mut [u8], Error> {
         let padded = padding.pad(buffer, len, self.cipher.block_len())?;
         self.encrypt(padded).map(|()| padded)
     }
@@ -83,7 +88,9 @@ impl<C: Decrypt> Cbc<C> {
 #[inline(never)]
 fn encrypt(cipher: Forward, previous: &mut [u8], data: &mut [u8]) {
     match (cipher.fused(), previous.first_chunk_mut()) {
-        (Some(hardware), Some(previous)) => hardware.run(Serial::<CBC>(previous), cipher.keys, data),
+        (Some(hardware), Some(previous)) => {
+            hardware.run(Serial::<CBC>(previous), cipher.keys, data)
+        }
         _ => encrypt_blockwise(cipher, previous, data),
     }
 }
@@ -91,7 +98,9 @@ fn encrypt(cipher: Forward, previous: &mut [u8], data: &mut [u8]) {
 #[inline(never)]
 fn decrypt(cipher: Inverse, previous: &mut [u8], data: &mut [u8]) {
     match (cipher.fused(), previous.first_chunk_mut()) {
-        (Some(hardware), Some(previous)) => hardware.run(FeedbackDecrypt::<CBC>(previous), cipher.keys, data),
+        (Some(hardware), Some(previous)) => {
+            hardware.run(FeedbackDecrypt::<CBC>(previous), cipher.keys, data)
+        }
         _ => decrypt_buffered(cipher, previous, data),
     }
 }

@@ -98,7 +98,9 @@ fn encrypt(cipher: Forward, feedback: &mut [u8], data: &mut [u8]) {
 #[inline(never)]
 fn decrypt(cipher: Forward, feedback: &mut [u8], data: &mut [u8]) {
     match (cipher.fused(), feedback.first_chunk_mut()) {
-        (Some(hardware), Some(feedback)) => hardware.run(FeedbackDecrypt::<CFB>(feedback), cipher.keys, data),
+        (Some(hardware), Some(feedback)) => {
+            hardware.run(FeedbackDecrypt::<CFB>(feedback), cipher.keys, data)
+        }
         _ => decrypt_buffered(cipher, feedback, data),
     }
 }

@@ -60,7 +60,8 @@ impl<C: Encrypt> Ctr<C> {
     #[inline]
     pub fn apply_keystream(&mut self, data: &mut [u8]) {
         let (cipher, len) = (self.cipher.forward(), self.cipher.block_len());
-        let (counter, keystream) = (&mut self.counter.as_mut()[..len], self.keystream.block(&self.cipher));
+        let (counter, keystream) =
+            (&mut self.counter.as_mut()[..len], self.keystream.block(&self.cipher));
         let [head, blocks, tail] = split_stream(data, self.unused, len);
         xor(head, &keystream[len - self.unused..]);
         self.unused -= head.len();

@@ -35,7 +35,12 @@ impl<C: Encrypt> Ecb<C> {
     }
 
     /// Pads and encrypts the first `len` bytes of `buffer`, and returns the ciphertext.
-    pub fn encrypt_padded<'a>(&self, buffer: &'a mut [u8], len: usize, padding: Padding) -> Result<&'a mut [u8], Error> {
+    pub fn encrypt_padded<'a>(
+        &self,
+        buffer: &'a mut [u8],
+        len: usize,
+        padding: Padding,
+    ) -> Result<&'a mut [u8], Error> {
         let padded = padding.pad(buffer, len, self.cipher.block_len())?;
         self.encrypt(padded).map(|()| padded)
     }
@@ -51,14 +56,23 @@ impl<C: Decrypt> Ecb<C> {
     }
 
     /// Decrypts in place, and returns the message without its padding.
-    pub fn decrypt_padded<'a>(&self, data: &'a mut [u8], padding: Padding) -> Result<&'a mut [u8], Error> {
+    pub fn decrypt_padded<'a>(
+        &self,
+        data: &'a mut [u8],
+        padding: Padding,
+    ) -> Result<&'a mut [u8], Error> {
         let len = unpadded_len(&self.cipher, data, &[], padding)?;
         self.decrypt(data).map(|()| &mut data[..len])
     }
 }
 
 /// Decrypts a copy of the last block, XORed with `mask`, so that bad padding leaves `data` whole.
-pub(super) fn unpadded_len<C: Decrypt>(cipher: &C, data: &[u8], mask: &[u8], padding: Padding) -> Result<usize, Error> {
+pub(super) fn unpadded_len<C: Decrypt>(
+    cipher: &C,
+    data: &[u8],
+    mask: &[u8],
+    padding: Padding,
+) -> Result<usize, Error> {
     check_whole_blocks(data.len(), cipher.block_len())?;
     let Some(last) = data.rchunks_exact(cipher.block_len()).next() else {
         return padding.filler_len(&[]);

@@ -89,14 +89,25 @@ impl<C: Encrypt> Gcm<C> {
 
     /// Encrypts `data` in place, and returns a tag for it and the associated data.
     #[inline]
-    pub fn seal(&self, nonce: &[u8], associated_data: &[u8], data: &mut [u8]) -> Result<Tag, Error> {
+    pub fn seal(
+        &self,
+        nonce: &[u8],
+        associated_data: &[u8],
+        data: &mut [u8],
+    ) -> Result<Tag, Error> {
         check_lengths(nonce.len(), associated_data.len(), data.len(), self.tag_len)?;
         Ok(Tag { bytes: self.key().seal(nonce, associated_data, data), len: self.tag_len })
     }
 
     /// Decrypts `data` in place if the tag is right. If not, `data` is left as ciphertext.
     #[inline]
-    pub fn open(&self, nonce: &[u8], associated_data: &[u8], data: &mut [u8], tag: &[u8]) -> Result<(), Error> {
+    pub fn open(
+        &self,
+        nonce: &[u8],
+        associated_data: &[u8],
+        data: &mut [u8],
+        tag: &[u8],
+    ) -> Result<(), Error> {
         check_lengths(nonce.len(), associated_data.len(), data.len(), self.tag_len)?;
         if tag.len() != self.tag_len {
             return Err(Error::TagLength { expected: self.tag_len, actual: tag.len() });
@@ -111,7 +122,12 @@ impl<C: Encrypt> Gcm<C> {
 }
 
 #[inline]
-fn check_lengths(nonce: usize, associated_data: usize, data: usize, tag: usize) -> Result<(), Error> {
+fn check_lengths(
+    nonce: usize,
+    associated_data: usize,
+    data: usize,
+    tag: usize,
+) -> Result<(), Error> {
     if nonce == 0 {
         return Err(Error::EmptyNonce);
     }
@@ -147,7 +163,13 @@ impl Key<'_> {
     }
 
     #[inline(never)]
-    fn open(&self, nonce: &[u8], associated_data: &[u8], data: &mut [u8], tag: &[u8]) -> Result<(), Error> {
+    fn open(
+        &self,
+        nonce: &[u8],
+        associated_data: &[u8],
+        data: &mut [u8],
+        tag: &[u8],
+    ) -> Result<(), Error> {
         let mut expected = self.apply::<true>(nonce, associated_data, data);
         xor(&mut expected, tag);
         let difference = u128::from_le_bytes(expected) << (128 - 8 * tag.len());
@@ -162,7 +184,12 @@ impl Key<'_> {
 
     /// Encrypts or decrypts, and returns the full tag.
     #[inline(always)]
-    fn apply<const OPEN: bool>(&self, nonce: &[u8], associated_data: &[u8], data: &mut [u8]) -> [u8; 16] {
+    fn apply<const OPEN: bool>(
+        &self,
+        nonce: &[u8],
+        associated_data: &[u8],
+        data: &mut [u8],
+    ) -> [u8; 16] {
         let lengths = bit_lengths(associated_data.len(), data.len());
         let (mut counter, mut tag_mask) = (self.first_counter(nonce), [0; 16]);
         self.count(&mut counter, &mut tag_mask);
@@ -191,7 +218,12 @@ impl Key<'_> {
 
     /// Runs the fused kernel, if there is one. Returns how much is encrypted and how much hashed.
     #[inline(always)]
-    fn bulk<const OPEN: bool>(&self, counter: &mut [u8; 16], hash: &mut [u8; 16], data: &mut [u8]) -> (usize, usize) {
+    fn bulk<const OPEN: bool>(
+        &self,
+        counter: &mut [u8; 16],
+        hash: &mut [u8; 16],
+        data: &mut [u8],
+    ) -> (usize, usize) {
         let (powers, keys) = (self.powers, self.cipher.keys);
         let len = data.len() - data.len() % GCM_BATCH_LEN;
         match self.cipher.fused() {
@@ -232,7 +264,9 @@ impl Key<'_> {
     fn absorb(&self, hash: &mut [u8; 16], blocks: &[u8]) {
         match self.cipher.hardware() {
             _ if blocks.is_empty() => {}
-            Some(hardware) => hardware.run(clmul::Ghash { powers: self.powers, hash }, blocks, &mut []),
+            Some(hardware) => {
+                hardware.run(clmul::Ghash { powers: self.powers, hash }, blocks, &mut [])
+            }
             None => ghash::absorb(self.powers, hash, blocks),
         }
     }

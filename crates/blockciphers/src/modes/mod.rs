@@ -119,6 +119,7 @@ fn check_at_least(actual: usize, minimum: usize) -> Result<(), Error> {
 #[inline(always)]
 fn split_stream(data: &mut [u8], unused: usize, block_len: usize) -> [&mut [u8]; 3] {
     let (head, rest) = data.split_at_mut(unused.min(data.len()));
-    let (blocks, tail) = rest.split_at_mut(rest.len() - crate::bytes::excess(rest.len(), block_len));
+    let (blocks, tail) =
+        rest.split_at_mut(rest.len() - crate::bytes::excess(rest.len(), block_len));
     [head, blocks, tail]
 }

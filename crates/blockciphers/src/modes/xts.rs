@@ -67,7 +67,12 @@ impl<C: Encrypt> Xts<C> {
 
     /// Encrypts consecutive sectors of `sector_len` bytes in place.
     #[inline]
-    pub fn encrypt_sectors(&self, first: u128, sector_len: usize, data: &mut [u8]) -> Result<(), Error> {
+    pub fn encrypt_sectors(
+        &self,
+        first: u128,
+        sector_len: usize,
+        data: &mut [u8],
+    ) -> Result<(), Error> {
         check_sectors(sector_len, data.len())?;
         encrypt(self.data_cipher.forward(), self.tweak_cipher.forward(), first, sector_len, data);
         Ok(())
@@ -83,7 +88,12 @@ impl<C: Decrypt> Xts<C> {
 
     /// Decrypts consecutive sectors of `sector_len` bytes in place.
     #[inline]
-    pub fn decrypt_sectors(&self, first: u128, sector_len: usize, data: &mut [u8]) -> Result<(), Error> {
+    pub fn decrypt_sectors(
+        &self,
+        first: u128,
+        sector_len: usize,
+        data: &mut [u8],
+    ) -> Result<(), Error> {
         check_sectors(sector_len, data.len())?;
         decrypt(self.data_cipher.inverse(), self.tweak_cipher.forward(), first, sector_len, data);
         Ok(())
@@ -108,12 +118,24 @@ fn check_sectors(sector_len: usize, actual: usize) -> Result<(), Error> {
 }
 
 #[inline(never)]
-fn encrypt(cipher: Forward, tweak_cipher: Forward, first: u128, sector_len: usize, data: &mut [u8]) {
+fn encrypt(
+    cipher: Forward,
+    tweak_cipher: Forward,
+    first: u128,
+    sector_len: usize,
+    data: &mut [u8],
+) {
     sectors(cipher, tweak_cipher, first, sector_len, data);
 }
 
 #[inline(never)]
-fn decrypt(cipher: Inverse, tweak_cipher: Forward, first: u128, sector_len: usize, data: &mut [u8]) {
+fn decrypt(
+    cipher: Inverse,
+    tweak_cipher: Forward,
+    first: u128,
+    sector_len: usize,
+    data: &mut [u8],
+) {
     sectors(cipher, tweak_cipher, first, sector_len, data);
 }
 
@@ -159,7 +181,11 @@ where
 }
 
 #[inline(never)]
-fn blocks_buffered<const DECRYPT: bool>(cipher: Direction<DECRYPT>, tweak: &mut [u8; 16], data: &mut [u8]) {
+fn blocks_buffered<const DECRYPT: bool>(
+    cipher: Direction<DECRYPT>,
+    tweak: &mut [u8; 16],
+    data: &mut [u8],
+) {
     let mut next = u128::from_le_bytes(*tweak);
     with_scratch(16, data, |chunk, tweaks| {
         for tweak in tweaks.as_chunks_mut().0 {

@@ -146,7 +146,10 @@ impl Vector for Quad {
     #[inline(always)]
     fn interleave_32(self, other: Self) -> [Self; 2] {
         // SAFETY: `self` proves NEON.
-        unsafe { let zipped = vzipq_u32(self.words(), other.words()); [Self(vreinterpretq_u8_u32(zipped.0)), Self(vreinterpretq_u8_u32(zipped.1))] }
+        unsafe {
+            let zipped = vzipq_u32(self.words(), other.words());
+            [Self(vreinterpretq_u8_u32(zipped.0)), Self(vreinterpretq_u8_u32(zipped.1))]
+        }
     }
 
     #[inline(always)]
@@ -171,13 +174,18 @@ impl Vector for Quad {
     #[inline(always)]
     fn shift_right_64(self, bits: u32) -> Self {
         // SAFETY: `self` proves NEON.
-        Self(unsafe { vreinterpretq_u8_u64(vshlq_u64(self.longs(), vdupq_n_s64(-i64::from(bits)))) })
+        Self(unsafe {
+            vreinterpretq_u8_u64(vshlq_u64(self.longs(), vdupq_n_s64(-i64::from(bits))))
+        })
     }
 
     #[inline(always)]
     fn add_products(self, words: Self) -> Self {
         // SAFETY: `self` proves NEON.
-        Self(unsafe { let (low, high) = (vget_low_u32(words.words()), vget_high_u32(words.words())); vreinterpretq_u8_u64(vmlal_u32(self.longs(), low, high)) })
+        Self(unsafe {
+            let (low, high) = (vget_low_u32(words.words()), vget_high_u32(words.words()));
+            vreinterpretq_u8_u64(vmlal_u32(self.longs(), low, high))
+        })
     }
 }
 

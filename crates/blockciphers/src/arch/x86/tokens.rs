@@ -89,13 +89,21 @@ impl AesInstructions for AesNi {
     #[inline(always)]
     fn aes_round<const DECRYPT: bool>(self, x: Xmm, key: Xmm) -> Xmm {
         // SAFETY: `self` proves AES-NI.
-        Xmm(unsafe { if DECRYPT { _mm_aesdec_si128(x.0, key.0) } else { _mm_aesenc_si128(x.0, key.0) } })
+        Xmm(unsafe {
+            if DECRYPT { _mm_aesdec_si128(x.0, key.0) } else { _mm_aesenc_si128(x.0, key.0) }
+        })
     }
 
     #[inline(always)]
     fn aes_last_round<const DECRYPT: bool>(self, x: Xmm, key: Xmm) -> Xmm {
         // SAFETY: `self` proves AES-NI.
-        Xmm(unsafe { if DECRYPT { _mm_aesdeclast_si128(x.0, key.0) } else { _mm_aesenclast_si128(x.0, key.0) } })
+        Xmm(unsafe {
+            if DECRYPT {
+                _mm_aesdeclast_si128(x.0, key.0)
+            } else {
+                _mm_aesenclast_si128(x.0, key.0)
+            }
+        })
     }
 
     #[inline(always)]
@@ -121,13 +129,25 @@ impl AesInstructions for Vaes {
     #[inline(always)]
     fn aes_round<const DECRYPT: bool>(self, x: Ymm, key: Ymm) -> Ymm {
         // SAFETY: `self` proves VAES.
-        Ymm(unsafe { if DECRYPT { _mm256_aesdec_epi128(x.0, key.0) } else { _mm256_aesenc_epi128(x.0, key.0) } })
+        Ymm(unsafe {
+            if DECRYPT {
+                _mm256_aesdec_epi128(x.0, key.0)
+            } else {
+                _mm256_aesenc_epi128(x.0, key.0)
+            }
+        })
     }
 
     #[inline(always)]
     fn aes_last_round<const DECRYPT: bool>(self, x: Ymm, key: Ymm) -> Ymm {
         // SAFETY: `self` proves VAES.
-        Ymm(unsafe { if DECRYPT { _mm256_aesdeclast_epi128(x.0, key.0) } else { _mm256_aesenclast_epi128(x.0, key.0) } })
+        Ymm(unsafe {
+            if DECRYPT {
+                _mm256_aesdeclast_epi128(x.0, key.0)
+            } else {
+                _mm256_aesenclast_epi128(x.0, key.0)
+            }
+        })
     }
 
     /// The instruction has no wide form. A last round undoes all of an inverse round but the mixing.

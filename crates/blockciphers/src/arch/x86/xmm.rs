@@ -100,13 +100,17 @@ impl Vector for Xmm {
     #[inline(always)]
     fn interleave_32(self, other: Self) -> [Self; 2] {
         // SAFETY: `self` proves SSSE3.
-        unsafe { [Self(_mm_unpacklo_epi32(self.0, other.0)), Self(_mm_unpackhi_epi32(self.0, other.0))] }
+        unsafe {
+            [Self(_mm_unpacklo_epi32(self.0, other.0)), Self(_mm_unpackhi_epi32(self.0, other.0))]
+        }
     }
 
     #[inline(always)]
     fn interleave_64(self, other: Self) -> [Self; 2] {
         // SAFETY: `self` proves SSSE3.
-        unsafe { [Self(_mm_unpacklo_epi64(self.0, other.0)), Self(_mm_unpackhi_epi64(self.0, other.0))] }
+        unsafe {
+            [Self(_mm_unpacklo_epi64(self.0, other.0)), Self(_mm_unpackhi_epi64(self.0, other.0))]
+        }
     }
 
     #[inline(always)]

@@ -90,7 +90,11 @@ impl Vector for Ymm {
         let (low, high) = (bytes[..16].as_ptr(), bytes[stride..][..16].as_ptr());
         // SAFETY: the caller proves AVX2, and each pointer has 16 bytes behind it.
         unsafe {
-            if stride == 16 { Self::load(bytes) } else { Self(_mm256_loadu2_m128i(high.cast(), low.cast())) }
+            if stride == 16 {
+                Self::load(bytes)
+            } else {
+                Self(_mm256_loadu2_m128i(high.cast(), low.cast()))
+            }
         }
     }
 
@@ -126,13 +130,23 @@ impl Vector for Ymm {
     #[inline(always)]
     fn interleave_32(self, other: Self) -> [Self; 2] {
         // SAFETY: `self` proves AVX2.
-        unsafe { [Self(_mm256_unpacklo_epi32(self.0, other.0)), Self(_mm256_unpackhi_epi32(self.0, other.0))] }
+        unsafe {
+            [
+                Self(_mm256_unpacklo_epi32(self.0, other.0)),
+                Self(_mm256_unpackhi_epi32(self.0, other.0)),
+            ]
+        }
     }
 
     #[inline(always)]
     fn interleave_64(self, other: Self) -> [Self; 2] {
         // SAFETY: `self` proves AVX2.
-        unsafe { [Self(_mm256_unpacklo_epi64(self.0, other.0)), Self(_mm256_unpackhi_epi64(self.0, other.0))] }
+        unsafe {
+            [
+                Self(_mm256_unpacklo_epi64(self.0, other.0)),
+                Self(_mm256_unpackhi_epi64(self.0, other.0)),
+            ]
+        }
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use super::layout::Rows;
 use super::planes::Planes;
-use crate::ciphers::{Layer, Matrix, Shape};
+use crate::ciphers::{Layer, Shape};
 use crate::field::AES;
 use crate::word::Word;
 
@@ -91,52 +91,21 @@ fn mix_row<E: Element, S: Shape, const DECRYPT: bool, const ROW: usize, const R:
     total: E,
 ) -> E {
     let mut sum = total.zero();
-    unroll!(STEP in 0..8 => {
-        if const { degree(&Layer::<S, DECRYPT>::MATRIX) >= 7 - STEP } {
-            sum = sum.double().add(terms::<E, S, DECRYPT, ROW, { 7 - STEP }, R>(column, total));
+    unroll!(STEP in 0..Layer::<S, DECRYPT>::COEFFICIENT_BITS => {
+        // The rows whose coefficient has this bit. If most do, the others are taken from the total.
+        let (dense, rows) = const {
+            let bit = Layer::<S, DECRYPT>::COEFFICIENT_BITS.saturating_sub(STEP + 1);
+            let rows = Layer::<S, DECRYPT>::MATRIX.columns_with_bit(ROW, bit);
+            let dense = 2 * rows.count_ones() as usize > S::ROWS + 1;
+            (dense, if dense { !rows } else { rows })
+        };
+        let mut terms = if dense { total } else { total.zero() };
+        for from in 0..S::ROWS {
+            if rows >> from & 1 == 1 {
+                terms = terms.add(column[from]);
+            }
         }
+        sum = sum.double().add(terms);
     });
     sum
-}
-
-/// The sum of the entries whose coefficient has `BIT` set. If most do, it starts from the total.
-#[inline(always)]
-fn terms<E: Element, S: Shape, const DECRYPT: bool, const ROW: usize, const BIT: usize, const R: usize>(
-    column: &[E; R],
-    total: E,
-) -> E {
-    let dense = const { is_dense(&Layer::<S, DECRYPT>::MATRIX, ROW, BIT) };
-    let mut sum = if dense { total } else { total.zero() };
-    unroll!(FROM in 0..S::ROWS => {
-        if const {
-            let matrix = &Layer::<S, DECRYPT>::MATRIX;
-            (rows_with_bit(matrix, ROW, BIT) >> FROM & 1 == 1) != is_dense(matrix, ROW, BIT)
-        } {
-            sum = sum.add(column[FROM]);
-        }
-    });
-    sum
-}
-
-const fn rows_with_bit(matrix: &Matrix, row: usize, bit: usize) -> u8 {
-    let coefficients = matrix.row(row);
-    let (mut rows, mut from) = (0, 0);
-    while from < coefficients.len() {
-        rows |= (coefficients[from] >> bit & 1) << from;
-        from += 1;
-    }
-    rows
-}
-
-const fn is_dense(matrix: &Matrix, row: usize, bit: usize) -> bool {
-    2 * rows_with_bit(matrix, row, bit).count_ones() as usize > matrix.size() + 1
-}
-
-/// The highest bit of any coefficient.
-pub const fn degree(matrix: &Matrix) -> usize {
-    let mut position = 63;
-    while position > 0 && rows_with_bit(matrix, position % 8, position / 8) == 0 {
-        position -= 1;
-    }
-    position / 8
 }

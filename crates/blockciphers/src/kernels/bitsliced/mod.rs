@@ -13,7 +13,6 @@ mod linear;
 mod planes;
 mod sbox;
 
-pub use linear::degree;
 pub use planes::{Planes, apply_linear, transpose_bits};
 pub use sbox::substitute;
 
@@ -46,7 +45,8 @@ macro_rules! with_dimensions {
 /// The standard round keys.
 pub fn expand_key<S: Shape>(key: &[u8], keys: &mut [u8]) {
     schedule::expand::<S>(key, keys, |column| {
-        let [low, high, ..] = substitute_rows::<ENCRYPT>([column as u32, (column >> 32) as u32, 0, 0]);
+        let [low, high, ..] =
+            substitute_rows::<ENCRYPT>([column as u32, (column >> 32) as u32, 0, 0]);
         (u64::from(high) << 32 | u64::from(low)) ^ u64::from_le_bytes([SBOX_CONSTANT; 8])
     });
 }

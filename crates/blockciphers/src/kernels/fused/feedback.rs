@@ -24,7 +24,8 @@ impl<I: Aes, const MODE: u8> Kernel<I> for Serial<'_, MODE> {
         let mut feedback = isa.load(self.0);
         let mut state = keys.begin(if MODE == CBC { feedback ^ isa.load(first) } else { feedback });
         for i in 0..blocks.len() {
-            let (input, next) = (isa.load(&blocks[i]), isa.load(&blocks[(i + 1).min(blocks.len() - 1)]));
+            let (input, next) =
+                (isa.load(&blocks[i]), isa.load(&blocks[(i + 1).min(blocks.len() - 1)]));
             let [mixed] = keys.mix([state]);
             // The last round also starts the next block, so no XOR lengthens the chain of rounds.
             let fed_in = match MODE {
@@ -46,8 +47,14 @@ pub struct FeedbackDecrypt<'a, const MODE: u8>(pub &'a mut [u8; 16]);
 
 impl<const MODE: u8> Parallel for FeedbackDecrypt<'_, MODE> {
     #[inline(always)]
-    fn batches<I: AesInstructions, const N: usize>(&mut self, isa: I, keys: &[u8], data: &mut [u8]) {
-        let (inverse, forward) = (Keys::<I, DECRYPT>::new(isa, keys), Keys::<I, ENCRYPT>::new(isa, keys));
+    fn batches<I: AesInstructions, const N: usize>(
+        &mut self,
+        isa: I,
+        keys: &[u8],
+        data: &mut [u8],
+    ) {
+        let (inverse, forward) =
+            (Keys::<I, DECRYPT>::new(isa, keys), Keys::<I, ENCRYPT>::new(isa, keys));
         let (narrow, len) = (isa.narrow(), I::Vector::LEN);
         let mut feedback = narrow.load(self.0);
         for batch in data.chunks_exact_mut(N * len) {
@@ -76,7 +83,11 @@ impl<const MODE: u8> Parallel for FeedbackDecrypt<'_, MODE> {
 /// The blocks just before those of vector `index`.
 #[inline(always)]
 fn previous<I: Isa>(isa: I, feedback: Block<I>, batch: &[u8], index: usize) -> I::Vector {
-    if index == 0 { isa.join(feedback, isa.narrow().load(batch)) } else { isa.load(&batch[index * I::Vector::LEN - 16..]) }
+    if index == 0 {
+        isa.join(feedback, isa.narrow().load(batch))
+    } else {
+        isa.load(&batch[index * I::Vector::LEN - 16..])
+    }
 }
 
 impl<I: Aes, const MODE: u8> Kernel<I> for FeedbackDecrypt<'_, MODE> {

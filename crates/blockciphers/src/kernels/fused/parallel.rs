@@ -50,10 +50,16 @@ pub struct Ecb<const DECRYPT: bool>;
 
 impl<const DECRYPT: bool> Parallel for Ecb<DECRYPT> {
     #[inline(always)]
-    fn batches<I: AesInstructions, const N: usize>(&mut self, isa: I, keys: &[u8], data: &mut [u8]) {
+    fn batches<I: AesInstructions, const N: usize>(
+        &mut self,
+        isa: I,
+        keys: &[u8],
+        data: &mut [u8],
+    ) {
         let (keys, len) = (Keys::<I, DECRYPT>::new(isa, keys), I::Vector::LEN);
         for batch in data.chunks_exact_mut(N * len) {
-            let states = keys.mix(const_array![isa.zero(); N, |i| keys.begin(isa.load(&batch[i * len..]))]);
+            let states =
+                keys.mix(const_array![isa.zero(); N, |i| keys.begin(isa.load(&batch[i * len..]))]);
             for i in 0..N {
                 keys.finish(states[i], isa.zero()).store(&mut batch[i * len..]);
             }
@@ -91,7 +97,8 @@ impl<I: Isa> Counters<I> {
 
     #[inline(always)]
     pub fn take(&mut self) -> I::Vector {
-        let step = &const { Self::increments(I::Vector::LEN as u8 / 16, I::Vector::LEN as u8 / 16) };
+        let step =
+            &const { Self::increments(I::Vector::LEN as u8 / 16, I::Vector::LEN as u8 / 16) };
         let blocks = self.next.shuffle(&Self::SWAP);
         self.next = self.next.wrapping_add(self.isa.load(step));
         blocks
@@ -109,7 +116,12 @@ pub struct Ctr<'a>(pub &'a mut [u8; 16]);
 
 impl Parallel for Ctr<'_> {
     #[inline(always)]
-    fn batches<I: AesInstructions, const N: usize>(&mut self, isa: I, keys: &[u8], data: &mut [u8]) {
+    fn batches<I: AesInstructions, const N: usize>(
+        &mut self,
+        isa: I,
+        keys: &[u8],
+        data: &mut [u8],
+    ) {
         let (keys, len) = (Keys::<I, ENCRYPT>::new(isa, keys), I::Vector::LEN);
         let mut counters = Counters::new(isa, self.0);
         for batch in data.chunks_exact_mut(N * len) {

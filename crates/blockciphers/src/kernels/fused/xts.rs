@@ -27,7 +27,12 @@ const fn bytes_up(count: usize) -> [u8; 16] {
 
 impl<const DECRYPT: bool> Parallel for Xts<'_, DECRYPT> {
     #[inline(always)]
-    fn batches<I: AesInstructions, const N: usize>(&mut self, isa: I, keys: &[u8], data: &mut [u8]) {
+    fn batches<I: AesInstructions, const N: usize>(
+        &mut self,
+        isa: I,
+        keys: &[u8],
+        data: &mut [u8],
+    ) {
         let (keys, len) = (Keys::<I, DECRYPT>::new(isa, keys), I::Vector::LEN);
         let tweak = isa.broadcast(self.0);
         let first = isa.join(isa.first_block(tweak), isa.first_block(advance(isa, tweak, 1)));
@@ -38,7 +43,9 @@ impl<const DECRYPT: bool> Parallel for Xts<'_, DECRYPT> {
             }
         });
         for batch in data.chunks_exact_mut(N * len) {
-            let states = keys.mix(const_array![first; N, |i| keys.begin(isa.load(&batch[i * len..]) ^ tweaks[i])]);
+            let states = keys.mix(
+                const_array![first; N, |i| keys.begin(isa.load(&batch[i * len..]) ^ tweaks[i])],
+            );
             unroll!(INDEX in 0..N => {
                 let tweak = &mut tweaks[INDEX];
                 keys.finish(states[INDEX], *tweak).store(&mut batch[INDEX * len..]);

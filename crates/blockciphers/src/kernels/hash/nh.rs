@@ -49,7 +49,8 @@ fn add_units<I: Isa>(isa: I, key: &[u8], input: &[u8], sums: &mut [u64; 4]) {
     for offset in (0..input.len() / len).map(|i| i * len) {
         let message = isa.load(&input[offset..]);
         for pass in 0..4 {
-            totals[pass] = totals[pass].add_products(message.wrapping_add(isa.load(&keys[pass][offset..])));
+            totals[pass] =
+                totals[pass].add_products(message.wrapping_add(isa.load(&keys[pass][offset..])));
         }
     }
     for pass in 0..4 {

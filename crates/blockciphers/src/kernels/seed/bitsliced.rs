@@ -14,7 +14,8 @@ impl<T: Word> G<T> for Circuit {
     /// Takes at most eight words.
     #[inline(never)]
     fn apply<const N: usize>(self, words: [T; N]) -> [T; N] {
-        let padded = const_array![words[0]; 8, |i| if i < N { words[i] } else { words[0].splat(0) }];
+        let padded =
+            const_array![words[0]; 8, |i| if i < N { words[i] } else { words[0].splat(0) }];
         let inverted = substitute::<T, ENCRYPT>(apply_linear(&TO_AES, transpose_bits(padded)));
         let (s1, s2) = (apply_linear(&FROM_AES[0], inverted), apply_linear(&FROM_AES[1], inverted));
         let bytes = transpose_bits(const_array![s1[0]; 8, |bit| {

@@ -15,7 +15,8 @@ const KEYS_LEN: usize = 128;
 /// The key schedule but for its last step, which is `G` on every word.
 #[inline]
 pub fn key_words(key: &[u8], keys: &mut [u8]) {
-    let (mut left, mut right) = (u64::from_be_bytes(array(key)), u64::from_be_bytes(array(&key[8..])));
+    let (mut left, mut right) =
+        (u64::from_be_bytes(array(key)), u64::from_be_bytes(array(&key[8..])));
     for (round, pair) in keys[..KEYS_LEN].chunks_exact_mut(8).enumerate() {
         let constant = KEY_CONSTANT.rotate_left(round as u32);
         let first = ((left >> 32) as u32).wrapping_add((right >> 32) as u32).wrapping_sub(constant);
@@ -70,8 +71,10 @@ fn batches<'a, L: Lanes, const N: usize>(
     let group_len = 16 * L::Word::LANES;
     let (whole, rest) = super::whole_batches(data, N * group_len);
     for batch in whole.chunks_exact_mut(N * group_len) {
-        let groups = const_array![[lanes.splat(0); 4]; N, |i| lanes.gather(&batch[i * group_len..], 16)];
-        for (group, bytes) in network(g, keys, groups).iter().zip(batch.chunks_exact_mut(group_len)) {
+        let groups =
+            const_array![[lanes.splat(0); 4]; N, |i| lanes.gather(&batch[i * group_len..], 16)];
+        for (group, bytes) in network(g, keys, groups).iter().zip(batch.chunks_exact_mut(group_len))
+        {
             lanes.scatter(*group, bytes, 16);
         }
     }

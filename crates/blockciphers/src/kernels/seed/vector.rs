@@ -72,7 +72,8 @@ impl<I: Rounds<Narrow: Rounds>> Kernel<I> for Blocks {
         let isa = isa.narrow();
         for blocks in data.chunks_mut(64) {
             let offsets = const_array![0; 4, |lane| (16 * lane).min(blocks.len() - 16)];
-            let words = transpose(const_array![isa.zero(); 4, |lane| isa.load(&blocks[offsets[lane]..])]);
+            let words =
+                transpose(const_array![isa.zero(); 4, |lane| isa.load(&blocks[offsets[lane]..])]);
             let [words] = network(ViaAes(isa), keys, [words]);
             let results = transpose(words);
             for lane in 0..4 {

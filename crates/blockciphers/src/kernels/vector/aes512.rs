@@ -81,7 +81,8 @@ impl Form for Aes512Shape {
     #[inline(always)]
     fn store<I: Isa, const DECRYPT: bool>(state: State<I>, blocks: &mut [u8]) {
         let to_plain = &const { shuffles(&Layouts::<DECRYPT>::SHIFTED, &PLAIN) };
-        let pairs = transpose(const_array![state[0]; 4, |part| state[part].shuffle(&to_plain[part])]);
+        let pairs =
+            transpose(const_array![state[0]; 4, |part| state[part].shuffle(&to_plain[part])]);
         unroll!(PAIR in 0..4 => {
             let columns = pairs[PAIR].shuffle(&const { invert_permutation(&SPLIT) });
             columns.store_strided(&mut blocks[16 * PAIR..], 64);
@@ -94,14 +95,22 @@ impl Form for Aes512Shape {
     }
 
     #[inline(always)]
-    fn round<I: Rounds, const DECRYPT: bool>(isa: I, mut state: State<I>, key: State<I>) -> State<I> {
+    fn round<I: Rounds, const DECRYPT: bool>(
+        isa: I,
+        mut state: State<I>,
+        key: State<I>,
+    ) -> State<I> {
         unroll!(PART in 0..4 => { state[PART] = isa.round::<DECRYPT>(state[PART], key[PART]); });
         let next = &const { shuffles(&Layouts::<DECRYPT>::MIXED, &Layouts::<DECRYPT>::ENTERING) };
         reenter(add_partner_sums(state), next)
     }
 
     #[inline(always)]
-    fn last_round<I: Rounds, const DECRYPT: bool>(isa: I, mut state: State<I>, key: State<I>) -> State<I> {
+    fn last_round<I: Rounds, const DECRYPT: bool>(
+        isa: I,
+        mut state: State<I>,
+        key: State<I>,
+    ) -> State<I> {
         unroll!(PART in 0..4 => { state[PART] = isa.last_round::<DECRYPT>(state[PART], key[PART]); });
         state
     }

@@ -14,7 +14,7 @@ use crate::word::Word;
 /// A shape with 4, 6 or 8 columns of four rows, and the matrix of AES or of BMC-AES.
 pub trait FourRows: Shape {
     const IS_WIDE: bool = Self::COLUMNS > 4;
-    const IS_BINARY: bool = bitsliced::degree(&Self::MATRIX) == 0;
+    const IS_BINARY: bool = Layer::<Self, ENCRYPT>::COEFFICIENT_BITS == 1;
     const HALF_LEN: usize = Self::Block::LEN / 2;
 }
 
@@ -80,7 +80,11 @@ impl<S: FourRows> Form for S {
     }
 
     #[inline(always)]
-    fn last_round<I: Rounds, const DECRYPT: bool>(isa: I, state: State<I>, key: State<I>) -> State<I> {
+    fn last_round<I: Rounds, const DECRYPT: bool>(
+        isa: I,
+        state: State<I>,
+        key: State<I>,
+    ) -> State<I> {
         let (mut state, key) = prepare::<S, I, DECRYPT>(state, key);
         unroll!(PART in 0..S::PARTS => {
             state[PART] = isa.last_round::<DECRYPT>(state[PART], key[PART]);
@@ -129,5 +133,10 @@ fn trade<S: FourRows, I: Isa, const DECRYPT: bool>([low, high, ..]: State<I>) ->
         }
         (crossing, shuffle)
     };
-    [low.blend(high, crossing).shuffle(shuffle), high.blend(low, crossing).shuffle(shuffle), low, low]
+    [
+        low.blend(high, crossing).shuffle(shuffle),
+        high.blend(low, crossing).shuffle(shuffle),
+        low,
+        low,
+    ]
 }

@@ -86,7 +86,11 @@ const fn everywhere(word: usize, bytes: usize) -> [u8; 16] {
 }
 
 #[inline(always)]
-fn next_constant<I: Rounds, const WORD: usize>(isa: I, words: I::Vector, constant: &mut u8) -> I::Vector {
+fn next_constant<I: Rounds, const WORD: usize>(
+    isa: I,
+    words: I::Vector,
+    constant: &mut u8,
+) -> I::Vector {
     let result = substitute(isa, words.shuffle(&const { everywhere(WORD, 1) }), *constant);
     *constant = AES.double(*constant);
     result
@@ -98,7 +102,8 @@ fn substitute<I: Rounds>(isa: I, words: I::Vector, round_constant: u8) -> I::Vec
     let missing = if I::HARDWARE { 0 } else { u32::from_le_bytes([SBOX_CONSTANT; 4]) };
     let constant = isa.splat(missing ^ u32::from(round_constant));
     if I::ADDS_KEY_FIRST {
-        isa.leave::<ENCRYPT>(isa.last_round::<ENCRYPT>(isa.enter::<ENCRYPT>(words), isa.zero())) ^ constant
+        isa.leave::<ENCRYPT>(isa.last_round::<ENCRYPT>(isa.enter::<ENCRYPT>(words), isa.zero()))
+            ^ constant
     } else {
         isa.last_round::<ENCRYPT>(words, constant)
     }
@@ -107,7 +112,8 @@ fn substitute<I: Rounds>(isa: I, words: I::Vector, round_constant: u8) -> I::Vec
 /// Each word becomes the XOR of itself and those before it.
 #[inline(always)]
 fn running_sums<V: Vector>(words: V) -> V {
-    const SECOND_WORD_UP: [u8; 16] = const_array![0; 16, |i| if i < 8 { 0x80 } else { 4 + i as u8 % 4 }];
+    const SECOND_WORD_UP: [u8; 16] =
+        const_array![0; 16, |i| if i < 8 { 0x80 } else { 4 + i as u8 % 4 }];
     let pairs = words ^ words.shift_left_64(32);
     pairs ^ pairs.shuffle(&SECOND_WORD_UP)
 }

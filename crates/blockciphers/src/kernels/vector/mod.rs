@@ -36,8 +36,11 @@ pub trait Form: Shape {
     fn store<I: Isa, const DECRYPT: bool>(state: State<I>, blocks: &mut [u8]);
     fn load_key<I: Isa>(isa: I, key: &[u8]) -> State<I>;
     fn round<I: Rounds, const DECRYPT: bool>(isa: I, state: State<I>, key: State<I>) -> State<I>;
-    fn last_round<I: Rounds, const DECRYPT: bool>(isa: I, state: State<I>, key: State<I>)
-    -> State<I>;
+    fn last_round<I: Rounds, const DECRYPT: bool>(
+        isa: I,
+        state: State<I>,
+        key: State<I>,
+    ) -> State<I>;
 
     /// Rewrites a round key so that it is right at the point where the AES round adds it.
     fn arrange_key<const DECRYPT: bool>(key: &mut [u8], position: Position, added_first: bool);

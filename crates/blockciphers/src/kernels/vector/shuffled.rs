@@ -32,11 +32,12 @@ const TO_NIBBLES: LinearMap = LinearMap(const_array![0; 8, |bit| {
 
 /// The basis of the state between rounds: whatever leaves the next inversion nothing to convert.
 pub const fn basis(decrypt: bool) -> LinearMap {
-    if decrypt { SBOX_LINEAR.inverse().then(&TO_NIBBLES) } else { TO_NIBBLES }
+    if decrypt { const { SBOX_LINEAR.inverse().then(&TO_NIBBLES) } } else { TO_NIBBLES }
 }
 
 const fn divide(numerator: u8, nibble: usize) -> u8 {
-    AES.mul(numerator, AES.invert(SUBFIELD.apply(nibble as u8)))
+    const INVERSES: [u8; 16] = const_array![0; 16, |x| AES.invert(SUBFIELD.apply(x as u8))];
+    AES.mul(numerator, INVERSES[nibble])
 }
 
 /// `numerator / x` in the subfield. Infinity is 0x80, which the next look-up turns into zero.

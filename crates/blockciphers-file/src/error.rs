@@ -1,0 +1,55 @@
+//! What can go wrong.
+
+use std::io;
+
+/// Why a file could not be encrypted or decrypted.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says what its variant means")]
+pub enum Error {
+    #[error("cannot read the input")]
+    Read(#[source] io::Error),
+    #[error("cannot write the output")]
+    Write(#[source] io::Error),
+    #[error("this is not an encrypted file, or its first bytes are damaged")]
+    NotEncrypted,
+    #[error("the file has format version {0}: it needs a newer program, or it is damaged")]
+    Version(u8),
+    #[error("the file's header is damaged")]
+    DamagedHeader,
+    #[error("the file uses the cipher {0:?}, which needs a newer program")]
+    UnknownCipher(String),
+    #[error("{what} must be from {minimum} to {maximum}, not {actual}")]
+    OutOfRange { what: &'static str, minimum: u64, maximum: u64, actual: u64 },
+    #[error("the password is empty")]
+    EmptyPassword,
+    #[error("the file was encrypted with {}", match (password, token) {
+        (true, true) => "both a password and a token",
+        (true, false) => "a password alone",
+        (false, _) => "a token alone",
+    })]
+    OtherSecrets { password: bool, token: bool },
+    #[error("wrong password or token; the file's header is intact")]
+    WrongKey,
+    #[error("the file is damaged: it is cut short")]
+    Truncated,
+    #[error("the file is damaged: segment {0} was changed, moved, cut short or extended")]
+    DamagedSegment(u64),
+    #[error("there is not enough memory for key derivation")]
+    OutOfMemory,
+    #[error("the system has no random numbers to give")]
+    NoRandomness,
+}
+
+pub fn check_range(
+    what: &'static str,
+    actual: u64,
+    minimum: u64,
+    maximum: u64,
+) -> Result<(), Error> {
+    if (minimum..=maximum).contains(&actual) {
+        Ok(())
+    } else {
+        Err(Error::OutOfRange { what, minimum, maximum, actual })
+    }
+}

@@ -1,0 +1,57 @@
+//! What the user knows or holds.
+
+use crate::error::{Error, check_range};
+use std::fmt;
+use unicode_normalization::UnicodeNormalization;
+use zeroize::Zeroizing;
+
+/// A password, a token or both. It is wiped on drop.
+#[derive(Clone)]
+pub struct Secret {
+    pub(crate) password: Zeroizing<String>,
+    pub(crate) token: Zeroizing<Vec<u8>>,
+}
+
+impl Secret {
+    /// All of the password counts. Either Unicode normal form gives the same key.
+    pub fn password(password: &str) -> Result<Self, Error> {
+        if password.is_empty() {
+            return Err(Error::EmptyPassword);
+        }
+        check_range("a password's length in bytes", password.len() as u64, 1, 1 << 20)?;
+        // Composition at most triples a string, and growing the buffer would leave copies behind.
+        let mut composed = Zeroizing::new(String::with_capacity(3 * password.len()));
+        composed.extend(password.nfc());
+        Ok(Self { password: composed, token: Zeroizing::default() })
+    }
+
+    /// A token of 32 to 1,024 random bytes, such as [`random_token`] makes.
+    pub fn token(token: &[u8]) -> Result<Self, Error> {
+        check_range("a token's length in bytes", token.len() as u64, 32, 1024)?;
+        Ok(Self { password: Zeroizing::default(), token: Zeroizing::new(token.to_vec()) })
+    }
+
+    /// Both, so that neither alone opens the file.
+    pub fn password_and_token(password: &str, token: &[u8]) -> Result<Self, Error> {
+        Ok(Self { password: Self::password(password)?.password, token: Self::token(token)?.token })
+    }
+
+    pub(crate) fn has_password(&self) -> bool {
+        !self.password.is_empty()
+    }
+
+    pub(crate) fn has_token(&self) -> bool {
+        !self.token.is_empty()
+    }
+}
+
+impl fmt::Debug for Secret {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Secret").finish_non_exhaustive()
+    }
+}
+
+/// Fills `token` with random bytes from the system.
+pub fn random_token(token: &mut [u8]) -> Result<(), Error> {
+    getrandom::fill(token).map_err(|_| Error::NoRandomness)
+}

@@ -1,0 +1,97 @@
+//! The Square attack of Daemen, Knudsen and Rijmen (1997), on up to four rounds.
+//!
+//! For a suitable set of plaintexts, every byte that enters a round's S-boxes sums to zero. A wrong
+//! guess at a byte of that round's key rarely keeps it so. Long keys need several round keys, so
+//! rounds are peeled off from the last, and then the key schedule is run backwards.
+
+use super::field::{SBOXES, schedule_term};
+use super::model::{Model, integral_set, random_bytes, xor};
+use fastrand::Rng;
+
+pub const MAX_ROUNDS: usize = 4;
+
+/// Recovers the key behind `encrypt`, which is all that the attack sees of it.
+pub fn recover_key(
+    random: &mut Rng,
+    model: &Model,
+    mut encrypt: impl FnMut(&[u8]) -> Vec<u8>,
+) -> Option<Vec<u8>> {
+    let mut known: Vec<u8> = Vec::new();
+    for round in (1..=model.rounds).rev() {
+        let key = recover_round_key(random, model, round, |plaintext| {
+            peel(model, encrypt(plaintext), &known)
+        })?;
+        known.splice(..0, key);
+        if known.len() >= model.key_len {
+            return Some(run_schedule_backwards(model, known));
+        }
+    }
+    None
+}
+
+/// Undoes the rounds whose keys are known, and the mixing of the round before them.
+fn peel(model: &Model, ciphertext: Vec<u8>, known: &[u8]) -> Vec<u8> {
+    known.rchunks(model.block_len).fold(ciphertext, |state, key| {
+        let mut before = vec![0; model.block_len];
+        for (byte, &source) in xor(&state, key).iter().zip(&model.sources) {
+            before[source] = SBOXES.inverse[usize::from(*byte)];
+        }
+        model.mix(&model.inverse, &before)
+    })
+}
+
+/// Plaintexts that leave the bytes entering `round` balanced, without each taking every value.
+fn chosen_set(random: &mut Rng, model: &Model, round: usize, attempt: usize) -> Vec<Vec<u8>> {
+    let (len, rows) = (model.block_len, model.rows);
+    let position = attempt % len;
+    match round {
+        4 => integral_set(random, len, &[position]),
+        3 => integral_set(random, len, &(position % rows..len).step_by(rows).collect::<Vec<_>>()),
+        2 => integral_set(random, len, &(0..len).collect::<Vec<_>>()),
+        _ => {
+            let [a, b, c] = [(); 3].map(|()| random_bytes(random, len));
+            vec![xor(&xor(&a, &b), &c), a, b, c]
+        }
+    }
+}
+
+/// The key comes out as it acts before MixColumns.
+fn recover_round_key(
+    random: &mut Rng,
+    model: &Model,
+    round: usize,
+    mut encrypt: impl FnMut(&[u8]) -> Vec<u8>,
+) -> Option<Vec<u8>> {
+    let mut candidates = vec![(0..=255).collect::<Vec<u8>>(); model.block_len];
+    for attempt in 0..8 * model.block_len {
+        let outputs: Vec<_> =
+            chosen_set(random, model, round, attempt).iter().map(|p| encrypt(p)).collect();
+        for (i, guesses) in
+            candidates.iter_mut().enumerate().filter(|(_, guesses)| guesses.len() > 1)
+        {
+            guesses.retain(|guess| {
+                outputs.iter().fold(0, |sum, c| sum ^ SBOXES.inverse[usize::from(c[i] ^ guess)])
+                    == 0
+            });
+        }
+        if candidates.iter().all(|guesses| guesses.len() == 1) {
+            return Some(candidates.concat());
+        }
+    }
+    None
+}
+
+fn run_schedule_backwards(model: &Model, known: Vec<u8>) -> Vec<u8> {
+    let (rows, key_len) = (model.rows, model.key_len);
+    let (unmixed, last) = known.split_at(known.len() - model.block_len);
+    let missing = model.block_len * (model.rounds + 1) - known.len();
+    let mut schedule = [&vec![0; missing], &model.mix(&model.matrix, unmixed), last].concat();
+    for start in (key_len..key_len + missing).step_by(rows).rev() {
+        let term = schedule_term(&schedule[start - rows..start], start / rows, key_len / rows);
+        for row in 0..rows {
+            schedule[start + row - key_len] = schedule[start + row] ^ term[row];
+        }
+    }
+    schedule.truncate(key_len);
+    schedule
+}

@@ -1,0 +1,143 @@
+//! `costbench encrypt` and `decrypt`.
+
+use super::arguments::{Encrypt, Files};
+use super::output::{Existing, Output, Readers, open_input, protect};
+use super::{Console, secrets, usage};
+use crate::document::{duration, figure};
+use crate::{Case, Measurement, Op, Record, interrupt, machine, measure};
+use anyhow::{Context, Result};
+use blockciphers::Status;
+use blockciphers_file::{Decryptor, Encryptor, Error, Secret, Settings, Summary};
+use cpu_time::ProcessTime;
+use indicatif::ProgressBar;
+use std::fs::File;
+use std::io::{Read, Write};
+use std::time::Instant;
+
+/// Shorter files are done before a progress bar could be read.
+const LARGE_FILE: u64 = 64 << 20;
+
+pub fn encrypt(arguments: &Encrypt, console: &mut Console) -> Result<()> {
+    let Encrypt { files, cipher, ask_password, allow_insecure } = arguments;
+    if cipher.status() == Status::Insecure && !allow_insecure {
+        return Err(usage(format!(
+            "known attacks break {}; --allow-insecure uses it anyway",
+            cipher.name()
+        )));
+    }
+    console.warn_about(cipher);
+    let (job, input) = Job::start(files, Op::Encrypt)?;
+    let secret = secret(files, *ask_password || files.token.is_none(), true)?;
+    let mut settings = Settings::default();
+    settings.cipher = cipher;
+    let start = Instant::now();
+    let mut encryptor = Encryptor::new(&secret, &settings)?;
+    if let Some(threads) = files.threads {
+        encryptor = encryptor.threads(threads);
+    }
+    job.finish(start, console, |output| encryptor.encrypt(input, output))
+}
+
+pub fn decrypt(files: &Files, console: &mut Console) -> Result<()> {
+    let (job, input) = Job::start(files, Op::Decrypt)?;
+    let context = || format!("cannot decrypt {}", files.file.display());
+    let decryptor = Decryptor::new(input).with_context(context)?;
+    console.warn_about(decryptor.settings().cipher);
+    if decryptor.needs_token() && files.token.is_none() {
+        return Err(usage(format!("{}: it needs its --token", context())));
+    }
+    let secret = secret(files, decryptor.needs_password(), false)?;
+    let start = Instant::now();
+    let mut unlocked = decryptor.unlock(&secret).with_context(context)?;
+    if let Some(threads) = files.threads {
+        unlocked = unlocked.threads(threads);
+    }
+    job.finish(start, console, |output| unlocked.decrypt(output))
+}
+
+fn secret(files: &Files, needs_password: bool, is_new: bool) -> Result<Secret> {
+    let token = files.token.as_deref().map(secrets::read_file).transpose()?;
+    let password = match &files.password_file {
+        Some(path) => Some(secrets::read_password(path)?),
+        None => needs_password.then(|| secrets::ask_password(is_new)).transpose()?,
+    };
+    Ok(match (password, token) {
+        (Some(password), Some(token)) => Secret::password_and_token(&password, &token),
+        (Some(password), None) => Secret::password(&password),
+        (None, token) => Secret::token(&token.unwrap_or_default()),
+    }?)
+}
+
+struct Job<'a> {
+    files: &'a Files,
+    output: Output,
+    op: Op,
+    log: Option<File>,
+    progress: ProgressBar,
+}
+
+impl<'a> Job<'a> {
+    /// Finds every mistake in the paths before the user types a password.
+    fn start(files: &'a Files, op: Op) -> Result<(Self, impl Read + Send + use<>)> {
+        let inputs =
+            [Some(files.file.as_path()), files.token.as_deref(), files.password_file.as_deref()];
+        protect(Some(&files.output), inputs.into_iter().chain([files.log.as_deref()]))?;
+        protect(files.log.as_deref(), inputs)?;
+        let (input, len) = open_input(Some(&files.file))?;
+        let large = len.filter(|&len| len >= LARGE_FILE);
+        let progress =
+            large.map_or(ProgressBar::hidden(), |len| measure::progress_bar(&op.to_string(), len));
+        interrupt::listen(false);
+        let existing = if files.force { Existing::Replace } else { Existing::Refuse };
+        let output = Output::open(Some(&files.output), existing, Readers::Owner)?;
+        let mut job = Self { files, output, op, log: None, progress };
+        if let Some(path) = &files.log {
+            let log = File::options().append(true).create(true).open(path);
+            job.log = Some(log.with_context(|| format!("cannot write {}", path.display()))?);
+        }
+        let input = job.progress.wrap_read(input);
+        Ok((job, input))
+    }
+
+    /// `deriving` is when key derivation began. Its time is reported apart.
+    fn finish(
+        mut self,
+        deriving: Instant,
+        console: &mut Console,
+        work: impl FnOnce(&mut (dyn Write + Send)) -> Result<Summary, Error>,
+    ) -> Result<()> {
+        let (derivation, wall, cpu) = (deriving.elapsed(), Instant::now(), ProcessTime::now());
+        let summary = work(self.output.writer(console));
+        self.progress.finish_and_clear();
+        let summary =
+            summary.with_context(|| format!("cannot {} {}", self.op, self.files.file.display()))?;
+        self.output.commit(console)?;
+        let [wall, cpu, derivation] =
+            [wall.elapsed(), cpu.elapsed(), derivation].map(|time| time.as_nanos().max(1) as f64);
+
+        let case = Case::new(summary.cipher, summary.mode, self.op, 0);
+        let mut cost = Measurement::new(&case, summary.backend.name(), vec![wall], &[cpu])
+            .context("the clock failed")?;
+        (cost.bytes, cost.peak_memory_bytes, cost.experiment) =
+            (summary.bytes, machine::peak_memory(), "file".into());
+        console.say(format_args!(
+            "{}ed {} bytes with {} {} on {} in {} ({} MB/s), CPU {}, peak memory {} MB, key derivation {}",
+            self.op,
+            cost.bytes,
+            cost.cipher,
+            cost.mode,
+            cost.backend,
+            duration(wall),
+            figure(cost.megabytes_per_second()),
+            duration(cpu),
+            figure(cost.peak_memory_bytes.map(|bytes| bytes as f64 / 1e6)),
+            duration(derivation),
+        ));
+        if let Some(mut log) = self.log {
+            let record = Record { measurements: vec![cost], ..Record::new() };
+            log.write_all((serde_json::to_string(&record)? + "\n").as_bytes())
+                .context("cannot write the log")?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,147 @@
+//! Timing cases side by side.
+
+use crate::case::Case;
+use crate::record::Measurement;
+use crate::subjects::Subject;
+use crate::{interrupt, machine};
+use anyhow::{Context, Result};
+use cpu_time::ProcessTime;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use memmap2::MmapMut;
+use std::time::{Duration, Instant};
+
+/// How long to measure each case.
+#[derive(Clone, Copy, Debug)]
+pub struct Effort {
+    /// How many samples to take.
+    pub samples: usize,
+    /// How long a sample should last, unless one call takes longer.
+    pub sample_time: Duration,
+}
+
+impl Effort {
+    /// `samples` samples of a millisecond.
+    pub const fn samples(samples: usize) -> Self {
+        Self { samples, sample_time: Duration::from_millis(1) }
+    }
+}
+
+struct Runner {
+    case: Case,
+    subject: Subject,
+    calls_per_sample: u64,
+    peak_memory: Option<u64>,
+    wall_ns: Vec<f64>,
+    cpu_ns: Vec<f64>,
+}
+
+/// Checks each case's output, then times them in turn, many times over, so that noise hits all alike.
+///
+/// Cases that a peer does not have are left out. After Ctrl-C it returns the samples so far.
+pub fn measure(label: &str, cases: &[Case], effort: Effort) -> Result<Vec<Measurement>> {
+    measure_on(&[], label, cases, effort)
+}
+
+/// As [`measure`]. A case as long as one of `messages` starts each sample from that message.
+pub(crate) fn measure_on(
+    messages: &[Vec<u8>],
+    label: &str,
+    cases: &[Case],
+    effort: Effort,
+) -> Result<Vec<Measurement>> {
+    let progress = progress_bar(label, cases.len() as u64 * (effort.samples as u64 + 1));
+    let mut runners = Vec::new();
+    for &case in cases.iter().take_while(|_| !interrupt::requested()) {
+        runners
+            .extend(Runner::new(case, effort).with_context(|| format!("cannot measure {case}"))?);
+        progress.inc(1);
+    }
+    let mut buffer = buffer(cases.iter().map(|case| case.bytes).max().unwrap_or(0))?;
+    for _ in (0..effort.samples).take_while(|_| !interrupt::requested()) {
+        for runner in runners.iter_mut().take_while(|_| !interrupt::requested()) {
+            if let Some(message) =
+                messages.iter().find(|message| message.len() == runner.case.bytes)
+            {
+                buffer[..message.len()].copy_from_slice(message);
+            }
+            runner.sample(&mut buffer)?;
+        }
+        progress.inc(cases.len() as u64);
+    }
+    progress.finish_and_clear();
+    let finish = |runner: Runner| {
+        let mut measurement = Measurement::new(
+            &runner.case,
+            runner.subject.backend(),
+            runner.wall_ns,
+            &runner.cpu_ns,
+        )?;
+        measurement.peak_memory_bytes = runner.peak_memory;
+        measurement.experiment = label.into();
+        Some(measurement)
+    };
+    Ok(runners.into_iter().filter_map(finish).collect())
+}
+
+/// Page-aligned, and really returned to the system when dropped, so that peaks are per case.
+pub(crate) fn buffer(len: usize) -> Result<MmapMut> {
+    let mut buffer =
+        MmapMut::map_anon(len.max(1)).with_context(|| format!("no room for {len} bytes"))?;
+    fastrand::Rng::with_seed(2).fill(&mut buffer);
+    Ok(buffer)
+}
+
+pub(crate) fn progress_bar(label: &str, steps: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}% {eta}")
+        .expect("a valid template");
+    ProgressBar::new(steps)
+        .with_style(style)
+        .with_message(label.to_owned())
+        .with_finish(ProgressFinish::AndClear)
+}
+
+impl Runner {
+    /// Also warms the case up, finds how many calls fill a sample, and reads its peak memory.
+    fn new(case: Case, effort: Effort) -> Result<Option<Self>> {
+        let Some(subject) = Subject::new(case)? else { return Ok(None) };
+        let mut runner = Self {
+            case,
+            subject,
+            calls_per_sample: 1,
+            peak_memory: None,
+            wall_ns: Vec::new(),
+            cpu_ns: Vec::new(),
+        };
+        let peak_is_fresh = machine::reset_peak_memory();
+        let mut buffer = buffer(case.bytes)?;
+        let elapsed = loop {
+            let (elapsed, _) = runner.time(&mut buffer)?;
+            if elapsed * 2 >= effort.sample_time {
+                break elapsed;
+            }
+            runner.calls_per_sample *= 2;
+        };
+        runner.peak_memory = machine::peak_memory().filter(|_| peak_is_fresh);
+        let scale = effort.sample_time.div_duration_f64(elapsed);
+        runner.calls_per_sample = (runner.calls_per_sample as f64 * scale).ceil().max(1.0) as u64;
+        Ok(Some(runner))
+    }
+
+    fn time(&mut self, buffer: &mut [u8]) -> Result<(Duration, Duration)> {
+        let data = &mut buffer[..self.case.bytes];
+        self.subject.reset(data);
+        let (cpu, wall) = (ProcessTime::now(), Instant::now());
+        self.subject.run(data, self.calls_per_sample)?;
+        Ok((wall.elapsed(), cpu.elapsed()))
+    }
+
+    fn sample(&mut self, buffer: &mut [u8]) -> Result<()> {
+        let (wall, cpu) = self.time(buffer)?;
+        let per_call = |total: Duration| {
+            (total.as_nanos() as f64 * 1e3 / self.calls_per_sample as f64).round() / 1e3
+        };
+        self.wall_ns.push(per_call(wall));
+        self.cpu_ns.push(per_call(cpu));
+        Ok(())
+    }
+}

@@ -1,0 +1,70 @@
+//! CSV, with one header row.
+
+use super::printable;
+use crate::document::{Block, Document};
+use crate::record::Record;
+use anyhow::Result;
+
+pub fn record(record: &Record) -> Result<String> {
+    let header = "kind,device,experiment,implementation,cipher,backend,mode,op,bytes,median_ns,low_ns,high_ns,\
+                  mb_per_s,cpu_ns,peak_memory_bytes,joules_per_gb,claim,verdict,evidence";
+    let device = record.machine.cpu.as_str();
+    let measurements = record.measurements.iter().map(|m| {
+        let op = m.op.to_string();
+        let names = [
+            "measurement",
+            device,
+            &m.experiment,
+            &m.implementation,
+            &m.cipher,
+            &m.backend,
+            &m.mode,
+            &op,
+        ];
+        let known =
+            [m.bytes as f64, m.median_ns, m.time().low, m.time().high, m.megabytes_per_second()];
+        let optional = [m.cpu_ns, m.peak_memory_bytes.map(|bytes| bytes as f64), m.joules_per_gb];
+        let figures = known.map(Some).into_iter().chain(optional).chain([None; 3]);
+        names
+            .map(String::from)
+            .into_iter()
+            .chain(figures.map(|x| x.map_or(String::new(), |x| x.to_string())))
+            .collect()
+    });
+    let claims = record.claims.iter().map(|claim| {
+        let verdict = claim.verdict.to_string();
+        let names =
+            ["claim", device, &claim.paper, "", "", &claim.backend].into_iter().chain([""; 10]);
+        names.chain([claim.claim.as_str(), &verdict, &claim.evidence]).map(String::from).collect()
+    });
+    write(header, measurements.chain(claims))
+}
+
+pub fn tables(document: &Document) -> Result<String> {
+    let mut cells = Vec::new();
+    for block in &document.blocks {
+        let Block::Table(table) = block else { continue };
+        for row in &table.rows {
+            for (column, value) in table.header.iter().zip(row).skip(1) {
+                cells.push([&table.title, &row[0], column, value].map(String::clone).to_vec());
+            }
+        }
+    }
+    write("table,row,column,value", cells.into_iter())
+}
+
+fn write(header: &str, rows: impl Iterator<Item = Vec<String>>) -> Result<String> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    writer.write_record(header.split(','))?;
+    for row in rows {
+        writer.write_record(row.iter().map(|cell| inert(cell)))?;
+    }
+    Ok(String::from_utf8(writer.into_inner()?)?)
+}
+
+/// Spreadsheets run a cell that looks like a formula, unless it starts with an apostrophe.
+fn inert(cell: &str) -> String {
+    let cell = printable(cell);
+    let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@']) && cell.len() > 1;
+    if is_formula && cell.parse::<f64>().is_err() { format!("'{cell}") } else { cell }
+}

@@ -1,0 +1,54 @@
+//! A document in each output format.
+
+mod chart;
+mod csv;
+mod html;
+mod markdown;
+mod text;
+
+use crate::document::Document;
+use crate::record::Record;
+use anyhow::Result;
+
+/// How to write a report.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[non_exhaustive]
+pub enum Format {
+    /// Tables that fit 100 columns
+    Text,
+    /// The same tables for GitHub
+    Markdown,
+    /// A row for each measurement and claim, or else for each cell of the tables
+    Csv,
+    /// The record, which `report` and `compare` read
+    Json,
+    /// One self-contained page, with charts
+    Html,
+}
+
+/// Renders a record's report.
+pub fn render(record: &Record, format: Format) -> Result<String> {
+    if format == Format::Csv && !record.measurements.is_empty() {
+        return csv::record(record);
+    }
+    render_document(&crate::report::document(record), record, format)
+}
+
+pub(crate) fn render_document(
+    document: &Document,
+    json: &impl serde::Serialize,
+    format: Format,
+) -> Result<String> {
+    Ok(match format {
+        Format::Text => text::render(document),
+        Format::Markdown => markdown::render(document),
+        Format::Csv => csv::tables(document)?,
+        Format::Json => serde_json::to_string_pretty(json)? + "\n",
+        Format::Html => html::render(document)?,
+    })
+}
+
+/// Names come from files, and must not steer a terminal or break a line.
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}

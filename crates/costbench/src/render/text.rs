@@ -1,0 +1,42 @@
+//! Plain text for a terminal.
+
+use super::printable;
+use crate::document::{Block, Document, Table};
+use comfy_table::{CellAlignment, ContentArrangement, TableComponent};
+
+const WIDTH: u16 = 100;
+
+pub fn render(document: &Document) -> String {
+    let wrapped = |text: &str| textwrap::fill(&printable(text), usize::from(WIDTH));
+    let underlined = |text: &str, line: &str| {
+        format!("{}\n{}", wrapped(text), line.repeat(text.chars().count().min(WIDTH.into())))
+    };
+    let blocks = document.blocks.iter().filter_map(|block| match block {
+        Block::Heading(text) => Some(underlined(text, "=")),
+        Block::Text(text) => Some(wrapped(text)),
+        Block::Table(table) => Some(format!("{}\n{}", wrapped(&table.title), grid(table))),
+        Block::Pictures(_) => {
+            Some(wrapped("The image and its ciphertexts are in the HTML report."))
+        }
+        Block::Chart(_) => None,
+    });
+    blocks.collect::<Vec<_>>().join("\n\n") + "\n"
+}
+
+fn grid(table: &Table) -> String {
+    let cells = |row: &Vec<String>| row.iter().map(|cell| printable(cell)).collect::<Vec<_>>();
+    let mut grid = comfy_table::Table::new();
+    grid.load_preset(comfy_table::presets::NOTHING)
+        .set_style(TableComponent::HeaderLines, '-')
+        .set_content_arrangement(ContentArrangement::Dynamic)
+        .set_width(WIDTH)
+        .set_header(cells(&table.header))
+        .add_rows(table.rows.iter().map(cells));
+    for (index, column) in grid.column_iter_mut().enumerate() {
+        column.set_padding((if index == 0 { 0 } else { 2 }, 0));
+        if table.is_numeric(index) {
+            column.set_cell_alignment(CellAlignment::Right);
+        }
+    }
+    grid.trim_fmt()
+}

@@ -1,0 +1,164 @@
+//! How a claim's words become a test on measured ratios.
+
+use crate::stats::Estimate;
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+/// Whether a claim is so. They are ordered from best to worst for a claim that covers many cases.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// Every interval passes the test.
+    #[serde(rename = "holds")]
+    Holds,
+    /// An interval covers the threshold.
+    #[serde(rename = "too close to call")]
+    TooClose,
+    /// This device or this run cannot tell.
+    #[serde(rename = "not measurable here")]
+    NotMeasurable,
+    /// A whole interval fails the test.
+    #[serde(rename = "does not hold")]
+    DoesNotHold,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Holds => "holds",
+            Self::TooClose => "too close to call",
+            Self::NotMeasurable => "not measurable here",
+            Self::DoesNotHold => "does not hold",
+        })
+    }
+}
+
+/// The words that claims use.
+#[derive(Clone, Copy, Debug)]
+pub enum Test {
+    Faster,
+    Alike,
+    MuchSlower,
+    Over(f64),
+    About(f64),
+    Grows,
+    Shrinks,
+}
+
+/// A verdict with its reasons.
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub verdict: Verdict,
+    pub test: String,
+    pub evidence: String,
+}
+
+impl Test {
+    fn bounds(self) -> (f64, f64) {
+        match self {
+            Self::Faster => (1.02, f64::INFINITY),
+            Self::Alike => (0.9, 1.1),
+            Self::MuchSlower => (1.5, f64::INFINITY),
+            Self::Over(times) => (times, f64::INFINITY),
+            Self::About(times) => (times / 1.5, times * 1.5),
+            Self::Grows => (1.05, f64::INFINITY),
+            Self::Shrinks => (0.0, 0.95),
+        }
+    }
+
+    fn verdict(self, ratio: Estimate) -> Verdict {
+        let (low, high) = self.bounds();
+        if ratio.low > low && ratio.high < high {
+            Verdict::Holds
+        } else if ratio.high <= low || ratio.low >= high {
+            Verdict::DoesNotHold
+        } else {
+            Verdict::TooClose
+        }
+    }
+
+    /// Judges the ratio named `what` in every case. A missing ratio was not measured.
+    pub fn judge(self, what: &str, ratios: impl IntoIterator<Item = Option<Estimate>>) -> Finding {
+        let ratios: Vec<_> = ratios.into_iter().collect();
+        let verdict = |ratio: &Option<Estimate>| {
+            ratio.map_or(Verdict::NotMeasurable, |ratio| self.verdict(ratio))
+        };
+        let values = || ratios.iter().flatten().map(|ratio| ratio.value);
+        let evidence = match (&ratios[..], values().reduce(f64::min), values().reduce(f64::max)) {
+            ([Some(only)], ..) => {
+                format!("{:.2} (interval {:.2} to {:.2})", only.value, only.low, only.high)
+            }
+            (_, Some(least), Some(most)) => {
+                format!("{least:.2} to {most:.2} in {} cases", values().count())
+            }
+            _ => "not measured".into(),
+        };
+        let test = match self.bounds() {
+            (0.0, high) => format!("{what} below {high:.2}"),
+            (low, f64::INFINITY) => format!("{what} above {low:.2}"),
+            (low, high) => format!("{what} between {low:.2} and {high:.2}"),
+        };
+        Finding {
+            verdict: ratios.iter().map(verdict).max().unwrap_or(Verdict::NotMeasurable),
+            test,
+            evidence,
+        }
+    }
+}
+
+impl Finding {
+    /// Says why, if nothing could be measured.
+    pub fn or_because(mut self, reason: &str) -> Self {
+        if self.verdict == Verdict::NotMeasurable {
+            self.evidence = reason.into();
+        }
+        self
+    }
+
+    /// For a claim with two parts.
+    pub fn and(self, other: Self) -> Self {
+        Self {
+            verdict: self.verdict.max(other.verdict),
+            test: format!("{}, and {}", self.test, other.test),
+            evidence: format!("{}; {}", self.evidence, other.evidence),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Estimate, Test::*, Verdict::*};
+
+    #[test]
+    fn each_word_has_its_thresholds() {
+        for (test, inside, outside) in [
+            (Faster, 1.021, 1.02),
+            (Alike, 0.901, 0.899),
+            (Alike, 1.099, 1.101),
+            (MuchSlower, 1.501, 1.5),
+            (Over(60.0), 60.1, 60.0),
+            (About(9.0), 6.01, 5.99),
+            (About(9.0), 13.49, 13.51),
+            (Grows, 1.051, 1.049),
+            (Shrinks, 0.949, 0.951),
+        ] {
+            let across = Estimate {
+                value: inside,
+                low: f64::min(inside, outside),
+                high: f64::max(inside, outside),
+            };
+            let verdicts = [Estimate::exact(inside), across, Estimate::exact(outside)]
+                .map(|ratio| test.verdict(ratio));
+            assert_eq!(verdicts, [Holds, TooClose, DoesNotHold], "{test:?}");
+        }
+    }
+
+    #[test]
+    fn the_worst_case_decides() {
+        let [good, bad] = [2.0, 1.0].map(|ratio| Some(Estimate::exact(ratio)));
+        assert_eq!(Faster.judge("", [good, good]).verdict, Holds);
+        assert_eq!(Faster.judge("", [good, None]).verdict, NotMeasurable);
+        assert_eq!(Faster.judge("", [good, None, bad]).verdict, DoesNotHold);
+        assert_eq!(Faster.judge("", []).verdict, NotMeasurable);
+    }
+}
