@@ -15,14 +15,13 @@ impl Field {
 
     /// Branches on `coefficient` only.
     #[inline(always)]
-    pub const fn mul(self, mut coefficient: u8, mut x: u8) -> u8 {
-        let mut product = 0;
-        while coefficient != 0 {
-            if coefficient & 1 == 1 {
+    pub const fn mul(self, coefficient: u8, mut x: u8) -> u8 {
+        let (mut product, mut bit) = (0, 0);
+        while bit < u8::BITS - coefficient.leading_zeros() {
+            if coefficient >> bit & 1 == 1 {
                 product ^= x;
             }
-            x = self.double(x);
-            coefficient >>= 1;
+            (x, bit) = (self.double(x), bit + 1);
         }
         product
     }

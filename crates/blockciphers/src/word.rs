@@ -13,6 +13,13 @@ pub trait Word: Copy + BitXor<Output = Self> + BitAnd<Output = Self> {
     fn shift_left(self, bits: u32) -> Self;
     fn shift_right(self, bits: u32) -> Self;
 
+    /// Keeps the optimiser from moving the work on this word past the next call, or from merging it
+    /// with other work. Left alone, it runs interleaved chains one after another to save registers.
+    #[inline(always)]
+    fn pin(self) -> Self {
+        self
+    }
+
     /// Rotates by 1 to 31 bits.
     #[inline(always)]
     fn rotate_left(self, bits: u32) -> Self {
@@ -46,6 +53,31 @@ pub trait Lanes: Copy {
 
     /// The inverse of [`gather`](Self::gather).
     fn scatter(self, words: [Self::Word; 4], bytes: &mut [u8], stride: usize);
+
+    /// As [`gather`](Self::gather), but word `i` gets byte `i` of each of the record's words.
+    #[inline(always)]
+    fn gather_rows(self, bytes: &[u8], stride: usize) -> [Self::Word; 4] {
+        transpose_bytes(self.gather(bytes, stride))
+    }
+
+    #[inline(always)]
+    fn scatter_rows(self, rows: [Self::Word; 4], bytes: &mut [u8], stride: usize) {
+        self.scatter(transpose_bytes(rows), bytes, stride);
+    }
+}
+
+/// Exchanges the bits of `b` under `mask` with those of `a` that are `distance` higher.
+#[inline(always)]
+pub fn swap_bits<T: Word>(a: T, b: T, distance: u32, mask: u32) -> [T; 2] {
+    let difference = (a.shift_right(distance) ^ b).mask(mask);
+    [a ^ difference.shift_left(distance), b ^ difference]
+}
+
+#[inline(always)]
+fn transpose_bytes<T: Word>([a, b, c, d]: [T; 4]) -> [T; 4] {
+    let ([a, b], [c, d]) = (swap_bits(a, b, 8, 0x00ff_00ff), swap_bits(c, d, 8, 0x00ff_00ff));
+    let ([a, c], [b, d]) = (swap_bits(a, c, 16, 0xffff), swap_bits(b, d, 16, 0xffff));
+    [a, b, c, d]
 }
 
 /// Plain `u32`s.

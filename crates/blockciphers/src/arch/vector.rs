@@ -186,21 +186,43 @@ impl<I: Isa> Lanes for I {
 
     #[inline(always)]
     fn gather(self, bytes: &[u8], stride: usize) -> [I::Vector; 4] {
-        let step = stride * I::Vector::LEN / 16;
-        transpose(const_array![self.zero(); 4, |i| self.load_strided(&bytes[i * step..], stride)])
+        transpose(load_records(self, bytes, stride))
     }
 
     #[inline(always)]
     fn scatter(self, words: [I::Vector; 4], bytes: &mut [u8], stride: usize) {
-        let step = stride * I::Vector::LEN / 16;
-        let records = transpose(words);
-        unroll!(INDEX in 0..4 => {
-            records[INDEX].store_strided(&mut bytes[INDEX * step..], stride);
-        });
+        store_records(transpose(words), bytes, stride);
+    }
+
+    #[inline(always)]
+    fn gather_rows(self, bytes: &[u8], stride: usize) -> [I::Vector; 4] {
+        transpose(transpose_each(load_records(self, bytes, stride)))
+    }
+
+    #[inline(always)]
+    fn scatter_rows(self, rows: [I::Vector; 4], bytes: &mut [u8], stride: usize) {
+        store_records(transpose_each(transpose(rows)), bytes, stride);
     }
 }
 
-/// The shuffle that rotates each 32-bit word left by whole bytes.
-pub const fn rotation(bytes: usize) -> [u8; 16] {
-    const_array![0; 16, |i| (i / 4 * 4 + (i + 4 - bytes) % 4) as u8]
+#[inline(always)]
+fn load_records<I: Isa>(isa: I, bytes: &[u8], stride: usize) -> [I::Vector; 4] {
+    const_array![isa.zero(); 4, |i| isa.load_strided(&bytes[i * stride * I::Vector::LEN / 16..], stride)]
 }
+
+#[inline(always)]
+fn store_records<V: Vector>(records: [V; 4], bytes: &mut [u8], stride: usize) {
+    for i in 0..4 {
+        records[i].store_strided(&mut bytes[i * stride * V::LEN / 16..], stride);
+    }
+}
+
+#[inline(always)]
+fn transpose_each<V: Vector>(blocks: [V; 4]) -> [V; 4] {
+    const BY_ROWS: [u8; 16] = const_array![0; 16, |i| (i % 4 * 4 + i / 4) as u8];
+    const_array![blocks[0]; 4, |i| blocks[i].shuffle(&BY_ROWS).pin()]
+}
+
+/// The shuffles that rotate each 32-bit word left by whole bytes.
+pub const ROTATIONS: [[u8; 16]; 4] =
+    const_array![[0; 16]; 4, |bytes| const_array![0; 16, |i| (i / 4 * 4 + (i + 4 - bytes) % 4) as u8]];

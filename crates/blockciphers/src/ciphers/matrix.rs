@@ -86,6 +86,18 @@ impl Matrix {
         Some(Self { size, entries })
     }
 
+    /// Zero outside the matrix.
+    pub(crate) const fn entry(&self, row: usize, column: usize) -> u8 {
+        self.entries[row][column]
+    }
+
+    pub(crate) const fn squared(&self) -> Self {
+        let entries = const_array![[0; MAX_DIMENSION]; MAX_DIMENSION, |row| const_array![0; MAX_DIMENSION, |i| {
+            self.multiply_row(row, &const_array![0; MAX_DIMENSION, |k| self.entries[k][i]])
+        }]];
+        Self { size: self.size, entries }
+    }
+
     /// A mask of the entries in a row that have `bit` set.
     pub(crate) const fn columns_with_bit(&self, row: usize, bit: usize) -> u8 {
         let bits = u64::from_le_bytes(self.entries[row]) >> bit & 0x0101_0101_0101_0101;

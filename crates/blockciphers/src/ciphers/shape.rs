@@ -49,8 +49,6 @@ impl<S: Shape, const DECRYPT: bool> Layer<S, DECRYPT> {
         if DECRYPT { inverse } else { S::MATRIX }
     };
 
-    pub const COEFFICIENT_BITS: usize = Self::MATRIX.coefficient_bits();
-
     /// Left rotations, with zeros for the rows that do not exist.
     pub const SHIFTS: [usize; MAX_DIMENSION] = {
         assert!(S::SHIFTS.len() == S::ROWS, "SHIFTS must have one offset for each row");

@@ -107,6 +107,12 @@ impl<const DECRYPT: bool> Direction<'_, DECRYPT> {
         }
     }
 
+    /// The instruction set, if this is AES and has one.
+    #[inline]
+    pub(crate) fn aes_unit(self) -> Option<Unit> {
+        self.choice.unit.filter(|_| self.choice.engine.is_aes)
+    }
+
     /// Where to run the fused kernels, if they apply.
     #[inline]
     pub(crate) fn fused(self) -> Option<Hardware> {

@@ -18,6 +18,9 @@ pub mod vector;
 pub const ENCRYPT: bool = false;
 pub const DECRYPT: bool = true;
 
+/// On 32-bit targets, interleaving as many blocks as elsewhere would only spill them.
+const FEW_REGISTERS: bool = cfg!(target_pointer_width = "32");
+
 /// Splits off as many whole `len`-byte batches as `data` starts with.
 #[inline(always)]
 pub fn whole_batches(data: &mut [u8], len: usize) -> (&mut [u8], &mut [u8]) {

@@ -74,9 +74,15 @@ fn shift_rows<S: Shape, const INVERSE: bool>(state: &mut [u8]) {
 fn mix_columns<S: Shape, const INVERSE: bool>(state: &mut [u8]) {
     for column in state.chunks_exact_mut(S::ROWS) {
         let mixed = &mut [0; MAX_DIMENSION][..S::ROWS];
-        for (row, byte) in mixed.iter_mut().enumerate() {
-            *byte = Layer::<S, INVERSE>::MATRIX.multiply_row(row, column);
-        }
+        unroll!(ROW in 0..S::ROWS => { mixed[ROW] = product::<S, INVERSE, ROW>(column); });
         column.copy_from_slice(mixed);
     }
+}
+
+/// Unrolled, so that every shape multiplies by constants, as hand-written code for it would.
+#[inline(always)]
+fn product<S: Shape, const INVERSE: bool, const ROW: usize>(column: &[u8]) -> u8 {
+    let mut sum = 0;
+    unroll!(I in 0..S::ROWS => { sum ^= AES.mul(const { Layer::<S, INVERSE>::MATRIX.entry(ROW, I) }, column[I]); });
+    sum
 }

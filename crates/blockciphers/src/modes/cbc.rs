@@ -1,10 +1,11 @@
 //! Cipher block chaining.
 
 use super::{Register, check_iv, ecb, with_scratch};
-use crate::arch::Runs;
+use crate::arch::{Runs, Unit};
 use crate::bytes::{ByteArray, check_whole_blocks, xor};
 use crate::engine::{Forward, Inverse};
 use crate::kernels::fused::{CBC, FeedbackDecrypt, Serial};
+use crate::kernels::vector::CbcEncrypt;
 use crate::{Decrypt, Encrypt, Error, Padding};
 
 /// CBC, as in SP 800-38A. The IV must be unpredictable.
@@ -87,10 +88,9 @@ impl<C: Decrypt> Cbc<C> {
 
 #[inline(never)]
 fn encrypt(cipher: Forward, previous: &mut [u8], data: &mut [u8]) {
-    match (cipher.fused(), previous.first_chunk_mut()) {
-        (Some(hardware), Some(previous)) => {
-            hardware.run(Serial::<CBC>(previous), cipher.keys, data)
-        }
+    match (cipher.aes_unit(), previous.first_chunk_mut()) {
+        (Some(Unit::Hardware(isa)), Some(previous)) => isa.run(Serial::<CBC>(previous), cipher.keys, data),
+        (Some(Unit::Shuffles(isa)), Some(previous)) => isa.run(CbcEncrypt(previous), cipher.keys, data),
         _ => encrypt_blockwise(cipher, previous, data),
     }
 }

@@ -11,7 +11,7 @@ use crate::kernels::fused::{self, CBC, CFB, OFB};
 use crate::kernels::hash::{clmul, nh};
 #[cfg(feature = "seed")]
 use crate::kernels::seed::vector as seed;
-use crate::kernels::vector::{Blocks, ExpandKey, Sliced};
+use crate::kernels::vector::{Blocks, CbcEncrypt, ExpandKey, Sliced};
 use crate::kernels::{DECRYPT, ENCRYPT, chacha};
 
 /// Whether all of `bits` are set in one entry of the kernel's auxiliary vector.
@@ -168,6 +168,7 @@ assembled! {
     #[cfg(feature = "research")] "bmc128_sliced_encrypt" = Sliced<Bmc128Shape, ENCRYPT>;
     #[cfg(feature = "research")] "bmc128_sliced_decrypt" = Sliced<Bmc128Shape, DECRYPT>;
     "chacha12" = chacha::ChaCha12<'a>;
+    "aes_cbc_encrypt" = CbcEncrypt<'a>;
     "nh" = nh::Nh<'a>;
 }
 

@@ -2,7 +2,7 @@
 
 use super::width::{self, intrinsics::*};
 use super::{Hardware, Shuffles};
-use crate::arch::{AesInstructions, Isa, Vector, WithoutAes, rotation};
+use crate::arch::{AesInstructions, Isa, Vector, WithoutAes, ROTATIONS};
 use crate::word::Word;
 use core::marker::PhantomData;
 use core::ops::{BitAnd, BitXor};
@@ -87,8 +87,8 @@ impl Word for Quad {
         Self(unsafe {
             match bits {
                 16 => vreinterpretq_u8_u16(vrev32q_u16(vreinterpretq_u16_u8(self.0))),
-                8 if shuffle => self.shuffle(&const { rotation(1) }).0,
-                24 if shuffle => self.shuffle(&const { rotation(3) }).0,
+                8 if shuffle => self.shuffle(&ROTATIONS[1]).0,
+                24 if shuffle => self.shuffle(&ROTATIONS[3]).0,
                 7 => vreinterpretq_u8_u32(vsliq_n_u32::<7>(low, self.words())),
                 8 => vreinterpretq_u8_u32(vsliq_n_u32::<8>(low, self.words())),
                 12 => vreinterpretq_u8_u32(vsliq_n_u32::<12>(low, self.words())),

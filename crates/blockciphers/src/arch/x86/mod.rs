@@ -9,7 +9,7 @@ use core::arch::x86 as intrinsics;
 #[cfg(target_arch = "x86_64")]
 use core::arch::x86_64 as intrinsics;
 
-use super::{Kernel, Runs, Vector, rotation};
+use super::{Kernel, Runs};
 use crate::Backend;
 use tokens::{AesNi, Avx2, Ssse3, Vaes};
 
@@ -94,16 +94,5 @@ impl<K: Kernel<Ssse3> + Kernel<Avx2>> Runs<K> for Shuffles {
             Self::Ssse3(isa) => isa.enter(kernel, input, data),
             Self::Avx2(isa) => isa.enter(kernel, input, data),
         }
-    }
-}
-
-/// x86 has no vector rotation, but one shuffle moves whole bytes.
-#[inline(always)]
-fn rotate_left<V: Vector>(words: V, bits: u32) -> V {
-    match bits {
-        8 => words.shuffle(&const { rotation(1) }),
-        16 => words.shuffle(&const { rotation(2) }),
-        24 => words.shuffle(&const { rotation(3) }),
-        _ => words.shift_left(bits) ^ words.shift_right(32 - bits),
     }
 }

@@ -1,14 +1,39 @@
 //! 128-bit x86 vectors.
 
 use super::intrinsics::*;
-use super::rotate_left;
-use crate::arch::Vector;
+use crate::arch::{ROTATIONS, Vector};
+use core::arch::asm;
 use crate::word::Word;
 use core::ops::{BitAnd, BitXor};
 
 /// Exists only on a CPU with SSSE3.
 #[derive(Clone, Copy)]
 pub struct Xmm(pub(super) __m128i);
+
+impl Xmm {
+    /// Hides a constant from the optimiser, which would use several instructions instead of one.
+    #[inline(always)]
+    fn opaque(self) -> Self {
+        #[inline]
+        #[target_feature(enable = "sse2")]
+        fn opaque(mut value: __m128i) -> __m128i {
+            // SAFETY: there is no instruction.
+            unsafe { asm!("/* {} */", inout(xmm_reg) value, options(pure, nomem, nostack, preserves_flags)) };
+            value
+        }
+        // SAFETY: `self` proves SSE2.
+        Self(unsafe { opaque(self.0) })
+    }
+}
+
+/// It claims to write memory, so that round keys are loaded where they are used, not all at once.
+#[inline]
+#[target_feature(enable = "sse2")]
+fn pin(mut value: __m128i) -> __m128i {
+    // SAFETY: there is no instruction.
+    unsafe { asm!("/* {} */", inout(xmm_reg) value, options(nostack, preserves_flags)) };
+    value
+}
 
 impl BitXor for Xmm {
     type Output = Self;
@@ -58,13 +83,23 @@ impl Word for Xmm {
     }
 
     #[inline(always)]
+    fn pin(self) -> Self {
+        // SAFETY: `self` proves SSE2.
+        Self(unsafe { pin(self.0) })
+    }
+
+    /// There is no vector rotation, but one shuffle moves whole bytes.
+    #[inline(always)]
     fn rotate_left(self, bits: u32) -> Self {
-        rotate_left(self, bits)
+        if bits % 8 != 0 {
+            return self.shift_left(bits) ^ self.shift_right(32 - bits);
+        }
+        self.permute(self.broadcast(&ROTATIONS[bits as usize / 8]).opaque())
     }
 
     #[inline(always)]
     fn spread_bit(self, bit: u32) -> Self {
-        let mask = self.splat(0x0101_0101 << bit);
+        let mask = self.splat(0x0101_0101 << bit).opaque();
         // SAFETY: `self` proves SSSE3.
         Self(unsafe { _mm_cmpeq_epi8((self & mask).0, mask.0) })
     }

@@ -1,14 +1,39 @@
 //! 256-bit x86 vectors.
 
 use super::intrinsics::*;
-use super::rotate_left;
-use crate::arch::Vector;
+use crate::arch::{ROTATIONS, Vector};
+use core::arch::asm;
 use crate::word::Word;
 use core::ops::{BitAnd, BitXor};
 
 /// Exists only on a CPU with AVX2.
 #[derive(Clone, Copy)]
 pub struct Ymm(pub(super) __m256i);
+
+impl Ymm {
+    /// Hides a constant from the optimiser, which would use several instructions instead of one.
+    #[inline(always)]
+    fn opaque(self) -> Self {
+        #[inline]
+        #[target_feature(enable = "avx")]
+        fn opaque(mut value: __m256i) -> __m256i {
+            // SAFETY: there is no instruction.
+            unsafe { asm!("/* {} */", inout(ymm_reg) value, options(pure, nomem, nostack, preserves_flags)) };
+            value
+        }
+        // SAFETY: `self` proves AVX.
+        Self(unsafe { opaque(self.0) })
+    }
+}
+
+/// It claims to write memory, so that round keys are loaded where they are used, not all at once.
+#[inline]
+#[target_feature(enable = "avx")]
+fn pin(mut value: __m256i) -> __m256i {
+    // SAFETY: there is no instruction.
+    unsafe { asm!("/* {} */", inout(ymm_reg) value, options(nostack, preserves_flags)) };
+    value
+}
 
 impl BitXor for Ymm {
     type Output = Self;
@@ -58,13 +83,23 @@ impl Word for Ymm {
     }
 
     #[inline(always)]
+    fn pin(self) -> Self {
+        // SAFETY: `self` proves AVX.
+        Self(unsafe { pin(self.0) })
+    }
+
+    /// There is no vector rotation, but one shuffle moves whole bytes.
+    #[inline(always)]
     fn rotate_left(self, bits: u32) -> Self {
-        rotate_left(self, bits)
+        if bits % 8 != 0 {
+            return self.shift_left(bits) ^ self.shift_right(32 - bits);
+        }
+        self.permute(self.broadcast(&ROTATIONS[bits as usize / 8]).opaque())
     }
 
     #[inline(always)]
     fn spread_bit(self, bit: u32) -> Self {
-        let mask = self.splat(0x0101_0101 << bit);
+        let mask = self.splat(0x0101_0101 << bit).opaque();
         // SAFETY: `self` proves AVX2.
         Self(unsafe { _mm256_cmpeq_epi8((self & mask).0, mask.0) })
     }

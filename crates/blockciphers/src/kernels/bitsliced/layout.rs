@@ -1,7 +1,6 @@
 //! Between blocks of bytes and rows of words.
 
-use super::linear::Element;
-use super::planes::{Planes, swap_bits, transpose_bits};
+use super::planes::{Planes, add, transpose_bits};
 use crate::bytes::ByteArray;
 use crate::ciphers::Shape;
 use crate::word::{Lanes, Word};
@@ -20,8 +19,8 @@ pub fn load_rows<L: Lanes, S: Shape, const W: usize, const R: usize>(
 ) -> Rows<L::Word, W, R> {
     let mut rows = [[lanes.splat(0); W]; R];
     unroll!(TILE in 0..W * R / 4 => {
-        let columns = if const { S::ROWS == 4 && S::COLUMNS == 4 } {
-            lanes.gather(bytes, stride)
+        let words = if const { S::ROWS == 4 && S::COLUMNS == 4 } {
+            lanes.gather_rows(bytes, stride)
         } else {
             let mut tiles = [0; 32];
             for lane in 0..L::Word::LANES {
@@ -30,9 +29,8 @@ pub fn load_rows<L: Lanes, S: Shape, const W: usize, const R: usize>(
                     tiles[16 * lane + 4 * position..][..piece.len()].copy_from_slice(piece);
                 }
             }
-            lanes.gather(&tiles, 16)
+            lanes.gather_rows(&tiles, 16)
         };
-        let words = transpose_bytes(columns);
         for row in 0..4 {
             rows[TILE / W * 4 + row][TILE % W] = words[row];
         }
@@ -49,12 +47,11 @@ pub fn store_rows<L: Lanes, S: Shape, const W: usize, const R: usize>(
 ) {
     unroll!(TILE in 0..W * R / 4 => {
         let words = const_array![rows[0][0]; 4, |row| rows[TILE / W * 4 + row][TILE % W]];
-        let columns = transpose_bytes(words);
         if const { S::ROWS == 4 && S::COLUMNS == 4 } {
-            lanes.scatter(columns, bytes, 16);
+            lanes.scatter_rows(words, bytes, 16);
         } else {
             let mut tiles = [0; 32];
-            lanes.scatter(columns, &mut tiles, 16);
+            lanes.scatter_rows(words, &mut tiles, 16);
             for lane in 0..L::Word::LANES {
                 for position in 0..4 {
                     let piece = &mut bytes[lane * S::Block::LEN..][piece::<S, W>(TILE, position)];
@@ -74,26 +71,16 @@ fn piece<S: Shape, const W: usize>(tile: usize, position: usize) -> Range<usize>
 }
 
 #[inline(always)]
-fn transpose_bytes<T: Word>([a, b, c, d]: [T; 4]) -> [T; 4] {
-    let ([a, b], [c, d]) = (swap_bits(a, b, 8, 0x00ff_00ff), swap_bits(c, d, 8, 0x00ff_00ff));
-    let ([a, c], [b, d]) = (swap_bits(a, c, 16, 0xffff), swap_bits(b, d, 16, 0xffff));
-    [a, b, c, d]
-}
-
-#[inline(always)]
-pub fn slice<L: Lanes, S: Shape, const W: usize, const R: usize>(
-    lanes: L,
-    batch: &[u8],
-    state: &mut Rows<Planes<L::Word>, W, R>,
-) {
-    for (index, blocks) in batch.chunks_exact(L::Word::LANES * S::Block::LEN).take(8).enumerate() {
-        let rows = load_rows::<L, S, W, R>(lanes, blocks, S::Block::LEN);
-        for (words, word) in state.as_flattened_mut().iter_mut().zip(rows.as_flattened()) {
-            words[index] = *word;
+pub fn slice<L: Lanes, S: Shape, const W: usize, const R: usize>(lanes: L, batch: &[u8], state: &mut Rows<Planes<L::Word>, W, R>) {
+    let (state, len) = (state.as_flattened_mut(), L::Word::LANES * S::Block::LEN);
+    for index in 0..8 {
+        let rows = load_rows::<L, S, W, R>(lanes, &batch[index * len..][..len], S::Block::LEN);
+        for i in 0..W * R {
+            state[i][index] = rows[i / W][i % W];
         }
     }
-    for words in state.as_flattened_mut() {
-        *words = transpose_bits(*words);
+    for i in 0..W * S::ROWS {
+        state[i] = transpose_bits(state[i]);
     }
 }
 
@@ -104,26 +91,20 @@ pub fn add_and_unslice<L: Lanes, S: Shape, const W: usize, const R: usize>(
     key: &Rows<Planes<L::Word>, W, R>,
     batch: &mut [u8],
 ) {
-    for (planes, key) in state.as_flattened_mut().iter_mut().zip(key.as_flattened()) {
-        *planes = transpose_bits(planes.add(*key));
+    let (state, key, len) = (state.as_flattened_mut(), key.as_flattened(), L::Word::LANES * S::Block::LEN);
+    for i in 0..W * S::ROWS {
+        state[i] = transpose_bits(add(&state[i], &key[i]));
     }
-    let groups = batch.chunks_exact_mut(L::Word::LANES * S::Block::LEN);
-    for (index, blocks) in groups.take(8).enumerate() {
-        let mut rows = [[lanes.splat(0); W]; R];
-        for (word, words) in rows.as_flattened_mut().iter_mut().zip(state.as_flattened()) {
-            *word = words[index];
-        }
-        store_rows::<L, S, W, R>(lanes, rows, blocks);
+    for index in 0..8 {
+        let rows = const_array![[state[0][0]; W]; R, |row| const_array![state[0][0]; W, |word| state[row * W + word][index]]];
+        store_rows::<L, S, W, R>(lanes, rows, &mut batch[index * len..][..len]);
     }
 }
 
 /// Slices a key, which is the same for all eight blocks.
 #[inline(always)]
-pub fn slice_key<T: Word, const W: usize, const R: usize>(
-    rows: &Rows<T, W, R>,
-    key: &mut Rows<Planes<T>, W, R>,
-) {
-    for (planes, word) in key.as_flattened_mut().iter_mut().zip(rows.as_flattened()) {
-        unroll!(BIT in 0..8 => { planes[BIT] = word.spread_bit(BIT as u32); });
+pub fn slice_key<T: Word, const W: usize, const R: usize>(rows: &Rows<T, W, R>, key: &mut Rows<Planes<T>, W, R>) {
+    for i in 0..W * R {
+        unroll!(BIT in 0..8 => { key[i / W][i % W][BIT] = rows[i / W][i % W].spread_bit(BIT as u32); });
     }
 }

@@ -2,54 +2,11 @@
 
 use super::layout::Rows;
 use super::planes::Planes;
-use crate::ciphers::{Layer, Shape};
+use crate::ciphers::{Layer, Matrix, Shape};
 use crate::field::AES;
 use crate::word::Word;
-
-/// Many elements of GF(2⁸).
-pub trait Element: Copy {
-    fn zero(self) -> Self;
-    fn add(self, other: Self) -> Self;
-    fn double(self) -> Self;
-}
-
-/// Four whole bytes.
-impl Element for u32 {
-    #[inline(always)]
-    fn zero(self) -> Self {
-        0
-    }
-
-    #[inline(always)]
-    fn add(self, other: Self) -> Self {
-        self ^ other
-    }
-
-    #[inline(always)]
-    fn double(self) -> Self {
-        let carries = self & 0x8080_8080;
-        let filled = carries.wrapping_sub(carries >> 7);
-        ((self ^ carries) << 1) ^ (filled & u32::from_le_bytes([AES.0; 4]))
-    }
-}
-
-impl<T: Word> Element for Planes<T> {
-    #[inline(always)]
-    fn zero(self) -> Self {
-        [self[0].splat(0); 8]
-    }
-
-    #[inline(always)]
-    fn add(self, other: Self) -> Self {
-        const_array![self[0]; 8, |bit| self[bit] ^ other[bit]]
-    }
-
-    #[inline(always)]
-    fn double(self) -> Self {
-        let [b0, b1, b2, b3, b4, b5, b6, carry] = self;
-        [carry, b0 ^ carry, b1, b2 ^ carry, b3 ^ carry, b4, b5, b6]
-    }
-}
+use core::hint::black_box;
+use core::marker::PhantomData;
 
 #[inline(always)]
 pub fn shift_row<T: Word, S: Shape, const DECRYPT: bool, const ROW: usize, const W: usize>(
@@ -70,42 +27,117 @@ pub fn shift_row<T: Word, S: Shape, const DECRYPT: bool, const ROW: usize, const
     }]
 }
 
+/// A matrix as a type. Write it as the sum of 2ᵏ times a binary matrix, for each bit `k`.
+trait Mixing {
+    const MATRIX: Matrix;
+    const BITS: usize = Self::MATRIX.coefficient_bits();
+}
+
+impl<S: Shape, const DECRYPT: bool> Mixing for Layer<S, DECRYPT> {
+    const MATRIX: Matrix = Self::MATRIX;
+}
+
+/// What turns MixColumns into its inverse. For AES it is much cheaper than that inverse.
+struct Premix<S>(PhantomData<S>);
+
+impl<S: Shape> Mixing for Premix<S> {
+    const MATRIX: Matrix = Layer::<S, true>::MATRIX.squared();
+}
+
+/// The binary matrix for `BIT`, times a column.
 #[inline(always)]
-pub fn mix_columns<E: Element, S: Shape, const DECRYPT: bool, const W: usize, const R: usize>(
-    state: &mut Rows<E, W, R>,
-) {
+fn binary_product<T: Word, M: Mixing, const BIT: usize, const R: usize>(column: [T; R]) -> [T; R] {
+    let zero = column[0].splat(0);
+    let (mut product, mut total) = ([zero; R], zero);
+    unroll!(FROM in 0..M::MATRIX.size() => { total = total ^ column[FROM]; });
+    unroll!(ROW in 0..M::MATRIX.size() => {
+        // If most entries count, the others are taken from the total instead.
+        let (dense, terms) = const {
+            let terms = M::MATRIX.columns_with_bit(ROW, BIT);
+            let dense = 2 * terms.count_ones() as usize > M::MATRIX.size() + 1;
+            (dense, if dense { !terms } else { terms })
+        };
+        product[ROW] = if dense { total } else { zero };
+        for from in 0..const { M::MATRIX.size() } {
+            if terms >> from & 1 == 1 {
+                product[ROW] = product[ROW] ^ column[from];
+            }
+        }
+    });
+    product
+}
+
+/// MixColumns on whole bytes, by Horner's rule.
+#[inline(always)]
+pub fn mix_bytes<S: Shape, const DECRYPT: bool, const W: usize, const R: usize>(state: &mut Rows<u32, W, R>) {
+    let double = |bytes: u32| {
+        let carries = bytes & 0x8080_8080;
+        ((bytes ^ carries) << 1) ^ (carries.wrapping_sub(carries >> 7) & u32::from_le_bytes([AES.0; 4]))
+    };
     for word in 0..W {
-        let column = const_array![state[0][0]; R, |row| state[row][word]];
-        let mut total = column[0].zero();
-        unroll!(ROW in 0..S::ROWS => { total = total.add(column[ROW]); });
-        unroll!(ROW in 0..S::ROWS => {
-            state[ROW][word] = mix_row::<E, S, DECRYPT, ROW, R>(&column, total);
+        let (column, mut sum) = (const_array![0; R, |row| state[row][word]], [0; R]);
+        unroll!(STEP in 0..8 => {
+            if const { 7 - STEP < Layer::<S, DECRYPT>::BITS } {
+                let terms = binary_product::<_, Layer<S, DECRYPT>, { 7 - STEP }, R>(column);
+                sum = const_array![0; R, |row| double(sum[row]) ^ terms[row]];
+            }
+        });
+        for row in 0..R {
+            state[row][word] = sum[row];
+        }
+    }
+}
+
+/// MixColumns on sliced bytes.
+#[inline(always)]
+pub fn mix_planes<T: Word, S: Shape, const DECRYPT: bool, const W: usize, const R: usize>(
+    from: &Rows<Planes<T>, W, R>,
+    spare: &mut Rows<Planes<T>, W, R>,
+    to: &mut Rows<Planes<T>, W, R>,
+) {
+    if const { DECRYPT && Premix::<S>::BITS < Layer::<S, DECRYPT>::BITS } {
+        multiply::<T, Premix<S>, W, R>(from, spare);
+        // Through memory: there are not enough registers to pass a column from one to the other.
+        multiply::<T, Layer<S, false>, W, R>(black_box(spare), to);
+    } else {
+        multiply::<T, Layer<S, DECRYPT>, W, R>(from, to);
+    }
+}
+
+/// Works a plane at a time, which needs few enough words at once to stay in registers.
+#[inline(always)]
+fn multiply<T: Word, M: Mixing, const W: usize, const R: usize>(from: &Rows<Planes<T>, W, R>, to: &mut Rows<Planes<T>, W, R>) {
+    for word in 0..W {
+        unroll!(PLANE in 0..8 => {
+            let plane = product_plane::<T, M, PLANE, W, R>(from, word);
+            for row in 0..const { M::MATRIX.size() } {
+                to[row][word][PLANE] = plane[row];
+            }
         });
     }
 }
 
-/// Horner's rule over the bits of one row's coefficients.
 #[inline(always)]
-fn mix_row<E: Element, S: Shape, const DECRYPT: bool, const ROW: usize, const R: usize>(
-    column: &[E; R],
-    total: E,
-) -> E {
-    let mut sum = total.zero();
-    unroll!(STEP in 0..Layer::<S, DECRYPT>::COEFFICIENT_BITS => {
-        // The rows whose coefficient has this bit. If most do, the others are taken from the total.
-        let (dense, rows) = const {
-            let bit = Layer::<S, DECRYPT>::COEFFICIENT_BITS.saturating_sub(STEP + 1);
-            let rows = Layer::<S, DECRYPT>::MATRIX.columns_with_bit(ROW, bit);
-            let dense = 2 * rows.count_ones() as usize > S::ROWS + 1;
-            (dense, if dense { !rows } else { rows })
-        };
-        let mut terms = if dense { total } else { total.zero() };
-        for from in 0..S::ROWS {
-            if rows >> from & 1 == 1 {
-                terms = terms.add(column[from]);
+fn product_plane<T: Word, M: Mixing, const PLANE: usize, const W: usize, const R: usize>(
+    from: &Rows<Planes<T>, W, R>,
+    word: usize,
+) -> [T; R] {
+    let mut sum = [from[0][0][0].splat(0); R];
+    unroll!(BIT in 0..M::BITS => {
+        // The planes that reach this one when multiplied by 2 to the power `BIT`.
+        let (count, sources) = const {
+            let (mut count, mut sources, mut plane) = (0, [0; 8], 0);
+            while plane < 8 {
+                sources[count] = plane;
+                count += (AES.mul(1 << BIT, 1 << plane) >> PLANE & 1) as usize;
+                plane += 1;
             }
+            (count, sources)
+        };
+        for source in 0..count {
+            let terms = binary_product::<T, M, BIT, R>(const_array![sum[0]; R, |row| from[row][word][sources[source]]]);
+            sum = const_array![sum[0]; R, |row| sum[row] ^ terms[row]];
         }
-        sum = sum.double().add(terms);
     });
     sum
 }

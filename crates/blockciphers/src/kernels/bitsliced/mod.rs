@@ -13,7 +13,7 @@ mod linear;
 mod planes;
 mod sbox;
 
-pub use planes::{Planes, apply_linear, transpose_bits};
+pub use planes::{Planes, add, apply_linear, transpose_bits};
 pub use sbox::substitute;
 
 use super::{DECRYPT, ENCRYPT, schedule};
@@ -22,7 +22,7 @@ use crate::ciphers::Shape;
 use crate::field::SBOX_CONSTANT;
 use crate::word::{Lanes, OneLane, Portable, Word};
 use layout::{Rows, load_rows, store_rows};
-use linear::{Element, mix_columns, shift_row};
+use linear::{mix_bytes, mix_planes, shift_row};
 
 /// Batches that go through each round together, so that its key is sliced once for all of them.
 const BATCHES: usize = 4;
@@ -59,7 +59,7 @@ pub fn invert_keys<S: Shape>(keys: &[u8], inverse: &mut [u8]) {
 pub fn mix_block<S: Shape, const DECRYPT: bool>(block: &mut [u8]) {
     fn mix<S: Shape, const DECRYPT: bool, const W: usize, const R: usize>(block: &mut [u8]) {
         let mut rows = load_rows::<_, S, W, R>(OneLane, block, 0);
-        mix_columns::<_, S, DECRYPT, W, R>(&mut rows);
+        mix_bytes::<S, DECRYPT, W, R>(&mut rows);
         store_rows::<_, S, W, R>(OneLane, rows, block);
     }
     with_dimensions!(S, mix::<S, DECRYPT>(block));
@@ -101,9 +101,13 @@ fn portable_batches<S: Shape, const DECRYPT: bool, const W: usize, const R: usiz
     keys: &[u8],
     data: &mut [u8],
 ) {
-    batches::<_, S, DECRYPT, W, R>(Portable, keys, data, |key| {
-        load_rows::<_, S, W, R>(Portable, key, 0)
-    });
+    /// Out of line, so that all shapes share one circuit.
+    #[inline(never)]
+    fn add_and_substitute<T: Word, const DECRYPT: bool>(state: &Planes<T>, key: &Planes<T>) -> Planes<T> {
+        substitute::<T, DECRYPT>(planes::add(state, key))
+    }
+    let key_rows = |key: &[u8]| load_rows::<_, S, W, R>(Portable, key, 0);
+    batches::<_, S, DECRYPT, W, R>(Portable, keys, data, key_rows, add_and_substitute::<_, DECRYPT>);
 }
 
 /// Runs whole batches. `key_rows` reads one round key into every lane.
@@ -113,59 +117,53 @@ pub fn batches<L: Lanes, S: Shape, const DECRYPT: bool, const W: usize, const R:
     keys: &[u8],
     data: &mut [u8],
     key_rows: impl Fn(&[u8]) -> Rows<L::Word, W, R>,
+    add_and_substitute: impl Fn(&Planes<L::Word>, &Planes<L::Word>) -> Planes<L::Word>,
 ) {
     let batch_len = 8 * L::Word::LANES * S::Block::LEN;
     let rounds = keys.len() / S::Block::LEN - 1;
-    let zero = [[[lanes.splat(0); 8]; W]; R];
-    let (mut states, mut key) = ([zero; BATCHES], zero);
+    let mut memory = [[[[lanes.splat(0); 8]; W]; R]; BATCHES + 3];
+    let [key, shifted, spare, states @ ..] = &mut memory;
     for chunk in data.chunks_mut(BATCHES * batch_len) {
-        let states = &mut states[..chunk.len() / batch_len];
-        for (state, batch) in states.iter_mut().zip(chunk.chunks_exact(batch_len)) {
-            layout::slice::<L, S, W, R>(lanes, batch, state);
+        let count = (chunk.len() / batch_len).min(BATCHES);
+        for index in 0..count {
+            layout::slice::<L, S, W, R>(lanes, &chunk[index * batch_len..][..batch_len], &mut states[index]);
         }
-        for (round, bytes) in keys.chunks_exact(S::Block::LEN).enumerate() {
-            layout::slice_key(&key_rows(bytes), &mut key);
+        for round in 0..rounds + 1 {
+            layout::slice_key(&key_rows(&keys[round * S::Block::LEN..][..S::Block::LEN]), key);
             if round == rounds {
                 break;
             }
-            for state in &mut *states {
-                add_substitute_shift::<_, S, DECRYPT, W, R>(state, &key);
-            }
-            if round + 1 < rounds {
-                for state in &mut *states {
-                    mix_columns::<_, S, DECRYPT, W, R>(state);
+            for state in &mut states[..count] {
+                // One pass for each row, which stays in registers from the key to ShiftRows.
+                for row in 0..S::ROWS {
+                    let words = const_array![key[0][0]; W, |word| add_and_substitute(&state[row][word], &key[row][word])];
+                    shift_planes::<_, S, DECRYPT, W>(row, words, &mut shifted[row]);
+                }
+                if round + 1 < rounds {
+                    mix_planes::<_, S, DECRYPT, W, R>(shifted, spare, state);
+                } else {
+                    *state = *shifted;
                 }
             }
         }
-        for (state, batch) in states.iter_mut().zip(chunk.chunks_exact_mut(batch_len)) {
-            layout::add_and_unslice::<L, S, W, R>(lanes, state, &key, batch);
+        for index in 0..count {
+            layout::add_and_unslice::<L, S, W, R>(lanes, &mut states[index], key, &mut chunk[index * batch_len..][..batch_len]);
         }
     }
 }
 
-/// One pass over the rows, so that each stays in registers from the key to ShiftRows.
 #[inline(always)]
-fn add_substitute_shift<T: Word, S: Shape, const DECRYPT: bool, const W: usize, const R: usize>(
-    state: &mut Rows<Planes<T>, W, R>,
-    key: &Rows<Planes<T>, W, R>,
-) {
-    for (index, (row, key)) in state.iter_mut().zip(key).take(S::ROWS).enumerate() {
-        let mut substituted = *row;
-        for (planes, key) in substituted.iter_mut().zip(key) {
-            *planes = substitute::<T, DECRYPT>(planes.add(*key));
-        }
-        unroll!(ROW in 0..S::ROWS => {
-            if index == ROW {
-                for bit in 0..8 {
-                    let words = const_array![substituted[0][0]; W, |word| substituted[word][bit]];
-                    let shifted = shift_row::<T, S, DECRYPT, ROW, W>(words);
-                    for word in 0..W {
-                        row[word][bit] = shifted[word];
-                    }
+fn shift_planes<T: Word, S: Shape, const DECRYPT: bool, const W: usize>(row: usize, words: [Planes<T>; W], to: &mut [Planes<T>; W]) {
+    unroll!(ROW in 0..S::ROWS => {
+        if row == ROW {
+            for bit in 0..8 {
+                let shifted = shift_row::<T, S, DECRYPT, ROW, W>(const_array![words[0][0]; W, |word| words[word][bit]]);
+                for word in 0..W {
+                    to[word][bit] = shifted[word];
                 }
             }
-        });
-    }
+        }
+    });
 }
 
 fn lone_block<S: Shape, const DECRYPT: bool, const W: usize, const R: usize>(
@@ -183,7 +181,7 @@ fn lone_block<S: Shape, const DECRYPT: bool, const W: usize, const R: usize>(
                 state[ROW] = shift_row::<_, S, DECRYPT, ROW, W>(state[ROW]);
             });
             if round < rounds {
-                mix_columns::<_, S, DECRYPT, W, R>(&mut state);
+                mix_bytes::<S, DECRYPT, W, R>(&mut state);
             }
         }
         let key = load_rows::<_, S, W, R>(OneLane, key, 0);

@@ -1,16 +1,14 @@
 //! Bytes with each bit in a word of its own.
 
 use crate::field::LinearMap;
-use crate::word::Word;
+use crate::word::{Word, swap_bits};
 
 /// Word `i` holds bit `i` of many bytes.
 pub type Planes<T> = [T; 8];
 
-/// Exchanges the bits of `b` under `mask` with those of `a` that are `distance` higher.
 #[inline(always)]
-pub fn swap_bits<T: Word>(a: T, b: T, distance: u32, mask: u32) -> [T; 2] {
-    let difference = (a.shift_right(distance) ^ b).mask(mask);
-    [a ^ difference.shift_left(distance), b ^ difference]
+pub fn add<T: Word>(a: &Planes<T>, b: &Planes<T>) -> Planes<T> {
+    const_array![a[0]; 8, |bit| a[bit] ^ b[bit]]
 }
 
 /// Exchanges bit `i` of each byte of word `j` with bit `j` of that byte of word `i`.

@@ -13,7 +13,8 @@ pub use parallel::{Ctr, Ecb};
 pub use xts::Xts;
 
 use super::vector::{Rounds, Steps};
-use crate::arch::{AesInstructions, Isa, Kernel};
+use crate::arch::{AesInstructions, Isa, Kernel, Vector};
+use crate::word::Word;
 
 /// AES instructions at both widths.
 pub trait Aes: AesInstructions<Narrow: AesInstructions> {}
@@ -50,6 +51,9 @@ impl<'a, I: AesInstructions, const DECRYPT: bool> Keys<'a, I, DECRYPT> {
         let key = self.isa.broadcast(key);
         for state in states {
             *state = self.isa.round::<DECRYPT>(*state, key);
+            if N > 1 {
+                *state = state.pin();
+            }
         }
     }
 
@@ -88,13 +92,12 @@ pub struct InvertKeys;
 impl<I: Aes> Kernel<I> for InvertKeys {
     #[inline(always)]
     fn run(self, isa: I, keys: &[u8], inverse: &mut [u8]) {
-        use crate::arch::Vector;
         let isa = isa.narrow();
-        super::schedule::invert::<crate::ciphers::aes::AesShape>(
-            keys,
-            inverse,
-            #[inline(always)]
-            |key| isa.inverse_mix_columns(isa.load(key)).store(key),
-        );
+        let (keys, inverse) = (keys.as_chunks::<16>().0, inverse.as_chunks_mut::<16>().0);
+        let ([first, inner @ .., last], [new_first, new_inner @ .., new_last]) = (keys, inverse) else { return };
+        (*new_first, *new_last) = (*last, *first);
+        for (new, key) in new_inner.iter_mut().zip(inner.iter().rev()) {
+            isa.inverse_mix_columns(isa.load(key)).store(new);
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Aes, Keys};
 use crate::arch::{AesInstructions, Isa, Kernel, Vector};
-use crate::kernels::{ENCRYPT, whole_batches};
+use crate::kernels::{ENCRYPT, FEW_REGISTERS, whole_batches};
 use crate::word::Word;
 
 /// A mode that can work on any number of vectors at once.
@@ -15,33 +15,30 @@ pub trait Parallel {
 /// independent, so the CPU overlaps them.
 #[inline(always)]
 pub fn drive<I: Aes>(mut mode: impl Parallel, isa: I, keys: &[u8], mut data: &mut [u8]) {
-    if data.len() > 16 {
-        data = stage::<I, 8>(&mut mode, isa, keys, data);
+    if const { FEW_REGISTERS } {
+        data = stage::<I, 4, true>(&mut mode, isa, keys, data);
+    } else if data.len() > 16 {
+        data = stage::<I, 8, true>(&mut mode, isa, keys, data);
         if data.is_empty() {
             return;
         }
-        data = stage::<I, 4>(&mut mode, isa, keys, data);
-        data = stage::<I, 2>(&mut mode, isa, keys, data);
+        data = stage::<I, 4, false>(&mut mode, isa, keys, data);
+        data = stage::<I, 2, false>(&mut mode, isa, keys, data);
         if const { I::Vector::LEN > 16 } {
-            data = stage::<I, 1>(&mut mode, isa, keys, data);
+            data = stage::<I, 1, false>(&mut mode, isa, keys, data);
         }
     }
-    stage::<I::Narrow, 1>(&mut mode, isa.narrow(), keys, data);
+    stage::<I::Narrow, 1, FEW_REGISTERS>(&mut mode, isa.narrow(), keys, data);
 }
 
+/// Without `REPEATS` it runs at most one batch, and needs no loop.
 #[inline(always)]
-fn stage<'a, I: AesInstructions, const N: usize>(
-    mode: &mut impl Parallel,
-    isa: I,
-    keys: &[u8],
-    data: &'a mut [u8],
-) -> &'a mut [u8] {
+fn stage<'a, I: AesInstructions, const N: usize, const REPEATS: bool>(mode: &mut impl Parallel, isa: I, keys: &[u8], data: &'a mut [u8]) -> &'a mut [u8] {
     let len = N * I::Vector::LEN;
     if data.len() < len {
         return data;
     }
-    // Only the first stage can have more than one batch. Saying so removes the others' loops.
-    let (whole, rest) = if N == 8 { whole_batches(data, len) } else { data.split_at_mut(len) };
+    let (whole, rest) = if REPEATS { whole_batches(data, len) } else { data.split_at_mut(len) };
     mode.batches::<I, N>(isa, keys, whole);
     rest
 }

@@ -3,6 +3,7 @@
 use super::{POWERS, Powers};
 use crate::arch::{AesInstructions, Isa, Kernel, Vector};
 use crate::kernels::fused::Aes;
+use crate::word::Word;
 
 pub const REVERSE: [u8; 16] = const_array![0; 16, |i| 15 - i as u8];
 
@@ -24,6 +25,7 @@ impl<I: AesInstructions> Product<I> {
     #[inline(always)]
     pub fn add(&mut self, blocks: I::Vector, powers: &Powers, first: usize) {
         self.add_product(blocks, self.isa.load(powers.0[first..].as_flattened()));
+        (self.low, self.middle, self.high) = (self.low.pin(), self.middle.pin(), self.high.pin());
     }
 
     #[inline(always)]

@@ -46,18 +46,28 @@ pub trait G<T>: Copy {
 #[inline(always)]
 fn network<T: Word, const N: usize>(g: impl G<T>, keys: &[u8], groups: [[T; 4]; N]) -> [[T; 4]; N] {
     let any = groups[0][0];
-    let [mut l0, mut l1, mut r0, mut r1] =
-        const_array![[any; N]; 4, |word| const_array![any; N, |i| swap_bytes(groups[i][word])]];
-    for key in keys.as_chunks::<8>().0 {
-        let k0 = u32::from_le_bytes(array(key));
-        let k01 = k0 ^ u32::from_le_bytes(array(&key[4..]));
-        let a = g.apply(const_array![any; N, |i| r0[i] ^ r1[i] ^ any.splat(k01)]);
-        let b = g.apply(const_array![any; N, |i| a[i].wrapping_add(r0[i] ^ any.splat(k0))]);
+    let key = |round: usize, word: usize| u32::from_le_bytes(array(&keys[..KEYS_LEN][8 * (round % 16) + 4 * word..]));
+    let key_sum = |round| key(round, 0) ^ key(round, 1);
+    // Each half is held as its first word, and the XOR of both words and both key words of the next
+    // round to use it. That is the first `G`'s input, which shortens the chain between rounds.
+    let [mut left, l1, mut right, r1] = const_array![[any; N]; 4, |word| const_array![any; N, |i| swap_bytes(groups[i][word])]];
+    let mut left_sum = const_array![any; N, |i| left[i] ^ l1[i] ^ any.splat(key_sum(15))];
+    let mut right_sum = const_array![any; N, |i| right[i] ^ r1[i] ^ any.splat(key_sum(0))];
+    for round in 0..16 {
+        let (first_key, key_change) = (any.splat(key(round, 0)), any.splat(key_sum(round + 15) ^ key_sum(round + 1)));
+        let a = g.apply(right_sum);
+        let b = g.apply(const_array![any; N, |i| a[i].wrapping_add(right[i] ^ first_key)]);
         let e = g.apply(const_array![any; N, |i| a[i].wrapping_add(b[i])]);
-        (l0, r0) = (r0, const_array![any; N, |i| l0[i] ^ b[i].wrapping_add(e[i])]);
-        (l1, r1) = (r1, const_array![any; N, |i| l1[i] ^ e[i]]);
+        let f = const_array![any; N, |i| b[i].wrapping_add(e[i])];
+        (left, right) = (right, const_array![any; N, |i| left[i] ^ f[i]]);
+        (left_sum, right_sum) = (right_sum, const_array![any; N, |i| left_sum[i] ^ key_change ^ e[i] ^ f[i]]);
     }
-    const_array![[any; 4]; N, |i| [swap_bytes(r0[i]), swap_bytes(r1[i]), swap_bytes(l0[i]), swap_bytes(l1[i])]]
+    const_array![[any; 4]; N, |i| [
+        swap_bytes(right[i]),
+        swap_bytes(right[i] ^ right_sum[i] ^ any.splat(key_sum(0))),
+        swap_bytes(left[i]),
+        swap_bytes(left[i] ^ left_sum[i] ^ any.splat(key_sum(15))),
+    ]]
 }
 
 /// Runs `N` blocks for each lane at a time, and returns what is left over.

@@ -16,7 +16,7 @@ impl G<u32> for Tables {
     fn apply<const N: usize>(self, words: [u32; N]) -> [u32; N] {
         const_array![0; N, |i| {
             let term = |byte: usize| TABLES[byte][usize::from((words[i] >> (8 * byte)) as u8)];
-            (term(0) ^ term(1)) ^ (term(3) ^ term(2))
+            (term(0) ^ term(3)) ^ (term(1) ^ term(2))
         }]
     }
 }

@@ -6,7 +6,7 @@ use crate::ciphers::seed::{CONSTANTS, FROM_AES, MASKS, TO_AES};
 use crate::ciphers::{Layer, aes::AesShape};
 use crate::field::{LinearMap, SBOX_CONSTANT};
 use crate::kernels::vector::{Rounds, basis, sum_of_look_ups};
-use crate::kernels::{DECRYPT, ENCRYPT};
+use crate::kernels::{DECRYPT, ENCRYPT, FEW_REGISTERS};
 use crate::word::Word;
 
 #[derive(Clone, Copy)]
@@ -63,7 +63,7 @@ impl<I: Rounds<Narrow: Rounds>> Kernel<I> for Blocks {
     #[inline(always)]
     fn run(self, isa: I, keys: &[u8], mut data: &mut [u8]) {
         if data.len() > 64 {
-            data = batches::<I, 4>(isa, ViaAes(isa), keys, data);
+            data = batches::<I, { if FEW_REGISTERS { 2 } else { 4 } }>(isa, ViaAes(isa), keys, data);
             if const { I::Vector::LEN > 16 } {
                 data = batches::<I, 1>(isa, ViaAes(isa), keys, data);
             }

@@ -65,7 +65,7 @@ fn reenter<V: Vector>(parts: [V; 4], shuffles: &Shuffles) -> [V; 4] {
 fn add_partner_sums<T: Word>(parts: [T; 4]) -> [T; 4] {
     const_array![parts[0]; 4, |part| {
         let pairs = parts[part ^ 1] ^ parts[part ^ 1].rotate_left(16);
-        parts[part] ^ pairs ^ pairs.rotate_left(8)
+        (parts[part] ^ pairs) ^ pairs.rotate_left(8)
     }]
 }
 

@@ -14,7 +14,7 @@ use crate::word::Word;
 /// A shape with 4, 6 or 8 columns of four rows, and the matrix of AES or of BMC-AES.
 pub trait FourRows: Shape {
     const IS_WIDE: bool = Self::COLUMNS > 4;
-    const IS_BINARY: bool = Layer::<Self, ENCRYPT>::COEFFICIENT_BITS == 1;
+    const IS_BINARY: bool = Self::MATRIX.coefficient_bits() == 1;
     const HALF_LEN: usize = Self::Block::LEN / 2;
 }
 

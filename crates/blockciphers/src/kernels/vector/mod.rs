@@ -11,7 +11,7 @@ pub use key_schedule::ExpandKey;
 pub use round::{Rounds, Steps};
 pub use shuffled::{basis, sum_of_look_ups};
 
-use super::{bitsliced, whole_batches};
+use super::{ENCRYPT, FEW_REGISTERS, bitsliced, whole_batches};
 use crate::arch::{Isa, Kernel, Vector};
 use crate::bytes::ByteArray;
 use crate::ciphers::Shape;
@@ -52,12 +52,11 @@ pub struct Blocks<S, const DECRYPT: bool>(pub PhantomData<S>);
 impl<I: Rounds<Narrow: Rounds>, S: Form, const DECRYPT: bool> Kernel<I> for Blocks<S, DECRYPT> {
     #[inline(always)]
     fn run(self, isa: I, keys: &[u8], data: &mut [u8]) {
-        // Enough independent work to hide latency, and no more than the registers hold.
-        let data = if const { I::HARDWARE && S::PARTS == 1 } {
+        let data = if const { interleaved::<I, S>() == 8 } {
             groups::<I, S, DECRYPT, 8>(isa, keys, data)
-        } else if const { I::HARDWARE && S::PARTS == 2 } {
+        } else if const { interleaved::<I, S>() == 4 } {
             groups::<I, S, DECRYPT, 4>(isa, keys, data)
-        } else if const { I::HARDWARE || S::PARTS == 1 } {
+        } else if const { interleaved::<I, S>() == 2 } {
             groups::<I, S, DECRYPT, 2>(isa, keys, data)
         } else {
             data
@@ -67,6 +66,11 @@ impl<I: Rounds<Narrow: Rounds>, S: Form, const DECRYPT: bool> Kernel<I> for Bloc
             groups::<I::Narrow, S, DECRYPT, 1>(isa.narrow(), keys, data);
         }
     }
+}
+
+/// Enough independent states to hide latency, and no more than the registers hold.
+const fn interleaved<I: Rounds, S: Form>() -> usize {
+    (if I::HARDWARE { 8 } else { 2 }) / (if FEW_REGISTERS { 2 } else { 1 }) / S::PARTS
 }
 
 /// Runs `N` states at a time, and returns what is left over.
@@ -107,6 +111,28 @@ fn groups<'a, I: Rounds, S: Form, const DECRYPT: bool, const N: usize>(
     rest
 }
 
+/// CBC encryption for AES, which keeps the chain in a register and in the rounds' basis.
+#[repr(C)]
+pub struct CbcEncrypt<'a>(pub &'a mut [u8; 16]);
+
+impl<I: Isa<Narrow: Rounds>> Kernel<I> for CbcEncrypt<'_> {
+    #[inline(always)]
+    fn run(self, isa: I, keys: &[u8], data: &mut [u8]) {
+        const { assert!(I::Narrow::ADDS_KEY_FIRST) };
+        let (isa, steps) = (isa.narrow(), Steps::new(keys, 16, true));
+        let mut state = isa.enter::<ENCRYPT>(isa.load(self.0));
+        for block in data.chunks_exact_mut(16) {
+            state = state ^ isa.enter::<ENCRYPT>(isa.load(block));
+            for key in steps.mixing.chunks_exact(16) {
+                state = isa.round::<ENCRYPT>(state, isa.load(key));
+            }
+            state = isa.last_round::<ENCRYPT>(state, isa.load(steps.last)) ^ isa.load(steps.whitening);
+            isa.leave::<ENCRYPT>(state).store(block);
+        }
+        isa.leave::<ENCRYPT>(state).store(self.0);
+    }
+}
+
 /// Bulk data, bitsliced across vectors, for 4 × 4 states. It takes the same keys as [`Blocks`].
 pub struct Sliced<S, const DECRYPT: bool>(pub PhantomData<S>);
 
@@ -127,6 +153,8 @@ impl<I: Rounds, S: Shape, const DECRYPT: bool> Kernel<I> for Sliced<S, DECRYPT> 
                 let key = isa.leave::<DECRYPT>(isa.broadcast(key));
                 const_array![[key]; 4, |row| [key.shuffle(&ROWS[row])]]
             },
+            #[inline(always)]
+            |state, key| bitsliced::substitute::<_, DECRYPT>(bitsliced::add(state, key)),
         );
     }
 }
