@@ -47,13 +47,15 @@ pub fn zero_padded(tail: &[u8]) -> [u8; 16] {
 }
 
 /// XORs as many bytes as the shorter slice has.
-#[inline]
+#[cfg_attr(not(target_os = "none"), inline)]
 pub fn xor(data: &mut [u8], mask: &[u8]) {
     let len = data.len().min(mask.len());
     let (words, tail) = data[..len].as_chunks_mut::<16>();
     let (mask_words, mask_tail) = mask[..len].as_chunks::<16>();
     for (word, mask) in words.iter_mut().zip(mask_words) {
-        *word = core::array::from_fn(|i| word[i] ^ mask[i]);
+        // Four words become one vector where there are vectors, and stay small where there are not.
+        let sums = const_array![0; 4, |i| u32::from_ne_bytes(array(&word[4 * i..])) ^ u32::from_ne_bytes(array(&mask[4 * i..]))];
+        word.copy_from_slice(sums.map(u32::to_ne_bytes).as_flattened());
     }
     for (byte, mask) in tail.iter_mut().zip(mask_tail) {
         *byte ^= mask;

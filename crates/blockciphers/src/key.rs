@@ -89,20 +89,22 @@ impl<A: Algorithm, const DIRECTIONS: usize> Cipher<A, DIRECTIONS> {
 
     #[inline]
     pub(crate) fn from_checked(key: &[u8]) -> Self {
-        Self::expand(key, Choice::fastest(A::engine(Technique::ConstantTime)))
+        let technique =
+            if DIRECTIONS == 1 { Technique::ConstantTimeForward } else { Technique::ConstantTime };
+        Self::expand(key, Choice::fastest(A::engine(technique)))
     }
 
     #[inline]
     fn expand(key: &[u8], choice: Choice) -> Self {
         const { assert!(DIRECTIONS == 1 || DIRECTIONS == 2, "a key has one direction or two") };
-        let mut keys = [A::ZERO_KEYS; DIRECTIONS];
-        let (encrypt, decrypt) = keys.split_at_mut(1);
+        let mut cipher = Self { keys: [A::ZERO_KEYS; DIRECTIONS], choice };
+        let (encrypt, decrypt) = cipher.keys.split_at_mut(1);
         choice.expand_key(
             key,
             encrypt[0].as_mut(),
             decrypt.first_mut().map_or(&mut [], AsMut::as_mut),
         );
-        Self { keys, choice }
+        cipher
     }
 }
 

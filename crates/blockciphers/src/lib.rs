@@ -43,7 +43,11 @@
     clippy::absurd_extreme_comparisons,
     reason = "kernels index several arrays by one unrolled constant"
 )]
-#![cfg_attr(blockciphers_emit_armv7, feature(stdarch_arm_neon_intrinsics))]
+#![cfg_attr(
+    not(all(feature = "research", feature = "rijndael", feature = "seed")),
+    allow(dead_code, unused_imports, reason = "some building blocks serve only optional ciphers")
+)]
+#![cfg_attr(blockciphers_emit_armv7, feature(arm_target_feature, stdarch_arm_neon_intrinsics))]
 #![cfg_attr(
     not(any(
         all(any(target_arch = "x86", target_arch = "x86_64"), target_feature = "sse2"),
@@ -92,3 +96,15 @@ pub use error::Error;
 pub use key::{Cipher, Decrypt, Encrypt, EncryptOnly};
 pub use modes::{Adiantum, AnyMode, Cbc, Cfb, Ctr, Ecb, Gcm, Mode, Ofb, Tag, Xts};
 pub use padding::Padding;
+
+/// Building blocks that have published vectors of their own.
+#[cfg(feature = "__internals")]
+#[doc(hidden)]
+pub mod __internals {
+    pub use crate::ciphers::seed::SBOXES as SEED_SBOXES;
+    pub use crate::modes::adiantum::{nh, nh_poly1305, xchacha12};
+
+    pub fn vectors(backend: crate::Backend) -> Option<crate::arch::Shuffles> {
+        crate::arch::Unit::detect(backend)?.shuffles()
+    }
+}

@@ -5,11 +5,16 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 static REQUESTED: AtomicBool = AtomicBool::new(false);
+/// Inside an app, signals are the app's business.
+pub static EMBEDDED: AtomicBool = AtomicBool::new(false);
 static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// With `patient`, the first signal only makes [`requested`] true.
 pub fn listen(patient: bool) {
-    // This fails only inside an app that handles signals itself, which is then its business.
+    if EMBEDDED.load(Relaxed) {
+        return;
+    }
+    // This fails only if a handler is already set, which then stays.
     let _ = ctrlc::set_handler(move || {
         if !patient || REQUESTED.swap(true, Relaxed) {
             let unfinished = unfinished_files();

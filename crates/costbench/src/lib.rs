@@ -20,6 +20,7 @@ mod case;
 mod cli;
 mod compare;
 mod document;
+mod embed;
 mod energy;
 mod interrupt;
 mod machine;

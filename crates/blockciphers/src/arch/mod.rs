@@ -30,7 +30,7 @@ mod target;
 
 pub use memory::{RoundKeys, declassify};
 pub use target::{Hardware, Shuffles};
-pub use vector::{AesInstructions, Block, Isa, Vector, WithoutAes, ROTATIONS, transpose};
+pub use vector::{AesInstructions, Block, Isa, ROTATIONS, Vector, WithoutAes, transpose};
 
 use crate::Backend;
 

@@ -224,5 +224,4 @@ fn transpose_each<V: Vector>(blocks: [V; 4]) -> [V; 4] {
 }
 
 /// The shuffles that rotate each 32-bit word left by whole bytes.
-pub const ROTATIONS: [[u8; 16]; 4] =
-    const_array![[0; 16]; 4, |bytes| const_array![0; 16, |i| (i / 4 * 4 + (i + 4 - bytes) % 4) as u8]];
+pub const ROTATIONS: [[u8; 16]; 4] = const_array![[0; 16]; 4, |bytes| const_array![0; 16, |i| (i / 4 * 4 + (i + 4 - bytes) % 4) as u8]];

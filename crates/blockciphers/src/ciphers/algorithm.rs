@@ -56,7 +56,10 @@ impl<S: Shape, const KEY_LEN: usize, const ROUNDS: usize> Algorithm
         let _checked = (Layer::<S, false>::MATRIX, Layer::<S, false>::SHIFTS);
         let len = S::Block::LEN * (ROUNDS + 1);
         assert!(ROUNDS > 0, "a cipher has at least one round");
-        assert!(KEY_LEN > 0 && KEY_LEN % S::ROWS == 0, "the key must be one or more whole columns");
+        assert!(
+            KEY_LEN > 0 && KEY_LEN.is_multiple_of(S::ROWS),
+            "the key must be one or more whole columns"
+        );
         assert!(KEY_LEN <= len, "there are too few rounds to use the whole key");
         len
     };

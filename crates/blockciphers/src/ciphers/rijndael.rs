@@ -1,7 +1,6 @@
 //! Rijndael with the block sizes that AES left out, as in Daemen and Rijmen's proposal.
 //!
 //! The first number in a name is the block size. Old mcrypt and .NET data often uses these.
-#![cfg_attr(not(feature = "rijndael"), allow(dead_code, reason = "BMC-AES needs only the shapes"))]
 
 use super::{Matrix, Rijndael, Shape, aes};
 use crate::Cipher;

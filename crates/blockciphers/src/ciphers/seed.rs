@@ -32,7 +32,9 @@ impl Algorithm for SeedAlgorithm {
     #[inline(always)]
     fn engine(technique: Technique) -> &'static Engine {
         match technique {
-            Technique::ConstantTime => &engine::seed::CONSTANT_TIME,
+            Technique::ConstantTime | Technique::ConstantTimeForward => {
+                &engine::seed::CONSTANT_TIME
+            }
             Technique::Table => &engine::seed::TABLE,
             Technique::Reference => &engine::seed::REFERENCE,
         }

@@ -26,7 +26,9 @@ pub trait Shape: Sized + 'static {
     #[inline(always)]
     fn engine(technique: Technique) -> &'static Engine {
         match technique {
-            Technique::ConstantTime => &const { rijndael::bitsliced::<Self>() },
+            Technique::ConstantTime | Technique::ConstantTimeForward => {
+                &const { rijndael::bitsliced::<Self>() }
+            }
             Technique::Table => &const { rijndael::table::<Self>() },
             Technique::Reference => &const { rijndael::reference::<Self>() },
         }
@@ -74,10 +76,12 @@ macro_rules! compiled_here {
         fn engine(technique: $crate::engine::Technique) -> &'static $crate::engine::Engine {
             use $crate::engine::{Engine, Technique, rijndael};
             static CONSTANT_TIME: Engine = $constant_time;
+            static FORWARD: Engine = $constant_time.forward_only();
             static TABLE: Engine = rijndael::table::<$shape>();
             static REFERENCE: Engine = rijndael::reference::<$shape>();
             match technique {
                 Technique::ConstantTime => &CONSTANT_TIME,
+                Technique::ConstantTimeForward => &FORWARD,
                 Technique::Table => &TABLE,
                 Technique::Reference => &REFERENCE,
             }

@@ -12,10 +12,14 @@ use crate::{Backend, Error};
 #[derive(Clone, Copy)]
 pub enum Technique {
     ConstantTime,
+    /// The same without decryption, which halves a microcontroller's code.
+    ConstantTimeForward,
     Table,
     Reference,
 }
 
+/// `decrypt` is empty for a key that only encrypts.
+type KeySchedule = fn(Option<Unit>, key: &[u8], encrypt: &mut [u8], decrypt: &mut [u8]);
 type Blocks = fn(Option<Unit>, keys: &[u8], data: &mut [u8]);
 
 /// The kernels of one shape. Without a [`Unit`] they run portable code.
@@ -25,10 +29,15 @@ pub struct Engine {
     has_vector_kernels: bool,
     /// Whether this is AES, for which the modes have fused kernels.
     is_aes: bool,
-    /// `decrypt` is empty for a key that only encrypts.
-    expand_key: fn(Option<Unit>, key: &[u8], encrypt: &mut [u8], decrypt: &mut [u8]),
+    expand_key: KeySchedule,
     encrypt: Blocks,
     decrypt: Blocks,
+}
+
+impl Engine {
+    pub const fn forward_only(self) -> Self {
+        Self { decrypt: |_, _, _| unreachable!("an encrypt-only key has no inverse"), ..self }
+    }
 }
 
 /// An engine with the instruction set to run it on: what a key remembers of its backend.

@@ -1,6 +1,6 @@
 //! Engines for the Rijndael family.
 
-use super::{Blocks, Engine};
+use super::{Blocks, Engine, KeySchedule};
 use crate::Backend;
 use crate::arch::{Hardware, Runs, Shuffles, Unit};
 use crate::ciphers::{Shape, aes::AesShape};
@@ -12,7 +12,7 @@ use core::marker::PhantomData;
 
 const fn portable(
     backend: Backend,
-    expand_key: fn(Option<Unit>, &[u8], &mut [u8], &mut [u8]),
+    expand_key: KeySchedule,
     [encrypt, decrypt]: [Blocks; 2],
 ) -> Engine {
     Engine {
@@ -120,7 +120,7 @@ pub const fn aes() -> Engine {
 #[inline(never)]
 fn expand_key<S: Form>(unit: Option<Unit>, key: &[u8], encrypt: &mut [u8], decrypt: &mut [u8]) {
     match unit {
-        Some(unit) if S::ROWS == 4 && (key.len() == 24 || key.len() % 16 == 0) => {
+        Some(unit) if S::ROWS == 4 && (key.len() == 24 || key.len().is_multiple_of(16)) => {
             unit.run(ExpandKey, key, encrypt)
         }
         _ => bitsliced::expand_key::<S>(key, encrypt),

@@ -1,15 +1,11 @@
 //! Engines for SEED.
 
-use super::{Blocks, Engine};
+use super::{Blocks, Engine, KeySchedule};
 use crate::Backend;
-use crate::arch::{Runs, Unit};
+use crate::arch::Runs;
 use crate::kernels::seed::{bitsliced, key_words, reference, reverse_keys, table, vector};
 
-const fn engine(
-    portable: Backend,
-    expand_key: fn(Option<Unit>, &[u8], &mut [u8], &mut [u8]),
-    blocks: Blocks,
-) -> Engine {
+const fn engine(portable: Backend, expand_key: KeySchedule, blocks: Blocks) -> Engine {
     let has_vector_kernels = portable.is_constant_time();
     Engine {
         portable,

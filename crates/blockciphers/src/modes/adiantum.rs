@@ -117,14 +117,24 @@ impl Adiantum {
     }
 
     fn hash(&self, message: &[u8]) -> u128 {
-        let mut hash = Poly1305::new(&self.message_hash_key);
-        for chunk in message.chunks(nh::CHUNK_LEN) {
-            let sums = nh(self.vectors, &self.nh_key, chunk).map(u128::from);
-            hash.absorb(sums[1] << 64 | sums[0], 1);
-            hash.absorb(sums[3] << 64 | sums[2], 1);
-        }
-        hash.finish()
+        nh_poly1305(self.vectors, &self.message_hash_key, &self.nh_key, message)
     }
+}
+
+/// Poly1305 of the NH of each chunk.
+pub fn nh_poly1305(
+    vectors: Option<Shuffles>,
+    key: &[u8],
+    nh_key: &[u8; nh::KEY_LEN],
+    message: &[u8],
+) -> u128 {
+    let mut hash = Poly1305::new(key);
+    for chunk in message.chunks(nh::CHUNK_LEN) {
+        let sums = nh(vectors, nh_key, chunk).map(u128::from);
+        hash.absorb(sums[1] << 64 | sums[0], 1);
+        hash.absorb(sums[3] << 64 | sums[2], 1);
+    }
+    hash.finish()
 }
 
 fn subkeys(key: &[u8; 32], vectors: Option<Shuffles>) -> [u8; 64 + nh::KEY_LEN] {
@@ -133,7 +143,8 @@ fn subkeys(key: &[u8; 32], vectors: Option<Shuffles>) -> [u8; 64 + nh::KEY_LEN] 
     subkeys
 }
 
-fn xchacha12(vectors: Option<Shuffles>, key: &[u8; 32], nonce: &[u8; 24], data: &mut [u8]) {
+/// XORs `data` with the stream.
+pub fn xchacha12(vectors: Option<Shuffles>, key: &[u8; 32], nonce: &[u8; 24], data: &mut [u8]) {
     let mut state = extended_state(key, nonce);
     match vectors {
         Some(vectors) => vectors.run(ChaCha12(&state), &[], data),
@@ -142,7 +153,8 @@ fn xchacha12(vectors: Option<Shuffles>, key: &[u8; 32], nonce: &[u8; 24], data: 
     state.zeroize();
 }
 
-fn nh(vectors: Option<Shuffles>, key: &[u8; nh::KEY_LEN], chunk: &[u8]) -> [u64; 4] {
+/// NH of at most one chunk, padded with zeros to whole units.
+pub fn nh(vectors: Option<Shuffles>, key: &[u8; nh::KEY_LEN], chunk: &[u8]) -> [u64; 4] {
     let mut sums = [0; 4];
     let mut add = |offset, units: &[u8]| {
         let kernel = Nh { key, offset, sums: &mut sums };

@@ -89,8 +89,12 @@ impl<C: Decrypt> Cbc<C> {
 #[inline(never)]
 fn encrypt(cipher: Forward, previous: &mut [u8], data: &mut [u8]) {
     match (cipher.aes_unit(), previous.first_chunk_mut()) {
-        (Some(Unit::Hardware(isa)), Some(previous)) => isa.run(Serial::<CBC>(previous), cipher.keys, data),
-        (Some(Unit::Shuffles(isa)), Some(previous)) => isa.run(CbcEncrypt(previous), cipher.keys, data),
+        (Some(Unit::Hardware(isa)), Some(previous)) => {
+            isa.run(Serial::<CBC>(previous), cipher.keys, data)
+        }
+        (Some(Unit::Shuffles(isa)), Some(previous)) => {
+            isa.run(CbcEncrypt(previous), cipher.keys, data)
+        }
         _ => encrypt_blockwise(cipher, previous, data),
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Register, check_iv, split_stream, with_scratch};
 use crate::arch::Runs;
-use crate::bytes::{ByteArray, xor};
+use crate::bytes::{ByteArray, excess, xor};
 use crate::engine::Forward;
 use crate::kernels::fused::{CFB, FeedbackDecrypt, Serial};
 use crate::kernels::{DECRYPT, ENCRYPT};
@@ -60,6 +60,19 @@ impl<C: Encrypt> Cfb<C> {
 
     #[inline]
     fn apply<const DECRYPT: bool>(&mut self, data: &mut [u8]) {
+        if self.unused == 0 && excess(data.len(), self.cipher.block_len()) == 0 {
+            (if DECRYPT { decrypt } else { encrypt })(
+                self.cipher.forward(),
+                self.feedback.block(&self.cipher),
+                data,
+            );
+        } else {
+            self.apply_to_partial_blocks::<DECRYPT>(data);
+        }
+    }
+
+    #[inline(never)]
+    fn apply_to_partial_blocks<const DECRYPT: bool>(&mut self, data: &mut [u8]) {
         let (cipher, feedback) = (self.cipher.forward(), self.feedback.block(&self.cipher));
         let len = feedback.len();
         let [head, blocks, tail] = split_stream(data, self.unused, len);

@@ -2,7 +2,7 @@
 
 use super::{Register, check_iv, split_stream, with_scratch};
 use crate::arch::Runs;
-use crate::bytes::{ByteArray, array, xor};
+use crate::bytes::{ByteArray, array, excess, xor};
 use crate::engine::Forward;
 use crate::kernels::fused;
 use crate::{Encrypt, Error};
@@ -27,7 +27,7 @@ use crate::{Encrypt, Error};
 pub struct Ctr<C: Encrypt> {
     pub(super) cipher: C,
     start: C::Buffer,
-    counter: C::Buffer,
+    counter: Register<C::Buffer>,
     keystream: Register<C::Buffer>,
     /// How many bytes at the end of `keystream` are still to be used.
     unused: usize,
@@ -53,21 +53,35 @@ impl<C: Encrypt> Ctr<C> {
     fn start_at(cipher: C, counter: &[u8]) -> Self {
         let mut start = C::Buffer::ZERO;
         start.as_mut()[..counter.len()].copy_from_slice(counter);
-        Self { cipher, start, counter: start, keystream: Register(C::Buffer::ZERO), unused: 0 }
+        Self {
+            cipher,
+            start,
+            counter: Register(start),
+            keystream: Register(C::Buffer::ZERO),
+            unused: 0,
+        }
     }
 
     /// Encrypts or decrypts in place.
     #[inline]
     pub fn apply_keystream(&mut self, data: &mut [u8]) {
+        let len = self.cipher.block_len();
+        if self.unused == 0 && excess(data.len(), len) == 0 {
+            apply(self.cipher.forward(), &mut self.counter.0.as_mut()[..len], data);
+        } else {
+            self.apply_to_partial_blocks(data);
+        }
+    }
+
+    #[inline(never)]
+    fn apply_to_partial_blocks(&mut self, data: &mut [u8]) {
         let (cipher, len) = (self.cipher.forward(), self.cipher.block_len());
         let (counter, keystream) =
-            (&mut self.counter.as_mut()[..len], self.keystream.block(&self.cipher));
+            (&mut self.counter.0.as_mut()[..len], self.keystream.block(&self.cipher));
         let [head, blocks, tail] = split_stream(data, self.unused, len);
         xor(head, &keystream[len - self.unused..]);
         self.unused -= head.len();
-        if !blocks.is_empty() {
-            apply(cipher, counter, blocks);
-        }
+        apply(cipher, counter, blocks);
         if !tail.is_empty() {
             keystream.fill(0);
             apply(cipher, counter, keystream);
@@ -79,8 +93,8 @@ impl<C: Encrypt> Ctr<C> {
     /// Moves to `offset` bytes from the start of the stream.
     pub fn seek(&mut self, offset: u64) {
         let len = self.cipher.block_len();
-        (self.counter, self.unused) = (self.start, 0);
-        add(&mut self.counter.as_mut()[..len], offset / len as u64);
+        (self.counter.0, self.unused) = (self.start, 0);
+        add(&mut self.counter.0.as_mut()[..len], offset / len as u64);
         let mut skipped = Register(C::Buffer::ZERO);
         self.apply_keystream(&mut skipped.0.as_mut()[..(offset % len as u64) as usize]);
     }
@@ -104,14 +118,16 @@ fn blocks_before_carry(counter: &[u8]) -> u64 {
 
 #[inline(never)]
 fn apply(cipher: Forward, counter: &mut [u8], data: &mut [u8]) {
-    if (data.len() as u64) < blocks_before_carry(counter) * counter.len() as u64 {
-        apply_32_bit(cipher, counter, data);
-    } else {
-        apply_with_carries(cipher, counter, data);
+    // The usual case is a jump to the kernel, with nothing to save first.
+    if let (Some(hardware), Ok(counter)) =
+        (cipher.fused(), <&mut [u8; 16]>::try_from(&mut *counter))
+        && (data.len() as u64 / 16) < blocks_before_carry(counter)
+    {
+        return hardware.run(fused::Ctr(counter), cipher.keys, data);
     }
+    apply_with_carries(cipher, counter, data);
 }
 
-#[cold]
 #[inline(never)]
 fn apply_with_carries(cipher: Forward, counter: &mut [u8], mut data: &mut [u8]) {
     let len = counter.len();
@@ -138,11 +154,7 @@ pub(super) fn apply_32_bit(cipher: Forward, counter: &mut [u8], data: &mut [u8])
 #[inline(never)]
 fn apply_buffered(cipher: Forward, counter: &mut [u8], data: &mut [u8]) {
     with_scratch(counter.len(), data, |chunk, keystream| {
-        // The common length gets a copy of the loop in which it is a constant.
-        match <&mut [u8; 16]>::try_from(&mut *counter) {
-            Ok(counter) => count(counter, keystream),
-            Err(_) => count(counter, keystream),
-        }
+        count(counter, keystream);
         cipher.blocks(keystream);
         xor(chunk, keystream);
     });
@@ -150,12 +162,19 @@ fn apply_buffered(cipher: Forward, counter: &mut [u8], data: &mut [u8]) {
 
 #[inline(always)]
 fn count(counter: &mut [u8], blocks: &mut [u8]) {
-    let prefix_len = counter.len() - 4;
-    let mut number = u32::from_be_bytes(array(&counter[prefix_len..]));
-    for block in blocks.chunks_exact_mut(counter.len()) {
-        block.copy_from_slice(counter);
-        block[prefix_len..].copy_from_slice(&number.to_be_bytes());
+    let len = counter.len();
+    let (prefix, last_word) = counter.split_at_mut(len - 4);
+    let mut number = u32::from_be_bytes(array(last_word));
+    let mut fill = |block: &mut [u8], prefix: &[u8]| {
+        let (start, end) = block.split_at_mut(prefix.len());
+        start.copy_from_slice(prefix);
+        end.copy_from_slice(&number.to_be_bytes());
         number = number.wrapping_add(1);
+    };
+    // The common length gets a loop in which it is a constant.
+    match <[u8; 12]>::try_from(&*prefix) {
+        Ok(prefix) => blocks.chunks_exact_mut(16).for_each(|block| fill(block, &prefix)),
+        Err(_) => blocks.chunks_exact_mut(len).for_each(|block| fill(block, prefix)),
     }
-    counter[prefix_len..].copy_from_slice(&number.to_be_bytes());
+    last_word.copy_from_slice(&number.to_be_bytes());
 }

@@ -6,7 +6,7 @@
 //!
 //! [`Direction`]: crate::engine::Direction
 
-mod adiantum;
+pub mod adiantum;
 mod any;
 mod cbc;
 mod cfb;
@@ -52,8 +52,10 @@ fn with_scratch(block_len: usize, data: &mut [u8], mut work: impl FnMut(&mut [u8
     wipe(scratch);
 }
 
-/// A block of a mode's state, wiped on drop.
+/// A block of a mode's state, wiped on drop. The alignment keeps a move from copying it in pieces,
+/// which would stall the kernel's first load.
 #[derive(Clone)]
+#[repr(align(16))]
 struct Register<B: ByteArray>(B);
 
 impl<B: ByteArray> Register<B> {

@@ -2,7 +2,7 @@
 
 use super::{Register, check_iv, split_stream};
 use crate::arch::Runs;
-use crate::bytes::{ByteArray, xor};
+use crate::bytes::{ByteArray, excess, xor};
 use crate::engine::Forward;
 use crate::kernels::fused::{OFB, Serial};
 use crate::{Encrypt, Error};
@@ -48,6 +48,15 @@ impl<C: Encrypt> Ofb<C> {
     /// Encrypts or decrypts in place.
     #[inline]
     pub fn apply_keystream(&mut self, data: &mut [u8]) {
+        if self.unused == 0 && excess(data.len(), self.cipher.block_len()) == 0 {
+            apply(self.cipher.forward(), self.keystream.block(&self.cipher), data);
+        } else {
+            self.apply_to_partial_blocks(data);
+        }
+    }
+
+    #[inline(never)]
+    fn apply_to_partial_blocks(&mut self, data: &mut [u8]) {
         let (cipher, keystream) = (self.cipher.forward(), self.keystream.block(&self.cipher));
         let len = keystream.len();
         let [head, blocks, tail] = split_stream(data, self.unused, len);

@@ -61,7 +61,7 @@ impl Sboxes {
 #[inline]
 pub fn schedule_term(previous: &[u8], index: usize, key_words: usize) -> [u8; 8] {
     let rows = previous.len();
-    let rotated = index % key_words == 0;
+    let rotated = index.is_multiple_of(key_words);
     let substituted = rotated || (rows == 4 && key_words > 6 && index % key_words == 4);
     let mut term = [0; 8];
     for row in 0..rows {

@@ -44,11 +44,9 @@ pub fn permute(table: uint8x16_t, indices: uint8x16_t) -> uint8x16_t {
     unsafe { vqtbl1q_u8(table, indices) }
 }
 
-#[inline(always)]
-pub fn multiply(_: Hardware, a: uint8x8_t, b: uint8x8_t) -> uint8x16_t {
-    // SAFETY: the token proves PMULL.
-    unsafe {
-        let (a, b) = (vreinterpret_p64_u8(a), vreinterpret_p64_u8(b));
-        vreinterpretq_u8_p128(vmull_p64(vget_lane_p64::<0>(a), vget_lane_p64::<0>(b)))
-    }
+#[inline]
+#[target_feature(enable = "aes")]
+pub fn multiply(a: uint8x8_t, b: uint8x8_t) -> uint8x16_t {
+    let (a, b) = (vreinterpret_p64_u8(a), vreinterpret_p64_u8(b));
+    vreinterpretq_u8_p128(vmull_p64(vget_lane_p64::<0>(a), vget_lane_p64::<0>(b)))
 }

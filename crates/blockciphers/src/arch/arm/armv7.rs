@@ -52,7 +52,7 @@ pub fn has_aes() -> bool {
 ///
 /// A kernel crosses the call by pointer, so it must be `repr(C)` with no slices in it.
 macro_rules! assembled {
-    ($token:ident in $folder:literal: $($(#[$condition:meta])? $name:literal = $kernel:ty;)*) => {$(
+    ($token:ident in $folder:tt: $($(#[$condition:meta])? $name:literal = $kernel:ty;)*) => {$(
         $(#[$condition])?
         impl<'a> Runs<$kernel> for $token {
             #[inline(always)]
@@ -68,9 +68,8 @@ macro_rules! assembled {
 
 #[cfg(not(blockciphers_emit_armv7))]
 macro_rules! entry {
-    ($token:ident, $folder:literal, $name:literal, $kernel:ty) => {
+    ($token:ident, $folder:tt, $name:literal, $kernel:ty) => {
         #[unsafe(naked)]
-        #[instruction_set(arm::a32)]
         unsafe extern "C" fn entry<'a>(
             _: *mut $kernel,
             _: *const u8,
@@ -79,35 +78,60 @@ macro_rules! entry {
             _: usize,
         ) {
             core::arch::naked_asm!(
-                prologue!(),
+                // The kernels are ARM code, and this reaches it from Thumb targets too.
+                "adr r12, 1f\nbx r12\n.p2align 2\n.arm\n1:",
+                prologue!($folder),
                 include_str!(concat!("armv7/", $folder, "/", $name, ".s")),
+                epilogue!($folder),
                 options(raw)
             )
         }
     };
 }
 
-/// Each kernel's assembler state is its own, because it is an instance of inline assembly.
 #[cfg(not(target_os = "ios"))]
 macro_rules! prologue {
-    () => {
+    ("neon") => {
         ".arch armv7-a\n.fpu neon"
+    };
+    ("armv8") => {
+        ".arch armv8-a\n.fpu crypto-neon-fp-armv8"
     };
 }
 
-/// Mach-O rejects those directives, and has NEON already. Its stack is aligned to only four bytes,
-/// so the kernel is called from a frame that aligns it, with the fifth argument copied down.
+/// The directives outlast the function, so this puts back the baseline of the ARMv7 targets.
+#[cfg(not(target_os = "ios"))]
+macro_rules! epilogue {
+    ($folder:tt) => {
+        ".arch armv7-a\n.fpu vfpv3-d16"
+    };
+}
+
+/// Mach-O rejects those directives. It has NEON already and cannot have AES, which is never detected.
+/// Its stack is aligned to only four bytes, so the kernel is called from a frame that aligns it,
+/// with the fifth argument copied down.
 #[cfg(target_os = "ios")]
 macro_rules! prologue {
-    () => {
+    ("neon") => {
         "push {r7, lr}\nmov r7, sp\nldr r12, [sp, #8]\nsub sp, sp, #4\nbic sp, sp, #15\nstr r12, [sp]\n\
-         bl 0f\nmov sp, r7\npop {r7, pc}\n0:"
+         adr lr, 9999f\nb 0f\n9999: mov sp, r7\npop {r7, pc}\n0:"
+    };
+    ("armv8") => { "udf #0\n.if 0" };
+}
+
+#[cfg(target_os = "ios")]
+macro_rules! epilogue {
+    ("neon") => {
+        ""
+    };
+    ("armv8") => {
+        ".endif"
     };
 }
 
 #[cfg(blockciphers_emit_armv7)]
 macro_rules! entry {
-    ($token:ident, $folder:literal, $name:literal, $kernel:ty) => {
+    ($token:ident, $folder:tt, $name:literal, $kernel:ty) => {
         #[unsafe(export_name = concat!("kernel.", $folder, ".", $name))]
         unsafe extern "C" fn entry<'a>(
             kernel: *mut $kernel,
@@ -216,10 +240,11 @@ mod emitting {
         }
     }
 
-    #[inline(always)]
-    pub fn multiply(_: Hardware, a: uint8x8_t, b: uint8x8_t) -> uint8x16_t {
+    #[inline]
+    #[target_feature(enable = "aes")]
+    pub fn multiply(a: uint8x8_t, b: uint8x8_t) -> uint8x16_t {
         let product;
-        // SAFETY: the token proves PMULL, which has no intrinsic here. It touches only its operands.
+        // SAFETY: this build assumes PMULL, which has no intrinsic here. It touches only its operands.
         unsafe {
             core::arch::asm!("vmull.p64 {}, {}, {}", lateout(qreg) product, in(dreg) a, in(dreg) b, options(pure, nomem, nostack));
         }

@@ -2,7 +2,7 @@
 
 use super::width::{self, intrinsics::*};
 use super::{Hardware, Shuffles};
-use crate::arch::{AesInstructions, Isa, Vector, WithoutAes, ROTATIONS};
+use crate::arch::{AesInstructions, Isa, ROTATIONS, Vector, WithoutAes};
 use crate::word::Word;
 use core::marker::PhantomData;
 use core::ops::{BitAnd, BitXor};
@@ -208,33 +208,48 @@ unsafe impl Isa for Hardware {
     one_block_wide!();
 }
 
+// These intrinsics inline only into functions that enable the feature themselves.
+
+#[inline]
+#[target_feature(enable = "aes")]
+fn substitute<const DECRYPT: bool>(x: Quad, key: Quad) -> Quad {
+    Quad(if DECRYPT { vaesdq_u8(x.0, key.0) } else { vaeseq_u8(x.0, key.0) })
+}
+
+#[inline]
+#[target_feature(enable = "aes")]
+fn mix<const DECRYPT: bool>(x: Quad) -> Quad {
+    Quad(if DECRYPT { vaesimcq_u8(x.0) } else { vaesmcq_u8(x.0) })
+}
+
 impl AesInstructions for Hardware {
     #[inline(always)]
     fn aes_round<const DECRYPT: bool>(self, x: Quad, key: Quad) -> Quad {
-        let x = self.aes_last_round::<DECRYPT>(x, key);
         // SAFETY: `self` proves the AES instructions.
-        Quad(unsafe { if DECRYPT { vaesimcq_u8(x.0) } else { vaesmcq_u8(x.0) } })
+        unsafe { mix::<DECRYPT>(substitute::<DECRYPT>(x, key)) }
     }
 
     #[inline(always)]
     fn aes_last_round<const DECRYPT: bool>(self, x: Quad, key: Quad) -> Quad {
         // SAFETY: `self` proves the AES instructions.
-        Quad(unsafe { if DECRYPT { vaesdq_u8(x.0, key.0) } else { vaeseq_u8(x.0, key.0) } })
+        unsafe { substitute::<DECRYPT>(x, key) }
     }
 
     #[inline(always)]
     fn inverse_mix_columns(self, x: Quad) -> Quad {
         // SAFETY: `self` proves the AES instructions.
-        Quad(unsafe { vaesimcq_u8(x.0) })
+        unsafe { mix::<true>(x) }
     }
 
     #[inline(always)]
     fn multiply_low(self, a: Quad, b: Quad) -> Quad {
-        Quad(width::multiply(self, a.halves()[0], b.halves()[0]))
+        // SAFETY: `self` proves PMULL.
+        Quad(unsafe { width::multiply(a.halves()[0], b.halves()[0]) })
     }
 
     #[inline(always)]
     fn multiply_high(self, a: Quad, b: Quad) -> Quad {
-        Quad(width::multiply(self, a.halves()[1], b.halves()[1]))
+        // SAFETY: `self` proves PMULL.
+        Quad(unsafe { width::multiply(a.halves()[1], b.halves()[1]) })
     }
 }

@@ -2,8 +2,8 @@
 
 use super::intrinsics::*;
 use crate::arch::{ROTATIONS, Vector};
-use core::arch::asm;
 use crate::word::Word;
+use core::arch::asm;
 use core::ops::{BitAnd, BitXor};
 
 /// Exists only on a CPU with SSSE3.
@@ -18,7 +18,9 @@ impl Xmm {
         #[target_feature(enable = "sse2")]
         fn opaque(mut value: __m128i) -> __m128i {
             // SAFETY: there is no instruction.
-            unsafe { asm!("/* {} */", inout(xmm_reg) value, options(pure, nomem, nostack, preserves_flags)) };
+            unsafe {
+                asm!("/* {} */", inout(xmm_reg) value, options(pure, nomem, nostack, preserves_flags))
+            };
             value
         }
         // SAFETY: `self` proves SSE2.
@@ -91,7 +93,7 @@ impl Word for Xmm {
     /// There is no vector rotation, but one shuffle moves whole bytes.
     #[inline(always)]
     fn rotate_left(self, bits: u32) -> Self {
-        if bits % 8 != 0 {
+        if !bits.is_multiple_of(8) {
             return self.shift_left(bits) ^ self.shift_right(32 - bits);
         }
         self.permute(self.broadcast(&ROTATIONS[bits as usize / 8]).opaque())

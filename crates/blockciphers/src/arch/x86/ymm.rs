@@ -2,8 +2,8 @@
 
 use super::intrinsics::*;
 use crate::arch::{ROTATIONS, Vector};
-use core::arch::asm;
 use crate::word::Word;
+use core::arch::asm;
 use core::ops::{BitAnd, BitXor};
 
 /// Exists only on a CPU with AVX2.
@@ -18,7 +18,9 @@ impl Ymm {
         #[target_feature(enable = "avx")]
         fn opaque(mut value: __m256i) -> __m256i {
             // SAFETY: there is no instruction.
-            unsafe { asm!("/* {} */", inout(ymm_reg) value, options(pure, nomem, nostack, preserves_flags)) };
+            unsafe {
+                asm!("/* {} */", inout(ymm_reg) value, options(pure, nomem, nostack, preserves_flags))
+            };
             value
         }
         // SAFETY: `self` proves AVX.
@@ -91,7 +93,7 @@ impl Word for Ymm {
     /// There is no vector rotation, but one shuffle moves whole bytes.
     #[inline(always)]
     fn rotate_left(self, bits: u32) -> Self {
-        if bits % 8 != 0 {
+        if !bits.is_multiple_of(8) {
             return self.shift_left(bits) ^ self.shift_right(32 - bits);
         }
         self.permute(self.broadcast(&ROTATIONS[bits as usize / 8]).opaque())

@@ -71,7 +71,11 @@ fn piece<S: Shape, const W: usize>(tile: usize, position: usize) -> Range<usize>
 }
 
 #[inline(always)]
-pub fn slice<L: Lanes, S: Shape, const W: usize, const R: usize>(lanes: L, batch: &[u8], state: &mut Rows<Planes<L::Word>, W, R>) {
+pub fn slice<L: Lanes, S: Shape, const W: usize, const R: usize>(
+    lanes: L,
+    batch: &[u8],
+    state: &mut Rows<Planes<L::Word>, W, R>,
+) {
     let (state, len) = (state.as_flattened_mut(), L::Word::LANES * S::Block::LEN);
     for index in 0..8 {
         let rows = load_rows::<L, S, W, R>(lanes, &batch[index * len..][..len], S::Block::LEN);
@@ -91,7 +95,8 @@ pub fn add_and_unslice<L: Lanes, S: Shape, const W: usize, const R: usize>(
     key: &Rows<Planes<L::Word>, W, R>,
     batch: &mut [u8],
 ) {
-    let (state, key, len) = (state.as_flattened_mut(), key.as_flattened(), L::Word::LANES * S::Block::LEN);
+    let (state, key, len) =
+        (state.as_flattened_mut(), key.as_flattened(), L::Word::LANES * S::Block::LEN);
     for i in 0..W * S::ROWS {
         state[i] = transpose_bits(add(&state[i], &key[i]));
     }
@@ -103,7 +108,10 @@ pub fn add_and_unslice<L: Lanes, S: Shape, const W: usize, const R: usize>(
 
 /// Slices a key, which is the same for all eight blocks.
 #[inline(always)]
-pub fn slice_key<T: Word, const W: usize, const R: usize>(rows: &Rows<T, W, R>, key: &mut Rows<Planes<T>, W, R>) {
+pub fn slice_key<T: Word, const W: usize, const R: usize>(
+    rows: &Rows<T, W, R>,
+    key: &mut Rows<Planes<T>, W, R>,
+) {
     for i in 0..W * R {
         unroll!(BIT in 0..8 => { key[i / W][i % W][BIT] = rows[i / W][i % W].spread_bit(BIT as u32); });
     }

@@ -69,10 +69,13 @@ fn binary_product<T: Word, M: Mixing, const BIT: usize, const R: usize>(column: 
 
 /// MixColumns on whole bytes, by Horner's rule.
 #[inline(always)]
-pub fn mix_bytes<S: Shape, const DECRYPT: bool, const W: usize, const R: usize>(state: &mut Rows<u32, W, R>) {
+pub fn mix_bytes<S: Shape, const DECRYPT: bool, const W: usize, const R: usize>(
+    state: &mut Rows<u32, W, R>,
+) {
     let double = |bytes: u32| {
         let carries = bytes & 0x8080_8080;
-        ((bytes ^ carries) << 1) ^ (carries.wrapping_sub(carries >> 7) & u32::from_le_bytes([AES.0; 4]))
+        ((bytes ^ carries) << 1)
+            ^ (carries.wrapping_sub(carries >> 7) & u32::from_le_bytes([AES.0; 4]))
     };
     for word in 0..W {
         let (column, mut sum) = (const_array![0; R, |row| state[row][word]], [0; R]);
@@ -106,7 +109,10 @@ pub fn mix_planes<T: Word, S: Shape, const DECRYPT: bool, const W: usize, const 
 
 /// Works a plane at a time, which needs few enough words at once to stay in registers.
 #[inline(always)]
-fn multiply<T: Word, M: Mixing, const W: usize, const R: usize>(from: &Rows<Planes<T>, W, R>, to: &mut Rows<Planes<T>, W, R>) {
+fn multiply<T: Word, M: Mixing, const W: usize, const R: usize>(
+    from: &Rows<Planes<T>, W, R>,
+    to: &mut Rows<Planes<T>, W, R>,
+) {
     for word in 0..W {
         unroll!(PLANE in 0..8 => {
             let plane = product_plane::<T, M, PLANE, W, R>(from, word);

@@ -25,7 +25,7 @@ use layout::{Rows, load_rows, store_rows};
 use linear::{mix_bytes, mix_planes, shift_row};
 
 /// Batches that go through each round together, so that its key is sliced once for all of them.
-const BATCHES: usize = 4;
+const BATCHES: usize = if cfg!(target_os = "none") { 4 } else { 8 };
 
 /// Calls a function whose last two constant parameters are the [`Rows`] dimensions for `$shape`.
 macro_rules! with_dimensions {
@@ -103,11 +103,20 @@ fn portable_batches<S: Shape, const DECRYPT: bool, const W: usize, const R: usiz
 ) {
     /// Out of line, so that all shapes share one circuit.
     #[inline(never)]
-    fn add_and_substitute<T: Word, const DECRYPT: bool>(state: &Planes<T>, key: &Planes<T>) -> Planes<T> {
+    fn add_and_substitute<T: Word, const DECRYPT: bool>(
+        state: &Planes<T>,
+        key: &Planes<T>,
+    ) -> Planes<T> {
         substitute::<T, DECRYPT>(planes::add(state, key))
     }
     let key_rows = |key: &[u8]| load_rows::<_, S, W, R>(Portable, key, 0);
-    batches::<_, S, DECRYPT, W, R>(Portable, keys, data, key_rows, add_and_substitute::<_, DECRYPT>);
+    batches::<_, S, DECRYPT, W, R>(
+        Portable,
+        keys,
+        data,
+        key_rows,
+        add_and_substitute::<_, DECRYPT>,
+    );
 }
 
 /// Runs whole batches. `key_rows` reads one round key into every lane.
@@ -126,34 +135,47 @@ pub fn batches<L: Lanes, S: Shape, const DECRYPT: bool, const W: usize, const R:
     for chunk in data.chunks_mut(BATCHES * batch_len) {
         let count = (chunk.len() / batch_len).min(BATCHES);
         for index in 0..count {
-            layout::slice::<L, S, W, R>(lanes, &chunk[index * batch_len..][..batch_len], &mut states[index]);
+            layout::slice::<L, S, W, R>(
+                lanes,
+                &chunk[index * batch_len..][..batch_len],
+                &mut states[index],
+            );
         }
         for round in 0..rounds + 1 {
             layout::slice_key(&key_rows(&keys[round * S::Block::LEN..][..S::Block::LEN]), key);
             if round == rounds {
                 break;
             }
+            let mixes = round + 1 < rounds;
             for state in &mut states[..count] {
                 // One pass for each row, which stays in registers from the key to ShiftRows.
                 for row in 0..S::ROWS {
                     let words = const_array![key[0][0]; W, |word| add_and_substitute(&state[row][word], &key[row][word])];
-                    shift_planes::<_, S, DECRYPT, W>(row, words, &mut shifted[row]);
+                    let to = if mixes { &mut shifted[row] } else { &mut state[row] };
+                    shift_planes::<_, S, DECRYPT, W>(row, words, to);
                 }
-                if round + 1 < rounds {
+                if mixes {
                     mix_planes::<_, S, DECRYPT, W, R>(shifted, spare, state);
-                } else {
-                    *state = *shifted;
                 }
             }
         }
         for index in 0..count {
-            layout::add_and_unslice::<L, S, W, R>(lanes, &mut states[index], key, &mut chunk[index * batch_len..][..batch_len]);
+            layout::add_and_unslice::<L, S, W, R>(
+                lanes,
+                &mut states[index],
+                key,
+                &mut chunk[index * batch_len..][..batch_len],
+            );
         }
     }
 }
 
 #[inline(always)]
-fn shift_planes<T: Word, S: Shape, const DECRYPT: bool, const W: usize>(row: usize, words: [Planes<T>; W], to: &mut [Planes<T>; W]) {
+fn shift_planes<T: Word, S: Shape, const DECRYPT: bool, const W: usize>(
+    row: usize,
+    words: [Planes<T>; W],
+    to: &mut [Planes<T>; W],
+) {
     unroll!(ROW in 0..S::ROWS => {
         if row == ROW {
             for bit in 0..8 {

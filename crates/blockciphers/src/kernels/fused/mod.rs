@@ -94,7 +94,10 @@ impl<I: Aes> Kernel<I> for InvertKeys {
     fn run(self, isa: I, keys: &[u8], inverse: &mut [u8]) {
         let isa = isa.narrow();
         let (keys, inverse) = (keys.as_chunks::<16>().0, inverse.as_chunks_mut::<16>().0);
-        let ([first, inner @ .., last], [new_first, new_inner @ .., new_last]) = (keys, inverse) else { return };
+        let ([first, inner @ .., last], [new_first, new_inner @ .., new_last]) = (keys, inverse)
+        else {
+            return;
+        };
         (*new_first, *new_last) = (*last, *first);
         for (new, key) in new_inner.iter_mut().zip(inner.iter().rev()) {
             isa.inverse_mix_columns(isa.load(key)).store(new);

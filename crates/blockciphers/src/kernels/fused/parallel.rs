@@ -33,7 +33,12 @@ pub fn drive<I: Aes>(mut mode: impl Parallel, isa: I, keys: &[u8], mut data: &mu
 
 /// Without `REPEATS` it runs at most one batch, and needs no loop.
 #[inline(always)]
-fn stage<'a, I: AesInstructions, const N: usize, const REPEATS: bool>(mode: &mut impl Parallel, isa: I, keys: &[u8], data: &'a mut [u8]) -> &'a mut [u8] {
+fn stage<'a, I: AesInstructions, const N: usize, const REPEATS: bool>(
+    mode: &mut impl Parallel,
+    isa: I,
+    keys: &[u8],
+    data: &'a mut [u8],
+) -> &'a mut [u8] {
     let len = N * I::Vector::LEN;
     if data.len() < len {
         return data;

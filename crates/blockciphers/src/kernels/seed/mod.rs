@@ -46,21 +46,26 @@ pub trait G<T>: Copy {
 #[inline(always)]
 fn network<T: Word, const N: usize>(g: impl G<T>, keys: &[u8], groups: [[T; 4]; N]) -> [[T; 4]; N] {
     let any = groups[0][0];
-    let key = |round: usize, word: usize| u32::from_le_bytes(array(&keys[..KEYS_LEN][8 * (round % 16) + 4 * word..]));
+    let key = |round: usize, word: usize| {
+        u32::from_le_bytes(array(&keys[..KEYS_LEN][8 * (round % 16) + 4 * word..]))
+    };
     let key_sum = |round| key(round, 0) ^ key(round, 1);
     // Each half is held as its first word, and the XOR of both words and both key words of the next
     // round to use it. That is the first `G`'s input, which shortens the chain between rounds.
-    let [mut left, l1, mut right, r1] = const_array![[any; N]; 4, |word| const_array![any; N, |i| swap_bytes(groups[i][word])]];
+    let [mut left, l1, mut right, r1] =
+        const_array![[any; N]; 4, |word| const_array![any; N, |i| swap_bytes(groups[i][word])]];
     let mut left_sum = const_array![any; N, |i| left[i] ^ l1[i] ^ any.splat(key_sum(15))];
     let mut right_sum = const_array![any; N, |i| right[i] ^ r1[i] ^ any.splat(key_sum(0))];
     for round in 0..16 {
-        let (first_key, key_change) = (any.splat(key(round, 0)), any.splat(key_sum(round + 15) ^ key_sum(round + 1)));
+        let (first_key, key_change) =
+            (any.splat(key(round, 0)), any.splat(key_sum(round + 15) ^ key_sum(round + 1)));
         let a = g.apply(right_sum);
         let b = g.apply(const_array![any; N, |i| a[i].wrapping_add(right[i] ^ first_key)]);
         let e = g.apply(const_array![any; N, |i| a[i].wrapping_add(b[i])]);
         let f = const_array![any; N, |i| b[i].wrapping_add(e[i])];
         (left, right) = (right, const_array![any; N, |i| left[i] ^ f[i]]);
-        (left_sum, right_sum) = (right_sum, const_array![any; N, |i| left_sum[i] ^ key_change ^ e[i] ^ f[i]]);
+        (left_sum, right_sum) =
+            (right_sum, const_array![any; N, |i| left_sum[i] ^ key_change ^ e[i] ^ f[i]]);
     }
     const_array![[any; 4]; N, |i| [
         swap_bytes(right[i]),

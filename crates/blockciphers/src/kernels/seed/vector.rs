@@ -63,7 +63,8 @@ impl<I: Rounds<Narrow: Rounds>> Kernel<I> for Blocks {
     #[inline(always)]
     fn run(self, isa: I, keys: &[u8], mut data: &mut [u8]) {
         if data.len() > 64 {
-            data = batches::<I, { if FEW_REGISTERS { 2 } else { 4 } }>(isa, ViaAes(isa), keys, data);
+            data =
+                batches::<I, { if FEW_REGISTERS { 2 } else { 4 } }>(isa, ViaAes(isa), keys, data);
             if const { I::Vector::LEN > 16 } {
                 data = batches::<I, 1>(isa, ViaAes(isa), keys, data);
             }

@@ -15,9 +15,15 @@ impl<I: Isa<Narrow: Rounds>> Kernel<I> for ExpandKey {
         let (isa, unrolled) = (isa.narrow(), I::Narrow::HARDWARE);
         match key.len() {
             // On hardware, AES's own sizes get copies in which the loop and the round constants fold away.
-            16 if unrolled && keys.len() == 11 * 16 => expand_4_words(isa, key, &mut keys[..11 * 16]),
-            24 if unrolled && keys.len() == 13 * 16 => expand_6_words(isa, key, &mut keys[..13 * 16]),
-            32 if unrolled && keys.len() == 15 * 16 => expand_long(isa, &key[..32], &mut keys[..15 * 16]),
+            16 if unrolled && keys.len() == 11 * 16 => {
+                expand_4_words(isa, key, &mut keys[..11 * 16])
+            }
+            24 if unrolled && keys.len() == 13 * 16 => {
+                expand_6_words(isa, key, &mut keys[..13 * 16])
+            }
+            32 if unrolled && keys.len() == 15 * 16 => {
+                expand_long(isa, &key[..32], &mut keys[..15 * 16])
+            }
             16 => expand_4_words(isa, key, keys),
             24 => expand_6_words(isa, key, keys),
             _ => expand_long(isa, key, keys),

@@ -126,7 +126,8 @@ impl<I: Isa<Narrow: Rounds>> Kernel<I> for CbcEncrypt<'_> {
             for key in steps.mixing.chunks_exact(16) {
                 state = isa.round::<ENCRYPT>(state, isa.load(key));
             }
-            state = isa.last_round::<ENCRYPT>(state, isa.load(steps.last)) ^ isa.load(steps.whitening);
+            state =
+                isa.last_round::<ENCRYPT>(state, isa.load(steps.last)) ^ isa.load(steps.whitening);
             isa.leave::<ENCRYPT>(state).store(block);
         }
         isa.leave::<ENCRYPT>(state).store(self.0);

@@ -1,0 +1,3 @@
+<manifest xmlns:android="http://schemas.android.com/apk/res/android" package="blockciphers">
+    <uses-sdk android:minSdkVersion="21" />
+</manifest>

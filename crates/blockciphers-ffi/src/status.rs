@@ -1,0 +1,76 @@
+//! Status codes.
+
+use blockciphers::Error;
+use core::ffi::{CStr, c_char};
+
+/// What a call did. Later versions may add codes, and never renumber them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C)]
+#[allow(missing_docs, reason = "the messages below say what each means")]
+pub enum Status {
+    Ok = 0,
+    NullPointer = 1,
+    Overlap = 2,
+    BadContext = 3,
+    UnknownCipher = 4,
+    UnknownMode = 5,
+    UnknownPadding = 6,
+    UnknownBackend = 7,
+    BackendUnavailable = 8,
+    Unsupported = 9,
+    KeyLength = 10,
+    EqualKeys = 11,
+    IvLength = 12,
+    DataLength = 13,
+    BufferTooSmall = 14,
+    BadPadding = 15,
+    Authentication = 16,
+}
+
+const MESSAGES: [&CStr; Status::Authentication as usize + 1] = [
+    c"success",
+    c"a required pointer is null",
+    c"two buffers overlap",
+    c"the context is not initialised, or was wiped or moved",
+    c"there is no such cipher",
+    c"there is no such mode",
+    c"there is no such padding",
+    c"there is no such backend",
+    c"this CPU cannot run the backend",
+    c"the mode does not take this cipher, padding, IV or associated data",
+    c"the key has the wrong length",
+    c"the two halves of an XTS key must differ",
+    c"the IV has the wrong length",
+    c"the mode cannot take data of this length",
+    c"the output buffer is too small",
+    c"bad padding: wrong key, IV or padding, or damaged data",
+    c"authentication failed: wrong key, nonce or associated data, or damaged data",
+];
+
+/// A static sentence about a status.
+#[unsafe(no_mangle)]
+pub extern "C" fn blockciphers_message(status: core::ffi::c_int) -> *const c_char {
+    MESSAGES.get(status as usize).unwrap_or(&c"unknown status").as_ptr()
+}
+
+impl From<Error> for Status {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::KeyLength { .. } => Self::KeyLength,
+            Error::EqualKeys => Self::EqualKeys,
+            Error::IvLength { .. } | Error::EmptyNonce => Self::IvLength,
+            Error::PartialBlock { .. } | Error::TooShort { .. } | Error::TooLong { .. } => {
+                Self::DataLength
+            }
+            Error::BufferTooSmall { .. } => Self::BufferTooSmall,
+            Error::BadPadding => Self::BadPadding,
+            Error::Authentication => Self::Authentication,
+            Error::BackendUnavailable(_) => Self::BackendUnavailable,
+            _ => Self::Unsupported,
+        }
+    }
+}
+
+pub(crate) fn status(call: impl FnOnce() -> Result<(), Status>) -> Status {
+    call().err().unwrap_or(Status::Ok)
+}

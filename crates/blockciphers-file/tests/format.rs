@@ -1,0 +1,166 @@
+//! Round trips, every kind of damage, and the files that every later version must open.
+
+use blockciphers::CipherInfo;
+use blockciphers_file::{Decryptor, Encryptor, Error, Secret, Settings};
+use sha2::{Digest, Sha256};
+use std::io::{self, Read};
+
+const HEADER: usize = 128;
+const SEGMENT: usize = 1024;
+/// Each with the length of its tags.
+const SCHEMES: [(&str, usize); 2] = [("aes-256", 16), ("seed", 32)];
+
+fn secret() -> Secret {
+    Secret::password("pässword").unwrap()
+}
+
+fn message(len: usize) -> Vec<u8> {
+    (0..len).map(|i| (i % 251) as u8).collect()
+}
+
+fn encryptor(cipher: &str, secret: &Secret) -> Encryptor {
+    let mut settings = Settings::default();
+    settings.cipher = CipherInfo::from_name(cipher).unwrap();
+    (settings.segment_len, settings.memory_kib, settings.passes, settings.lanes) =
+        (SEGMENT as u32, 8, 1, 1);
+    Encryptor::new(secret, &settings).unwrap().threads(3.try_into().unwrap())
+}
+
+fn encrypt(cipher: &str, secret: &Secret, message: &[u8]) -> Vec<u8> {
+    let mut file = Vec::new();
+    assert_eq!(
+        encryptor(cipher, secret).encrypt(message, &mut file).unwrap().bytes,
+        message.len() as u64
+    );
+    file
+}
+
+/// Whatever happens, only a genuine start of the message may be written.
+fn decrypt(file: &[u8], secret: &Secret) -> Result<usize, Error> {
+    let mut output = Vec::new();
+    let result =
+        Decryptor::new(file)?.unlock(secret)?.threads(4.try_into().unwrap()).decrypt(&mut output);
+    assert_eq!(output, message(output.len()));
+    result.map(|_| output.len())
+}
+
+#[test]
+fn every_cipher_and_length_comes_back() {
+    for cipher in CipherInfo::all() {
+        for len in [0, 1, SEGMENT - 1, SEGMENT, SEGMENT + 1, 9 * SEGMENT] {
+            assert_eq!(
+                decrypt(&encrypt(cipher.name(), &secret(), &message(len)), &secret()).unwrap(),
+                len
+            );
+        }
+    }
+}
+
+#[test]
+fn no_two_files_or_segments_share_a_keystream() {
+    for (cipher, tag) in SCHEMES {
+        let [a, b] = [(); 2].map(|()| encrypt(cipher, &secret(), &[0; 2 * SEGMENT]));
+        assert_ne!(a[HEADER..][..16], b[HEADER..][..16]);
+        assert_ne!(a[HEADER..][..16], a[HEADER + SEGMENT + tag..][..16]);
+    }
+}
+
+#[test]
+fn any_changed_byte_is_damage_and_never_a_wrong_key() {
+    for (cipher, _) in SCHEMES {
+        let file = encrypt(cipher, &secret(), &message(SEGMENT + 40));
+        for position in 0..file.len() {
+            let mut damaged = file.clone();
+            damaged[position] ^= 1 << (position % 8);
+            let error = decrypt(&damaged, &secret()).unwrap_err();
+            assert!(error.to_string().contains("damaged"), "byte {position}: {error}");
+        }
+    }
+}
+
+#[test]
+fn truncation_reordering_and_trailing_bytes_are_refused() {
+    for ((cipher, tag), len) in
+        SCHEMES.into_iter().flat_map(|scheme| [(scheme, 2 * SEGMENT), (scheme, 2 * SEGMENT + 9)])
+    {
+        let (file, full) = (encrypt(cipher, &secret(), &message(len)), SEGMENT + tag);
+        for len in (0..file.len()).step_by(37).chain([HEADER, file.len() - 1]) {
+            assert!(decrypt(&file[..len], &secret()).unwrap_err().to_string().contains("damaged"));
+        }
+        assert!(matches!(decrypt(&file[..HEADER + full], &secret()), Err(Error::Truncated)));
+        let mut swapped = file.clone();
+        swapped[HEADER..][..2 * full].rotate_left(full);
+        assert!(matches!(decrypt(&swapped, &secret()), Err(Error::DamagedSegment(0))));
+        let without_second = [&file[..HEADER + full], &file[HEADER + 2 * full..]].concat();
+        assert!(matches!(decrypt(&without_second, &secret()), Err(Error::DamagedSegment(1))));
+        for extra in [1, full - (file.len() - HEADER) % full, 3 * full] {
+            assert!(matches!(
+                decrypt(&[&file[..], &vec![0; extra]].concat(), &secret()),
+                Err(Error::DamagedSegment(2))
+            ));
+        }
+    }
+}
+
+#[test]
+fn the_whole_password_and_the_token_both_count() {
+    let both = |password: &str, byte| Secret::password_and_token(password, &[byte; 64]).unwrap();
+    let long = "é".repeat(200);
+    let file = encrypt("aes-256", &both(&long, 1), &message(5));
+    assert_eq!(decrypt(&file, &both(&"e\u{301}".repeat(200), 1)).unwrap(), 5);
+    assert!(matches!(decrypt(&file, &both(&(long.clone() + "x"), 1)), Err(Error::WrongKey)));
+    assert!(matches!(decrypt(&file, &both(&long, 2)), Err(Error::WrongKey)));
+    assert!(matches!(
+        decrypt(&file, &secret()),
+        Err(Error::OtherSecrets { password: true, token: true })
+    ));
+    assert!(Secret::password("").is_err() && Secret::token(&[0; 31]).is_err());
+}
+
+#[test]
+fn a_forged_header_cannot_ask_for_absurd_resources() {
+    let forge = |offset: usize, value: u32| {
+        let mut file = encrypt("aes-256", &secret(), &[]);
+        file[offset..][..4].copy_from_slice(&value.to_be_bytes());
+        let checksum = Sha256::digest(&file[..112]);
+        file[112..HEADER].copy_from_slice(&checksum[..16]);
+        file
+    };
+    for (offset, value) in
+        [32, 36, 40, 44].into_iter().flat_map(|offset| [(offset, 0), (offset, u32::MAX)])
+    {
+        assert!(matches!(Decryptor::new(&forge(offset, value)[..]), Err(Error::OutOfRange { .. })));
+    }
+    assert!(matches!(decrypt(&forge(32, 2048), &secret()), Err(Error::WrongKey)));
+}
+
+#[test]
+fn failing_streams_stop_every_thread() {
+    let mut disk = [0; 5000];
+    let full = encryptor("aes-256", &secret()).encrypt(io::repeat(0), &mut disk[..]);
+    assert!(matches!(full, Err(Error::Write(_))));
+
+    struct Broken;
+    impl Read for Broken {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            Err(io::Error::other("broken"))
+        }
+    }
+    let mut file = io::Cursor::new(Vec::new());
+    let result =
+        encryptor("aes-256", &secret()).encrypt((&message(3000)[..]).chain(Broken), &mut file);
+    assert!(matches!(result, Err(Error::Read(_))));
+    assert!(matches!(decrypt(file.get_ref(), &secret()), Err(Error::Truncated)));
+}
+
+/// Version 1. Never regenerate these.
+#[test]
+fn fixtures_open() {
+    let secret = Secret::password_and_token("pässword", &message(64)).unwrap();
+    for cipher in
+        ["aes-256", "aes-128", "seed", "rijndael192-k192", "aes-k512", "aes512-k512", "bmc-aes-128"]
+    {
+        let file = std::fs::read(format!("tests/fixtures/v1-{cipher}.enc")).unwrap();
+        assert_eq!(decrypt(&file, &secret).unwrap(), 1100, "{cipher}");
+    }
+}

@@ -1,0 +1,245 @@
+//! Measuring, reporting and comparing. No test depends on how fast anything runs.
+
+use crate::{Folder, interrupt};
+use serde_json::{Value, json};
+use std::process::Stdio;
+use std::time::Duration;
+
+/// A whole quick run in schema 1, which every later version must render. Never regenerate it.
+const SCHEMA_1: &str = include_str!("../data/schema-1.json");
+
+fn record(cpu: &str, median_ns: f64) -> String {
+    let measurement = json!({
+        "implementation": "blockciphers", "cipher": "aes512-k128", "backend": "vaes",
+        "mode": "ctr", "op": "encrypt", "bytes": 1000, "median_ns": median_ns,
+    });
+    serde_json::to_string_pretty(
+        &json!({ "schema": 1, "machine": { "cpu": cpu }, "measurements": [measurement] }),
+    )
+    .unwrap()
+}
+
+#[test]
+fn list_follows_the_contract() {
+    let list = Folder::new().json("list");
+    let seed = &list["ciphers"][3];
+    assert_eq!(list["ciphers"].as_array().unwrap().len(), 26);
+    let expected = json!({ "name": "seed", "block_bytes": 16, "key_bytes": 16, "rounds": 16, "status": "standard", "backends": seed["backends"] });
+    assert_eq!((seed, &seed["backends"][2]), (&expected, &json!("bitsliced")));
+}
+
+#[test]
+fn run_measures_every_combination_and_checks_every_peer() {
+    let line = "run --cipher aes-256,rijndael192-k128 --mode ecb,cbc,cfb,ofb,ctr,xts,gcm,adiantum --op encrypt,decrypt,key-setup";
+    let record =
+        Folder::new().json(&format!("{line} --backend auto,table --size 100 --samples 1 --peers"));
+    let all = record["measurements"].as_array().unwrap();
+    let ours: Vec<_> = all.iter().filter(|m| m["implementation"] == "blockciphers").collect();
+    assert_eq!(ours.len(), (8 + 5) * 3 * 2);
+    assert!(ours.iter().all(|m| m["backend"] != "auto" && m["cpu_ns"].as_f64() > Some(0.0)));
+    for peer in ["openssl", "libgcrypt", "limit"] {
+        let is_absent = record["warnings"].to_string().contains(&format!("{peer} is absent"));
+        assert_ne!(all.iter().any(|m| m["implementation"] == peer), is_absent, "{peer}");
+    }
+}
+
+#[test]
+fn peak_memory_belongs_to_each_case() {
+    let record = Folder::new().json("run --size 32MiB,16 --samples 1");
+    let [large, small] =
+        [0, 1].map(|i| record["measurements"][i]["peak_memory_bytes"].as_u64().unwrap());
+    assert!((30 << 20..34 << 20).contains(&(large - small)), "{large} and {small}");
+}
+
+#[test]
+fn a_paper_gets_two_verdicts_for_each_claim_and_renders_again() {
+    let folder = Folder::new();
+    let text = folder.text("reproduce SEED --record record.json --sysfs nowhere");
+    assert_eq!(folder.text("report record.json"), text);
+    let claims = folder.json("report record.json")["claims"].take();
+    let backends: Vec<_> =
+        claims.as_array().unwrap().iter().map(|claim| claim["backend"].as_str().unwrap()).collect();
+    assert_eq!(backends, ["table", "auto"].repeat(6));
+    assert_eq!(claims[4]["verdict"], "not measurable here");
+}
+
+#[test]
+fn a_stored_record_renders_in_every_format() {
+    let folder = Folder::new();
+    folder.write("old.json", SCHEMA_1);
+    let text = folder.text("report old.json");
+    assert!(text.lines().all(|line| line.chars().count() <= 100));
+    assert!(text.split("Summary").last().unwrap().lines().count() < 40);
+    for expected in
+        ["aes512:", "bmc:", "implementations:", "seed:", "rapid:", "5134 / 3126", "(insecure)"]
+    {
+        assert!(text.contains(expected), "{expected}");
+    }
+    folder.text("report old.json --output page.html");
+    let page = String::from_utf8(folder.read("page.html")).unwrap();
+    assert!(
+        page.matches("<svg").count() >= 6
+            && page.matches("data:image/png").count() == 3
+            && !page.contains("href")
+    );
+    let stored: Value = serde_json::from_str(SCHEMA_1).unwrap();
+    let rows = stored["measurements"].as_array().unwrap().len()
+        + stored["claims"].as_array().unwrap().len();
+    assert_eq!(folder.text("report old.json --format csv").lines().count(), 1 + rows);
+    assert_eq!(folder.json("report old.json")["measurements"], stored["measurements"]);
+}
+
+#[test]
+fn compare_judges_the_claims_that_need_two_machines() {
+    let (folder, mut narrow) = (Folder::new(), serde_json::from_str::<Value>(SCHEMA_1).unwrap());
+    narrow["machine"]["pointer_bits"] = 32.into();
+    narrow["measurements"]
+        .as_array_mut()
+        .unwrap()
+        .iter_mut()
+        .for_each(|m| m["peak_memory_bytes"] = 1000.into());
+    folder.write("64.json", SCHEMA_1);
+    folder.write("32.json", narrow.to_string());
+    let verdict = |files| folder.json(&format!("compare {files}"))["claims"][2]["verdict"].clone();
+    assert_eq!(
+        [verdict("64.json 32.json"), verdict("64.json 64.json")],
+        ["holds", "not measurable here"]
+    );
+}
+
+#[test]
+fn compare_is_a_regression_check() {
+    let folder = Folder::new();
+    folder.write("a", record("A", 100.0));
+    folder.write("b", record("B", 111.0));
+    folder.write("c", record("C", 100.0).replace("ctr", "cbc"));
+    folder.says("compare a b --fail-slower 10", 1, "11.0% slower in b");
+    folder.says("compare a c --fail-slower 10", 1, "share no case");
+    assert!(folder.text("compare a b --fail-slower 12%").contains("9,009 (0.90×)"));
+    folder.text("compare b a --fail-slower 0");
+}
+
+#[test]
+fn names_stay_text() {
+    let folder = Folder::new();
+    folder.write("<i>", record("=<script>|*x*\u{1b}[2J", 1.0));
+    let render = |format| folder.text(&format!("compare <i> <i> --format {format}"));
+    assert!(!render("html").contains("<script>") && !render("html").contains("<i>"));
+    assert!(render("markdown").contains(r"=\<script\>\|\*x\*"));
+    assert!(render("csv").contains("'=<script>") && !render("text").contains('\u{1b}'));
+}
+
+#[test]
+fn records_load_however_they_were_saved() {
+    let (folder, text) = (Folder::new(), record("Ä", 5.0));
+    folder.write("r", &text);
+    let (expected, windows) =
+        (folder.text("report r"), format!("\u{feff}{}", text.replace('\n', "\r\n")));
+    let utf16 = |text: &str, order: fn(u16) -> [u8; 2]| {
+        text.encode_utf16().flat_map(order).collect::<Vec<_>>()
+    };
+    for bytes in [
+        utf16(&windows, u16::to_le_bytes),
+        utf16(&windows, u16::to_be_bytes),
+        utf16(&text, u16::to_le_bytes),
+        windows.into(),
+    ] {
+        folder.write("r", bytes);
+        assert_eq!(folder.text("report r"), expected);
+    }
+    let newer = text.replace("\"schema\": 1", "\"schema\": 2");
+    for (contents, cause) in [
+        (&text[..50], "it is not valid JSON"),
+        (&newer, "its schema 2 needs a newer"),
+        ("", "it is empty"),
+        ("[]", "it has no"),
+    ] {
+        folder.write("r", contents);
+        folder.says("report r", 1, &format!("record r: {cause}"));
+    }
+}
+
+#[test]
+fn bad_calls_fail_before_any_work() {
+    let folder = Folder::new();
+    folder.says("run --size 900GB", 2, "1 GiB");
+    folder.says("run --cipher aes128", 2, "Did you mean aes-128?");
+    folder.says("reproduce rapit", 2, "Did you mean rapid?");
+    folder.says("run --cipher aes512-k512 --mode xts", 2, "16-byte blocks");
+    folder.says("run --pin 99999", 2, "cannot pin");
+    folder.says("run --backend neon,avx2", 1, "cannot run");
+    folder.says(
+        "reproduce --full --output missing/report.txt",
+        1,
+        "cannot write missing/report.txt",
+    );
+    assert!(
+        folder.text("completions bash").contains("reproduce")
+            && folder.text("--help").contains("Examples:")
+    );
+}
+
+#[test]
+fn a_closed_pipe_is_silent() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let output = Folder::new().command("list").stdout(writer).output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]));
+}
+
+#[test]
+fn ctrl_c_keeps_what_was_measured() {
+    let folder = Folder::new();
+    let mut child =
+        folder.command("run --samples 60000 -o kept.json").stderr(Stdio::null()).spawn().unwrap();
+    interrupt(&folder, &child, Duration::from_secs(2));
+    assert_eq!(child.wait().unwrap().code(), Some(1));
+    let record = folder.json("report kept.json");
+    assert!(
+        record["warnings"].to_string().contains("interrupted")
+            && record["measurements"][0]["median_ns"].is_f64()
+    );
+}
+
+#[test]
+fn the_battery_test_refuses_a_charger_and_respects_its_limit() {
+    let folder = Folder::new();
+    // Renaming makes each change appear at once, as in sysfs.
+    let set = |name: &str, value: &str| {
+        folder.write("class/power_supply/battery/new", value);
+        let file = |name| folder.path("class/power_supply/battery").join(name);
+        std::fs::rename(file("new"), file(name)).unwrap();
+    };
+    assert!(folder.text("battery --sysfs .").contains("not measurable here: there is no battery"));
+    for (name, value) in [
+        ("type", "Battery"),
+        ("status", "Charging"),
+        ("capacity", "100"),
+        ("current_now", "-500"),
+        ("voltage_now", "4000000"),
+    ] {
+        set(name, value);
+    }
+    folder.says("battery --sysfs .", 1, "on a charger");
+    set("status", "Discharging");
+    assert!(folder.text("battery --sysfs . --time-limit 1").contains("0% (stopped early)"));
+    let watts =
+        folder.json("run --sysfs . --samples 1")["measurements"][0]["watts"].as_f64().unwrap();
+    assert!((watts - 2.0).abs() < 1e-9);
+
+    let mut child = folder
+        .command("battery --sysfs . --drop 2 -o drain.json")
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    for level in (0..100).rev().take_while(|_| child.try_wait().unwrap().is_none()) {
+        set("capacity", &level.to_string());
+        std::thread::sleep(Duration::from_millis(300));
+    }
+    assert!(child.wait().unwrap().success());
+    let drain = &folder.json("report drain.json")["drains"][0];
+    assert!(
+        drain["dropped_percent"].as_f64() >= Some(2.0)
+            && drain["joules_per_gb"].as_f64() > Some(0.0)
+    );
+}

@@ -1,0 +1,68 @@
+//! The C header, and the example that uses it.
+
+use crate::tools::{self, AARCH64, ARMV7, X86_64};
+use anyhow::{Result, ensure};
+use xshell::{Shell, cmd};
+
+pub const CRATE: &str = "crates/blockciphers-ffi";
+pub const HEADER: &str = "crates/blockciphers-ffi/include/blockciphers.h";
+
+pub fn header(sh: &Shell, check: bool) -> Result<()> {
+    let source = |path| sh.current_dir().join(CRATE).join(path);
+    let config =
+        cbindgen::Config::from_file(source("cbindgen.toml")).map_err(anyhow::Error::msg)?;
+    let names = cmd!(sh, "cargo run --quiet --locked --package probes --bin names").read()?;
+    let builder =
+        cbindgen::Builder::new().with_config(config).with_after_include(format!("\n{names}"));
+    let mut text = Vec::new();
+    builder
+        .with_src(source("src/status.rs"))
+        .with_src(source("src/context.rs"))
+        .generate()?
+        .write(&mut text);
+    tools::write_or_check(sh, HEADER, &String::from_utf8(text)?, check, "header")
+}
+
+/// The functions that the header declares.
+pub fn functions(sh: &Shell) -> Result<Vec<String>> {
+    let declaration = regex_lite::Regex::new(r"(blockciphers_\w+)\(")?;
+    Ok(declaration.captures_iter(&sh.read_file(HEADER)?).map(|found| found[1].to_owned()).collect())
+}
+
+/// The compiler's arguments for the example.
+pub fn example() -> [String; 6] {
+    [
+        "-Wall",
+        "-Wextra",
+        "-Wpedantic",
+        "-Werror",
+        &format!("-I{CRATE}/include"),
+        &format!("{CRATE}/examples/example.c"),
+    ]
+    .map(String::from)
+}
+
+pub fn test(sh: &Shell) -> Result<()> {
+    let (program, example) = (sh.create_dir("target")?.join("c-example"), &example());
+    for (linux, cpu, backend) in [
+        (X86_64, "max,-vaes", "aesni"),
+        (AARCH64, "cortex-a53", "armv8"),
+        (ARMV7, "cortex-a9", "neon"),
+    ] {
+        tools::ffi_library(sh, linux.target, "staticlib")?.run()?;
+        let (gcc, library) =
+            (linux.gcc(sh)?, format!("target/{}/dist/libblockciphers_ffi.a", linux.target));
+        cmd!(sh, "{gcc} -std=c99 {example...} {library} -Wl,--gc-sections -o {program}").run()?;
+        ensure!(
+            linux.qemu(sh, cpu)?.arg(&program).read()? == backend,
+            "the example did not run on {backend}"
+        );
+        if linux.target == X86_64.target {
+            cmd!(sh, "{program}").run()?;
+            let compiler = tools::tool(sh, "c++", "g++")?;
+            cmd!(sh, "{compiler} -std=c++11 -xc++ {example...} -xnone {library} -Wl,--gc-sections -o {program}").run()?;
+            cmd!(sh, "{program}").run()?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,108 @@
+//! The repository's tasks that Cargo alone cannot do. Run `cargo xtask --help`.
+
+mod adb;
+mod android;
+mod armv7;
+mod c_interface;
+mod checks;
+mod count;
+mod emulated;
+mod ios;
+mod jvm;
+mod tools;
+
+use anyhow::Result;
+use clap::Parser;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use xshell::Shell;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask", about = "Cross builds, emulated tests and packages")]
+enum Task {
+    /// Run the library's tests on old x86 CPUs, i686 and s390x, and build it for bare metal and wasm
+    TestCross,
+    /// Run the library's tests on five emulated ARM CPUs
+    TestArm,
+    /// Count executed instructions per byte on ARM, beside other crates
+    CountArm,
+    /// Compile the 32-bit ARM kernels to the assembly that the library includes
+    Armv7 {
+        /// Fail if the committed assembly is out of date, instead of writing it
+        #[arg(long)]
+        check: bool,
+    },
+    /// Check under valgrind that no secret decides a branch or an address
+    ConstantTime,
+    /// Look for timing leaks statistically
+    Timing {
+        #[arg(default_value = "vaes")]
+        backend: String,
+    },
+    /// Check the size of AES-128-CTR on a microcontroller
+    Size,
+    /// Run a folder of test vectors on every backend
+    Conformance {
+        folder: PathBuf,
+        /// Run on emulated ARM CPUs instead, without the Monte Carlo cases
+        #[arg(long)]
+        arm: bool,
+    },
+    /// Generate the C header
+    Header {
+        /// Fail if the committed header is out of date, instead of writing it
+        #[arg(long)]
+        check: bool,
+    },
+    /// Build and run the C example, natively and on both ARM widths
+    TestC,
+    /// Test the Java class on this JVM
+    TestJvm,
+    /// Measure the SEED paper's Java rows into target/jvm-record.json
+    BenchJvm,
+    /// Build and check the AAR and costbench for Android, in target/dist
+    Android,
+    /// Build and check the frameworks for iOS, in target/dist
+    Ios,
+    /// Run costbench on the attached phone, and pull its record into target/phone-record.json
+    Adb {
+        /// costbench's arguments, after --
+        #[arg(last = true)]
+        arguments: Vec<String>,
+    },
+    /// Test that task with a stand-in for adb
+    TestAdb,
+}
+
+fn main() -> ExitCode {
+    run(Task::parse())
+        .inspect_err(|error| eprintln!("xtask: {error:#}"))
+        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+fn run(task: Task) -> Result<()> {
+    let sh = &Shell::new()?;
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("");
+    sh.set_var("CARGO_TARGET_DIR", root.join("target"));
+    sh.change_dir(root);
+    match task {
+        Task::TestCross => emulated::test_cross(sh),
+        Task::TestArm => emulated::test_arm(sh),
+        Task::CountArm => count::run(sh),
+        Task::Armv7 { check } => armv7::run(sh, check),
+        Task::ConstantTime => checks::constant_time(sh),
+        Task::Timing { backend } => checks::timing(sh, &backend),
+        Task::Size => checks::size(sh),
+        Task::Conformance { folder, arm } => {
+            emulated::conformance(sh, &std::path::absolute(folder)?, arm)
+        }
+        Task::Header { check } => c_interface::header(sh, check),
+        Task::TestC => c_interface::test(sh),
+        Task::TestJvm => jvm::test(sh),
+        Task::BenchJvm => jvm::bench(sh),
+        Task::Android => android::run(sh),
+        Task::Ios => ios::run(sh),
+        Task::Adb { arguments } => adb::run(sh, &arguments),
+        Task::TestAdb => adb::test(sh),
+    }
+}

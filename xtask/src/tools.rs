@@ -1,0 +1,140 @@
+//! Finding tools and targets, or saying how to install them.
+
+use anyhow::{Context, Result, ensure};
+use std::path::{Path, PathBuf};
+use xshell::{Cmd, Shell, cmd};
+
+pub fn find(sh: &Shell, name: &str) -> Option<PathBuf> {
+    std::env::split_paths(&sh.var_os("PATH")?)
+        .map(|folder| folder.join(name))
+        .find(|path| path.is_file())
+}
+
+/// A program, which Debian has in `package`.
+pub fn tool(sh: &Shell, name: &str, package: &str) -> Result<PathBuf> {
+    find(sh, name)
+        .with_context(|| format!("{name} is missing. On Debian: apt-get install {package}"))
+}
+
+/// The newest LLVM tool. Older ones cannot read what Rust's own LLVM embeds in archives.
+pub fn llvm(sh: &Shell, name: &str) -> Result<PathBuf> {
+    let versioned = (22..40).rev().find_map(|version| find(sh, &format!("llvm-{name}-{version}")));
+    versioned.map_or_else(|| tool(sh, &format!("llvm-{name}"), "llvm-22"), Ok)
+}
+
+/// `cargo COMMAND --target TARGET`, once the target is known to be installed.
+pub fn cargo<'a>(sh: &'a Shell, command: &str, target: &str) -> Result<Cmd<'a>> {
+    let libraries = cmd!(sh, "rustc --print target-libdir --target {target}").read()?;
+    ensure!(
+        Path::new(&libraries).is_dir(),
+        "Rust's {target} target is missing. Run `rustup target add {target}`, or if rustup has none, \
+         `PATH=$(xtask/scripts/build-sysroot {target}):$PATH`"
+    );
+    Ok(cmd!(sh, "cargo {command} --quiet --locked --target {target}"))
+}
+
+/// The name of one of Cargo's settings for a target, as an environment variable.
+pub fn target_setting(target: &str, setting: &str) -> String {
+    format!("CARGO_TARGET_{}_{setting}", target.to_uppercase().replace('-', "_"))
+}
+
+/// Writes a generated file, or with `check` makes sure that it is already so.
+pub fn write_or_check(sh: &Shell, path: &str, text: &str, check: bool, task: &str) -> Result<()> {
+    if !check {
+        return Ok(sh.write_file(path, text)?);
+    }
+    ensure!(
+        sh.read_file(path).is_ok_and(|old| old == text),
+        "{path} is out of date. Run `cargo xtask {task}`"
+    );
+    Ok(())
+}
+
+pub fn empty_folder(sh: &Shell, path: &str) -> Result<PathBuf> {
+    sh.remove_path(path)?;
+    Ok(sh.create_dir(path)?)
+}
+
+/// Builds the C and Java interfaces without std, for shipping.
+pub fn ffi_library<'a>(sh: &'a Shell, target: &str, kind: &str) -> Result<Cmd<'a>> {
+    let flags = [
+        "--package=blockciphers-ffi",
+        "--profile=dist",
+        "--no-default-features",
+        "--crate-type",
+        kind,
+    ];
+    Ok(cargo(sh, "rustc", target)?.args(flags))
+}
+
+/// A Linux target that runs here, natively or under qemu.
+#[derive(Clone, Copy)]
+pub struct Linux {
+    pub target: &'static str,
+    /// The prefix of its GNU tools.
+    pub gnu: &'static str,
+    debian: &'static str,
+    qemu: &'static str,
+}
+
+pub const X86_64: Linux = Linux {
+    target: "x86_64-unknown-linux-gnu",
+    gnu: "x86_64-linux-gnu",
+    debian: "amd64",
+    qemu: "x86_64",
+};
+pub const I686: Linux =
+    Linux { target: "i686-unknown-linux-gnu", gnu: "i686-linux-gnu", debian: "i386", qemu: "i386" };
+pub const S390X: Linux = Linux {
+    target: "s390x-unknown-linux-gnu",
+    gnu: "s390x-linux-gnu",
+    debian: "s390x",
+    qemu: "s390x",
+};
+pub const AARCH64: Linux = Linux {
+    target: "aarch64-unknown-linux-gnu",
+    gnu: "aarch64-linux-gnu",
+    debian: "arm64",
+    qemu: "aarch64",
+};
+pub const ARMV7: Linux = Linux {
+    target: "armv7-unknown-linux-gnueabihf",
+    gnu: "arm-linux-gnueabihf",
+    debian: "armhf",
+    qemu: "arm",
+};
+/// It has Android's calling convention.
+pub const SOFT_FLOAT_ARM: Linux = Linux {
+    target: "armv7-unknown-linux-gnueabi",
+    gnu: "arm-linux-gnueabi",
+    debian: "armel",
+    qemu: "arm",
+};
+
+impl Linux {
+    pub fn gcc(self, sh: &Shell) -> Result<PathBuf> {
+        tool(
+            sh,
+            &format!("{}-gcc", self.gnu),
+            &format!("gcc-{} libc6-dev-{}-cross", self.gnu, self.debian),
+        )
+    }
+
+    pub fn cargo<'a>(self, sh: &'a Shell, command: &str) -> Result<Cmd<'a>> {
+        if self.target == X86_64.target {
+            return Ok(cmd!(sh, "cargo {command} --quiet --locked"));
+        }
+        Ok(cargo(sh, command, self.target)?
+            .env(target_setting(self.target, "LINKER"), self.gcc(sh)?))
+    }
+
+    pub fn qemu<'a>(self, sh: &'a Shell, cpu: &str) -> Result<Cmd<'a>> {
+        let qemu =
+            sh.cmd(tool(sh, &format!("qemu-{}", self.qemu), "qemu-user")?).args(["-cpu", cpu]);
+        Ok(if self.target == X86_64.target {
+            qemu
+        } else {
+            qemu.args(["-L", &format!("/usr/{}", self.gnu)])
+        })
+    }
+}
