@@ -57,6 +57,7 @@ pub fn decrypt<S: Shape>(keys: &[u8], data: &mut [u8]) {
     }
 }
 
+#[inline(never)]
 fn sub_bytes(state: &mut [u8], sbox: &[u8; 256]) {
     for byte in state {
         *byte = sbox[usize::from(*byte)];

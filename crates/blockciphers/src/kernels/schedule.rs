@@ -70,7 +70,11 @@ pub fn absorb_sbox_constant<S: Shape>(encrypt: &mut [u8], decrypt: &mut [u8]) {
         write_column::<S>(read_column::<S>(column) ^ u64::from_le_bytes(mixed), column);
     }
     let before_inverse_sboxes = decrypt.get_mut(..last).unwrap_or_default();
-    for keys in [last_key, before_inverse_sboxes] {
-        keys.iter_mut().for_each(|byte| *byte ^= SBOX_CONSTANT);
-    }
+    add_sbox_constant(last_key);
+    add_sbox_constant(before_inverse_sboxes);
+}
+
+#[inline(never)]
+fn add_sbox_constant(keys: &mut [u8]) {
+    keys.iter_mut().for_each(|byte| *byte ^= SBOX_CONSTANT);
 }

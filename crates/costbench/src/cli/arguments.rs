@@ -78,6 +78,7 @@ pub enum Command {
 }
 
 #[derive(Args)]
+#[group(skip)]
 pub struct Report {
     /// [default: from the output's extension, or text]
     #[arg(long, ignore_case = true)]
@@ -103,6 +104,7 @@ pub struct Device {
 }
 
 #[derive(Args)]
+#[group(skip)]
 pub struct Reproduce {
     /// Use the papers' own sizes and repeats, which takes much longer
     #[arg(long)]

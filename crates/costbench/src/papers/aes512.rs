@@ -2,12 +2,12 @@
 
 use super::{Findings, KINDS, Kind, Options, Paper, Results, add_analyses, trend, value};
 use crate::case::{Case, Op, cipher};
-use crate::document::{Chart, Document, Table, figure, marked, pair};
+use crate::document::{Chart, Document, Table, figure, pair};
 use crate::record::{Measurement, Record};
 use crate::stats::Estimate;
 use crate::verdict::{Finding, Test, Verdict};
 use anyhow::Result;
-use blockciphers::{Backend, Mode};
+use blockciphers::{Backend, Mode, Status};
 
 pub const PAPER: Paper = Paper {
     name: "aes512",
@@ -85,8 +85,10 @@ fn report(results: &Results, document: &mut Document) {
         "Speed-up is the 512-bit block's throughput over the 128-bit block's. Pairs are 128-bit block / 512-bit \
          block. The papers ran bytewise C, which `reference` stands for.",
     );
-    let keys = KEYS.map(|key| marked(KEY_BITS[key], CIPHERS[key][1]));
-    let mut table = Table::new("At 1,024 KB", "Key bits", &keys);
+    let is_insecure = |key: usize| cipher(CIPHERS[key][1]).status() == Status::Insecure;
+    let keys =
+        KEYS.map(|key| format!("{}{}", KEY_BITS[key], if is_insecure(key) { "*" } else { "" }));
+    let mut table = Table::new("At 1,024 KB (*: the 512-bit block is insecure)", "Key bits", &keys);
     let mut chart = Chart::new(
         "Speed-up at 1,024 KB",
         "Key bits (the first three are insecure)",
@@ -129,14 +131,14 @@ fn report(results: &Results, document: &mut Document) {
         .zip(MEMORY_MB)
         .for_each(|((phone, _), row)| table.row(format!("Memory MB, {phone}"), row));
     measured(&mut table, "Memory MB", |m| Some(m.peak_memory_bytes? as f64 / 1e6));
-    table.row("Seconds per 10% battery, iPhone 7", BATTERY_SECONDS);
+    table.row("s per 10% battery, 7", BATTERY_SECONDS);
     measured(&mut table, "Watts", |m| m.watts);
     table.row("Mbps, iPhone 7", BATTERY_MBPS);
-    measured(&mut table, "Mbps", |m| Some(8.0 * m.megabytes_per_second()));
+    measured(&mut table, "Gbps", |m| Some(8e-3 * m.megabytes_per_second()));
     document.table(table);
 
     let mut table = Table::new(
-        "Picoseconds per round and byte. Where these are alike, the gain is only fewer rounds",
+        "Picoseconds per round and byte. Where these are alike, the gain is only fewer rounds (*: insecure)",
         "Key bits",
         &keys,
     );
@@ -150,7 +152,7 @@ fn report(results: &Results, document: &mut Document) {
     document.table(table);
 
     let mut table = Table::new(
-        "Speed-up by size: iPhone 7 / reference / auto. The last two sizes need --full",
+        "Speed-up by size: iPhone 7/reference/auto. The last two sizes need --full (*: insecure)",
         "Key bits",
         &keys,
     );
@@ -161,7 +163,9 @@ fn report(results: &Results, document: &mut Document) {
     for (kilobytes, published) in SPEED_UP_BY_KILOBYTES {
         let cell = |key: usize| {
             let [papers, auto] = KINDS.map(|kind| value(speed_up(results, kind, key, kilobytes)));
-            format!("{} / {}", figure(published[key]), pair(papers, auto))
+            [Some(published[key]), papers, auto]
+                .map(|x| x.map_or("-".into(), |x| format!("{x:.2}")))
+                .join("/")
         };
         table.row(format!("{kilobytes} KB"), KEYS.map(cell));
     }

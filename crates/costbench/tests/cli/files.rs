@@ -58,7 +58,7 @@ fn a_token_is_private_and_never_replaced() {
     assert!(
         folder.command("decrypt --token token -o out").arg(name).output().unwrap().status.success()
     );
-    assert_eq!(folder.read("out"), []);
+    assert!(folder.read("out").is_empty());
 }
 
 #[test]

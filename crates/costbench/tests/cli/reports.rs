@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use std::process::Stdio;
 use std::time::Duration;
 
-/// A whole quick run in schema 1, which every later version must render. Never regenerate it.
+/// A quick run in schema 1, with its samples and pictures trimmed, which every later version must render. Never regenerate it.
 const SCHEMA_1: &str = include_str!("../data/schema-1.json");
 
 fn record(cpu: &str, median_ns: f64) -> String {

@@ -212,12 +212,14 @@ unsafe impl Isa for Hardware {
 
 #[inline]
 #[target_feature(enable = "aes")]
+#[cfg_attr(target_arch = "arm", target_feature(enable = "v8"))]
 fn substitute<const DECRYPT: bool>(x: Quad, key: Quad) -> Quad {
     Quad(if DECRYPT { vaesdq_u8(x.0, key.0) } else { vaeseq_u8(x.0, key.0) })
 }
 
 #[inline]
 #[target_feature(enable = "aes")]
+#[cfg_attr(target_arch = "arm", target_feature(enable = "v8"))]
 fn mix<const DECRYPT: bool>(x: Quad) -> Quad {
     Quad(if DECRYPT { vaesimcq_u8(x.0) } else { vaesmcq_u8(x.0) })
 }

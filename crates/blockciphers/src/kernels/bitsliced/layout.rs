@@ -76,16 +76,22 @@ pub fn slice<L: Lanes, S: Shape, const W: usize, const R: usize>(
     batch: &[u8],
     state: &mut Rows<Planes<L::Word>, W, R>,
 ) {
-    let (state, len) = (state.as_flattened_mut(), L::Word::LANES * S::Block::LEN);
-    for index in 0..8 {
-        let rows = load_rows::<L, S, W, R>(lanes, &batch[index * len..][..len], S::Block::LEN);
-        for i in 0..W * R {
-            state[i][index] = rows[i / W][i % W];
-        }
-    }
-    for i in 0..W * S::ROWS {
-        state[i] = transpose_bits(state[i]);
-    }
+    shared_if_scalar::<L::Word>(
+        #[inline(always)]
+        || {
+            let (state, len) = (state.as_flattened_mut(), L::Word::LANES * S::Block::LEN);
+            for index in 0..8 {
+                let rows =
+                    load_rows::<L, S, W, R>(lanes, &batch[index * len..][..len], S::Block::LEN);
+                for i in 0..W * R {
+                    state[i][index] = rows[i / W][i % W];
+                }
+            }
+            for i in 0..W * S::ROWS {
+                state[i] = transpose_bits(state[i]);
+            }
+        },
+    );
 }
 
 #[inline(always)]
@@ -95,15 +101,20 @@ pub fn add_and_unslice<L: Lanes, S: Shape, const W: usize, const R: usize>(
     key: &Rows<Planes<L::Word>, W, R>,
     batch: &mut [u8],
 ) {
-    let (state, key, len) =
-        (state.as_flattened_mut(), key.as_flattened(), L::Word::LANES * S::Block::LEN);
-    for i in 0..W * S::ROWS {
-        state[i] = transpose_bits(add(&state[i], &key[i]));
-    }
-    for index in 0..8 {
-        let rows = const_array![[state[0][0]; W]; R, |row| const_array![state[0][0]; W, |word| state[row * W + word][index]]];
-        store_rows::<L, S, W, R>(lanes, rows, &mut batch[index * len..][..len]);
-    }
+    shared_if_scalar::<L::Word>(
+        #[inline(always)]
+        || {
+            let (state, key, len) =
+                (state.as_flattened_mut(), key.as_flattened(), L::Word::LANES * S::Block::LEN);
+            for i in 0..W * S::ROWS {
+                state[i] = transpose_bits(add(&state[i], &key[i]));
+            }
+            for index in 0..8 {
+                let rows = const_array![[state[0][0]; W]; R, |row| const_array![state[0][0]; W, |word| state[row * W + word][index]]];
+                store_rows::<L, S, W, R>(lanes, rows, &mut batch[index * len..][..len]);
+            }
+        },
+    );
 }
 
 /// Slices a key, which is the same for all eight blocks.
@@ -112,7 +123,22 @@ pub fn slice_key<T: Word, const W: usize, const R: usize>(
     rows: &Rows<T, W, R>,
     key: &mut Rows<Planes<T>, W, R>,
 ) {
-    for i in 0..W * R {
-        unroll!(BIT in 0..8 => { key[i / W][i % W][BIT] = rows[i / W][i % W].spread_bit(BIT as u32); });
+    shared_if_scalar::<T>(
+        #[inline(always)]
+        || {
+            for i in 0..W * R {
+                unroll!(BIT in 0..8 => { key[i / W][i % W][BIT] = rows[i / W][i % W].spread_bit(BIT as u32); });
+            }
+        },
+    );
+}
+
+/// Vector code must be inlined into its entry point, but both directions can share scalar code.
+#[inline(always)]
+fn shared_if_scalar<T: Word>(work: impl FnOnce()) {
+    #[inline(never)]
+    fn out_of_line(work: impl FnOnce()) {
+        work();
     }
+    if const { T::LANES <= 2 } { out_of_line(work) } else { work() }
 }

@@ -174,6 +174,7 @@ pub fn arrange_keys<S: Form, const DECRYPT: bool>(keys: &mut [u8], added_first: 
 }
 
 /// Puts round keys into the basis that the shuffled round keeps its state in.
+#[inline(never)]
 pub fn change_basis<const DECRYPT: bool>(keys: &mut [u8]) {
     for byte in keys {
         *byte = const { basis(DECRYPT) }.apply(*byte);

@@ -6,7 +6,7 @@ use blockciphers::__internals::{nh, nh_poly1305, vectors, xchacha12};
 use blockciphers::{Adiantum, Backend};
 use serde_json::Value;
 
-pub fn run(text: &str) -> Result<Vec<Outcome>> {
+pub(crate) fn run(text: &str) -> Result<Vec<Outcome>> {
     let mut outcomes = Vec::new();
     for case in serde_json::from_str::<Vec<Value>>(text)? {
         for result in case["tests"].as_array().map_or(std::slice::from_ref(&case), Vec::as_slice) {

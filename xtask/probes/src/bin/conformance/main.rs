@@ -9,13 +9,13 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 /// What became of one case. A failure is an error.
-pub enum Outcome {
+enum Outcome {
     Passed,
     Skipped(&'static str),
 }
 
 /// Runs `check` on each backend.
-pub fn everywhere(check: impl Fn(Backend) -> Result<()>) -> Result<Outcome> {
+fn everywhere(check: impl Fn(Backend) -> Result<()>) -> Result<Outcome> {
     Backend::available()
         .try_for_each(|backend| check(backend).with_context(|| format!("on {backend}")))?;
     Ok(Outcome::Passed)

@@ -29,7 +29,7 @@ fn parse(text: &str) -> Vec<Case<'_>> {
 }
 
 /// `name` is the file's path in lower case, which says the cipher and the mode.
-pub fn run(name: &str, text: &str, quick: bool) -> Result<Vec<Outcome>> {
+pub(crate) fn run(name: &str, text: &str, quick: bool) -> Result<Vec<Outcome>> {
     parse(text)
         .iter()
         .map(|case| {
