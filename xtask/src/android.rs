@@ -125,23 +125,26 @@ impl Abi {
             None => cargo
                 .args(LLD)
                 .args(link.map(|flag| format!("-Clink-arg={flag}")))
-                .arg(format!("-Clink-arg={}", self.stand_in_libc(sh)?.display())),
+                .arg(format!("-Lnative={}", self.stand_in_libc(sh)?.display()))
+                .arg("-ldylib=c"),
         };
         cargo.run()?;
         Ok(sh.copy_file(format!("target/{}/dist/libblockciphers_ffi.so", self.target), output)?)
     }
 
-    /// A `libc.so` that only names the imports, to link against. It is never shipped.
+    /// The folder of a `libc.so` that only names the imports, to link against. It is never shipped.
     fn stand_in_libc(&self, sh: &Shell) -> Result<PathBuf> {
-        let (library, target) =
-            (sh.create_dir(format!("target/android/{}", self.name))?.join("libc.so"), self.target);
+        let folder = sh.create_dir(format!("target/android/{}", self.name))?;
+        let (library, target) = (folder.join("libc.so"), self.target);
+        // The `libc` crate asks for this too. An empty file is an empty linker script.
+        sh.write_file(folder.join("libm.so"), "")?;
         let functions =
             IMPORTS.map(|name| format!("#[no_mangle] extern \"C\" fn {name}() {{}}\n")).concat();
         let source = format!(
             "#![no_std]\n#[panic_handler] fn panic(_: &core::panic::PanicInfo) -> ! {{ loop {{}} }}\n{functions}"
         );
         cmd!(sh, "rustc - --crate-type=cdylib --target={target} -O -Cpanic=abort {LLD...} -Clink-arg=-soname=libc.so -o {library}").stdin(source).run()?;
-        Ok(library)
+        Ok(folder)
     }
 
     fn check_library(&self, sh: &Shell, library: &Path) -> Result<()> {

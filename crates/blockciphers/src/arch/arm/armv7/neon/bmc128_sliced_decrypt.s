@@ -443,6 +443,7 @@
 	vst1.32	{d20, d21}, [r0], r2
 	vst1.64	{d16, d17}, [r0]
 	bne	11b
+	vmov.i8	q7, #0xf
 	ldr	r4, [sp, #592]
 	mov	r0, #0
 13:
@@ -450,7 +451,6 @@
 	vmov.i8	q5, #0x55
 	add	r9, r1, #1536
 	vmov.i8	q6, #0x33
-	vmov.i8	q7, #0xf
 	add	r0, r0, #128
 	mov	r8, r9
 	cmp	r0, #512

@@ -120,8 +120,9 @@
 	str	r1, [sp, #8]
 	vmov.i8	q4, #0x33
 	ldr	r1, [sp, #364]
-	mov	r12, r6
+	vmov.i8	q5, #0xf
 	vldr	d16, 5f
+	mov	r12, r6
 	add	r3, r1, #32
 	add	r1, r1, #16
 	str	r1, [sp, #356]
@@ -555,14 +556,15 @@
 	add	r4, r4, #512
 	str	r4, [sp, #616]
 	ldr	r2, [sp, #192]
-	add	r11, sp, #632
+	vmov.i8	q5, #0xf
 	ldr	r1, [sp, #600]
-	add	r4, r10, #16
+	add	r11, sp, #632
 	ldr	r5, [sp, #204]
-	mov	r6, r12
+	add	r4, r10, #16
 	ldr	lr, [sp, #188]
-	cmp	r1, r2
+	mov	r6, r12
 	ldr	r7, [sp, #200]
+	cmp	r1, r2
 	ldr	r3, 42f
 14:
 	add	r3, pc, r3
@@ -598,11 +600,10 @@
 	cmp	r2, #15
 	bls	38f
 	ldr	r2, [sp, #184]
-	vmov.i8	q9, #0xf
 	add	r0, r2, r0
 	vld1.8	{d16, d17}, [r0]
 	add	r0, sp, #40
-	vand	q9, q8, q9
+	vand	q9, q8, q5
 	vldmia	r0, {d22, d23}
 	add	r0, sp, #24
 	vshr.u8	q8, q8, #4
@@ -753,6 +754,7 @@
 	ldr	r9, [sp, #196]
 	b	21f
 20:
+	vmov.i8	q5, #0xf
 	ldr	r0, [sp, #332]
 	cmp	r9, r0
 	beq	16b
@@ -1258,103 +1260,102 @@
 	add	r7, r11, r2
 	add	r8, r0, #1536
 	vld1.8	{d16, d17}, [r7]!
-	vmov.i8	q7, #0x33
-	add	r2, r2, #128
+	add	lr, sp, #616
+	vmov.i8	q7, #0x55
 	mov	r1, r8
 	vld1.8	{d18, d19}, [r7]!
-	cmp	r2, #512
+	add	r2, r2, #128
 	vld1.8	{d30, d31}, [r1]!
-	veor	q15, q8, q15
+	cmp	r2, #512
 	mov	r5, r1
 	vld1.8	{d24, d25}, [r7]!
 	vld1.8	{d0, d1}, [r5]!
-	vshr.u32	q8, q15, #1
 	veor	q9, q9, q0
 	mov	r3, r5
 	vld1.8	{d28, d29}, [r7]!
-	veor	q8, q9, q8
 	vld1.8	{d6, d7}, [r3]!
 	veor	q12, q12, q3
 	mov	r9, r3
-	vld1.8	{d20, d21}, [r7]!
+	vstmia	lr, {d16, d17}
+	vmov.i8	q8, #0x33
 	vld1.8	{d8, d9}, [r9]!
 	vshr.u32	q3, q12, #1
 	veor	q14, q14, q4
 	mov	r0, r9
-	vld1.8	{d22, d23}, [r7]!
+	vld1.8	{d20, d21}, [r7]!
 	veor	q3, q14, q3
 	vld1.8	{d4, d5}, [r0]!
+	vmov.i8	q4, #0x33
 	veor	q2, q10, q2
 	mov	lr, r0
-	vld1.8	{d26, d27}, [r7]!
+	vld1.8	{d22, d23}, [r7]!
+	vand	q3, q3, q7
 	vld1.8	{d10, d11}, [lr]!
 	vshr.u32	q10, q2, #1
 	veor	q11, q11, q5
 	mov	r6, lr
-	str	r10, [sp]
+	vld1.8	{d26, d27}, [r7]!
+	veor	q10, q11, q10
 	vld1.8	{d2, d3}, [r6]!
-	add	r10, sp, #616
+	veor	q14, q3, q14
 	veor	q13, q13, q1
 	vld1.64	{d2, d3}, [r7]
-	veor	q10, q11, q10
+	vand	q5, q10, q7
+	add	r7, sp, #616
 	vld1.64	{d12, d13}, [r6]
+	veor	q11, q5, q11
 	veor	q6, q1, q6
 	vshr.u32	q1, q13, #1
-	vstmia	r10, {d26, d27}
-	vmov.i8	q13, #0x55
-	veor	q1, q6, q1
-	ldr	r10, [sp]
-	vand	q0, q8, q13
-	vand	q5, q10, q13
-	veor	q9, q0, q9
-	vand	q3, q3, q13
-	veor	q11, q5, q11
-	veor	q14, q3, q14
-	vshr.u32	q8, q9, #2
-	vand	q1, q1, q13
-	veor	q8, q14, q8
-	veor	q6, q1, q6
 	vshr.u32	q10, q11, #2
-	vand	q4, q8, q7
+	veor	q1, q6, q1
+	vand	q1, q1, q7
+	veor	q6, q1, q6
 	veor	q10, q6, q10
-	veor	q8, q4, q14
-	vand	q10, q10, q7
-	vmov.i8	q7, #0xf
+	vand	q10, q10, q8
+	vldmia	r7, {d16, d17}
+	veor	q15, q8, q15
 	veor	q6, q10, q6
-	vshr.u32	q14, q8, #4
-	vshl.i32	q0, q0, #1
-	veor	q14, q6, q14
 	vshl.i32	q10, q10, #2
-	vand	q14, q14, q7
+	vshr.u32	q8, q15, #1
+	veor	q10, q11, q10
+	veor	q8, q9, q8
+	vand	q0, q8, q7
+	vmov.i8	q7, #0xf
+	veor	q9, q0, q9
+	vshl.i32	q0, q0, #1
+	vshr.u32	q8, q9, #2
 	veor	q15, q15, q0
+	veor	q8, q14, q8
+	vand	q4, q8, q4
+	vshr.u32	q0, q15, #2
+	veor	q8, q4, q14
+	vshl.i32	q11, q4, #2
+	vshr.u32	q14, q8, #4
+	veor	q9, q9, q11
+	veor	q14, q6, q14
+	vand	q14, q14, q7
+	vshr.u32	q11, q9, #4
 	veor	q6, q14, q6
 	vshl.i32	q14, q14, #4
-	veor	q10, q11, q10
-	vst1.64	{d12, d13}, [r6]
-	add	r6, sp, #616
+	veor	q11, q10, q11
 	veor	q8, q8, q14
+	vst1.64	{d12, d13}, [r6]
 	vshl.i32	q14, q1, #1
-	vldmia	r6, {d26, d27}
-	vshl.i32	q11, q4, #2
+	vand	q11, q11, q7
 	veor	q13, q13, q14
 	vst1.64	{d16, d17}, [r3]
 	vshl.i32	q14, q5, #1
 	vmov.i8	q5, #0x33
 	veor	q14, q2, q14
-	veor	q9, q9, q11
-	vshr.u32	q0, q15, #2
-	vshr.u32	q1, q14, #2
-	vshr.u32	q11, q9, #4
-	veor	q1, q13, q1
-	veor	q11, q10, q11
-	vand	q1, q1, q5
-	vand	q11, q11, q7
-	vshl.i32	q2, q1, #2
 	veor	q10, q11, q10
+	vshr.u32	q1, q14, #2
+	vst1.64	{d20, d21}, [r0]
+	veor	q1, q13, q1
+	vand	q1, q1, q5
+	vshl.i32	q2, q1, #2
 	veor	q14, q14, q2
 	vshl.i32	q2, q3, #1
 	vshl.i32	q3, q11, #4
-	vst1.64	{d20, d21}, [r0]
 	veor	q12, q12, q2
 	veor	q11, q1, q13
 	veor	q0, q12, q0
@@ -1383,9 +1384,10 @@
 	bne	31b
 	add	lr, sp, #6144
 	vmov.i8	q4, #0x33
+	vmov.i8	q5, #0xf
 	ldr	r0, [sp, #552]
-	add	lr, lr, #760
 	ldr	r1, [sp, #204]
+	add	lr, lr, #760
 	mov	r9, #0
 	mov	r6, r12
 	add	r0, r1, r0
