@@ -5,7 +5,9 @@ use aes::cipher::{BlockModeEncrypt, KeyInit, KeyIvInit, StreamCipher, block_padd
 use aes_gcm::aead::{Aead, Payload};
 use blockciphers::{Aes128, Aes256, Cbc, Ctr, Gcm, Padding, Xts};
 
-libfuzzer_sys::fuzz_target!(|input: ([u8; 32], [u8; 16], [u8; 12], &[u8], &[u8])| {
+type Input<'a> = ([u8; 32], [u8; 16], [u8; 12], &'a [u8], &'a [u8]);
+
+libfuzzer_sys::fuzz_target!(|input: Input| {
     let (key, iv, nonce, aad, msg) = input;
     let (cipher, copies) = (Aes256::new(&key), || (msg.to_vec(), msg.to_vec()));
 

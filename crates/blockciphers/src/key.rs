@@ -1,5 +1,6 @@
 //! A cipher with its key expanded.
 
+use crate::arch::in_place;
 use crate::bytes::{ByteArray, Sealed, wipe};
 use crate::engine::{Choice, Direction, Forward, Inverse, Technique};
 use crate::{Algorithm, Backend, Error};
@@ -67,7 +68,8 @@ impl<A: Algorithm, const DIRECTIONS: usize> Cipher<A, DIRECTIONS> {
     /// Expands a key for the given backend, if this cipher has it and this CPU runs it.
     #[inline(always)]
     pub fn with_backend(key: &A::Key, backend: Backend) -> Result<Self, Error> {
-        Ok(Self::expand(key.as_ref(), Choice::named(backend, A::engine)?))
+        let choice = Choice::named(backend, A::engine)?;
+        Ok(Self::expand(key.as_ref(), || choice))
     }
 
     /// The backends that [`with_backend`](Self::with_backend) accepts here, besides `Auto`.
@@ -89,22 +91,23 @@ impl<A: Algorithm, const DIRECTIONS: usize> Cipher<A, DIRECTIONS> {
 
     #[inline]
     pub(crate) fn from_checked(key: &[u8]) -> Self {
-        let technique =
-            if DIRECTIONS == 1 { Technique::ConstantTimeForward } else { Technique::ConstantTime };
-        Self::expand(key, Choice::fastest(A::engine(technique)))
+        use Technique::{ConstantTime, ConstantTimeForward};
+        let engine = || A::engine(if DIRECTIONS == 1 { ConstantTimeForward } else { ConstantTime });
+        Self::expand(key, move || Choice::fastest(engine()))
     }
 
     #[inline]
-    fn expand(key: &[u8], choice: Choice) -> Self {
+    fn expand(key: &[u8], choose: impl FnOnce() -> Choice) -> Self {
         const { assert!(DIRECTIONS == 1 || DIRECTIONS == 2, "a key has one direction or two") };
-        let mut cipher = Self { keys: [A::ZERO_KEYS; DIRECTIONS], choice };
-        let (encrypt, decrypt) = cipher.keys.split_at_mut(1);
-        choice.expand_key(
-            key,
-            encrypt[0].as_mut(),
-            decrypt.first_mut().map_or(&mut [], AsMut::as_mut),
-        );
-        cipher
+        in_place(
+            choose,
+            |choose| Self { keys: const { [A::ZERO_KEYS; DIRECTIONS] }, choice: choose() },
+            move |cipher| {
+                let (encrypt, decrypt) = cipher.keys.split_at_mut(1);
+                let decrypt = decrypt.first_mut().map_or(&mut [][..], AsMut::as_mut);
+                cipher.choice.expand_key(key, encrypt[0].as_mut(), decrypt);
+            },
+        )
     }
 }
 

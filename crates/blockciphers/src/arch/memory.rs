@@ -1,6 +1,7 @@
 //! Views of memory that safe Rust cannot express.
 
 use crate::bytes::ByteArray;
+use core::mem::MaybeUninit;
 use core::slice;
 
 /// `ROUNDS + 1` blocks in a row. Stable Rust cannot add to a constant parameter.
@@ -28,6 +29,25 @@ impl<B: ByteArray, const ROUNDS: usize> AsMut<[u8]> for RoundKeys<B, ROUNDS> {
         // SAFETY: as in `as_ref`, and any value is valid for those bytes.
         unsafe { slice::from_raw_parts_mut((&raw mut *self).cast(), Self::LEN) }
     }
+}
+
+/// Returns `start(input)` after `finish` has worked on it. Written so, the optimiser builds the value
+/// where the caller wants it. Otherwise it would copy it there, and leave secrets on the stack.
+#[inline(always)]
+pub fn in_place<I, T>(input: I, start: impl FnOnce(I) -> T, finish: impl FnOnce(&mut T)) -> T {
+    #[inline(never)]
+    fn build<I, T>(
+        slot: &mut MaybeUninit<T>,
+        input: I,
+        start: impl FnOnce(I) -> T,
+        finish: impl FnOnce(&mut T),
+    ) {
+        finish(slot.write(start(input)));
+    }
+    let mut slot = MaybeUninit::uninit();
+    build(&mut slot, input, start, finish);
+    // SAFETY: `build` wrote it.
+    unsafe { slot.assume_init() }
 }
 
 /// Marks a value computed from secrets as public, because the caller is about to be told it.

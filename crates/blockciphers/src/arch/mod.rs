@@ -7,6 +7,7 @@
 //! AES instructions. `target.rs` stands in where there are neither.
 #![allow(unsafe_code)]
 
+mod hints;
 mod memory;
 #[macro_use]
 mod vector;
@@ -28,7 +29,8 @@ mod vector;
 )]
 mod target;
 
-pub use memory::{RoundKeys, declassify};
+pub use hints::{prefetch, whole_block};
+pub use memory::{RoundKeys, declassify, in_place};
 pub use target::{Hardware, Shuffles};
 pub use vector::{AesInstructions, Block, Isa, ROTATIONS, Vector, WithoutAes, transpose};
 

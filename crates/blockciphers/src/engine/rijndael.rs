@@ -158,12 +158,19 @@ where
 {
     match unit {
         Some(Unit::Hardware(hardware)) => hardware.run(fused::Ecb, keys, data),
-        Some(Unit::Shuffles(shuffles)) => {
-            let rest = slice_bulk::<AesShape, DECRYPT>(unit, keys, data);
-            shuffles.run(vector::Blocks(PhantomData), keys, rest);
-        }
+        Some(Unit::Shuffles(shuffles)) => shuffled_aes_blocks::<DECRYPT>(shuffles, keys, data),
         None => bitsliced::blocks::<AesShape, DECRYPT>(keys, data),
     }
+}
+
+/// Out of line, so that the way to the hardware kernels saves no registers.
+#[inline(never)]
+fn shuffled_aes_blocks<const DECRYPT: bool>(shuffles: Shuffles, keys: &[u8], data: &mut [u8])
+where
+    Shuffles: Runs<Sliced<AesShape, DECRYPT>> + Runs<vector::Blocks<AesShape, DECRYPT>>,
+{
+    let rest = slice_bulk::<AesShape, DECRYPT>(Some(Unit::Shuffles(shuffles)), keys, data);
+    shuffles.run(vector::Blocks(PhantomData), keys, rest);
 }
 
 /// Runs as much as [`Sliced`] should, and returns the rest.

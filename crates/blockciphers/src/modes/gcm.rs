@@ -1,7 +1,7 @@
 //! Galois/counter mode.
 
 use super::{check_128_bit_block, check_at_most, ctr};
-use crate::arch::{Runs, declassify};
+use crate::arch::{Runs, declassify, in_place, whole_block};
 use crate::bytes::{wipe, xor, zero_padded};
 use crate::engine::Forward;
 use crate::kernels::fused::{self, GCM_BATCH_LEN};
@@ -37,10 +37,12 @@ const MAX_HASHED_LEN: u64 = (1 << 61) - 1;
 /// blockciphers::Gcm::new(blockciphers::Rijndael256K256::new(&[0; 32]));
 /// ```
 #[derive(Clone)]
+// With padding, or the large fields side by side, the optimiser would build it in a temporary.
+#[repr(C)]
 pub struct Gcm<C> {
     pub(super) cipher: C,
+    tag_len: u128,
     powers: Powers,
-    tag_len: usize,
 }
 
 /// What [`Gcm::seal`] returns, as a slice of bytes. Only [`Gcm::open`] should compare it.
@@ -67,7 +69,14 @@ impl<C: Encrypt> Gcm<C> {
 
     #[inline]
     fn with_hash_key(cipher: C) -> Self {
-        Self { powers: hash_key(cipher.forward()), cipher, tag_len: 16 }
+        let mut hash_key = [0; 16];
+        cipher.forward().blocks(&mut hash_key);
+        let hardware = cipher.forward().hardware();
+        in_place(
+            cipher,
+            |cipher| Self { cipher, tag_len: 16, powers: Powers::ZERO },
+            |gcm| gcm.powers.fill(hardware, &mut hash_key),
+        )
     }
 
     /// Shortens tags to 4, 8 or 12 to 15 bytes, which makes forgery easier.
@@ -78,13 +87,14 @@ impl<C: Encrypt> Gcm<C> {
         if !matches!(tag_len, 4 | 8 | 12..=16) {
             return Err(Error::UnsupportedTagLength { actual: tag_len });
         }
-        self.tag_len = tag_len;
+        self.tag_len = tag_len as u128;
         Ok(self)
     }
 
     /// The length of a tag in bytes.
+    #[inline]
     pub fn tag_len(&self) -> usize {
-        self.tag_len
+        self.tag_len as usize
     }
 
     /// Encrypts `data` in place, and returns a tag for it and the associated data.
@@ -95,8 +105,8 @@ impl<C: Encrypt> Gcm<C> {
         associated_data: &[u8],
         data: &mut [u8],
     ) -> Result<Tag, Error> {
-        check_lengths(nonce.len(), associated_data.len(), data.len(), self.tag_len)?;
-        Ok(Tag { bytes: self.key().seal(nonce, associated_data, data), len: self.tag_len })
+        check_lengths(nonce.len(), associated_data.len(), data.len(), self.tag_len())?;
+        Ok(Tag { bytes: self.key().seal(nonce, associated_data, data), len: self.tag_len() })
     }
 
     /// Decrypts `data` in place if the tag is right. If not, `data` is left as ciphertext.
@@ -108,9 +118,9 @@ impl<C: Encrypt> Gcm<C> {
         data: &mut [u8],
         tag: &[u8],
     ) -> Result<(), Error> {
-        check_lengths(nonce.len(), associated_data.len(), data.len(), self.tag_len)?;
-        if tag.len() != self.tag_len {
-            return Err(Error::TagLength { expected: self.tag_len, actual: tag.len() });
+        check_lengths(nonce.len(), associated_data.len(), data.len(), self.tag_len())?;
+        if tag.len() != self.tag_len() {
+            return Err(Error::TagLength { expected: self.tag_len(), actual: tag.len() });
         }
         self.key().open(nonce, associated_data, data, tag)
     }
@@ -137,17 +147,6 @@ fn check_lengths(
         8 => check_at_most(associated_data.saturating_add(data), 1 << 25),
         _ => check_at_most(data, MAX_MESSAGE_LEN),
     }
-}
-
-#[inline(never)]
-fn hash_key(cipher: Forward) -> Powers {
-    let mut block = [0; 16];
-    cipher.blocks(&mut block);
-    let mut powers = Powers::new(block);
-    if let Some(hardware) = cipher.hardware() {
-        hardware.run(clmul::RaisePowers(&mut powers), &[], &mut []);
-    }
-    powers
 }
 
 #[derive(Clone, Copy)]
@@ -244,8 +243,7 @@ impl Key<'_> {
     fn first_counter(&self, nonce: &[u8]) -> [u8; 16] {
         let mut counter = [0; 16];
         if nonce.len() == 12 {
-            counter[..12].copy_from_slice(nonce);
-            counter[15] = 1;
+            counter = whole_block(u128::from_le_bytes(zero_padded(nonce)) | 1 << 120);
         } else {
             self.absorb_padded(&mut counter, nonce);
             self.absorb(&mut counter, &bit_lengths(0, nonce.len()));
@@ -292,7 +290,7 @@ impl Key<'_> {
 
 #[inline(always)]
 fn bit_lengths(first: usize, second: usize) -> [u8; 16] {
-    ((first as u128) << 67 | (second as u128) << 3).to_be_bytes()
+    whole_block(((first as u128) << 67 | (second as u128) << 3).swap_bytes())
 }
 
 impl Deref for Tag {

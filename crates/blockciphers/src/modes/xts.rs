@@ -1,10 +1,10 @@
 //! XEX with ciphertext stealing.
 
 use super::{check_128_bit_block, check_at_least, check_at_most, with_scratch};
-use crate::arch::{Hardware, Runs, declassify};
+use crate::arch::{Hardware, Runs, declassify, whole_block};
 use crate::bytes::{ByteArray, excess, xor};
 use crate::engine::{Direction, Forward, Inverse};
-use crate::kernels::fused;
+use crate::kernels::{fused, whole_batches};
 use crate::key::check_key_len;
 use crate::{Algorithm, Cipher, Decrypt, Encrypt, Error};
 use subtle::ConstantTimeEq;
@@ -62,7 +62,9 @@ impl<C: Encrypt> Xts<C> {
     /// Encrypts one sector in place. A 16-byte tweak is the sector number `u128::from_le_bytes(tweak)`.
     #[inline]
     pub fn encrypt_sector(&self, sector: u128, data: &mut [u8]) -> Result<(), Error> {
-        self.encrypt_sectors(sector, data.len(), data)
+        check_sector_len(data.len())?;
+        encrypt(self.data_cipher.forward(), &mut self.tweak(sector), data);
+        Ok(())
     }
 
     /// Encrypts consecutive sectors of `sector_len` bytes in place.
@@ -73,9 +75,15 @@ impl<C: Encrypt> Xts<C> {
         sector_len: usize,
         data: &mut [u8],
     ) -> Result<(), Error> {
-        check_sectors(sector_len, data.len())?;
-        encrypt(self.data_cipher.forward(), self.tweak_cipher.forward(), first, sector_len, data);
-        Ok(())
+        numbered(first, sector_len, data)?
+            .try_for_each(|(sector, data)| self.encrypt_sector(sector, data))
+    }
+
+    #[inline]
+    fn tweak(&self, sector: u128) -> [u8; 16] {
+        let mut tweak = whole_block(sector);
+        self.tweak_cipher.forward().blocks(&mut tweak);
+        tweak
     }
 }
 
@@ -83,7 +91,9 @@ impl<C: Decrypt> Xts<C> {
     /// Decrypts one sector in place.
     #[inline]
     pub fn decrypt_sector(&self, sector: u128, data: &mut [u8]) -> Result<(), Error> {
-        self.decrypt_sectors(sector, data.len(), data)
+        check_sector_len(data.len())?;
+        decrypt(self.data_cipher.inverse(), &mut self.tweak(sector), data);
+        Ok(())
     }
 
     /// Decrypts consecutive sectors of `sector_len` bytes in place.
@@ -94,79 +104,81 @@ impl<C: Decrypt> Xts<C> {
         sector_len: usize,
         data: &mut [u8],
     ) -> Result<(), Error> {
-        check_sectors(sector_len, data.len())?;
-        decrypt(self.data_cipher.inverse(), self.tweak_cipher.forward(), first, sector_len, data);
-        Ok(())
+        numbered(first, sector_len, data)?
+            .try_for_each(|(sector, data)| self.decrypt_sector(sector, data))
     }
 }
 
-/// Backends hold round keys in different forms, so this compares what the keys do.
 fn check_keys_differ(first: Forward, second: Forward) -> Result<(), Error> {
-    let (mut a, mut b) = ([0; 16], [0; 16]);
-    first.blocks(&mut a);
-    second.blocks(&mut b);
-    let equal = u128::from_ne_bytes(a).ct_eq(&u128::from_ne_bytes(b));
-    if declassify(equal.unwrap_u8()) == 1 { Err(Error::EqualKeys) } else { Ok(()) }
+    let mut blocks = [[0; 16]; 2];
+    let (a, b) = if first.choice.backend() == second.choice.backend() {
+        (first.keys, second.keys)
+    } else {
+        // Backends hold round keys in different forms, so this compares what the keys do.
+        first.blocks(&mut blocks[0]);
+        second.blocks(&mut blocks[1]);
+        (&blocks[0][..], &blocks[1][..])
+    };
+    let difference = a.iter().zip(b).fold(0, |difference, (a, b)| difference | (a ^ b));
+    let equal = a.len() == b.len() && declassify(difference.ct_eq(&0).unwrap_u8()) == 1;
+    if equal { Err(Error::EqualKeys) } else { Ok(()) }
 }
 
 #[inline]
-fn check_sectors(sector_len: usize, actual: usize) -> Result<(), Error> {
-    check_at_least(sector_len, 16)?;
-    check_at_most(sector_len, MAX_SECTOR_LEN)?;
-    let whole = actual == sector_len || excess(actual, sector_len) == 0;
-    if whole { Ok(()) } else { Err(Error::PartialSector { sector_len, actual }) }
+fn check_sector_len(len: usize) -> Result<(), Error> {
+    check_at_least(len, 16)?;
+    check_at_most(len, MAX_SECTOR_LEN)
 }
 
-#[inline(never)]
-fn encrypt(
-    cipher: Forward,
-    tweak_cipher: Forward,
+#[inline]
+fn numbered(
     first: u128,
     sector_len: usize,
     data: &mut [u8],
-) {
-    sectors(cipher, tweak_cipher, first, sector_len, data);
+) -> Result<impl Iterator<Item = (u128, &mut [u8])>, Error> {
+    check_sector_len(sector_len)?;
+    if excess(data.len(), sector_len) != 0 {
+        return Err(Error::PartialSector { sector_len, actual: data.len() });
+    }
+    Ok((0..).map(move |index| first.wrapping_add(index)).zip(data.chunks_mut(sector_len)))
 }
 
 #[inline(never)]
-fn decrypt(
-    cipher: Inverse,
-    tweak_cipher: Forward,
-    first: u128,
-    sector_len: usize,
-    data: &mut [u8],
-) {
-    sectors(cipher, tweak_cipher, first, sector_len, data);
+fn encrypt(cipher: Forward, tweak: &mut [u8; 16], sector: &mut [u8]) {
+    apply(cipher, tweak, sector);
+}
+
+#[inline(never)]
+fn decrypt(cipher: Inverse, tweak: &mut [u8; 16], sector: &mut [u8]) {
+    apply(cipher, tweak, sector);
 }
 
 #[inline(always)]
-fn sectors<const DECRYPT: bool>(
-    cipher: Direction<DECRYPT>,
-    tweak_cipher: Forward,
-    mut number: u128,
-    sector_len: usize,
-    data: &mut [u8],
-) where
+fn apply<const DECRYPT: bool>(cipher: Direction<DECRYPT>, tweak: &mut [u8; 16], sector: &mut [u8])
+where
     for<'a> Hardware: Runs<fused::Xts<'a, DECRYPT>>,
 {
-    for sector in data.chunks_mut(sector_len) {
-        let mut tweak = number.to_le_bytes();
-        tweak_cipher.blocks(&mut tweak);
-        number = number.wrapping_add(1);
-        let (whole, tail) = sector.split_at_mut(sector_len - sector_len % 16);
-        if tail.is_empty() {
-            blocks(cipher, &mut tweak, whole);
-            continue;
-        }
-        // Ciphertext stealing: the last whole block goes through twice, lending its end to the tail
-        // in between. Decryption takes the two tweaks in the other order.
-        let (body, last) = whole.split_at_mut(whole.len() - 16);
-        blocks(cipher, &mut tweak, body);
-        let mut tweaks = [tweak, double(u128::from_le_bytes(tweak)).to_le_bytes()];
-        blocks(cipher, &mut tweaks[usize::from(DECRYPT)], last);
-        last[..tail.len()].swap_with_slice(tail);
-        blocks(cipher, &mut tweaks[usize::from(!DECRYPT)], last);
+    if sector.len().is_multiple_of(16) {
+        blocks(cipher, tweak, sector);
+    } else {
+        steal(cipher, tweak, sector);
     }
+}
+
+/// Ciphertext stealing: the last whole block goes through twice, lending its end to the tail in
+/// between. Decryption takes the two tweaks in the other order.
+#[inline(never)]
+fn steal<const DECRYPT: bool>(cipher: Direction<DECRYPT>, tweak: &mut [u8; 16], sector: &mut [u8])
+where
+    for<'a> Hardware: Runs<fused::Xts<'a, DECRYPT>>,
+{
+    let (whole, tail) = whole_batches(sector, 16);
+    let (body, last) = whole.split_at_mut(whole.len() - 16);
+    blocks(cipher, tweak, body);
+    let mut tweaks = [*tweak, whole_block(double(u128::from_le_bytes(*tweak)))];
+    blocks(cipher, &mut tweaks[usize::from(DECRYPT)], last);
+    last[..tail.len()].swap_with_slice(tail);
+    blocks(cipher, &mut tweaks[usize::from(!DECRYPT)], last);
 }
 
 #[inline(always)]

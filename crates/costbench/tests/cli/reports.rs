@@ -71,7 +71,7 @@ fn a_stored_record_renders_in_every_format() {
     assert!(text.lines().all(|line| line.chars().count() <= 100));
     assert!(text.split("Summary").last().unwrap().lines().count() < 40);
     for expected in
-        ["aes512:", "bmc:", "implementations:", "seed:", "rapid:", "5134 / 3126", "(insecure)"]
+        ["aes512:", "bmc:", "implementations:", "seed:", "rapid:", "5134 / 3126", "(*: insecure)"]
     {
         assert!(text.contains(expected), "{expected}");
     }

@@ -14,7 +14,10 @@ use crate::Backend;
 use tokens::{AesNi, Avx2, Ssse3, Vaes};
 
 /// The instruction sets with AES instructions.
+///
+/// The tag is a word because the optimiser reads it as one, which stalls if a byte was just stored.
 #[derive(Clone, Copy)]
+#[repr(u32)]
 pub enum Hardware {
     AesNi(AesNi),
     Vaes(Vaes),
@@ -22,6 +25,7 @@ pub enum Hardware {
 
 /// The instruction sets without them.
 #[derive(Clone, Copy)]
+#[repr(u32)]
 pub enum Shuffles {
     Ssse3(Ssse3),
     Avx2(Avx2),

@@ -1,6 +1,6 @@
 //! CBC, CFB and OFB. Each kernel holds the block that is fed back.
 
-use super::parallel::{Parallel, drive};
+use super::parallel::{Parallel, drive, prefetch_after};
 use super::{Aes, Keys};
 use crate::arch::{AesInstructions, Block, Isa, Kernel, Vector};
 use crate::kernels::{DECRYPT, ENCRYPT};
@@ -19,24 +19,20 @@ impl<I: Aes, const MODE: u8> Kernel<I> for Serial<'_, MODE> {
     fn run(self, isa: I, keys: &[u8], data: &mut [u8]) {
         let isa = isa.narrow();
         let (keys, zero) = (Keys::<_, ENCRYPT>::new(isa, keys), isa.zero());
-        let blocks = data.as_chunks_mut::<16>().0;
-        let Some(first) = blocks.first() else { return };
-        let mut feedback = isa.load(self.0);
-        let mut state = keys.begin(if MODE == CBC { feedback ^ isa.load(first) } else { feedback });
-        for i in 0..blocks.len() {
-            let (input, next) =
-                (isa.load(&blocks[i]), isa.load(&blocks[(i + 1).min(blocks.len() - 1)]));
-            let [mixed] = keys.mix([state]);
-            // The last round also starts the next block, so no XOR lengthens the chain of rounds.
-            let fed_in = match MODE {
-                CBC => next,
-                CFB => input,
-                _ => zero,
-            };
-            state = keys.finish(mixed, keys.begin(fed_in));
-            feedback = state ^ keys.begin(if MODE == CBC { next } else { zero });
-            (if MODE == OFB { feedback ^ input } else { feedback }).store(&mut blocks[i]);
-        }
+        let mut blocks = data.as_chunks_mut::<16>().0.iter_mut();
+        let Some(mut block) = blocks.next() else { return };
+        let iv = isa.load(self.0);
+        let mut state = keys.begin(if MODE == CBC { iv ^ isa.load(block) } else { iv });
+        let feedback = loop {
+            let ([mixed], input) = (keys.mix([state]), isa.load(block));
+            let fed_back = if MODE == CFB { input } else { zero };
+            let feedback = keys.finish(mixed, fed_back);
+            (if MODE == OFB { feedback ^ input } else { feedback }).store(block);
+            let Some(next) = blocks.next() else { break feedback };
+            // A second last round starts the next block, so no XOR lengthens the chain of rounds.
+            let fed_in = if MODE == CBC { isa.load(next) } else { fed_back };
+            (state, block) = (keys.finish(mixed, keys.begin(fed_in)), next);
+        };
         feedback.store(self.0);
     }
 }
@@ -58,6 +54,7 @@ impl<const MODE: u8> Parallel for FeedbackDecrypt<'_, MODE> {
         let (narrow, len) = (isa.narrow(), I::Vector::LEN);
         let mut feedback = narrow.load(self.0);
         for batch in data.chunks_exact_mut(N * len) {
+            prefetch_after::<N>(batch);
             let mut states = const_array![isa.zero(); N, |i| forward.begin(if MODE == CBC {
                 isa.load(&batch[i * len..])
             } else {

@@ -2,10 +2,10 @@
 
 use super::parallel::Counters;
 use super::{Aes, Keys};
-use crate::arch::{Isa, Kernel, Vector};
+use crate::arch::{Isa, Kernel, Vector, prefetch};
 use crate::kernels::ENCRYPT;
-use crate::kernels::hash::clmul::{Product, REVERSE};
-use crate::kernels::hash::{POWERS, Powers};
+use crate::kernels::hash::Powers;
+use crate::kernels::hash::clmul::{Product, REVERSE, multiply};
 
 /// The kernel takes multiples of this many bytes.
 pub const GCM_BATCH_LEN: usize = 256;
@@ -26,8 +26,14 @@ impl<I: Aes, const OPEN: bool> Kernel<I> for Gcm<'_, OPEN> {
         let lag = if OPEN { 0 } else { GCM_BATCH_LEN };
         let mut counters = Counters::new(isa, self.counter);
         let mut hash = isa.narrow().load(self.hash).shuffle(&REVERSE);
+        // A key has powers for eight blocks. Eight wide vectors need as many again.
+        let (stored, missing) = (self.powers.0.as_flattened(), if len > 16 { 4 } else { 0 });
+        let eighth = isa.broadcast(stored);
+        let higher =
+            const_array![eighth; 4, |i| multiply(isa, isa.load(&stored[i * len..]), eighth)];
         let mut rest = data;
         while rest.len() >= lag + 8 * len {
+            prefetch(rest, 8 * len);
             let mut states = const_array![isa.zero(); 8, |_i| keys.begin(counters.take())];
             keys.extra_rounds(&mut states);
             let mut product = Product::new(isa);
@@ -35,7 +41,10 @@ impl<I: Aes, const OPEN: bool> Kernel<I> for Gcm<'_, OPEN> {
                 keys.round(&mut states, &keys.common[STEP]);
                 let blocks = isa.load(&rest[STEP * len..]).shuffle(&REVERSE);
                 let blocks = if STEP == 0 { blocks ^ isa.widen(hash) } else { blocks };
-                product.add(blocks, self.powers, POWERS - (8 - STEP) * len / 16);
+                product.add(blocks, match STEP.checked_sub(missing) {
+                    Some(index) => isa.load(&stored[index * len..]),
+                    None => higher[STEP],
+                });
             });
             keys.round(&mut states, &keys.common[8]);
             hash = isa.fold_blocks(product.reduce());

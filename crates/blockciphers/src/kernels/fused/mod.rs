@@ -50,15 +50,16 @@ impl<'a, I: AesInstructions, const DECRYPT: bool> Keys<'a, I, DECRYPT> {
     fn round<const N: usize>(&self, states: &mut [I::Vector; N], key: &[u8]) {
         let key = self.isa.broadcast(key);
         for state in states {
-            *state = self.isa.round::<DECRYPT>(*state, key);
-            if N > 1 {
-                *state = state.pin();
-            }
+            *state = self.isa.round::<DECRYPT>(*state, key).pin();
         }
     }
 
     #[inline(always)]
     fn extra_rounds<const N: usize>(&self, states: &mut [I::Vector; N]) {
+        // A lone block is cheap enough for the loop's own instructions to show.
+        if let (1, Ok(keys)) = (N, <&[_; 4]>::try_from(self.extra)) {
+            return unroll!(ROUND in 0..4 => { self.round(states, &keys[ROUND]); });
+        }
         for [first, second] in self.extra.as_chunks().0 {
             self.round(states, first);
             self.round(states, second);

@@ -1,7 +1,7 @@
 //! The driver for modes whose blocks are independent, and the two simplest of them.
 
 use super::{Aes, Keys};
-use crate::arch::{AesInstructions, Isa, Kernel, Vector};
+use crate::arch::{AesInstructions, Isa, Kernel, Vector, prefetch};
 use crate::kernels::{ENCRYPT, FEW_REGISTERS, whole_batches};
 use crate::word::Word;
 
@@ -48,6 +48,14 @@ fn stage<'a, I: AesInstructions, const N: usize, const REPEATS: bool>(
     rest
 }
 
+/// Only full batches are likely to have more behind them.
+#[inline(always)]
+pub fn prefetch_after<const N: usize>(batch: &[u8]) {
+    if N == 8 {
+        prefetch(batch, batch.len());
+    }
+}
+
 pub struct Ecb<const DECRYPT: bool>;
 
 impl<const DECRYPT: bool> Parallel for Ecb<DECRYPT> {
@@ -60,6 +68,7 @@ impl<const DECRYPT: bool> Parallel for Ecb<DECRYPT> {
     ) {
         let (keys, len) = (Keys::<I, DECRYPT>::new(isa, keys), I::Vector::LEN);
         for batch in data.chunks_exact_mut(N * len) {
+            prefetch_after::<N>(batch);
             let states =
                 keys.mix(const_array![isa.zero(); N, |i| keys.begin(isa.load(&batch[i * len..]))]);
             for i in 0..N {
@@ -127,6 +136,7 @@ impl Parallel for Ctr<'_> {
         let (keys, len) = (Keys::<I, ENCRYPT>::new(isa, keys), I::Vector::LEN);
         let mut counters = Counters::new(isa, self.0);
         for batch in data.chunks_exact_mut(N * len) {
+            prefetch_after::<N>(batch);
             let states = keys.mix(const_array![isa.zero(); N, |_i| keys.begin(counters.take())]);
             for i in 0..N {
                 keys.finish(states[i], isa.load(&batch[i * len..])).store(&mut batch[i * len..]);

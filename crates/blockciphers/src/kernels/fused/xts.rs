@@ -1,6 +1,6 @@
 //! XTS on whole blocks.
 
-use super::parallel::{Parallel, drive};
+use super::parallel::{Parallel, drive, prefetch_after};
 use super::{Aes, Keys};
 use crate::arch::{AesInstructions, Kernel, Vector};
 
@@ -43,6 +43,7 @@ impl<const DECRYPT: bool> Parallel for Xts<'_, DECRYPT> {
             }
         });
         for batch in data.chunks_exact_mut(N * len) {
+            prefetch_after::<N>(batch);
             let states = keys.mix(
                 const_array![first; N, |i| keys.begin(isa.load(&batch[i * len..]) ^ tweaks[i])],
             );

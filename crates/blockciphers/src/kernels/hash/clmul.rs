@@ -1,6 +1,6 @@
 //! GHASH with carry-less multiplication.
 
-use super::{POWERS, Powers};
+use super::{MODULUS, POWERS, Powers};
 use crate::arch::{AesInstructions, Isa, Kernel, Vector};
 use crate::kernels::fused::Aes;
 use crate::word::Word;
@@ -21,10 +21,10 @@ impl<I: AesInstructions> Product<I> {
         Self { isa, low: isa.zero(), middle: isa.zero(), high: isa.zero() }
     }
 
-    /// Adds `blocks` times the powers from index `first` on.
+    /// Adds a product, here and now: left alone, the optimiser would put all of them off to the end.
     #[inline(always)]
-    pub fn add(&mut self, blocks: I::Vector, powers: &Powers, first: usize) {
-        self.add_product(blocks, self.isa.load(powers.0[first..].as_flattened()));
+    pub fn add(&mut self, blocks: I::Vector, powers: I::Vector) {
+        self.add_product(blocks, powers);
         (self.low, self.middle, self.high) = (self.low.pin(), self.middle.pin(), self.high.pin());
     }
 
@@ -40,32 +40,43 @@ impl<I: AesInstructions> Product<I> {
     #[inline(always)]
     pub fn reduce(self) -> I::Vector {
         let Self { isa, low, middle, high } = self;
-        let modulus = isa.broadcast(&const { (0xc2_u128 << 56).to_le_bytes() });
+        let modulus = isa.broadcast(&const { (MODULUS >> 64).to_le_bytes() });
         let middle = middle ^ low ^ high ^ low.swap_halves() ^ isa.multiply_low(low, modulus);
         high ^ middle.swap_halves() ^ isa.multiply_low(middle, modulus)
     }
 }
 
 #[inline(always)]
-fn multiply<I: AesInstructions>(isa: I, a: I::Vector, b: I::Vector) -> I::Vector {
+pub fn multiply<I: AesInstructions>(isa: I, a: I::Vector, b: I::Vector) -> I::Vector {
     let mut product = Product::new(isa);
     product.add_product(a, b);
     product.reduce()
 }
 
-/// Fills in the higher powers.
+/// The cross terms cancel, so the middle one is known without multiplying.
+#[inline(always)]
+fn square<I: AesInstructions>(isa: I, a: I::Vector) -> I::Vector {
+    let (low, high) = (isa.multiply_low(a, a), isa.multiply_high(a, a));
+    Product { isa, low, middle: low ^ high, high }.reduce()
+}
+
+/// [`Powers::fill`] for all of the powers. The input is the encrypted zero block.
 #[repr(C)]
 pub struct RaisePowers<'a>(pub &'a mut Powers);
 
 impl<I: Aes> Kernel<I> for RaisePowers<'_> {
     #[inline(always)]
-    fn run(self, isa: I, _: &[u8], _: &mut [u8]) {
+    fn run(self, isa: I, input: &[u8], _: &mut [u8]) {
         let (narrow, powers) = (isa.narrow(), self.0.0.as_flattened_mut());
-        let first = narrow.load(&powers[16 * (POWERS - 1)..]);
-        let second = multiply(narrow, first, first);
+        let key = narrow.load(input).shuffle(&REVERSE);
+        let carry = narrow.zero().interleave_64(key.shift_right_64(63))[0];
+        let overflow = key.shuffle(&[15; 16]).spread_bit(7) & narrow.load(&MODULUS.to_le_bytes());
+        let first = key.shift_left_64(1) ^ carry ^ overflow;
+        let second = square(narrow, first);
+        first.store(&mut powers[16 * (POWERS - 1)..]);
         isa.join(second, first).store(&mut powers[16 * (POWERS - 2)..]);
         // Each step doubles the table by multiplying all of it by its highest power.
-        unroll!(STEP in 0..3 => {
+        unroll!(STEP in 0..2 => {
             let known = 32 << STEP;
             let (lower, higher) = (16 * POWERS - known, 16 * POWERS - 2 * known);
             let highest = isa.broadcast(&powers[lower..]);

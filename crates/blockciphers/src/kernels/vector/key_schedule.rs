@@ -22,7 +22,7 @@ impl<I: Isa<Narrow: Rounds>> Kernel<I> for ExpandKey {
                 expand_6_words(isa, key, &mut keys[..13 * 16])
             }
             32 if unrolled && keys.len() == 15 * 16 => {
-                expand_long(isa, &key[..32], &mut keys[..15 * 16])
+                expand_8_words(isa, key, &mut keys[..15 * 16])
             }
             16 => expand_4_words(isa, key, keys),
             24 => expand_6_words(isa, key, keys),
@@ -55,6 +55,21 @@ fn expand_6_words<I: Rounds>(isa: I, key: &[u8], keys: &mut [u8]) {
         front = running_sums(front) ^ next_constant::<I, 1>(isa, back, &mut constant);
         back = back ^ back.shift_left_64(32) ^ front.shuffle(&const { everywhere(3, 0) });
     }
+}
+
+#[inline(always)]
+fn expand_8_words<I: Rounds>(isa: I, key: &[u8], keys: &mut [u8]) {
+    let (mut front, mut back, mut constant) = (isa.load(key), isa.load(&key[16..]), 1);
+    front.store(keys);
+    unroll!(GROUP in 0..7 => {
+        if GROUP > 0 {
+            let last_word = front.shuffle(&const { everywhere(3, 0) });
+            back = running_sums(back) ^ substitute(isa, last_word, 0);
+        }
+        back.store(&mut keys[32 * GROUP + 16..]);
+        front = running_sums(front) ^ next_constant::<I, 3>(isa, back, &mut constant);
+        front.store(&mut keys[32 * GROUP + 32..]);
+    });
 }
 
 #[inline(always)]

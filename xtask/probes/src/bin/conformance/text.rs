@@ -76,7 +76,7 @@ impl Case<'_> {
         if self
             .fields
             .get("dataunitlen")
-            .is_some_and(|bits| bits.parse().is_ok_and(|bits: usize| bits % 8 != 0))
+            .is_some_and(|bits| bits.parse().is_ok_and(|bits: usize| !bits.is_multiple_of(8)))
         {
             return Ok(Outcome::Skipped("XTS here takes whole bytes"));
         }

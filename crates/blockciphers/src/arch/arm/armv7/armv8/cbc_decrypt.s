@@ -219,88 +219,109 @@
 	bls	14f
 	ands	r0, r3, #48
 	vld1.8	{d16, d17}, [r1]
-	beq	11f
-	ldr	r5, [sp, #20]
+	beq	12f
 	sub	r1, r2, #32
-	mvn	r3, #8
-	mvn	r6, #16
-	add	lr, r5, r1
-	add	r1, r3, r1, lsr #4
-	add	r7, r5, r2
-	mov	r11, r9
-	add	r3, r5, r1, lsl #4
-	and	r6, r6, r1, lsl #4
-	sub	r7, r7, #16
-	add	r5, r5, r6
-	add	r10, r3, #64
-	add	r4, r3, #48
-	add	r12, r3, #32
-	add	r1, r3, #16
-	b	9f
+	ldr	r4, [sp, #20]
+	mvn	r7, #8
+	add	r7, r7, r1, lsr #4
+	add	r3, r4, r1
+	add	r1, r4, r2
+	add	r11, r4, #16
+	add	r6, r4, r7, lsl #4
+	sub	r5, r1, #16
+	mvn	r1, #16
+	and	r12, r1, r7, lsl #4
+	add	r2, r4, r12
+	add	lr, r6, #48
+	add	r8, r6, #32
+	add	r10, r6, #16
+	add	r1, r11, #32
+	mov	r4, r11
+	str	r1, [sp, #56]
+	add	r1, r11, #16
+	str	r1, [sp, #40]
+	b	10f
 8:
-	vld1.8	{d22, d23}, [r3]
-	add	r2, r3, #80
-	subs	r0, r0, #16
-	aesd.8	q11, q10
-	vld1.8	{d24, d25}, [r1]
-	aesimc.8	q10, q11
-	aesd.8	q10, q12
-	vld1.8	{d6, d7}, [r12]
-	aesimc.8	q10, q10
-	aesd.8	q10, q3
-	vld1.8	{d22, d23}, [r4]
-	aesimc.8	q10, q10
-	aesd.8	q10, q11
-	vld1.8	{d26, d27}, [r10]
+	ldr	r1, [sp, #20]
+	vld1.8	{d26, d27}, [r4]
+	vld1.8	{d20, d21}, [r1]
+	aesd.8	q10, q8
+	ldr	r1, [sp, #40]
 	aesimc.8	q10, q10
 	aesd.8	q10, q13
-	vld1.8	{d28, d29}, [r2]
+	vld1.8	{d22, d23}, [r1]
 	aesimc.8	q10, q10
-	add	r2, r3, #96
-	aesd.8	q10, q14
-	vld1.8	{d30, d31}, [r2]
+	ldr	r1, [sp, #56]
+	aesd.8	q10, q11
 	aesimc.8	q10, q10
-	add	r2, r3, #112
-	aesd.8	q10, q15
-	vld1.8	{d0, d1}, [r2]
-	aesimc.8	q10, q10
-	add	r2, r3, #128
-	aesd.8	q10, q0
-	vld1.8	{d2, d3}, [r2]
-	aesimc.8	q10, q10
-	aesd.8	q10, q1
-	vld1.8	{d4, d5}, [lr]
-	aesimc.8	q10, q10
-	aesd.8	q10, q2
-	veor	q8, q10, q8
-	vld1.8	{d20, d21}, [r7]
-	veor	q8, q8, q10
-	vst1.8	{d16, d17}, [r9]
-	vorr	q8, q9, q9
-	mov	r9, r11
-	beq	12f
-9:
-	vld1.8	{d18, d19}, [r11]!
-	cmp	r6, #0
-	vorr	q10, q9, q9
-	beq	8b
-	vorr	q10, q9, q9
-	ldr	r8, [sp, #20]
-10:
-	vld1.8	{d22, d23}, [r8]!
-	aesd.8	q11, q10
-	vld1.8	{d24, d25}, [r8]!
-	aesimc.8	q10, q11
-	cmp	r8, r5
+	vld1.8	{d24, d25}, [r1]
 	aesd.8	q10, q12
 	aesimc.8	q10, q10
-	bne	10b
-	b	8b
-11:
+9:
+	vld1.8	{d22, d23}, [r6]
+	add	r1, r6, #64
+	subs	r0, r0, #16
+	aesd.8	q11, q10
+	vld1.8	{d24, d25}, [r10]
+	aesimc.8	q10, q11
+	aesd.8	q10, q12
+	vld1.8	{d6, d7}, [r8]
+	aesimc.8	q10, q10
+	aesd.8	q10, q3
+	vld1.8	{d22, d23}, [lr]
+	aesimc.8	q10, q10
+	aesd.8	q10, q11
+	vld1.8	{d26, d27}, [r1]
+	aesimc.8	q10, q10
+	add	r1, r6, #80
+	aesd.8	q10, q13
+	vld1.8	{d28, d29}, [r1]
+	aesimc.8	q10, q10
+	add	r1, r6, #96
+	aesd.8	q10, q14
+	vld1.8	{d30, d31}, [r1]
+	aesimc.8	q10, q10
+	add	r1, r6, #112
+	aesd.8	q10, q15
+	vld1.8	{d0, d1}, [r1]
+	aesimc.8	q10, q10
+	add	r1, r6, #128
+	aesd.8	q10, q0
+	vld1.8	{d2, d3}, [r1]
+	aesimc.8	q10, q10
+	aesd.8	q10, q1
+	vld1.8	{d4, d5}, [r3]
+	aesimc.8	q10, q10
+	aesd.8	q10, q2
+	veor	q9, q10, q9
+	vld1.8	{d20, d21}, [r5]
+	veor	q9, q9, q10
+	vst1.8	{d18, d19}, [r11]
+	beq	12f
+10:
 	vorr	q9, q8, q8
+	mov	r11, r9
+	vld1.8	{d16, d17}, [r9]!
+	cmp	r7, #4
+	beq	8b
+	vorr	q10, q8, q8
+	cmp	r12, #0
+	beq	9b
+	vorr	q10, q8, q8
+	ldr	r1, [sp, #20]
+11:
+	vld1.8	{d22, d23}, [r1]!
+	aesd.8	q11, q10
+	vld1.8	{d24, d25}, [r1]!
+	aesimc.8	q10, q11
+	cmp	r1, r2
+	aesd.8	q10, q12
+	aesimc.8	q10, q10
+	bne	11b
+	b	9b
 12:
 	ldr	r0, [sp, #16]
-	vst1.8	{d18, d19}, [r0]
+	vst1.8	{d16, d17}, [r0]
 13:
 	add	sp, sp, #72
 	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}

@@ -3,37 +3,37 @@
 	sub	sp, sp, #4
 	vpush	{d8, d9, d10, d11}
 	sub	sp, sp, #16
-	mov	r10, r3
-	mov	r9, r1
+	mov	r9, r3
+	mov	r10, r1
 	ldr	r3, [sp, #88]
 	ldr	r1, [r0]
 	cmp	r3, #64
-	str	r1, [sp, #12]
+	str	r1, [sp, #4]
 	blo	6f
 	cmp	r2, #175
-	bls	12f
+	bls	13f
 	bics	r11, r3, #-2147483585
 	vld1.8	{d16, d17}, [r1]
-	str	r2, [sp, #8]
-	str	r11, [sp, #4]
+	str	r2, [sp, #12]
+	str	r11, [sp, #8]
 	beq	5f
 	sub	r0, r2, #32
 	mvn	r1, #8
-	add	r4, r9, r0
-	mov	r3, r10
+	add	r4, r10, r0
+	mov	lr, #32
 	add	r0, r1, r0, lsr #4
-	add	r1, r9, r2
+	add	r1, r10, r2
 	sub	r6, r1, #16
 	mvn	r1, #16
 	and	r7, r1, r0, lsl #4
-	add	r5, r9, r0, lsl #4
-	add	r0, r9, r7
-	mov	r2, #32
+	add	r5, r10, r0, lsl #4
+	add	r0, r10, r7
+	mov	r3, r9
 	b	3f
 2:
 	add	r1, r5, #32
 	vld1.8	{d6, d7}, [r5]
-	add	lr, r8, #16
+	add	r2, r8, #16
 	subs	r11, r11, #64
 	vld1.8	{d4, d5}, [r1]
 	add	r1, r5, #48
@@ -79,7 +79,7 @@
 	aese.8	q8, q0
 	vld1.8	{d28, d29}, [r1]
 	aesmc.8	q8, q8
-	mov	r1, lr
+	mov	r1, r2
 	aese.8	q8, q10
 	aese.8	q1, q10
 	aesmc.8	q8, q8
@@ -128,7 +128,7 @@
 	aesmc.8	q0, q0
 	aesmc.8	q9, q12
 	aese.8	q0, q15
-	vst1.8	{d22, d23}, [lr]
+	vst1.8	{d22, d23}, [r2]
 	aesmc.8	q0, q0
 	aese.8	q9, q13
 	aese.8	q0, q14
@@ -156,11 +156,11 @@
 	mov	r8, r3
 	mov	r12, r3
 	vld1.8	{d28, d29}, [r8]!
-	mov	r1, r9
+	mov	r1, r10
 	cmp	r7, #0
 	mov	r3, r8
 	vld1.8	{d22, d23}, [r3]!
-	vld1.8	{d26, d27}, [r3], r2
+	vld1.8	{d26, d27}, [r3], lr
 	beq	2b
 4:
 	vld1.8	{d18, d19}, [r1]!
@@ -186,101 +186,124 @@
 	b	2b
 5:
 	ldr	r3, [sp, #88]
-	ldr	r0, [sp, #4]
-	ldr	r1, [sp, #12]
+	ldr	r0, [sp, #8]
+	ldr	r1, [sp, #4]
 	and	r3, r3, #-2147483585
-	ldr	r2, [sp, #8]
-	add	r10, r10, r0
+	ldr	r2, [sp, #12]
+	add	r9, r9, r0
 	vst1.8	{d16, d17}, [r1]
 6:
 	cmp	r3, #16
-	blo	11f
+	blo	12f
 	cmp	r2, #175
-	bls	12f
+	bls	13f
 	ands	r0, r3, #48
 	vld1.8	{d16, d17}, [r1]
-	beq	10f
+	beq	11f
 	sub	r1, r2, #32
-	mvn	r3, #8
-	add	r11, r9, r1
-	mvn	r6, #16
-	add	r1, r3, r1, lsr #4
-	add	r7, r9, r2
-	sub	r7, r7, #16
-	add	r3, r9, r1, lsl #4
-	and	r6, r6, r1, lsl #4
-	add	r5, r9, r6
-	add	r2, r3, #64
-	add	r4, r3, #48
-	add	r12, r3, #32
-	add	r8, r3, #16
-	b	8f
-7:
-	vld1.8	{d18, d19}, [r3]
-	add	r1, r3, #80
+	mvn	r7, #8
+	add	r3, r10, r1
 	add	lr, r10, #16
-	subs	r0, r0, #16
-	aese.8	q9, q8
-	vld1.8	{d20, d21}, [r8]
-	aesmc.8	q8, q9
+	add	r7, r7, r1, lsr #4
+	add	r1, r10, r2
+	sub	r5, r1, #16
+	mvn	r1, #16
+	add	r6, r10, r7, lsl #4
+	and	r4, r1, r7, lsl #4
+	add	r2, r10, r4
+	add	r8, r6, #48
+	add	r11, r6, #32
+	add	r12, r6, #16
+	add	r1, lr, #32
+	str	r1, [sp, #12]
+	add	r1, lr, #16
+	str	r1, [sp, #8]
+	b	9f
+7:
+	ldr	r1, [sp, #8]
+	vld1.8	{d18, d19}, [r10]
+	vld1.8	{d20, d21}, [r1]
+	aese.8	q8, q9
+	aesmc.8	q8, q8
+	ldr	r1, [sp, #12]
+	vld1.8	{d22, d23}, [r1]
+	add	r1, r10, #16
+	vld1.8	{d24, d25}, [r1]
+	aese.8	q8, q12
+	aesmc.8	q8, q8
 	aese.8	q8, q10
-	vld1.8	{d22, d23}, [r12]
 	aesmc.8	q8, q8
 	aese.8	q8, q11
-	vld1.8	{d20, d21}, [r4]
+	aesmc.8	q8, q8
+8:
+	vld1.8	{d18, d19}, [r6]
+	add	r1, r6, #64
+	subs	r0, r0, #16
+	add	r9, lr, #16
+	aese.8	q9, q8
+	vld1.8	{d20, d21}, [r12]
+	aesmc.8	q8, q9
+	aese.8	q8, q10
+	vld1.8	{d22, d23}, [r11]
+	aesmc.8	q8, q8
+	aese.8	q8, q11
+	vld1.8	{d20, d21}, [r8]
 	aesmc.8	q8, q8
 	aese.8	q8, q10
-	vld1.8	{d24, d25}, [r2]
+	vld1.8	{d24, d25}, [r1]
 	aesmc.8	q8, q8
+	add	r1, r6, #80
 	aese.8	q8, q12
 	vld1.8	{d26, d27}, [r1]
 	aesmc.8	q8, q8
-	add	r1, r3, #96
+	add	r1, r6, #96
 	aese.8	q8, q13
 	vld1.8	{d28, d29}, [r1]
 	aesmc.8	q8, q8
-	add	r1, r3, #112
+	add	r1, r6, #112
 	aese.8	q8, q14
 	vld1.8	{d30, d31}, [r1]
 	aesmc.8	q8, q8
-	add	r1, r3, #128
+	add	r1, r6, #128
 	aese.8	q8, q15
 	vld1.8	{d0, d1}, [r1]
 	aesmc.8	q8, q8
 	aese.8	q8, q0
-	vld1.8	{d2, d3}, [r11]
+	vld1.8	{d2, d3}, [r3]
 	aesmc.8	q8, q8
-	vld1.8	{d18, d19}, [r7]
+	vld1.8	{d18, d19}, [r5]
 	aese.8	q8, q1
 	veor	q9, q8, q9
-	vld1.8	{d16, d17}, [r10]
+	vld1.8	{d16, d17}, [lr]
 	veor	q9, q9, q8
-	vst1.8	{d18, d19}, [r10]
-	mov	r10, lr
-	beq	10f
-8:
-	cmp	r6, #0
-	beq	7b
-	mov	r1, r9
+	vst1.8	{d18, d19}, [lr]
+	beq	11f
 9:
+	mov	lr, r9
+	cmp	r7, #4
+	beq	7b
+	cmp	r4, #0
+	beq	8b
+	mov	r1, r10
+10:
 	vld1.8	{d18, d19}, [r1]!
 	aese.8	q9, q8
 	vld1.8	{d20, d21}, [r1]!
 	aesmc.8	q8, q9
-	cmp	r1, r5
+	cmp	r1, r2
 	aese.8	q8, q10
 	aesmc.8	q8, q8
-	bne	9b
-	b	7b
-10:
-	ldr	r0, [sp, #12]
-	vst1.8	{d16, d17}, [r0]
+	bne	10b
+	b	8b
 11:
+	ldr	r0, [sp, #4]
+	vst1.8	{d16, d17}, [r0]
+12:
 	add	sp, sp, #16
 	vpop	{d8, d9, d10, d11}
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
-12:
+13:
 	mov	r1, #39
 	udf	#0
 	.p2align	2

@@ -10,23 +10,23 @@
 	cmp	r3, #64
 	blo	9f
 	cmp	r2, #175
-	bls	17f
+	bls	18f
 	bics	r12, r3, #-2147483585
 	vld1.8	{d16, d17}, [r1]
 	beq	8f
 	sub	r0, r2, #32
-	ldr	r3, [sp, #52]
 	str	r1, [sp, #8]
+	ldr	r7, [sp, #52]
 	mvn	r1, #8
-	add	r7, r1, r0, lsr #4
-	add	r6, r3, r0
-	add	r0, r3, r2
+	add	r5, r1, r0, lsr #4
 	str	r2, [sp, #4]
-	mvn	r2, #16
-	add	r1, r3, r7, lsl #4
-	and	r2, r2, r7, lsl #4
+	add	r6, r7, r0
+	add	r0, r7, r2
+	add	r1, r7, r5, lsl #4
+	mvn	r3, #16
+	and	r2, r3, r5, lsl #4
 	str	r2, [sp, #44]
-	add	r7, r3, r2
+	add	r7, r7, r2
 	add	r2, r1, #128
 	str	r2, [sp, #40]
 	add	r2, r1, #112
@@ -187,41 +187,41 @@
 	beq	7f
 4:
 	vmov.i32	q10, #0x0
-	mov	r1, r4
+	mov	r3, r4
 	vorr	q11, q8, q8
 	add	r8, r12, #16
 	mov	r9, r12
-	vst1.64	{d20, d21}, [r1]!
-	vst1.64	{d20, d21}, [r1]!
-	vst1.64	{d20, d21}, [r1]!
-	vst1.64	{d20, d21}, [r1]
-	mov	r1, #0
+	vst1.64	{d20, d21}, [r3]!
+	vst1.64	{d20, d21}, [r3]!
+	vst1.64	{d20, d21}, [r3]!
+	vst1.64	{d20, d21}, [r3]
+	mov	r3, #0
 5:
-	adr	r3, 18f
+	adr	r1, 19f
 	vtbl.8	d19, {d23}, d18
-	vld1.64	{d16, d17}, [r3:128]
-	add	r3, r4, r1
+	vld1.64	{d16, d17}, [r1:128]
+	add	r1, r4, r3
 	vadd.i32	q8, q11, q8
-	add	r1, r1, #16
+	add	r3, r3, #16
 	vorr	d23, d19, d19
-	cmp	r1, #64
-	vst1.64	{d22, d23}, [r3]
+	cmp	r3, #64
+	vst1.64	{d22, d23}, [r1]
 	vorr	q11, q8, q8
 	bne	5b
 	ldr	r1, [sp, #44]
 	vld1.64	{d4, d5}, [r4]
 	cmp	r1, #0
 	beq	2b
-	ldr	r1, [sp, #52]
+	ldr	r3, [sp, #52]
 	vld1.64	{d22, d23}, [r5]
 	vld1.64	{d0, d1}, [lr]
 	vld1.64	{d24, d25}, [r11]
 6:
-	vld1.8	{d26, d27}, [r1]!
+	vld1.8	{d26, d27}, [r3]!
 	aese.8	q12, q13
 	aese.8	q0, q13
 	aese.8	q11, q13
-	vld1.8	{d28, d29}, [r1]!
+	vld1.8	{d28, d29}, [r3]!
 	aese.8	q2, q13
 	aesmc.8	q12, q12
 	aesmc.8	q15, q2
@@ -235,7 +235,7 @@
 	aesmc.8	q0, q0
 	aesmc.8	q12, q12
 	aesmc.8	q2, q15
-	cmp	r1, r7
+	cmp	r3, r7
 	bne	6b
 	vst1.64	{d24, d25}, [r11]
 	vst1.64	{d0, d1}, [lr]
@@ -254,32 +254,35 @@
 	vst1.8	{d16, d17}, [r1]
 9:
 	cmp	r3, #16
-	blo	16f
+	blo	17f
 	cmp	r2, #175
-	bls	17f
+	bls	18f
 	ands	r0, r3, #48
 	vld1.8	{d16, d17}, [r1]
-	beq	15f
-	sub	r7, r2, #32
-	mvn	r3, #8
-	vldr	d18, 19f
-	mvn	r6, #16
-	add	r3, r3, r7, lsr #4
-	ldr	r5, [sp, #52]
+	beq	16f
 	str	r1, [sp, #8]
+	sub	r1, r2, #32
+	ldr	r3, [sp, #52]
+	mvn	r6, #8
+	add	r6, r6, r1, lsr #4
+	vldr	d18, 20f
+	add	r7, r3, r1
+	add	r1, r3, r2
+	add	r5, r3, r6, lsl #4
+	sub	r4, r1, #16
+	mvn	r1, #16
+	and	lr, r1, r6, lsl #4
 	vtbl.8	d17, {d17}, d18
-	add	r8, r5, r3, lsl #4
-	add	r1, r5, r7
-	add	r7, r5, r2
-	and	r6, r6, r3, lsl #4
-	sub	r7, r7, #16
-	add	r5, r5, r6
-	add	r9, r8, #80
-	add	lr, r8, #64
-	add	r11, r8, #48
-	add	r4, r8, #32
-	add	r12, r8, #16
-	b	12f
+	add	r12, r3, #16
+	add	r2, r3, lr
+	add	r8, r5, #48
+	add	r9, r5, #32
+	add	r11, r5, #16
+	add	r1, r12, #32
+	str	r1, [sp, #48]
+	add	r1, r12, #16
+	str	r1, [sp, #44]
+	b	13f
 	.p2align	3
 10:
 	.byte	0
@@ -292,86 +295,106 @@
 	.byte	4
 	.p2align	2
 11:
-	vadd.i32	q8, q8, q11
-	vld1.8	{d22, d23}, [r8]
-	add	r2, r8, #96
-	add	r3, r10, #16
-	aese.8	q11, q10
-	vld1.8	{d24, d25}, [r12]
-	aesmc.8	q10, q11
-	subs	r0, r0, #16
+	ldr	r1, [sp, #52]
+	vld1.8	{d30, d31}, [r12]
+	vld1.8	{d24, d25}, [r1]
 	aese.8	q10, q12
-	vld1.8	{d26, d27}, [r4]
-	aesmc.8	q10, q10
-	aese.8	q10, q13
-	vld1.8	{d24, d25}, [r11]
-	aesmc.8	q10, q10
-	aese.8	q10, q12
-	vld1.8	{d28, d29}, [lr]
-	aesmc.8	q10, q10
-	aese.8	q10, q14
-	vld1.8	{d30, d31}, [r9]
+	ldr	r1, [sp, #44]
 	aesmc.8	q10, q10
 	aese.8	q10, q15
-	vld1.8	{d0, d1}, [r2]
+	vld1.8	{d26, d27}, [r1]
 	aesmc.8	q10, q10
-	add	r2, r8, #112
-	aese.8	q10, q0
-	vld1.8	{d2, d3}, [r2]
-	aesmc.8	q10, q10
-	add	r2, r8, #128
-	aese.8	q10, q1
-	vld1.8	{d4, d5}, [r2]
-	aesmc.8	q10, q10
-	aese.8	q10, q2
-	vld1.8	{d6, d7}, [r1]
-	aesmc.8	q10, q10
-	vld1.8	{d22, d23}, [r10]
-	aese.8	q10, q3
-	veor	q10, q10, q11
-	vld1.8	{d22, d23}, [r7]
-	veor	q10, q10, q11
-	vst1.8	{d20, d21}, [r10]
-	mov	r10, r3
-	beq	14f
-12:
-	vtbl.8	d21, {d17}, d18
-	adr	r3, 18f
-	vorr	d20, d16, d16
-	cmp	r6, #0
-	vld1.64	{d22, d23}, [r3:128]
-	beq	11b
-	ldr	r3, [sp, #52]
-13:
-	vld1.8	{d24, d25}, [r3]!
-	aese.8	q12, q10
-	vld1.8	{d26, d27}, [r3]!
-	aesmc.8	q10, q12
-	cmp	r3, r5
+	ldr	r1, [sp, #48]
 	aese.8	q10, q13
 	aesmc.8	q10, q10
-	bne	13b
-	b	11b
+	vld1.8	{d28, d29}, [r1]
+	aese.8	q10, q14
+	aesmc.8	q10, q10
+12:
+	vadd.i32	q8, q8, q11
+	vld1.8	{d22, d23}, [r5]
+	add	r1, r5, #64
+	subs	r0, r0, #16
+	aese.8	q11, q10
+	vld1.8	{d24, d25}, [r11]
+	aesmc.8	q10, q11
+	add	r10, r3, #16
+	aese.8	q10, q12
+	vld1.8	{d26, d27}, [r9]
+	aesmc.8	q10, q10
+	aese.8	q10, q13
+	vld1.8	{d24, d25}, [r8]
+	aesmc.8	q10, q10
+	aese.8	q10, q12
+	vld1.8	{d28, d29}, [r1]
+	aesmc.8	q10, q10
+	add	r1, r5, #80
+	aese.8	q10, q14
+	vld1.8	{d30, d31}, [r1]
+	aesmc.8	q10, q10
+	add	r1, r5, #96
+	aese.8	q10, q15
+	vld1.8	{d0, d1}, [r1]
+	aesmc.8	q10, q10
+	add	r1, r5, #112
+	aese.8	q10, q0
+	vld1.8	{d2, d3}, [r1]
+	aesmc.8	q10, q10
+	add	r1, r5, #128
+	aese.8	q10, q1
+	vld1.8	{d4, d5}, [r1]
+	aesmc.8	q10, q10
+	aese.8	q10, q2
+	vld1.8	{d6, d7}, [r7]
+	aesmc.8	q10, q10
+	vld1.8	{d22, d23}, [r3]
+	aese.8	q10, q3
+	veor	q10, q10, q11
+	vld1.8	{d22, d23}, [r4]
+	veor	q10, q10, q11
+	vst1.8	{d20, d21}, [r3]
+	beq	15f
+13:
+	vtbl.8	d21, {d17}, d18
+	adr	r1, 19f
+	vorr	d20, d16, d16
+	mov	r3, r10
+	vld1.64	{d22, d23}, [r1:128]
+	cmp	r6, #4
+	beq	11b
+	cmp	lr, #0
+	beq	12b
+	ldr	r1, [sp, #52]
 14:
+	vld1.8	{d24, d25}, [r1]!
+	aese.8	q12, q10
+	vld1.8	{d26, d27}, [r1]!
+	aesmc.8	q10, q12
+	cmp	r1, r2
+	aese.8	q10, q13
+	aesmc.8	q10, q10
+	bne	14b
+	b	12b
+15:
 	vtbl.8	d17, {d17}, d18
 	ldr	r1, [sp, #8]
-15:
-	vst1.8	{d16, d17}, [r1]
 16:
+	vst1.8	{d16, d17}, [r1]
+17:
 	add	sp, sp, #120
 	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
-17:
+18:
 	mov	r1, #39
 	udf	#0
 	.p2align	4
-18:
+19:
 	.long	0
 	.long	0
 	.long	0
 	.long	1
-19:
+20:
 	.byte	0
 	.byte	1
 	.byte	2

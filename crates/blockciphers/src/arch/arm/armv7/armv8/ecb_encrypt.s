@@ -3,90 +3,88 @@
 	sub	sp, sp, #4
 	vpush	{d8, d9, d10, d11}
 	sub	sp, sp, #16
-	str	r1, [sp, #12]
-	mov	r11, r3
+	mov	r10, r1
 	ldr	r1, [sp, #88]
 	cmp	r1, #64
 	blo	6f
 	cmp	r2, #175
-	bls	13f
+	bls	14f
 	bics	r0, r1, #-2147483585
 	and	r1, r1, #-2147483585
-	add	r3, r11, r0
-	beq	11f
-	str	r3, [sp]
-	mvn	r7, #8
-	str	r1, [sp, #4]
+	add	r7, r3, r0
+	beq	12f
+	str	r1, [sp, #8]
 	sub	r1, r2, #32
-	ldr	r3, [sp, #12]
-	str	r2, [sp, #8]
-	add	r4, r3, r1
+	str	r7, [sp, #4]
+	add	r4, r10, r1
+	mvn	r7, #8
 	add	r1, r7, r1, lsr #4
-	add	r2, r3, r2
-	add	r5, r3, r1, lsl #4
+	str	r2, [sp, #12]
+	add	r2, r10, r2
+	add	r5, r10, r1, lsl #4
 	sub	r6, r2, #16
 	mvn	r2, #16
 	and	r8, r2, r1, lsl #4
-	add	r7, r3, r8
-	add	r9, r5, #32
-	add	r10, r5, #16
+	add	r7, r10, r8
+	add	r9, r5, #16
 	b	3f
 2:
 	vld1.8	{d2, d3}, [r5]
-	add	r3, r5, #48
+	add	r1, r5, #48
 	subs	r0, r0, #64
+	vld1.8	{d28, d29}, [r1]
+	add	r1, r5, #64
 	aese.8	q11, q1
-	vld1.8	{d30, d31}, [r10]
-	aesmc.8	q11, q11
 	aese.8	q12, q1
-	aese.8	q11, q15
-	vld1.8	{d0, d1}, [r9]
-	aesmc.8	q12, q12
+	vld1.8	{d26, d27}, [r1]
+	add	r1, r5, #80
 	aesmc.8	q11, q11
-	aese.8	q12, q15
-	aese.8	q11, q0
-	vld1.8	{d28, d29}, [r3]
 	aesmc.8	q12, q12
-	aesmc.8	q11, q11
-	add	r3, r5, #64
-	aese.8	q12, q0
-	aese.8	q11, q14
-	vld1.8	{d26, d27}, [r3]
-	aesmc.8	q12, q12
-	aesmc.8	q11, q11
-	add	r3, r5, #80
-	aese.8	q12, q14
-	aese.8	q11, q13
-	vld1.8	{d18, d19}, [r3]
-	aesmc.8	q12, q12
-	aesmc.8	q11, q11
+	vld1.8	{d30, d31}, [r9]
 	aese.8	q8, q1
 	aesmc.8	q8, q8
+	aese.8	q10, q1
+	vld1.8	{d18, d19}, [r1]
+	add	r1, r5, #32
+	aese.8	q11, q15
+	aese.8	q12, q15
+	vld1.8	{d0, d1}, [r1]
+	aesmc.8	q11, q11
+	aesmc.8	q12, q12
+	add	r1, r5, #96
+	aese.8	q11, q0
+	aese.8	q12, q0
+	aesmc.8	q11, q11
+	aesmc.8	q12, q12
+	aese.8	q11, q14
+	aese.8	q12, q14
+	aesmc.8	q11, q11
+	aesmc.8	q12, q12
+	aese.8	q11, q13
 	aese.8	q12, q13
-	aese.8	q11, q9
-	add	r3, r5, #96
+	aesmc.8	q11, q11
 	aesmc.8	q3, q12
+	aese.8	q11, q9
 	aese.8	q8, q15
 	aesmc.8	q12, q11
-	vld1.8	{d22, d23}, [r3]
+	vld1.8	{d22, d23}, [r1]
 	aesmc.8	q8, q8
-	add	r3, r5, #112
+	add	r1, r5, #112
 	aese.8	q12, q11
 	aese.8	q8, q0
-	vld1.8	{d4, d5}, [r3]
+	vld1.8	{d4, d5}, [r1]
 	aesmc.8	q12, q12
 	aesmc.8	q8, q8
-	add	r3, r5, #128
+	add	r1, r5, #128
 	aese.8	q8, q14
 	aese.8	q12, q2
 	aesmc.8	q8, q8
 	aesmc.8	q4, q12
-	vld1.8	{d24, d25}, [r3]
-	aese.8	q10, q1
+	vld1.8	{d24, d25}, [r1]
 	aese.8	q8, q13
 	aesmc.8	q10, q10
-	aese.8	q4, q12
 	aesmc.8	q8, q8
+	aese.8	q4, q12
 	vld1.8	{d10, d11}, [r4]
 	aese.8	q10, q15
 	aese.8	q8, q9
@@ -103,14 +101,13 @@
 	aese.8	q10, q14
 	aese.8	q8, q2
 	aesmc.8	q10, q10
-	vst1.8	{d8, d9}, [r11]
+	vst1.8	{d8, d9}, [r3]
 	aesmc.8	q8, q8
 	aese.8	q10, q13
 	aese.8	q8, q12
 	vld1.8	{d26, d27}, [r4]
 	aesmc.8	q8, q8
 	aese.8	q3, q9
-	aesmc.8	q10, q10
 	aese.8	q8, q13
 	aesmc.8	q13, q3
 	vld1.8	{d28, d29}, [r6]
@@ -118,24 +115,25 @@
 	veor	q8, q14, q8
 	aesmc.8	q13, q13
 	aese.8	q13, q2
-	aese.8	q10, q9
+	aesmc.8	q10, q10
 	aesmc.8	q13, q13
-	aesmc.8	q9, q10
-	vst1.8	{d16, d17}, [r1]
+	aese.8	q10, q9
+	vst1.8	{d16, d17}, [r11]
 	aese.8	q13, q12
 	aesmc.8	q13, q13
-	aese.8	q9, q11
+	aesmc.8	q9, q10
 	vld1.8	{d16, d17}, [r4]
+	aese.8	q9, q11
 	aesmc.8	q9, q9
-	aese.8	q9, q2
-	mov	r11, r2
+	mov	r3, r2
 	vld1.8	{d28, d29}, [r6]
 	aese.8	q13, q8
 	veor	q8, q14, q13
+	aese.8	q9, q2
 	aesmc.8	q9, q9
 	aese.8	q9, q12
-	aesmc.8	q9, q9
 	vst1.8	{d16, d17}, [r12]
+	aesmc.8	q9, q9
 	vld1.8	{d16, d17}, [r4]
 	vld1.8	{d20, d21}, [r6]
 	aese.8	q9, q8
@@ -143,24 +141,24 @@
 	vst1.8	{d16, d17}, [lr]
 	beq	5f
 3:
-	mov	r1, r11
+	mov	r11, r3
 	cmp	r8, #0
-	vld1.8	{d22, d23}, [r1]!
-	mov	r12, r1
+	vld1.8	{d22, d23}, [r11]!
+	mov	r12, r11
 	vld1.8	{d16, d17}, [r12]!
 	mov	lr, r12
 	vld1.8	{d24, d25}, [lr]!
 	mov	r2, lr
 	vld1.8	{d20, d21}, [r2]!
 	beq	2b
-	ldr	r3, [sp, #12]
+	mov	r1, r10
 4:
-	vld1.8	{d18, d19}, [r3]!
+	vld1.8	{d18, d19}, [r1]!
 	aese.8	q11, q9
 	aese.8	q8, q9
 	aese.8	q12, q9
 	aese.8	q10, q9
-	vld1.8	{d26, d27}, [r3]!
+	vld1.8	{d26, d27}, [r1]!
 	aesmc.8	q11, q11
 	aesmc.8	q8, q8
 	aesmc.8	q12, q12
@@ -173,102 +171,132 @@
 	aesmc.8	q10, q9
 	aesmc.8	q8, q8
 	aesmc.8	q11, q11
-	cmp	r3, r7
+	cmp	r1, r7
 	bne	4b
 	b	2b
 5:
-	ldr	r11, [sp]
-	ldmib	sp, {r1, r2}
+	ldr	r3, [sp, #4]
+	ldr	r2, [sp, #12]
+	ldr	r1, [sp, #8]
 6:
 	cmp	r1, #16
-	blo	12f
+	blo	13f
 7:
 	cmp	r2, #175
-	bls	13f
+	bls	14f
 	ands	r0, r1, #48
-	beq	12f
+	beq	13f
 	sub	r1, r2, #32
-	ldr	r4, [sp, #12]
-	mvn	r3, #8
-	add	r9, r4, r1
-	add	r1, r3, r1, lsr #4
-	add	r3, r4, r2
-	add	r7, r4, r1, lsl #4
-	sub	r6, r3, #16
-	mvn	r3, #16
-	and	r5, r3, r1, lsl #4
-	add	r4, r4, r5
-	add	r10, r7, #64
-	add	lr, r7, #48
-	add	r12, r7, #32
-	add	r1, r7, #16
-	mov	r3, r11
-	b	9f
+	mvn	r6, #8
+	add	r8, r10, r1
+	add	r9, r10, #16
+	add	lr, r6, r1, lsr #4
+	add	r1, r10, r2
+	sub	r12, r1, #16
+	mvn	r1, #16
+	add	r5, r10, lr, lsl #4
+	and	r1, r1, lr, lsl #4
+	str	r1, [sp, #12]
+	add	r2, r10, r1
+	add	r1, r5, #128
+	add	r7, r5, #112
+	add	r4, r5, #96
+	add	r6, r9, #32
+	str	r6, [sp, #8]
+	add	r6, r9, #16
+	str	r6, [sp, #4]
+	b	10f
 8:
-	vld1.8	{d18, d19}, [r7]
-	add	r2, r7, #80
-	subs	r0, r0, #16
-	aese.8	q9, q8
-	vld1.8	{d20, d21}, [r1]
-	aesmc.8	q8, q9
+	ldr	r6, [sp, #4]
+	vld1.8	{d18, d19}, [r10]
+	vld1.8	{d20, d21}, [r6]
+	aese.8	q8, q9
+	aesmc.8	q8, q8
+	ldr	r6, [sp, #8]
+	vld1.8	{d22, d23}, [r6]
+	mov	r6, r4
+	mov	r4, r7
+	mov	r7, r1
+	add	r1, r10, #16
+	vld1.8	{d24, d25}, [r1]
+	mov	r1, r7
+	mov	r7, r4
+	mov	r4, r6
+	aese.8	q8, q12
+	aesmc.8	q8, q8
 	aese.8	q8, q10
-	vld1.8	{d22, d23}, [r12]
 	aesmc.8	q8, q8
 	aese.8	q8, q11
-	vld1.8	{d20, d21}, [lr]
+	aesmc.8	q8, q8
+9:
+	vld1.8	{d18, d19}, [r5]
+	add	r6, r5, #16
+	subs	r0, r0, #16
+	aese.8	q9, q8
+	vld1.8	{d20, d21}, [r6]
+	add	r6, r5, #32
+	aesmc.8	q8, q9
+	vld1.8	{d22, d23}, [r6]
+	add	r6, r5, #64
+	aese.8	q8, q10
+	vld1.8	{d24, d25}, [r6]
+	add	r6, r5, #80
+	aesmc.8	q8, q8
+	vld1.8	{d26, d27}, [r6]
+	add	r6, r5, #48
+	aese.8	q8, q11
+	vld1.8	{d20, d21}, [r6]
 	aesmc.8	q8, q8
 	aese.8	q8, q10
-	vld1.8	{d24, d25}, [r10]
+	vld1.8	{d28, d29}, [r4]
 	aesmc.8	q8, q8
 	aese.8	q8, q12
-	vld1.8	{d26, d27}, [r2]
+	vld1.8	{d30, d31}, [r7]
 	aesmc.8	q8, q8
-	add	r2, r7, #96
 	aese.8	q8, q13
-	vld1.8	{d28, d29}, [r2]
+	vld1.8	{d0, d1}, [r1]
 	aesmc.8	q8, q8
-	add	r2, r7, #112
 	aese.8	q8, q14
-	vld1.8	{d30, d31}, [r2]
+	vld1.8	{d2, d3}, [r8]
 	aesmc.8	q8, q8
-	add	r2, r7, #128
 	aese.8	q8, q15
-	vld1.8	{d0, d1}, [r2]
+	vld1.8	{d18, d19}, [r12]
 	aesmc.8	q8, q8
 	aese.8	q8, q0
-	vld1.8	{d2, d3}, [r9]
 	aesmc.8	q8, q8
-	vld1.8	{d18, d19}, [r6]
 	aese.8	q8, q1
 	veor	q8, q9, q8
 	vst1.8	{d16, d17}, [r11]
-	mov	r11, r3
-	beq	12f
-9:
-	vld1.8	{d16, d17}, [r3]!
-	cmp	r5, #0
-	beq	8b
-	ldr	r8, [sp, #12]
+	beq	13f
 10:
-	vld1.8	{d18, d19}, [r8]!
+	mov	r11, r3
+	vld1.8	{d16, d17}, [r3]!
+	cmp	lr, #4
+	beq	8b
+	ldr	r6, [sp, #12]
+	cmp	r6, #0
+	beq	9b
+	mov	r9, r10
+11:
+	vld1.8	{d18, d19}, [r9]!
 	aese.8	q9, q8
-	vld1.8	{d20, d21}, [r8]!
+	vld1.8	{d20, d21}, [r9]!
 	aesmc.8	q8, q9
-	cmp	r8, r4
+	cmp	r9, r2
 	aese.8	q8, q10
 	aesmc.8	q8, q8
-	bne	10b
-	b	8b
-11:
-	mov	r11, r3
+	bne	11b
+	b	9b
+12:
+	mov	r3, r7
 	cmp	r1, #16
 	bhs	7b
-12:
+13:
 	add	sp, sp, #16
 	vpop	{d8, d9, d10, d11}
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
-13:
+14:
 	mov	r1, #39
 	udf	#0
 	.p2align	2

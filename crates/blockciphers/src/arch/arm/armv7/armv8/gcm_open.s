@@ -17,13 +17,25 @@
 	cmp	r5, #128
 	vstmia	lr, {d20, d21}
 	blo	10f
-	str	r1, [sp, #8]
+	ldr	r0, [r0]
 	sub	lr, r2, #32
-	ldr	r1, [r0]
-	add	r0, sp, #560
-	add	r12, r0, #16
-	ldr	r8, [sp, #12]
-	add	r9, r1, #128
+	str	r0, [sp, #80]
+	add	r8, r0, #16
+	ldr	r0, [sp, #12]
+	str	r1, [sp, #8]
+	mvn	r1, #8
+	add	r4, r0, lr
+	add	lr, r1, lr, lsr #4
+	add	r1, r0, r2
+	str	r7, [sp, #4]
+	add	r7, sp, #560
+	sub	r2, r1, #16
+	mvn	r1, #16
+	add	r12, r7, #16
+	and	r1, r1, lr, lsl #4
+	add	r6, r0, lr, lsl #4
+	str	r1, [sp, #108]
+	add	r0, r0, r1
 	add	r1, r12, #96
 	str	r1, [sp, #104]
 	add	r1, r12, #80
@@ -36,50 +48,37 @@
 	str	r1, [sp, #88]
 	add	r1, r12, #16
 	str	r1, [sp, #84]
-	add	r1, r9, #112
-	str	r1, [sp, #72]
-	add	r1, r9, #96
+	add	r1, r8, #96
 	str	r1, [sp, #68]
-	add	r1, r9, #80
+	add	r1, r8, #80
 	str	r1, [sp, #64]
-	add	r1, r9, #64
-	str	r7, [sp, #4]
-	add	r7, r8, lr
-	mvn	r6, #8
-	add	lr, r6, lr, lsr #4
+	add	r1, r8, #64
 	str	r1, [sp, #60]
-	add	r1, r9, #48
+	add	r1, r8, #48
 	str	r1, [sp, #56]
-	add	r1, r9, #32
-	add	r4, r8, lr, lsl #4
+	add	r1, r8, #32
 	str	r1, [sp, #52]
-	add	r1, r9, #16
+	add	r1, r8, #16
 	str	r1, [sp, #48]
-	add	r1, r4, #128
+	add	r1, r6, #128
 	str	r1, [sp, #44]
-	add	r1, r4, #112
+	add	r1, r6, #112
 	str	r1, [sp, #40]
-	add	r1, r4, #96
+	add	r1, r6, #96
 	vldr	d10, 2f
-	mvn	r6, #16
 	str	r1, [sp, #36]
-	add	r1, r4, #80
-	add	r2, r8, r2
-	and	r6, r6, lr, lsl #4
+	add	r1, r6, #80
 	str	r1, [sp, #32]
-	add	r1, r4, #64
+	add	r1, r6, #64
 	vtbl.8	d19, {d19}, d10
-	str	r6, [sp, #108]
-	sub	r2, r2, #16
-	add	r6, r8, r6
 	str	r1, [sp, #28]
-	add	r1, r4, #48
+	add	r1, r6, #48
 	str	r1, [sp, #24]
-	add	r1, r4, #32
+	add	r1, r6, #32
 	str	r1, [sp, #20]
-	add	r1, r4, #16
-	str	r9, [sp, #80]
-	str	r4, [sp, #76]
+	add	r1, r6, #16
+	str	r8, [sp, #76]
+	str	r6, [sp, #72]
 	str	r1, [sp, #16]
 	b	4f
 	.p2align	3
@@ -101,8 +100,8 @@
 	.p2align	2
 4:
 	vmov.i32	q8, #0x0
-	mov	r1, r0
-	add	lr, r3, #16
+	mov	r1, r7
+	add	r11, r3, #16
 	vst1.64	{d16, d17}, [r1]!
 	vst1.64	{d16, d17}, [r1]!
 	vst1.64	{d16, d17}, [r1]!
@@ -113,19 +112,19 @@
 	vst1.64	{d16, d17}, [r1]
 	mov	r1, #0
 5:
-	adr	r4, 3b
+	adr	r6, 3b
 	vtbl.8	d22, {d19}, d10
-	vld1.64	{d20, d21}, [r4:128]
-	add	r4, r0, r1
+	vld1.64	{d20, d21}, [r6:128]
+	add	r6, r7, r1
 	vadd.i32	q10, q9, q10
 	add	r1, r1, #16
 	vorr	d19, d22, d22
 	cmp	r1, #128
-	vst1.64	{d18, d19}, [r4]
+	vst1.64	{d18, d19}, [r6]
 	vorr	q9, q10, q10
 	bne	5b
 	ldr	r1, [sp, #104]
-	vld1.64	{d12, d13}, [r0]
+	vld1.64	{d12, d13}, [r7]
 	vld1.64	{d22, d23}, [r1]
 	ldr	r1, [sp, #100]
 	vld1.64	{d26, d27}, [r1]
@@ -137,7 +136,7 @@
 	vld1.64	{d18, d19}, [r1]
 	ldr	r1, [sp, #84]
 	vld1.64	{d28, d29}, [r1]
-	add	r1, r0, #16
+	add	r1, r7, #16
 	vld1.64	{d30, d31}, [r1]
 	ldr	r1, [sp, #108]
 	cmp	r1, #0
@@ -178,116 +177,116 @@
 	aesmc.8	q14, q14
 	aesmc.8	q15, q15
 	aesmc.8	q6, q0
-	cmp	r1, r6
+	cmp	r1, r0
 	bne	6b
 7:
 	cmp	r5, #31
 	ble	12f
 	ldr	r1, [sp, #16]
-	mov	r8, lr
-	add	r4, sp, #272
-	sub	r5, r5, #128
+	add	lr, sp, #448
+	mov	r12, r11
+	add	r6, sp, #272
 	vld1.8	{d10, d11}, [r1]
+	sub	r5, r5, #128
 	ldr	r1, [sp, #80]
 	vld1.8	{d16, d17}, [r1]
-	add	r1, sp, #448
-	vstmia	r1, {d16, d17}
-	add	r1, sp, #288
-	vld1.8	{d16, d17}, [r3]
-	vstmia	r1, {d16, d17}
-	ldr	r1, [sp, #76]
+	ldr	r1, [sp, #72]
+	vstmia	lr, {d16, d17}
+	add	lr, sp, #288
 	vld1.8	{d8, d9}, [r1]
-	add	r1, sp, #496
-	vstmia	r1, {d8, d9}
-	aese.8	q6, q4
-	aesmc.8	q6, q6
 	ldr	r1, [sp, #24]
-	aese.8	q6, q5
+	aese.8	q6, q4
+	vld1.8	{d16, d17}, [r3]
 	aesmc.8	q6, q6
-	vld1.8	{d8, d9}, [r7]
+	aese.8	q6, q5
 	vld1.8	{d0, d1}, [r1]
-	add	r1, sp, #368
-	vstmia	r1, {d0, d1}
+	aesmc.8	q6, q6
 	ldr	r1, [sp, #28]
+	vstmia	lr, {d16, d17}
+	add	lr, sp, #496
 	vld1.8	{d2, d3}, [r1]
 	ldr	r1, [sp, #32]
+	vstmia	lr, {d8, d9}
+	add	lr, sp, #368
 	vld1.8	{d4, d5}, [r1]
-	add	r1, sp, #400
-	vstmia	r1, {d4, d5}
 	ldr	r1, [sp, #36]
+	vstmia	lr, {d0, d1}
+	add	lr, sp, #400
 	vld1.8	{d6, d7}, [r1]
 	ldr	r1, [sp, #40]
+	vstmia	lr, {d4, d5}
+	add	lr, sp, #528
 	vld1.8	{d16, d17}, [r1]
-	add	r1, sp, #528
-	vstmia	r1, {d16, d17}
 	ldr	r1, [sp, #20]
+	vstmia	lr, {d16, d17}
+	add	lr, sp, #512
 	vld1.8	{d16, d17}, [r1]
-	add	r1, sp, #512
 	aese.8	q6, q8
-	vstmia	r1, {d16, d17}
+	vstmia	lr, {d16, d17}
 	aesmc.8	q6, q6
-	add	r1, sp, #528
+	add	lr, sp, #528
 	aese.8	q6, q0
-	aesmc.8	q6, q6
-	vldmia	r1, {d16, d17}
-	aese.8	q6, q1
-	aesmc.8	q6, q6
 	ldr	r1, [sp, #44]
-	aese.8	q6, q2
-	vorr	q2, q3, q3
+	aesmc.8	q6, q6
+	vldmia	lr, {d16, d17}
+	aese.8	q6, q1
+	add	lr, sp, #544
 	aesmc.8	q6, q6
 	vld1.8	{d0, d1}, [r1]
-	aese.8	q6, q3
-	add	r1, sp, #544
+	aese.8	q6, q2
+	add	r1, sp, #240
 	aesmc.8	q6, q6
+	vld1.8	{d8, d9}, [r4]
+	aese.8	q6, q3
+	vorr	q2, q3, q3
+	aesmc.8	q6, q6
+	vstmia	lr, {d0, d1}
 	aese.8	q6, q8
-	vstmia	r1, {d0, d1}
+	add	lr, sp, #192
 	aesmc.8	q8, q6
-	add	r1, sp, #192
-	aese.8	q8, q0
 	vorr	q6, q1, q1
+	aese.8	q8, q0
 	aesmc.8	q8, q8
 	aese.8	q4, q8
 	vld1.8	{d16, d17}, [r3]
 	veor	q8, q4, q8
 	vld1.8	{d8, d9}, [r2]
 	veor	q8, q8, q4
-	vld1.8	{d8, d9}, [r8]!
-	mov	r9, r8
-	vstmia	r1, {d8, d9}
-	add	r1, sp, #224
-	vld1.8	{d8, d9}, [r9]!
-	mov	r12, r9
-	vstmia	r1, {d8, d9}
-	add	r1, sp, #240
 	vld1.8	{d8, d9}, [r12]!
+	mov	r8, r12
+	vstmia	lr, {d8, d9}
+	add	lr, sp, #224
+	vld1.8	{d8, d9}, [r8]!
+	vstmia	lr, {d8, d9}
+	mov	lr, r8
+	vld1.8	{d8, d9}, [lr]!
 	vstmia	r1, {d8, d9}
-	mov	r10, r12
-	ldr	r1, [sp, #72]
+	mov	r10, lr
+	ldr	r1, [sp, #68]
 	vld1.8	{d8, d9}, [r1]
 	add	r1, sp, #432
 	vstmia	r1, {d8, d9}
-	ldr	r1, [sp, #68]
+	ldr	r1, [sp, #64]
 	vld1.8	{d8, d9}, [r1]
 	add	r1, sp, #336
 	vstmia	r1, {d8, d9}
-	ldr	r1, [sp, #64]
+	ldr	r1, [sp, #60]
 	vld1.8	{d8, d9}, [r1]
 	add	r1, sp, #480
 	vstmia	r1, {d8, d9}
-	ldr	r1, [sp, #60]
+	ldr	r1, [sp, #56]
 	vld1.8	{d8, d9}, [r1]
 	add	r1, sp, #464
 	vstmia	r1, {d8, d9}
-	ldr	r1, [sp, #56]
+	ldr	r1, [sp, #52]
 	vld1.8	{d8, d9}, [r1]
 	add	r1, sp, #416
 	vstmia	r1, {d8, d9}
-	ldr	r1, [sp, #52]
+	ldr	r1, [sp, #48]
 	vld1.8	{d8, d9}, [r1]
 	add	r1, sp, #208
 	vstmia	r1, {d8, d9}
-	ldr	r1, [sp, #48]
+	ldr	r1, [sp, #76]
 	vld1.8	{d8, d9}, [r1]
 	add	r1, sp, #176
 	vstmia	r1, {d8, d9}
@@ -298,19 +297,19 @@
 	vld1.8	{d8, d9}, [r1]!
 	vst1.8	{d16, d17}, [r3]
 	add	r3, sp, #496
-	mov	r11, r1
-	vstmia	r4, {d8, d9}
-	add	r4, sp, #304
-	vld1.8	{d8, d9}, [r11]!
+	mov	r9, r1
+	vstmia	r6, {d8, d9}
+	add	r6, sp, #304
+	vld1.8	{d8, d9}, [r9]!
 	vldmia	r3, {d16, d17}
 	add	r3, sp, #512
-	vstmia	r4, {d8, d9}
-	add	r4, sp, #320
+	vstmia	r6, {d8, d9}
+	add	r6, sp, #320
 	aese.8	q15, q8
-	vld1.8	{d8, d9}, [r11]
+	vld1.8	{d8, d9}, [r9]
 	aesmc.8	q8, q15
 	aese.8	q8, q5
-	vstmia	r4, {d8, d9}
+	vstmia	r6, {d8, d9}
 	aesmc.8	q8, q8
 	vldmia	r3, {d8, d9}
 	add	r3, sp, #368
@@ -330,40 +329,40 @@
 	aesmc.8	q8, q8
 	vldmia	r3, {d30, d31}
 	aese.8	q8, q2
+	add	r3, sp, #496
 	aesmc.8	q8, q8
 	aese.8	q8, q1
 	aesmc.8	q8, q8
 	aese.8	q8, q15
-	vld1.8	{d30, d31}, [r7]
+	vld1.8	{d30, d31}, [r4]
 	aesmc.8	q8, q8
 	aese.8	q15, q8
-	vld1.8	{d16, d17}, [lr]
+	vld1.8	{d16, d17}, [r11]
 	veor	q8, q15, q8
 	vld1.8	{d30, d31}, [r2]
 	veor	q8, q8, q15
-	vst1.8	{d16, d17}, [lr]
-	add	lr, sp, #496
-	vldmia	lr, {d30, d31}
-	add	lr, sp, #384
-	vstmia	lr, {d12, d13}
-	add	lr, sp, #544
+	vldmia	r3, {d30, d31}
+	add	r3, sp, #384
+	vst1.8	{d16, d17}, [r11]
 	aese.8	q14, q15
 	aese.8	q9, q15
 	aesmc.8	q8, q14
-	vld1.8	{d28, d29}, [r7]
+	vstmia	r3, {d12, d13}
 	aese.8	q8, q5
-	aese.8	q7, q15
+	add	r3, sp, #544
 	aesmc.8	q8, q8
+	vld1.8	{d28, d29}, [r4]
 	aese.8	q8, q4
 	vorr	q4, q0, q0
 	aesmc.8	q8, q8
+	aese.8	q7, q15
 	aese.8	q8, q0
 	vorr	q0, q6, q6
 	aesmc.8	q8, q8
 	aese.8	q8, q6
-	vldmia	lr, {d12, d13}
+	vldmia	r3, {d12, d13}
 	aesmc.8	q8, q8
-	add	lr, sp, #512
+	add	r3, sp, #512
 	aese.8	q8, q3
 	aesmc.8	q8, q8
 	aese.8	q8, q2
@@ -373,49 +372,48 @@
 	aese.8	q8, q6
 	aesmc.8	q8, q8
 	aese.8	q14, q8
-	vld1.8	{d16, d17}, [r8]
+	vld1.8	{d16, d17}, [r12]
 	veor	q8, q14, q8
 	vld1.8	{d28, d29}, [r2]
 	veor	q8, q8, q14
-	vldmia	lr, {d28, d29}
-	add	lr, sp, #144
-	vst1.8	{d16, d17}, [r8]
+	vldmia	r3, {d28, d29}
+	add	r3, sp, #144
+	vst1.8	{d16, d17}, [r12]
 	aesmc.8	q8, q9
 	aese.8	q8, q5
 	aesmc.8	q8, q8
-	vld1.8	{d18, d19}, [r7]
+	vld1.8	{d18, d19}, [r4]
 	aese.8	q8, q14
 	aesmc.8	q8, q8
-	vstmia	lr, {d10, d11}
+	vstmia	r3, {d10, d11}
 	aese.8	q8, q4
-	add	lr, sp, #384
+	add	r3, sp, #384
 	aesmc.8	q8, q8
 	aese.8	q8, q0
 	vorr	q0, q15, q15
 	aesmc.8	q8, q8
-	vldmia	lr, {d30, d31}
+	vldmia	r3, {d30, d31}
 	aese.8	q8, q3
 	aese.8	q12, q0
 	aesmc.8	q8, q8
-	add	lr, sp, #160
+	add	r3, sp, #160
 	aese.8	q8, q2
 	aesmc.8	q8, q8
-	vstmia	lr, {d4, d5}
+	vstmia	r3, {d4, d5}
 	aese.8	q8, q1
-	add	lr, sp, #288
 	aesmc.8	q8, q8
 	aese.8	q8, q6
 	aesmc.8	q8, q8
 	aese.8	q9, q8
-	vld1.8	{d16, d17}, [r9]
+	vld1.8	{d16, d17}, [r8]
 	veor	q8, q9, q8
 	vld1.8	{d18, d19}, [r2]
 	veor	q8, q8, q9
-	vst1.8	{d16, d17}, [r9]
+	vst1.8	{d16, d17}, [r8]
 	aesmc.8	q8, q7
 	aese.8	q8, q5
 	aesmc.8	q8, q8
-	vld1.8	{d18, d19}, [r7]
+	vld1.8	{d18, d19}, [r4]
 	aese.8	q8, q14
 	aesmc.8	q8, q8
 	aese.8	q8, q4
@@ -431,15 +429,16 @@
 	aese.8	q8, q6
 	aesmc.8	q8, q8
 	aese.8	q9, q8
-	vld1.8	{d16, d17}, [r12]
+	vld1.8	{d16, d17}, [lr]
 	veor	q8, q9, q8
 	vld1.8	{d18, d19}, [r2]
 	veor	q8, q8, q9
-	vst1.8	{d16, d17}, [r12]
+	vst1.8	{d16, d17}, [lr]
 	aesmc.8	q8, q12
 	aese.8	q8, q5
+	add	lr, sp, #288
 	aesmc.8	q8, q8
-	vld1.8	{d18, d19}, [r7]
+	vld1.8	{d18, d19}, [r4]
 	aese.8	q8, q14
 	aesmc.8	q8, q8
 	vldr	d10, 8f
@@ -662,7 +661,7 @@
 	add	lr, sp, #320
 	aese.8	q8, q3
 	aese.8	q11, q12
-	vld1.8	{d26, d27}, [r7]
+	vld1.8	{d26, d27}, [r4]
 	aesmc.8	q8, q8
 	aesmc.8	q11, q11
 	vldmia	lr, {d18, d19}
@@ -703,9 +702,9 @@
 	veor	q9, q9, q13
 	vst1.8	{d16, d17}, [r1]
 	aesmc.8	q11, q11
-	vld1.8	{d16, d17}, [r7]
+	vld1.8	{d16, d17}, [r4]
 	veor	q12, q12, q9
-	vld1.8	{d26, d27}, [r11]
+	vld1.8	{d26, d27}, [r9]
 	aese.8	q11, q8
 	veor	q8, q11, q13
 	vext.8	q11, q12, q12, #8
@@ -715,10 +714,10 @@
 	vld1.8	{d26, d27}, [r2]
 	veor	q8, q8, q13
 	veor	q9, q11, q9
-	vst1.8	{d16, d17}, [r11]!
+	vst1.8	{d16, d17}, [r9]!
 	vstmia	lr, {d18, d19}
 	vorr	q9, q10, q10
-	mov	r3, r11
+	mov	r3, r9
 	bhi	4b
 	vtbl.8	d21, {d21}, d10
 	ldr	r1, [sp, #8]

@@ -2,7 +2,7 @@
 	push	{r4, r5, r6, r7, r8, r9, r10, r11, lr}
 	sub	sp, sp, #4
 	vpush	{d8, d9, d10, d11, d12, d13, d14, d15}
-	sub	sp, sp, #392
+	sub	sp, sp, #368
 	cmp	r2, #175
 	str	r1, [sp, #12]
 	bls	14f
@@ -10,59 +10,46 @@
 	ldr	r7, [r0, #4]
 	vld1.8	{d18, d19}, [r1]
 	vrev64.8	d5, d18
-	ldr	r5, [sp, #496]
+	ldr	r5, [sp, #472]
 	vld1.8	{d16, d17}, [r7]
 	cmp	r5, #384
 	vrev64.8	d4, d19
 	blo	12f
-	str	r1, [sp, #8]
-	sub	r6, r2, #32
-	ldr	r1, [r0]
-	mvn	r4, #8
-	str	r7, [sp, #4]
-	add	r4, r4, r6, lsr #4
-	add	r7, r1, #128
-	ldr	r1, [sp, #12]
-	add	r0, sp, #264
-	vldr	d19, 2f
-	add	lr, r1, r6
+	ldr	r0, [r0]
+	sub	r9, r5, #256
+	str	r0, [sp, #16]
 	add	r12, r0, #16
-	add	r10, r1, r4, lsl #4
-	mvn	r6, #16
-	and	r4, r6, r4, lsl #4
-	add	r2, r1, r2
-	add	r6, r1, r4
-	add	r1, r12, #96
-	str	r1, [sp, #68]
-	add	r1, r12, #80
-	str	r1, [sp, #64]
-	add	r1, r12, #64
-	str	r1, [sp, #60]
-	add	r1, r12, #48
-	str	r1, [sp, #56]
-	add	r1, r12, #32
-	str	r1, [sp, #52]
-	add	r1, r12, #16
-	str	r1, [sp, #48]
-	add	r1, r7, #112
+	sub	r0, r2, #32
+	ldr	r6, [sp, #12]
+	str	r1, [sp, #8]
+	mvn	r1, #8
+	str	r7, [sp, #4]
+	add	r7, sp, #240
+	add	r11, r6, r0
+	add	r0, r1, r0, lsr #4
+	add	r1, r6, r2
+	add	r4, r7, #16
+	sub	r2, r1, #16
+	mvn	r1, #16
+	add	r10, r6, r0, lsl #4
+	and	r0, r1, r0, lsl #4
+	add	r1, r4, #96
 	str	r1, [sp, #40]
-	add	r1, r7, #96
+	add	r1, r4, #80
+	vldr	d18, 2f
 	str	r1, [sp, #36]
-	add	r1, r7, #80
+	add	r1, r4, #64
 	str	r1, [sp, #32]
-	add	r1, r7, #64
+	add	r1, r4, #48
+	vtbl.8	d17, {d17}, d18
+	str	r0, [sp, #44]
 	str	r1, [sp, #28]
-	add	r1, r7, #48
-	vtbl.8	d17, {d17}, d19
+	add	r1, r4, #32
+	add	r0, r6, r0
 	str	r1, [sp, #24]
-	add	r1, r7, #32
-	sub	r2, r2, #16
-	sub	r11, r5, #256
+	add	r1, r4, #16
+	mov	r4, r12
 	str	r1, [sp, #20]
-	add	r1, r7, #16
-	str	r7, [sp, #44]
-	mov	r7, r4
-	str	r1, [sp, #16]
 	b	5f
 	.p2align	3
 2:
@@ -82,25 +69,25 @@
 	.long	1
 	.p2align	2
 4:
-	add	r1, sp, #232
+	add	lr, sp, #208
 	vext.8	q9, q7, q7, #8
-	sub	r11, r11, #128
-	add	r3, r9, #112
-	vldmia	r1, {d20, d21}
-	add	r1, sp, #248
 	sub	r5, r5, #128
-	veor	q9, q10, q9
-	vldmia	r1, {d20, d21}
+	sub	r9, r9, #128
+	vldmia	lr, {d20, d21}
+	add	lr, sp, #224
+	add	r3, r8, #112
 	lsr	r1, r5, #7
+	veor	q9, q10, q9
+	vldmia	lr, {d20, d21}
 	cmp	r1, #2
 	veor	q2, q9, q10
-	vldr	d19, 2b
+	vldr	d18, 2b
 	bls	11f
 5:
 	vmov.i32	q10, #0x0
-	mov	r1, r0
-	add	r9, r3, #16
-	lsr	r8, r11, #4
+	mov	r1, r7
+	add	r8, r3, #16
+	lsr	r12, r9, #4
 	vst1.64	{d20, d21}, [r1]!
 	vst1.64	{d20, d21}, [r1]!
 	vst1.64	{d20, d21}, [r1]!
@@ -112,33 +99,34 @@
 	vorr	q10, q8, q8
 	mov	r1, #0
 6:
-	adr	r12, 3b
-	vtbl.8	d18, {d21}, d19
-	add	r4, r0, r1
+	adr	lr, 3b
+	vtbl.8	d22, {d21}, d18
+	add	r6, r7, r1
 	add	r1, r1, #16
-	vld1.64	{d16, d17}, [r12:128]
+	vld1.64	{d16, d17}, [lr:128]
 	cmp	r1, #128
 	vadd.i32	q8, q10, q8
-	vorr	d21, d18, d18
-	vst1.64	{d20, d21}, [r4]
+	vorr	d21, d22, d22
+	vst1.64	{d20, d21}, [r6]
 	vorr	q10, q8, q8
 	bne	6b
-	ldr	r1, [sp, #68]
-	cmp	r7, #0
-	vld1.64	{d20, d21}, [r0]
+	ldr	r1, [sp, #40]
+	vld1.64	{d20, d21}, [r7]
 	vld1.64	{d22, d23}, [r1]
-	ldr	r1, [sp, #64]
+	ldr	r1, [sp, #36]
 	vld1.64	{d24, d25}, [r1]
-	ldr	r1, [sp, #60]
+	ldr	r1, [sp, #32]
 	vld1.64	{d26, d27}, [r1]
-	ldr	r1, [sp, #56]
+	ldr	r1, [sp, #28]
 	vld1.64	{d0, d1}, [r1]
-	ldr	r1, [sp, #52]
+	ldr	r1, [sp, #24]
 	vld1.64	{d2, d3}, [r1]
-	ldr	r1, [sp, #48]
+	ldr	r1, [sp, #20]
 	vld1.64	{d6, d7}, [r1]
-	add	r1, r0, #16
+	add	r1, r7, #16
 	vld1.64	{d8, d9}, [r1]
+	ldr	r1, [sp, #44]
+	cmp	r1, #0
 	beq	8f
 	ldr	r1, [sp, #12]
 7:
@@ -176,51 +164,49 @@
 	aesmc.8	q3, q15
 	aesmc.8	q4, q14
 	aesmc.8	q10, q10
-	cmp	r1, r6
+	cmp	r1, r0
 	bne	7b
 8:
 	cmp	r5, #31
 	ble	13f
 	add	r1, r10, #16
-	vld1.8	{d10, d11}, [r3]
-	mov	r3, r9
+	add	lr, sp, #192
 	vld1.8	{d18, d19}, [r1]
-	add	r1, sp, #216
-	vstmia	r1, {d18, d19}
-	ldr	r1, [sp, #44]
+	vstmia	lr, {d18, d19}
+	add	lr, sp, #176
 	vld1.8	{d18, d19}, [r10]
-	vld1.8	{d30, d31}, [r1]
-	add	r1, sp, #200
-	vstmia	r1, {d18, d19}
+	vld1.8	{d10, d11}, [r3]
+	mov	r3, r8
 	ldr	r1, [sp, #16]
 	vld1.8	{d12, d13}, [r3]!
-	vld1.8	{d14, d15}, [r1]
-	add	r1, sp, #184
+	vstmia	lr, {d18, d19}
+	add	lr, sp, #160
 	vld1.8	{d18, d19}, [r3]!
-	vstmia	r1, {d18, d19}
-	ldr	r1, [sp, #36]
+	vld1.8	{d30, d31}, [r1]
+	add	r1, r4, #80
+	vstmia	lr, {d18, d19}
+	add	lr, sp, #224
 	vld1.8	{d18, d19}, [r1]
-	add	r1, sp, #248
-	vstmia	r1, {d18, d19}
-	ldr	r1, [sp, #20]
+	add	r1, r4, #16
+	vstmia	lr, {d18, d19}
+	add	lr, sp, #208
 	vrev64.8	d18, d11
 	vrev64.8	d19, d10
 	veor	d18, d18, d4
-	vld1.8	{d28, d29}, [r1]
-	add	r1, sp, #232
-	veor	d19, d19, d5
 	vld1.8	{d10, d11}, [r3]!
+	veor	d19, d19, d5
+	vld1.8	{d14, d15}, [r4]
 	veor	d4, d15, d14
-	vstmia	r1, {d10, d11}
-	add	r1, sp, #136
+	vstmia	lr, {d10, d11}
+	add	lr, sp, #112
 	veor	d10, d31, d30
-	vstr	d4, [sp, #152]
+	vstr	d4, [sp, #128]
 	vmull.p64	q2, d18, d30
 	vmull.p64	q15, d19, d31
-	vstmia	r1, {d4, d5}
-	add	r1, sp, #184
+	vstmia	lr, {d4, d5}
+	add	lr, sp, #160
 	veor	d5, d19, d18
-	vldmia	r1, {d18, d19}
+	vldmia	lr, {d18, d19}
 	vrev64.8	d11, d12
 	vrev64.8	d12, d13
 	vrev64.8	d13, d18
@@ -228,159 +214,158 @@
 	vmull.p64	q9, d12, d14
 	vmull.p64	q7, d11, d15
 	veor	q15, q7, q15
-	vstr	d10, [sp, #168]
+	vld1.8	{d28, d29}, [r1]
+	add	r1, r4, #32
+	vstmia	lr, {d30, d31}
+	add	lr, sp, #112
+	vldmia	lr, {d30, d31}
+	add	lr, sp, #96
+	veor	q9, q9, q15
+	vstr	d10, [sp, #144]
 	veor	d10, d12, d11
+	vldr	d31, [sp, #128]
 	veor	d11, d29, d28
-	vstmia	r1, {d30, d31}
-	add	r1, sp, #136
-	vldmia	r1, {d30, d31}
-	add	r1, sp, #120
-	veor	q9, q9, q15
-	vldr	d31, [sp, #152]
-	vstr	d11, [sp, #104]
 	vmull.p64	q7, d10, d31
-	vmull.p64	q5, d13, d29
+	vstmia	lr, {d18, d19}
+	add	lr, sp, #208
 	veor	d30, d4, d13
+	vldmia	lr, {d18, d19}
+	add	lr, sp, #144
+	vstr	d11, [sp, #80]
+	vmull.p64	q5, d13, d29
 	vmull.p64	q14, d4, d28
-	vldr	d31, [sp, #104]
-	vstmia	r1, {d18, d19}
-	add	r1, sp, #232
-	vmull.p64	q15, d30, d31
-	vldmia	r1, {d18, d19}
-	add	r1, sp, #168
 	vrev64.8	d12, d18
-	vldr	d18, [sp, #168]
-	vstmia	r1, {d10, d11}
+	vldr	d18, [sp, #144]
+	vstmia	lr, {d10, d11}
+	add	lr, sp, #112
 	vmull.p64	q9, d5, d18
-	veor	q9, q7, q9
-	ldr	r1, [sp, #24]
 	vld1.8	{d10, d11}, [r3]!
-	veor	q9, q9, q15
-	vld1.8	{d4, d5}, [r1]
-	add	r1, sp, #136
-	vmull.p64	q15, d12, d5
-	vstmia	r1, {d10, d11}
-	add	r1, sp, #120
-	vldmia	r1, {d10, d11}
+	veor	q9, q7, q9
+	vstmia	lr, {d10, d11}
+	add	lr, sp, #96
+	vldmia	lr, {d10, d11}
 	veor	q14, q5, q14
 	vld1.8	{d14, d15}, [r3]!
-	vstmia	r1, {d28, d29}
-	add	r1, sp, #152
-	vld1.8	{d28, d29}, [r3]!
-	vstmia	r1, {d28, d29}
-	add	r1, sp, #184
-	vldmia	r1, {d28, d29}
-	add	r1, sp, #168
-	vldmia	r1, {d10, d11}
+	vld1.8	{d4, d5}, [r1]
 	mov	r1, #144
+	vstmia	lr, {d28, d29}
+	add	lr, sp, #128
+	vld1.8	{d28, d29}, [r3]!
+	vstmia	lr, {d28, d29}
+	add	lr, sp, #160
+	vldmia	lr, {d28, d29}
+	add	lr, sp, #144
+	vldmia	lr, {d10, d11}
+	vldr	d31, [sp, #80]
 	veor	q5, q14, q5
 	vld1.8	{d28, d29}, [r3], r1
-	add	r1, sp, #168
-	vstmia	r1, {d28, d29}
-	add	r1, sp, #104
-	vstmia	r1, {d18, d19}
+	vmull.p64	q15, d30, d31
+	veor	q9, q9, q15
+	vmull.p64	q15, d12, d5
+	add	r1, r4, #64
+	vstmia	lr, {d28, d29}
+	add	lr, sp, #80
+	vstmia	lr, {d18, d19}
 	veor	q9, q5, q15
-	add	r1, sp, #184
+	add	lr, sp, #160
 	veor	d11, d5, d4
-	vstmia	r1, {d18, d19}
-	add	r1, sp, #232
-	vldmia	r1, {d18, d19}
-	ldr	r1, [sp, #32]
+	vstmia	lr, {d18, d19}
+	add	lr, sp, #208
+	vldmia	lr, {d18, d19}
 	vrev64.8	d10, d19
-	veor	d12, d10, d12
 	vmull.p64	q2, d10, d4
-	vmull.p64	q5, d12, d11
 	vld1.8	{d18, d19}, [r1]
-	add	r1, sp, #232
-	vstmia	r1, {d18, d19}
-	add	r1, sp, #136
-	vldmia	r1, {d18, d19}
-	add	r1, sp, #120
-	vldmia	r1, {d30, d31}
-	ldr	r1, [sp, #28]
+	veor	d12, d10, d12
+	vmull.p64	q5, d12, d11
+	add	r1, r4, #48
+	vstmia	lr, {d18, d19}
+	add	lr, sp, #112
+	vldmia	lr, {d18, d19}
+	add	lr, sp, #96
+	vldmia	lr, {d30, d31}
+	add	lr, sp, #80
 	veor	q2, q15, q2
-	vrev64.8	d28, d19
+	vldmia	lr, {d30, d31}
+	add	lr, sp, #48
 	vld1.8	{d12, d13}, [r1]
-	add	r1, sp, #104
-	veor	d29, d13, d12
-	vldmia	r1, {d30, d31}
-	add	r1, sp, #72
 	veor	q5, q15, q5
+	veor	d29, d13, d12
+	add	r1, r4, #96
+	vrev64.8	d28, d19
 	vmull.p64	q15, d28, d12
-	vrev64.8	d18, d18
 	veor	q15, q2, q15
-	vstr	d18, [sp, #136]
+	vrev64.8	d18, d18
+	vstr	d18, [sp, #112]
 	veor	d18, d28, d18
+	vstmia	lr, {d30, d31}
 	vmull.p64	q9, d18, d29
-	vstmia	r1, {d30, d31}
-	add	r1, sp, #232
+	add	lr, sp, #208
 	veor	q9, q5, q9
-	vldmia	r1, {d28, d29}
-	add	r1, sp, #88
+	vldmia	lr, {d28, d29}
+	add	lr, sp, #64
 	vrev64.8	d30, d14
-	vstmia	r1, {d18, d19}
-	add	r1, sp, #152
+	vstmia	lr, {d18, d19}
+	add	lr, sp, #128
 	vrev64.8	d14, d15
 	veor	d15, d29, d28
 	veor	d4, d14, d30
-	vstr	d30, [sp, #120]
-	vldmia	r1, {d30, d31}
-	add	r1, sp, #248
+	vstr	d30, [sp, #96]
+	vldmia	lr, {d30, d31}
+	add	lr, sp, #224
 	vmull.p64	q5, d14, d28
 	vmull.p64	q2, d4, d15
-	vldmia	r1, {d28, d29}
-	add	r1, sp, #72
+	vldmia	lr, {d28, d29}
+	add	lr, sp, #48
 	vrev64.8	d19, d30
 	vrev64.8	d18, d31
 	veor	d30, d29, d28
-	vstr	d19, [sp, #104]
+	vstr	d19, [sp, #80]
 	veor	d15, d18, d19
 	vmull.p64	q9, d18, d28
-	vstr	d30, [sp, #152]
-	vldmia	r1, {d30, d31}
-	add	r1, sp, #168
+	vstr	d30, [sp, #128]
+	vldmia	lr, {d30, d31}
+	add	lr, sp, #144
 	veor	q5, q15, q5
-	vldmia	r1, {d30, d31}
-	ldr	r1, [sp, #40]
+	vldmia	lr, {d30, d31}
+	add	lr, sp, #64
 	veor	q9, q5, q9
-	vrev64.8	d14, d31
 	vld1.8	{d10, d11}, [r1]
-	add	r1, sp, #88
-	vldmia	r1, {d28, d29}
+	add	r1, r10, #48
+	vldmia	lr, {d28, d29}
 	veor	q14, q14, q2
+	vrev64.8	d14, d31
 	vmull.p64	q2, d14, d10
 	veor	q9, q9, q2
 	vrev64.8	d4, d30
-	vldr	d30, [sp, #136]
-	vmull.p64	q6, d30, d13
-	veor	d5, d14, d4
-	vstmia	r1, {d28, d29}
+	vstmia	lr, {d28, d29}
 	veor	d28, d11, d10
-	vldmia	r1, {d30, d31}
-	add	r1, sp, #232
-	vstr	d28, [sp, #168]
-	vldr	d28, [sp, #152]
+	veor	d5, d14, d4
+	vldr	d30, [sp, #112]
+	vmull.p64	q6, d30, d13
+	vstr	d28, [sp, #144]
+	vldr	d28, [sp, #128]
+	vldmia	lr, {d30, d31}
 	vmull.p64	q14, d15, d28
-	vldmia	r1, {d14, d15}
+	add	lr, sp, #208
 	veor	q14, q15, q14
-	vldr	d30, [sp, #120]
+	vldr	d30, [sp, #96]
+	vldmia	lr, {d14, d15}
 	vmull.p64	q15, d30, d15
-	vstmia	r1, {d30, d31}
-	add	r1, sp, #184
-	vldmia	r1, {d30, d31}
-	add	r1, sp, #232
+	vstmia	lr, {d30, d31}
+	add	lr, sp, #160
+	vldmia	lr, {d30, d31}
+	add	lr, sp, #208
 	veor	q6, q15, q6
-	vldr	d30, [sp, #168]
+	vldr	d30, [sp, #144]
 	vmull.p64	q7, d5, d30
-	vldmia	r1, {d30, d31}
-	add	r1, sp, #248
+	vldmia	lr, {d30, d31}
+	add	lr, sp, #224
 	veor	q14, q14, q7
 	veor	q15, q6, q15
 	vext.8	q7, q9, q9, #8
-	vldmia	r1, {d12, d13}
+	vldmia	lr, {d12, d13}
 	veor	q14, q14, q7
-	add	r1, r10, #48
-	vldr	d5, [sp, #104]
+	vldr	d5, [sp, #80]
 	vmull.p64	q6, d5, d13
 	veor	q15, q15, q6
 	vmull.p64	q2, d4, d11
@@ -389,48 +374,47 @@
 	veor	q14, q14, q6
 	veor	q15, q15, q2
 	vld1.8	{d4, d5}, [r1]
-	add	r1, r10, #32
 	veor	q9, q14, q9
+	add	r1, r10, #32
 	vld1.8	{d10, d11}, [r1]
-	add	r1, sp, #248
+	add	r1, r10, #64
 	veor	q14, q9, q15
-	vstmia	r1, {d30, d31}
-	add	r1, sp, #200
+	vstmia	lr, {d30, d31}
+	add	lr, sp, #176
 	vmull.p64	q15, d28, d14
 	vorr	q7, q14, q14
-	vldmia	r1, {d18, d19}
-	add	r1, sp, #216
-	cmp	r11, #32
-	vld1.8	{d12, d13}, [lr]
+	vldmia	lr, {d18, d19}
+	add	lr, sp, #192
+	cmp	r9, #32
+	vld1.8	{d12, d13}, [r11]
 	aese.8	q10, q9
 	aesmc.8	q9, q10
-	vldmia	r1, {d20, d21}
-	add	r1, sp, #168
+	vldmia	lr, {d20, d21}
+	add	lr, sp, #144
 	aese.8	q9, q10
-	vstmia	r1, {d10, d11}
-	add	r1, sp, #184
-	aesmc.8	q9, q9
-	aese.8	q9, q5
-	vstmia	r1, {d4, d5}
-	add	r1, r10, #64
-	aesmc.8	q9, q9
 	vld1.8	{d20, d21}, [r1]
-	add	r1, sp, #232
-	aese.8	q9, q2
 	aesmc.8	q9, q9
-	vstmia	r1, {d30, d31}
 	add	r1, r10, #80
-	aese.8	q9, q10
+	aese.8	q9, q5
+	vstmia	lr, {d10, d11}
+	aesmc.8	q9, q9
+	add	lr, sp, #160
+	aese.8	q9, q2
 	vld1.8	{d10, d11}, [r1]
 	aesmc.8	q9, q9
 	add	r1, r10, #96
+	aese.8	q9, q10
+	vstmia	lr, {d4, d5}
+	aesmc.8	q9, q9
+	add	lr, sp, #208
 	aese.8	q9, q5
 	vld1.8	{d28, d29}, [r1]
 	aesmc.8	q9, q9
 	add	r1, r10, #112
 	aese.8	q9, q14
-	vld1.8	{d30, d31}, [r1]
+	vstmia	lr, {d30, d31}
 	aesmc.8	q9, q9
+	vld1.8	{d30, d31}, [r1]
 	add	r1, r10, #128
 	aese.8	q9, q15
 	vld1.8	{d4, d5}, [r1]
@@ -457,26 +441,26 @@
 	.byte	194
 	.p2align	2
 10:
-	add	r1, sp, #200
-	cmp	r8, #2
-	vldmia	r1, {d18, d19}
-	add	r1, sp, #216
+	add	lr, sp, #176
+	add	r1, r8, #256
+	vld1.8	{d12, d13}, [r1]
+	cmp	r12, #2
+	vldmia	lr, {d18, d19}
+	add	lr, sp, #192
 	aese.8	q4, q9
 	aesmc.8	q9, q4
-	vldmia	r1, {d8, d9}
-	add	r1, sp, #168
+	vldmia	lr, {d8, d9}
+	add	lr, sp, #144
 	aese.8	q9, q4
-	vldmia	r1, {d8, d9}
-	add	r1, sp, #184
+	vldmia	lr, {d8, d9}
+	add	lr, sp, #160
 	aesmc.8	q9, q9
 	aese.8	q9, q4
-	vldmia	r1, {d8, d9}
+	vldmia	lr, {d8, d9}
 	aesmc.8	q9, q9
-	add	r1, r9, #256
-	vld1.8	{d12, d13}, [r1]
 	aese.8	q9, q4
+	vld1.8	{d8, d9}, [r11]
 	aesmc.8	q9, q9
-	vld1.8	{d8, d9}, [lr]
 	aese.8	q9, q10
 	aesmc.8	q9, q9
 	aese.8	q9, q5
@@ -493,26 +477,26 @@
 	veor	q9, q9, q4
 	vst1.8	{d18, d19}, [r1]
 	beq	4b
-	add	r1, sp, #200
-	cmp	r8, #3
-	vldmia	r1, {d18, d19}
-	add	r1, sp, #216
+	add	lr, sp, #176
+	add	r1, r8, #272
+	vld1.8	{d8, d9}, [r1]
+	cmp	r12, #3
+	vldmia	lr, {d18, d19}
+	add	lr, sp, #192
 	aese.8	q3, q9
 	aesmc.8	q9, q3
-	vldmia	r1, {d6, d7}
-	add	r1, sp, #168
+	vldmia	lr, {d6, d7}
+	add	lr, sp, #144
 	aese.8	q9, q3
-	vldmia	r1, {d6, d7}
-	add	r1, sp, #184
+	vldmia	lr, {d6, d7}
+	add	lr, sp, #160
 	aesmc.8	q9, q9
 	aese.8	q9, q3
-	vldmia	r1, {d6, d7}
+	vldmia	lr, {d6, d7}
 	aesmc.8	q9, q9
-	add	r1, r9, #272
-	vld1.8	{d8, d9}, [r1]
 	aese.8	q9, q3
+	vld1.8	{d6, d7}, [r11]
 	aesmc.8	q9, q9
-	vld1.8	{d6, d7}, [lr]
 	aese.8	q9, q10
 	aesmc.8	q9, q9
 	aese.8	q9, q5
@@ -529,26 +513,26 @@
 	veor	q9, q9, q3
 	vst1.8	{d18, d19}, [r1]
 	beq	4b
-	add	r1, sp, #200
-	cmp	r8, #4
-	vldmia	r1, {d18, d19}
-	add	r1, sp, #216
+	add	lr, sp, #176
+	add	r1, r8, #288
+	vld1.8	{d6, d7}, [r1]
+	cmp	r12, #4
+	vldmia	lr, {d18, d19}
+	add	lr, sp, #192
 	aese.8	q1, q9
 	aesmc.8	q9, q1
-	vldmia	r1, {d2, d3}
-	add	r1, sp, #168
+	vldmia	lr, {d2, d3}
+	add	lr, sp, #144
 	aese.8	q9, q1
-	vldmia	r1, {d2, d3}
-	add	r1, sp, #184
+	vldmia	lr, {d2, d3}
+	add	lr, sp, #160
 	aesmc.8	q9, q9
 	aese.8	q9, q1
-	vldmia	r1, {d2, d3}
+	vldmia	lr, {d2, d3}
 	aesmc.8	q9, q9
-	add	r1, r9, #288
-	vld1.8	{d6, d7}, [r1]
 	aese.8	q9, q1
+	vld1.8	{d2, d3}, [r11]
 	aesmc.8	q9, q9
-	vld1.8	{d2, d3}, [lr]
 	aese.8	q9, q10
 	aesmc.8	q9, q9
 	aese.8	q9, q5
@@ -565,26 +549,26 @@
 	veor	q9, q9, q1
 	vst1.8	{d18, d19}, [r1]
 	beq	4b
-	add	r1, sp, #200
-	cmp	r8, #5
-	vldmia	r1, {d18, d19}
-	add	r1, sp, #216
+	add	lr, sp, #176
+	add	r1, r8, #304
+	vld1.8	{d2, d3}, [r1]
+	cmp	r12, #5
+	vldmia	lr, {d18, d19}
+	add	lr, sp, #192
 	aese.8	q0, q9
 	aesmc.8	q9, q0
-	vldmia	r1, {d0, d1}
-	add	r1, sp, #168
+	vldmia	lr, {d0, d1}
+	add	lr, sp, #144
 	aese.8	q9, q0
-	vldmia	r1, {d0, d1}
-	add	r1, sp, #184
+	vldmia	lr, {d0, d1}
+	add	lr, sp, #160
 	aesmc.8	q9, q9
 	aese.8	q9, q0
-	vldmia	r1, {d0, d1}
+	vldmia	lr, {d0, d1}
 	aesmc.8	q9, q9
-	add	r1, r9, #304
-	vld1.8	{d2, d3}, [r1]
 	aese.8	q9, q0
+	vld1.8	{d0, d1}, [r11]
 	aesmc.8	q9, q9
-	vld1.8	{d0, d1}, [lr]
 	aese.8	q9, q10
 	aesmc.8	q9, q9
 	aese.8	q9, q5
@@ -601,26 +585,26 @@
 	veor	q9, q9, q0
 	vst1.8	{d18, d19}, [r1]
 	beq	4b
-	add	r1, sp, #200
-	cmp	r8, #6
-	vldmia	r1, {d18, d19}
-	add	r1, sp, #216
+	add	lr, sp, #176
+	add	r1, r8, #320
+	vld1.8	{d0, d1}, [r1]
+	cmp	r12, #6
+	vldmia	lr, {d18, d19}
+	add	lr, sp, #192
 	aese.8	q13, q9
 	aesmc.8	q9, q13
-	vldmia	r1, {d26, d27}
-	add	r1, sp, #168
+	vldmia	lr, {d26, d27}
+	add	lr, sp, #144
 	aese.8	q9, q13
-	vldmia	r1, {d26, d27}
-	add	r1, sp, #184
+	vldmia	lr, {d26, d27}
+	add	lr, sp, #160
 	aesmc.8	q9, q9
 	aese.8	q9, q13
-	vldmia	r1, {d26, d27}
+	vldmia	lr, {d26, d27}
 	aesmc.8	q9, q9
-	add	r1, r9, #320
-	vld1.8	{d0, d1}, [r1]
 	aese.8	q9, q13
+	vld1.8	{d26, d27}, [r11]
 	aesmc.8	q9, q9
-	vld1.8	{d26, d27}, [lr]
 	aese.8	q9, q10
 	aesmc.8	q9, q9
 	aese.8	q9, q5
@@ -637,26 +621,26 @@
 	veor	q9, q9, q13
 	vst1.8	{d18, d19}, [r1]
 	beq	4b
-	add	r1, sp, #200
-	cmp	r8, #7
-	vldmia	r1, {d18, d19}
-	add	r1, sp, #216
+	add	lr, sp, #176
+	add	r1, r8, #336
+	vld1.8	{d26, d27}, [r1]
+	cmp	r12, #7
+	vldmia	lr, {d18, d19}
+	add	lr, sp, #192
 	aese.8	q12, q9
 	aesmc.8	q9, q12
-	vldmia	r1, {d24, d25}
-	add	r1, sp, #168
+	vldmia	lr, {d24, d25}
+	add	lr, sp, #144
 	aese.8	q9, q12
-	vldmia	r1, {d24, d25}
-	add	r1, sp, #184
+	vldmia	lr, {d24, d25}
+	add	lr, sp, #160
 	aesmc.8	q9, q9
 	aese.8	q9, q12
-	vldmia	r1, {d24, d25}
+	vldmia	lr, {d24, d25}
 	aesmc.8	q9, q9
-	add	r1, r9, #336
-	vld1.8	{d26, d27}, [r1]
 	aese.8	q9, q12
+	vld1.8	{d24, d25}, [r11]
 	aesmc.8	q9, q9
-	vld1.8	{d24, d25}, [lr]
 	aese.8	q9, q10
 	aesmc.8	q9, q9
 	aese.8	q9, q5
@@ -673,26 +657,26 @@
 	veor	q9, q9, q12
 	vst1.8	{d18, d19}, [r1]
 	beq	4b
-	add	r1, sp, #200
-	vldmia	r1, {d18, d19}
-	add	r1, sp, #216
+	add	lr, sp, #176
+	add	r1, r8, #352
+	vldmia	lr, {d18, d19}
+	add	lr, sp, #192
 	aese.8	q11, q9
 	aesmc.8	q9, q11
-	vldmia	r1, {d22, d23}
-	add	r1, sp, #168
+	vldmia	lr, {d22, d23}
+	add	lr, sp, #144
 	aese.8	q9, q11
-	vldmia	r1, {d22, d23}
-	add	r1, sp, #184
+	vldmia	lr, {d22, d23}
+	add	lr, sp, #160
 	aesmc.8	q9, q9
 	aese.8	q9, q11
-	vldmia	r1, {d22, d23}
+	vldmia	lr, {d22, d23}
 	aesmc.8	q9, q9
-	add	r1, r9, #352
 	aese.8	q9, q11
 	vld1.8	{d22, d23}, [r1]
 	aesmc.8	q9, q9
 	aese.8	q9, q10
-	vld1.8	{d20, d21}, [lr]
+	vld1.8	{d20, d21}, [r11]
 	aesmc.8	q9, q9
 	aese.8	q9, q5
 	aesmc.8	q9, q9
@@ -709,7 +693,7 @@
 	vst1.8	{d18, d19}, [r1]
 	b	4b
 11:
-	vtbl.8	d17, {d17}, d19
+	vtbl.8	d17, {d17}, d18
 	ldr	r1, [sp, #8]
 	ldr	r7, [sp, #4]
 12:
@@ -717,7 +701,7 @@
 	vrev64.8	d18, d5
 	vst1.8	{d16, d17}, [r7]
 	vst1.8	{d18, d19}, [r1]
-	add	sp, sp, #392
+	add	sp, sp, #368
 	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}

@@ -7,7 +7,7 @@
 	vrev64.8	d18, d17
 	beq	6f
 	ldr	r0, [r0]
-	mov	lr, #16
+	mov	lr, #8
 	vldr	d16, 7f
 	b	4f
 2:
@@ -30,9 +30,9 @@
 	veor	q9, q9, q10
 	beq	6f
 4:
-	cmp	r2, #256
+	cmp	r2, #128
 	mov	r3, r2
-	movhs	r3, #256
+	movhs	r3, #128
 	lsrs	r4, r3, #4
 	beq	2b
 	sub	r5, lr, r3, lsr #4

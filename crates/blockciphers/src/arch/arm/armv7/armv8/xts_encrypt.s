@@ -11,7 +11,7 @@
 	str	r1, [sp, #16]
 	blo	7f
 	cmp	r2, #175
-	bls	13f
+	bls	14f
 	bics	r10, r3, #-2147483585
 	vld1.8	{d4, d5}, [r1]
 	str	r2, [sp, #12]
@@ -44,7 +44,7 @@
 	vmull.p64	q14, d27, d0
 	add	r0, r3, r7
 	vorr	d26, d16, d16
-	add	r1, r5, #16
+	add	r3, r5, #16
 	vorr	d27, d24, d24
 	mov	r12, r9
 	veor	q10, q8, q10
@@ -54,32 +54,32 @@
 	veor	q11, q11, q9
 	b	3f
 2:
-	add	r3, r5, #48
+	add	r1, r5, #48
 	vld1.8	{d18, d19}, [r5]
 	sub	r10, r10, #64
-	vld1.8	{d12, d13}, [r3]
-	add	r3, r5, #64
+	vld1.8	{d12, d13}, [r1]
+	add	r1, r5, #64
 	aese.8	q3, q9
 	aese.8	q2, q9
-	vld1.8	{d10, d11}, [r3]
-	add	r3, r5, #80
+	vld1.8	{d10, d11}, [r1]
+	add	r1, r5, #80
 	aesmc.8	q3, q3
 	aese.8	q1, q9
-	vld1.8	{d8, d9}, [r3]
-	add	r3, r5, #96
+	vld1.8	{d8, d9}, [r1]
+	add	r1, r5, #96
 	aese.8	q14, q9
-	vld1.8	{d14, d15}, [r1]
+	vld1.8	{d14, d15}, [r3]
 	aesmc.8	q9, q14
-	vld1.8	{d0, d1}, [r3]
-	add	r3, r5, #112
+	vld1.8	{d0, d1}, [r1]
+	add	r1, r5, #112
 	aese.8	q3, q7
 	aese.8	q9, q7
-	vld1.8	{d30, d31}, [r3]
-	add	r3, r5, #32
+	vld1.8	{d30, d31}, [r1]
+	add	r1, r5, #32
 	aesmc.8	q3, q3
 	aesmc.8	q9, q9
-	vld1.8	{d20, d21}, [r3]
-	add	r3, r5, #128
+	vld1.8	{d20, d21}, [r1]
+	add	r1, r5, #128
 	aese.8	q3, q10
 	vld1.8	{d24, d25}, [r4]
 	aesmc.8	q3, q3
@@ -98,13 +98,13 @@
 	aesmc.8	q3, q3
 	aese.8	q3, q15
 	aesmc.8	q11, q3
-	vld1.8	{d6, d7}, [r3]
-	add	r3, sp, #72
+	vld1.8	{d6, d7}, [r1]
+	add	r1, sp, #72
 	aese.8	q11, q3
 	aesmc.8	q11, q11
-	vldmia	r3, {d16, d17}
+	vldmia	r1, {d16, d17}
 	aese.8	q12, q11
-	add	r3, sp, #24
+	add	r1, sp, #24
 	vld1.8	{d22, d23}, [r6]
 	veor	q11, q12, q11
 	veor	q11, q11, q8
@@ -122,7 +122,7 @@
 	aesmc.8	q2, q11
 	aesmc.8	q11, q1
 	aese.8	q11, q7
-	vldmia	r3, {d2, d3}
+	vldmia	r1, {d2, d3}
 	aesmc.8	q11, q11
 	aese.8	q2, q4
 	aese.8	q11, q10
@@ -184,7 +184,7 @@
 	vldmia	lr, {d4, d5}
 	vorr	d31, d18, d18
 	veor	q12, q8, q0
-	vldr	d6, 14f
+	vldr	d6, 15f
 	veor	q10, q15, q10
 	vmull.p64	q9, d19, d6
 	vorr	d30, d16, d16
@@ -208,32 +208,32 @@
 	beq	6f
 3:
 	mov	r11, r12
-	add	r2, sp, #72
+	add	r1, sp, #72
 	vld1.8	{d18, d19}, [r11]!
-	add	r3, sp, #56
-	veor	q3, q2, q9
 	cmp	r7, #0
+	veor	q3, q2, q9
 	mov	lr, r11
-	vstmia	r2, {d4, d5}
+	vstmia	r1, {d4, d5}
+	add	r1, sp, #56
 	vld1.8	{d20, d21}, [lr]!
 	veor	q1, q13, q10
 	mov	r8, lr
-	vstmia	r3, {d16, d17}
-	add	r3, sp, #40
+	vstmia	r1, {d16, d17}
+	add	r1, sp, #40
 	vld1.8	{d28, d29}, [r8]!
 	veor	q14, q12, q14
 	mov	r2, r8
-	vstmia	r3, {d22, d23}
-	add	r3, sp, #24
+	vstmia	r1, {d22, d23}
+	add	r1, sp, #24
 	vld1.8	{d18, d19}, [r2]!
 	veor	q2, q11, q9
-	vstmia	r3, {d24, d25}
+	vstmia	r1, {d24, d25}
 	beq	2b
-	ldr	r3, [sp, #20]
+	ldr	r1, [sp, #20]
 4:
-	vld1.8	{d18, d19}, [r3]!
+	vld1.8	{d18, d19}, [r1]!
 	aese.8	q14, q9
-	vld1.8	{d20, d21}, [r3]!
+	vld1.8	{d20, d21}, [r1]!
 	aese.8	q3, q9
 	aese.8	q1, q9
 	aese.8	q2, q9
@@ -249,7 +249,7 @@
 	aesmc.8	q14, q14
 	aesmc.8	q1, q0
 	aesmc.8	q3, q15
-	cmp	r3, r0
+	cmp	r1, r0
 	bne	4b
 	b	2b
 	.p2align	3
@@ -273,66 +273,86 @@
 	vst1.8	{d4, d5}, [r1]
 7:
 	cmp	r3, #16
-	blo	12f
+	blo	13f
 	cmp	r2, #175
-	bls	13f
+	bls	14f
 	ands	r0, r3, #48
 	vld1.8	{d16, d17}, [r1]
-	beq	11f
+	beq	12f
 	sub	r1, r2, #32
-	ldr	r4, [sp, #20]
-	mvn	r3, #8
+	ldr	r3, [sp, #20]
+	mvn	r6, #8
 	vmov.i32	d18, #0x0
-	add	lr, r4, r1
-	add	r1, r3, r1, lsr #4
-	add	r3, r4, r2
-	vldr	d20, 14f
-	add	r7, r4, r1, lsl #4
-	sub	r6, r3, #16
-	mvn	r3, #16
-	and	r5, r3, r1, lsl #4
-	add	r4, r4, r5
-	add	r10, r7, #64
-	add	r11, r7, #48
-	add	r12, r7, #32
-	add	r1, r7, #16
-	mov	r3, r9
-	b	9f
+	add	r6, r6, r1, lsr #4
+	add	r7, r3, r1
+	add	r1, r3, r2
+	add	r12, r3, #16
+	add	r5, r3, r6, lsl #4
+	sub	r4, r1, #16
+	mvn	r1, #16
+	and	lr, r1, r6, lsl #4
+	add	r2, r3, lr
+	add	r8, r5, #48
+	add	r11, r5, #32
+	add	r10, r5, #16
+	vldr	d20, 15f
+	add	r1, r12, #32
+	str	r1, [sp, #72]
+	add	r1, r12, #16
+	str	r1, [sp, #56]
+	b	10f
 8:
-	vld1.8	{d24, d25}, [r7]
-	add	r2, r7, #80
-	sub	r0, r0, #16
-	aese.8	q12, q11
-	vld1.8	{d26, d27}, [r1]
-	aesmc.8	q11, q12
-	aese.8	q11, q13
-	vld1.8	{d28, d29}, [r12]
-	aesmc.8	q11, q11
-	aese.8	q11, q14
-	vld1.8	{d26, d27}, [r11]
-	aesmc.8	q11, q11
-	aese.8	q11, q13
-	vld1.8	{d30, d31}, [r10]
+	ldr	r1, [sp, #20]
+	vld1.8	{d30, d31}, [r12]
+	vld1.8	{d24, d25}, [r1]
+	aese.8	q11, q12
+	ldr	r1, [sp, #56]
 	aesmc.8	q11, q11
 	aese.8	q11, q15
-	vld1.8	{d0, d1}, [r2]
+	vld1.8	{d26, d27}, [r1]
 	aesmc.8	q11, q11
-	add	r2, r7, #96
+	ldr	r1, [sp, #72]
+	aese.8	q11, q13
+	aesmc.8	q11, q11
+	vld1.8	{d28, d29}, [r1]
+	aese.8	q11, q14
+	aesmc.8	q11, q11
+9:
+	vld1.8	{d24, d25}, [r5]
+	add	r1, r5, #64
+	sub	r0, r0, #16
+	aese.8	q12, q11
+	vld1.8	{d26, d27}, [r10]
+	aesmc.8	q11, q12
+	aese.8	q11, q13
+	vld1.8	{d28, d29}, [r11]
+	aesmc.8	q11, q11
+	aese.8	q11, q14
+	vld1.8	{d26, d27}, [r8]
+	aesmc.8	q11, q11
+	aese.8	q11, q13
+	vld1.8	{d30, d31}, [r1]
+	aesmc.8	q11, q11
+	add	r1, r5, #80
+	aese.8	q11, q15
+	vld1.8	{d0, d1}, [r1]
+	aesmc.8	q11, q11
+	add	r1, r5, #96
 	aese.8	q11, q0
-	vld1.8	{d2, d3}, [r2]
+	vld1.8	{d2, d3}, [r1]
 	aesmc.8	q11, q11
-	add	r2, r7, #112
+	add	r1, r5, #112
 	aese.8	q11, q1
-	vld1.8	{d4, d5}, [r2]
+	vld1.8	{d4, d5}, [r1]
 	aesmc.8	q11, q11
-	add	r2, r7, #128
+	add	r1, r5, #128
 	aese.8	q11, q2
-	vld1.8	{d6, d7}, [r2]
+	vld1.8	{d6, d7}, [r1]
 	aesmc.8	q11, q11
 	aese.8	q11, q3
-	vld1.8	{d8, d9}, [lr]
+	vld1.8	{d8, d9}, [r7]
 	aesmc.8	q11, q11
-	vld1.8	{d24, d25}, [r6]
+	vld1.8	{d24, d25}, [r4]
 	aese.8	q11, q4
 	veor	q11, q11, q12
 	vshl.i64	q12, q8, #1
@@ -340,41 +360,43 @@
 	vshr.u64	q8, q8, #63
 	vorr	d19, d16, d16
 	vmull.p64	q8, d17, d20
-	vst1.8	{d22, d23}, [r9]
-	mov	r9, r3
+	vst1.8	{d22, d23}, [r3]
 	cmp	r0, #0
 	veor	q12, q9, q12
 	veor	q8, q12, q8
-	beq	11f
-9:
-	vld1.8	{d22, d23}, [r3]!
-	cmp	r5, #0
-	veor	q11, q11, q8
-	beq	8b
-	ldr	r8, [sp, #20]
+	beq	12f
 10:
-	vld1.8	{d24, d25}, [r8]!
+	mov	r3, r9
+	vld1.8	{d22, d23}, [r9]!
+	veor	q11, q11, q8
+	cmp	r6, #4
+	beq	8b
+	cmp	lr, #0
+	beq	9b
+	ldr	r1, [sp, #20]
+11:
+	vld1.8	{d24, d25}, [r1]!
 	aese.8	q12, q11
-	vld1.8	{d26, d27}, [r8]!
+	vld1.8	{d26, d27}, [r1]!
 	aesmc.8	q11, q12
-	cmp	r8, r4
+	cmp	r1, r2
 	aese.8	q11, q13
 	aesmc.8	q11, q11
-	bne	10b
-	b	8b
-11:
+	bne	11b
+	b	9b
+12:
 	ldr	r0, [sp, #16]
 	vst1.8	{d16, d17}, [r0]
-12:
+13:
 	add	sp, sp, #88
 	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
-13:
+14:
 	mov	r1, #39
 	udf	#0
 	.p2align	3
-14:
+15:
 	.byte	135
 	.byte	0
 	.byte	0

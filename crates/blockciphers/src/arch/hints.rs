@@ -1,0 +1,44 @@
+//! Hints to x86-64 CPUs, which change speed and never results. Elsewhere they do nothing.
+
+pub use imp::{prefetch, whole_block};
+
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+mod imp {
+    use core::arch::{asm, x86_64::*};
+
+    /// `value.to_le_bytes()`, stored in one piece. A kernel that loads a block just stored in two
+    /// would wait for everything before those stores to finish.
+    #[inline(always)]
+    pub fn whole_block(value: u128) -> [u8; 16] {
+        // SAFETY: the target assumes SSE2, the assembly is empty, and any 16 bytes are an array.
+        unsafe {
+            let mut low = _mm_cvtsi64_si128(value as i64);
+            let high = _mm_cvtsi64_si128((value >> 64) as i64);
+            asm!("/* {} */", inout(xmm_reg) low, options(pure, nomem, nostack, preserves_flags));
+            core::mem::transmute(_mm_unpacklo_epi64(low, high))
+        }
+    }
+
+    /// Asks for the `len` bytes that lie a little way past the start of `data`. Eight AES chains fill
+    /// the CPU's window, so it would not reach the next loads early enough by itself.
+    #[inline(always)]
+    pub fn prefetch(data: &[u8], len: usize) {
+        const DISTANCE: usize = 1024;
+        for line in 0..len / 64 {
+            let address = data.as_ptr().wrapping_add(DISTANCE + 64 * line);
+            // SAFETY: the target assumes SSE, and a prefetch cannot fault.
+            unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
+        }
+    }
+}
+
+#[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
+mod imp {
+    #[inline(always)]
+    pub fn whole_block(value: u128) -> [u8; 16] {
+        value.to_le_bytes()
+    }
+
+    #[inline(always)]
+    pub fn prefetch(_: &[u8], _: usize) {}
+}
