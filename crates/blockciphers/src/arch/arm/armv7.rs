@@ -56,6 +56,7 @@ macro_rules! assembled {
         $(#[$condition])?
         impl<'a> Runs<$kernel> for $token {
             #[inline(always)]
+            #[allow(clippy::extra_unused_lifetimes, reason = "only some kernels borrow")]
             fn run(self, mut kernel: $kernel, input: &[u8], data: &mut [u8]) {
                 entry!($token, $folder, $name, $kernel);
                 // SAFETY: `self` proves the instructions that the function uses. It was compiled from
