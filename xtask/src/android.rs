@@ -74,16 +74,17 @@ pub fn run(sh: &Shell) -> Result<()> {
 }
 
 fn build_classes(sh: &Shell, output: &Path) -> Result<()> {
-    let (classes, sources) = (tools::empty_folder(sh, "target/android/classes")?, jvm::SOURCES);
+    let (classes, source) = (tools::empty_folder(sh, "target/android/classes")?, jvm::CLASS);
     let (javac, jar, java) = (jvm::jdk(sh, "javac")?, jvm::jdk(sh, "jar")?, jvm::jdk(sh, "java")?);
-    cmd!(sh, "{javac} --release 8 -Xlint:all,-options -Werror -d {classes} {sources}/src/blockciphers/BlockCipher.java").run()?;
+    cmd!(sh, "{javac} --release 8 -Xlint:all,-options -Werror -d {classes} {source}").run()?;
     cmd!(sh, "{jar} --create --file {output} -C {classes} .").run()?;
     let (r8, platform) = (
         jvm::jar(sh, "com.android.tools:r8:8.3.37")?,
         jvm::jar(sh, "com.google.android:android:4.1.1.4")?,
     );
     let dex = tools::empty_folder(sh, "target/android/dex")?;
-    cmd!(sh, "{java} -cp {r8} com.android.tools.r8.D8 --min-api {API_LEVEL} --lib {platform} --output {dex} {output}").run()?;
+    let d8 = ["com.android.tools.r8.D8", "--min-api", API_LEVEL];
+    cmd!(sh, "{java} -cp {r8} {d8...} --lib {platform} --output {dex} {output}").run()?;
     ensure!(dex.join("classes.dex").is_file(), "D8 wrote nothing");
     Ok(())
 }
@@ -140,10 +141,11 @@ impl Abi {
         sh.write_file(folder.join("libm.so"), "")?;
         let functions =
             IMPORTS.map(|name| format!("#[no_mangle] extern \"C\" fn {name}() {{}}\n")).concat();
-        let source = format!(
-            "#![no_std]\n#[panic_handler] fn panic(_: &core::panic::PanicInfo) -> ! {{ loop {{}} }}\n{functions}"
-        );
-        cmd!(sh, "rustc - --crate-type=cdylib --target={target} -O -Cpanic=abort {LLD...} -Clink-arg=-soname=libc.so -o {library}").stdin(source).run()?;
+        let handler = "#[panic_handler] fn panic(_: &core::panic::PanicInfo) -> ! { loop {} }";
+        let flags = ["--crate-type=cdylib", "-O", "-Cpanic=abort", "-Clink-arg=-soname=libc.so"];
+        cmd!(sh, "rustc - --target={target} {flags...} {LLD...} -o {library}")
+            .stdin(format!("#![no_std]\n{handler}\n{functions}"))
+            .run()?;
         Ok(folder)
     }
 
@@ -166,7 +168,7 @@ impl Abi {
 
         let symbols = |kind| cmd!(sh, "{nm} --dynamic --just-symbol-name {kind} {library}").read();
         let (exported, imported) = (symbols("--defined-only")?, symbols("--undefined-only")?);
-        let java = sh.read_file(format!("{}/src/blockciphers/BlockCipher.java", jvm::SOURCES))?;
+        let java = sh.read_file(jvm::CLASS)?;
         let mut expected = c_interface::functions(sh)?;
         let natives = regex_lite::Regex::new(r"static native \w+ (\w+)")?;
         expected.extend(

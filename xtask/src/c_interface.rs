@@ -60,7 +60,9 @@ pub fn test(sh: &Shell) -> Result<()> {
         if linux.target == X86_64.target {
             cmd!(sh, "{program}").run()?;
             let compiler = tools::tool(sh, "c++", "g++")?;
-            cmd!(sh, "{compiler} -std=c++11 -xc++ {example...} -xnone {library} -Wl,--gc-sections -o {program}").run()?;
+            cmd!(sh, "{compiler} -std=c++11 -xc++ {example...} -xnone {library} -o {program}")
+                .arg("-Wl,--gc-sections")
+                .run()?;
             cmd!(sh, "{program}").run()?;
         }
     }

@@ -7,7 +7,8 @@ use xshell::{Shell, cmd};
 pub fn constant_time(sh: &Shell) -> Result<()> {
     const LEAKED: i32 = 99;
     let valgrind = tools::tool(sh, "valgrind", "valgrind")?;
-    cmd!(sh, "cargo build --quiet --locked --release --package probes --bin constant-time --target-dir target/valgrind")
+    cmd!(sh, "cargo build --quiet --locked --release --package probes --bin constant-time")
+        .arg("--target-dir=target/valgrind")
         .env("RUSTFLAGS", "--cfg blockciphers_valgrind")
         .run()?;
     let flags = ["--quiet", "--exit-on-first-error=yes", &format!("--error-exitcode={LEAKED}")];

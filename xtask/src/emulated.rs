@@ -87,7 +87,8 @@ pub fn test_cross(sh: &Shell) -> Result<()> {
     OTHER_CPUS.iter().try_for_each(|cpu| cpu.test(sh))?;
     // i686 runs natively, on its own C library.
     for program in test_programs(sh, I686)? {
-        cmd!(sh, "/usr/i686-linux-gnu/lib/ld-linux.so.2 --library-path /usr/i686-linux-gnu/lib {program} --quiet").run()?;
+        let folder = "/usr/i686-linux-gnu/lib";
+        cmd!(sh, "{folder}/ld-linux.so.2 --library-path {folder} {program} --quiet").run()?;
     }
     for target in ["thumbv7em-none-eabi", "wasm32-unknown-unknown"] {
         tools::cargo(sh, "build", target)?

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use xshell::{Cmd, Shell, cmd};
 
 pub const SOURCES: &str = "crates/blockciphers-ffi/java";
+pub const CLASS: &str = "crates/blockciphers-ffi/java/src/blockciphers/BlockCipher.java";
 const BOUNCY_CASTLE: &str = "org.bouncycastle:bcprov-jdk18on:1.87";
 
 /// Fetches an artifact with Maven, once.
@@ -32,7 +33,8 @@ pub fn jdk(sh: &Shell, name: &str) -> Result<PathBuf> {
 fn prepare<'a>(sh: &'a Shell, feature: &str, program: &str, artifacts: &[&str]) -> Result<Cmd<'a>> {
     use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
     let folder = tools::empty_folder(sh, "target/jvm")?;
-    cmd!(sh, "cargo rustc --quiet --locked --release --package blockciphers-ffi --features {feature} --crate-type cdylib").run()?;
+    let flags = ["--release", "--package=blockciphers-ffi", "--crate-type=cdylib"];
+    cmd!(sh, "cargo rustc --quiet --locked {flags...} --features {feature}").run()?;
     sh.copy_file(
         format!("target/release/{DLL_PREFIX}blockciphers_ffi{DLL_SUFFIX}"),
         folder.join(format!("{DLL_PREFIX}blockciphers{DLL_SUFFIX}")),
@@ -40,10 +42,7 @@ fn prepare<'a>(sh: &'a Shell, feature: &str, program: &str, artifacts: &[&str]) 
     let jars = artifacts.iter().map(|artifact| jar(sh, artifact)).collect::<Result<Vec<_>>>()?;
     let (path, javac, java) =
         (std::env::join_paths(jars.iter().chain([&folder]))?, jdk(sh, "javac")?, jdk(sh, "java")?);
-    let sources = [
-        format!("{SOURCES}/src/blockciphers/BlockCipher.java"),
-        format!("{SOURCES}/test/{program}.java"),
-    ];
+    let sources = [CLASS, &format!("{SOURCES}/test/{program}.java")];
     cmd!(sh, "{javac} -Xlint:all -Werror -cp {path} -d {folder} {sources...}").run()?;
     Ok(cmd!(sh, "{java} -cp {path} -Djava.library.path={folder}"))
 }
@@ -115,8 +114,9 @@ fn measurement(line: &str) -> Result<Value> {
     let mut sorted = samples.clone();
     sorted.sort_by(f64::total_cmp);
     Ok(json!({
-        "implementation": implementation, "cipher": "seed", "backend": backend, "requested_backend": requested,
-        "mode": mode, "op": op, "bytes": bytes.parse::<u64>()?, "experiment": "seed/jvm",
+        "implementation": implementation, "cipher": "seed", "backend": backend,
+        "requested_backend": requested, "mode": mode, "op": op,
+        "bytes": bytes.parse::<u64>()?, "experiment": "seed/jvm",
         "median_ns": sorted.get(sorted.len() / 2), "samples_ns": samples,
     }))
 }

@@ -54,7 +54,9 @@ pub fn xor(data: &mut [u8], mask: &[u8]) {
     let (mask_words, mask_tail) = mask[..len].as_chunks::<16>();
     for (word, mask) in words.iter_mut().zip(mask_words) {
         // Four words become one vector where there are vectors, and stay small where there are not.
-        let sums = const_array![0; 4, |i| u32::from_ne_bytes(array(&word[4 * i..])) ^ u32::from_ne_bytes(array(&mask[4 * i..]))];
+        let sums = const_array![0; 4, |i| {
+            u32::from_ne_bytes(array(&word[4 * i..])) ^ u32::from_ne_bytes(array(&mask[4 * i..]))
+        }];
         word.copy_from_slice(sums.map(u32::to_ne_bytes).as_flattened());
     }
     for (byte, mask) in tail.iter_mut().zip(mask_tail) {

@@ -10,7 +10,8 @@ macro_rules! unroll {
     };
     (@ $index:ident, $count:expr, $body:block, $($value:literal)*) => {{
         $(
-            #[allow(unconditional_panic, arithmetic_overflow, clippy::out_of_bounds_indexing, reason = "only past the count")]
+            #[allow(unconditional_panic, arithmetic_overflow, reason = "only past the count")]
+            #[allow(clippy::out_of_bounds_indexing, reason = "likewise")]
             if const { $value < $count } {
                 const $index: usize = $value;
                 $body

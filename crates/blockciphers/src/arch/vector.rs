@@ -207,7 +207,9 @@ impl<I: Isa> Lanes for I {
 
 #[inline(always)]
 fn load_records<I: Isa>(isa: I, bytes: &[u8], stride: usize) -> [I::Vector; 4] {
-    const_array![isa.zero(); 4, |i| isa.load_strided(&bytes[i * stride * I::Vector::LEN / 16..], stride)]
+    const_array![isa.zero(); 4, |i| {
+        isa.load_strided(&bytes[i * stride * I::Vector::LEN / 16..], stride)
+    }]
 }
 
 #[inline(always)]
@@ -224,4 +226,6 @@ fn transpose_each<V: Vector>(blocks: [V; 4]) -> [V; 4] {
 }
 
 /// The shuffles that rotate each 32-bit word left by whole bytes.
-pub const ROTATIONS: [[u8; 16]; 4] = const_array![[0; 16]; 4, |bytes| const_array![0; 16, |i| (i / 4 * 4 + (i + 4 - bytes) % 4) as u8]];
+pub const ROTATIONS: [[u8; 16]; 4] = const_array![[0; 16]; 4, |bytes| {
+    const_array![0; 16, |i| (i / 4 * 4 + (i + 4 - bytes) % 4) as u8]
+}];

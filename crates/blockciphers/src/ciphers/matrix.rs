@@ -92,9 +92,11 @@ impl Matrix {
     }
 
     pub(crate) const fn squared(&self) -> Self {
-        let entries = const_array![[0; MAX_DIMENSION]; MAX_DIMENSION, |row| const_array![0; MAX_DIMENSION, |i| {
-            self.multiply_row(row, &const_array![0; MAX_DIMENSION, |k| self.entries[k][i]])
-        }]];
+        let entries = const_array![[0; MAX_DIMENSION]; MAX_DIMENSION, |row| {
+            const_array![0; MAX_DIMENSION, |i| {
+                self.multiply_row(row, &const_array![0; MAX_DIMENSION, |k| self.entries[k][i]])
+            }]
+        }];
         Self { size: self.size, entries }
     }
 

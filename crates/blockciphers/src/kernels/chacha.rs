@@ -34,7 +34,9 @@ fn rounds<T: Word>(mut x: [T; 16]) -> [T; 16] {
     for _ in 0..6 {
         unroll!(QUARTER in 0..8 => {
             // Four columns, then four diagonals.
-            let [a, b, c, d] = const { const_array![0; 4, |row| 4 * row + (QUARTER + QUARTER / 4 * row) % 4] };
+            let [a, b, c, d] = const {
+                const_array![0; 4, |row| 4 * row + (QUARTER + QUARTER / 4 * row) % 4]
+            };
             x[a] = x[a].wrapping_add(x[b]);
             x[d] = (x[d] ^ x[a]).rotate_left(16);
             x[c] = x[c].wrapping_add(x[d]);
@@ -67,10 +69,14 @@ impl ChaCha12<'_> {
         let mut counters = lanes.splat(self.0[12]).wrapping_add(lanes.gather(&NUMBERS, 16)[0]);
         let mut stream = [0; LEN];
         for batch in data.chunks_mut(BLOCK_LEN * L::Word::LANES) {
-            let start = const_array![counters; 16, |i| if i == 12 { counters } else { lanes.splat(self.0[i]) }];
+            let start = const_array![counters; 16, |i| {
+                if i == 12 { counters } else { lanes.splat(self.0[i]) }
+            }];
             let mixed = rounds(start);
             unroll!(ROW in 0..4 => {
-                let words = const_array![counters; 4, |i| mixed[4 * ROW + i].wrapping_add(start[4 * ROW + i])];
+                let words = const_array![counters; 4, |i| {
+                    mixed[4 * ROW + i].wrapping_add(start[4 * ROW + i])
+                }];
                 lanes.scatter(words, &mut stream[16 * ROW..], BLOCK_LEN);
             });
             xor(batch, &stream);

@@ -84,6 +84,8 @@ fn mix_columns<S: Shape, const INVERSE: bool>(state: &mut [u8]) {
 #[inline(always)]
 fn product<S: Shape, const INVERSE: bool, const ROW: usize>(column: &[u8]) -> u8 {
     let mut sum = 0;
-    unroll!(I in 0..S::ROWS => { sum ^= AES.mul(const { Layer::<S, INVERSE>::MATRIX.entry(ROW, I) }, column[I]); });
+    unroll!(I in 0..S::ROWS => {
+        sum ^= AES.mul(const { Layer::<S, INVERSE>::MATRIX.entry(ROW, I) }, column[I]);
+    });
     sum
 }

@@ -62,7 +62,9 @@ pub fn invert<S: Shape>(keys: &[u8], inverse: &mut [u8], unmix: impl Fn(&mut [u8
 pub fn absorb_sbox_constant<S: Shape>(encrypt: &mut [u8], decrypt: &mut [u8]) {
     let mixed = const {
         let constants = [SBOX_CONSTANT; MAX_DIMENSION];
-        const_array![0; MAX_DIMENSION, |row| Layer::<S, ENCRYPT>::MATRIX.multiply_row(row, &constants)]
+        const_array![0; MAX_DIMENSION, |row| {
+            Layer::<S, ENCRYPT>::MATRIX.multiply_row(row, &constants)
+        }]
     };
     let last = encrypt.len() - S::Block::LEN;
     let (inner, last_key) = encrypt.split_at_mut(last);

@@ -174,7 +174,10 @@ proptest! {
     }
 
     #[test]
-    fn any_message_at_any_length(cipher in select(CipherInfo::all().iter().collect::<Vec<_>>()), len in 0..1500_usize) {
+    fn any_message_at_any_length(
+        cipher in select(CipherInfo::all().iter().collect::<Vec<_>>()),
+        len in 0..1500_usize,
+    ) {
         at_lengths(cipher, Mode::Ctr, [len].into_iter());
     }
 

@@ -78,6 +78,18 @@ fn research_ciphers() {
     assert_eq!((covered.len(), CipherInfo::all().len()), (16, 26));
 }
 
+/// Both ends of the ciphertext depend on all of the message. The value is our own, from a
+/// little-endian machine, where `rustcrypto.rs` checks the same code against another crate.
+#[test]
+fn adiantum_over_two_hash_chunks() {
+    for keyed in on_every_backend(info("aes-256"), Mode::Adiantum, Padding::None, &counting::<32>())
+    {
+        let sector = crate::encrypt(&keyed, &counting::<32>(), &[], &counting::<1100>());
+        assert_eq!(sector[..16], unhex("522c29dde0d0aee73f02023060e4f15c"));
+        assert_eq!(sector[1084..], unhex("5a036a7bb65f3b9718ca5590f02294c6"));
+    }
+}
+
 #[test]
 fn scytale_places_password_bytes_and_counts_those_it_drops() {
     let key = research::scytale(&[b'.'; 64], b"LoveCat").unwrap();

@@ -93,15 +93,22 @@ proptest! {
     }
 
     #[test]
-    fn sector_modes(key: [u8; 32], tweak: [u8; 16], len in 16..2500_usize) {
+    fn xts(key: [u8; 32], tweak: [u8; 16], len in 16..2500_usize) {
         let message = noise(1, len);
         let mut data = message.clone();
         let half = |key| aes::Aes128::new_from_slice(key).unwrap();
-        xts_mode::Xts128::new(half(&key[..16]), half(&key[16..])).encrypt_sector(&mut data, tweak.into());
+        let theirs = xts_mode::Xts128::new(half(&key[..16]), half(&key[16..]));
+        theirs.encrypt_sector(&mut data, tweak.into());
         expect("aes-128", Mode::Xts, &key, &tweak, &message, &data);
+    }
 
+    #[test]
+    #[cfg_attr(target_endian = "big", ignore = "the `adiantum` crate's NH assumes little-endian words")]
+    fn adiantum(key: [u8; 32], tweak: [u8; 16], len in 16..2500_usize) {
+        let message = noise(1, len);
         let (mut data, tweak) = (message.clone(), &tweak[..len % 17]);
-        adiantum::Cipher::<chacha20::XChaCha12, aes::Aes256>::new(&key.into()).encrypt(&mut data, tweak);
+        let theirs = adiantum::Cipher::<chacha20::XChaCha12, aes::Aes256>::new(&key.into());
+        theirs.encrypt(&mut data, tweak);
         expect("aes-256", Mode::Adiantum, &key, tweak, &message, &data);
     }
 }

@@ -97,7 +97,10 @@ fn file_bytes(results: &Results) -> usize {
 
 fn report(results: &Results, document: &mut Document) {
     let bytes = file_bytes(results);
-    document.text(format!("CBC over {bytes} bytes. Pairs are encrypt / decrypt. The paper ran Java; our bytewise versions are Rust."));
+    document.text(format!(
+        "CBC over {bytes} bytes. Pairs are encrypt / decrypt. The paper ran Java; our bytewise \
+         versions are Rust."
+    ));
     let nanoseconds = |bits, version: usize| {
         OPS.map(|op| Some(16e3 / results.megabytes_per_second(versions(bits, op, bytes)[version])?))
     };
@@ -226,7 +229,10 @@ fn report_analysis(results: &Results, document: &mut Document) -> Option<()> {
         );
     }
     document.table(table);
-    document.text("The paper gives 93.79% diffusion against AES's 100% at one point; 15 of 16 bytes is 93.75%.");
+    document.text(
+        "The paper gives 93.79% diffusion against AES's 100% at one point; 15 of 16 bytes is \
+         93.75%.",
+    );
     crate::analysis::report(&analyses.map(Clone::clone), document);
     Some(())
 }

@@ -116,7 +116,10 @@ fn report(results: &Results, document: &mut Document) {
         Table::new("Mbps with 32-bit tables at the paper's other clocks", "Key bits", KEY_BITS);
     OTHER_CLOCKS.iter().for_each(|(label, row)| table.row(label, row));
     document.table(table);
-    document.text("Another of its tables prints 48.7 for the 50.7, and its 900 MHz decryption key schedule repeats the 450 MHz one.");
+    document.text(
+        "Another of its tables prints 48.7 for the 50.7, and its 900 MHz decryption key schedule \
+         repeats the 450 MHz one.",
+    );
     let mut table = Table::new("The next rungs: Mbps to encrypt / decrypt", "Key bits", KEY_BITS);
     for backend in
         ladder(results.record.machine.backends.iter().filter_map(|name| Backend::from_name(name)))

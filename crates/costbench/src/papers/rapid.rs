@@ -100,9 +100,10 @@ fn with_set_up(results: &Results, kind: Kind, bytes: usize) -> Option<Estimate> 
 fn report(results: &Results, document: &mut Document) {
     let (count, bytes, _) = totals(results, OURS, Op::Encrypt);
     document.text(format!(
-        "AES-128 over {count} files of {} KB on average; the paper had 50 of 948 KB. Pairs are encrypt / decrypt. The \
-         paper does not say how often \"Existing\" builds its S-box: we assume once a call. Its decryption takes 0.62 s \
-         whatever the file's size, which no cipher can do.",
+        "AES-128 over {count} files of {} KB on average; the paper had 50 of 948 KB. Pairs are \
+         encrypt / decrypt. The paper does not say how often \"Existing\" builds its S-box: we assume \
+         once a call. Its decryption takes 0.62 s whatever the file's size, which no cipher can \
+         do.",
         figure(bytes / 1024.0 / count as f64)
     ));
     let mut table =

@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 use std::process::Stdio;
 use std::time::Duration;
 
-/// A quick run in schema 1, with its samples and pictures trimmed, which every later version must render. Never regenerate it.
+/// A quick run in schema 1, with its samples and pictures trimmed, which every later version must
+/// render. Never regenerate it.
 const SCHEMA_1: &str = include_str!("../data/schema-1.json");
 
 fn record(cpu: &str, median_ns: f64) -> String {
@@ -24,13 +25,17 @@ fn list_follows_the_contract() {
     let list = Folder::new().json("list");
     let seed = &list["ciphers"][3];
     assert_eq!(list["ciphers"].as_array().unwrap().len(), 26);
-    let expected = json!({ "name": "seed", "block_bytes": 16, "key_bytes": 16, "rounds": 16, "status": "standard", "backends": seed["backends"] });
+    let expected = json!({
+        "name": "seed", "block_bytes": 16, "key_bytes": 16, "rounds": 16, "status": "standard",
+        "backends": seed["backends"],
+    });
     assert_eq!((seed, &seed["backends"][2]), (&expected, &json!("bitsliced")));
 }
 
 #[test]
 fn run_measures_every_combination_and_checks_every_peer() {
-    let line = "run --cipher aes-256,rijndael192-k128 --mode ecb,cbc,cfb,ofb,ctr,xts,gcm,adiantum --op encrypt,decrypt,key-setup";
+    let line = "run --cipher aes-256,rijndael192-k128 --mode ecb,cbc,cfb,ofb,ctr,xts,gcm,adiantum \
+                --op encrypt,decrypt,key-setup";
     let record =
         Folder::new().json(&format!("{line} --backend auto,table --size 100 --samples 1 --peers"));
     let all = record["measurements"].as_array().unwrap();

@@ -61,7 +61,9 @@ macro_rules! assembled {
                 entry!($token, $folder, $name, $kernel);
                 // SAFETY: `self` proves the instructions that the function uses. It was compiled from
                 // `Kernel::run`, which is safe with a kernel and two slices that are all live.
-                unsafe { entry(&raw mut kernel, input.as_ptr(), input.len(), data.as_mut_ptr(), data.len()) }
+                unsafe {
+                    entry(&raw mut kernel, input.as_ptr(), input.len(), data.as_mut_ptr(), data.len())
+                }
             }
         }
     )*};
@@ -247,7 +249,10 @@ mod emitting {
         let product;
         // SAFETY: this build assumes PMULL, which has no intrinsic here. It touches only its operands.
         unsafe {
-            core::arch::asm!("vmull.p64 {}, {}, {}", lateout(qreg) product, in(dreg) a, in(dreg) b, options(pure, nomem, nostack));
+            core::arch::asm!(
+                "vmull.p64 {}, {}, {}", lateout(qreg) product, in(dreg) a, in(dreg) b,
+                options(pure, nomem, nostack),
+            );
         }
         product
     }

@@ -110,7 +110,9 @@ pub fn add_and_unslice<L: Lanes, S: Shape, const W: usize, const R: usize>(
                 state[i] = transpose_bits(add(&state[i], &key[i]));
             }
             for index in 0..8 {
-                let rows = const_array![[state[0][0]; W]; R, |row| const_array![state[0][0]; W, |word| state[row * W + word][index]]];
+                let rows = const_array![[state[0][0]; W]; R, |row| {
+                    const_array![state[0][0]; W, |word| state[row * W + word][index]]
+                }];
                 store_rows::<L, S, W, R>(lanes, rows, &mut batch[index * len..][..len]);
             }
         },
@@ -127,18 +129,25 @@ pub fn slice_key<T: Word, const W: usize, const R: usize>(
         #[inline(always)]
         || {
             for i in 0..W * R {
-                unroll!(BIT in 0..8 => { key[i / W][i % W][BIT] = rows[i / W][i % W].spread_bit(BIT as u32); });
+                unroll!(BIT in 0..8 => {
+                    key[i / W][i % W][BIT] = rows[i / W][i % W].spread_bit(BIT as u32);
+                });
             }
         },
     );
 }
 
 /// Vector code must be inlined into its entry point, but both directions can share scalar code.
+/// Firmware often links only one direction, which is smaller inlined.
 #[inline(always)]
 fn shared_if_scalar<T: Word>(work: impl FnOnce()) {
     #[inline(never)]
     fn out_of_line(work: impl FnOnce()) {
         work();
     }
-    if const { T::LANES <= 2 } { out_of_line(work) } else { work() }
+    if const { T::LANES <= 2 && cfg!(not(target_os = "none")) } {
+        out_of_line(work)
+    } else {
+        work()
+    }
 }

@@ -141,7 +141,8 @@ fn product_plane<T: Word, M: Mixing, const PLANE: usize, const W: usize, const R
             (count, sources)
         };
         for source in 0..count {
-            let terms = binary_product::<T, M, BIT, R>(const_array![sum[0]; R, |row| from[row][word][sources[source]]]);
+            let column = const_array![sum[0]; R, |row| from[row][word][sources[source]]];
+            let terms = binary_product::<T, M, BIT, R>(column);
             sum = const_array![sum[0]; R, |row| sum[row] ^ terms[row]];
         }
     });

@@ -150,7 +150,9 @@ pub fn batches<L: Lanes, S: Shape, const DECRYPT: bool, const W: usize, const R:
             for state in &mut states[..count] {
                 // One pass for each row, which stays in registers from the key to ShiftRows.
                 for row in 0..S::ROWS {
-                    let words = const_array![key[0][0]; W, |word| add_and_substitute(&state[row][word], &key[row][word])];
+                    let words = const_array![key[0][0]; W, |word| {
+                        add_and_substitute(&state[row][word], &key[row][word])
+                    }];
                     let to = if mixes { &mut shifted[row] } else { &mut state[row] };
                     shift_planes::<_, S, DECRYPT, W>(row, words, to);
                 }
@@ -179,7 +181,8 @@ fn shift_planes<T: Word, S: Shape, const DECRYPT: bool, const W: usize>(
     unroll!(ROW in 0..S::ROWS => {
         if row == ROW {
             for bit in 0..8 {
-                let shifted = shift_row::<T, S, DECRYPT, ROW, W>(const_array![words[0][0]; W, |word| words[word][bit]]);
+                let plane = const_array![words[0][0]; W, |word| words[word][bit]];
+                let shifted = shift_row::<T, S, DECRYPT, ROW, W>(plane);
                 for word in 0..W {
                     to[word][bit] = shifted[word];
                 }

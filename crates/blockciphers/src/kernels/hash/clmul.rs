@@ -81,7 +81,8 @@ impl<I: Aes> Kernel<I> for RaisePowers<'_> {
             let (lower, higher) = (16 * POWERS - known, 16 * POWERS - 2 * known);
             let highest = isa.broadcast(&powers[lower..]);
             for offset in (0..known / I::Vector::LEN).map(|i| i * I::Vector::LEN) {
-                multiply(isa, isa.load(&powers[lower + offset..]), highest).store(&mut powers[higher + offset..]);
+                let product = multiply(isa, isa.load(&powers[lower + offset..]), highest);
+                product.store(&mut powers[higher + offset..]);
             }
         });
     }

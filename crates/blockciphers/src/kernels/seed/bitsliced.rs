@@ -30,7 +30,9 @@ impl<T: Word> G<T> for Circuit {
 #[inline(always)]
 fn mix<T: Word>(bytes: T) -> T {
     const DIAGONALS: [u32; 4] = const_array![0; 4, |distance| {
-        u32::from_le_bytes(const_array![0; 4, |to| MASKS[(to + 4 - distance) % 4].to_le_bytes()[to]])
+        u32::from_le_bytes(const_array![0; 4, |to| {
+            MASKS[(to + 4 - distance) % 4].to_le_bytes()[to]
+        }])
     }];
     bytes.mask(DIAGONALS[0])
         ^ bytes.rotate_left(8).mask(DIAGONALS[1])

@@ -36,8 +36,12 @@ impl<I: Rounds> G<I::Vector> for ViaAes<I> {
         });
         unroll!(INDEX in 0..N => {
             let nibbles = words[INDEX].nibbles();
-            let sboxes = const_array![nibbles[0]; 2, |which| sum_of_look_ups(nibbles, &Self::AFTER[which])];
-            let terms = const_array![nibbles[0]; 4, |byte| sboxes[byte % 2].shuffle(&SPREAD[byte]).mask(MASKS[byte])];
+            let sboxes = const_array![nibbles[0]; 2, |which| {
+                sum_of_look_ups(nibbles, &Self::AFTER[which])
+            }];
+            let terms = const_array![nibbles[0]; 4, |byte| {
+                sboxes[byte % 2].shuffle(&SPREAD[byte]).mask(MASKS[byte])
+            }];
             words[INDEX] = (terms[0] ^ terms[2]) ^ (terms[1] ^ terms[3]);
         });
         words

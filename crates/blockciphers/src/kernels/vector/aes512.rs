@@ -49,7 +49,9 @@ const fn destination<const DECRYPT: bool>(source: usize) -> usize {
 
 const fn shuffles(from: &Layout, to: &Layout) -> Shuffles {
     let position = invert_permutation(from);
-    const_array![[0; 16]; 4, |part| const_array![0; 16, |i| position[to[16 * part + i] as usize] % 16]]
+    const_array![[0; 16]; 4, |part| {
+        const_array![0; 16, |i| position[to[16 * part + i] as usize] % 16]
+    }]
 }
 
 /// Sorts two columns into one word for each part.
@@ -74,7 +76,9 @@ impl Form for Aes512Shape {
 
     #[inline(always)]
     fn load<I: Isa, const DECRYPT: bool>(isa: I, blocks: &[u8]) -> State<I> {
-        let pairs = const_array![isa.zero(); 4, |i| isa.load_strided(&blocks[16 * i..], 64).shuffle(&SPLIT)];
+        let pairs = const_array![isa.zero(); 4, |i| {
+            isa.load_strided(&blocks[16 * i..], 64).shuffle(&SPLIT)
+        }];
         reenter(transpose(pairs), &const { shuffles(&PLAIN, &Layouts::<DECRYPT>::ENTERING) })
     }
 
@@ -111,7 +115,9 @@ impl Form for Aes512Shape {
         mut state: State<I>,
         key: State<I>,
     ) -> State<I> {
-        unroll!(PART in 0..4 => { state[PART] = isa.last_round::<DECRYPT>(state[PART], key[PART]); });
+        unroll!(PART in 0..4 => {
+            state[PART] = isa.last_round::<DECRYPT>(state[PART], key[PART]);
+        });
         state
     }
 
