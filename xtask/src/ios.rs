@@ -12,7 +12,9 @@ const SLICES: [(&str, &str, &str); 2] = [
 ];
 
 pub fn run(sh: &Shell) -> Result<()> {
-    let functions = c_interface::functions(sh)?;
+    let mut functions = c_interface::functions(sh)?;
+    // Without it, an app that pulls in the compiler's division routines would not link.
+    functions.push("rust_eh_personality".into());
     let ciphers = |target: &str| -> Result<PathBuf> {
         tools::ffi_library(sh, target, "staticlib")?.run()?;
         Ok(format!("target/{target}/dist/libblockciphers_ffi.a").into())

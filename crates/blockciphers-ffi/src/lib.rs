@@ -8,18 +8,9 @@ mod buffers;
 mod context;
 #[cfg(feature = "jni")]
 mod jni;
+#[cfg(not(any(feature = "std", test)))]
+mod runtime;
 mod status;
 
 pub use context::*;
 pub use status::*;
-
-/// Bad input never panics. If a bug does, nothing may unwind into the caller.
-#[cfg(not(any(feature = "std", test)))]
-#[panic_handler]
-fn panic(_: &core::panic::PanicInfo) -> ! {
-    // SAFETY: this is its signature in every C library.
-    unsafe extern "C" {
-        safe fn abort() -> !;
-    }
-    abort()
-}
