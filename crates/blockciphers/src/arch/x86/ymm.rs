@@ -140,10 +140,11 @@ impl Vector for Ymm {
         if stride == 16 {
             return self.store(bytes);
         }
+        // Pinned, or neighbouring stores would be merged at the price of moves between lanes.
         let (low, high) = bytes.split_at_mut(stride);
         let (low, high) = (low[..16].as_mut_ptr(), high[..16].as_mut_ptr());
         // SAFETY: `self` proves AVX2, and each pointer has 16 bytes behind it.
-        unsafe { _mm256_storeu2_m128i(high.cast(), low.cast(), self.0) }
+        unsafe { _mm256_storeu2_m128i(high.cast(), low.cast(), self.pin().0) }
     }
 
     #[inline(always)]

@@ -5,11 +5,10 @@
 //! is an AES round on each part, the column sums of its partner, and one shuffle.
 
 use super::{Form, Position, Rounds, State};
-use crate::arch::{Isa, Vector, transpose};
+use crate::arch::{Isa, Vector};
 use crate::ciphers::aes::AesShape;
 use crate::ciphers::{Layer, research::Aes512Shape};
 use crate::field::invert_permutation;
-use crate::word::Word;
 
 /// For each byte of each part, its index in the block.
 type Layout = [u8; 64];
@@ -54,8 +53,25 @@ const fn shuffles(from: &Layout, to: &Layout) -> Shuffles {
     }]
 }
 
-/// Sorts two columns into one word for each part.
-const SPLIT: [u8; 16] = const_array![0; 16, |i| PLAIN[i / 4 * 16 + i % 4]];
+/// Sorts pair `n` of columns into one word for each part, with part `p` in word `p ^ n`.
+const SPLIT: Shuffles =
+    const_array![[0; 16]; 4, |pair| const_array![0; 16, |i| PLAIN[((i / 4) ^ pair) * 16 + i % 4]]];
+const JOIN: Shuffles = const_array![[0; 16]; 4, |pair| invert_permutation(&SPLIT[pair])];
+
+/// What [`exchange_words`] makes of the split pairs.
+const GATHERED: Layout = const_array![0; 64, |i| PLAIN[i ^ (i / 16 * 4)]];
+
+/// Moves word `w` of vector `n` to vector `n ^ w`. Unlike a transposition, it needs no shuffle.
+#[inline(always)]
+fn exchange_words<V: Vector>(vectors: [V; 4]) -> [V; 4] {
+    // Pinned, or the optimiser would merge the blends with the shuffles around them, for the worse.
+    let mut vectors = const_array![vectors[0]; 4, |n| vectors[n].pin()];
+    unroll!(BIT in 0..2 => {
+        let mask = &const { const_array![0; 16, |i| if (i / 4) >> BIT & 1 == 1 { 0xff } else { 0 }] };
+        vectors = const_array![vectors[0]; 4, |n| vectors[n].blend(vectors[n ^ (1 << BIT)], mask).pin()];
+    });
+    vectors
+}
 
 #[inline(always)]
 fn reenter<V: Vector>(parts: [V; 4], shuffles: &Shuffles) -> [V; 4] {
@@ -64,10 +80,12 @@ fn reenter<V: Vector>(parts: [V; 4], shuffles: &Shuffles) -> [V; 4] {
 
 /// Adds to each byte the sum of the same column in the rows of the other parity.
 #[inline(always)]
-fn add_partner_sums<T: Word>(parts: [T; 4]) -> [T; 4] {
+fn add_partner_sums<V: Vector>(parts: [V; 4]) -> [V; 4] {
+    const REVERSED: [u8; 16] = const_array![0; 16, |i| i as u8 ^ 3];
+    const NEIGHBOURS: [u8; 16] = const_array![0; 16, |i| i as u8 ^ 1];
     const_array![parts[0]; 4, |part| {
-        let pairs = parts[part ^ 1] ^ parts[part ^ 1].rotate_left(16);
-        (parts[part] ^ pairs) ^ pairs.rotate_left(8)
+        let pairs = parts[part ^ 1] ^ parts[part ^ 1].shuffle(&REVERSED);
+        ((parts[part] ^ pairs) ^ pairs.shuffle(&NEIGHBOURS)).pin()
     }]
 }
 
@@ -76,20 +94,20 @@ impl Form for Aes512Shape {
 
     #[inline(always)]
     fn load<I: Isa, const DECRYPT: bool>(isa: I, blocks: &[u8]) -> State<I> {
-        let pairs = const_array![isa.zero(); 4, |i| {
-            isa.load_strided(&blocks[16 * i..], 64).shuffle(&SPLIT)
+        let pairs = const_array![isa.zero(); 4, |pair| {
+            isa.load_strided(&blocks[16 * pair..], 64).shuffle(&SPLIT[pair])
         }];
-        reenter(transpose(pairs), &const { shuffles(&PLAIN, &Layouts::<DECRYPT>::ENTERING) })
+        let entering = &const { shuffles(&GATHERED, &Layouts::<DECRYPT>::ENTERING) };
+        reenter(exchange_words(pairs), entering)
     }
 
     #[inline(always)]
     fn store<I: Isa, const DECRYPT: bool>(state: State<I>, blocks: &mut [u8]) {
-        let to_plain = &const { shuffles(&Layouts::<DECRYPT>::SHIFTED, &PLAIN) };
+        let leaving = &const { shuffles(&Layouts::<DECRYPT>::SHIFTED, &GATHERED) };
         let pairs =
-            transpose(const_array![state[0]; 4, |part| state[part].shuffle(&to_plain[part])]);
+            exchange_words(const_array![state[0]; 4, |part| state[part].shuffle(&leaving[part])]);
         unroll!(PAIR in 0..4 => {
-            let columns = pairs[PAIR].shuffle(&const { invert_permutation(&SPLIT) });
-            columns.store_strided(&mut blocks[16 * PAIR..], 64);
+            pairs[PAIR].shuffle(&JOIN[PAIR]).store_strided(&mut blocks[16 * PAIR..], 64);
         });
     }
 
@@ -105,6 +123,11 @@ impl Form for Aes512Shape {
         key: State<I>,
     ) -> State<I> {
         unroll!(PART in 0..4 => { state[PART] = isa.round::<DECRYPT>(state[PART], key[PART]); });
+        state
+    }
+
+    #[inline(always)]
+    fn finish_round<I: Isa, const DECRYPT: bool>(state: State<I>) -> State<I> {
         let next = &const { shuffles(&Layouts::<DECRYPT>::MIXED, &Layouts::<DECRYPT>::ENTERING) };
         reenter(add_partner_sums(state), next)
     }
@@ -129,14 +152,10 @@ impl Form for Aes512Shape {
             _ => &Layouts::<DECRYPT>::ENTERING,
         };
         let arranged = layout.map(|index| key[usize::from(index)]);
-        let (words, key) = (arranged.as_chunks().0, key.as_chunks_mut().0);
-        for column in 0..4 {
-            let parts = const_array![0; 4, |part| u32::from_le_bytes(words[4 * part + column])];
+        for (index, byte) in key.iter_mut().enumerate() {
             // Adding the sums twice changes nothing, so this cancels what the round does to the key.
-            let parts = if before_sums { add_partner_sums(parts) } else { parts };
-            for (part, word) in parts.into_iter().enumerate() {
-                key[4 * part + column] = word.to_le_bytes();
-            }
+            let partners = &arranged[(index ^ 16) & !3..][..if before_sums { 4 } else { 0 }];
+            *byte = partners.iter().fold(arranged[index], |sum, partner| sum ^ partner);
         }
     }
 }

@@ -69,12 +69,19 @@ impl<S: FourRows> Form for S {
         unroll!(PART in 0..S::PARTS => {
             let (x, key) = (state[PART], key[PART]);
             state[PART] = if const { S::IS_BINARY } {
-                let x = isa.last_round::<DECRYPT>(x, key);
-                let opposite = x.rotate_left(16);
-                (x ^ opposite).rotate_left(24) ^ opposite
+                isa.last_round::<DECRYPT>(x, key)
             } else {
                 isa.round::<DECRYPT>(x, key)
             };
+        });
+        state
+    }
+
+    #[inline(always)]
+    fn finish_round<I: Isa, const DECRYPT: bool>(mut state: State<I>) -> State<I> {
+        unroll!(PART in 0..if S::IS_BINARY { S::PARTS } else { 0 } => {
+            let opposite = state[PART].rotate_left(16);
+            state[PART] = (state[PART] ^ opposite).rotate_left(24) ^ opposite;
         });
         state
     }
@@ -133,10 +140,7 @@ fn trade<S: FourRows, I: Isa, const DECRYPT: bool>([low, high, ..]: State<I>) ->
         }
         (crossing, shuffle)
     };
-    [
-        low.blend(high, crossing).shuffle(shuffle),
-        high.blend(low, crossing).shuffle(shuffle),
-        low,
-        low,
-    ]
+    // A second blend would compete with the AES rounds for the same execution units.
+    let traded = low.blend(high, crossing).pin();
+    [traded.shuffle(shuffle), (low ^ high ^ traded).shuffle(shuffle), low, low]
 }

@@ -15,6 +15,7 @@ use super::{ENCRYPT, FEW_REGISTERS, bitsliced, whole_batches};
 use crate::arch::{Isa, Kernel, Vector};
 use crate::bytes::ByteArray;
 use crate::ciphers::Shape;
+use crate::word::Word;
 use core::marker::PhantomData;
 
 /// A block in the first [`Form::PARTS`] vectors, and another in each further 128 bits of them.
@@ -35,7 +36,10 @@ pub trait Form: Shape {
     fn load<I: Isa, const DECRYPT: bool>(isa: I, blocks: &[u8]) -> State<I>;
     fn store<I: Isa, const DECRYPT: bool>(state: State<I>, blocks: &mut [u8]);
     fn load_key<I: Isa>(isa: I, key: &[u8]) -> State<I>;
+    /// A round up to and including its AES rounds.
     fn round<I: Rounds, const DECRYPT: bool>(isa: I, state: State<I>, key: State<I>) -> State<I>;
+    /// The mixing that those leave undone.
+    fn finish_round<I: Isa, const DECRYPT: bool>(state: State<I>) -> State<I>;
     fn last_round<I: Rounds, const DECRYPT: bool>(
         isa: I,
         state: State<I>,
@@ -93,12 +97,7 @@ fn groups<'a, I: Rounds, S: Form, const DECRYPT: bool, const N: usize>(
                 if I::ADDS_KEY_FIRST { entered } else { entered ^ whitening[part] }
             }];
         });
-        for key in steps.mixing.chunks_exact(S::Block::LEN) {
-            let key = S::load_key(isa, key);
-            unroll!(INDEX in 0..N => {
-                states[INDEX] = S::round::<I, DECRYPT>(isa, states[INDEX], key);
-            });
-        }
+        mixing_rounds::<I, S, DECRYPT, N>(isa, steps.mixing, &mut states);
         let key = S::load_key(isa, steps.last);
         unroll!(INDEX in 0..N => {
             let state = S::last_round::<I, DECRYPT>(isa, states[INDEX], key);
@@ -109,6 +108,35 @@ fn groups<'a, I: Rounds, S: Form, const DECRYPT: bool, const N: usize>(
         });
     }
     rest
+}
+
+/// Keeps each state's AES rounds away from the mixing that waits for them.
+#[inline(always)]
+fn mixing_rounds<I: Rounds, S: Form, const DECRYPT: bool, const N: usize>(
+    isa: I,
+    keys: &[u8],
+    states: &mut [State<I>; N],
+) {
+    // Usually every key leads: all states start its round, and then all finish it. Two large states
+    // do better out of step, each finishing a round only when the following key needs it.
+    let staggered = const { I::HARDWARE && N == 2 && S::PARTS == 4 };
+    let (leading, following) = keys.split_at(if staggered { S::Block::LEN } else { keys.len() });
+    for key in leading.chunks_exact(S::Block::LEN) {
+        let key = S::load_key(isa, key);
+        unroll!(INDEX in 0..N => {
+            states[INDEX] = S::round::<I, DECRYPT>(isa, states[INDEX], key);
+        });
+        for key in following.chunks_exact(S::Block::LEN) {
+            unroll!(INDEX in 0..N => {
+                let state = S::finish_round::<I, DECRYPT>(states[INDEX]);
+                let state = S::round::<I, DECRYPT>(isa, state, S::load_key(isa, key));
+                states[INDEX] = const_array![state[0]; 4, |part| state[part].pin()];
+            });
+        }
+        unroll!(INDEX in 0..N => {
+            states[INDEX] = S::finish_round::<I, DECRYPT>(states[INDEX]);
+        });
+    }
 }
 
 /// CBC encryption for AES, which keeps the chain in a register and in the rounds' basis.

@@ -2,310 +2,400 @@
 	push	{r4, r5, r6, r7, r8, r9, r10, r11, lr}
 	sub	sp, sp, #4
 	vpush	{d8, d9, d10, d11, d12, d13, d14, d15}
-	sub	sp, sp, #264
+	sub	sp, sp, #336
 	cmp	r2, #63
-	str	r1, [sp, #48]
-	bls	14f
-	sub	r1, r2, #64
-	sub	lr, r2, #128
-	cmp	lr, r1
-	bhi	15f
-	ldr	r0, [sp, #368]
-	bics	r6, r0, #-2147483585
-	beq	13f
-	ldr	r2, [sp, #48]
-	add	r5, sp, #200
-	add	r12, r5, #16
-	add	r7, sp, #72
-	add	r8, r2, r1
-	add	r2, r2, lr
-	add	r1, r2, #48
-	str	r1, [sp, #32]
-	add	r1, r2, #32
-	str	r1, [sp, #28]
-	add	r1, r2, #16
-	str	r1, [sp, #24]
-	add	r1, r12, #32
-	str	r1, [sp, #68]
-	add	r1, r12, #16
-	add	r10, r7, #16
-	str	r1, [sp, #64]
-	add	r1, r10, #32
-	str	r1, [sp, #60]
-	add	r1, r10, #16
-	str	r1, [sp, #56]
-	add	r1, r8, #48
-	str	r1, [sp, #20]
-	add	r1, r8, #32
-	add	r0, sp, #136
-	str	r1, [sp, #16]
-	add	r1, r8, #16
-	add	r4, r0, #16
-	str	r1, [sp, #12]
-	bic	r1, lr, #63
-	str	r2, [sp, #36]
-	add	r11, r4, #32
-	str	r8, [sp, #40]
-	add	r12, r4, #16
 	str	r1, [sp, #8]
-	ldr	r4, 18f
-	ldr	r8, 19f
-	vldr	d18, 16f
+	bls	20f
+	sub	r0, r2, #64
+	sub	r8, r2, #128
+	cmp	r8, r0
+	bhi	21f
+	ldr	r1, [sp, #440]
+	bics	r1, r1, #-2147483585
+	str	r1, [sp, #60]
+	beq	19f
+	add	r1, sp, #80
+	add	r2, sp, #144
+	add	r4, r1, #16
+	ldr	r1, [sp, #8]
+	add	r6, r4, #32
+	str	r4, [sp, #56]
+	add	r0, r1, r0
+	add	r1, r1, r8
+	add	r4, r4, #16
+	str	r4, [sp, #40]
+	add	r4, r1, #48
+	add	r10, r2, #16
+	str	r4, [sp, #36]
+	add	r4, r1, #32
+	str	r1, [sp, #48]
+	add	r1, r1, #16
+	str	r1, [sp, #28]
+	add	r1, r10, #32
+	str	r1, [sp, #76]
+	add	r1, r10, #16
+	add	r5, sp, #208
+	str	r1, [sp, #72]
+	add	r1, r0, #48
+	str	r1, [sp, #24]
+	add	r1, r0, #32
+	str	r0, [sp, #52]
+	add	r0, r0, #16
+	add	lr, r5, #16
+	str	r0, [sp, #16]
+	add	r0, lr, #32
+	str	r0, [sp, #68]
+	add	r0, lr, #16
+	str	r6, [sp, #44]
+	add	r7, sp, #272
+	str	r4, [sp, #32]
+	mov	r9, r10
+	str	r1, [sp, #20]
+	add	r12, r7, #16
+	str	r0, [sp, #64]
+	add	r11, r12, #32
+	ldr	r4, 22f
+	add	r12, r12, #16
+	ldr	r10, 23f
+	bic	r8, r8, #63
 2:
 	add	r4, pc, r4
-	vldr	d19, 17f
+	vldr	d18, 6f
+	vldr	d19, 4f
 3:
-	add	r8, pc, r8
-	str	r10, [sp, #44]
-	b	6f
+	add	r10, pc, r10
+	vldr	d15, 5f
+	str	r8, [sp, #12]
+	b	7f
+	.p2align	3
 4:
-	ldr	r1, [sp, #32]
-	add	r2, r9, #16
-	ldr	r6, [sp, #52]
-	add	r3, r2, #48
-	vld1.8	{d4, d5}, [r1]
-	add	r7, sp, #72
-	subs	r6, r6, #64
-	ldr	r1, [sp, #24]
-	aese.8	q2, q0
-	veor	q13, q13, q2
-	vld1.8	{d6, d7}, [r1]
-	ldr	r1, [sp, #36]
-	aese.8	q3, q1
-	veor	q11, q11, q3
-	vld1.8	{d8, d9}, [r1]
-	ldr	r1, [sp, #28]
-	aese.8	q4, q14
-	veor	q10, q10, q4
-	vld1.8	{d10, d11}, [r1]
-	aese.8	q5, q15
-	veor	q12, q12, q5
-	vzip.32	q12, q13
-	vzip.32	q10, q11
-	ldr	r10, [sp, #44]
-	vtbl.8	d29, {d24}, d19
-	vtbl.8	d25, {d25}, d19
-	vtbl.8	d28, {d20}, d19
-	vtbl.8	d24, {d21}, d19
-	vtbl.8	d21, {d27}, d19
-	vtbl.8	d27, {d26}, d19
-	vtbl.8	d26, {d22}, d19
-	vst1.8	{d24, d25}, [r2]!
-	vtbl.8	d20, {d23}, d19
-	vst1.8	{d26, d27}, [r2]!
-	vst1.8	{d28, d29}, [r9]
-	vst1.8	{d20, d21}, [r2]
-	ldr	r4, 21f
+	.byte	0
+	.byte	12
+	.byte	1
+	.byte	13
+	.byte	2
+	.byte	14
+	.byte	3
+	.byte	15
+	.p2align	3
 5:
-	add	r4, pc, r4
-	beq	13f
+	.byte	4
+	.byte	8
+	.byte	5
+	.byte	9
+	.byte	6
+	.byte	10
+	.byte	7
+	.byte	11
+	.p2align	3
 6:
-	ldr	r1, [sp, #20]
-	vmov.i32	q8, #0x0
-	mov	r9, r3
-	vld1.8	{d26, d27}, [r1]
-	ldr	r1, [sp, #16]
-	vld1.8	{d24, d25}, [r1]
-	ldr	r1, [sp, #12]
-	vld1.8	{d22, d23}, [r1]
-	ldr	r1, [sp, #40]
-	vld1.8	{d20, d21}, [r1]
-	mov	r1, r0
-	vst1.64	{d16, d17}, [r1]!
-	vst1.64	{d16, d17}, [r1]!
-	vst1.64	{d16, d17}, [r1]!
-	vst1.64	{d16, d17}, [r1]
-	mov	r1, #0
+	.byte	0
+	.byte	1
+	.byte	2
+	.byte	3
+	.byte	12
+	.byte	13
+	.byte	14
+	.byte	15
+	.p2align	2
 7:
-	add	r2, r9, r1
-	vld1.8	{d28, d29}, [r2]
-	add	r2, r0, r1
-	add	r1, r1, #16
-	vtbl.8	d31, {d29}, d18
-	cmp	r1, #64
-	vtbl.8	d30, {d28}, d18
-	vst1.64	{d30, d31}, [r2]
-	bne	7b
-	add	r1, r0, #16
-	vld1.64	{d30, d31}, [r0]
-	mov	r3, #0
-	vld1.64	{d28, d29}, [r1]
-	add	r1, r5, #16
-	vld1.64	{d0, d1}, [r11]
-	vld1.64	{d2, d3}, [r12]
-	str	r6, [sp, #52]
-	vzip.32	q15, q14
-	vzip.32	q1, q0
-	vext.32	q2, q14, q14, #2
-	vext.32	q5, q1, q15, #2
-	vext.32	q4, q15, q15, #2
-	vext.32	q15, q15, q5, #2
-	vext.32	q3, q0, q14, #2
-	vst1.64	{d30, d31}, [r1]
-	vext.32	q0, q2, q0, #2
-	ldr	r1, [sp, #64]
-	vext.32	q14, q14, q3, #2
-	vst1.64	{d0, d1}, [r1]
-	ldr	r1, [sp, #68]
-	vext.32	q1, q4, q1, #2
-	vst1.64	{d28, d29}, [r1]
-	ldr	r1, [sp, #56]
-	vst1.64	{d2, d3}, [r5]
-	vst1.64	{d2, d3}, [r1]
-	ldr	r1, [sp, #60]
-	vst1.64	{d2, d3}, [r7]
-	vst1.64	{d2, d3}, [r10]
-	vst1.64	{d2, d3}, [r1]
-	ldr	r1, 20f
+	ldr	r0, [sp, #24]
+	vmov.i32	q8, #0x0
+	vld1.8	{d26, d27}, [r0]
+	ldr	r0, [sp, #20]
+	vld1.8	{d22, d23}, [r0]
+	ldr	r0, [sp, #16]
+	vld1.8	{d24, d25}, [r0]
+	ldr	r0, [sp, #52]
+	vld1.8	{d28, d29}, [r0]
+	mov	r0, r5
+	vst1.64	{d16, d17}, [r0]!
+	vst1.64	{d16, d17}, [r0]!
+	vst1.64	{d16, d17}, [r0]!
+	vst1.64	{d16, d17}, [r0]
+	mov	r0, #0
 8:
-	add	r1, pc, r1
-9:
-	ldr	r6, [r1], #4
-	add	r2, r4, r3
-	vld1.8	{d28, d29}, [r2]
-	add	r2, r5, r6, lsl #4
-	vld1.64	{d30, d31}, [r2]
-	add	r2, r7, r3
-	add	r3, r3, #16
-	vtbl.8	d1, {d30, d31}, d29
-	cmp	r3, #64
-	vtbl.8	d0, {d30, d31}, d28
-	vst1.64	{d0, d1}, [r2]
-	bne	9b
-	ldr	r1, [sp, #60]
-	add	r4, r0, #16
-	ldr	r6, [sp, #8]
-	vld1.64	{d0, d1}, [r1]
-	cmp	r6, #0
-	ldr	r1, [sp, #56]
-	ldr	r3, [sp, #48]
-	vld1.64	{d28, d29}, [r7]
-	add	r7, r5, #16
-	vld1.64	{d30, d31}, [r1]
-	vld1.64	{d2, d3}, [r10]
-	beq	4b
-10:
-	vld1.8	{d4, d5}, [r3]!
-	mov	lr, #0
-	mov	r1, r3
-	aese.8	q2, q14
-	vld1.8	{d6, d7}, [r1]!
-	aesmc.8	q14, q2
-	aese.8	q3, q1
-	vld1.8	{d8, d9}, [r1]!
-	aesmc.8	q1, q3
-	vrev32.16	q3, q1
-	aese.8	q4, q15
-	aesmc.8	q15, q4
-	veor	q3, q1, q3
-	vrev32.16	q8, q14
-	vld1.8	{d10, d11}, [r1]
-	veor	q8, q14, q8
-	vshr.u32	q6, q3, #24
-	vrev32.16	q7, q15
-	aese.8	q5, q0
-	aesmc.8	q0, q5
-	ldr	r1, [sp, #68]
-	vsli.32	q6, q3, #8
-	vrev32.16	q5, q0
-	veor	q7, q15, q7
-	veor	q2, q14, q6
-	vshr.u32	q14, q8, #24
-	vshr.u32	q6, q7, #24
-	veor	q5, q0, q5
-	vsli.32	q14, q8, #8
-	vshr.u32	q4, q5, #24
-	vsli.32	q6, q7, #8
-	veor	q14, q1, q14
-	vsli.32	q4, q5, #8
-	veor	q8, q14, q8
-	veor	q14, q0, q6
-	veor	q15, q15, q4
-	veor	q14, q14, q7
-	vst1.64	{d16, d17}, [r7]
-	veor	q0, q2, q3
-	veor	q8, q15, q5
-	vst1.64	{d28, d29}, [r1]
-	ldr	r1, [sp, #64]
-	vst1.64	{d0, d1}, [r5]
-	vst1.64	{d0, d1}, [r0]
-	vst1.64	{d0, d1}, [r4]
-	vst1.64	{d0, d1}, [r12]
-	vst1.64	{d0, d1}, [r11]
-	vst1.64	{d16, d17}, [r1]
-	ldr	r1, 22f
-11:
-	add	r1, pc, r1
-12:
-	ldr	r2, [r1], #4
-	add	r10, r8, lr
-	vld1.8	{d16, d17}, [r10]
-	add	r2, r5, r2, lsl #4
-	vld1.64	{d28, d29}, [r2]
-	add	r2, r0, lr
-	add	lr, lr, #16
-	vtbl.8	d31, {d28, d29}, d17
-	cmp	lr, #64
-	vtbl.8	d30, {d28, d29}, d16
-	vst1.64	{d30, d31}, [r2]
-	bne	12b
-	vld1.64	{d28, d29}, [r0]
-	add	r3, r3, #48
-	subs	r6, r6, #64
+	add	r1, r3, r0
+	vld1.8	{d16, d17}, [r1]
+	add	r1, r4, r0
+	vld1.8	{d20, d21}, [r1]
+	add	r1, r5, r0
+	add	r0, r0, #16
+	vtbl.8	d31, {d16, d17}, d21
+	cmp	r0, #64
+	vtbl.8	d30, {d16, d17}, d20
+	vst1.64	{d30, d31}, [r1]
+	bne	8b
+	mov	r0, r5
+	mov	r1, r7
+	vld1.64	{d30, d31}, [r0]!
+	mov	r4, r12
+	mov	r6, #0
+	vld1.64	{d0, d1}, [r0]!
+	vst1.64	{d30, d31}, [r7]
+	vld1.8	{d5, d6}, [r1]!
+	vld1.64	{d2, d3}, [r0]!
+	vst1.64	{d0, d1}, [r1]!
+	vld1.64	{d30, d31}, [r0]
+	add	r0, r7, #16
+	vst1.64	{d2, d3}, [r1]!
+	vst1.64	{d30, d31}, [r1]
+	mov	r1, r11
 	vld1.64	{d0, d1}, [r11]
-	vld1.64	{d30, d31}, [r12]
-	vld1.64	{d2, d3}, [r4]
-	bne	10b
-	b	4b
+	vld1.64	{d8, d9}, [r12]
+	vorr	d10, d1, d1
+	vld1.64	{d12, d13}, [r0]
+	vorr	d2, d9, d9
+	vorr	d11, d5, d5
+	vtbl.8	d31, {d9, d10}, d18
+	vorr	d4, d12, d12
+	vorr	d9, d0, d0
+	vtbl.8	d30, {d11, d12}, d18
+	vtbl.8	d17, {d1, d2}, d18
+	vorr	d1, d8, d8
+	vtbl.8	d16, {d4, d5}, d18
+	vorr	d7, d13, d13
+	vorr	d14, d6, d6
+	vtbl.8	d21, {d6, d7}, d18
+	vtbl.8	d20, {d8, d9}, d18
+	vtbl.8	d5, {d13, d14}, d18
+	vtbl.8	d4, {d0, d1}, d18
+	vst1.64	{d16, d17}, [r0]
+	ldr	r0, [sp, #72]
+	vst1.64	{d30, d31}, [r7]
+	vst1.64	{d30, d31}, [r0]
+	ldr	r0, [sp, #76]
+	vst1.64	{d20, d21}, [r4]
+	vst1.64	{d4, d5}, [r1]
+	vst1.64	{d30, d31}, [r2]
+	vst1.64	{d30, d31}, [r9]
+	vst1.64	{d30, d31}, [r0]
+	ldr	r0, 24f
+	ldr	lr, 25f
+9:
+	add	r0, pc, r0
+10:
+	add	lr, pc, lr
+11:
+	ldr	r1, [r0], #4
+	add	r4, lr, r6
+	vld1.8	{d16, d17}, [r4]
+	add	r1, r7, r1, lsl #4
+	vld1.64	{d20, d21}, [r1]
+	add	r1, r2, r6
+	add	r6, r6, #16
+	vtbl.8	d31, {d20, d21}, d17
+	cmp	r6, #64
+	vtbl.8	d30, {d20, d21}, d16
+	vst1.64	{d30, d31}, [r1]
+	bne	11b
+	ldr	r0, [sp, #76]
+	cmp	r8, #0
+	vld1.64	{d2, d3}, [r2]
+	vld1.64	{d0, d1}, [r0]
+	ldr	r0, [sp, #72]
+	vld1.64	{d4, d5}, [r9]
+	vld1.64	{d30, d31}, [r0]
+	beq	16f
+	mov	r6, r8
+	ldr	r8, [sp, #8]
+12:
+	vld1.8	{d16, d17}, [r8]!
+	mov	r1, #0
+	mov	r0, r8
+	aese.8	q8, q1
+	vld1.8	{d20, d21}, [r0]!
+	aesmc.8	q8, q8
+	vld1.8	{d6, d7}, [r0]!
+	aese.8	q10, q2
+	aesmc.8	q10, q10
+	vld1.8	{d8, d9}, [r0]
+	add	r0, r5, #16
+	aese.8	q3, q15
+	vst1.64	{d20, d21}, [r0]
+	aesmc.8	q10, q3
+	aese.8	q4, q0
+	ldr	r0, [sp, #64]
+	vst1.64	{d16, d17}, [r5]
+	vst1.64	{d20, d21}, [r0]
+	aesmc.8	q10, q4
+	ldr	r0, [sp, #68]
+	vst1.64	{d16, d17}, [r7]
+	vst1.64	{d20, d21}, [r0]
+	add	r0, r7, #16
+	vst1.64	{d16, d17}, [r0]
+	mov	r0, #0
+	vst1.64	{d16, d17}, [r12]
+	vst1.64	{d16, d17}, [r11]
 13:
-	add	sp, sp, #264
+	eor	r4, r1, #1
+	add	r1, r1, #1
+	cmp	r1, #4
+	add	r4, r5, r4, lsl #4
+	vld1.64	{d16, d17}, [r4]
+	add	r4, r5, r0
+	vrev32.8	q10, q8
+	veor	q8, q10, q8
+	vld1.64	{d30, d31}, [r4]
+	add	r4, r7, r0
+	add	r0, r0, #16
+	vrev16.8	q10, q8
+	veor	q10, q15, q10
+	veor	q8, q10, q8
+	vst1.64	{d16, d17}, [r4]
+	bne	13b
+	ldr	r0, [sp, #72]
+	mov	lr, #0
+	vld1.64	{d16, d17}, [r7]
+	vst1.64	{d16, d17}, [r0]
+	ldr	r0, [sp, #76]
+	vst1.64	{d16, d17}, [r2]
+	vst1.64	{d16, d17}, [r9]
+	vst1.64	{d16, d17}, [r0]
+	ldr	r0, 26f
+14:
+	add	r0, pc, r0
+15:
+	ldr	r1, [r0], #4
+	add	r4, r10, lr
+	vld1.8	{d16, d17}, [r4]
+	add	r1, r7, r1, lsl #4
+	vld1.64	{d20, d21}, [r1]
+	add	r1, r2, lr
+	add	lr, lr, #16
+	vtbl.8	d31, {d20, d21}, d17
+	cmp	lr, #64
+	vtbl.8	d30, {d20, d21}, d16
+	vst1.64	{d30, d31}, [r1]
+	bne	15b
+	ldr	r0, [sp, #76]
+	add	r8, r8, #48
+	vld1.64	{d2, d3}, [r2]
+	subs	r6, r6, #64
+	vld1.64	{d0, d1}, [r0]
+	ldr	r0, [sp, #72]
+	vld1.64	{d4, d5}, [r9]
+	vld1.64	{d30, d31}, [r0]
+	bne	12b
+16:
+	ldr	r0, [sp, #60]
+	add	r4, sp, #80
+	add	r8, r3, #16
+	sub	r0, r0, #64
+	str	r0, [sp, #60]
+	ldr	r0, [sp, #48]
+	add	lr, r8, #48
+	vld1.8	{d16, d17}, [r0]
+	ldr	r0, [sp, #28]
+	aese.8	q8, q1
+	veor	q8, q14, q8
+	vld1.8	{d20, d21}, [r0]
+	ldr	r0, [sp, #36]
+	aese.8	q10, q2
+	veor	q10, q12, q10
+	vst1.64	{d16, d17}, [r4]
+	vld1.8	{d6, d7}, [r0]
+	ldr	r0, [sp, #32]
+	aese.8	q3, q0
+	veor	q13, q13, q3
+	vst1.64	{d16, d17}, [r7]
+	vld1.8	{d28, d29}, [r0]
+	ldr	r0, [sp, #56]
+	aese.8	q14, q15
+	veor	q11, q11, q14
+	vst1.64	{d16, d17}, [r12]
+	vst1.64	{d20, d21}, [r0]
+	ldr	r0, [sp, #40]
+	vst1.64	{d16, d17}, [r11]
+	vst1.64	{d22, d23}, [r0]
+	ldr	r0, [sp, #44]
+	vst1.64	{d26, d27}, [r0]
+	add	r0, r7, #16
+	vst1.64	{d16, d17}, [r0]
+	mov	r0, #0
+	ldr	r6, 27f
+17:
+	add	r6, pc, r6
+18:
+	add	r1, r4, r0
+	vld1.64	{d16, d17}, [r1]
+	add	r1, r6, r0
+	vld1.8	{d20, d21}, [r1]
+	add	r1, r7, r0
+	add	r0, r0, #16
+	vtbl.8	d23, {d16, d17}, d21
+	cmp	r0, #64
+	vtbl.8	d22, {d16, d17}, d20
+	vst1.64	{d22, d23}, [r1]
+	bne	18b
+	add	r0, r7, #16
+	vld1.64	{d16, d17}, [r11]
+	vld1.64	{d0, d1}, [r12]
+	vorr	d2, d17, d17
+	vld1.64	{d4, d5}, [r0]
+	vld1.64	{d20, d21}, [r7]
+	vorr	d3, d20, d20
+	vtbl.8	d25, {d1, d2}, d19
+	vorr	d22, d5, d5
+	vtbl.8	d24, {d3, d4}, d19
+	vtbl.8	d27, {d1, d2}, d15
+	vorr	d1, d16, d16
+	vtbl.8	d26, {d3, d4}, d15
+	vtbl.8	d17, {d0, d1}, d15
+	vtbl.8	d16, {d21, d22}, d15
+	vtbl.8	d29, {d0, d1}, d19
+	vtbl.8	d28, {d21, d22}, d19
+	ldr	r0, [sp, #60]
+	vst1.8	{d26, d27}, [r8]!
+	cmp	r0, #0
+	vst1.8	{d28, d29}, [r8]!
+	vst1.8	{d24, d25}, [r3]
+	mov	r3, lr
+	vst1.8	{d16, d17}, [r8]
+	ldr	r8, [sp, #12]
+	bne	7b
+19:
+	add	sp, sp, #336
 	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
-14:
-	mov	r1, #19
-	udf	#0
-15:
-	mov	r1, #19
-	udf	#0
-	.p2align	3
-16:
-	.byte	0
-	.byte	2
-	.byte	4
-	.byte	6
-	.byte	1
-	.byte	3
-	.byte	5
-	.byte	7
-17:
-	.byte	0
-	.byte	4
-	.byte	1
-	.byte	5
-	.byte	2
-	.byte	6
-	.byte	3
-	.byte	7
-18:
-	.long	23f-(2b+8)
-19:
-	.long	24f-(3b+8)
+	.p2align	2
 20:
-	.long	25f-(8b+8)
+	mov	r1, #19
+	udf	#0
 21:
-	.long	23f-(5b+8)
+	mov	r1, #19
+	udf	#0
+	.p2align	2
 22:
-	.long	25f-(11b+8)
-	.p2align	4
+	.long	28f-(2b+8)
 23:
-	.ascii	"\000\001\002\003\004\005\006\007\b\t\n\013\f\r\016\017\000\001\002\003\004\005\006\007\b\t\n\013\f\r\016\017\000\001\002\003\004\005\006\007\b\t\n\013\f\r\016\017\004\005\006\007\b\t\n\013\f\r\016\017\000\001\002\003"
+	.long	29f-(3b+8)
+24:
+	.long	30f-(9b+8)
+25:
+	.long	31f-(10b+8)
+26:
+	.long	30f-(14b+8)
+27:
+	.long	32f-(17b+8)
+	.p2align	4
+28:
+	.ascii	"\000\002\004\006\001\003\005\007\b\n\f\016\t\013\r\017\001\003\005\007\000\002\004\006\t\013\r\017\b\n\f\016\b\n\f\016\t\013\r\017\000\002\004\006\001\003\005\007\t\013\r\017\b\n\f\016\001\003\005\007\000\002\004\006"
 	.p2align	2
 	.p2align	4
-24:
+29:
 	.asciz	"\000\003\002\001\004\007\006\005\b\013\n\t\f\017\016\r\003\002\001\000\007\006\005\004\013\n\t\b\017\016\r\f\000\003\002\001\004\007\006\005\b\013\n\t\f\017\016\r\007\006\005\004\013\n\t\b\017\016\r\f\003\002\001"
 	.p2align	2
 	.p2align	4
-25:
+30:
 	.asciz	"\000\000\000\000\003\000\000\000\002\000\000\000\001\000\000"
+	.p2align	2
+	.p2align	4
+31:
+	.ascii	"\000\001\002\003\004\005\006\007\b\t\n\013\f\r\016\017\f\r\016\017\b\t\n\013\004\005\006\007\000\001\002\003\b\t\n\013\f\r\016\017\000\001\002\003\004\005\006\007\000\001\002\003\f\r\016\017\b\t\n\013\004\005\006\007"
+	.p2align	2
+	.p2align	4
+32:
+	.ascii	"\000\001\002\003\004\005\006\007\b\t\n\013\f\r\016\017\004\005\006\007\000\001\002\003\f\r\016\017\b\t\n\013\b\t\n\013\f\r\016\017\000\001\002\003\004\005\006\007\f\r\016\017\b\t\n\013\004\005\006\007\000\001\002\003"
 	.p2align	2

@@ -42,10 +42,8 @@
 3:
 	mov	r4, r6
 	vld1.8	{d16, d17}, [r11]
-	mov	r9, lr
-	mov	r1, r12
-	vld1.8	{d18, d19}, [r4]!
 	cmp	r10, #0
+	vld1.8	{d18, d19}, [r4]!
 	mov	r0, r4
 	vld1.8	{d22, d23}, [r0]!
 	mov	r5, r0
@@ -53,6 +51,8 @@
 	mov	r8, r5
 	vld1.8	{d24, d25}, [r8]!
 	beq	2b
+	mov	r9, lr
+	mov	r1, r12
 4:
 	vld1.8	{d26, d27}, [r1]!
 	adds	r9, r9, #16
@@ -76,10 +76,10 @@
 	vsli.32	q2, q10, #24
 	vsli.32	q3, q11, #24
 	vsli.32	q4, q9, #24
-	veor	q12, q14, q1
-	veor	q10, q15, q2
-	veor	q11, q0, q3
-	veor	q9, q13, q4
+	veor	q12, q1, q14
+	veor	q10, q2, q15
+	veor	q11, q3, q0
+	veor	q9, q4, q13
 	bne	4b
 	b	2b
 5:
@@ -103,11 +103,11 @@
 	beq	9f
 7:
 	vld1.8	{d18, d19}, [r5]!
-	mov	r7, r4
-	mov	r3, r12
 	cmp	r1, #0
 	vld1.8	{d16, d17}, [r11]
 	beq	6b
+	mov	r7, r4
+	mov	r3, r12
 8:
 	vld1.8	{d20, d21}, [r3]!
 	adds	r7, r7, #16
@@ -116,7 +116,7 @@
 	veor	q10, q10, q9
 	vshr.u32	q11, q10, #8
 	vsli.32	q11, q10, #24
-	veor	q9, q9, q11
+	veor	q9, q11, q9
 	bne	8b
 	b	6b
 9:

@@ -2,38 +2,38 @@
 	push	{r4, r5, r6, r7, r8, r9, r10, r11, lr}
 	sub	sp, sp, #4
 	vpush	{d8, d9, d10, d11, d12, d13, d14, d15}
-	sub	sp, sp, #56
+	sub	sp, sp, #184
 	cmp	r2, #23
-	str	r3, [sp, #16]
-	bls	14f
+	str	r3, [sp, #20]
+	bls	17f
 	sub	r0, r2, #24
-	sub	r3, r2, #48
-	cmp	r3, r0
-	bhi	15f
+	sub	r2, r2, #48
+	cmp	r2, r0
+	bhi	18f
 	mov	r5, r1
-	ldr	r1, [sp, #160]
+	ldr	r1, [sp, #288]
 	movw	r7, #43691
 	add	r0, r5, r0
 	movt	r7, #43690
-	str	r0, [sp, #36]
-	umull	r0, r2, r1, r7
-	str	r3, [sp, #12]
-	lsr	r0, r2, #5
-	add	r6, r0, r0, lsl #1
-	str	r6, [sp, #4]
-	lsl	r0, r6, #4
-	umull	r0, r2, r0, r7
-	add	r0, r5, r3
 	str	r0, [sp, #40]
+	umull	r0, r3, r1, r7
+	str	r2, [sp, #16]
+	lsr	r0, r3, #5
+	add	r6, r0, r0, lsl #1
+	str	r6, [sp, #8]
+	lsl	r0, r6, #4
+	umull	r0, r3, r0, r7
+	add	r0, r5, r2
+	str	r0, [sp, #44]
 	sub	r0, r1, r6, lsl #4
-	str	r0, [sp, #8]
-	lsr	r0, r2, #5
-	add	r0, r0, r0, lsl #1
-	lsl	r10, r0, #4
+	str	r0, [sp, #12]
+	lsr	r1, r3, #5
+	add	r1, r1, r1, lsl #1
+	lsl	r10, r1, #4
 	cmp	r10, #48
 	bhs	6f
 2:
-	ldr	r0, [sp, #8]
+	ldr	r0, [sp, #12]
 	movw	r2, #43691
 	movt	r2, #43690
 	umull	r0, r1, r0, r2
@@ -46,230 +46,276 @@
 	lsl	r0, r0, #3
 	cmp	r0, #24
 	blo	5f
-	ldr	r1, [sp, #4]
+	ldr	r1, [sp, #8]
 	mov	r9, #8
+	ldr	r0, [sp, #20]
+	add	lr, r0, r1, lsl #4
 	ldr	r0, [sp, #16]
-	add	r12, r0, r1, lsl #4
-	ldr	r0, [sp, #12]
-	mov	r8, r12
-	umull	r0, r1, r0, r2
-	vld1.8	{d20, d21}, [r8], r9
-	ldr	r0, [sp, #36]
-	vld1.8	{d22, d23}, [r8]
+	mov	r8, lr
+	umull	r0, r2, r0, r2
+	vld1.8	{d4, d5}, [r8], r9
+	ldr	r0, [sp, #40]
+	vld1.8	{d20, d21}, [r8]
 	vld1.8	{d18, d19}, [r0], r9
 	vld1.8	{d16, d17}, [r0]
-	lsr	r0, r1, #4
+	lsr	r0, r2, #4
 	add	r0, r0, r0, lsl #1
-	vext.8	q11, q11, q11, #4
+	vext.8	q1, q10, q10, #4
 	lsl	r10, r0, #3
-	ldr	r0, [sp, #40]
+	ldr	r0, [sp, #44]
 	cmp	r10, #24
-	add	lr, r0, #8
+	add	r12, r0, #8
 	blo	4f
-	vldr	d24, 7f
-	vldr	d25, 8f
+	vldr	d20, 7f
+	vldr	d21, 8f
+	vldr	d22, 9f
+	vldr	d23, 10f
+	vldr	d24, 11f
 3:
-	vld1.8	{d1, d2}, [r5], r9
+	vld1.8	{d26, d27}, [r5], r9
+	vorr	d6, d3, d3
+	vorr	d1, d4, d4
 	sub	r10, r10, #24
+	vld1.8	{d30, d31}, [r5]!
 	cmp	r10, #23
-	vmov.u8	r4, d2[0]
-	vmov.u8	r7, d21[0]
-	vmov.u8	r11, d1[0]
-	vld1.8	{d6, d7}, [r5]!
-	vmov.u8	r1, d23[0]
-	vmov.u8	r3, d7[4]
-	vmov.u8	r2, d7[2]
-	vmov.u8	r0, d20[0]
-	vmov.u8	r6, d22[6]
-	vmov.8	d27[0], r4
-	vmov.u8	r4, d22[0]
-	vmov.8	d5[0], r7
-	vmov.8	d27[1], r11
-	vmov.u8	r7, d6[4]
-	vmov.8	d29[0], r1
-	vmov.u8	r1, d20[6]
-	vmov.8	d31[0], r3
-	vmov.8	d27[2], r2
-	vmov.u8	r3, d1[6]
-	vmov.u8	r2, d22[7]
-	vmov.8	d5[1], r0
-	vmov.8	d5[2], r6
-	vmov.8	d29[1], r4
-	vmov.u8	r6, d21[2]
-	vmov.8	d31[1], r7
-	vmov.8	d29[2], r1
-	vmov.u8	r1, d7[3]
-	vmov.8	d31[2], r3
-	vmov.8	d5[3], r2
-	vmov.u8	r3, d20[7]
-	vmov.u8	r2, d1[7]
-	vmov.8	d5[4], r0
-	vmov.u8	r0, d2[1]
-	vmov.8	d27[3], r1
-	vmov.u8	r1, d23[1]
-	vmov.8	d27[4], r11
-	vmov.u8	r11, d23[2]
-	vmov.8	d29[3], r3
-	vmov.8	d31[3], r2
-	vmov.u8	r3, d7[5]
-	vmov.u8	r2, d21[1]
-	vmov.8	d29[4], r4
-	vmov.8	d31[4], r7
-	vmov.u8	r4, d7[6]
-	vmov.8	d31[5], r0
-	vmov.u8	r0, d21[3]
-	vorr	d21, d22, d22
-	vmov.u8	r7, d2[3]
-	vmov.8	d5[5], r1
-	vmov.u8	r1, d2[2]
-	vext.8	d0, d6, d7, #4
-	vorr	d2, d6, d6
-	vmov.8	d5[6], r11
-	vtbl.8	d4, {d20, d21}, d24
-	vmov.8	d27[5], r3
-	vmov.8	d29[5], r2
-	vmov.u8	r3, d23[3]
-	vorr	d23, d20, d20
-	vmov.u8	r2, d7[7]
-	vmov.8	d27[6], r4
-	vmov.8	d29[6], r6
-	vtbl.8	d26, {d1, d2}, d25
-	vtbl.8	d28, {d22, d23}, d24
-	vmov.8	d31[6], r1
-	vtbl.8	d30, {d0, d1}, d24
-	vmov.8	d29[7], r0
-	vmov.8	d31[7], r7
-	aesd.8	q15, q14
-	vrev32.16	q11, q15
+	vext.8	q6, q15, q15, #4
+	vmov.u8	r7, d27[0]
+	vorr	d28, d13, d13
+	vtbl.8	d9, {d5, d6}, d20
+	vorr	d11, d26, d26
+	vtbl.8	d8, {d1, d2}, d21
+	vtbl.8	d15, {d27, d28}, d20
+	veor	q4, q1, q4
+	vtbl.8	d14, {d11, d12}, d21
+	veor	q4, q4, q2
+	veor	q7, q13, q7
+	vmov.u8	r0, d5[0]
+	vmov.u8	r3, d9[0]
+	veor	q7, q7, q6
+	vmov.u8	r2, d4[0]
+	vmov.u8	r11, d26[0]
+	vorr	d27, d30, d30
+	vmov.u8	r4, d8[0]
+	vmov.u8	r1, d15[0]
+	vmov.u8	r6, d2[6]
+	vmov.8	d13[0], r7
+	vmov.u8	r7, d14[0]
+	vmov.8	d11[0], r0
+	vmov.8	d5[0], r3
+	vmov.u8	r0, d31[2]
+	vmov.8	d7[0], r1
+	vmov.u8	r3, d8[6]
+	vmov.u8	r1, d14[6]
+	vmov.8	d11[1], r2
+	vmov.8	d13[1], r11
+	vmov.8	d5[1], r4
+	vmov.8	d7[1], r7
+	vmov.8	d11[2], r6
+	vmov.u8	r6, d2[7]
+	vmov.8	d13[2], r0
+	vmov.u8	r0, d31[3]
+	vmov.8	d5[2], r3
+	vmov.u8	r3, d8[7]
+	vmov.8	d7[2], r1
+	vmov.u8	r1, d14[7]
+	vmov.8	d11[3], r6
+	vmov.u8	r6, d3[1]
+	vmov.8	d11[4], r2
+	vmov.u8	r2, d3[2]
+	vmov.8	d13[3], r0
+	vmov.u8	r0, d31[5]
+	vmov.8	d5[3], r3
+	vmov.u8	r3, d9[1]
+	vmov.8	d7[3], r1
+	vmov.u8	r1, d15[1]
+	vmov.8	d13[4], r11
+	vmov.8	d5[4], r4
+	vmov.8	d7[4], r7
+	vmov.u8	r11, d31[6]
+	vmov.u8	r4, d9[2]
+	vmov.u8	r7, d15[2]
+	vmov.8	d11[5], r6
+	vmov.u8	r6, d3[3]
+	vmov.8	d11[6], r2
+	vmov.8	d13[5], r0
+	vmov.8	d5[5], r3
+	vmov.u8	r0, d31[7]
+	vmov.8	d7[5], r1
+	vmov.u8	r3, d9[3]
+	vmov.u8	r1, d15[3]
+	vtbl.8	d10, {d1, d2}, d22
+	vmov.8	d13[6], r11
+	vmov.8	d5[6], r4
+	vmov.8	d7[6], r7
+	vtbl.8	d12, {d26, d27}, d23
+	vtbl.8	d4, {d8}, d24
+	vtbl.8	d6, {d14}, d24
+	vmov.8	d11[7], r6
+	vmov.8	d13[7], r0
 	vmov.8	d5[7], r3
-	veor	q14, q15, q11
-	vmov.8	d27[7], r2
-	vshr.u32	q0, q14, #8
-	aesd.8	q13, q2
-	vrev32.16	q10, q13
-	vsli.32	q0, q14, #24
-	veor	q13, q13, q10
-	veor	q11, q11, q0
-	vshr.u32	q15, q13, #8
-	vsli.32	q15, q13, #24
-	veor	q10, q10, q15
+	aesd.8	q6, q5
+	vmov.8	d7[7], r1
+	aesd.8	q3, q2
+	vrev32.16	q13, q6
+	vrev32.16	q15, q3
+	veor	q14, q6, q13
+	veor	q0, q3, q15
+	vshr.u32	q1, q14, #8
+	vshr.u32	q4, q0, #8
+	vsli.32	q1, q14, #24
+	vsli.32	q4, q0, #24
+	veor	q2, q1, q13
+	veor	q1, q4, q15
 	bhi	3b
 4:
-	ldr	r0, [sp, #40]
-	vmov.u8	r3, d23[0]
-	vmov.u8	r4, d21[0]
-	vld1.8	{d1, d2}, [r0]
-	vmov.u8	r5, d2[0]
-	vld1.8	{d4, d5}, [lr]
-	vmov.u8	r7, d5[4]
-	vmov.u8	r2, d22[0]
-	vmov.u8	lr, d20[0]
-	vmov.u8	r1, d1[0]
-	vmov.u8	r6, d4[4]
-	vmov.u8	r0, d20[6]
-	vldr	d3, 7f
-	vldr	d6, 8f
-	vmov.8	d27[0], r3
-	vmov.8	d29[0], r4
-	vmov.8	d31[0], r5
-	vmov.u8	r3, d22[6]
-	vmov.u8	r4, d5[2]
-	vmov.u8	r5, d1[6]
-	vmov.8	d25[0], r7
-	vmov.8	d27[1], r2
-	vmov.8	d29[1], lr
+	vorr	d6, d3, d3
+	vldr	d26, 7f
+	vorr	d1, d4, d4
+	vld1.8	{d20, d21}, [r12]
+	vldr	d25, 8f
+	vtbl.8	d29, {d5, d6}, d26
+	vtbl.8	d28, {d1, d2}, d25
+	ldr	r0, [sp, #44]
+	vld1.8	{d22, d23}, [r0]
+	veor	q14, q1, q14
+	vext.8	q4, q10, q10, #4
+	veor	q14, q14, q2
+	vmov.u8	r7, d23[0]
+	vorr	d24, d9, d9
+	vorr	d7, d22, d22
+	vmov.u8	r6, d29[0]
+	vtbl.8	d27, {d23, d24}, d26
+	vtbl.8	d26, {d7, d8}, d25
+	veor	q13, q11, q13
+	vmov.u8	r3, d5[0]
+	vmov.u8	r2, d4[0]
+	veor	q4, q13, q4
+	vmov.u8	r0, d22[0]
+	vmov.u8	r1, d28[0]
+	vorr	d23, d20, d20
+	vmov.u8	r4, d2[6]
+	vmov.u8	r5, d9[0]
+	vldr	d10, 11f
+	vldr	d25, 9f
+	vldr	d0, 10f
+	vldr	d20, 12f
+	vmov.8	d7[0], r7
+	vmov.u8	r7, d8[0]
+	vmov.8	d31[0], r6
+	vmov.u8	r6, d28[6]
+	vmov.8	d5[0], r3
+	vmov.u8	r3, d21[2]
+	vmov.8	d5[1], r2
+	vmov.8	d27[0], r5
+	vmov.u8	r5, d8[6]
+	vmov.8	d7[1], r0
 	vmov.8	d31[1], r1
-	vmov.8	d25[1], r6
-	vmov.8	d27[2], r0
-	vmov.u8	r0, d20[7]
-	vmov.u8	r7, d23[2]
-	vmov.8	d29[2], r3
-	vmov.u8	r3, d22[7]
-	vmov.8	d31[2], r4
-	vmov.u8	r4, d5[3]
-	vmov.8	d25[2], r5
-	vmov.u8	r5, d1[7]
-	vmov.8	d27[3], r0
-	vmov.u8	r0, d21[1]
-	vmov.8	d27[4], r2
-	vmov.u8	r2, d21[2]
-	vmov.8	d29[3], r3
-	vmov.u8	r3, d23[1]
-	vmov.8	d31[3], r4
-	vmov.u8	r4, d5[5]
-	vmov.8	d25[3], r5
-	vmov.u8	r5, d2[1]
+	vmov.8	d5[2], r4
+	vmov.u8	r4, d2[7]
+	vmov.8	d27[1], r7
+	vmov.8	d31[2], r6
+	vmov.u8	r6, d28[7]
+	vmov.8	d7[2], r3
+	vmov.u8	r3, d21[3]
+	vmov.8	d27[2], r5
+	vmov.u8	r5, d8[7]
+	vmov.8	d5[3], r4
+	vmov.u8	r4, d3[1]
+	vmov.8	d5[4], r2
+	vmov.u8	r2, d3[2]
+	vmov.8	d31[3], r6
+	vmov.u8	r6, d29[1]
+	vmov.8	d7[3], r3
+	vmov.u8	r3, d21[5]
+	vmov.8	d7[4], r0
+	vmov.8	d27[3], r5
+	vmov.u8	r5, d9[1]
 	vmov.8	d31[4], r1
-	vmov.8	d25[4], r6
-	vmov.8	d29[4], lr
-	vmov.u8	r1, d5[6]
-	vmov.u8	r6, d2[2]
-	vmov.8	d27[5], r0
-	vmov.u8	r0, d21[3]
-	vmov.8	d27[6], r2
-	vmov.8	d29[5], r3
-	vmov.u8	r3, d23[3]
-	vorr	d23, d20, d20
-	vmov.8	d31[5], r4
-	vorr	d21, d22, d22
-	vmov.u8	r4, d5[7]
-	vmov.8	d25[5], r5
-	vmov.u8	r5, d2[3]
-	vext.8	d0, d4, d5, #4
-	vorr	d2, d4, d4
-	vmov.8	d29[6], r7
-	vtbl.8	d26, {d22, d23}, d3
+	vmov.8	d27[4], r7
+	vmov.u8	r0, d21[6]
+	vmov.u8	r1, d29[2]
+	vmov.u8	r7, d9[2]
+	vmov.8	d5[5], r4
+	vmov.u8	r4, d3[3]
+	vmov.8	d5[6], r2
+	vmov.8	d31[5], r6
+	vmov.8	d7[5], r3
+	vmov.u8	r3, d21[7]
+	vmov.u8	r6, d29[3]
+	vtbl.8	d4, {d1, d2}, d25
+	vmov.8	d27[5], r5
+	vmov.u8	r5, d9[3]
+	vldr	d21, 13f
+	vmov.8	d7[6], r0
 	vmov.8	d31[6], r1
-	vmov.8	d25[6], r6
-	vtbl.8	d28, {d20, d21}, d3
-	vtbl.8	d30, {d1, d2}, d6
-	vtbl.8	d24, {d0, d1}, d3
-	vmov.8	d27[7], r0
-	vmov.8	d29[7], r3
-	vmov.8	d31[7], r4
-	vmov.8	d25[7], r5
-	aesd.8	q15, q14
-	veor	q9, q9, q15
-	vldr	d20, 9f
-	aesd.8	q12, q13
-	vldr	d21, 10f
-	vtbl.8	d20, {d24}, d20
-	veor	d20, d16, d20
+	vmov.8	d27[6], r7
+	vtbl.8	d6, {d22, d23}, d0
+	vtbl.8	d30, {d28}, d10
+	vtbl.8	d26, {d8}, d10
+	vmov.8	d5[7], r4
+	vmov.8	d7[7], r3
+	vmov.8	d31[7], r6
+	aesd.8	q3, q2
+	veor	q9, q9, q3
+	vmov.8	d27[7], r5
+	aesd.8	q13, q15
 	vext.8	q11, q9, q8, #8
+	vtbl.8	d20, {d26}, d20
+	veor	d20, d16, d20
+	vext.8	d24, d26, d27, #4
 	vorr	d23, d20, d20
-	vext.8	d24, d24, d25, #4
 	vtbl.8	d20, {d22, d23}, d21
 	veor	d21, d17, d24
-	vst1.8	{d18, d19}, [r12]
+	vst1.8	{d18, d19}, [lr]
 	vst1.8	{d20, d21}, [r8]
 5:
-	add	sp, sp, #56
+	add	sp, sp, #184
 	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
 6:
-	ldr	r0, [sp, #12]
+	ldr	r0, [sp, #16]
 	movw	r1, #43691
 	movt	r1, #43690
-	ldr	r8, [sp, #16]
-	vldr	d16, 7f
-	mov	r9, #8
-	umull	r0, r1, r0, r1
-	vldr	d17, 8f
-	str	r5, [sp, #32]
-	lsr	r0, r1, #4
-	add	r0, r0, r0, lsl #1
-	lsl	r0, r0, #3
+	ldr	lr, [sp, #20]
+	vldr	d15, 7f
+	mov	r12, #8
+	umull	r1, r3, r0, r1
+	ldr	r0, [sp, #44]
+	vldr	d14, 11f
+	add	r0, r0, #8
 	str	r0, [sp, #28]
 	ldr	r0, [sp, #40]
+	str	r5, [sp, #36]
+	lsr	r1, r3, #4
 	add	r0, r0, #8
+	add	r1, r1, r1, lsl #1
 	str	r0, [sp, #24]
-	ldr	r0, [sp, #36]
-	add	r0, r0, #8
-	str	r0, [sp, #20]
-	b	12f
+	lsl	r8, r1, #3
+	str	r8, [sp, #32]
+	b	15f
 	.p2align	3
 7:
+	.byte	0
+	.byte	9
+	.byte	10
+	.byte	11
+	.byte	255
+	.byte	255
+	.byte	255
+	.byte	255
+	.p2align	3
+8:
+	.byte	0
+	.byte	1
+	.byte	2
+	.byte	11
+	.byte	4
+	.byte	5
+	.byte	14
+	.byte	15
+	.p2align	3
+9:
 	.byte	0
 	.byte	1
 	.byte	2
@@ -279,7 +325,7 @@
 	.byte	0
 	.byte	11
 	.p2align	3
-8:
+10:
 	.byte	0
 	.byte	1
 	.byte	2
@@ -289,7 +335,17 @@
 	.byte	0
 	.byte	15
 	.p2align	3
-9:
+11:
+	.byte	0
+	.byte	1
+	.byte	2
+	.byte	0
+	.byte	4
+	.byte	5
+	.byte	0
+	.byte	3
+	.p2align	3
+12:
 	.byte	255
 	.byte	255
 	.byte	255
@@ -299,7 +355,7 @@
 	.byte	2
 	.byte	3
 	.p2align	3
-10:
+13:
 	.byte	0
 	.byte	1
 	.byte	2
@@ -309,306 +365,411 @@
 	.byte	14
 	.byte	15
 	.p2align	2
-11:
-	ldr	r1, [sp, #24]
-	vmov.u8	r0, d27[0]
-	vmov.u8	r2, d29[0]
-	sub	r10, r10, #48
-	vld1.8	{d10, d11}, [r1]
-	cmp	r10, #48
-	ldr	r1, [sp, #40]
-	vmov.u8	r3, d11[4]
-	vmov.u8	r6, d24[6]
-	vld1.8	{d13, d14}, [r1]
-	vmov.u8	r1, d26[0]
-	vmov.u8	r5, d25[0]
-	vmov.u8	r7, d10[4]
-	vmov.u8	r11, d28[0]
-	vmov.u8	lr, d30[6]
-	vmov.u8	r4, d14[0]
-	vmov.8	d1[0], r0
-	vmov.8	d3[0], r2
-	vmov.8	d7[0], r3
-	vmov.u8	r3, d13[6]
-	vmov.u8	r2, d24[0]
-	vmov.8	d1[1], r1
-	vmov.8	d9[0], r5
-	vmov.8	d1[2], r6
-	vmov.u8	r6, d26[6]
-	vmov.8	d7[1], r7
-	vmov.u8	r5, d30[7]
-	vmov.8	d3[1], r11
-	vmov.u8	r0, d13[0]
-	vmov.8	d3[2], lr
-	vmov.8	d5[0], r4
-	vmov.u8	r4, d11[2]
-	vmov.8	d7[2], r3
-	vmov.8	d9[1], r2
-	vmov.u8	r3, d24[7]
-	vmov.u8	lr, d25[3]
-	vmov.8	d9[2], r6
-	vmov.u8	r6, d31[0]
-	vmov.8	d3[3], r5
-	vmov.u8	r5, d13[7]
-	vmov.8	d5[1], r0
-	vmov.8	d3[4], r11
-	vmov.8	d5[2], r4
-	vmov.u8	r4, d14[1]
-	vmov.8	d1[3], r3
-	vmov.u8	r3, d30[0]
-	vmov.8	d1[4], r1
-	vmov.u8	r1, d29[1]
-	vmov.8	d19[0], r6
-	vmov.u8	r6, d28[6]
-	vmov.8	d7[3], r5
-	vmov.u8	r5, d26[7]
-	vmov.8	d7[4], r7
-	vmov.u8	r7, d27[1]
-	vmov.8	d7[5], r4
-	vmov.u8	r4, d27[2]
-	vmov.8	d19[1], r3
-	vmov.8	d19[2], r6
-	vmov.u8	r6, d28[7]
-	vmov.8	d9[3], r5
-	vmov.u8	r5, d31[1]
-	vmov.8	d9[4], r2
-	vmov.u8	r2, d31[2]
-	vmov.8	d9[5], r7
-	vmov.u8	r7, d31[3]
-	vmov.8	d9[6], r4
-	vmov.8	d19[3], r6
-	vmov.u8	r6, d11[3]
-	vmov.8	d19[4], r3
-	vmov.u8	r3, d11[5]
-	vmov.8	d3[5], r5
-	vmov.u8	r5, d14[2]
-	vmov.8	d19[5], r1
-	vmov.u8	r1, d11[6]
-	vmov.8	d3[6], r2
-	vmov.u8	r2, d14[3]
-	vext.8	d12, d10, d11, #4
-	vmov.8	d5[3], r6
-	vmov.u8	r6, d25[1]
-	vmov.8	d5[4], r0
-	vmov.u8	r0, d25[2]
-	vmov.8	d5[5], r3
-	vmov.u8	r3, d11[7]
-	vmov.8	d7[6], r5
-	vmov.u8	r5, d27[3]
-	vorr	d27, d24, d24
-	vmov.8	d5[6], r1
-	vorr	d25, d26, d26
-	vmov.8	d1[5], r6
-	vmov.u8	r6, d29[2]
-	vmov.8	d1[6], r0
-	vmov.u8	r0, d29[3]
-	vorr	d29, d30, d30
-	vorr	d31, d28, d28
-	vtbl.8	d0, {d26, d27}, d16
-	vtbl.8	d2, {d28, d29}, d16
-	vmov.8	d3[7], r7
-	vmov.8	d1[7], lr
-	vmov.8	d19[6], r6
-	vtbl.8	d18, {d30, d31}, d16
-	vtbl.8	d6, {d12, d13}, d16
-	vorr	d14, d10, d10
-	vtbl.8	d4, {d13, d14}, d17
-	vmov.8	d5[7], r3
-	vtbl.8	d8, {d24, d25}, d16
-	aesd.8	q1, q2
-	veor	q13, q11, q1
-	vmov.8	d9[7], r5
-	vmov.8	d7[7], r2
-	aesd.8	q4, q2
-	veor	q11, q11, q4
-	vmov.8	d19[7], r0
-	aesd.8	q0, q3
-	vldr	d25, 16f
-	aesd.8	q9, q3
-	vext.8	q14, q13, q8, #8
-	vtbl.8	d24, {d18}, d25
-	vtbl.8	d25, {d0}, d25
-	veor	d29, d20, d24
-	veor	d24, d20, d25
-	vext.8	q15, q11, q8, #8
-	vorr	d31, d24, d24
-	vldr	d25, 17f
-	vtbl.8	d28, {d28, d29}, d25
-	vtbl.8	d24, {d30, d31}, d25
-	ldr	r0, [sp, #52]
-	ldr	r5, [sp, #32]
-	vext.8	d30, d0, d1, #4
-	vext.8	d18, d18, d19, #4
-	veor	d25, d21, d30
-	vst1.8	{d22, d23}, [r8]
-	veor	d29, d21, d18
-	vst1.8	{d26, d27}, [r0]
-	ldr	r0, [sp, #48]
-	ldr	r8, [sp, #44]
-	vst1.8	{d24, d25}, [r12]
-	vst1.8	{d28, d29}, [r0]
-	blo	2b
-12:
-	str	r8, [sp, #52]
-	mov	r1, r5
-	vld1.8	{d28, d29}, [r8], r9
-	str	r8, [sp, #48]
-	vld1.8	{d18, d19}, [r8]!
-	mov	r12, r8
-	ldr	lr, [sp, #28]
-	vld1.8	{d24, d25}, [r12], r9
-	cmp	lr, #24
-	mov	r0, r12
-	vext.8	q15, q9, q9, #4
-	vld1.8	{d26, d27}, [r0]!
-	str	r0, [sp, #44]
-	vext.8	q13, q13, q13, #4
-	ldr	r0, [sp, #20]
-	vld1.8	{d20, d21}, [r0]
-	ldr	r0, [sp, #36]
-	vld1.8	{d22, d23}, [r0]
-	blo	11b
-13:
-	vmov.u8	r3, d25[0]
-	sub	lr, lr, #24
-	vld1.8	{d9, d10}, [r1], r9
-	cmp	lr, #24
-	vmov.u8	r6, d10[0]
-	vmov.u8	r5, d29[0]
-	vmov.u8	r0, d27[0]
-	vld1.8	{d18, d19}, [r1]!
-	vmov.u8	r2, d24[0]
-	vmov.u8	r11, d9[0]
-	vmov.u8	r4, d28[0]
-	vmov.u8	r7, d31[0]
-	vmov.8	d3[0], r3
-	vmov.u8	r3, d19[4]
-	vmov.8	d13[0], r6
-	vmov.8	d5[0], r5
-	vmov.u8	r6, d26[6]
-	vmov.u8	r5, d19[2]
-	vmov.8	d7[0], r0
-	vmov.u8	r0, d30[6]
-	vmov.8	d3[1], r2
-	vmov.8	d13[1], r11
-	vmov.8	d5[1], r4
-	vmov.8	d1[0], r7
-	vmov.u8	r7, d31[1]
-	vmov.8	d15[0], r3
-	vmov.u8	r3, d30[0]
-	vmov.8	d3[2], r6
-	vmov.u8	r6, d26[0]
-	vmov.8	d13[2], r5
-	vmov.u8	r5, d28[6]
-	vmov.8	d5[2], r0
-	vmov.u8	r0, d24[6]
-	vmov.8	d1[1], r3
-	vmov.8	d7[1], r6
-	vmov.8	d1[2], r5
-	vmov.u8	r5, d18[4]
-	vmov.8	d7[2], r0
-	vmov.u8	r0, d9[6]
-	vmov.8	d15[1], r5
-	vmov.8	d15[2], r0
-	vmov.u8	r0, d26[7]
-	vmov.8	d3[3], r0
-	vmov.u8	r0, d19[3]
-	vmov.8	d3[4], r2
-	vmov.u8	r2, d19[5]
-	vmov.8	d13[3], r0
-	vmov.u8	r0, d30[7]
-	vmov.8	d13[4], r11
-	vmov.u8	r11, d29[3]
-	vmov.8	d13[5], r2
-	vmov.u8	r2, d31[2]
-	vmov.8	d5[3], r0
-	vmov.u8	r0, d28[7]
-	vmov.8	d5[4], r4
-	vmov.u8	r4, d29[1]
-	vmov.8	d5[5], r7
-	vmov.u8	r7, d29[2]
-	vorr	d29, d30, d30
-	vmov.8	d5[6], r2
-	vmov.u8	r2, d25[3]
-	vmov.8	d1[3], r0
-	vmov.u8	r0, d24[7]
-	vmov.8	d1[4], r3
-	vmov.u8	r3, d25[1]
-	vmov.8	d1[5], r4
-	vmov.u8	r4, d25[2]
-	vorr	d25, d26, d26
-	vmov.8	d1[6], r7
-	vmov.8	d7[3], r0
-	vmov.u8	r0, d9[7]
-	vmov.8	d7[4], r6
-	vmov.u8	r6, d10[1]
-	vmov.8	d7[5], r3
-	vmov.u8	r3, d10[2]
-	vmov.8	d7[6], r4
-	vmov.u8	r4, d10[3]
-	vext.8	d8, d18, d19, #4
-	vorr	d10, d18, d18
-	vmov.8	d15[3], r0
-	vmov.u8	r0, d27[1]
-	vmov.8	d15[4], r5
-	vmov.u8	r5, d27[2]
-	vmov.8	d15[5], r6
-	vmov.u8	r6, d27[3]
-	vorr	d27, d24, d24
-	vmov.8	d15[6], r3
-	vmov.8	d3[5], r0
-	vmov.u8	r0, d19[6]
-	vmov.8	d3[6], r5
-	vmov.u8	r5, d19[7]
-	vtbl.8	d2, {d24, d25}, d16
-	vmov.8	d3[7], r6
-	vmov.8	d13[6], r0
-	vmov.u8	r0, d31[3]
-	vorr	d31, d28, d28
-	vtbl.8	d12, {d9, d10}, d17
-	vmov.8	d13[7], r5
-	vtbl.8	d4, {d28, d29}, d16
-	aesd.8	q1, q6
-	vtbl.8	d0, {d30, d31}, d16
-	vtbl.8	d6, {d26, d27}, d16
-	vtbl.8	d14, {d8, d9}, d16
-	vmov.8	d1[7], r11
-	vmov.8	d15[7], r4
-	vmov.8	d7[7], r2
-	aesd.8	q0, q7
-	vrev32.16	q9, q1
-	aesd.8	q3, q7
-	vmov.8	d5[7], r0
-	veor	q12, q1, q9
-	aesd.8	q2, q6
-	vrev32.16	q15, q3
-	vrev32.16	q1, q0
-	veor	q3, q3, q15
-	vrev32.16	q13, q2
-	veor	q0, q0, q1
-	vshr.u32	q5, q3, #8
-	veor	q14, q2, q13
-	vshr.u32	q2, q12, #8
-	vshr.u32	q6, q0, #8
-	vshr.u32	q4, q14, #8
-	vsli.32	q2, q12, #24
-	vsli.32	q4, q14, #24
-	vsli.32	q5, q3, #24
-	vsli.32	q6, q0, #24
-	veor	q14, q13, q4
-	veor	q13, q15, q5
-	veor	q12, q9, q2
-	veor	q15, q1, q6
-	bhs	13b
-	b	11b
 14:
+	add	r0, sp, #160
+	vorr	d10, d7, d7
+	vorr	d5, d8, d8
+	vldr	d0, 8b
+	vstmia	r0, {d11, d12, d13}
+	sub	r10, r10, #48
+	cmp	r10, #47
+	ldr	r0, [sp, #28]
+	vldr	d11, 9b
+	vld1.8	{d22, d23}, [r0]
+	vtbl.8	d19, {d9, d10}, d15
+	vtbl.8	d18, {d5, d6}, d0
+	ldr	r0, [sp, #44]
+	vld1.8	{d24, d25}, [r0]
+	add	r0, sp, #112
+	veor	q9, q4, q9
+	vext.8	q1, q11, q11, #4
+	veor	q8, q9, q3
+	vorr	d26, d3, d3
+	vstmia	r0, {d5, d6, d7}
+	add	r0, sp, #136
+	vorr	d1, d24, d24
+	vmov.u8	r1, d17[0]
+	vstmia	r0, {d24, d25, d26}
+	vtbl.8	d21, {d25, d26}, d15
+	vtbl.8	d20, {d1, d2}, d0
+	veor	q10, q12, q10
+	vmov.u8	r3, d16[0]
+	vmov.u8	r5, d16[6]
+	veor	q10, q10, q1
+	vmov.u8	r7, d16[7]
+	vorr	q9, q10, q10
+	vmov.u8	r0, d21[0]
+	vmov.u8	r2, d20[0]
+	vmov.u8	r4, d20[6]
+	vmov.u8	r6, d20[7]
+	vmov.8	d13[0], r1
+	vmov.u8	r1, d17[1]
+	vmov.8	d13[1], r3
+	vmov.8	d13[2], r5
+	add	r5, sp, #48
+	vmov.8	d25[0], r0
+	vmov.u8	r0, d21[1]
+	vmov.8	d25[1], r2
+	vmov.8	d13[3], r7
+	vmov.8	d25[2], r4
+	vmov.8	d13[4], r3
+	vmov.8	d25[3], r6
+	add	r6, sp, #112
+	vmov.8	d13[5], r1
+	vmov.8	d25[4], r2
+	vmov.u8	r2, d23[6]
+	vmov.u8	r7, d23[7]
+	vmov.8	d25[5], r0
+	add	r0, sp, #160
+	vldmia	r0, {d1, d2, d3}
+	vorr	d30, d3, d3
+	vorr	d1, d28, d28
+	vtbl.8	d21, {d29, d30}, d15
+	vorr	d6, d2, d2
+	vorr	d5, d1, d1
+	vtbl.8	d20, {d1, d2}, d0
+	vorr	d7, d3, d3
+	veor	q10, q14, q10
+	vstmia	r5, {d16, d17}
+	veor	q13, q10, q3
+	vmov.u8	r5, d17[2]
+	vmov.u8	r0, d27[0]
+	vmov.u8	r1, d26[0]
+	vmov.u8	r3, d27[2]
+	vmov.8	d13[6], r5
+	add	r5, sp, #160
+	vmov.8	d21[0], r0
+	vmov.u8	r0, d26[6]
+	vmov.8	d21[1], r1
+	vmov.8	d21[2], r0
+	vmov.u8	r0, d26[7]
+	vmov.8	d21[3], r0
+	vmov.u8	r0, d27[1]
+	vmov.8	d21[4], r1
+	vmov.u8	r1, d9[0]
+	vmov.8	d21[5], r0
+	vmov.u8	r0, d8[0]
+	vmov.8	d9[0], r1
+	add	r1, sp, #112
+	vldmia	r1, {d1, d2, d3}
+	vmov.u8	r1, d2[6]
+	vmov.8	d21[6], r3
+	vmov.u8	r3, d17[3]
+	vtbl.8	d20, {d26}, d14
+	vmov.8	d9[1], r0
+	vmov.8	d9[2], r1
+	vmov.u8	r1, d2[7]
+	vmov.8	d9[3], r1
+	vmov.8	d9[4], r0
+	vmov.u8	r0, d3[1]
+	vmov.8	d9[5], r0
+	add	r0, sp, #136
+	vldmia	r0, {d0, d1, d2}
+	vmov.u8	r1, d1[0]
+	vorr	q1, q9, q9
+	vmov.u8	r0, d0[0]
+	vmov.u8	r4, d3[2]
+	vmov.8	d1[0], r1
+	vmov.u8	r1, d23[2]
+	vmov.8	d1[1], r0
+	vmov.8	d25[6], r4
+	vtbl.8	d24, {d2}, d14
+	vmov.8	d1[2], r1
+	vmov.u8	r1, d23[3]
+	vmov.8	d1[3], r1
+	vmov.u8	r1, d29[0]
+	vmov.8	d1[4], r0
+	vmov.u8	r0, d23[5]
+	vmov.8	d1[5], r0
+	vmov.u8	r0, d28[0]
+	vmov.8	d29[0], r1
+	add	r1, sp, #160
+	vstmia	r1, {d5, d6, d7}
+	vmov.u8	r1, d6[6]
+	vmov.8	d1[6], r2
+	vmov.u8	r2, d3[3]
+	vldmia	r5, {d17, d18, d19}
+	add	r5, sp, #136
+	vmov.8	d29[1], r0
+	vmov.8	d29[2], r1
+	vmov.u8	r1, d6[7]
+	vmov.8	d25[7], r2
+	vmov.8	d29[3], r1
+	vmov.u8	r1, d7[3]
+	vmov.8	d29[4], r0
+	vmov.u8	r0, d7[1]
+	vmov.8	d29[5], r0
+	vmov.u8	r0, d7[2]
+	vldmia	r6, {d5, d6, d7}
+	vmov.u8	r6, d7[2]
+	vmov.u8	r4, d7[3]
+	vmov.8	d29[6], r0
+	vmov.u8	r0, d27[3]
+	vtbl.8	d28, {d17, d18}, d11
+	vldmia	r5, {d16, d17, d18}
+	vorr	d17, d22, d22
+	vldr	d22, 21f
+	vtbl.8	d0, {d16, d17}, d22
+	vmov.8	d9[6], r6
+	vmov.8	d29[7], r1
+	vmov.8	d1[7], r7
+	aesd.8	q14, q0
+	vmov.8	d21[7], r0
+	add	r0, sp, #48
+	vldmia	r0, {d16, d17}
+	add	r0, sp, #64
+	aesd.8	q10, q12
+	vtbl.8	d12, {d16}, d14
+	vmov.8	d13[7], r3
+	vtbl.8	d8, {d5, d6}, d11
+	aesd.8	q6, q12
+	vldmia	r0, {d22, d23}
+	add	r0, sp, #80
+	vldr	d17, 22f
+	veor	q9, q11, q14
+	vmov.8	d9[7], r4
+	vtbl.8	d16, {d20}, d17
+	aesd.8	q4, q0
+	veor	q11, q11, q4
+	vtbl.8	d17, {d12}, d17
+	vldmia	r0, {d28, d29}
+	vext.8	q12, q9, q8, #8
+	veor	d25, d28, d16
+	veor	d16, d28, d17
+	vext.8	q13, q11, q8, #8
+	vorr	d27, d16, d16
+	vldr	d17, 23f
+	vtbl.8	d24, {d24, d25}, d17
+	vtbl.8	d16, {d26, d27}, d17
+	ldr	r0, [sp, #96]
+	ldr	r5, [sp, #36]
+	vst1.8	{d18, d19}, [lr]
+	vext.8	d18, d20, d21, #4
+	ldr	lr, [sp, #104]
+	vst1.8	{d22, d23}, [r0]
+	veor	d25, d29, d18
+	ldr	r0, [sp, #108]
+	vext.8	d19, d12, d13, #4
+	ldr	r8, [sp, #32]
+	veor	d17, d29, d19
+	vst1.8	{d24, d25}, [r0]
+	ldr	r0, [sp, #100]
+	vst1.8	{d16, d17}, [r0]
+	bls	2b
+15:
+	mov	r0, lr
+	cmp	r8, #24
+	vld1.8	{d28, d29}, [r0], r12
+	str	r0, [sp, #108]
+	vld1.8	{d16, d17}, [r0]!
+	str	r0, [sp, #96]
+	vext.8	q6, q8, q8, #4
+	vld1.8	{d8, d9}, [r0], r12
+	str	r0, [sp, #100]
+	vld1.8	{d18, d19}, [r0]!
+	str	r0, [sp, #104]
+	vext.8	q3, q9, q9, #4
+	ldr	r0, [sp, #24]
+	vld1.8	{d22, d23}, [r0]
+	add	r0, sp, #80
+	vstmia	r0, {d22, d23}
+	ldr	r0, [sp, #40]
+	vld1.8	{d20, d21}, [r0]
+	add	r0, sp, #64
+	vstmia	r0, {d20, d21}
+	blo	14b
+	mov	r9, r5
+16:
+	vld1.8	{d18, d19}, [r9], r12
+	add	r0, sp, #160
+	vorr	d30, d13, d13
+	sub	r8, r8, #24
+	vld1.8	{d24, d25}, [r9]!
+	vorr	d11, d28, d28
+	vorr	d10, d7, d7
+	cmp	r8, #23
+	vext.8	q1, q12, q12, #4
+	vorr	d5, d8, d8
+	vorr	d20, d3, d3
+	vldr	d0, 19f
+	vorr	d1, d18, d18
+	vmov.u8	r11, d7[3]
+	vtbl.8	d17, {d19, d20}, d15
+	vstmia	r0, {d18, d19, d20}
+	vtbl.8	d16, {d1, d2}, d0
+	veor	q8, q9, q8
+	vtbl.8	d21, {d29, d30}, d15
+	veor	q9, q8, q1
+	vtbl.8	d20, {d11, d12}, d0
+	veor	q8, q14, q10
+	vtbl.8	d21, {d9, d10}, d15
+	vmov.u8	r0, d19[0]
+	veor	q8, q8, q6
+	vmov.u8	r4, d18[0]
+	vmov.u8	r6, d18[6]
+	vmov.u8	r7, d18[7]
+	vmov.u8	r2, d17[0]
+	vmov.u8	r3, d16[0]
+	vtbl.8	d20, {d5, d6}, d0
+	vmov.u8	r5, d16[6]
+	veor	q10, q4, q10
+	vmov.u8	r1, d16[7]
+	veor	q0, q10, q3
+	vmov.8	d27[0], r0
+	vmov.u8	r0, d19[1]
+	vmov.8	d27[1], r4
+	vmov.8	d23[0], r2
+	vmov.8	d27[2], r6
+	vmov.8	d23[1], r3
+	vmov.8	d27[3], r7
+	vmov.8	d23[2], r5
+	vmov.8	d27[4], r4
+	vmov.8	d23[3], r1
+	vmov.u8	r1, d0[0]
+	vmov.u8	r2, d17[1]
+	vmov.8	d23[4], r3
+	vmov.8	d27[5], r0
+	vmov.u8	r0, d1[0]
+	vmov.u8	r3, d1[2]
+	vmov.u8	r4, d19[2]
+	vmov.u8	r6, d25[7]
+	vmov.u8	r5, d17[2]
+	vmov.8	d23[5], r2
+	vmov.u8	r2, d13[2]
+	vmov.8	d21[0], r0
+	vmov.u8	r0, d0[6]
+	vmov.8	d21[1], r1
+	vmov.8	d27[6], r4
+	add	r4, sp, #160
+	vtbl.8	d26, {d18}, d14
+	vmov.8	d23[6], r5
+	vtbl.8	d22, {d16}, d14
+	vmov.8	d21[2], r0
+	vmov.u8	r0, d0[7]
+	vmov.8	d21[3], r0
+	vmov.u8	r0, d1[1]
+	vmov.8	d21[4], r1
+	vmov.8	d21[5], r0
+	add	r0, sp, #160
+	vldmia	r0, {d2, d3, d4}
+	vmov.u8	r0, d3[0]
+	vmov.u8	r1, d2[0]
+	vmov.8	d21[6], r3
+	vmov.u8	r3, d17[3]
+	vtbl.8	d20, {d0}, d14
+	vmov.8	d3[0], r0
+	vmov.u8	r0, d25[2]
+	vmov.8	d3[1], r1
+	vmov.8	d23[7], r3
+	vmov.8	d3[2], r0
+	vmov.u8	r0, d25[3]
+	vmov.8	d3[3], r0
+	vmov.u8	r0, d25[5]
+	vmov.8	d3[4], r1
+	vmov.u8	r1, d29[0]
+	vldr	d30, 20f
+	vmov.8	d3[5], r0
+	vmov.u8	r0, d28[0]
+	vmov.8	d29[0], r1
+	vmov.u8	r1, d12[6]
+	vmov.8	d29[1], r0
+	vmov.8	d29[2], r1
+	vmov.u8	r1, d12[7]
+	vmov.8	d29[3], r1
+	vmov.u8	r1, d9[0]
+	vmov.8	d29[4], r0
+	vmov.u8	r0, d13[1]
+	vmov.8	d29[5], r0
+	vmov.u8	r0, d8[0]
+	vmov.8	d9[0], r1
+	vmov.u8	r1, d6[6]
+	vmov.8	d29[6], r2
+	vmov.u8	r2, d19[3]
+	vmov.8	d9[1], r0
+	vmov.8	d9[2], r1
+	vmov.u8	r1, d6[7]
+	vmov.8	d27[7], r2
+	aesd.8	q11, q13
+	vmov.8	d9[3], r1
+	vmov.u8	r1, d25[6]
+	vmov.8	d9[4], r0
+	vmov.u8	r0, d7[1]
+	vmov.8	d3[6], r1
+	vmov.u8	r1, d1[3]
+	vmov.8	d9[5], r0
+	vmov.u8	r0, d7[2]
+	vmov.8	d21[7], r1
+	aesd.8	q10, q13
+	vrev32.16	q13, q11
+	vmov.8	d9[6], r0
+	veor	q11, q11, q13
+	vmov.u8	r0, d13[3]
+	vtbl.8	d8, {d5, d6}, d30
+	vldmia	r4, {d4, d5, d6}
+	vorr	d5, d24, d24
+	vldr	d24, 21f
+	vtbl.8	d2, {d4, d5}, d24
+	vmov.8	d9[7], r11
+	vmov.8	d3[7], r6
+	vtbl.8	d28, {d11, d12}, d30
+	aesd.8	q4, q1
+	vrev32.16	q12, q10
+	vrev32.16	q8, q4
+	veor	q10, q10, q12
+	veor	q0, q4, q8
+	vshr.u32	q3, q10, #8
+	vmov.8	d29[7], r0
+	aesd.8	q14, q1
+	vshr.u32	q1, q0, #8
+	vrev32.16	q9, q14
+	vsli.32	q3, q10, #24
+	veor	q14, q14, q9
+	vsli.32	q1, q0, #24
+	vshr.u32	q0, q14, #8
+	vshr.u32	q10, q11, #8
+	veor	q4, q1, q8
+	vsli.32	q0, q14, #24
+	vsli.32	q10, q11, #24
+	veor	q14, q0, q9
+	veor	q3, q3, q12
+	veor	q6, q10, q13
+	bhi	16b
+	b	14b
+17:
 	mov	r1, #19
 	udf	#0
-15:
+18:
 	mov	r1, #19
 	udf	#0
 	.p2align	3
-16:
+19:
+	.byte	0
+	.byte	1
+	.byte	2
+	.byte	11
+	.byte	4
+	.byte	5
+	.byte	14
+	.byte	15
+20:
+	.byte	0
+	.byte	1
+	.byte	2
+	.byte	0
+	.byte	4
+	.byte	5
+	.byte	0
+	.byte	11
+21:
+	.byte	0
+	.byte	1
+	.byte	2
+	.byte	0
+	.byte	4
+	.byte	5
+	.byte	0
+	.byte	15
+22:
 	.byte	255
 	.byte	255
 	.byte	255
@@ -617,7 +778,7 @@
 	.byte	1
 	.byte	2
 	.byte	3
-17:
+23:
 	.byte	0
 	.byte	1
 	.byte	2

@@ -2,277 +2,347 @@
 	push	{r4, r5, r6, r7, r8, r9, r10, r11, lr}
 	sub	sp, sp, #4
 	vpush	{d8, d9, d10, d11, d12, d13, d14, d15}
-	sub	sp, sp, #88
+	sub	sp, sp, #216
 	cmp	r2, #23
 	str	r3, [sp, #20]
-	bls	14f
+	bls	17f
 	sub	r0, r2, #24
-	sub	r7, r2, #48
-	cmp	r7, r0
-	bhi	15f
-	ldr	r3, [sp, #192]
-	movw	r6, #43691
-	add	r0, r1, r0
-	movt	r6, #43690
+	sub	r3, r2, #48
+	cmp	r3, r0
+	bhi	18f
+	mov	r5, r1
+	ldr	r1, [sp, #320]
+	movw	r7, #43691
+	add	r0, r5, r0
+	movt	r7, #43690
 	str	r0, [sp, #40]
-	umull	r0, r2, r3, r6
-	str	r7, [sp, #16]
+	umull	r0, r2, r1, r7
+	str	r3, [sp, #16]
 	lsr	r0, r2, #5
-	add	r5, r0, r0, lsl #1
-	str	r5, [sp, #8]
-	lsl	r0, r5, #4
-	umull	r0, r2, r0, r6
-	add	r0, r1, r7
+	add	r6, r0, r0, lsl #1
+	str	r6, [sp, #8]
+	lsl	r0, r6, #4
+	umull	r0, r2, r0, r7
+	add	r0, r5, r3
 	str	r0, [sp, #44]
-	sub	r0, r3, r5, lsl #4
+	sub	r0, r1, r6, lsl #4
 	str	r0, [sp, #12]
 	lsr	r0, r2, #5
 	add	r0, r0, r0, lsl #1
-	lsl	r10, r0, #4
-	cmp	r10, #48
-	bhs	6f
+	lsl	r12, r0, #4
+	cmp	r12, #48
+	bhs	10f
 2:
 	ldr	r0, [sp, #12]
-	movw	r3, #43691
-	movt	r3, #43690
-	umull	r0, r2, r0, r3
-	lsr	r0, r2, #4
+	movw	r2, #43691
+	movt	r2, #43690
+	umull	r0, r1, r0, r2
+	lsr	r0, r1, #4
 	add	r0, r0, r0, lsl #1
 	lsl	r0, r0, #3
-	umull	r0, r2, r0, r3
-	lsr	r0, r2, #4
+	umull	r0, r1, r0, r2
+	lsr	r0, r1, #4
 	add	r0, r0, r0, lsl #1
 	lsl	r0, r0, #3
 	cmp	r0, #24
 	blo	5f
-	ldr	r2, [sp, #8]
+	ldr	r1, [sp, #8]
 	mov	r9, #8
 	ldr	r0, [sp, #20]
-	add	r12, r0, r2, lsl #4
+	add	r12, r0, r1, lsl #4
 	ldr	r0, [sp, #16]
 	mov	r8, r12
-	umull	r0, r2, r0, r3
-	vld1.8	{d22, d23}, [r8], r9
+	umull	r0, r1, r0, r2
+	vld1.8	{d0, d1}, [r8], r9
 	ldr	r0, [sp, #40]
 	vld1.8	{d20, d21}, [r8]
 	vld1.8	{d18, d19}, [r0], r9
 	vld1.8	{d16, d17}, [r0]
-	lsr	r0, r2, #4
+	lsr	r0, r1, #4
 	add	r0, r0, r0, lsl #1
-	vext.8	q10, q10, q10, #4
+	vext.8	q2, q10, q10, #4
 	lsl	r10, r0, #3
 	ldr	r0, [sp, #44]
 	cmp	r10, #24
 	add	lr, r0, #8
 	blo	4f
-	vldr	d24, 7f
-	vldr	d25, 8f
+	vldr	d20, 6f
+	vldr	d21, 7f
+	vldr	d22, 8f
+	vldr	d23, 9f
 3:
-	vmov.u8	r0, d23[0]
+	vorr	d2, d5, d5
+	vmov.u8	r4, d1[0]
+	vorr	d3, d0, d0
+	vmov.u8	r3, d1[1]
+	vtbl.8	d29, {d1, d2}, d20
 	sub	r10, r10, #24
-	vld1.8	{d2, d3}, [r1], r9
 	cmp	r10, #23
-	vmov.u8	r5, d3[0]
-	vmov.u8	r7, d21[0]
-	vmov.u8	r4, d23[1]
-	vmov.u8	r6, d23[2]
-	vld1.8	{d4, d5}, [r1]!
-	vmov.u8	r2, d5[4]
-	vmov.u8	r3, d3[1]
-	vext.8	d6, d20, d21, #6
-	vext.8	d9, d2, d3, #6
-	vext.8	d8, d4, d5, #4
-	vmov.8	d31[0], r0
-	vmov.u8	r0, d22[0]
-	vmov.8	d27[0], r5
-	vmov.8	d31[1], r4
-	vmov.8	d1[0], r7
-	vmov.u8	r5, d21[1]
-	vmov.u8	r4, d5[5]
-	vmov.u8	r7, d3[2]
-	vmov.8	d31[2], r6
-	vmov.u8	r6, d2[0]
-	vmov.8	d29[0], r2
-	vmov.8	d27[1], r3
-	vmov.u8	r2, d21[2]
-	vmov.u8	r3, d5[6]
-	vmov.8	d31[3], r0
-	vmov.8	d31[4], r0
-	vmov.u8	r0, d2[1]
-	vmov.8	d1[1], r5
-	vmov.8	d29[1], r4
-	vmov.8	d27[2], r7
-	vmov.u8	r5, d20[0]
-	vmov.u8	r4, d4[4]
-	vmov.8	d27[3], r6
-	vmov.u8	r7, d20[1]
-	vmov.8	d1[2], r2
-	vmov.8	d29[2], r3
-	vmov.8	d27[4], r6
-	vmov.u8	r2, d4[5]
-	vmov.u8	r3, d22[1]
-	vmov.u8	r6, d20[2]
-	vmov.8	d1[3], r5
-	vmov.8	d29[3], r4
-	vmov.8	d1[4], r5
-	vmov.8	d29[4], r4
-	vmov.8	d31[5], r7
-	vmov.u8	r5, d4[6]
-	vmov.u8	r4, d22[2]
-	vmov.u8	r7, d2[2]
-	vmov.8	d27[5], r2
-	vmov.8	d1[5], r3
-	vmov.8	d29[5], r0
-	vmov.u8	r2, d20[3]
+	vtbl.8	d28, {d3, d4}, d21
+	vld1.8	{d24, d25}, [r5], r9
+	veor	q15, q2, q14
+	vld1.8	{d28, d29}, [r5]!
+	veor	q6, q15, q0
+	vmov.u8	r7, d25[0]
+	vext.8	q4, q14, q14, #4
+	vorr	d26, d9, d9
+	vmov.u8	r6, d25[1]
+	vmov.u8	r1, d13[0]
+	vorr	d7, d24, d24
+	vtbl.8	d31, {d25, d26}, d20
+	vmov.u8	r11, d12[0]
+	vtbl.8	d30, {d7, d8}, d21
+	veor	q15, q12, q15
+	veor	q7, q15, q4
+	vmov.8	d7[0], r4
+	vmov.u8	r4, d12[6]
+	vmov.u8	r0, d14[0]
+	vmov.u8	r2, d15[0]
+	vmov.8	d7[1], r3
+	vmov.u8	r3, d1[2]
+	vmov.8	d9[0], r7
+	vmov.u8	r7, d13[1]
+	vmov.8	d9[1], r6
+	vmov.u8	r6, d25[2]
+	vmov.8	d31[0], r1
+	vmov.u8	r1, d14[6]
+	vmov.8	d30[0], r11
+	vmov.8	d30[1], r11
+	vmov.8	d30[2], r4
+	vmov.u8	r4, d12[7]
+	vmov.8	d10[0], r0
+	vmov.8	d11[0], r2
+	vmov.8	d10[1], r0
+	vmov.8	d7[2], r3
+	vmov.8	d9[2], r6
+	vmov.u8	r6, d24[0]
+	vorr	d25, d29, d29
+	vmov.u8	r3, d0[0]
+	vmov.u8	r2, d15[1]
+	vmov.8	d10[2], r1
+	vmov.u8	r1, d14[7]
+	vmov.8	d31[1], r7
+	vmov.u8	r7, d13[2]
+	vmov.8	d30[3], r4
+	vmov.u8	r4, d12[4]
+	vext.8	d1, d4, d5, #6
+	vmov.8	d9[3], r6
+	vmov.8	d11[1], r2
+	vmov.8	d7[3], r3
+	vmov.u8	r2, d15[2]
+	vmov.8	d10[3], r1
+	vmov.8	d9[4], r6
+	vmov.u8	r1, d4[1]
+	vmov.u8	r6, d12[1]
+	vmov.8	d31[2], r7
+	vmov.8	d7[4], r3
+	vmov.u8	r3, d28[5]
+	vmov.u8	r7, d14[4]
+	vmov.8	d30[4], r4
+	vmov.8	d31[3], r11
+	vmov.u8	r4, d14[1]
+	vmov.8	d31[4], r11
+	vmov.8	d11[2], r2
+	vmov.u8	r2, d12[5]
+	vmov.8	d7[5], r1
+	vmov.8	d31[5], r6
+	vmov.u8	r1, d4[2]
+	vmov.u8	r6, d12[2]
+	vmov.8	d9[5], r3
+	vmov.8	d10[4], r7
+	vmov.u8	r3, d28[6]
+	vmov.u8	r7, d14[5]
+	vmov.8	d11[3], r0
+	vmov.8	d11[4], r0
+	vmov.8	d30[5], r2
+	vmov.u8	r2, d14[2]
+	vmov.8	d11[5], r4
+	vmov.u8	r4, d4[3]
+	vmov.8	d7[6], r1
 	vmov.8	d31[6], r6
-	vmov.u8	r6, d2[3]
-	vorr	d3, d5, d5
-	vmov.u8	r3, d4[7]
-	vmov.u8	r0, d22[3]
-	vext.8	d21, d22, d23, #6
-	vorr	d23, d6, d6
-	vtbl.8	d30, {d22, d23}, d24
-	vmov.8	d27[6], r5
-	vmov.8	d1[6], r4
-	vmov.8	d29[6], r7
-	vtbl.8	d26, {d2, d3}, d25
-	vtbl.8	d0, {d20, d21}, d24
-	vtbl.8	d28, {d8, d9}, d24
-	vmov.8	d31[7], r2
-	vmov.8	d27[7], r3
-	vmov.8	d1[7], r0
-	aese.8	q13, q15
-	vmov.8	d29[7], r6
-	aese.8	q14, q0
-	vrev32.16	q10, q13
-	vrev32.16	q15, q14
-	veor	q11, q13, q10
-	veor	q13, q14, q15
-	vshr.u32	q14, q11, #8
+	vmov.u8	r1, d12[3]
+	vmov.u8	r6, d14[3]
+	vmov.8	d30[6], r11
+	vmov.8	d10[5], r7
+	vmov.8	d9[6], r3
+	vmov.u8	r7, d28[7]
+	vmov.u8	r3, d13[3]
+	vmov.u8	r11, d15[3]
+	vmov.8	d11[6], r2
+	vmov.8	d10[6], r0
+	vtbl.8	d6, {d0, d1}, d22
+	vtbl.8	d8, {d24, d25}, d23
+	vmov.8	d7[7], r4
+	vmov.8	d31[7], r1
+	vmov.8	d11[7], r6
+	vmov.8	d9[7], r7
+	vmov.8	d30[7], r3
+	aese.8	q4, q3
+	vmov.8	d10[7], r11
+	aese.8	q5, q15
+	vrev32.16	q12, q4
+	vrev32.16	q14, q5
+	veor	q13, q4, q12
+	veor	q15, q5, q14
 	vshr.u32	q0, q13, #8
-	vsli.32	q14, q11, #24
+	vshr.u32	q2, q15, #8
 	vsli.32	q0, q13, #24
-	veor	q11, q10, q14
-	veor	q10, q15, q0
+	vsli.32	q2, q15, #24
+	veor	q0, q0, q12
+	veor	q2, q2, q14
 	bhi	3b
 4:
-	vld1.8	{d2, d3}, [lr]
-	vmov.u8	r3, d3[4]
-	ldr	r2, [sp, #44]
-	vmov.u8	r1, d23[0]
-	vld1.8	{d0, d1}, [r2]
-	vmov.u8	r0, d21[0]
+	vorr	d2, d5, d5
+	vldr	d23, 6f
+	vorr	d3, d0, d0
+	vldr	d26, 7f
+	vtbl.8	d25, {d1, d2}, d23
+	vtbl.8	d24, {d3, d4}, d26
+	ldr	r0, [sp, #44]
+	vld1.8	{d20, d21}, [r0]
+	veor	q14, q2, q12
 	vmov.u8	r2, d1[0]
-	vmov.u8	r6, d23[1]
-	vmov.u8	r4, d3[5]
-	vmov.u8	r7, d21[1]
-	vmov.u8	r5, d1[1]
-	vmov.u8	lr, d21[2]
-	vmov.u8	r9, d23[2]
-	vmov.u8	r10, d1[2]
-	vext.8	d4, d22, d23, #6
-	vext.8	d9, d0, d1, #6
-	vldr	d5, 7f
-	vldr	d6, 8f
-	vext.8	d8, d2, d3, #4
-	vmov.8	d25[0], r3
-	vmov.u8	r3, d3[6]
-	vmov.8	d29[0], r1
-	vmov.8	d27[0], r0
-	vmov.8	d31[0], r2
-	vmov.8	d29[1], r6
-	vmov.u8	r0, d20[0]
-	vmov.u8	r1, d22[0]
-	vmov.u8	r2, d0[0]
-	vmov.u8	r6, d2[4]
-	vmov.8	d25[1], r4
-	vmov.8	d27[1], r7
-	vmov.8	d31[1], r5
-	vmov.u8	r5, d22[1]
-	vmov.8	d25[2], r3
-	vmov.u8	r4, d20[1]
-	vmov.u8	r3, d2[5]
-	vmov.u8	r7, d0[1]
-	vmov.8	d27[2], lr
-	vmov.8	d29[2], r9
-	vmov.8	d31[2], r10
+	veor	q4, q14, q0
+	vld1.8	{d24, d25}, [lr]
+	vmov.u8	r6, d21[0]
+	vext.8	q14, q12, q12, #4
+	vorr	d22, d29, d29
+	vmov.u8	r5, d21[1]
+	vmov.u8	r7, d1[1]
+	vorr	d27, d20, d20
+	vmov.u8	r3, d9[0]
+	vtbl.8	d31, {d21, d22}, d23
+	vmov.u8	r0, d8[0]
+	vtbl.8	d30, {d27, d28}, d26
+	veor	q15, q10, q15
+	vldr	d23, 8f
+	veor	q5, q15, q14
+	vmov.u8	r1, d10[0]
+	vmov.8	d29[0], r2
+	vmov.u8	r2, d8[6]
+	vmov.8	d7[0], r6
+	vmov.u8	r4, d11[0]
+	vmov.8	d7[1], r5
+	vmov.u8	r5, d21[2]
+	vmov.8	d29[1], r7
+	vmov.u8	r7, d1[2]
+	vmov.8	d27[0], r3
+	vmov.u8	r3, d10[6]
+	vmov.u8	r6, d9[1]
+	vmov.8	d26[0], r0
+	vmov.8	d26[1], r0
+	vmov.8	d30[0], r1
+	vmov.8	d26[2], r2
+	vmov.u8	r2, d8[7]
+	vmov.8	d31[0], r4
+	vmov.8	d30[1], r1
+	vmov.8	d7[2], r5
+	vmov.u8	r5, d20[0]
+	vorr	d21, d25, d25
+	vmov.8	d29[2], r7
+	vmov.u8	r7, d0[0]
+	vmov.u8	r4, d11[1]
+	vmov.8	d30[2], r3
+	vmov.u8	r3, d10[7]
+	vmov.8	d27[1], r6
+	vmov.u8	r6, d9[2]
+	vext.8	d1, d4, d5, #6
+	vldr	d3, 9f
+	vmov.8	d26[3], r2
+	vmov.u8	r2, d8[4]
+	vmov.8	d7[3], r5
+	vmov.8	d29[3], r7
+	vmov.8	d31[1], r4
+	vmov.u8	r4, d11[2]
+	vmov.8	d30[3], r3
+	vmov.8	d7[4], r5
+	vmov.u8	r3, d4[1]
+	vmov.u8	r5, d8[1]
+	vmov.8	d27[2], r6
+	vmov.8	d29[4], r7
+	vmov.u8	r7, d24[5]
+	vmov.u8	r6, d10[4]
+	vmov.8	d26[4], r2
 	vmov.8	d27[3], r0
-	vmov.8	d29[3], r1
-	vmov.8	d31[3], r2
-	vmov.8	d25[3], r6
+	vmov.u8	r2, d10[1]
 	vmov.8	d27[4], r0
-	vmov.8	d29[4], r1
-	vmov.8	d31[4], r2
-	vmov.8	d25[4], r6
-	vmov.u8	r0, d22[2]
-	vmov.u8	r1, d20[2]
-	vmov.u8	r2, d2[6]
-	vmov.u8	r6, d0[2]
+	vmov.8	d31[2], r4
+	vmov.u8	r4, d8[5]
+	vmov.8	d29[5], r3
 	vmov.8	d27[5], r5
-	vmov.8	d29[5], r4
-	vmov.8	d31[5], r3
-	vmov.8	d25[5], r7
-	vmov.u8	r5, d22[3]
-	vmov.u8	r7, d0[3]
-	vorr	d1, d3, d3
-	vmov.u8	r4, d20[3]
-	vmov.u8	r3, d2[7]
-	vext.8	d23, d20, d21, #6
-	vorr	d21, d4, d4
-	vmov.8	d27[6], r0
-	vmov.8	d29[6], r1
-	vmov.8	d31[6], r2
-	vmov.8	d25[6], r6
-	vtbl.8	d26, {d20, d21}, d5
-	vtbl.8	d28, {d22, d23}, d5
-	vtbl.8	d30, {d0, d1}, d6
-	vtbl.8	d24, {d8, d9}, d5
-	vmov.8	d27[7], r5
-	vmov.8	d25[7], r7
-	vmov.8	d29[7], r4
-	aese.8	q12, q13
-	vmov.8	d31[7], r3
-	vldr	d20, 9f
-	aese.8	q15, q14
-	veor	q9, q9, q15
-	vldr	d21, 10f
-	vtbl.8	d20, {d24}, d20
-	veor	d20, d16, d20
+	vmov.u8	r3, d4[2]
+	vmov.u8	r5, d8[2]
+	vmov.8	d7[5], r7
+	vmov.8	d30[4], r6
+	vmov.u8	r7, d24[6]
+	vmov.u8	r6, d10[5]
+	vmov.8	d31[3], r1
+	vmov.8	d31[4], r1
+	vmov.8	d26[5], r4
+	vmov.u8	r4, d10[2]
+	vmov.8	d31[5], r2
+	vmov.u8	r2, d4[3]
+	vmov.8	d29[6], r3
+	vmov.8	d27[6], r5
+	vmov.u8	r3, d8[3]
+	vmov.u8	r5, d10[3]
+	vmov.8	d26[6], r0
+	vmov.8	d30[5], r6
+	vmov.8	d7[6], r7
+	vmov.u8	r6, d24[7]
+	vmov.u8	r7, d9[3]
+	vmov.u8	r0, d11[3]
+	vmov.8	d31[6], r4
+	vmov.8	d30[6], r1
+	vtbl.8	d28, {d0, d1}, d23
+	vtbl.8	d6, {d20, d21}, d3
+	vmov.8	d29[7], r2
+	vmov.8	d27[7], r3
+	vmov.8	d31[7], r5
+	vldr	d20, 11f
+	vldr	d21, 12f
+	vmov.8	d7[7], r6
+	vmov.8	d26[7], r7
+	aese.8	q3, q14
+	veor	q9, q9, q3
+	vmov.8	d30[7], r0
+	aese.8	q15, q13
 	vext.8	q11, q9, q8, #8
+	vtbl.8	d20, {d30}, d20
+	veor	d20, d16, d20
+	vext.8	d24, d30, d31, #4
 	vorr	d23, d20, d20
-	vext.8	d24, d24, d25, #4
 	vtbl.8	d20, {d22, d23}, d21
 	veor	d21, d17, d24
 	vst1.8	{d18, d19}, [r12]
 	vst1.8	{d20, d21}, [r8]
 5:
-	add	sp, sp, #88
+	add	sp, sp, #216
 	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
+	.p2align	3
 6:
-	ldr	r0, [sp, #16]
-	movw	r2, #43691
-	movt	r2, #43690
-	vldr	d16, 7f
-	vldr	d17, 8f
-	mov	r9, #8
-	umull	r0, r2, r0, r2
-	str	r1, [sp, #36]
-	lsr	r0, r2, #4
-	add	r0, r0, r0, lsl #1
-	lsl	r0, r0, #3
-	str	r0, [sp, #32]
-	ldr	r0, [sp, #44]
-	add	r0, r0, #8
-	str	r0, [sp, #28]
-	ldr	r0, [sp, #40]
-	add	r0, r0, #8
-	str	r0, [sp, #24]
-	ldr	r0, [sp, #20]
-	b	12f
+	.byte	0
+	.byte	1
+	.byte	2
+	.byte	11
+	.byte	255
+	.byte	255
+	.byte	255
+	.byte	255
 	.p2align	3
 7:
+	.byte	0
+	.byte	9
+	.byte	10
+	.byte	11
+	.byte	4
+	.byte	5
+	.byte	14
+	.byte	15
+	.p2align	3
+8:
 	.byte	0
 	.byte	0
 	.byte	8
@@ -282,7 +352,7 @@
 	.byte	0
 	.byte	13
 	.p2align	3
-8:
+9:
 	.byte	0
 	.byte	0
 	.byte	10
@@ -291,8 +361,28 @@
 	.byte	5
 	.byte	0
 	.byte	15
+	.p2align	2
+10:
+	ldr	r0, [sp, #16]
+	movw	r1, #43691
+	movt	r1, #43690
+	mov	r7, #8
+	str	r5, [sp, #36]
+	umull	r0, r1, r0, r1
+	lsr	r0, r1, #4
+	add	r0, r0, r0, lsl #1
+	lsl	r9, r0, #3
+	ldr	r0, [sp, #44]
+	str	r9, [sp, #32]
+	add	r0, r0, #8
+	str	r0, [sp, #28]
+	ldr	r0, [sp, #40]
+	add	r0, r0, #8
+	str	r0, [sp, #24]
+	ldr	r0, [sp, #20]
+	b	15f
 	.p2align	3
-9:
+11:
 	.byte	255
 	.byte	255
 	.byte	255
@@ -302,7 +392,7 @@
 	.byte	2
 	.byte	3
 	.p2align	3
-10:
+12:
 	.byte	0
 	.byte	1
 	.byte	2
@@ -312,331 +402,518 @@
 	.byte	14
 	.byte	15
 	.p2align	2
-11:
-	ldr	r7, [sp, #44]
-	vmov.u8	r0, d31[0]
-	ldr	r3, [sp, #28]
-	vmov.u8	r1, d27[0]
-	vld1.8	{d14, d15}, [r7]
-	sub	r10, r10, #48
-	cmp	r10, #48
-	vld1.8	{d10, d11}, [r3]
-	vmov.u8	r7, d15[0]
-	vmov.u8	r2, d29[0]
-	vmov.u8	r3, d11[4]
-	vmov.u8	r4, d31[1]
-	vmov.u8	r5, d27[1]
-	vmov.u8	r6, d29[1]
-	vmov.u8	lr, d25[2]
-	vmov.u8	r11, d15[2]
-	vext.8	d18, d24, d25, #6
-	vext.8	d19, d28, d29, #6
-	vext.8	d23, d14, d15, #6
-	vext.8	d22, d10, d11, #4
-	vmov.8	d1[0], r0
-	vmov.u8	r0, d11[5]
-	vmov.8	d5[0], r1
-	vmov.u8	r1, d31[2]
-	vmov.8	d9[0], r7
-	vmov.u8	r7, d11[6]
-	vmov.8	d3[0], r2
-	vmov.8	d7[0], r3
-	vmov.8	d1[1], r4
-	vmov.u8	r2, d25[0]
-	vmov.u8	r4, d15[1]
-	vmov.u8	r3, d27[2]
-	vmov.8	d5[1], r5
-	vmov.u8	r5, d25[1]
-	vmov.8	d3[1], r6
-	vmov.8	d7[1], r0
-	vmov.u8	r0, d30[0]
-	vmov.u8	r6, d29[2]
-	vmov.8	d1[2], r1
-	vmov.8	d7[2], r7
-	vmov.u8	r1, d26[0]
-	vmov.u8	r7, d24[0]
-	vmov.8	d13[0], r2
-	vmov.8	d5[2], r3
-	vmov.8	d9[1], r4
-	vmov.u8	r2, d10[4]
-	vmov.u8	r4, d28[0]
-	vmov.u8	r3, d14[0]
-	vmov.8	d13[1], r5
-	vmov.8	d1[3], r0
-	vmov.8	d13[2], lr
-	vmov.8	d3[2], r6
-	vmov.8	d9[2], r11
-	vmov.8	d5[3], r1
-	vmov.8	d13[3], r7
-	vmov.u8	r5, d28[1]
-	vmov.8	d1[4], r0
-	vmov.u8	r6, d24[1]
-	vmov.u8	r0, d26[1]
-	vmov.8	d3[3], r4
-	vmov.8	d7[3], r2
-	vmov.8	d9[3], r3
-	vmov.8	d5[4], r1
-	vmov.8	d13[4], r7
-	vmov.u8	r1, d14[1]
-	vmov.u8	r7, d28[2]
-	vmov.8	d3[4], r4
-	vmov.8	d7[4], r2
-	vmov.u8	r2, d30[1]
-	vmov.8	d9[4], r3
-	vmov.u8	r4, d10[5]
-	vmov.u8	r3, d24[2]
-	vmov.8	d5[5], r5
-	vmov.8	d1[5], r6
-	vmov.8	d3[5], r0
-	vmov.u8	r6, d26[2]
-	vmov.u8	r5, d14[2]
-	vmov.u8	r0, d10[6]
-	vmov.u8	lr, d24[3]
-	vmov.8	d7[5], r1
-	vmov.u8	r11, d28[3]
-	vmov.8	d5[6], r7
-	vmov.u8	r1, d30[2]
-	vmov.u8	r7, d10[7]
-	vmov.8	d13[5], r2
-	vmov.8	d9[5], r4
-	vmov.8	d1[6], r3
-	vmov.u8	r3, d14[3]
-	vorr	d15, d11, d11
-	vmov.u8	r2, d26[3]
-	vmov.u8	r4, d30[3]
-	vext.8	d25, d30, d31, #6
-	vorr	d31, d18, d18
-	vext.8	d29, d26, d27, #6
-	vorr	d27, d19, d19
-	vtbl.8	d0, {d30, d31}, d16
-	vmov.8	d3[6], r6
-	vmov.8	d7[6], r5
-	vmov.8	d9[6], r0
-	vtbl.8	d4, {d26, d27}, d16
-	vtbl.8	d2, {d28, d29}, d16
-	vtbl.8	d6, {d22, d23}, d16
-	vtbl.8	d8, {d14, d15}, d17
-	vmov.8	d1[7], lr
-	add	lr, sp, #48
-	vmov.8	d13[6], r1
-	vmov.8	d5[7], r11
-	vmov.8	d9[7], r7
-	vtbl.8	d12, {d24, d25}, d16
-	aese.8	q2, q4
-	vldmia	lr, {d24, d25}
-	vmov.8	d13[7], r4
-	veor	q11, q12, q2
-	vmov.8	d7[7], r3
-	aese.8	q6, q4
-	veor	q12, q12, q6
-	vmov.8	d3[7], r2
-	aese.8	q0, q3
-	vldr	d19, 16f
-	aese.8	q1, q3
-	vext.8	q13, q11, q8, #8
-	vtbl.8	d18, {d2}, d19
-	vtbl.8	d19, {d0}, d19
-	veor	d27, d20, d18
-	veor	d18, d20, d19
-	vext.8	q14, q12, q8, #8
-	vorr	d29, d18, d18
-	vldr	d19, 17f
-	vtbl.8	d26, {d26, d27}, d19
-	vtbl.8	d18, {d28, d29}, d19
-	ldr	r0, [sp, #84]
-	ldr	r1, [sp, #36]
-	vext.8	d29, d2, d3, #4
-	vst1.8	{d22, d23}, [r0]
-	veor	d27, d21, d29
-	ldr	r0, [sp, #68]
-	vext.8	d28, d0, d1, #4
-	veor	d19, d21, d28
-	vst1.8	{d24, d25}, [r0]
-	ldr	r0, [sp, #80]
-	vst1.8	{d26, d27}, [r0]
-	ldr	r0, [sp, #72]
-	vst1.8	{d18, d19}, [r0]
-	ldr	r0, [sp, #76]
-	blo	2b
-12:
-	str	r0, [sp, #84]
-	add	lr, sp, #48
-	vld1.8	{d26, d27}, [r0], r9
-	str	r0, [sp, #80]
-	vld1.8	{d28, d29}, [r0]!
-	str	r0, [sp, #68]
-	vext.8	q14, q14, q14, #4
-	vld1.8	{d24, d25}, [r0], r9
-	str	r0, [sp, #72]
-	vld1.8	{d30, d31}, [r0]!
-	str	r0, [sp, #76]
-	vext.8	q15, q15, q15, #4
-	ldr	r0, [sp, #24]
-	vld1.8	{d20, d21}, [r0]
-	ldr	r0, [sp, #40]
-	vld1.8	{d18, d19}, [r0]
-	vstmia	lr, {d18, d19}
-	ldr	lr, [sp, #32]
-	cmp	lr, #24
-	blo	11b
 13:
-	vld1.8	{d12, d13}, [r1], r9
-	sub	lr, lr, #24
-	vmov.u8	r2, d13[0]
-	vmov.u8	r0, d25[0]
-	vmov.u8	r6, d29[0]
-	vld1.8	{d14, d15}, [r1]!
-	vmov.u8	r5, d31[0]
-	vmov.u8	r4, d25[1]
-	vmov.u8	r3, d27[0]
-	vmov.u8	r7, d27[1]
-	vmov.u8	r11, d15[5]
-	vmov.u8	r12, d31[2]
-	vmov.u8	r8, d15[6]
-	vext.8	d18, d30, d31, #6
-	vext.8	d23, d12, d13, #6
-	vext.8	d19, d28, d29, #6
-	vext.8	d22, d14, d15, #4
-	vmov.8	d9[0], r2
-	vmov.u8	r2, d15[4]
-	vmov.8	d1[0], r0
-	vmov.u8	r0, d13[1]
-	vmov.8	d3[0], r6
-	vmov.u8	r6, d31[1]
-	vmov.8	d7[0], r5
-	vmov.8	d1[1], r4
-	vmov.u8	r5, d25[2]
-	vmov.u8	r4, d13[2]
-	vmov.8	d5[0], r3
-	vmov.u8	r3, d29[1]
-	vmov.8	d5[1], r7
-	vmov.u8	r7, d29[2]
-	vmov.8	d11[0], r2
-	vmov.u8	r2, d27[2]
-	vmov.8	d9[1], r0
-	vmov.u8	r0, d12[0]
-	vmov.8	d7[1], r6
-	vmov.u8	r6, d24[0]
-	vmov.8	d11[1], r11
-	vmov.8	d1[2], r5
-	vmov.8	d9[2], r4
-	vmov.u8	r5, d26[0]
-	vmov.u8	r4, d14[4]
-	vmov.8	d3[1], r3
-	vmov.u8	r3, d28[0]
-	vmov.8	d3[2], r7
-	vmov.8	d5[2], r2
-	vmov.u8	r2, d30[0]
-	vmov.8	d9[3], r0
-	vmov.u8	r7, d30[1]
-	vmov.8	d1[3], r6
-	vmov.8	d9[4], r0
-	vmov.8	d1[4], r6
-	vmov.u8	r6, d14[5]
-	vmov.u8	r0, d28[1]
-	vmov.8	d7[2], r12
-	vmov.8	d11[2], r8
-	vmov.8	d5[3], r5
-	vmov.8	d11[3], r4
-	vmov.8	d7[3], r2
-	vmov.8	d3[3], r3
-	vmov.8	d5[4], r5
-	vmov.8	d7[4], r2
-	vmov.8	d11[4], r4
-	vmov.u8	r2, d12[1]
-	vmov.u8	r5, d26[1]
-	vmov.u8	r4, d30[2]
-	vmov.8	d3[4], r3
-	vmov.u8	r3, d24[1]
-	vmov.8	d1[5], r7
-	vmov.8	d9[5], r6
-	vmov.u8	r7, d14[6]
-	vmov.8	d5[5], r0
-	vmov.u8	r6, d28[2]
-	vmov.u8	r0, d26[2]
-	vmov.u8	r11, d26[3]
-	vmov.8	d11[5], r2
-	vmov.8	d3[5], r5
-	vmov.u8	r2, d30[3]
-	vmov.8	d1[6], r4
-	vmov.u8	r4, d14[7]
-	vmov.8	d7[5], r3
-	vmov.u8	r5, d24[2]
-	vmov.u8	r3, d12[2]
-	vmov.8	d9[6], r7
-	vmov.u8	r7, d28[3]
-	vmov.8	d5[6], r6
-	vmov.8	d3[6], r0
-	vmov.u8	r0, d12[3]
-	vorr	d13, d15, d15
-	vmov.u8	r6, d24[3]
-	vext.8	d31, d24, d25, #6
-	vorr	d25, d18, d18
-	vext.8	d29, d26, d27, #6
-	vorr	d27, d19, d19
-	vtbl.8	d0, {d24, d25}, d16
-	vtbl.8	d8, {d12, d13}, d17
-	vmov.8	d1[7], r2
-	vmov.8	d9[7], r4
-	vmov.8	d7[6], r5
-	aese.8	q0, q4
-	vmov.8	d11[6], r3
-	vtbl.8	d4, {d26, d27}, d16
-	vtbl.8	d2, {d28, d29}, d16
-	vtbl.8	d6, {d30, d31}, d16
-	vtbl.8	d10, {d22, d23}, d16
-	vmov.8	d5[7], r7
-	vrev32.16	q12, q0
-	aese.8	q2, q4
-	vmov.8	d3[7], r11
-	veor	q11, q0, q12
-	vmov.8	d11[7], r0
-	vshr.u32	q15, q11, #8
-	vmov.8	d7[7], r6
-	aese.8	q1, q5
-	aese.8	q3, q5
-	vrev32.16	q0, q1
-	vsli.32	q15, q11, #24
-	vrev32.16	q9, q2
-	veor	q1, q1, q0
-	vrev32.16	q14, q3
-	veor	q13, q2, q9
-	veor	q12, q12, q15
-	veor	q2, q3, q14
-	vshr.u32	q3, q13, #8
-	vshr.u32	q4, q1, #8
-	vshr.u32	q11, q2, #8
-	vsli.32	q3, q13, #24
-	vsli.32	q11, q2, #24
-	vsli.32	q4, q1, #24
-	veor	q15, q14, q11
-	veor	q13, q9, q3
-	veor	q14, q0, q4
-	cmp	lr, #24
-	bhs	13b
-	b	11b
+	vldr	d15, 6b
 14:
+	add	lr, sp, #168
+	ldr	r0, [sp, #28]
+	ldr	r12, [sp, #120]
+	vorr	d27, d23, d23
+	vstmia	lr, {d7, d8, d9}
+	add	lr, sp, #144
+	vorr	d28, d24, d24
+	sub	r12, r12, #48
+	vld1.8	{d16, d17}, [r0]
+	vorr	d2, d25, d25
+	vorr	d29, d25, d25
+	cmp	r12, #47
+	ldr	r0, [sp, #44]
+	vorr	d27, d0, d0
+	vstmia	lr, {d16, d17}
+	add	lr, sp, #192
+	vext.8	q9, q8, q8, #4
+	vld1.8	{d12, d13}, [r0]
+	vorr	d14, d19, d19
+	vorr	d17, d12, d12
+	vldr	d26, 7b
+	vtbl.8	d21, {d13, d14}, d15
+	vtbl.8	d20, {d17, d18}, d26
+	veor	q10, q6, q10
+	vtbl.8	d25, {d1, d2}, d15
+	veor	q9, q10, q9
+	vtbl.8	d24, {d27, d28}, d26
+	veor	q8, q0, q12
+	vstmia	lr, {d27, d28, d29}
+	vorr	q11, q9, q9
+	vmov.u8	r1, d19[0]
+	veor	q5, q8, q14
+	vmov.u8	r0, d18[0]
+	vmov.u8	r3, d19[1]
+	vmov.u8	r2, d11[0]
+	vmov.u8	r6, d18[6]
+	vmov.u8	r4, d11[1]
+	vmov.u8	r5, d19[2]
+	vmov.u8	lr, d11[2]
+	vmov.u8	r8, d10[0]
+	vmov.8	d25[0], r1
+	vmov.u8	r1, d18[7]
+	vmov.8	d24[0], r0
+	vmov.8	d31[0], r2
+	vmov.8	d24[1], r0
+	vmov.8	d25[1], r3
+	vmov.u8	r3, d18[4]
+	vmov.u8	r2, d18[1]
+	vmov.8	d24[2], r6
+	vmov.u8	r6, d18[5]
+	vmov.8	d31[1], r4
+	vmov.u8	r4, d18[2]
+	vmov.8	d25[2], r5
+	vmov.u8	r5, d10[1]
+	vmov.8	d31[2], lr
+	add	lr, sp, #48
+	vmov.8	d24[3], r1
+	vmov.u8	r1, d10[2]
+	vstmia	lr, {d18, d19}
+	add	lr, sp, #168
+	vldmia	lr, {d19, d20, d21}
+	vorr	d6, d21, d21
+	vorr	d19, d4, d4
+	vmov.8	d25[3], r0
+	vtbl.8	d17, {d5, d6}, d15
+	vstmia	lr, {d19, d20, d21}
+	vtbl.8	d16, {d19, d20}, d26
+	vmov.8	d25[4], r0
+	veor	q8, q2, q8
+	vmov.8	d24[4], r3
+	veor	q8, q8, q10
+	vmov.8	d25[5], r2
+	add	r2, sp, #120
+	vmov.8	d31[3], r8
+	vmov.8	d24[5], r6
+	vmov.8	d25[6], r4
+	vmov.8	d31[4], r8
+	vmov.8	d24[6], r0
+	vmov.u8	r0, d16[0]
+	vmov.8	d31[5], r5
+	vmov.u8	r3, d17[1]
+	vmov.8	d31[6], r1
+	vmov.u8	r1, d16[6]
+	vmov.8	d30[0], r8
+	vmov.u8	r6, d13[1]
+	vmov.8	d30[1], r8
+	vstmia	r2, {d12, d13, d14}
+	add	r2, sp, #144
+	vldmia	r2, {d8, d9}
+	add	r2, sp, #168
+	vmov.u8	lr, d22[3]
+	vldmia	r2, {d21, d22, d23}
+	add	r2, sp, #192
+	vldr	d20, 8b
+	vmov.8	d18[0], r0
+	vmov.8	d18[1], r0
+	vmov.8	d18[2], r1
+	vmov.u8	r1, d16[7]
+	vmov.8	d25[7], lr
+	add	lr, sp, #64
+	vmov.8	d18[3], r1
+	vmov.u8	r1, d16[4]
+	vmov.8	d18[4], r1
+	vmov.u8	r1, d16[5]
+	vmov.8	d18[5], r1
+	vmov.u8	r1, d17[0]
+	vmov.8	d18[6], r0
+	vmov.8	d19[0], r1
+	vmov.u8	r1, d17[2]
+	vmov.8	d19[1], r3
+	vmov.u8	r3, d13[0]
+	vmov.8	d19[2], r1
+	vmov.u8	r1, d17[3]
+	vmov.8	d19[3], r0
+	vmov.8	d19[4], r0
+	vmov.u8	r0, d16[1]
+	vmov.8	d19[5], r0
+	vmov.u8	r0, d16[2]
+	vmov.8	d19[6], r0
+	vmov.u8	r0, d10[6]
+	vmov.8	d30[2], r0
+	vmov.u8	r0, d10[7]
+	vmov.8	d30[3], r0
+	vmov.u8	r0, d10[4]
+	vmov.8	d30[4], r0
+	vmov.u8	r0, d10[5]
+	vmov.8	d30[5], r0
+	vmov.u8	r0, d16[3]
+	vmov.8	d17[0], r3
+	vmov.u8	r3, d13[2]
+	vmov.8	d17[1], r6
+	vmov.u8	r6, d5[1]
+	vmov.8	d30[6], r8
+	add	r8, sp, #168
+	vmov.8	d19[7], r0
+	vmov.8	d18[7], r1
+	vmov.8	d17[2], r3
+	vmov.u8	r3, d12[0]
+	vorr	d14, d22, d22
+	vmov.f64	d13, d21
+	vorr	d15, d23, d23
+	vmov.u8	r5, d14[3]
+	vmov.8	d17[3], r3
+	vmov.8	d17[4], r3
+	vmov.u8	r3, d8[5]
+	vmov.8	d17[5], r3
+	vmov.u8	r3, d8[6]
+	vmov.8	d17[6], r3
+	vmov.u8	r3, d5[0]
+	vmov.8	d27[0], r3
+	vmov.u8	r3, d5[2]
+	vmov.8	d27[1], r6
+	vmov.u8	r6, d1[1]
+	vmov.8	d27[2], r3
+	vmov.u8	r3, d4[0]
+	vmov.8	d27[3], r3
+	vmov.8	d27[4], r3
+	vmov.u8	r3, d22[1]
+	vmov.8	d27[5], r3
+	vmov.u8	r3, d22[2]
+	vldmia	r2, {d21, d22, d23}
+	add	r2, sp, #48
+	vldmia	r2, {d12, d13}
+	vmov.u8	r2, d10[3]
+	vmov.u8	r4, d13[3]
+	vmov.8	d27[6], r3
+	vmov.u8	r3, d1[0]
+	vmov.8	d27[7], r5
+	vmov.u8	r5, d22[3]
+	vmov.8	d31[7], r2
+	vmov.8	d24[7], r4
+	aese.8	q9, q12
+	vmov.8	d29[0], r3
+	vmov.u8	r3, d1[2]
+	vmov.8	d29[1], r6
+	vmov.u8	r6, d22[2]
+	vmov.8	d29[2], r3
+	vmov.u8	r3, d0[0]
+	vext.8	d1, d22, d23, #6
+	vldr	d23, 11b
+	vldr	d21, 12b
+	vmov.8	d29[3], r3
+	vmov.8	d29[4], r3
+	vmov.u8	r3, d22[1]
+	vldr	d22, 9b
+	vmov.8	d29[5], r3
+	vmov.u8	r3, d8[7]
+	vmov.8	d29[6], r6
+	vmov.u8	r6, d11[3]
+	vldmia	r8, {d11, d12, d13}
+	add	r8, sp, #120
+	vext.8	d5, d12, d13, #6
+	vtbl.8	d26, {d4, d5}, d20
+	vldmia	r8, {d4, d5, d6}
+	vorr	d5, d9, d9
+	vtbl.8	d16, {d4, d5}, d22
+	vtbl.8	d28, {d0, d1}, d20
+	vmov.8	d29[7], r5
+	vldmia	lr, {d0, d1}
+	add	lr, sp, #80
+	vmov.8	d17[7], r3
+	aese.8	q13, q8
+	aese.8	q14, q8
+	vmov.8	d30[7], r6
+	veor	q8, q0, q14
+	veor	q2, q0, q13
+	aese.8	q15, q12
+	vldmia	lr, {d28, d29}
+	vtbl.8	d20, {d30}, d23
+	vtbl.8	d22, {d18}, d23
+	veor	d20, d28, d20
+	vext.8	q13, q2, q8, #8
+	veor	d27, d28, d22
+	vext.8	q11, q8, q8, #8
+	vorr	d23, d20, d20
+	vtbl.8	d26, {d26, d27}, d21
+	vtbl.8	d20, {d22, d23}, d21
+	ldr	r0, [sp, #104]
+	ldr	r5, [sp, #36]
+	vext.8	d18, d18, d19, #4
+	ldr	r9, [sp, #32]
+	vst1.8	{d4, d5}, [r0]
+	veor	d27, d29, d18
+	ldr	r0, [sp, #100]
+	vext.8	d19, d30, d31, #4
+	veor	d21, d29, d19
+	vst1.8	{d16, d17}, [r0]
+	ldr	r0, [sp, #116]
+	vst1.8	{d26, d27}, [r0]
+	ldr	r0, [sp, #108]
+	vst1.8	{d20, d21}, [r0]
+	ldr	r0, [sp, #112]
+	bls	2b
+15:
+	str	r0, [sp, #104]
+	add	lr, sp, #80
+	vld1.8	{d4, d5}, [r0], r7
+	cmp	r9, #24
+	str	r0, [sp, #116]
+	vld1.8	{d16, d17}, [r0]!
+	str	r0, [sp, #100]
+	vext.8	q4, q8, q8, #4
+	str	r12, [sp, #120]
+	vld1.8	{d0, d1}, [r0], r7
+	str	r0, [sp, #108]
+	vld1.8	{d18, d19}, [r0]!
+	str	r0, [sp, #112]
+	ldr	r0, [sp, #24]
+	vld1.8	{d22, d23}, [r0]
+	ldr	r0, [sp, #40]
+	vstmia	lr, {d22, d23}
+	add	lr, sp, #64
+	vext.8	q12, q9, q9, #4
+	vld1.8	{d20, d21}, [r0]
+	vstmia	lr, {d20, d21}
+	blo	13b
+	vldr	d15, 19f
+	mov	r8, r5
+16:
+	add	lr, sp, #192
+	vld1.8	{d12, d13}, [r8], r7
+	vorr	d6, d9, d9
+	sub	r9, r9, #24
+	vstmia	lr, {d23, d24, d25}
+	add	lr, sp, #168
+	vorr	d7, d4, d4
+	cmp	r9, #23
+	vld1.8	{d16, d17}, [r8]!
+	vstmia	lr, {d16, d17}
+	add	lr, sp, #192
+	vext.8	q9, q8, q8, #4
+	vorr	d14, d19, d19
+	vldr	d20, 20f
+	vorr	d17, d12, d12
+	vtbl.8	d23, {d13, d14}, d15
+	vtbl.8	d22, {d17, d18}, d20
+	vtbl.8	d27, {d5, d6}, d15
+	veor	q11, q6, q11
+	vtbl.8	d26, {d7, d8}, d20
+	veor	q12, q11, q9
+	veor	q8, q2, q13
+	vldmia	lr, {d27, d28, d29}
+	vorr	d2, d29, d29
+	veor	q11, q8, q4
+	vmov.u8	r0, d25[0]
+	vmov.u8	r2, d24[0]
+	vorr	d27, d0, d0
+	vmov.u8	r3, d25[1]
+	vmov.u8	r4, d23[0]
+	vmov.u8	r6, d23[1]
+	vmov.u8	r5, d25[2]
+	vmov.u8	r1, d23[2]
+	vmov.u8	r7, d24[6]
+	vtbl.8	d17, {d1, d2}, d15
+	vstmia	lr, {d27, d28, d29}
+	add	lr, sp, #144
+	vtbl.8	d16, {d27, d28}, d20
+	veor	q8, q0, q8
+	vmov.u8	r11, d22[0]
+	vstmia	lr, {d12, d13, d14}
+	add	lr, sp, #168
+	veor	q8, q8, q14
+	vldmia	lr, {d20, d21}
+	vmov.u8	r12, d16[3]
+	vmov.8	d11[0], r0
+	vmov.u8	r0, d24[7]
+	vmov.8	d31[0], r4
+	vmov.8	d10[0], r2
+	vmov.8	d11[1], r3
+	vmov.8	d31[1], r6
+	vmov.u8	r3, d24[4]
+	vmov.8	d10[1], r2
+	vmov.u8	r6, d24[1]
+	vmov.8	d11[2], r5
+	vmov.u8	r5, d24[5]
+	vmov.8	d31[2], r1
+	vmov.u8	r1, d24[2]
+	vmov.8	d10[2], r7
+	vmov.8	d11[3], r2
+	vmov.8	d10[3], r0
+	vmov.8	d11[4], r2
+	vmov.u8	r7, d22[1]
+	vmov.8	d31[3], r11
+	vmov.8	d10[4], r3
+	vmov.8	d11[5], r6
+	vmov.u8	r3, d22[2]
+	vmov.8	d10[5], r5
+	add	r5, sp, #144
+	vmov.8	d31[4], r11
+	vmov.8	d11[6], r1
+	vmov.8	d10[6], r2
+	vmov.u8	r2, d16[0]
+	vmov.u8	r1, d16[6]
+	vmov.u8	lr, d20[7]
+	vmov.u8	r0, d24[3]
+	vmov.8	d31[5], r7
+	mov	r7, #8
+	vmov.u8	r10, d25[3]
+	vmov.u8	r4, d22[3]
+	vldr	d15, 19f
+	vmov.8	d31[6], r3
+	vmov.u8	r3, d17[1]
+	vmov.8	d30[0], r11
+	vmov.8	d30[1], r11
+	vmov.8	d18[0], r2
+	vmov.8	d18[1], r2
+	vmov.8	d11[7], r0
+	vmov.8	d18[2], r1
+	vmov.u8	r1, d16[7]
+	vmov.8	d10[7], r10
+	vmov.8	d18[3], r1
+	vmov.u8	r1, d16[4]
+	vmov.8	d18[4], r1
+	vmov.u8	r1, d16[5]
+	vmov.8	d18[5], r1
+	vmov.u8	r1, d17[0]
+	vmov.8	d18[6], r2
+	vmov.8	d19[0], r1
+	vmov.u8	r1, d17[2]
+	vmov.8	d19[1], r3
+	vmov.u8	r3, d13[1]
+	vmov.8	d19[2], r1
+	vmov.u8	r1, d16[1]
+	vmov.8	d19[3], r2
+	vmov.8	d19[4], r2
+	vmov.u8	r2, d17[3]
+	vmov.8	d19[5], r1
+	vmov.u8	r1, d16[2]
+	vmov.8	d19[6], r1
+	vmov.u8	r1, d22[6]
+	vmov.8	d19[7], r12
+	vmov.8	d18[7], r2
+	aese.8	q9, q5
+	vmov.8	d30[2], r1
+	vmov.u8	r1, d22[7]
+	vmov.8	d30[3], r1
+	vmov.u8	r1, d22[4]
+	vmov.8	d30[4], r1
+	vmov.u8	r1, d22[5]
+	vmov.8	d30[5], r1
+	vmov.u8	r1, d13[0]
+	vmov.8	d30[6], r11
+	vmov.8	d31[7], r4
+	vmov.8	d17[0], r1
+	vmov.u8	r1, d13[2]
+	vmov.8	d17[1], r3
+	vmov.u8	r3, d5[1]
+	vmov.8	d17[2], r1
+	vmov.u8	r1, d12[0]
+	vorr	d12, d4, d4
+	vorr	d13, d5, d5
+	vorr	d14, d6, d6
+	vext.8	d13, d8, d9, #6
+	vmov.8	d17[3], r1
+	vmov.8	d17[4], r1
+	vmov.u8	r1, d20[5]
+	vmov.8	d17[5], r1
+	vmov.u8	r1, d20[6]
+	vmov.8	d17[6], r1
+	vmov.u8	r1, d5[0]
+	vmov.8	d27[0], r1
+	vmov.u8	r1, d5[2]
+	vorr	d5, d1, d1
+	vmov.8	d27[1], r3
+	vmov.u8	r3, d1[1]
+	vmov.8	d27[2], r1
+	vmov.u8	r1, d4[0]
+	vorr	d4, d0, d0
+	vorr	d6, d2, d2
+	vmov.8	d27[3], r1
+	vmov.8	d27[4], r1
+	vmov.u8	r1, d8[1]
+	vmov.8	d27[5], r1
+	vmov.u8	r1, d8[2]
+	vmov.8	d27[6], r1
+	vmov.u8	r1, d1[0]
+	vmov.8	d29[0], r1
+	vmov.u8	r1, d1[2]
+	vmov.8	d29[1], r3
+	vmov.u8	r3, d8[3]
+	vmov.8	d29[2], r1
+	vmov.u8	r1, d0[0]
+	vmov.8	d29[3], r1
+	vmov.8	d29[4], r1
+	add	r1, sp, #192
+	vldmia	r1, {d1, d2, d3}
+	vmov.u8	r1, d2[1]
+	vext.8	d5, d2, d3, #6
+	vmov.8	d29[5], r1
+	vmov.u8	r1, d2[2]
+	vmov.8	d29[6], r1
+	vmov.u8	r1, d2[3]
+	vmov.8	d29[7], r1
+	vmov.u8	r1, d23[3]
+	vldr	d22, 21f
+	vtbl.8	d28, {d4, d5}, d22
+	vldmia	r5, {d0, d1, d2}
+	vorr	d1, d21, d21
+	vldr	d20, 22f
+	vtbl.8	d16, {d0, d1}, d20
+	vmov.8	d17[7], lr
+	vtbl.8	d26, {d12, d13}, d22
+	aese.8	q14, q8
+	vmov.8	d27[7], r3
+	vrev32.16	q10, q14
+	aese.8	q13, q8
+	veor	q12, q14, q10
+	vrev32.16	q8, q13
+	veor	q13, q13, q8
+	vrev32.16	q11, q9
+	vshr.u32	q0, q12, #8
+	vmov.8	d30[7], r1
+	veor	q9, q9, q11
+	vsli.32	q0, q12, #24
+	aese.8	q15, q5
+	vrev32.16	q14, q15
+	vshr.u32	q12, q13, #8
+	veor	q15, q15, q14
+	veor	q0, q0, q10
+	vsli.32	q12, q13, #24
+	vshr.u32	q13, q9, #8
+	veor	q2, q12, q8
+	vsli.32	q13, q9, #24
+	vshr.u32	q9, q15, #8
+	veor	q12, q13, q11
+	vsli.32	q9, q15, #24
+	veor	q4, q9, q14
+	bhi	16b
+	b	14b
+17:
 	mov	r1, #19
 	udf	#0
-15:
+18:
 	mov	r1, #19
 	udf	#0
 	.p2align	3
-16:
-	.byte	255
-	.byte	255
-	.byte	255
-	.byte	255
+19:
 	.byte	0
 	.byte	1
 	.byte	2
-	.byte	3
-17:
+	.byte	11
+	.byte	255
+	.byte	255
+	.byte	255
+	.byte	255
+20:
 	.byte	0
-	.byte	1
-	.byte	2
-	.byte	3
-	.byte	12
-	.byte	13
+	.byte	9
+	.byte	10
+	.byte	11
+	.byte	4
+	.byte	5
 	.byte	14
+	.byte	15
+21:
+	.byte	0
+	.byte	0
+	.byte	8
+	.byte	9
+	.byte	4
+	.byte	5
+	.byte	0
+	.byte	13
+22:
+	.byte	0
+	.byte	0
+	.byte	10
+	.byte	11
+	.byte	4
+	.byte	5
+	.byte	0
 	.byte	15

@@ -2,17 +2,17 @@
 	push	{r4, r5, r6, r7, r8, r9, r10, r11, lr}
 	sub	sp, sp, #4
 	vpush	{d8, d9, d10, d11, d12, d13, d14, d15}
-	sub	sp, sp, #248
+	sub	sp, sp, #264
 	cmp	r2, #31
 	str	r3, [sp, #16]
 	str	r1, [sp, #36]
-	bls	12f
+	bls	19f
 	sub	r0, r2, #32
 	sub	r2, r2, #64
 	cmp	r2, r0
-	bhi	13f
+	bhi	20f
 	ldr	r1, [sp, #36]
-	ldr	r3, [sp, #352]
+	ldr	r3, [sp, #368]
 	add	r0, r1, r0
 	str	r0, [sp, #44]
 	add	r0, r1, r2
@@ -20,659 +20,46 @@
 	bics	r0, r3, #-2147483585
 	str	r2, [sp, #12]
 	str	r0, [sp, #8]
-	beq	6f
+	beq	9f
 	ldr	r0, [sp, #40]
-	ldr	r12, [sp, #8]
+	ldr	lr, [sp, #8]
 	add	r0, r0, #16
 	str	r0, [sp, #32]
 	ldr	r0, [sp, #44]
-	ldr	r10, [sp, #16]
+	ldr	r8, [sp, #16]
 	add	r0, r0, #16
 	str	r0, [sp, #28]
 	ldr	r0, [sp, #12]
-	vldr	d17, 2f
+	vldr	d30, 2f
+	vldr	d31, 3f
 	bic	r0, r0, #31
+	vldr	d15, 4f
 	str	r0, [sp, #24]
 	rsb	r0, r0, #0
 	str	r0, [sp, #20]
-	b	4f
+	b	7f
 	.p2align	3
 2:
 	.byte	0
 	.byte	1
-	.byte	8
-	.byte	9
+	.byte	2
+	.byte	11
 	.byte	4
+	.byte	5
+	.byte	14
 	.byte	15
-	.byte	12
-	.byte	13
-	.p2align	2
-3:
-	ldr	r7, [sp, #32]
-	vorr	d0, d28, d28
-	vorr	d1, d29, d29
-	vmov.u8	r1, d12[0]
-	vld1.8	{d3, d4}, [r7]
-	vorr	d2, d30, d30
-	vorr	d6, d24, d24
-	add	lr, sp, #224
-	vmov.u8	r0, d0[0]
-	vorr	d7, d25, d25
-	vmov.u8	r4, d3[0]
-	ldr	r7, [sp, #40]
-	vmov.u8	r2, d24[0]
-	vorr	d8, d26, d26
-	vmov.u8	r6, d0[1]
-	vorr	d27, d21, d21
-	vmov.u8	r5, d12[1]
-	vorr	d26, d20, d20
-	vmov.u8	r3, d20[0]
-	vorr	d20, d3, d3
-	vorr	d21, d4, d4
-	vstmia	lr, {d12, d13, d14}
-	vorr	d28, d22, d22
-	add	lr, sp, #152
-	vorr	d22, d5, d5
-	vld1.8	{d3, d4}, [r7]
-	vorr	d24, d4, d4
-	subs	r12, r12, #64
-	vmov.u8	r7, d3[0]
-	vorr	d23, d3, d3
-	vstmia	lr, {d0, d1, d2}
-	add	lr, sp, #200
-	vorr	d25, d5, d5
-	vorr	d4, d6, d6
-	vstmia	lr, {d26, d27, d28}
-	vorr	d5, d7, d7
-	add	lr, sp, #224
-	vorr	d6, d8, d8
-	vmov.8	d30[0], r1
-	vmov.u8	r1, d26[1]
-	vmov.8	d10[0], r0
-	vmov.8	d14[0], r4
-	vmov.u8	r4, d5[6]
-	vmov.8	d18[0], r2
-	vmov.u8	r2, d20[1]
-	vmov.8	d10[1], r6
-	vmov.u8	r6, d1[6]
-	vldmia	lr, {d0, d1, d2}
-	add	lr, sp, #176
-	vmov.8	d30[1], r5
-	vmov.u8	r5, d1[6]
-	vorr	d0, d23, d23
-	vmov.u8	r0, d4[1]
-	vorr	d1, d24, d24
-	vmov.8	d12[0], r3
-	vorr	d2, d25, d25
-	vmov.u8	r3, d23[1]
-	vmov.8	d8[0], r7
-	vmov.u8	r7, d27[6]
-	vmov.8	d12[1], r1
-	vstmia	lr, {d0, d1, d2}
-	add	lr, sp, #152
-	vmov.8	d10[2], r4
-	vmov.u8	r4, d27[7]
-	vorr	d27, d20, d20
-	vmov.8	d14[1], r2
-	vorr	d28, d21, d21
-	vorr	d29, d22, d22
-	vmov.u8	r2, d21[6]
-	vorr	d20, d4, d4
-	vmov.u8	r1, d1[6]
-	vldmia	lr, {d24, d25, d26}
-	add	lr, sp, #224
-	vmov.8	d12[2], r5
-	vmov.u8	r5, d25[7]
-	vmov.8	d18[1], r0
-	vmov.u8	r0, d1[7]
-	vmov.8	d8[1], r3
-	vmov.u8	r3, d5[7]
-	vldmia	lr, {d0, d1, d2}
-	add	lr, sp, #128
-	vstmia	lr, {d27, d28, d29}
-	add	lr, sp, #200
-	vmov.8	d30[2], r7
-	vmov.u8	r7, d21[7]
-	vorr	d21, d5, d5
-	vmov.8	d18[2], r6
-	vorr	d22, d6, d6
-	vldmia	lr, {d4, d5, d6}
-	add	lr, sp, #176
-	vmov.u8	r6, d1[7]
-	vmov.8	d30[3], r4
-	vmov.u8	r4, d4[4]
-	vmov.8	d8[2], r2
-	vmov.u8	r2, d0[4]
-	vmov.8	d14[2], r1
-	vmov.u8	r1, d24[4]
-	vmov.8	d18[3], r5
-	vldmia	lr, {d23, d24, d25}
-	add	lr, sp, #152
-	vmov.u8	r5, d27[4]
-	vldmia	lr, {d26, d27, d28}
-	add	lr, sp, #224
-	vmov.8	d14[3], r0
-	vmov.u8	r0, d26[5]
-	vmov.8	d10[3], r3
-	vmov.u8	r3, d20[4]
-	vmov.8	d12[3], r6
-	vmov.u8	r6, d23[4]
-	vmov.8	d12[4], r4
-	vmov.u8	r4, d23[5]
-	vmov.8	d30[4], r2
-	vmov.u8	r2, d4[5]
-	vmov.8	d10[4], r1
-	vmov.8	d14[4], r5
-	vmov.u8	r5, d26[2]
-	vldmia	lr, {d0, d1, d2}
-	add	lr, sp, #128
-	vmov.u8	r1, d20[5]
-	vmov.8	d8[3], r7
-	vmov.8	d10[5], r0
-	vmov.u8	r7, d0[5]
-	vmov.u8	r0, d20[2]
-	vldmia	lr, {d0, d1, d2}
-	add	lr, sp, #224
-	vmov.8	d18[4], r3
-	vmov.u8	r3, d0[5]
-	vmov.8	d8[4], r6
-	vldmia	lr, {d0, d1, d2}
-	add	lr, sp, #128
-	vldmia	lr, {d23, d24, d25}
-	add	lr, sp, #176
-	vmov.8	d8[5], r4
-	vmov.u8	r6, d0[2]
-	vldmia	lr, {d0, d1, d2}
-	vmov.8	d12[5], r2
-	add	r2, sp, #48
-	vmov.8	d10[6], r5
-	vstmia	r2, {d8, d9}
-	add	r2, sp, #64
-	vmov.8	d18[5], r1
-	vmov.u8	lr, d0[2]
-	vstmia	r2, {d10, d11}
-	add	r2, sp, #152
-	vmov.8	d30[5], r7
-	vldmia	r2, {d26, d27, d28}
-	add	r2, sp, #224
-	vmov.u8	r7, d4[2]
-	vmov.8	d18[6], r0
-	add	r0, sp, #176
-	vmov.u8	r1, d23[2]
-	vmov.u8	r11, d4[3]
-	vldmia	r2, {d4, d5, d6}
-	vldmia	r0, {d0, d1, d2}
-	add	r0, sp, #200
-	vmov.u8	r4, d23[3]
-	vmov.8	d14[5], r3
-	vmov.u8	r5, d26[3]
-	vmov.u8	r2, d4[3]
-	vmov.u8	r3, d0[3]
-	vmov.u8	r9, d20[3]
-	vldmia	r0, {d8, d9, d10}
-	add	r0, sp, #224
-	vext.8	d28, d20, d21, #6
-	vext.8	d22, d26, d27, #6
-	vstmia	r0, {d20, d21, d22}
-	add	r0, sp, #200
-	vorr	d21, d27, d27
-	vmov.f64	d20, d26
-	vorr	d22, d28, d28
-	vldmia	r0, {d26, d27, d28}
-	add	r0, sp, #48
-	vext.8	d6, d8, d9, #6
-	vldmia	r0, {d10, d11}
-	vext.8	d25, d0, d1, #6
-	vmov.8	d10[6], lr
-	add	lr, sp, #64
-	vldmia	lr, {d8, d9}
-	add	lr, sp, #224
-	vtbl.8	d9, {d21, d22}, d17
-	vorr	q10, q5, q5
-	vmov.8	d30[6], r6
-	vmov.8	d12[6], r7
-	vext.8	d28, d4, d5, #6
-	vmov.8	d14[6], r1
-	vext.8	d2, d23, d24, #6
-	vtbl.8	d31, {d5, d6}, d17
-	vldmia	lr, {d4, d5, d6}
-	add	lr, sp, #80
-	vtbl.8	d19, {d5, d6}, d17
-	vtbl.8	d13, {d27, d28}, d17
-	vtbl.8	d15, {d24, d25}, d17
-	vtbl.8	d21, {d1, d2}, d17
-	ldr	r0, [sp, #124]
-	vmov.8	d20[7], r4
-	vorr	q14, q10, q10
-	vldmia	lr, {d20, d21}
-	add	lr, sp, #96
-	vmov.8	d30[7], r11
-	vmov.8	d18[7], r5
-	aesd.8	q15, q14
-	vmov.8	d14[7], r3
-	vmov.8	d12[7], r2
-	aesd.8	q9, q7
-	veor	q9, q10, q9
-	vldmia	lr, {d24, d25}
-	aesd.8	q6, q7
-	veor	q11, q10, q6
-	vmov.8	d8[7], r9
-	veor	q10, q12, q15
-	vorr	q13, q4, q4
-	vst1.8	{d22, d23}, [r10]
-	aesd.8	q13, q14
-	vst1.8	{d20, d21}, [r0]
-	veor	q12, q12, q13
-	ldr	r0, [sp, #120]
-	ldr	r10, [sp, #116]
-	vst1.8	{d18, d19}, [r8]
-	vst1.8	{d24, d25}, [r0]
-	beq	6f
-4:
-	str	r10, [sp, #124]
-	add	lr, sp, #80
-	vld1.8	{d12, d13}, [r10]!
-	mov	r8, r10
-	ldr	r0, [sp, #28]
-	vld1.8	{d20, d21}, [r8]!
-	vld1.8	{d18, d19}, [r0]
-	str	r8, [sp, #120]
-	vld1.8	{d28, d29}, [r8]!
-	ldr	r0, [sp, #44]
-	vstmia	lr, {d18, d19}
-	add	lr, sp, #96
-	vld1.8	{d18, d19}, [r0]
-	mov	r0, r8
-	vld1.8	{d24, d25}, [r0]!
-	ldr	r11, [sp, #20]
-	ldr	r1, [sp, #36]
-	str	r0, [sp, #116]
-	ldr	r0, [sp, #24]
-	vstmia	lr, {d18, d19}
-	cmp	r0, #0
-	beq	3b
-5:
-	vorr	d0, d28, d28
-	vld1.8	{d3, d4}, [r1]!
-	vorr	d1, d29, d29
-	add	lr, sp, #200
-	vorr	d2, d30, d30
-	vmov.u8	r0, d0[0]
-	vmov.u8	r2, d3[0]
-	vorr	d15, d13, d13
-	vld1.8	{d27, d28}, [r1]!
-	adds	r11, r11, #32
-	vmov.u8	r3, d12[0]
-	vmov.u8	r7, d20[0]
-	vmov.u8	r5, d27[0]
-	vmov.u8	r6, d24[0]
-	vmov.f64	d16, d14
-	vorr	d14, d12, d12
-	vstmia	lr, {d20, d21, d22}
-	add	lr, sp, #224
-	vmov.u8	r4, d4[6]
-	vstmia	lr, {d14, d15, d16}
-	add	lr, sp, #200
-	vmov.u8	r9, d27[3]
-	vmov.8	d10[0], r0
-	vmov.u8	r0, d0[1]
-	vmov.8	d18[0], r2
-	vmov.u8	r2, d3[1]
-	vmov.8	d8[0], r3
-	vmov.u8	r3, d12[1]
-	vmov.8	d30[0], r7
-	vmov.u8	r7, d20[1]
-	vorr	d20, d0, d0
-	vmov.8	d12[0], r6
-	vorr	d21, d1, d1
-	vorr	d22, d2, d2
-	vmov.u8	r6, d24[1]
-	vmov.8	d6[0], r5
-	vmov.u8	r5, d27[1]
-	vldmia	lr, {d0, d1, d2}
-	add	lr, sp, #224
-	vmov.8	d10[1], r0
-	vmov.u8	r0, d25[6]
-	vmov.8	d18[1], r2
-	vmov.u8	r2, d28[6]
-	vmov.8	d8[1], r3
-	vmov.u8	r3, d1[6]
-	vmov.8	d30[1], r7
-	vmov.u8	r7, d15[6]
-	vorr	d14, d0, d0
-	vmov.8	d12[1], r6
-	vorr	d15, d1, d1
-	vorr	d16, d2, d2
-	vmov.u8	r6, d21[6]
-	vmov.8	d6[1], r5
-	vmov.u8	r5, d25[7]
-	vmov.8	d6[2], r4
-	vmov.u8	r4, d20[4]
-	vmov.8	d10[2], r0
-	vmov.u8	r0, d28[7]
-	vmov.8	d18[2], r2
-	vmov.u8	r2, d1[7]
-	vldmia	lr, {d0, d1, d2}
-	vmov.8	d8[2], r3
-	vmov.8	d30[2], r7
-	vmov.u8	r3, d1[7]
-	vmov.8	d12[2], r6
-	vmov.8	d10[3], r5
-	vmov.u8	r7, d21[7]
-	vmov.u8	r6, d4[7]
-	vmov.u8	r5, d3[4]
-	vmov.8	d10[4], r4
-	vmov.8	d18[3], r0
-	vmov.u8	r0, d0[4]
-	vmov.8	d8[3], r2
-	vmov.u8	r2, d14[4]
-	vmov.u8	r4, d3[5]
-	vmov.8	d30[3], r3
-	vmov.u8	r3, d24[4]
-	vmov.8	d12[3], r7
-	vmov.8	d18[4], r5
-	vmov.8	d6[3], r6
-	vmov.u8	r7, d27[4]
-	vmov.u8	r6, d20[5]
-	vmov.8	d8[4], r0
-	vmov.u8	r5, d0[5]
-	vmov.u8	r0, d14[5]
-	vmov.8	d30[4], r2
-	vmov.u8	r2, d24[5]
-	vmov.8	d18[5], r4
-	vmov.8	d12[4], r3
-	vmov.u8	r3, d27[5]
-	vmov.u8	r4, d0[2]
-	vmov.8	d6[4], r7
-	vmov.u8	r7, d20[2]
-	vmov.8	d10[5], r6
-	vmov.8	d8[5], r5
-	vmov.u8	r6, d3[2]
-	vmov.8	d30[5], r0
-	vmov.u8	r5, d14[2]
-	vmov.u8	r0, d24[2]
-	vmov.8	d12[5], r2
-	vmov.u8	r2, d27[2]
-	vmov.8	d6[5], r3
-	vext.8	d5, d27, d28, #6
-	vmov.u8	r3, d24[3]
-	vext.8	d22, d24, d25, #6
-	vmov.8	d8[6], r4
-	vmov.8	d10[6], r7
-	vmov.u8	r7, d14[3]
-	vext.8	d26, d20, d21, #6
-	vext.8	d29, d3, d4, #6
-	vmov.8	d18[6], r6
-	vmov.u8	r6, d0[3]
-	vmov.8	d30[6], r5
-	vmov.8	d12[6], r0
-	vmov.u8	r5, d20[3]
-	vmov.u8	r0, d3[3]
-	vext.8	d2, d14, d15, #6
-	vext.8	d16, d0, d1, #6
-	vmov.8	d6[6], r2
-	vtbl.8	d11, {d21, d22}, d17
-	vtbl.8	d19, {d4, d5}, d17
-	vtbl.8	d9, {d1, d2}, d17
-	vtbl.8	d31, {d15, d16}, d17
-	vtbl.8	d13, {d25, d26}, d17
-	vtbl.8	d7, {d28, d29}, d17
-	vmov.8	d10[7], r3
-	vmov.8	d18[7], r9
-	vmov.8	d8[7], r7
-	aesd.8	q5, q9
-	vmov.8	d30[7], r6
-	aesd.8	q4, q9
-	vmov.8	d6[7], r0
-	vmov.8	d12[7], r5
-	aesd.8	q15, q3
-	aesd.8	q6, q3
-	vrev32.16	q1, q15
-	vrev32.16	q11, q5
-	veor	q15, q15, q1
-	vrev32.16	q9, q4
-	veor	q12, q5, q11
-	vshr.u32	q5, q15, #8
-	vrev32.16	q0, q6
-	veor	q13, q4, q9
-	vshr.u32	q14, q12, #8
-	veor	q2, q6, q0
-	vshr.u32	q3, q13, #8
-	vsli.32	q14, q12, #24
-	vshr.u32	q4, q2, #8
-	vsli.32	q3, q13, #24
-	vsli.32	q4, q2, #24
-	vsli.32	q5, q15, #24
-	veor	q14, q11, q14
-	veor	q6, q9, q3
-	veor	q12, q0, q4
-	veor	q10, q1, q5
-	bne	5b
-	b	3b
-6:
-	ldr	r0, [sp, #352]
-	ands	r9, r0, #32
-	bne	8f
-7:
-	add	sp, sp, #248
-	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
-	add	sp, sp, #4
-	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
-8:
-	ldr	r0, [sp, #16]
-	ldr	r1, [sp, #8]
-	vldr	d16, 14f
-	add	r11, r0, r1
-	ldr	r0, [sp, #40]
-	add	r0, r0, #16
-	str	r0, [sp, #224]
-	ldr	r0, [sp, #44]
-	add	r0, r0, #16
-	str	r0, [sp, #200]
-	ldr	r0, [sp, #12]
-	bic	r0, r0, #31
-	str	r0, [sp, #176]
-	rsb	r0, r0, #0
-	str	r0, [sp, #152]
-	b	10f
-9:
-	ldr	r3, [sp, #40]
-	vmov.u8	r2, d0[0]
-	ldr	r1, [sp, #224]
-	vmov.u8	r0, d4[0]
-	vld1.8	{d7, d8}, [r3]
-	subs	r9, r9, #32
-	vld1.8	{d10, d11}, [r1]
-	vmov.u8	r4, d7[0]
-	vmov.u8	r1, d10[0]
-	vmov.u8	r7, d4[1]
-	vmov.u8	r6, d10[1]
-	vmov.u8	lr, d0[1]
-	vmov.u8	r8, d7[1]
-	vmov.u8	r5, d5[7]
-	vmov.u8	r3, d11[7]
-	vmov.8	d22[0], r2
-	vmov.u8	r2, d5[6]
-	vmov.8	d24[0], r0
-	vmov.u8	r0, d1[6]
-	vmov.8	d26[0], r4
-	vmov.u8	r4, d11[6]
-	vmov.8	d28[0], r1
-	vmov.u8	r1, d8[6]
-	vmov.8	d24[1], r7
-	vmov.8	d28[1], r6
-	vmov.u8	r7, d1[7]
-	vmov.u8	r6, d8[7]
-	vmov.8	d22[1], lr
-	vmov.8	d26[1], r8
-	vmov.8	d22[2], r2
-	vmov.u8	r2, d0[4]
-	vmov.8	d24[2], r0
-	vmov.u8	r0, d4[4]
-	vmov.8	d26[2], r4
-	vmov.u8	r4, d7[4]
-	vmov.8	d28[2], r1
-	vmov.u8	r1, d10[4]
-	vmov.8	d22[3], r5
-	vmov.8	d26[3], r3
-	vmov.u8	r5, d0[5]
-	vmov.u8	r3, d7[5]
-	vmov.8	d24[3], r7
-	vmov.8	d28[3], r6
-	vmov.u8	r7, d4[5]
-	vmov.u8	r6, d10[5]
-	vmov.8	d22[4], r2
-	vmov.8	d24[4], r0
-	vmov.8	d26[4], r4
-	vmov.u8	r0, d4[2]
-	vmov.8	d28[4], r1
-	vmov.u8	r1, d10[2]
-	vmov.u8	r2, d0[2]
-	vmov.u8	r4, d7[2]
-	vmov.8	d22[5], r5
-	vmov.8	d26[5], r3
-	vmov.u8	r5, d4[3]
-	vmov.u8	r3, d10[3]
-	vmov.8	d24[5], r7
-	vmov.8	d28[5], r6
-	vmov.u8	r7, d0[3]
-	vmov.u8	r6, d7[3]
-	vext.8	d6, d0, d1, #6
-	vext.8	d12, d7, d8, #6
-	vmov.8	d24[6], r0
-	vext.8	d2, d4, d5, #6
-	vmov.8	d28[6], r1
-	vext.8	d9, d10, d11, #6
-	vmov.8	d22[6], r2
-	vmov.8	d26[6], r4
-	vtbl.8	d25, {d5, d6}, d16
-	vtbl.8	d29, {d11, d12}, d16
-	vtbl.8	d23, {d1, d2}, d16
-	vtbl.8	d27, {d8, d9}, d16
-	vmov.8	d22[7], r5
-	vmov.8	d26[7], r3
-	vmov.8	d24[7], r7
-	aesd.8	q13, q11
-	veor	q9, q9, q13
-	vmov.8	d28[7], r6
-	aesd.8	q14, q12
-	vst1.8	{d18, d19}, [r11]
-	veor	q10, q10, q14
-	mov	r11, r12
-	vst1.8	{d20, d21}, [r10]
-	beq	7b
-10:
-	ldr	r0, [sp, #200]
-	mov	r10, r11
-	vld1.8	{d0, d1}, [r10]!
-	vld1.8	{d20, d21}, [r0]
-	mov	r12, r10
-	ldr	r0, [sp, #44]
-	ldr	lr, [sp, #152]
-	vld1.8	{d18, d19}, [r0]
-	ldr	r0, [sp, #176]
-	vld1.8	{d4, d5}, [r12]!
-	cmp	r0, #0
-	ldr	r0, [sp, #36]
-	beq	9b
-11:
-	vld1.8	{d10, d11}, [r0]!
-	adds	lr, lr, #32
-	vmov.u8	r2, d0[0]
-	vld1.8	{d7, d8}, [r0]!
-	vmov.u8	r3, d10[0]
-	vmov.u8	r7, d4[0]
-	vmov.u8	r6, d7[0]
-	vmov.u8	r5, d0[1]
-	vmov.u8	r4, d10[1]
-	vmov.u8	r1, d11[6]
-	vmov.8	d28[0], r2
-	vmov.u8	r2, d4[1]
-	vmov.8	d22[0], r3
-	vmov.8	d24[0], r7
-	vmov.8	d26[0], r6
-	vmov.u8	r3, d7[1]
-	vmov.8	d28[1], r5
-	vmov.u8	r7, d5[6]
-	vmov.u8	r6, d8[6]
-	vmov.u8	r5, d1[6]
-	vmov.8	d22[1], r4
-	vmov.u8	r4, d5[7]
-	vmov.8	d24[1], r2
-	vmov.u8	r2, d8[7]
-	vmov.8	d26[1], r3
-	vmov.u8	r3, d1[7]
-	vmov.8	d28[2], r7
-	vmov.8	d22[2], r6
-	vmov.8	d24[2], r5
-	vmov.u8	r7, d11[7]
-	vmov.u8	r6, d0[4]
-	vmov.u8	r5, d10[4]
-	vmov.8	d26[2], r1
-	vmov.8	d28[3], r4
-	vmov.8	d22[3], r2
-	vmov.u8	r1, d4[4]
-	vmov.u8	r4, d7[4]
-	vmov.u8	r2, d0[5]
-	vmov.8	d24[3], r3
-	vmov.u8	r3, d10[5]
-	vmov.8	d26[3], r7
-	vmov.8	d28[4], r6
-	vmov.8	d22[4], r5
-	vmov.u8	r7, d4[5]
-	vmov.u8	r6, d7[5]
-	vmov.u8	r5, d0[2]
-	vmov.8	d24[4], r1
-	vmov.8	d26[4], r4
-	vmov.8	d28[5], r2
-	vmov.u8	r1, d10[2]
-	vmov.u8	r4, d4[2]
-	vmov.u8	r2, d7[2]
-	vmov.8	d22[5], r3
-	vmov.u8	r3, d4[3]
-	vmov.8	d24[5], r7
-	vmov.8	d26[5], r6
-	vmov.u8	r6, d0[3]
-	vmov.8	d28[6], r5
-	vmov.u8	r5, d10[3]
-	vmov.u8	r7, d7[3]
-	vext.8	d2, d4, d5, #6
-	vext.8	d12, d7, d8, #6
-	vmov.8	d22[6], r1
-	vext.8	d6, d0, d1, #6
-	vext.8	d9, d10, d11, #6
-	vmov.8	d24[6], r4
-	vmov.8	d26[6], r2
-	vtbl.8	d29, {d1, d2}, d16
-	vtbl.8	d23, {d11, d12}, d16
-	vtbl.8	d25, {d5, d6}, d16
-	vtbl.8	d27, {d8, d9}, d16
-	vmov.8	d28[7], r3
-	vmov.8	d22[7], r7
-	vmov.8	d24[7], r6
-	aesd.8	q11, q14
-	vmov.8	d26[7], r5
-	aesd.8	q13, q12
-	vrev32.16	q14, q11
-	vrev32.16	q12, q13
-	veor	q11, q11, q14
-	veor	q13, q13, q12
-	vshr.u32	q15, q11, #8
-	vshr.u32	q2, q13, #8
-	vsli.32	q15, q11, #24
-	vsli.32	q2, q13, #24
-	veor	q0, q14, q15
-	veor	q2, q12, q2
-	bne	11b
-	b	9b
-12:
-	mov	r1, #19
-	udf	#0
-13:
-	mov	r1, #19
-	udf	#0
 	.p2align	3
-14:
+3:
+	.byte	0
+	.byte	1
+	.byte	10
+	.byte	11
+	.byte	4
+	.byte	13
+	.byte	14
+	.byte	15
+	.p2align	3
+4:
 	.byte	0
 	.byte	1
 	.byte	8
@@ -681,3 +68,763 @@
 	.byte	15
 	.byte	12
 	.byte	13
+	.p2align	3
+5:
+	.byte	2
+	.byte	3
+	.byte	0
+	.byte	1
+	.byte	6
+	.byte	7
+	.byte	4
+	.byte	5
+	.p2align	2
+6:
+	ldr	r0, [sp, #32]
+	vorr	d2, d23, d23
+	vorr	d21, d0, d0
+	add	r1, sp, #80
+	vld1.8	{d26, d27}, [r0]
+	vorr	d24, d8, d8
+	subs	lr, lr, #64
+	ldr	r0, [sp, #40]
+	vld1.8	{d10, d11}, [r0]
+	add	r0, sp, #216
+	vorr	d12, d27, d27
+	vtbl.8	d17, {d1, d2}, d31
+	vorr	d25, d10, d10
+	vorr	d14, d12, d12
+	vtbl.8	d16, {d21, d22}, d30
+	vorr	d13, d11, d11
+	vorr	d29, d27, d27
+	vtbl.8	d19, {d11, d12}, d31
+	veor	q8, q0, q8
+	vorr	d12, d10, d10
+	vtbl.8	d18, {d25, d26}, d30
+	vorr	d28, d26, d26
+	vstmia	r0, {d21, d22, d23}
+	veor	q10, q8, q11
+	veor	q8, q5, q9
+	add	r0, sp, #144
+	vmov.f64	d23, d7
+	veor	q8, q8, q13
+	vstmia	r0, {d20, d21}
+	vorr	d27, d25, d25
+	vmov.u8	r0, d20[0]
+	vorr	d25, d9, d9
+	vstmia	r1, {d16, d17}
+	vorr	d6, d25, d25
+	vmov.u8	r1, d16[0]
+	vorr	d23, d4, d4
+	vmov.u8	r2, d20[1]
+	vmov.u8	r3, d16[1]
+	vmov.u8	r4, d21[6]
+	vmov.u8	r5, d17[6]
+	vmov.u8	r6, d21[7]
+	vmov.u8	r7, d17[7]
+	vmov.8	d10[0], r0
+	vmov.u8	r0, d20[4]
+	vmov.8	d18[0], r1
+	vmov.u8	r1, d16[4]
+	vmov.8	d10[1], r2
+	vmov.u8	r2, d20[5]
+	vmov.8	d18[1], r3
+	vmov.u8	r3, d16[5]
+	vmov.8	d10[2], r4
+	vmov.8	d18[2], r5
+	vmov.8	d10[3], r6
+	add	r6, sp, #168
+	vmov.8	d18[3], r7
+	vmov.8	d10[4], r0
+	add	r0, sp, #48
+	vmov.8	d18[4], r1
+	vmov.8	d10[5], r2
+	vmov.8	d18[5], r3
+	add	r3, sp, #240
+	vstmia	r0, {d10, d11}
+	add	r0, sp, #64
+	vstmia	r0, {d18, d19}
+	add	r0, sp, #240
+	vtbl.8	d19, {d5, d6}, d31
+	vtbl.8	d18, {d23, d24}, d30
+	veor	q9, q2, q9
+	vstmia	r0, {d23, d24, d25}
+	veor	q8, q9, q12
+	vorr	q11, q8, q8
+	vmov.u8	r0, d16[0]
+	vmov.u8	r1, d16[1]
+	vmov.u8	r4, d22[5]
+	vmov.u8	r7, d22[2]
+	vmov.8	d20[0], r0
+	vmov.u8	r0, d17[6]
+	vmov.8	d20[1], r1
+	vmov.8	d20[2], r0
+	vmov.u8	r0, d17[7]
+	vorr	d17, d13, d13
+	vmov.8	d20[3], r0
+	vmov.u8	r0, d16[4]
+	vorr	d16, d12, d12
+	vorr	d18, d14, d14
+	vmov.u8	r1, d16[1]
+	vldmia	r3, {d11, d12, d13}
+	vmov.u8	r3, d12[3]
+	vmov.8	d20[4], r0
+	add	r0, sp, #192
+	vstmia	r0, {d16, d17, d18}
+	vmov.u8	r0, d16[0]
+	vmov.8	d20[5], r4
+	add	r4, sp, #48
+	vldmia	r4, {d10, d11}
+	vmov.u8	r4, d22[3]
+	vmov.8	d20[6], r7
+	vmov.8	d24[0], r0
+	add	r0, sp, #168
+	vstmia	r0, {d27, d28, d29}
+	vmov.u8	r0, d29[6]
+	vmov.8	d24[1], r1
+	vmov.u8	r1, d0[1]
+	vmov.8	d24[2], r0
+	vmov.u8	r0, d29[7]
+	vmov.8	d24[3], r0
+	vmov.u8	r0, d16[4]
+	vmov.8	d24[4], r0
+	vmov.u8	r0, d16[5]
+	vmov.8	d24[5], r0
+	vmov.u8	r0, d16[2]
+	vmov.8	d24[6], r0
+	vmov.u8	r0, d0[0]
+	vmov.8	d26[0], r0
+	add	r0, sp, #216
+	vldmia	r0, {d7, d8, d9}
+	vmov.u8	r0, d9[6]
+	vmov.8	d26[1], r1
+	vmov.u8	r1, d4[1]
+	vmov.u8	r2, d8[3]
+	vmov.8	d26[2], r0
+	vmov.u8	r0, d9[7]
+	vmov.8	d26[3], r0
+	vmov.u8	r0, d0[4]
+	vmov.8	d26[4], r0
+	vmov.u8	r0, d0[5]
+	vmov.8	d26[5], r0
+	vmov.u8	r0, d0[2]
+	vext.8	d2, d8, d9, #6
+	vldmia	r6, {d7, d8, d9}
+	add	r6, sp, #192
+	vldmia	r6, {d12, d13, d14}
+	vext.8	d14, d8, d9, #6
+	vstmia	r6, {d12, d13, d14}
+	vmov.8	d26[6], r0
+	vmov.u8	r0, d4[0]
+	vmov.8	d28[0], r0
+	add	r0, sp, #240
+	vldmia	r0, {d17, d18, d19}
+	vmov.u8	r0, d19[6]
+	vmov.8	d28[1], r1
+	vmov.u8	r1, d4[2]
+	vmov.8	d28[2], r0
+	vmov.u8	r0, d19[7]
+	vmov.8	d28[3], r0
+	vmov.u8	r0, d4[4]
+	vmov.8	d28[4], r0
+	vmov.u8	r0, d4[5]
+	vmov.8	d28[5], r0
+	add	r0, sp, #168
+	vldmia	r0, {d17, d18, d19}
+	add	r0, sp, #144
+	vmov.u8	r9, d18[3]
+	vldmia	r0, {d16, d17}
+	add	r0, sp, #80
+	vldmia	r0, {d18, d19}
+	vmov.u8	r5, d16[2]
+	vmov.u8	r0, d18[2]
+	vmov.8	d28[6], r1
+	vmov.u8	r1, d16[3]
+	vmov.u8	r6, d18[3]
+	vext.8	d3, d16, d17, #6
+	vext.8	d16, d18, d19, #6
+	vldr	d17, 5b
+	vmov.8	d10[6], r5
+	add	r5, sp, #240
+	vldmia	r5, {d7, d8, d9}
+	add	r5, sp, #64
+	vldmia	r5, {d18, d19}
+	vtbl.8	d27, {d1, d2}, d15
+	vmov.8	d18[6], r0
+	add	r0, sp, #192
+	vldmia	r0, {d0, d1, d2}
+	add	r0, sp, #96
+	vtbl.8	d25, {d1, d2}, d15
+	vorr	q0, q5, q5
+	vext.8	d6, d8, d9, #6
+	vtbl.8	d19, {d16}, d17
+	vtbl.8	d29, {d5, d6}, d15
+	vtbl.8	d1, {d3}, d17
+	vmov.8	d26[7], r2
+	vmov.8	d24[7], r9
+	vmov.8	d28[7], r3
+	aesd.8	q13, q12
+	vext.8	d16, d22, d23, #6
+	aesd.8	q14, q12
+	vmov.8	d0[7], r1
+	vldmia	r0, {d22, d23}
+	add	r0, sp, #112
+	vorr	q1, q0, q0
+	vmov.8	d18[7], r6
+	vorr	q0, q9, q9
+	vtbl.8	d21, {d16}, d17
+	veor	q9, q11, q13
+	aesd.8	q1, q0
+	veor	q8, q11, q14
+	vldmia	r0, {d22, d23}
+	vmov.8	d20[7], r4
+	ldr	r0, [sp, #140]
+	vst1.8	{d18, d19}, [r8]
+	veor	q9, q11, q1
+	aesd.8	q10, q0
+	vst1.8	{d16, d17}, [r12]
+	veor	q8, q11, q10
+	vst1.8	{d18, d19}, [r0]
+	ldr	r0, [sp, #136]
+	ldr	r8, [sp, #132]
+	vst1.8	{d16, d17}, [r0]
+	beq	9f
+7:
+	ldr	r0, [sp, #28]
+	mov	r12, r8
+	vld1.8	{d0, d1}, [r12]!
+	vld1.8	{d18, d19}, [r0]
+	add	r0, sp, #112
+	str	r12, [sp, #140]
+	vld1.8	{d22, d23}, [r12]!
+	vstmia	r0, {d18, d19}
+	mov	r1, r12
+	ldr	r0, [sp, #44]
+	vld1.8	{d4, d5}, [r1]!
+	vld1.8	{d16, d17}, [r0]
+	add	r0, sp, #96
+	vstmia	r0, {d16, d17}
+	str	r1, [sp, #136]
+	vld1.8	{d8, d9}, [r1]!
+	ldr	r0, [sp, #24]
+	str	r1, [sp, #132]
+	cmp	r0, #0
+	beq	6b
+	ldr	r9, [sp, #20]
+	ldr	r1, [sp, #36]
+8:
+	vorr	d2, d23, d23
+	add	r0, sp, #216
+	vorr	d21, d0, d0
+	add	r4, sp, #192
+	vtbl.8	d17, {d1, d2}, d31
+	vorr	d6, d9, d9
+	vorr	d7, d4, d4
+	adds	r9, r9, #32
+	vstmia	r0, {d21, d22, d23}
+	add	r0, sp, #240
+	vtbl.8	d16, {d21, d22}, d30
+	veor	q8, q0, q8
+	vstmia	r0, {d4, d5, d6}
+	vtbl.8	d19, {d5, d6}, d31
+	veor	q13, q8, q11
+	vtbl.8	d18, {d7, d8}, d30
+	vld1.8	{d20, d21}, [r1]!
+	veor	q8, q2, q9
+	vld1.8	{d24, d25}, [r1]!
+	veor	q7, q8, q4
+	vorr	d22, d25, d25
+	vorr	d23, d20, d20
+	vmov.u8	r2, d26[0]
+	vtbl.8	d19, {d21, d22}, d31
+	vtbl.8	d18, {d23, d24}, d30
+	veor	q9, q10, q9
+	vmov.u8	r6, d26[1]
+	vmov.u8	r11, d27[6]
+	veor	q9, q9, q12
+	vstmia	r4, {d26, d27}
+	vmov.u8	r0, d18[0]
+	vmov.u8	r3, d18[1]
+	vmov.u8	r7, d19[6]
+	vmov.u8	r10, d19[7]
+	vmov.8	d12[0], r2
+	vmov.u8	r2, d18[4]
+	vmov.8	d12[1], r6
+	vmov.u8	r6, d18[5]
+	vmov.8	d12[2], r11
+	vmov.8	d10[0], r0
+	vmov.u8	r0, d27[7]
+	vmov.8	d10[1], r3
+	vmov.u8	r3, d26[4]
+	vmov.8	d10[2], r7
+	vmov.u8	r7, d26[5]
+	vmov.8	d10[3], r10
+	vmov.8	d10[4], r2
+	vmov.u8	r2, d14[1]
+	vmov.8	d10[5], r6
+	vmov.u8	r6, d14[2]
+	vmov.8	d12[3], r0
+	vmov.u8	r0, d14[0]
+	vmov.8	d12[4], r3
+	add	r3, sp, #240
+	vmov.8	d12[5], r7
+	vmov.u8	r7, d18[2]
+	vmov.8	d16[0], r0
+	vmov.u8	r0, d15[6]
+	vmov.8	d16[1], r2
+	vmov.u8	r2, d20[1]
+	vmov.8	d10[6], r7
+	add	r7, sp, #216
+	vmov.8	d16[2], r0
+	vmov.u8	r0, d15[7]
+	vmov.8	d16[3], r0
+	vmov.u8	r0, d14[4]
+	vmov.8	d16[4], r0
+	vmov.u8	r0, d14[5]
+	vmov.8	d16[5], r0
+	vmov.u8	r0, d20[0]
+	vmov.8	d16[6], r6
+	vmov.u8	r6, d18[3]
+	vext.8	d18, d18, d19, #6
+	vmov.8	d26[0], r0
+	add	r0, sp, #144
+	vstmia	r0, {d23, d24, d25}
+	vmov.u8	r0, d25[6]
+	vmov.8	d26[1], r2
+	vmov.u8	r2, d4[1]
+	vmov.8	d26[2], r0
+	vmov.u8	r0, d25[7]
+	vmov.8	d26[3], r0
+	add	r0, sp, #168
+	vstmia	r0, {d20, d21, d22}
+	vmov.u8	r0, d20[4]
+	vmov.8	d26[4], r0
+	vmov.u8	r0, d20[5]
+	vmov.8	d26[5], r0
+	vmov.u8	r0, d20[2]
+	vorr	d21, d7, d7
+	vorr	d22, d8, d8
+	vorr	d23, d9, d9
+	vmov.u8	r5, d22[3]
+	vmov.8	d26[6], r0
+	vmov.u8	r0, d4[0]
+	vmov.8	d28[0], r0
+	vmov.u8	r0, d23[6]
+	vmov.8	d28[1], r2
+	vmov.u8	r2, d0[1]
+	vmov.8	d28[2], r0
+	vmov.u8	r0, d23[7]
+	vmov.8	d28[3], r0
+	vmov.u8	r0, d4[4]
+	vmov.8	d28[4], r0
+	vmov.u8	r0, d4[5]
+	vmov.8	d28[5], r0
+	vmov.u8	r0, d4[2]
+	vorr	d4, d0, d0
+	vorr	d5, d1, d1
+	vorr	d6, d2, d2
+	vmov.8	d28[6], r0
+	vmov.u8	r0, d0[0]
+	vmov.8	d30[0], r0
+	add	r0, sp, #216
+	vldmia	r0, {d1, d2, d3}
+	vmov.u8	r0, d3[6]
+	vmov.8	d30[1], r2
+	add	r2, sp, #144
+	vldmia	r2, {d7, d8, d9}
+	add	r2, sp, #192
+	vldmia	r2, {d24, d25}
+	vmov.u8	r10, d2[3]
+	vmov.u8	r4, d8[3]
+	vldmia	r3, {d0, d1, d2}
+	vmov.u8	r2, d24[2]
+	vext.8	d2, d22, d23, #6
+	vstmia	r3, {d0, d1, d2}
+	vmov.u8	r3, d14[3]
+	vldmia	r7, {d21, d22, d23}
+	add	r7, sp, #240
+	vmov.8	d30[2], r0
+	vmov.u8	r0, d3[7]
+	vmov.8	d12[6], r2
+	vmov.8	d30[3], r0
+	vmov.u8	r0, d4[4]
+	vmov.8	d30[4], r0
+	vmov.u8	r0, d4[5]
+	vmov.8	d30[5], r0
+	vmov.u8	r0, d4[2]
+	vext.8	d6, d22, d23, #6
+	vext.8	d23, d14, d15, #6
+	vldr	d15, 12f
+	vldmia	r7, {d20, d21, d22}
+	vmov.8	d30[6], r0
+	add	r0, sp, #168
+	vldmia	r0, {d0, d1, d2}
+	vmov.u8	r0, d24[3]
+	vext.8	d2, d8, d9, #6
+	vtbl.8	d29, {d21, d22}, d15
+	vtbl.8	d27, {d1, d2}, d15
+	vtbl.8	d31, {d5, d6}, d15
+	vldr	d21, 13f
+	vmov.8	d28[7], r5
+	vmov.8	d26[7], r4
+	vmov.8	d30[7], r10
+	aesd.8	q14, q13
+	vext.8	d20, d24, d25, #6
+	aesd.8	q15, q13
+	vtbl.8	d11, {d18}, d21
+	vtbl.8	d17, {d23}, d21
+	vtbl.8	d13, {d20}, d21
+	vrev32.16	q9, q14
+	vrev32.16	q10, q15
+	veor	q11, q14, q9
+	vmov.8	d16[7], r3
+	veor	q13, q15, q10
+	vshr.u32	q15, q11, #8
+	vmov.8	d10[7], r6
+	vshr.u32	q4, q13, #8
+	vmov.8	d12[7], r0
+	aesd.8	q8, q5
+	vsli.32	q15, q11, #24
+	aesd.8	q6, q5
+	vrev32.16	q12, q8
+	vsli.32	q4, q13, #24
+	vrev32.16	q14, q6
+	veor	q8, q8, q12
+	veor	q0, q6, q14
+	veor	q2, q15, q9
+	vldr	d31, 14f
+	vshr.u32	q11, q8, #8
+	vldr	d30, 15f
+	vshr.u32	q13, q0, #8
+	vsli.32	q11, q8, #24
+	vsli.32	q13, q0, #24
+	veor	q0, q4, q10
+	veor	q4, q11, q12
+	veor	q11, q13, q14
+	bne	8b
+	b	6b
+9:
+	ldr	r0, [sp, #368]
+	ands	r12, r0, #32
+	bne	11f
+10:
+	add	sp, sp, #264
+	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
+	add	sp, sp, #4
+	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
+11:
+	ldr	r0, [sp, #16]
+	ldr	r1, [sp, #8]
+	vldr	d16, 15f
+	add	r1, r0, r1
+	ldr	r0, [sp, #40]
+	vldr	d17, 21f
+	add	r0, r0, #16
+	str	r0, [sp, #168]
+	ldr	r0, [sp, #44]
+	vldr	d18, 22f
+	add	r0, r0, #16
+	str	r0, [sp, #144]
+	ldr	r0, [sp, #12]
+	vldr	d19, 23f
+	bic	r0, r0, #31
+	str	r0, [sp, #140]
+	rsb	r0, r0, #0
+	str	r0, [sp, #136]
+	b	17f
+	.p2align	3
+12:
+	.byte	0
+	.byte	1
+	.byte	8
+	.byte	9
+	.byte	4
+	.byte	15
+	.byte	12
+	.byte	13
+	.p2align	3
+13:
+	.byte	2
+	.byte	3
+	.byte	0
+	.byte	1
+	.byte	6
+	.byte	7
+	.byte	4
+	.byte	5
+	.p2align	3
+14:
+	.byte	0
+	.byte	1
+	.byte	10
+	.byte	11
+	.byte	4
+	.byte	13
+	.byte	14
+	.byte	15
+	.p2align	3
+15:
+	.byte	0
+	.byte	1
+	.byte	2
+	.byte	11
+	.byte	4
+	.byte	5
+	.byte	14
+	.byte	15
+	.p2align	2
+16:
+	ldr	r0, [sp, #168]
+	vorr	d2, d5, d5
+	vorr	d3, d0, d0
+	vmov.u8	r7, d0[1]
+	vld1.8	{d28, d29}, [r0]
+	add	lr, sp, #192
+	subs	r12, r12, #32
+	ldr	r0, [sp, #40]
+	vld1.8	{d24, d25}, [r0]
+	vorr	d26, d29, d29
+	vtbl.8	d21, {d1, d2}, d17
+	vorr	d27, d24, d24
+	vtbl.8	d20, {d3, d4}, d16
+	vtbl.8	d31, {d25, d26}, d17
+	veor	q10, q2, q10
+	vtbl.8	d30, {d27, d28}, d16
+	veor	q6, q10, q0
+	veor	q10, q12, q15
+	vmov.u8	r0, d0[0]
+	vmov.u8	r1, d24[0]
+	veor	q10, q10, q14
+	vmov.u8	r2, d12[0]
+	vmov.u8	r6, d24[1]
+	vmov.u8	r5, d12[1]
+	vmov.u8	r3, d20[0]
+	vmov.u8	r4, d20[1]
+	vmov.8	d8[0], r0
+	vmov.8	d10[0], r1
+	vmov.8	d30[0], r2
+	vmov.8	d6[0], r3
+	vmov.u8	r0, d5[6]
+	vmov.u8	r1, d29[6]
+	vmov.u8	r2, d13[6]
+	vmov.u8	r3, d21[6]
+	vmov.8	d8[1], r7
+	vmov.8	d10[1], r6
+	vmov.8	d30[1], r5
+	vmov.8	d6[1], r4
+	vmov.u8	r7, d5[7]
+	vmov.u8	r6, d29[7]
+	vmov.u8	r5, d13[7]
+	vmov.u8	r4, d21[7]
+	vmov.8	d8[2], r0
+	vmov.8	d10[2], r1
+	vmov.8	d30[2], r2
+	vmov.8	d6[2], r3
+	vmov.u8	r0, d0[4]
+	vmov.u8	r1, d24[4]
+	vmov.u8	r2, d12[4]
+	vmov.u8	r3, d20[4]
+	vmov.8	d8[3], r7
+	vmov.8	d10[3], r6
+	vmov.8	d30[3], r5
+	vmov.8	d6[3], r4
+	vmov.u8	r7, d0[5]
+	vmov.u8	r6, d24[5]
+	vmov.u8	r5, d12[5]
+	vmov.u8	r4, d20[5]
+	vmov.8	d8[4], r0
+	vmov.8	d10[4], r1
+	vmov.8	d30[4], r2
+	vmov.8	d6[4], r3
+	vmov.u8	r0, d0[2]
+	vmov.u8	r1, d24[2]
+	vmov.u8	r2, d12[2]
+	vmov.u8	r3, d20[2]
+	vmov.8	d8[5], r7
+	vmov.8	d10[5], r6
+	vmov.8	d30[5], r5
+	vmov.8	d6[5], r4
+	vmov.u8	r4, d20[3]
+	vmov.u8	r7, d4[3]
+	vmov.u8	r6, d28[3]
+	vmov.u8	r5, d12[3]
+	vext.8	d26, d28, d29, #6
+	vext.8	d2, d4, d5, #6
+	vext.8	d27, d12, d13, #6
+	vext.8	d20, d20, d21, #6
+	vmov.8	d8[6], r0
+	vmov.8	d30[6], r2
+	vmov.8	d6[6], r3
+	vmov.8	d10[6], r1
+	vtbl.8	d9, {d1, d2}, d18
+	vtbl.8	d11, {d25, d26}, d18
+	ldr	r1, [sp, #216]
+	ldr	r0, [sp, #240]
+	vtbl.8	d7, {d20}, d19
+	vtbl.8	d31, {d27}, d19
+	vmov.8	d8[7], r7
+	vmov.8	d10[7], r6
+	vmov.8	d30[7], r5
+	aesd.8	q5, q4
+	vmov.8	d6[7], r4
+	vldmia	lr, {d20, d21}
+	aesd.8	q3, q15
+	veor	q11, q11, q3
+	veor	q10, q10, q5
+	vst1.8	{d22, d23}, [r10]
+	vst1.8	{d20, d21}, [r0]
+	beq	10b
+17:
+	mov	r10, r1
+	ldr	r0, [sp, #144]
+	vld1.8	{d0, d1}, [r10]!
+	add	lr, sp, #192
+	vld1.8	{d22, d23}, [r0]
+	mov	r2, r10
+	ldr	r0, [sp, #44]
+	vld1.8	{d4, d5}, [r2]!
+	vld1.8	{d20, d21}, [r0]
+	ldr	r0, [sp, #140]
+	str	r1, [sp, #240]
+	cmp	r0, #0
+	str	r2, [sp, #216]
+	vstmia	lr, {d20, d21}
+	beq	16b
+	ldr	r11, [sp, #136]
+	ldr	r0, [sp, #36]
+18:
+	vorr	d2, d5, d5
+	vld1.8	{d24, d25}, [r0]!
+	vorr	d3, d0, d0
+	adds	r11, r11, #32
+	vtbl.8	d21, {d1, d2}, d17
+	vtbl.8	d20, {d3, d4}, d16
+	vld1.8	{d12, d13}, [r0]!
+	veor	q10, q2, q10
+	vmov.u8	r5, d24[0]
+	vorr	d26, d13, d13
+	vorr	d11, d24, d24
+	vmov.u8	r2, d0[0]
+	vtbl.8	d29, {d25, d26}, d17
+	veor	q7, q10, q0
+	vtbl.8	d28, {d11, d12}, d16
+	veor	q10, q12, q14
+	vmov.u8	r6, d14[0]
+	vmov.u8	r9, d0[1]
+	veor	q10, q10, q6
+	vmov.u8	lr, d24[1]
+	vmov.u8	r8, d14[1]
+	vmov.u8	r3, d5[7]
+	vmov.u8	r7, d20[0]
+	vmov.u8	r4, d21[6]
+	vmov.u8	r1, d13[7]
+	vext.8	d27, d14, d15, #6
+	vmov.8	d8[0], r5
+	vmov.8	d6[0], r2
+	vmov.u8	r2, d20[1]
+	vmov.u8	r5, d5[6]
+	vmov.8	d28[0], r6
+	vmov.u8	r6, d13[6]
+	vmov.8	d6[1], r9
+	vmov.8	d30[0], r7
+	vmov.u8	r7, d15[6]
+	vmov.8	d8[1], lr
+	vmov.8	d28[1], r8
+	vmov.8	d30[1], r2
+	vmov.8	d6[2], r5
+	vmov.8	d8[2], r6
+	vmov.u8	r2, d15[7]
+	vmov.u8	r5, d21[7]
+	vmov.u8	r6, d0[4]
+	vmov.8	d28[2], r7
+	vmov.u8	r7, d24[4]
+	vmov.8	d30[2], r4
+	vmov.8	d6[3], r3
+	vmov.8	d8[3], r1
+	vmov.u8	r4, d14[4]
+	vmov.u8	r3, d20[4]
+	vmov.u8	r1, d0[5]
+	vmov.8	d28[3], r2
+	vmov.8	d30[3], r5
+	vmov.8	d6[4], r6
+	vmov.8	d8[4], r7
+	vmov.u8	r2, d24[5]
+	vmov.u8	r7, d0[2]
+	vmov.u8	r5, d14[5]
+	vmov.u8	r6, d20[5]
+	vmov.8	d28[4], r4
+	vmov.8	d30[4], r3
+	vmov.8	d6[5], r1
+	vmov.u8	r4, d24[2]
+	vmov.u8	r3, d14[2]
+	vmov.u8	r1, d20[2]
+	vext.8	d2, d4, d5, #6
+	vext.8	d26, d12, d13, #6
+	vmov.8	d8[5], r2
+	vmov.8	d28[5], r5
+	vmov.8	d30[5], r6
+	vmov.8	d6[6], r7
+	vmov.u8	r7, d20[3]
+	vmov.u8	r2, d4[3]
+	vmov.u8	r5, d12[3]
+	vmov.u8	r6, d14[3]
+	vmov.8	d28[6], r3
+	vmov.8	d8[6], r4
+	vext.8	d20, d20, d21, #6
+	vmov.8	d30[6], r1
+	vtbl.8	d7, {d1, d2}, d18
+	vtbl.8	d9, {d25, d26}, d18
+	vtbl.8	d29, {d27}, d19
+	vtbl.8	d31, {d20}, d19
+	vmov.8	d30[7], r7
+	vmov.8	d6[7], r2
+	vmov.8	d8[7], r5
+	vmov.8	d28[7], r6
+	aesd.8	q4, q3
+	aesd.8	q15, q14
+	vrev32.16	q10, q4
+	vrev32.16	q13, q15
+	veor	q12, q4, q10
+	veor	q14, q15, q13
+	vshr.u32	q15, q12, #8
+	vshr.u32	q2, q14, #8
+	vsli.32	q15, q12, #24
+	vsli.32	q2, q14, #24
+	veor	q0, q15, q10
+	veor	q2, q2, q13
+	bne	18b
+	b	16b
+19:
+	mov	r1, #19
+	udf	#0
+20:
+	mov	r1, #19
+	udf	#0
+	.p2align	3
+21:
+	.byte	0
+	.byte	1
+	.byte	10
+	.byte	11
+	.byte	4
+	.byte	13
+	.byte	14
+	.byte	15
+22:
+	.byte	0
+	.byte	1
+	.byte	8
+	.byte	9
+	.byte	4
+	.byte	15
+	.byte	12
+	.byte	13
+23:
+	.byte	2
+	.byte	3
+	.byte	0
+	.byte	1
+	.byte	6
+	.byte	7
+	.byte	4
+	.byte	5

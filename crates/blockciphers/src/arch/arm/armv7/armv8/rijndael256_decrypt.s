@@ -2,17 +2,17 @@
 	push	{r4, r5, r6, r7, r8, r9, r10, r11, lr}
 	sub	sp, sp, #4
 	vpush	{d8, d9, d10, d11, d12, d13, d14, d15}
-	sub	sp, sp, #240
+	sub	sp, sp, #264
 	cmp	r2, #31
 	str	r3, [sp, #16]
 	str	r1, [sp, #36]
-	bls	12f
+	bls	16f
 	sub	r0, r2, #32
 	sub	r2, r2, #64
 	cmp	r2, r0
-	bhi	13f
+	bhi	17f
 	ldr	r1, [sp, #36]
-	ldr	r3, [sp, #344]
+	ldr	r3, [sp, #368]
 	add	r0, r1, r0
 	str	r0, [sp, #44]
 	add	r0, r1, r2
@@ -20,9 +20,9 @@
 	bics	r0, r3, #-2147483585
 	str	r2, [sp, #12]
 	str	r0, [sp, #8]
-	beq	6f
+	beq	10f
 	ldr	r0, [sp, #40]
-	ldr	r9, [sp, #8]
+	ldr	r10, [sp, #8]
 	add	r0, r0, #16
 	str	r0, [sp, #32]
 	ldr	r0, [sp, #44]
@@ -30,666 +30,452 @@
 	add	r0, r0, #16
 	str	r0, [sp, #28]
 	ldr	r0, [sp, #12]
-	vldr	d7, 2f
+	vldr	d15, 2f
 	bic	r0, r0, #31
 	str	r0, [sp, #24]
 	rsb	r0, r0, #0
 	str	r0, [sp, #20]
-	b	4f
+	b	5f
 	.p2align	3
 2:
 	.byte	0
 	.byte	1
-	.byte	8
-	.byte	9
+	.byte	2
+	.byte	11
 	.byte	4
+	.byte	5
+	.byte	14
 	.byte	15
-	.byte	12
-	.byte	13
-	.p2align	2
-3:
-	ldr	r7, [sp, #32]
-	vmov.u8	r0, d4[0]
-	vmov.u8	r1, d24[0]
-	add	lr, sp, #216
-	vld1.8	{d16, d17}, [r7]
-	vorr	d12, d8, d8
-	vorr	d28, d17, d17
-	subs	r9, r9, #64
-	ldr	r7, [sp, #40]
-	vmov.u8	r4, d16[0]
-	vorr	d27, d16, d16
-	vmov.u8	r3, d0[0]
-	vorr	d16, d24, d24
-	vmov.u8	r2, d8[0]
-	vorr	d17, d25, d25
-	vorr	d24, d4, d4
-	vorr	d25, d5, d5
-	vorr	d4, d0, d0
-	vorr	d5, d1, d1
-	vorr	d29, d18, d18
-	vorr	d18, d26, d26
-	vmov.u8	r5, d16[1]
-	vorr	d26, d6, d6
-	vstmia	lr, {d16, d17, d18}
-	vorr	d6, d2, d2
-	add	lr, sp, #144
-	vld1.8	{d0, d1}, [r7]
-	vorr	d13, d9, d9
-	vorr	d14, d10, d10
-	vmov.u8	r7, d0[0]
-	vstmia	lr, {d0, d1, d2}
-	add	lr, sp, #192
-	vmov.8	d20[0], r0
-	vmov.u8	r0, d8[1]
-	vmov.8	d8[0], r1
-	vstmia	lr, {d12, d13, d14}
-	add	lr, sp, #96
-	vmov.u8	r1, d4[1]
-	vmov.u8	r6, d24[1]
-	vmov.8	d22[0], r4
-	vmov.u8	r4, d13[6]
-	vorr	d12, d4, d4
-	vorr	d13, d5, d5
-	vmov.8	d8[1], r5
-	vorr	d14, d6, d6
-	vstmia	lr, {d12, d13, d14}
-	add	lr, sp, #216
-	vmov.8	d10[0], r2
-	vmov.8	d16[0], r7
-	vmov.u8	r7, d5[6]
-	vldmia	lr, {d4, d5, d6}
-	add	lr, sp, #192
-	vmov.u8	r5, d5[6]
-	vmov.8	d18[0], r3
-	vmov.u8	r2, d27[1]
-	vmov.u8	r3, d0[1]
-	vmov.8	d18[1], r1
-	vmov.u8	r1, d1[6]
-	vmov.8	d20[1], r6
-	vmov.u8	r6, d25[6]
-	vmov.8	d10[1], r0
-	vmov.u8	r0, d1[7]
-	vldmia	lr, {d0, d1, d2}
-	add	lr, sp, #96
-	vmov.8	d20[2], r4
-	vmov.u8	r4, d13[7]
-	vorr	d12, d24, d24
-	vmov.8	d8[2], r7
-	vorr	d13, d25, d25
-	vorr	d14, d26, d26
-	vmov.8	d18[2], r5
-	vmov.u8	r5, d25[7]
-	vorr	d25, d1, d1
-	vmov.8	d22[1], r2
-	vmov.8	d16[1], r3
-	vmov.u8	r2, d28[6]
-	vmov.u8	r3, d1[7]
-	vmov.8	d22[2], r1
-	vmov.u8	r1, d24[4]
-	vorr	d24, d0, d0
-	vmov.8	d10[2], r6
-	vorr	d26, d2, d2
-	vmov.u8	r6, d5[7]
-	vmov.u8	r7, d28[7]
-	vmov.8	d22[3], r0
-	vmov.8	d8[3], r4
-	vmov.u8	r0, d12[5]
-	vmov.8	d10[3], r5
-	vmov.u8	r5, d27[4]
-	vmov.8	d16[2], r2
-	vmov.8	d20[3], r3
-	vmov.u8	r2, d4[4]
-	vldmia	lr, {d4, d5, d6}
-	add	lr, sp, #144
-	vmov.u8	r3, d0[4]
-	vmov.u8	r4, d4[4]
-	vldmia	lr, {d0, d1, d2}
-	add	lr, sp, #168
-	vmov.8	d20[4], r1
-	vmov.u8	r1, d24[5]
-	vmov.8	d18[3], r6
-	vstmia	lr, {d12, d13, d14}
-	add	lr, sp, #216
-	vmov.u8	r6, d0[4]
-	vldmia	lr, {d0, d1, d2}
-	add	lr, sp, #120
-	vmov.8	d22[4], r5
-	vmov.u8	r5, d12[2]
-	vmov.8	d16[3], r7
-	vstmia	lr, {d27, d28, d29}
-	add	lr, sp, #144
-	vmov.u8	r7, d0[5]
-	vmov.8	d8[4], r2
-	vmov.8	d10[4], r3
-	vmov.u8	r2, d4[5]
-	vldmia	lr, {d3, d4, d5}
-	add	lr, sp, #96
-	vmov.u8	r3, d27[5]
-	vmov.8	d18[4], r4
-	vmov.u8	r4, d3[5]
-	vldmia	lr, {d12, d13, d14}
-	add	lr, sp, #168
-	vmov.8	d10[5], r1
-	vmov.u8	r1, d27[2]
-	vorr	d27, d3, d3
-	vmov.f64	d28, d4
-	vmov.8	d20[5], r0
-	vorr	d29, d5, d5
-	vldmia	lr, {d4, d5, d6}
-	add	lr, sp, #216
-	vmov.8	d16[4], r6
-	vmov.u8	r6, d0[2]
-	vorr	d0, d24, d24
-	vorr	d1, d25, d25
-	vmov.8	d20[6], r5
-	vorr	d2, d26, d26
-	vmov.u8	r0, d0[2]
-	vmov.u8	r10, d0[3]
-	vmov.u8	r5, d4[3]
-	vext.8	d6, d24, d25, #6
-	vorr	d24, d4, d4
-	vldmia	lr, {d0, d1, d2}
-	add	lr, sp, #192
-	vorr	d25, d5, d5
-	vmov.u8	r12, d3[2]
-	vorr	d3, d27, d27
-	vmov.f64	d4, d28
-	vorr	d5, d29, d29
-	vldmia	lr, {d28, d29, d30}
-	vorr	d26, d6, d6
-	vmov.8	d8[5], r7
-	vext.8	d30, d24, d25, #6
-	vstmia	lr, {d28, d29, d30}
-	add	lr, sp, #120
-	vmov.u8	r7, d12[2]
-	vmov.8	d18[5], r2
-	vmov.8	d22[5], r3
-	vldmia	lr, {d27, d28, d29}
-	add	lr, sp, #192
-	vmov.u8	r2, d0[3]
-	vmov.u8	r3, d3[3]
-	vmov.8	d16[5], r4
-	vmov.u8	r4, d27[3]
-	vmov.u8	r11, d12[3]
-	vext.8	d2, d12, d13, #6
-	vext.8	d29, d3, d4, #6
-	vtbl.8	d21, {d25, d26}, d7
-	vmov.8	d8[6], r6
-	vmov.8	d10[6], r0
-	vmov.8	d18[6], r7
-	vext.8	d14, d0, d1, #6
-	vmov.8	d22[6], r1
-	vtbl.8	d9, {d1, d2}, d7
-	vldmia	lr, {d0, d1, d2}
-	add	lr, sp, #48
-	vtbl.8	d11, {d1, d2}, d7
-	vtbl.8	d19, {d13, d14}, d7
-	vtbl.8	d23, {d28, d29}, d7
-	vmov.8	d20[7], r10
-	vext.8	d5, d27, d28, #6
-	vorr	q13, q10, q10
-	vmov.8	d16[6], r12
-	vmov.8	d18[7], r2
-	vmov.8	d22[7], r3
-	vtbl.8	d17, {d4, d5}, d7
-	aesd.8	q9, q11
-	ldr	r0, [sp, #88]
-	vldmia	lr, {d20, d21}
-	add	lr, sp, #64
-	vmov.8	d10[7], r5
-	veor	q9, q10, q9
-	vmov.8	d16[7], r4
-	aesd.8	q5, q11
-	veor	q10, q10, q5
-	vmov.8	d8[7], r11
-	aesd.8	q13, q8
-	vldmia	lr, {d24, d25}
-	aesd.8	q4, q8
-	veor	q11, q12, q4
-	vst1.8	{d18, d19}, [r0]
-	veor	q12, q12, q13
-	ldr	r0, [sp, #92]
-	vst1.8	{d20, d21}, [r8]
-	vst1.8	{d22, d23}, [r0]
-	ldr	r0, [sp, #84]
-	ldr	r8, [sp, #80]
-	vst1.8	{d24, d25}, [r0]
-	beq	6f
-4:
-	str	r8, [sp, #92]
-	add	lr, sp, #48
-	vld1.8	{d24, d25}, [r8]!
-	ldr	r0, [sp, #28]
-	str	r8, [sp, #88]
-	vld1.8	{d0, d1}, [r8]!
-	vld1.8	{d18, d19}, [r0]
-	str	r8, [sp, #84]
-	vld1.8	{d4, d5}, [r8]!
-	ldr	r0, [sp, #44]
-	vstmia	lr, {d18, d19}
-	add	lr, sp, #64
-	vld1.8	{d18, d19}, [r0]
-	mov	r0, r8
-	vld1.8	{d8, d9}, [r0]!
-	ldr	r11, [sp, #20]
-	ldr	r1, [sp, #36]
-	str	r0, [sp, #80]
-	ldr	r0, [sp, #24]
-	vstmia	lr, {d18, d19}
-	cmp	r0, #0
-	beq	3b
-5:
-	vmov.u8	r0, d0[0]
-	vorr	d12, d24, d24
-	vld1.8	{d16, d17}, [r1]!
-	vorr	d13, d25, d25
-	vorr	d14, d26, d26
-	add	lr, sp, #192
-	vmov.u8	r6, d16[0]
-	vorr	d21, d16, d16
-	vmov.u8	r2, d8[0]
-	vorr	d22, d17, d17
-	vmov.u8	r3, d24[0]
-	vorr	d23, d18, d18
-	vld1.8	{d24, d25}, [r1]!
-	vorr	d18, d0, d0
-	vorr	d19, d1, d1
-	adds	r11, r11, #32
-	vmov.u8	r7, d4[0]
-	vorr	d20, d2, d2
-	vmov.u8	r5, d24[0]
-	vorr	d0, d8, d8
-	vorr	d1, d9, d9
-	vmov.u8	r4, d22[6]
-	vmov.f64	d2, d10
-	vstmia	lr, {d0, d1, d2}
-	add	lr, sp, #168
-	vstmia	lr, {d4, d5, d6}
-	add	lr, sp, #216
-	vmov.8	d30[0], r0
-	vmov.u8	r0, d18[1]
-	vmov.8	d28[0], r6
-	vmov.u8	r6, d21[1]
-	vmov.8	d8[0], r2
-	vmov.u8	r2, d0[1]
-	vorr	d0, d12, d12
-	vorr	d1, d13, d13
-	vmov.8	d10[0], r3
-	vorr	d2, d14, d14
-	vmov.u8	r3, d0[1]
-	vmov.8	d14[0], r7
-	vmov.u8	r7, d4[1]
-	vmov.8	d12[0], r5
-	vmov.u8	r5, d24[1]
-	vstmia	lr, {d0, d1, d2}
-	add	lr, sp, #192
-	vmov.8	d30[1], r0
-	vmov.u8	r0, d1[6]
-	vmov.8	d28[1], r6
-	vmov.u8	r6, d25[6]
-	vmov.8	d8[1], r2
-	vmov.u8	r2, d5[6]
-	vmov.8	d10[1], r3
-	vmov.u8	r3, d19[6]
-	vldmia	lr, {d4, d5, d6}
-	add	lr, sp, #144
-	vmov.8	d14[1], r7
-	vmov.u8	r7, d5[6]
-	vmov.8	d12[1], r5
-	vmov.u8	r5, d1[7]
-	vstmia	lr, {d21, d22, d23}
-	add	lr, sp, #168
-	vmov.8	d30[2], r0
-	vldmia	lr, {d0, d1, d2}
-	add	lr, sp, #120
-	vmov.u8	r0, d1[7]
-	vmov.8	d28[2], r6
-	vmov.u8	r6, d22[7]
-	vorr	d22, d20, d20
-	vorr	d21, d19, d19
-	vstmia	lr, {d24, d25, d26}
-	vorr	d20, d18, d18
-	add	lr, sp, #96
-	vmov.8	d10[2], r3
-	vmov.u8	r3, d5[7]
-	vmov.8	d8[2], r2
-	vmov.u8	r2, d19[7]
-	vstmia	lr, {d20, d21, d22}
-	add	lr, sp, #216
-	vmov.8	d14[2], r7
-	vmov.u8	r7, d25[7]
-	vorr	d25, d5, d5
-	vmov.f64	d24, d4
-	vmov.8	d12[2], r4
-	vorr	d26, d6, d6
-	vmov.8	d30[3], r5
-	vmov.u8	r4, d18[4]
-	vmov.u8	r5, d4[4]
-	vldmia	lr, {d4, d5, d6}
-	add	lr, sp, #144
-	vmov.8	d8[3], r0
-	vmov.u8	r0, d4[4]
-	vldmia	lr, {d16, d17, d18}
-	add	lr, sp, #120
-	vmov.8	d14[3], r3
-	vorr	d19, d16, d16
-	vmov.u8	r3, d16[4]
-	vmov.8	d10[3], r2
-	vmov.u8	r2, d0[4]
-	vldmia	lr, {d0, d1, d2}
-	add	lr, sp, #168
-	vmov.8	d12[3], r6
-	vmov.u8	r6, d20[5]
-	vorr	d20, d17, d17
-	vmov.8	d30[4], r4
-	vorr	d21, d18, d18
-	vmov.u8	r4, d24[5]
-	vorr	d25, d0, d0
-	vldmia	lr, {d22, d23, d24}
-	add	lr, sp, #96
-	vorr	d26, d1, d1
-	vmov.8	d28[3], r7
-	vorr	d27, d2, d2
-	vmov.u8	r7, d0[4]
-	vmov.8	d10[4], r0
-	vmov.u8	r0, d22[5]
-	vmov.8	d8[4], r5
-	vmov.u8	r5, d4[5]
-	vldmia	lr, {d4, d5, d6}
-	add	lr, sp, #192
-	vmov.8	d28[4], r3
-	vmov.u8	r3, d0[5]
-	vldmia	lr, {d0, d1, d2}
-	add	lr, sp, #216
-	vmov.8	d14[4], r2
-	vmov.u8	r2, d16[5]
-	vmov.8	d30[5], r6
-	vmov.u8	r6, d0[2]
-	vldmia	lr, {d0, d1, d2}
-	vmov.8	d12[4], r7
-	vmov.8	d8[5], r4
-	vmov.u8	r7, d4[2]
-	vmov.8	d14[5], r0
-	vmov.u8	r0, d19[2]
-	vorr	d20, d4, d4
-	vmov.u8	r4, d0[2]
-	vorr	d21, d5, d5
-	vmov.8	d10[5], r5
-	vmov.8	d12[5], r3
-	add	r3, sp, #192
-	vmov.u8	lr, d25[2]
-	vorr	d26, d24, d24
-	vmov.8	d28[5], r2
-	vorr	d25, d23, d23
-	vorr	d24, d22, d22
-	vldmia	r3, {d16, d17, d18}
-	add	r3, sp, #120
-	vmov.u8	r5, d22[2]
-	vmov.u8	r12, d0[3]
-	vmov.u8	r2, d4[3]
-	vldmia	r3, {d3, d4, d5}
-	vmov.u8	r10, d16[3]
-	vmov.8	d30[6], r7
-	vmov.u8	r7, d22[3]
-	vorr	d22, d6, d6
-	vmov.8	d28[6], r0
-	add	r0, sp, #144
-	vmov.8	d10[6], r4
-	add	r4, sp, #216
-	vext.8	d22, d0, d1, #6
-	vext.8	d2, d20, d21, #6
-	vstmia	r4, {d0, d1, d2}
-	vldmia	r0, {d0, d1, d2}
-	vmov.u8	r3, d3[3]
-	vmov.u8	r4, d0[3]
-	vmov.8	d12[6], lr
-	add	lr, sp, #216
-	vext.8	d18, d24, d25, #6
-	vext.8	d2, d3, d4, #6
-	vmov.8	d8[6], r6
-	vmov.8	d14[6], r5
-	vext.8	d26, d16, d17, #6
-	vext.8	d5, d0, d1, #6
-	vtbl.8	d31, {d21, d22}, d7
-	vtbl.8	d9, {d17, d18}, d7
-	vldmia	lr, {d16, d17, d18}
-	vtbl.8	d11, {d17, d18}, d7
-	vtbl.8	d15, {d25, d26}, d7
-	vtbl.8	d29, {d1, d2}, d7
-	vtbl.8	d13, {d4, d5}, d7
-	vmov.8	d30[7], r12
-	vmov.8	d12[7], r4
-	vmov.8	d8[7], r7
-	aesd.8	q15, q6
-	aesimc.8	q0, q15
-	vmov.8	d10[7], r2
-	aesd.8	q4, q6
-	vmov.8	d28[7], r3
-	vmov.8	d14[7], r10
-	aesd.8	q5, q14
-	aesimc.8	q12, q5
-	aesimc.8	q4, q4
-	aesd.8	q7, q14
-	aesimc.8	q2, q7
-	bne	5b
-	b	3b
-6:
-	ldr	r0, [sp, #344]
-	ands	r9, r0, #32
-	bne	8f
-7:
-	add	sp, sp, #240
-	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
-	add	sp, sp, #4
-	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
-8:
-	ldr	r0, [sp, #16]
-	ldr	r1, [sp, #8]
-	vldr	d16, 14f
-	add	r11, r0, r1
-	ldr	r0, [sp, #40]
-	add	r0, r0, #16
-	str	r0, [sp, #216]
-	ldr	r0, [sp, #44]
-	add	r0, r0, #16
-	str	r0, [sp, #192]
-	ldr	r0, [sp, #12]
-	bic	r0, r0, #31
-	str	r0, [sp, #168]
-	rsb	r0, r0, #0
-	str	r0, [sp, #144]
-	b	10f
-9:
-	ldr	r3, [sp, #40]
-	vmov.u8	r2, d0[0]
-	ldr	r1, [sp, #216]
-	vmov.u8	r0, d4[0]
-	vld1.8	{d7, d8}, [r3]
-	subs	r9, r9, #32
-	vld1.8	{d10, d11}, [r1]
-	vmov.u8	r4, d7[0]
-	vmov.u8	r1, d10[0]
-	vmov.u8	r7, d4[1]
-	vmov.u8	r6, d10[1]
-	vmov.u8	lr, d0[1]
-	vmov.u8	r8, d7[1]
-	vmov.u8	r5, d5[7]
-	vmov.u8	r3, d11[7]
-	vmov.8	d22[0], r2
-	vmov.u8	r2, d5[6]
-	vmov.8	d24[0], r0
-	vmov.u8	r0, d1[6]
-	vmov.8	d26[0], r4
-	vmov.u8	r4, d11[6]
-	vmov.8	d28[0], r1
-	vmov.u8	r1, d8[6]
-	vmov.8	d24[1], r7
-	vmov.8	d28[1], r6
-	vmov.u8	r7, d1[7]
-	vmov.u8	r6, d8[7]
-	vmov.8	d22[1], lr
-	vmov.8	d26[1], r8
-	vmov.8	d22[2], r2
-	vmov.u8	r2, d0[4]
-	vmov.8	d24[2], r0
-	vmov.u8	r0, d4[4]
-	vmov.8	d26[2], r4
-	vmov.u8	r4, d7[4]
-	vmov.8	d28[2], r1
-	vmov.u8	r1, d10[4]
-	vmov.8	d22[3], r5
-	vmov.8	d26[3], r3
-	vmov.u8	r5, d0[5]
-	vmov.u8	r3, d7[5]
-	vmov.8	d24[3], r7
-	vmov.8	d28[3], r6
-	vmov.u8	r7, d4[5]
-	vmov.u8	r6, d10[5]
-	vmov.8	d22[4], r2
-	vmov.8	d24[4], r0
-	vmov.8	d26[4], r4
-	vmov.u8	r0, d4[2]
-	vmov.8	d28[4], r1
-	vmov.u8	r1, d10[2]
-	vmov.u8	r2, d0[2]
-	vmov.u8	r4, d7[2]
-	vmov.8	d22[5], r5
-	vmov.8	d26[5], r3
-	vmov.u8	r5, d4[3]
-	vmov.u8	r3, d10[3]
-	vmov.8	d24[5], r7
-	vmov.8	d28[5], r6
-	vmov.u8	r7, d0[3]
-	vmov.u8	r6, d7[3]
-	vext.8	d6, d0, d1, #6
-	vext.8	d12, d7, d8, #6
-	vmov.8	d24[6], r0
-	vext.8	d2, d4, d5, #6
-	vmov.8	d28[6], r1
-	vext.8	d9, d10, d11, #6
-	vmov.8	d22[6], r2
-	vmov.8	d26[6], r4
-	vtbl.8	d25, {d5, d6}, d16
-	vtbl.8	d29, {d11, d12}, d16
-	vtbl.8	d23, {d1, d2}, d16
-	vtbl.8	d27, {d8, d9}, d16
-	vmov.8	d22[7], r5
-	vmov.8	d26[7], r3
-	vmov.8	d24[7], r7
-	aesd.8	q13, q11
-	veor	q9, q9, q13
-	vmov.8	d28[7], r6
-	aesd.8	q14, q12
-	vst1.8	{d18, d19}, [r11]
-	veor	q10, q10, q14
-	mov	r11, r12
-	vst1.8	{d20, d21}, [r10]
-	beq	7b
-10:
-	ldr	r0, [sp, #192]
-	mov	r10, r11
-	vld1.8	{d0, d1}, [r10]!
-	vld1.8	{d20, d21}, [r0]
-	mov	r12, r10
-	ldr	r0, [sp, #44]
-	ldr	lr, [sp, #144]
-	vld1.8	{d18, d19}, [r0]
-	ldr	r0, [sp, #168]
-	vld1.8	{d4, d5}, [r12]!
-	cmp	r0, #0
-	ldr	r0, [sp, #36]
-	beq	9b
-11:
-	vld1.8	{d10, d11}, [r0]!
-	adds	lr, lr, #32
-	vmov.u8	r2, d4[0]
-	vld1.8	{d7, d8}, [r0]!
-	vmov.u8	r3, d0[0]
-	vmov.u8	r7, d10[0]
-	vmov.u8	r6, d7[0]
-	vmov.u8	r5, d4[1]
-	vmov.u8	r4, d0[1]
-	vmov.u8	r1, d11[6]
-	vmov.u8	r8, d0[3]
-	vmov.8	d22[0], r2
-	vmov.u8	r2, d10[1]
-	vmov.8	d26[0], r3
-	vmov.8	d28[0], r7
-	vmov.8	d24[0], r6
-	vmov.u8	r3, d7[1]
-	vmov.u8	r7, d1[6]
-	vmov.u8	r6, d5[6]
-	vmov.8	d22[1], r5
-	vmov.8	d26[1], r4
-	vmov.u8	r5, d8[6]
-	vmov.u8	r4, d1[7]
-	vmov.8	d28[1], r2
-	vmov.u8	r2, d5[7]
-	vmov.8	d24[1], r3
-	vmov.8	d22[2], r7
-	vmov.8	d26[2], r6
-	vmov.u8	r3, d8[7]
-	vmov.u8	r7, d11[7]
-	vmov.u8	r6, d4[4]
-	vmov.8	d28[2], r5
-	vmov.8	d24[2], r1
-	vmov.8	d22[3], r4
-	vmov.u8	r5, d0[4]
-	vmov.u8	r1, d10[4]
-	vmov.u8	r4, d7[4]
-	vmov.8	d26[3], r2
-	vmov.u8	r2, d4[5]
-	vmov.8	d28[3], r3
-	vmov.8	d24[3], r7
-	vmov.8	d22[4], r6
-	vmov.u8	r3, d0[5]
-	vmov.u8	r7, d10[5]
-	vmov.u8	r6, d7[5]
-	vmov.8	d26[4], r5
-	vmov.8	d28[4], r1
-	vmov.8	d24[4], r4
-	vmov.8	d22[5], r2
-	vmov.u8	r5, d4[2]
-	vmov.u8	r1, d0[2]
-	vmov.u8	r4, d10[2]
-	vmov.u8	r2, d7[2]
-	vmov.8	d26[5], r3
-	vmov.8	d28[5], r7
-	vmov.8	d24[5], r6
-	vmov.u8	r7, d4[3]
-	vmov.u8	r3, d10[3]
-	vmov.u8	r6, d7[3]
-	vext.8	d6, d0, d1, #6
-	vext.8	d12, d7, d8, #6
-	vmov.8	d22[6], r5
-	vext.8	d2, d4, d5, #6
-	vmov.8	d26[6], r1
-	vmov.8	d28[6], r4
-	vext.8	d9, d10, d11, #6
-	vmov.8	d24[6], r2
-	vtbl.8	d23, {d5, d6}, d16
-	vtbl.8	d27, {d1, d2}, d16
-	vtbl.8	d29, {d11, d12}, d16
-	vtbl.8	d25, {d8, d9}, d16
-	vmov.8	d22[7], r8
-	vmov.8	d24[7], r3
-	vmov.8	d26[7], r7
-	aesd.8	q12, q11
-	aesimc.8	q2, q12
-	vmov.8	d28[7], r6
-	aesd.8	q14, q13
-	aesimc.8	q0, q14
-	bne	11b
-	b	9b
-12:
-	mov	r1, #19
-	udf	#0
-13:
-	mov	r1, #19
-	udf	#0
 	.p2align	3
-14:
+3:
+	.byte	0
+	.byte	1
+	.byte	10
+	.byte	11
+	.byte	4
+	.byte	13
+	.byte	14
+	.byte	15
+	.p2align	2
+4:
+	ldr	r0, [sp, #32]
+	vorr	d28, d3, d3
+	vldr	d29, 3b
+	vorr	d1, d26, d26
+	vld1.8	{d6, d7}, [r0]
+	add	lr, sp, #240
+	vorr	d22, d25, d25
+	subs	r10, r10, #64
+	ldr	r0, [sp, #40]
+	vorr	d23, d20, d20
+	vld1.8	{d12, d13}, [r0]
+	vorr	d14, d7, d7
+	vtbl.8	d17, {d27, d28}, d29
+	vorr	d5, d12, d12
+	vtbl.8	d16, {d1, d2}, d15
+	veor	q8, q13, q8
+	vtbl.8	d19, {d13, d14}, d29
+	veor	q15, q8, q1
+	vstmia	lr, {d5, d6, d7}
+	add	lr, sp, #120
+	vtbl.8	d18, {d5, d6}, d15
+	vmov.u8	r0, d30[0]
+	veor	q8, q6, q9
+	vmov.u8	r2, d30[1]
+	vorr	d18, d29, d29
+	veor	q8, q8, q3
+	vmov.u8	r7, d31[6]
+	vmov.u8	r5, d31[7]
+	vorr	d5, d1, d1
+	vorr	d6, d2, d2
+	vmov.u8	r1, d16[0]
+	vorr	d7, d3, d3
+	vmov.u8	r3, d16[1]
+	vstmia	lr, {d16, d17}
+	add	lr, sp, #216
+	vstmia	lr, {d30, d31}
+	add	lr, sp, #192
+	vmov.u8	r6, d17[6]
+	vtbl.8	d19, {d21, d22}, d18
+	vstmia	lr, {d23, d24, d25}
+	add	lr, sp, #48
+	vtbl.8	d18, {d23, d24}, d15
+	vmov.u8	r4, d17[7]
+	veor	q9, q10, q9
+	vstmia	lr, {d12, d13, d14}
+	add	lr, sp, #240
+	vmov.8	d10[0], r0
+	vmov.u8	r0, d30[4]
+	vmov.8	d10[1], r2
+	vmov.8	d8[0], r1
+	vmov.8	d10[2], r7
+	vmov.u8	r2, d30[5]
+	veor	q15, q9, q12
+	vmov.8	d10[3], r5
+	vmov.u8	r1, d16[4]
+	vmov.8	d8[1], r3
+	vldmia	lr, {d1, d2, d3}
+	add	lr, sp, #168
+	vmov.8	d8[2], r6
+	vmov.u8	r3, d16[5]
+	vmov.8	d8[3], r4
+	vmov.8	d10[4], r0
+	vmov.u8	r0, d30[0]
+	vmov.u8	r6, d30[5]
+	vmov.u8	r7, d30[2]
+	vmov.8	d10[5], r2
+	add	r2, sp, #192
+	vmov.8	d8[4], r1
+	vmov.u8	r1, d30[1]
+	vmov.8	d8[5], r3
+	vmov.8	d18[0], r0
+	vmov.u8	r0, d31[6]
+	vmov.8	d18[1], r1
+	vmov.u8	r1, d12[1]
+	vmov.8	d18[2], r0
+	vmov.u8	r0, d31[7]
+	vmov.8	d18[3], r0
+	vmov.u8	r0, d30[4]
+	vmov.8	d18[4], r0
+	vmov.u8	r0, d12[0]
+	vmov.8	d18[5], r6
+	vmov.8	d18[6], r7
+	vmov.8	d24[0], r0
+	vmov.u8	r0, d3[6]
+	vmov.8	d24[1], r1
+	vmov.u8	r1, d26[1]
+	vmov.8	d24[2], r0
+	vmov.u8	r0, d3[7]
+	vorr	d1, d5, d5
+	vorr	d2, d6, d6
+	vorr	d3, d7, d7
+	vstmia	lr, {d1, d2, d3}
+	add	lr, sp, #144
+	vldmia	r2, {d5, d6, d7}
+	vstmia	lr, {d20, d21, d22}
+	add	lr, sp, #192
+	vmov.u8	r3, d6[3]
+	vmov.8	d24[3], r0
+	vmov.u8	r0, d12[4]
+	vmov.8	d24[4], r0
+	vmov.u8	r0, d12[5]
+	vmov.8	d24[5], r0
+	vmov.u8	r0, d12[2]
+	vorr	d12, d26, d26
+	vorr	d13, d27, d27
+	vorr	d14, d28, d28
+	vmov.8	d24[6], r0
+	vmov.u8	r0, d26[0]
+	vmov.8	d26[0], r0
+	vmov.u8	r0, d3[6]
+	vmov.8	d26[1], r1
+	vmov.u8	r1, d20[1]
+	vmov.8	d26[2], r0
+	vmov.u8	r0, d3[7]
+	vldmia	lr, {d1, d2, d3}
+	add	lr, sp, #240
+	vmov.8	d26[3], r0
+	vmov.u8	r0, d12[4]
+	vmov.8	d26[4], r0
+	vmov.u8	r0, d12[5]
+	vmov.8	d26[5], r0
+	vmov.u8	r0, d12[2]
+	vmov.8	d26[6], r0
+	vmov.u8	r0, d20[0]
+	vmov.8	d28[0], r0
+	vmov.u8	r0, d3[6]
+	vmov.8	d28[1], r1
+	vmov.u8	r1, d20[2]
+	vmov.8	d28[2], r0
+	vmov.u8	r0, d3[7]
+	vldmia	lr, {d1, d2, d3}
+	vmov.u8	lr, d2[3]
+	vmov.8	d28[3], r0
+	vmov.u8	r0, d20[4]
+	vmov.8	d28[4], r0
+	vmov.u8	r0, d20[5]
+	vmov.8	d28[5], r0
+	add	r0, sp, #216
+	vldmia	r0, {d16, d17}
+	add	r0, sp, #120
+	vldmia	r0, {d20, d21}
+	add	r0, sp, #168
+	vmov.u8	r5, d16[2]
+	vldmia	r0, {d1, d2, d3}
+	vext.8	d14, d2, d3, #6
+	vorr	q0, q8, q8
+	vorr	q8, q10, q10
+	vmov.u8	r0, d2[3]
+	vmov.u8	r4, d20[2]
+	vmov.8	d28[6], r1
+	add	r1, sp, #48
+	vmov.u8	r6, d16[3]
+	vmov.u8	r2, d0[3]
+	vldmia	r1, {d2, d3, d4}
+	add	r1, sp, #240
+	vldmia	r1, {d5, d6, d7}
+	vmov.u8	r1, d30[3]
+	vext.8	d16, d16, d17, #6
+	vext.8	d4, d6, d7, #6
+	vldr	d17, 7f
+	vext.8	d23, d0, d1, #6
+	vmov.8	d10[6], r5
+	add	r5, sp, #144
+	vldmia	r5, {d20, d21, d22}
+	add	r5, sp, #192
+	vldmia	r5, {d5, d6, d7}
+	vtbl.8	d27, {d13, d14}, d17
+	vtbl.8	d25, {d3, d4}, d17
+	vext.8	d22, d6, d7, #6
+	vtbl.8	d29, {d21, d22}, d17
+	vmov.8	d24[7], lr
+	add	lr, sp, #72
+	vldr	d17, 8f
+	vmov.8	d26[7], r0
+	ldr	r0, [sp, #116]
+	vtbl.8	d11, {d23}, d17
+	aesd.8	q13, q12
+	vmov.8	d8[6], r4
+	vmov.8	d28[7], r3
+	vldmia	lr, {d22, d23}
+	add	lr, sp, #88
+	aesd.8	q14, q12
+	vtbl.8	d9, {d16}, d17
+	veor	q10, q11, q13
+	vext.8	d16, d30, d31, #6
+	vmov.8	d10[7], r2
+	vmov.8	d8[7], r6
+	vtbl.8	d19, {d16}, d17
+	veor	q8, q11, q14
+	aesd.8	q5, q4
+	vldmia	lr, {d22, d23}
+	vmov.8	d18[7], r1
+	vst1.8	{d20, d21}, [r8]
+	veor	q10, q11, q5
+	aesd.8	q9, q4
+	vst1.8	{d16, d17}, [r12]
+	veor	q8, q11, q9
+	vst1.8	{d20, d21}, [r0]
+	ldr	r0, [sp, #112]
+	ldr	r8, [sp, #108]
+	vst1.8	{d16, d17}, [r0]
+	beq	10f
+5:
+	mov	r12, r8
+	ldr	r0, [sp, #28]
+	vld1.8	{d26, d27}, [r12]!
+	add	lr, sp, #88
+	str	r12, [sp, #116]
+	vld1.8	{d2, d3}, [r12]!
+	vld1.8	{d16, d17}, [r0]
+	mov	r1, r12
+	ldr	r0, [sp, #44]
+	vld1.8	{d20, d21}, [r1]!
+	vstmia	lr, {d16, d17}
+	add	lr, sp, #72
+	vld1.8	{d16, d17}, [r0]
+	str	r1, [sp, #112]
+	vld1.8	{d24, d25}, [r1]!
+	ldr	r0, [sp, #24]
+	vstmia	lr, {d16, d17}
+	cmp	r0, #0
+	str	r1, [sp, #108]
+	beq	4b
+	ldr	r9, [sp, #20]
+	ldr	r1, [sp, #36]
+6:
+	vld1.8	{d8, d9}, [r1]!
+	add	lr, sp, #216
+	vorr	d28, d3, d3
+	adds	r9, r9, #32
+	vld1.8	{d6, d7}, [r1]!
+	vorr	d1, d26, d26
+	vorr	d10, d7, d7
+	vldr	d29, 3b
+	vorr	d5, d8, d8
+	vtbl.8	d17, {d9, d10}, d29
+	vorr	d22, d25, d25
+	vorr	d0, d26, d26
+	vtbl.8	d16, {d5, d6}, d15
+	veor	q8, q4, q8
+	vstmia	lr, {d5, d6, d7}
+	add	lr, sp, #168
+	veor	q15, q8, q3
+	vtbl.8	d19, {d27, d28}, d29
+	vorr	d6, d24, d24
+	vmov.f64	d5, d23
+	vorr	d7, d25, d25
+	vtbl.8	d18, {d1, d2}, d15
+	vorr	d5, d20, d20
+	vtbl.8	d25, {d21, d22}, d29
+	vorr	d29, d1, d1
+	veor	q9, q13, q9
+	vtbl.8	d24, {d5, d6}, d15
+	vorr	d1, d27, d27
+	veor	q12, q10, q12
+	veor	q8, q12, q3
+	vorr	q12, q15, q15
+	vorr	d30, d2, d2
+	vmov.u8	r0, d16[0]
+	vorr	d31, d3, d3
+	vmov.u8	r3, d16[1]
+	vorr	q13, q12, q12
+	vmov.u8	r2, d24[0]
+	veor	q9, q9, q15
+	vmov.u8	r7, d17[6]
+	vorr	d2, d28, d28
+	vmov.u8	r6, d24[1]
+	vmov.u8	r5, d25[7]
+	vmov.u8	r4, d25[6]
+	vstmia	lr, {d29, d30, d31}
+	add	lr, sp, #192
+	vstmia	lr, {d5, d6, d7}
+	add	lr, sp, #144
+	vstmia	lr, {d20, d21, d22}
+	add	lr, sp, #240
+	vstmia	lr, {d0, d1, d2}
+	add	lr, sp, #168
+	vmov.u8	r11, d26[3]
+	vmov.8	d12[0], r0
+	vmov.u8	r0, d17[7]
+	vmov.8	d12[1], r3
+	vmov.8	d14[0], r2
+	vmov.8	d12[2], r7
+	vmov.u8	r2, d16[4]
+	vmov.u8	r3, d24[4]
+	vmov.u8	r7, d24[5]
+	vorr	q12, q9, q9
+	vmov.8	d14[1], r6
+	vmov.u8	r6, d16[5]
+	vmov.8	d14[2], r4
+	vmov.u8	r4, d24[2]
+	vmov.8	d14[3], r5
+	vmov.u8	r5, d16[2]
+	vmov.8	d12[3], r0
+	vmov.u8	r0, d24[0]
+	vmov.8	d12[4], r2
+	vmov.u8	r2, d24[1]
+	vmov.8	d14[4], r3
+	vmov.8	d12[5], r6
+	vmov.8	d14[5], r7
+	add	r7, sp, #240
+	vmov.8	d12[6], r5
+	vmov.8	d18[0], r0
+	vmov.u8	r0, d25[6]
+	vmov.8	d18[1], r2
+	vmov.u8	r2, d20[1]
+	vmov.8	d18[2], r0
+	vmov.u8	r0, d25[7]
+	vmov.8	d18[3], r0
+	vmov.u8	r0, d24[4]
+	vmov.8	d18[4], r0
+	vmov.u8	r0, d24[5]
+	vmov.8	d18[5], r0
+	vmov.u8	r0, d20[0]
+	vmov.8	d18[6], r4
+	add	r4, sp, #120
+	vmov.8	d28[0], r0
+	vmov.u8	r0, d7[6]
+	vmov.8	d28[1], r2
+	vmov.u8	r2, d0[1]
+	vmov.8	d28[2], r0
+	vmov.u8	r0, d7[7]
+	vldmia	lr, {d3, d4, d5}
+	add	lr, sp, #120
+	vstmia	lr, {d8, d9, d10}
+	add	lr, sp, #216
+	vmov.8	d28[3], r0
+	vmov.u8	r0, d20[4]
+	vmov.8	d28[4], r0
+	vmov.u8	r0, d20[5]
+	vmov.8	d28[5], r0
+	vmov.u8	r0, d20[2]
+	vmov.f64	d21, d3
+	vmov.f64	d22, d4
+	vorr	d23, d5, d5
+	vmov.8	d28[6], r0
+	vmov.u8	r0, d0[0]
+	vmov.8	d30[0], r0
+	vmov.u8	r0, d5[6]
+	vmov.8	d30[1], r2
+	vmov.u8	r2, d8[1]
+	vmov.8	d30[2], r0
+	vmov.u8	r0, d5[7]
+	vldmia	lr, {d3, d4, d5}
+	vmov.u8	lr, d26[2]
+	vmov.8	d30[3], r0
+	vmov.u8	r0, d0[4]
+	vmov.8	d14[6], lr
+	add	lr, sp, #240
+	vmov.8	d30[4], r0
+	vmov.u8	r0, d0[5]
+	vmov.8	d30[5], r0
+	vmov.u8	r0, d0[2]
+	vmov.8	d30[6], r0
+	vmov.u8	r0, d8[0]
+	vmov.8	d0[0], r0
+	vmov.u8	r0, d5[6]
+	vmov.8	d0[1], r2
+	add	r2, sp, #192
+	vmov.8	d0[2], r0
+	vmov.u8	r0, d5[7]
+	vorr	d3, d21, d21
+	vorr	d4, d22, d22
+	vorr	d5, d23, d23
+	vldmia	r2, {d21, d22, d23}
+	add	r2, sp, #216
+	vmov.u8	r6, d4[3]
+	vmov.u8	r3, d22[3]
+	vmov.8	d0[3], r0
+	vmov.u8	r0, d8[4]
+	vmov.8	d0[4], r0
+	vmov.u8	r0, d8[5]
+	vmov.8	d0[5], r0
+	vmov.u8	r0, d8[2]
+	vldmia	r7, {d6, d7, d8}
+	vext.8	d8, d4, d5, #6
+	vstmia	r7, {d6, d7, d8}
+	add	r7, sp, #144
+	vldmia	r7, {d6, d7, d8}
+	vldmia	r2, {d9, d10, d11}
+	vmov.u8	r2, d10[3]
+	vmov.u8	r7, d16[3]
+	vext.8	d8, d22, d23, #6
+	vldmia	r4, {d20, d21, d22}
+	vext.8	d22, d10, d11, #6
+	vext.8	d23, d24, d25, #6
+	vldmia	lr, {d2, d3, d4}
+	vmov.8	d0[6], r0
+	vmov.u8	r0, d24[3]
+	vext.8	d24, d16, d17, #6
+	vldr	d17, 7f
+	vtbl.8	d31, {d3, d4}, d17
+	vtbl.8	d29, {d7, d8}, d17
+	vtbl.8	d1, {d21, d22}, d17
+	vldr	d17, 8f
+	vext.8	d16, d26, d27, #6
+	vtbl.8	d19, {d23}, d17
+	vtbl.8	d13, {d24}, d17
+	vtbl.8	d15, {d16}, d17
+	vmov.8	d30[7], r6
+	vmov.8	d0[7], r2
+	vmov.8	d28[7], r3
+	aesd.8	q15, q0
+	vmov.8	d18[7], r0
+	aesd.8	q14, q0
+	aesimc.8	q10, q14
+	aesimc.8	q13, q15
+	vmov.8	d14[7], r11
+	vmov.8	d12[7], r7
+	aesd.8	q9, q7
+	aesimc.8	q1, q9
+	aesd.8	q6, q7
+	vldr	d15, 9f
+	aesimc.8	q12, q6
+	bne	6b
+	b	4b
+	.p2align	3
+7:
 	.byte	0
 	.byte	1
 	.byte	8
@@ -698,3 +484,309 @@
 	.byte	15
 	.byte	12
 	.byte	13
+	.p2align	3
+8:
+	.byte	2
+	.byte	3
+	.byte	0
+	.byte	1
+	.byte	6
+	.byte	7
+	.byte	4
+	.byte	5
+	.p2align	3
+9:
+	.byte	0
+	.byte	1
+	.byte	2
+	.byte	11
+	.byte	4
+	.byte	5
+	.byte	14
+	.byte	15
+	.p2align	2
+10:
+	ldr	r0, [sp, #368]
+	ands	r12, r0, #32
+	bne	12f
+11:
+	add	sp, sp, #264
+	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
+	add	sp, sp, #4
+	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
+12:
+	ldr	r0, [sp, #16]
+	ldr	r1, [sp, #8]
+	vldr	d16, 19f
+	add	r1, r0, r1
+	ldr	r0, [sp, #40]
+	vldr	d17, 18f
+	add	r0, r0, #16
+	str	r0, [sp, #168]
+	ldr	r0, [sp, #44]
+	vldr	d18, 20f
+	add	r0, r0, #16
+	str	r0, [sp, #144]
+	ldr	r0, [sp, #12]
+	vldr	d19, 21f
+	bic	r0, r0, #31
+	str	r0, [sp, #120]
+	rsb	r0, r0, #0
+	str	r0, [sp, #116]
+	b	14f
+13:
+	ldr	r0, [sp, #168]
+	vorr	d2, d5, d5
+	vorr	d3, d0, d0
+	vmov.u8	r7, d0[1]
+	vld1.8	{d28, d29}, [r0]
+	add	lr, sp, #192
+	subs	r12, r12, #32
+	ldr	r0, [sp, #40]
+	vld1.8	{d24, d25}, [r0]
+	vorr	d26, d29, d29
+	vtbl.8	d21, {d1, d2}, d17
+	vorr	d27, d24, d24
+	vtbl.8	d20, {d3, d4}, d16
+	vtbl.8	d31, {d25, d26}, d17
+	veor	q10, q0, q10
+	vtbl.8	d30, {d27, d28}, d16
+	veor	q6, q10, q2
+	veor	q10, q12, q15
+	vmov.u8	r0, d0[0]
+	vmov.u8	r1, d24[0]
+	veor	q10, q10, q14
+	vmov.u8	r2, d12[0]
+	vmov.u8	r6, d24[1]
+	vmov.u8	r5, d12[1]
+	vmov.u8	r3, d20[0]
+	vmov.u8	r4, d20[1]
+	vmov.8	d8[0], r0
+	vmov.8	d10[0], r1
+	vmov.8	d30[0], r2
+	vmov.8	d6[0], r3
+	vmov.u8	r0, d5[6]
+	vmov.u8	r1, d29[6]
+	vmov.u8	r2, d13[6]
+	vmov.u8	r3, d21[6]
+	vmov.8	d8[1], r7
+	vmov.8	d10[1], r6
+	vmov.8	d30[1], r5
+	vmov.8	d6[1], r4
+	vmov.u8	r7, d5[7]
+	vmov.u8	r6, d29[7]
+	vmov.u8	r5, d13[7]
+	vmov.u8	r4, d21[7]
+	vmov.8	d8[2], r0
+	vmov.8	d10[2], r1
+	vmov.8	d30[2], r2
+	vmov.8	d6[2], r3
+	vmov.u8	r0, d0[4]
+	vmov.u8	r1, d24[4]
+	vmov.u8	r2, d12[4]
+	vmov.u8	r3, d20[4]
+	vmov.8	d8[3], r7
+	vmov.8	d10[3], r6
+	vmov.8	d30[3], r5
+	vmov.8	d6[3], r4
+	vmov.u8	r7, d0[5]
+	vmov.u8	r6, d24[5]
+	vmov.u8	r5, d12[5]
+	vmov.u8	r4, d20[5]
+	vmov.8	d8[4], r0
+	vmov.8	d10[4], r1
+	vmov.8	d30[4], r2
+	vmov.8	d6[4], r3
+	vmov.u8	r0, d0[2]
+	vmov.u8	r1, d24[2]
+	vmov.u8	r2, d12[2]
+	vmov.u8	r3, d20[2]
+	vmov.8	d8[5], r7
+	vmov.8	d10[5], r6
+	vmov.8	d30[5], r5
+	vmov.8	d6[5], r4
+	vmov.u8	r4, d20[3]
+	vmov.u8	r7, d4[3]
+	vmov.u8	r6, d28[3]
+	vmov.u8	r5, d12[3]
+	vext.8	d26, d28, d29, #6
+	vext.8	d2, d4, d5, #6
+	vext.8	d27, d12, d13, #6
+	vext.8	d20, d20, d21, #6
+	vmov.8	d8[6], r0
+	vmov.8	d30[6], r2
+	vmov.8	d6[6], r3
+	vmov.8	d10[6], r1
+	vtbl.8	d9, {d1, d2}, d18
+	vtbl.8	d11, {d25, d26}, d18
+	ldr	r1, [sp, #216]
+	ldr	r0, [sp, #240]
+	vtbl.8	d7, {d20}, d19
+	vtbl.8	d31, {d27}, d19
+	vmov.8	d8[7], r7
+	vmov.8	d10[7], r6
+	vmov.8	d30[7], r5
+	aesd.8	q5, q4
+	vmov.8	d6[7], r4
+	vldmia	lr, {d20, d21}
+	aesd.8	q3, q15
+	veor	q11, q11, q3
+	veor	q10, q10, q5
+	vst1.8	{d22, d23}, [r10]
+	vst1.8	{d20, d21}, [r0]
+	beq	11b
+14:
+	mov	r10, r1
+	ldr	r0, [sp, #144]
+	vld1.8	{d0, d1}, [r10]!
+	add	lr, sp, #192
+	vld1.8	{d22, d23}, [r0]
+	mov	r2, r10
+	ldr	r0, [sp, #44]
+	vld1.8	{d4, d5}, [r2]!
+	vld1.8	{d20, d21}, [r0]
+	ldr	r0, [sp, #120]
+	str	r1, [sp, #240]
+	cmp	r0, #0
+	str	r2, [sp, #216]
+	vstmia	lr, {d20, d21}
+	beq	13b
+	ldr	r11, [sp, #116]
+	ldr	r0, [sp, #36]
+15:
+	vorr	d2, d5, d5
+	vld1.8	{d24, d25}, [r0]!
+	vorr	d3, d0, d0
+	adds	r11, r11, #32
+	vtbl.8	d21, {d1, d2}, d17
+	vtbl.8	d20, {d3, d4}, d16
+	vld1.8	{d12, d13}, [r0]!
+	veor	q10, q0, q10
+	vmov.u8	r5, d24[0]
+	vorr	d26, d13, d13
+	vorr	d11, d24, d24
+	vmov.u8	r2, d0[0]
+	vtbl.8	d29, {d25, d26}, d17
+	veor	q7, q10, q2
+	vtbl.8	d28, {d11, d12}, d16
+	veor	q10, q12, q14
+	vmov.u8	r6, d14[0]
+	vmov.u8	r9, d0[1]
+	veor	q10, q10, q6
+	vmov.u8	lr, d24[1]
+	vmov.u8	r8, d14[1]
+	vmov.u8	r3, d5[7]
+	vmov.u8	r7, d20[0]
+	vmov.u8	r4, d21[6]
+	vmov.u8	r1, d13[7]
+	vext.8	d27, d14, d15, #6
+	vmov.8	d8[0], r5
+	vmov.8	d6[0], r2
+	vmov.u8	r2, d20[1]
+	vmov.u8	r5, d5[6]
+	vmov.8	d28[0], r6
+	vmov.u8	r6, d13[6]
+	vmov.8	d6[1], r9
+	vmov.8	d30[0], r7
+	vmov.u8	r7, d15[6]
+	vmov.8	d8[1], lr
+	vmov.8	d28[1], r8
+	vmov.8	d30[1], r2
+	vmov.8	d6[2], r5
+	vmov.8	d8[2], r6
+	vmov.u8	r2, d15[7]
+	vmov.u8	r5, d21[7]
+	vmov.u8	r6, d0[4]
+	vmov.8	d28[2], r7
+	vmov.u8	r7, d24[4]
+	vmov.8	d30[2], r4
+	vmov.8	d6[3], r3
+	vmov.8	d8[3], r1
+	vmov.u8	r4, d14[4]
+	vmov.u8	r3, d20[4]
+	vmov.u8	r1, d0[5]
+	vmov.8	d28[3], r2
+	vmov.8	d30[3], r5
+	vmov.8	d6[4], r6
+	vmov.8	d8[4], r7
+	vmov.u8	r2, d24[5]
+	vmov.u8	r7, d0[2]
+	vmov.u8	r5, d14[5]
+	vmov.u8	r6, d20[5]
+	vmov.8	d28[4], r4
+	vmov.8	d30[4], r3
+	vmov.8	d6[5], r1
+	vmov.u8	r4, d24[2]
+	vmov.u8	r3, d14[2]
+	vmov.u8	r1, d20[2]
+	vext.8	d2, d4, d5, #6
+	vext.8	d26, d12, d13, #6
+	vmov.8	d8[5], r2
+	vmov.8	d28[5], r5
+	vmov.8	d30[5], r6
+	vmov.8	d6[6], r7
+	vmov.u8	r7, d20[3]
+	vmov.u8	r2, d4[3]
+	vmov.u8	r5, d12[3]
+	vmov.u8	r6, d14[3]
+	vmov.8	d28[6], r3
+	vmov.8	d8[6], r4
+	vext.8	d20, d20, d21, #6
+	vmov.8	d30[6], r1
+	vtbl.8	d7, {d1, d2}, d18
+	vtbl.8	d9, {d25, d26}, d18
+	vtbl.8	d29, {d27}, d19
+	vtbl.8	d31, {d20}, d19
+	vmov.8	d30[7], r7
+	vmov.8	d6[7], r2
+	vmov.8	d8[7], r5
+	vmov.8	d28[7], r6
+	aesd.8	q4, q3
+	aesimc.8	q0, q4
+	aesd.8	q15, q14
+	aesimc.8	q2, q15
+	bne	15b
+	b	13b
+16:
+	mov	r1, #19
+	udf	#0
+17:
+	mov	r1, #19
+	udf	#0
+	.p2align	3
+18:
+	.byte	0
+	.byte	1
+	.byte	10
+	.byte	11
+	.byte	4
+	.byte	13
+	.byte	14
+	.byte	15
+19:
+	.byte	0
+	.byte	1
+	.byte	2
+	.byte	11
+	.byte	4
+	.byte	5
+	.byte	14
+	.byte	15
+20:
+	.byte	0
+	.byte	1
+	.byte	8
+	.byte	9
+	.byte	4
+	.byte	15
+	.byte	12
+	.byte	13
+21:
+	.byte	2
+	.byte	3
+	.byte	0
+	.byte	1
+	.byte	6
+	.byte	7
+	.byte	4
+	.byte	5

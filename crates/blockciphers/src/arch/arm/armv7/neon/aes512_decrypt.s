@@ -2,92 +2,94 @@
 	push	{r4, r5, r6, r7, r8, r9, r10, r11, lr}
 	sub	sp, sp, #4
 	vpush	{d8, d9, d10, d11, d12, d13, d14, d15}
-	sub	sp, sp, #592
+	sub	sp, sp, #632
 	cmp	r2, #63
-	str	r1, [sp, #76]
-	bls	46f
+	str	r1, [sp, #4]
+	bls	50f
 	sub	r1, r2, #64
-	sub	lr, r2, #128
-	cmp	lr, r1
-	bhi	47f
-	ldr	r0, [sp, #696]
-	mov	r6, r3
-	bics	r3, r0, #-2147483585
-	beq	45f
-	add	r0, sp, #400
-	add	r5, sp, #464
+	sub	r12, r2, #128
+	cmp	r12, r1
+	bhi	51f
+	ldr	r0, [sp, #736]
+	bics	r6, r0, #-2147483585
+	beq	49f
+	add	r0, sp, #312
+	add	r5, sp, #504
+	add	lr, r0, #16
+	add	r0, sp, #376
 	add	r7, r0, #16
-	ldr	r0, [sp, #76]
-	add	r10, r5, #16
-	add	r2, sp, #336
+	ldr	r0, [sp, #4]
+	mov	r10, r3
+	add	r3, r5, #16
 	add	r1, r0, r1
-	str	r1, [sp, #68]
-	add	r1, r7, #32
-	add	r0, r0, lr
-	str	r1, [sp, #60]
-	add	r1, r7, #16
-	str	r1, [sp, #56]
-	add	r1, r0, #48
-	str	r1, [sp, #52]
-	add	r1, r0, #32
-	str	r0, [sp, #64]
+	str	r1, [sp, #72]
+	mov	r1, r3
+	add	r3, r7, #32
+	add	r0, r0, r12
+	str	r3, [sp, #64]
+	add	r3, r7, #16
+	str	r3, [sp, #60]
+	add	r3, r0, #48
+	str	r3, [sp, #56]
+	add	r3, r0, #32
+	str	r0, [sp, #68]
 	add	r0, r0, #16
-	str	r0, [sp, #44]
-	add	r0, r10, #32
-	str	r0, [sp, #204]
-	add	r0, r10, #16
-	add	r12, r2, #16
-	str	r0, [sp, #200]
-	add	r0, r12, #32
-	str	r0, [sp, #196]
-	add	r0, r12, #16
-	add	r8, sp, #272
-	vldr	d17, 4f
-	add	r4, sp, #528
-	str	r1, [sp, #48]
-	add	r1, r8, #16
-	str	r0, [sp, #192]
-	bic	r0, lr, #63
-	str	r0, [sp, #40]
+	add	r2, sp, #440
+	str	r0, [sp, #48]
 	add	r0, r1, #32
-	vldr	d16, 5f
-	add	lr, sp, #24
-	str	r0, [sp, #180]
+	str	r0, [sp, #244]
 	add	r0, r1, #16
-	str	r7, [sp, #72]
+	add	r8, r2, #16
+	str	r0, [sp, #240]
+	add	r0, r8, #32
+	str	r0, [sp, #236]
+	add	r0, r8, #16
+	str	r0, [sp, #232]
+	bic	r0, r12, #63
+	vldr	d17, 5f
+	str	r0, [sp, #44]
+	add	r0, lr, #32
+	str	r0, [sp, #156]
+	add	r0, lr, #16
+	str	lr, [sp, #160]
+	add	lr, sp, #24
+	vldr	d16, 6f
+	add	r4, sp, #568
+	str	r7, [sp, #76]
 	add	r11, r4, #16
-	str	r1, [sp, #184]
-	vmov.i8	q11, #0xf
-	str	r0, [sp, #176]
+	str	r3, [sp, #52]
 	add	r9, r11, #32
-	ldr	r10, 52f
+	str	r0, [sp, #152]
 	add	r11, r11, #16
+	ldr	r1, 56f
 	vstmia	lr, {d16, d17}
 	add	lr, sp, #8
 2:
-	add	r10, pc, r10
-	vldr	d17, 6f
-	vldr	d16, 7f
-	vldr	d25, 8f
+	add	r1, pc, r1
+	vldr	d17, 7f
+	vldr	d16, 8f
+	vldr	d11, 9f
 	vstmia	lr, {d16, d17}
-	ldr	lr, 53f
-	vldr	d5, 9f
-	vldr	d27, 10f
+	ldr	r12, 57f
+	ldr	lr, 58f
+	vldr	d13, 10f
 3:
+	add	r12, pc, r12
+	vldr	d27, 11f
+4:
 	add	lr, pc, lr
-	vldr	d29, 11f
-	vldr	d1, 12f
-	vldr	d3, 13f
-	vldr	d20, 14f
-	vldr	d24, 15f
-	vldr	d4, 16f
+	vldr	d29, 12f
+	vldr	d7, 13f
+	vldr	d9, 14f
+	vldr	d10, 15f
+	vldr	d12, 16f
 	vldr	d26, 17f
 	vldr	d28, 18f
-	vldr	d0, 19f
-	vldr	d2, 20f
-	b	21f
+	vldr	d6, 19f
+	vldr	d8, 20f
+	b	22f
 	.p2align	3
-4:
+5:
 	.byte	133
 	.byte	57
 	.byte	84
@@ -97,7 +99,7 @@
 	.byte	209
 	.byte	255
 	.p2align	3
-5:
+6:
 	.byte	0
 	.byte	232
 	.byte	23
@@ -107,7 +109,7 @@
 	.byte	122
 	.byte	146
 	.p2align	3
-6:
+7:
 	.byte	185
 	.byte	3
 	.byte	231
@@ -117,7 +119,7 @@
 	.byte	94
 	.byte	71
 	.p2align	3
-7:
+8:
 	.byte	0
 	.byte	93
 	.byte	26
@@ -127,7 +129,7 @@
 	.byte	254
 	.byte	163
 	.p2align	3
-8:
+9:
 	.byte	253
 	.byte	114
 	.byte	23
@@ -137,7 +139,7 @@
 	.byte	221
 	.byte	82
 	.p2align	3
-9:
+10:
 	.byte	90
 	.byte	232
 	.byte	136
@@ -147,7 +149,7 @@
 	.byte	190
 	.byte	12
 	.p2align	3
-10:
+11:
 	.byte	2
 	.byte	6
 	.byte	7
@@ -157,7 +159,7 @@
 	.byte	5
 	.byte	11
 	.p2align	3
-11:
+12:
 	.byte	15
 	.byte	2
 	.byte	12
@@ -167,7 +169,7 @@
 	.byte	3
 	.byte	8
 	.p2align	3
-12:
+13:
 	.byte	143
 	.byte	195
 	.byte	29
@@ -177,7 +179,7 @@
 	.byte	98
 	.byte	46
 	.p2align	3
-13:
+14:
 	.byte	47
 	.byte	132
 	.byte	41
@@ -186,16 +188,6 @@
 	.byte	178
 	.byte	31
 	.byte	180
-	.p2align	3
-14:
-	.byte	0
-	.byte	2
-	.byte	4
-	.byte	6
-	.byte	1
-	.byte	3
-	.byte	5
-	.byte	7
 	.p2align	3
 15:
 	.byte	0
@@ -256,747 +248,794 @@
 	.byte	157
 	.byte	48
 	.byte	155
-	.p2align	2
+	.p2align	3
 21:
-	ldr	r1, [sp, #68]
-	add	r0, sp, #104
-	str	r3, [sp, #172]
-	vld1.8	{d16, d17}, [r1]!
-	vld1.8	{d18, d19}, [r1]!
-	vstmia	r0, {d2, d3}
-	add	r0, sp, #120
-	vld1.8	{d30, d31}, [r1]!
-	vstmia	r0, {d0, d1}
-	add	r0, r6, #16
-	vld1.8	{d0, d1}, [r1]
-	add	r1, sp, #208
-	vst1.64	{d16, d17}, [r1]!
-	vmov.i32	q8, #0x0
-	vst1.64	{d18, d19}, [r1]!
-	vst1.64	{d30, d31}, [r1]!
-	vst1.64	{d0, d1}, [r1]
-	mov	r1, r5
-	vst1.64	{d16, d17}, [r1]!
-	vst1.64	{d16, d17}, [r1]!
-	vst1.64	{d16, d17}, [r1]!
-	vst1.64	{d16, d17}, [r1]
-	mov	r1, #0
-	str	r0, [sp, #188]
+	.byte	0
+	.byte	1
+	.byte	2
+	.byte	3
+	.byte	12
+	.byte	13
+	.byte	14
+	.byte	15
+	.p2align	2
 22:
-	add	r3, r6, r1
-	vld1.8	{d16, d17}, [r3]
-	add	r3, r5, r1
-	add	r1, r1, #16
-	vtbl.8	d19, {d17}, d20
-	cmp	r1, #64
-	vtbl.8	d18, {d16}, d20
-	vst1.64	{d18, d19}, [r3]
-	bne	22b
-	add	r0, r5, #16
-	vld1.64	{d18, d19}, [r5]
-	mov	r1, #0
-	vld1.64	{d16, d17}, [r0]
-	ldr	r0, [sp, #204]
-	str	r6, [sp, #168]
-	vld1.64	{d30, d31}, [r0]
-	ldr	r0, [sp, #200]
-	vld1.64	{d0, d1}, [r0]
-	add	r0, r4, #16
-	vzip.32	q9, q8
-	vzip.32	q0, q15
-	vext.32	q5, q9, q9, #2
-	vext.32	q6, q0, q9, #2
-	vext.32	q0, q5, q0, #2
-	vext.32	q9, q9, q6, #2
-	vext.32	q1, q8, q8, #2
-	vext.32	q4, q15, q8, #2
-	vst1.64	{d18, d19}, [r0]
-	ldr	r0, [sp, #192]
-	vext.32	q15, q1, q15, #2
-	vext.32	q8, q8, q4, #2
-	vst1.64	{d0, d1}, [r0]
-	ldr	r0, [sp, #196]
-	vst1.64	{d0, d1}, [r4]
-	vst1.64	{d30, d31}, [r11]
-	vst1.64	{d16, d17}, [r9]
-	vst1.64	{d0, d1}, [r2]
-	vst1.64	{d0, d1}, [r12]
-	vst1.64	{d0, d1}, [r0]
-	ldr	r3, 54f
+	ldr	r3, [sp, #72]
+	add	r0, sp, #80
+	str	r6, [sp, #148]
+	vld1.8	{d16, d17}, [r3]!
+	vld1.8	{d18, d19}, [r3]!
+	vld1.8	{d20, d21}, [r3]!
+	vld1.8	{d22, d23}, [r3]
+	add	r3, sp, #248
+	vst1.64	{d16, d17}, [r3]!
+	vmov.i32	q8, #0x0
+	vst1.64	{d18, d19}, [r3]!
+	vst1.64	{d20, d21}, [r3]!
+	vst1.64	{d22, d23}, [r3]
+	mov	r3, r5
+	vst1.64	{d16, d17}, [r3]!
+	vst1.64	{d16, d17}, [r3]!
+	vst1.64	{d16, d17}, [r3]!
+	vstmia	r0, {d8, d9}
+	add	r0, sp, #96
+	vst1.64	{d16, d17}, [r3]
+	mov	r3, #0
+	vstmia	r0, {d6, d7}
+	add	r0, r10, #16
+	str	r0, [sp, #164]
 23:
-	add	r3, pc, r3
-24:
-	ldr	r7, [r3], #4
-	add	r6, r10, r1
-	vld1.8	{d16, d17}, [r6]
-	add	r7, r4, r7, lsl #4
-	vld1.64	{d18, d19}, [r7]
-	add	r7, r2, r1
-	add	r1, r1, #16
-	vtbl.8	d31, {d18, d19}, d17
-	cmp	r1, #64
-	vtbl.8	d30, {d18, d19}, d16
-	vst1.64	{d30, d31}, [r7]
-	bne	24b
-	ldr	r0, [sp, #184]
-	mov	r6, #0
-	vld1.64	{d16, d17}, [r2]
-	vst1.64	{d16, d17}, [r0]
-	ldr	r0, [sp, #176]
-	vst1.64	{d16, d17}, [r8]
-	vst1.64	{d16, d17}, [r0]
-	ldr	r0, [sp, #180]
-	vst1.64	{d16, d17}, [r0]
-25:
-	add	r0, r2, r6
-	vld1.64	{d16, d17}, [r0]
-	add	r0, r8, r6
-	vand	q9, q8, q11
-	add	r6, r6, #16
-	vshr.u8	q8, q8, #4
-	cmp	r6, #64
-	vtbl.8	d20, {d24, d25}, d19
-	vtbl.8	d21, {d4, d5}, d17
-	vtbl.8	d18, {d24, d25}, d18
-	veor	d21, d21, d20
-	vtbl.8	d16, {d4, d5}, d16
-	veor	d20, d16, d18
-	vst1.64	{d20, d21}, [r0]
-	bne	25b
-	add	r0, sp, #136
-	vld1.64	{d14, d15}, [r8]
-	vstmia	r0, {d4, d5}
-	add	r0, sp, #152
-	vstmia	r0, {d24, d25}
-	ldr	r0, [sp, #180]
-	ldr	r8, [sp, #40]
-	vld1.64	{d8, d9}, [r0]
-	cmp	r8, #0
-	ldr	r0, [sp, #176]
-	ldr	r6, [sp, #76]
-	vld1.64	{d10, d11}, [r0]
-	ldr	r0, [sp, #184]
-	vld1.64	{d12, d13}, [r0]
-	add	r7, r5, #16
-	beq	41f
-26:
-	vld1.8	{d16, d17}, [r6]!
-	mov	r0, r12
-	veor	q8, q8, q7
-	mov	r3, #0
-	mov	r1, r6
-	vand	q9, q8, q11
-	vld1.8	{d30, d31}, [r1]!
-	vshr.u8	q10, q8, #4
-	vld1.8	{d2, d3}, [r1]!
-	veor	q2, q10, q9
-	vtbl.8	d0, {d26, d27}, d19
-	vtbl.8	d1, {d28, d29}, d21
-	vtbl.8	d24, {d26, d27}, d18
-	veor	d25, d1, d0
-	vtbl.8	d18, {d28, d29}, d20
-	vtbl.8	d19, {d28, d29}, d4
-	veor	d18, d18, d24
-	vld1.8	{d16, d17}, [r1]
-	veor	d19, d19, d24
-	vtbl.8	d1, {d28, d29}, d5
-	vtbl.8	d25, {d28, d29}, d25
-	vtbl.8	d18, {d28, d29}, d18
-	vtbl.8	d24, {d28, d29}, d19
-	veor	d19, d1, d0
-	veor	d0, d18, d4
-	vst1.64	{d14, d15}, [r7]
-	veor	d18, d24, d20
-	vtbl.8	d1, {d28, d29}, d19
-	ldr	r1, [sp, #200]
-	veor	d19, d25, d5
-	vst1.64	{d14, d15}, [r5]
-	veor	d1, d1, d21
-	vst1.64	{d14, d15}, [r1]
-	ldr	r1, [sp, #204]
-	vst1.64	{d14, d15}, [r1]
-	ldr	r12, 56f
-27:
-	add	r12, pc, r12
-28:
-	vld1.8	{d20, d21}, [r12]!
-	add	r1, r5, r3
-	add	r3, r3, #16
-	vld1.8	{d24, d25}, [r12]!
-	cmp	r3, #64
-	vtbl.8	d4, {d20, d21}, d19
-	vtbl.8	d5, {d24, d25}, d1
-	vtbl.8	d20, {d20, d21}, d0
-	vtbl.8	d21, {d24, d25}, d18
-	veor	d25, d5, d4
-	veor	d24, d21, d20
-	vst1.64	{d24, d25}, [r1]
-	bne	28b
-	add	r1, r4, #16
-	vst1.64	{d14, d15}, [r11]
-	vst1.64	{d14, d15}, [r1]
-	mov	r1, #0
-	vst1.64	{d14, d15}, [r9]
-	vst1.64	{d14, d15}, [r4]
-29:
-	add	r3, r5, r1
-	vld1.64	{d18, d19}, [r3]
-	add	r3, lr, r1
-	vld1.8	{d20, d21}, [r3]
-	add	r3, r4, r1
-	add	r1, r1, #16
-	vtbl.8	d25, {d18, d19}, d21
-	cmp	r1, #64
-	vtbl.8	d24, {d18, d19}, d20
-	vst1.64	{d24, d25}, [r3]
-	bne	29b
-	veor	q10, q15, q6
-	vld1.64	{d18, d19}, [r11]
-	add	r1, r4, #16
-	mov	r3, #0
-	vand	q0, q10, q11
-	vld1.64	{d24, d25}, [r9]
-	vshr.u8	q15, q10, #4
-	mov	r12, r0
-	vtbl.8	d20, {d26, d27}, d0
-	veor	q9, q12, q9
-	vtbl.8	d21, {d28, d29}, d30
-	vtbl.8	d4, {d26, d27}, d1
-	veor	q0, q15, q0
-	veor	d21, d21, d20
-	vtbl.8	d5, {d28, d29}, d31
-	vtbl.8	d14, {d28, d29}, d0
-	veor	d5, d5, d4
-	vld1.64	{d24, d25}, [r4]
-	veor	d20, d14, d20
-	veor	q9, q9, q12
-	vld1.64	{d6, d7}, [r1]
-	vtbl.8	d15, {d28, d29}, d1
-	veor	d24, d15, d4
-	vtbl.8	d21, {d28, d29}, d21
-	veor	q7, q9, q3
-	vtbl.8	d5, {d28, d29}, d5
-	veor	d0, d21, d0
-	vtbl.8	d20, {d28, d29}, d20
-	veor	d19, d5, d1
-	vst1.64	{d12, d13}, [r7]
-	veor	d18, d20, d30
-	vtbl.8	d24, {d28, d29}, d24
-	ldr	r1, [sp, #200]
-	vst1.64	{d12, d13}, [r5]
-	veor	d1, d24, d31
-	vst1.64	{d12, d13}, [r1]
-	ldr	r1, [sp, #204]
-	vst1.64	{d12, d13}, [r1]
-	ldr	r1, 57f
-30:
-	add	r1, pc, r1
-31:
-	vld1.8	{d20, d21}, [r1]!
+	add	r0, r10, r3
+	vld1.8	{d16, d17}, [r0]
+	add	r0, r1, r3
+	vld1.8	{d18, d19}, [r0]
 	add	r0, r5, r3
 	add	r3, r3, #16
-	vld1.8	{d24, d25}, [r1]!
+	vtbl.8	d21, {d16, d17}, d19
 	cmp	r3, #64
-	vtbl.8	d30, {d20, d21}, d19
-	vtbl.8	d31, {d24, d25}, d1
-	vtbl.8	d20, {d20, d21}, d0
-	vtbl.8	d21, {d24, d25}, d18
-	veor	d25, d31, d30
-	veor	d24, d21, d20
+	vtbl.8	d20, {d16, d17}, d18
+	vst1.64	{d20, d21}, [r0]
+	bne	23b
+	mov	r3, r5
+	mov	r6, r4
+	vld1.64	{d16, d17}, [r3]!
+	add	r0, r4, #16
+	vld1.64	{d18, d19}, [r3]!
+	vst1.64	{d16, d17}, [r4]
+	vld1.8	{d1, d2}, [r6]!
+	vld1.64	{d20, d21}, [r3]!
+	vst1.64	{d18, d19}, [r6]!
+	vld1.64	{d16, d17}, [r3]
+	mov	r3, #0
+	vst1.64	{d20, d21}, [r6]!
+	vst1.64	{d16, d17}, [r6]
+	vld1.64	{d4, d5}, [r9]
+	vld1.64	{d18, d19}, [r11]
+	vorr	d20, d5, d5
+	vld1.64	{d22, d23}, [r0]
+	vorr	d6, d19, d19
+	vorr	d21, d1, d1
+	vldr	d25, 21b
+	vorr	d0, d22, d22
+	vtbl.8	d17, {d19, d20}, d25
+	vorr	d19, d4, d4
+	vtbl.8	d16, {d21, d22}, d25
+	vtbl.8	d31, {d5, d6}, d25
+	vorr	d5, d18, d18
+	vtbl.8	d30, {d0, d1}, d25
+	vorr	d3, d23, d23
+	vorr	d24, d2, d2
+	vtbl.8	d9, {d2, d3}, d25
+	vtbl.8	d8, {d18, d19}, d25
+	vtbl.8	d23, {d23, d24}, d25
+	vtbl.8	d22, {d4, d5}, d25
+	vst1.64	{d30, d31}, [r0]
+	ldr	r0, [sp, #232]
+	vst1.64	{d16, d17}, [r4]
+	vst1.64	{d16, d17}, [r0]
+	ldr	r0, [sp, #236]
+	vst1.64	{d8, d9}, [r11]
+	vst1.64	{d22, d23}, [r9]
+	vst1.64	{d16, d17}, [r2]
+	vst1.64	{d16, d17}, [r8]
+	vst1.64	{d16, d17}, [r0]
+	ldr	r6, 59f
+	ldr	r1, 60f
+24:
+	add	r6, pc, r6
+25:
+	add	r1, pc, r1
+26:
+	ldr	r7, [r6], #4
+	add	r0, r1, r3
+	vld1.8	{d16, d17}, [r0]
+	add	r0, r4, r7, lsl #4
+	vld1.64	{d18, d19}, [r0]
+	add	r0, r2, r3
+	add	r3, r3, #16
+	vtbl.8	d21, {d18, d19}, d17
+	cmp	r3, #64
+	vtbl.8	d20, {d18, d19}, d16
+	vst1.64	{d20, d21}, [r0]
+	bne	26b
+	ldr	r0, [sp, #160]
+	vmov.i8	q4, #0xf
+	vld1.64	{d16, d17}, [r2]
+	add	r1, sp, #312
+	mov	r7, #0
+	vst1.64	{d16, d17}, [r0]
+	ldr	r0, [sp, #152]
+	vst1.64	{d16, d17}, [r1]
+	vst1.64	{d16, d17}, [r0]
+	ldr	r0, [sp, #156]
+	vst1.64	{d16, d17}, [r0]
+27:
+	add	r0, r2, r7
+	vld1.64	{d16, d17}, [r0]
+	add	r0, r1, r7
+	vand	q9, q8, q4
+	add	r7, r7, #16
+	vshr.u8	q8, q8, #4
+	cmp	r7, #64
+	vtbl.8	d20, {d10, d11}, d19
+	vtbl.8	d21, {d12, d13}, d17
+	vtbl.8	d18, {d10, d11}, d18
+	veor	d21, d21, d20
+	vtbl.8	d16, {d12, d13}, d16
+	veor	d20, d16, d18
+	vst1.64	{d20, d21}, [r0]
+	bne	27b
+	add	r0, sp, #112
+	ldr	r7, [sp, #44]
+	vld1.64	{d16, d17}, [r1]
+	cmp	r7, #0
+	vstmia	r0, {d12, d13}
+	add	r0, sp, #128
+	vstmia	r0, {d10, d11}
+	ldr	r0, [sp, #156]
+	str	r10, [sp, #144]
+	vld1.64	{d10, d11}, [r0]
+	ldr	r0, [sp, #152]
+	vld1.64	{d12, d13}, [r0]
+	ldr	r0, [sp, #160]
+	vld1.64	{d14, d15}, [r0]
+	beq	44f
+	ldr	r10, [sp, #4]
+	add	r1, r5, #16
+28:
+	vld1.8	{d18, d19}, [r10]!
+	mov	r3, #0
+	veor	q9, q9, q8
+	mov	r0, r10
+	vand	q11, q9, q4
+	vld1.8	{d20, d21}, [r0]!
+	vshr.u8	q15, q9, #4
+	vld1.8	{d0, d1}, [r0]!
+	vtbl.8	d24, {d26, d27}, d23
+	vtbl.8	d25, {d28, d29}, d31
+	vtbl.8	d2, {d26, d27}, d22
+	veor	q11, q15, q11
+	veor	d25, d25, d24
+	vtbl.8	d3, {d28, d29}, d30
+	vtbl.8	d4, {d28, d29}, d22
+	veor	d3, d3, d2
+	vld1.8	{d18, d19}, [r0]
+	veor	d2, d4, d2
+	vtbl.8	d5, {d28, d29}, d23
+	veor	d24, d5, d24
+	vtbl.8	d25, {d28, d29}, d25
+	vtbl.8	d3, {d28, d29}, d3
+	vtbl.8	d2, {d28, d29}, d2
+	veor	d22, d3, d22
+	vst1.64	{d16, d17}, [r1]
+	vtbl.8	d4, {d28, d29}, d24
+	ldr	r0, [sp, #240]
+	veor	d24, d25, d23
+	vst1.64	{d16, d17}, [r5]
+	veor	d23, d4, d31
+	veor	d25, d2, d30
+	vst1.64	{d16, d17}, [r0]
+	ldr	r0, [sp, #244]
+	vst1.64	{d16, d17}, [r0]
+	ldr	r6, 61f
+29:
+	add	r6, pc, r6
+30:
+	vld1.8	{d30, d31}, [r6]!
+	add	r0, r5, r3
+	add	r3, r3, #16
+	vld1.8	{d2, d3}, [r6]!
+	cmp	r3, #64
+	vtbl.8	d4, {d30, d31}, d24
+	vtbl.8	d5, {d2, d3}, d23
+	vtbl.8	d30, {d30, d31}, d22
+	vtbl.8	d31, {d2, d3}, d25
+	veor	d3, d5, d4
+	veor	d2, d31, d30
+	vst1.64	{d2, d3}, [r0]
+	bne	30b
+	add	r0, r4, #16
+	mov	r3, #0
+	vst1.64	{d16, d17}, [r11]
+	vst1.64	{d16, d17}, [r0]
+	vst1.64	{d16, d17}, [r9]
+	vst1.64	{d16, d17}, [r4]
+31:
+	add	r0, r5, r3
+	vld1.64	{d16, d17}, [r0]
+	add	r0, r12, r3
+	vld1.8	{d22, d23}, [r0]
+	add	r0, r4, r3
+	add	r3, r3, #16
+	vtbl.8	d25, {d16, d17}, d23
+	cmp	r3, #64
+	vtbl.8	d24, {d16, d17}, d22
 	vst1.64	{d24, d25}, [r0]
 	bne	31b
+	veor	q8, q10, q7
 	add	r0, r4, #16
-	mov	r1, #0
+	mov	r3, #0
+	vand	q10, q8, q4
+	vshr.u8	q11, q8, #4
+	vtbl.8	d16, {d26, d27}, d21
+	veor	q1, q11, q10
+	vtbl.8	d17, {d28, d29}, d23
+	vtbl.8	d24, {d26, d27}, d20
+	veor	d17, d17, d16
+	vtbl.8	d20, {d28, d29}, d22
+	vtbl.8	d21, {d28, d29}, d2
+	veor	d20, d20, d24
+	vld1.64	{d30, d31}, [r0]
+	add	r0, sp, #216
+	veor	d21, d21, d24
+	vstmia	r0, {d30, d31}
+	add	r0, sp, #200
+	vld1.64	{d30, d31}, [r4]
+	vstmia	r0, {d30, d31}
+	add	r0, sp, #184
+	vld1.64	{d30, d31}, [r9]
+	vstmia	r0, {d30, d31}
+	add	r0, sp, #168
+	vtbl.8	d17, {d28, d29}, d17
+	vld1.64	{d30, d31}, [r11]
+	vstmia	r0, {d30, d31}
+	vtbl.8	d24, {d28, d29}, d20
+	vtbl.8	d21, {d28, d29}, d21
+	vtbl.8	d20, {d28, d29}, d3
+	veor	d21, d21, d22
+	veor	d16, d20, d16
+	vst1.64	{d14, d15}, [r1]
+	veor	d20, d17, d3
+	vtbl.8	d25, {d28, d29}, d16
+	ldr	r0, [sp, #240]
+	veor	d16, d24, d2
+	vst1.64	{d14, d15}, [r5]
+	veor	d17, d25, d23
+	vst1.64	{d14, d15}, [r0]
+	ldr	r0, [sp, #244]
+	vst1.64	{d14, d15}, [r0]
+	ldr	r6, 62f
+32:
+	add	r6, pc, r6
+33:
+	vld1.8	{d22, d23}, [r6]!
+	add	r0, r5, r3
+	add	r3, r3, #16
+	vld1.8	{d24, d25}, [r6]!
+	cmp	r3, #64
+	vtbl.8	d2, {d22, d23}, d20
+	vtbl.8	d3, {d24, d25}, d17
+	vtbl.8	d22, {d22, d23}, d16
+	vtbl.8	d23, {d24, d25}, d21
+	veor	d25, d3, d2
+	veor	d24, d23, d22
+	vst1.64	{d24, d25}, [r0]
+	bne	33b
+	add	r0, r4, #16
+	mov	r3, #0
+	vst1.64	{d14, d15}, [r11]
+	vst1.64	{d14, d15}, [r0]
+	vst1.64	{d14, d15}, [r9]
+	vst1.64	{d14, d15}, [r4]
+34:
+	add	r0, r5, r3
+	vld1.64	{d16, d17}, [r0]
+	add	r0, r12, r3
+	vld1.8	{d20, d21}, [r0]
+	add	r0, r4, r3
+	add	r3, r3, #16
+	vtbl.8	d23, {d16, d17}, d21
+	cmp	r3, #64
+	vtbl.8	d22, {d16, d17}, d20
+	vst1.64	{d22, d23}, [r0]
+	bne	34b
+	veor	q8, q0, q6
+	add	r0, r4, #16
+	mov	r3, #0
+	vand	q10, q8, q4
+	vshr.u8	q11, q8, #4
+	vtbl.8	d16, {d26, d27}, d21
+	veor	q3, q11, q10
+	vtbl.8	d17, {d28, d29}, d23
+	vtbl.8	d2, {d26, d27}, d20
+	veor	d17, d17, d16
+	vtbl.8	d24, {d28, d29}, d22
+	vtbl.8	d3, {d28, d29}, d6
+	veor	d4, d24, d2
+	veor	d2, d3, d2
+	vld1.64	{d0, d1}, [r0]
+	vld1.64	{d14, d15}, [r4]
+	vld1.64	{d20, d21}, [r9]
+	vtbl.8	d17, {d28, d29}, d17
+	vld1.64	{d24, d25}, [r11]
+	vtbl.8	d3, {d28, d29}, d4
+	vtbl.8	d2, {d28, d29}, d2
+	vtbl.8	d4, {d28, d29}, d7
+	veor	d22, d2, d22
+	veor	d16, d4, d16
+	vst1.64	{d12, d13}, [r1]
+	veor	d4, d17, d7
+	vtbl.8	d5, {d28, d29}, d16
+	ldr	r0, [sp, #240]
+	veor	d16, d3, d6
+	vst1.64	{d12, d13}, [r5]
+	veor	d17, d5, d23
+	vst1.64	{d12, d13}, [r0]
+	ldr	r0, [sp, #244]
+	vst1.64	{d12, d13}, [r0]
+	ldr	r6, 63f
+35:
+	add	r6, pc, r6
+36:
+	vld1.8	{d2, d3}, [r6]!
+	add	r0, r5, r3
+	add	r3, r3, #16
+	vld1.8	{d6, d7}, [r6]!
+	cmp	r3, #64
+	vtbl.8	d23, {d2, d3}, d4
+	vtbl.8	d5, {d6, d7}, d17
+	vtbl.8	d2, {d2, d3}, d16
+	vtbl.8	d3, {d6, d7}, d22
+	veor	d7, d5, d23
+	veor	d6, d3, d2
+	vst1.64	{d6, d7}, [r0]
+	bne	36b
+	add	r0, r4, #16
+	mov	r3, #0
 	vst1.64	{d12, d13}, [r11]
 	vst1.64	{d12, d13}, [r0]
 	vst1.64	{d12, d13}, [r9]
 	vst1.64	{d12, d13}, [r4]
-32:
-	add	r3, r5, r1
-	vld1.64	{d18, d19}, [r3]
-	add	r3, lr, r1
-	vld1.8	{d20, d21}, [r3]
-	add	r3, r4, r1
-	add	r1, r1, #16
-	vtbl.8	d25, {d18, d19}, d21
-	cmp	r1, #64
-	vtbl.8	d24, {d18, d19}, d20
-	vst1.64	{d24, d25}, [r3]
-	bne	32b
-	veor	q10, q1, q5
-	vld1.64	{d18, d19}, [r11]
+37:
+	add	r0, r5, r3
+	vld1.64	{d16, d17}, [r0]
+	add	r0, r12, r3
+	vld1.8	{d22, d23}, [r0]
+	add	r0, r4, r3
+	add	r3, r3, #16
+	vtbl.8	d3, {d16, d17}, d23
+	cmp	r3, #64
+	vtbl.8	d2, {d16, d17}, d22
+	vst1.64	{d2, d3}, [r0]
+	bne	37b
+	veor	q8, q9, q5
 	add	r0, r4, #16
 	mov	r3, #0
-	vand	q0, q10, q11
-	vld1.64	{d24, d25}, [r9]
-	vshr.u8	q15, q10, #4
-	vtbl.8	d20, {d26, d27}, d0
-	veor	q9, q12, q9
-	vtbl.8	d21, {d28, d29}, d30
-	vtbl.8	d2, {d26, d27}, d1
-	veor	q0, q15, q0
-	veor	d21, d21, d20
-	vtbl.8	d3, {d28, d29}, d31
-	vtbl.8	d4, {d28, d29}, d0
-	veor	d3, d3, d2
-	vld1.64	{d24, d25}, [r4]
-	veor	d20, d4, d20
-	veor	q9, q9, q12
-	vld1.64	{d6, d7}, [r0]
-	vtbl.8	d5, {d28, d29}, d1
-	veor	d24, d5, d2
-	vtbl.8	d21, {d28, d29}, d21
-	vtbl.8	d12, {d28, d29}, d3
-	veor	q1, q9, q3
-	veor	d0, d21, d0
-	vtbl.8	d20, {d28, d29}, d20
-	veor	d19, d12, d1
-	vst1.64	{d10, d11}, [r7]
-	veor	d18, d20, d30
-	vtbl.8	d24, {d28, d29}, d24
-	ldr	r0, [sp, #200]
+	vand	q9, q8, q4
+	vshr.u8	q8, q8, #4
+	vtbl.8	d22, {d26, d27}, d19
+	veor	q4, q8, q9
+	vtbl.8	d23, {d28, d29}, d17
+	vtbl.8	d2, {d26, d27}, d18
+	veor	d23, d23, d22
+	vtbl.8	d3, {d28, d29}, d16
+	vtbl.8	d30, {d28, d29}, d8
+	veor	d31, d3, d2
+	veor	d30, d30, d2
+	vld1.64	{d18, d19}, [r0]
+	vld1.64	{d12, d13}, [r4]
+	vld1.64	{d4, d5}, [r9]
+	vtbl.8	d23, {d28, d29}, d23
+	vld1.64	{d6, d7}, [r11]
+	vtbl.8	d31, {d28, d29}, d31
+	vtbl.8	d30, {d28, d29}, d30
+	vtbl.8	d2, {d28, d29}, d9
+	veor	d16, d30, d16
+	veor	d22, d2, d22
+	vst1.64	{d10, d11}, [r1]
+	vtbl.8	d2, {d28, d29}, d22
+	ldr	r0, [sp, #240]
+	veor	d22, d23, d9
 	vst1.64	{d10, d11}, [r5]
-	veor	d1, d24, d31
+	veor	d23, d31, d8
+	veor	d2, d2, d17
 	vst1.64	{d10, d11}, [r0]
-	ldr	r0, [sp, #204]
+	ldr	r0, [sp, #244]
 	vst1.64	{d10, d11}, [r0]
-	ldr	r1, 58f
-33:
-	add	r1, pc, r1
-34:
-	vld1.8	{d20, d21}, [r1]!
+	ldr	r6, 64f
+38:
+	add	r6, pc, r6
+39:
+	vld1.8	{d30, d31}, [r6]!
 	add	r0, r5, r3
 	add	r3, r3, #16
-	vld1.8	{d24, d25}, [r1]!
+	vld1.8	{d8, d9}, [r6]!
 	cmp	r3, #64
-	vtbl.8	d30, {d20, d21}, d19
-	vtbl.8	d31, {d24, d25}, d1
-	vtbl.8	d20, {d20, d21}, d0
-	vtbl.8	d21, {d24, d25}, d18
-	veor	d25, d31, d30
-	veor	d24, d21, d20
-	vst1.64	{d24, d25}, [r0]
-	bne	34b
+	vtbl.8	d17, {d30, d31}, d22
+	vtbl.8	d3, {d8, d9}, d2
+	vtbl.8	d30, {d30, d31}, d23
+	vtbl.8	d31, {d8, d9}, d16
+	veor	d9, d3, d17
+	veor	d8, d31, d30
+	vst1.64	{d8, d9}, [r0]
+	bne	39b
 	add	r0, r4, #16
-	mov	r1, #0
+	mov	r3, #0
 	vst1.64	{d10, d11}, [r11]
 	vst1.64	{d10, d11}, [r0]
 	vst1.64	{d10, d11}, [r9]
 	vst1.64	{d10, d11}, [r4]
-35:
-	add	r0, r5, r1
-	vld1.64	{d18, d19}, [r0]
-	add	r0, lr, r1
-	vld1.8	{d20, d21}, [r0]
-	add	r0, r4, r1
-	add	r1, r1, #16
-	vtbl.8	d25, {d18, d19}, d21
-	cmp	r1, #64
-	vtbl.8	d24, {d18, d19}, d20
-	vst1.64	{d24, d25}, [r0]
-	bne	35b
-	veor	q8, q8, q4
-	vld1.64	{d18, d19}, [r11]
-	add	r0, r4, #16
-	mov	r3, #0
-	vand	q12, q8, q11
-	vld1.64	{d20, d21}, [r9]
-	vshr.u8	q15, q8, #4
-	vtbl.8	d16, {d26, d27}, d24
-	veor	q9, q10, q9
-	vtbl.8	d17, {d28, d29}, d30
-	vtbl.8	d0, {d26, d27}, d25
-	veor	q12, q15, q12
-	veor	d17, d17, d16
-	vtbl.8	d1, {d28, d29}, d31
-	vtbl.8	d4, {d28, d29}, d24
-	veor	d1, d1, d0
-	vld1.64	{d20, d21}, [r4]
-	veor	d16, d4, d16
-	veor	q9, q9, q10
-	vld1.64	{d6, d7}, [r0]
-	vtbl.8	d5, {d28, d29}, d25
-	vtbl.8	d10, {d28, d29}, d17
-	vtbl.8	d1, {d28, d29}, d1
-	vtbl.8	d20, {d28, d29}, d16
-	veor	d16, d5, d0
-	veor	d0, d10, d24
-	vst1.64	{d8, d9}, [r7]
-	vtbl.8	d21, {d28, d29}, d16
-	ldr	r0, [sp, #200]
-	veor	q8, q9, q3
-	vst1.64	{d8, d9}, [r5]
-	veor	d19, d1, d25
-	veor	d1, d21, d31
-	vst1.64	{d8, d9}, [r0]
-	veor	d18, d20, d30
-	ldr	r0, [sp, #204]
-	vst1.64	{d8, d9}, [r0]
-	ldr	r1, 59f
-36:
-	add	r1, pc, r1
-37:
-	vld1.8	{d20, d21}, [r1]!
-	add	r0, r5, r3
-	add	r3, r3, #16
-	vld1.8	{d24, d25}, [r1]!
-	cmp	r3, #64
-	vtbl.8	d30, {d20, d21}, d19
-	vtbl.8	d31, {d24, d25}, d1
-	vtbl.8	d20, {d20, d21}, d0
-	vtbl.8	d21, {d24, d25}, d18
-	veor	d25, d31, d30
-	veor	d24, d21, d20
-	vst1.64	{d24, d25}, [r0]
-	bne	37b
-	add	r0, r4, #16
-	mov	r1, #0
-	vst1.64	{d8, d9}, [r11]
-	vst1.64	{d8, d9}, [r0]
-	vst1.64	{d8, d9}, [r9]
-	vst1.64	{d8, d9}, [r4]
-38:
-	add	r0, r5, r1
-	vld1.64	{d18, d19}, [r0]
-	add	r0, lr, r1
-	vld1.8	{d20, d21}, [r0]
-	add	r0, r4, r1
-	add	r1, r1, #16
-	vtbl.8	d25, {d18, d19}, d21
-	cmp	r1, #64
-	vtbl.8	d24, {d18, d19}, d20
-	vst1.64	{d24, d25}, [r0]
-	bne	38b
-	vrev32.16	q9, q7
-	add	r0, r4, #16
-	mov	r1, #0
-	veor	q9, q7, q9
-	vld1.64	{d20, d21}, [r11]
-	vld1.64	{d24, d25}, [r9]
-	vshr.u32	q0, q9, #24
-	veor	q10, q12, q10
-	vrev32.16	q3, q8
-	vld1.64	{d24, d25}, [r4]
-	vsli.32	q0, q9, #8
-	veor	q10, q10, q12
-	vld1.64	{d24, d25}, [r0]
-	veor	q3, q8, q3
-	vrev32.16	q15, q1
-	veor	q10, q10, q12
-	veor	q0, q1, q0
-	veor	q15, q1, q15
-	vshr.u32	q1, q3, #24
-	vrev32.16	q2, q10
-	veor	q9, q0, q9
-	vshr.u32	q12, q15, #24
-	veor	q2, q10, q2
-	vsli.32	q1, q3, #8
-	vst1.64	{d18, d19}, [r0]
-	vsli.32	q12, q15, #8
-	ldr	r0, [sp, #192]
-	veor	q10, q10, q1
-	vshr.u32	q1, q2, #24
-	veor	q12, q7, q12
-	veor	q10, q10, q3
-	vsli.32	q1, q2, #8
-	veor	q12, q12, q15
-	vst1.64	{d20, d21}, [r9]
-	veor	q8, q8, q1
-	vst1.64	{d24, d25}, [r0]
-	veor	q8, q8, q2
-	ldr	r0, [sp, #196]
-	vst1.64	{d24, d25}, [r4]
-	vst1.64	{d24, d25}, [r2]
-	vst1.64	{d24, d25}, [r12]
-	vst1.64	{d24, d25}, [r0]
-	vst1.64	{d16, d17}, [r11]
-	ldr	r3, 60f
-39:
-	add	r3, pc, r3
 40:
-	ldr	r0, [r3], #4
-	add	r7, r10, r1
-	vld1.8	{d16, d17}, [r7]
+	add	r0, r5, r3
+	vld1.64	{d16, d17}, [r0]
+	add	r0, r12, r3
+	vld1.8	{d22, d23}, [r0]
+	add	r0, r4, r3
+	add	r3, r3, #16
+	vtbl.8	d31, {d16, d17}, d23
+	cmp	r3, #64
+	vtbl.8	d30, {d16, d17}, d22
+	vst1.64	{d30, d31}, [r0]
+	bne	40b
+	add	r0, sp, #184
+	veor	q10, q10, q12
+	vld1.64	{d16, d17}, [r11]
+	add	r3, sp, #216
+	veor	q10, q10, q7
+	mov	r6, #0
+	vldmia	r0, {d22, d23}
+	add	r0, sp, #168
+	veor	q10, q10, q0
+	vldmia	r0, {d30, d31}
+	add	r0, sp, #200
+	vmov.i8	q4, #0xf
+	veor	q11, q11, q15
+	vld1.64	{d24, d25}, [r9]
+	veor	q15, q2, q3
+	vldmia	r0, {d2, d3}
+	veor	q8, q12, q8
+	veor	q15, q15, q6
+	add	r0, r4, #16
+	vld1.64	{d24, d25}, [r4]
+	veor	q11, q11, q1
+	veor	q9, q15, q9
+	vst1.64	{d20, d21}, [r1]
+	veor	q8, q8, q12
+	ldr	r1, [sp, #240]
+	vldmia	r3, {d24, d25}
+	mov	r3, #0
+	vld1.64	{d2, d3}, [r0]
+	veor	q11, q11, q12
+	veor	q8, q8, q1
+	vst1.64	{d18, d19}, [r1]
+	ldr	r1, [sp, #244]
+	vst1.64	{d22, d23}, [r5]
+	vst1.64	{d16, d17}, [r1]
+	vst1.64	{d22, d23}, [r0]
+	vst1.64	{d22, d23}, [r4]
+	vst1.64	{d22, d23}, [r11]
+	vst1.64	{d22, d23}, [r9]
+41:
+	eor	r0, r6, #1
+	add	r6, r6, #1
+	cmp	r6, #4
+	add	r0, r5, r0, lsl #4
+	vld1.64	{d16, d17}, [r0]
+	add	r0, r5, r3
+	vrev32.8	q9, q8
+	veor	q8, q9, q8
+	vld1.64	{d20, d21}, [r0]
+	add	r0, r4, r3
+	add	r3, r3, #16
+	vrev16.8	q9, q8
+	veor	q9, q10, q9
+	veor	q8, q9, q8
+	vst1.64	{d16, d17}, [r0]
+	bne	41b
+	ldr	r0, [sp, #232]
+	mov	r1, r8
+	vld1.64	{d16, d17}, [r4]
+	mov	r3, #0
+	vst1.64	{d16, d17}, [r0]
+	ldr	r0, [sp, #236]
+	vst1.64	{d16, d17}, [r2]
+	vst1.64	{d16, d17}, [r8]
+	vst1.64	{d16, d17}, [r0]
+	ldr	r6, 65f
+42:
+	add	r6, pc, r6
+43:
+	ldr	r0, [r6], #4
+	add	r8, lr, r3
+	vld1.8	{d16, d17}, [r8]
 	add	r0, r4, r0, lsl #4
 	vld1.64	{d18, d19}, [r0]
-	add	r0, r2, r1
-	add	r1, r1, #16
+	add	r0, r2, r3
+	add	r3, r3, #16
 	vtbl.8	d21, {d18, d19}, d17
-	cmp	r1, #64
+	cmp	r3, #64
 	vtbl.8	d20, {d18, d19}, d16
 	vst1.64	{d20, d21}, [r0]
-	bne	40b
-	ldr	r0, [sp, #196]
-	add	r6, r6, #48
-	vld1.64	{d14, d15}, [r2]
-	subs	r8, r8, #64
-	vld1.64	{d8, d9}, [r0]
-	ldr	r0, [sp, #192]
-	vld1.64	{d12, d13}, [r12]
+	bne	43b
+	ldr	r0, [sp, #236]
+	mov	r8, r1
+	vld1.64	{d14, d15}, [r1]
+	add	r10, r10, #48
+	subs	r7, r7, #64
+	add	r1, r5, #16
 	vld1.64	{d10, d11}, [r0]
-	add	r7, r5, #16
-	bne	26b
-41:
-	ldr	r0, [sp, #188]
-	add	r1, sp, #400
-	ldr	r3, [sp, #172]
-	add	r6, sp, #208
-	add	r0, r0, #48
-	str	r0, [sp, #172]
-	ldr	r0, [sp, #52]
-	sub	r3, r3, #64
-	vld1.8	{d16, d17}, [r0]
-	veor	q8, q8, q4
-	vand	q3, q8, q11
-	vshr.u8	q15, q8, #4
-	vtbl.8	d18, {d26, d27}, d7
-	veor	q4, q15, q3
-	vtbl.8	d19, {d28, d29}, d31
-	vtbl.8	d0, {d28, d29}, d9
-	veor	d19, d19, d18
-	ldr	r0, [sp, #48]
-	veor	d18, d0, d18
-	vld1.8	{d2, d3}, [r0]
-	add	r0, sp, #24
-	veor	q0, q1, q5
-	vtbl.8	d19, {d28, d29}, d19
-	vtbl.8	d18, {d28, d29}, d18
-	veor	d19, d19, d9
-	vldmia	r0, {d24, d25}
-	add	r0, sp, #8
-	veor	d18, d18, d31
-	vtbl.8	d16, {d24, d25}, d19
-	vldmia	r0, {d4, d5}
-	vstr	d16, [sp, #96]
-	vtbl.8	d16, {d4, d5}, d18
-	vand	q9, q0, q11
-	vshr.u8	q0, q0, #4
-	vstr	d16, [sp, #88]
-	veor	q8, q0, q9
-	vtbl.8	d11, {d26, d27}, d18
-	vtbl.8	d10, {d28, d29}, d0
-	veor	d10, d10, d11
-	vtbl.8	d10, {d28, d29}, d10
-	veor	d10, d10, d16
-	vtbl.8	d20, {d24, d25}, d10
-	vstr	d20, [sp, #80]
-	vtbl.8	d2, {d28, d29}, d16
-	veor	d2, d2, d11
-	vtbl.8	d2, {d28, d29}, d2
-	veor	d2, d2, d0
-	vtbl.8	d11, {d4, d5}, d2
-	vtbl.8	d18, {d26, d27}, d19
-	vtbl.8	d19, {d28, d29}, d1
-	veor	d19, d19, d18
-	vtbl.8	d19, {d28, d29}, d19
-	veor	d19, d19, d17
-	vtbl.8	d3, {d24, d25}, d19
-	vtbl.8	d16, {d28, d29}, d17
-	veor	d16, d16, d18
-	vtbl.8	d16, {d28, d29}, d16
-	veor	d16, d16, d1
-	vtbl.8	d2, {d4, d5}, d16
-	ldr	r0, [sp, #64]
-	vld1.8	{d16, d17}, [r0]
-	veor	q8, q8, q7
-	vand	q9, q8, q11
-	vshr.u8	q8, q8, #4
-	vtbl.8	d14, {d26, d27}, d18
-	veor	q10, q8, q9
-	vtbl.8	d1, {d28, d29}, d16
-	veor	d1, d1, d14
-	vtbl.8	d1, {d28, d29}, d1
-	veor	d1, d1, d20
-	vtbl.8	d1, {d24, d25}, d1
-	vtbl.8	d15, {d28, d29}, d20
-	veor	d14, d15, d14
-	vtbl.8	d14, {d28, d29}, d14
-	veor	d14, d14, d16
-	vtbl.8	d0, {d4, d5}, d14
-	vtbl.8	d18, {d26, d27}, d19
-	vtbl.8	d19, {d28, d29}, d17
-	veor	d19, d19, d18
-	vtbl.8	d19, {d28, d29}, d19
-	veor	d19, d19, d21
-	vtbl.8	d19, {d24, d25}, d19
-	vtbl.8	d20, {d28, d29}, d21
-	veor	d18, d20, d18
-	vtbl.8	d18, {d28, d29}, d18
-	veor	d16, d18, d17
-	vtbl.8	d16, {d4, d5}, d16
-	ldr	r0, [sp, #44]
-	vld1.8	{d20, d21}, [r0]
-	veor	q10, q10, q6
-	vand	q6, q10, q11
-	vshr.u8	q10, q10, #4
-	vtbl.8	d17, {d26, d27}, d12
-	veor	q7, q10, q6
-	vtbl.8	d18, {d28, d29}, d20
-	veor	d18, d18, d17
-	vtbl.8	d18, {d28, d29}, d18
-	veor	d18, d18, d14
-	vtbl.8	d18, {d24, d25}, d18
-	vtbl.8	d10, {d28, d29}, d14
-	veor	d17, d10, d17
-	vtbl.8	d17, {d28, d29}, d17
-	veor	d17, d17, d20
-	vtbl.8	d17, {d4, d5}, d17
-	vtbl.8	d10, {d26, d27}, d13
-	vtbl.8	d12, {d28, d29}, d21
-	veor	d12, d12, d10
-	vtbl.8	d12, {d28, d29}, d12
-	veor	d12, d12, d15
-	vtbl.8	d12, {d24, d25}, d12
-	vtbl.8	d13, {d28, d29}, d15
-	veor	d10, d13, d10
-	vtbl.8	d10, {d28, d29}, d10
-	veor	d20, d10, d21
-	vtbl.8	d20, {d4, d5}, d20
-	vtbl.8	d21, {d26, d27}, d6
-	vtbl.8	d10, {d28, d29}, d8
-	veor	d10, d10, d21
-	vtbl.8	d10, {d28, d29}, d10
-	vtbl.8	d13, {d28, d29}, d30
-	veor	d30, d10, d30
-	veor	d21, d13, d21
-	vtbl.8	d21, {d28, d29}, d21
-	veor	d21, d21, d8
-	veor	d9, d20, d12
-	vldr	d20, 50f
-	veor	d8, d17, d18
-	vtbl.8	d21, {d24, d25}, d21
-	veor	d19, d16, d19
-	veor	d18, d0, d1
-	vtbl.8	d17, {d4, d5}, d30
-	veor	d1, d2, d3
-	vtbl.8	d31, {d8, d9}, d20
-	vldr	d24, 49f
-	vtbl.8	d30, {d8, d9}, d24
-	vldr	d16, [sp, #80]
-	vtbl.8	d3, {d18, d19}, d20
-	veor	d0, d11, d16
-	vtbl.8	d2, {d18, d19}, d24
-	vldr	d16, [sp, #96]
-	vldr	d18, [sp, #88]
-	veor	d19, d18, d16
-	veor	d18, d17, d21
-	vtbl.8	d17, {d0, d1}, d20
-	vtbl.8	d16, {d0, d1}, d24
-	vtbl.8	d21, {d18, d19}, d20
-	vtbl.8	d20, {d18, d19}, d24
-	ldr	r0, [sp, #200]
-	vst1.64	{d2, d3}, [r5]
-	vst1.64	{d16, d17}, [r0]
-	ldr	r0, [sp, #204]
-	vst1.64	{d2, d3}, [r1]
-	vst1.64	{d20, d21}, [r0]
-	ldr	r0, [sp, #72]
-	vst1.64	{d30, d31}, [r7]
+	ldr	r0, [sp, #232]
+	vld1.64	{d16, d17}, [r2]
+	vld1.64	{d12, d13}, [r0]
+	bne	28b
+	b	45f
+44:
+	add	r1, r5, #16
+45:
+	ldr	r0, [sp, #164]
+	add	r3, sp, #248
+	ldr	r6, [sp, #148]
 	mov	r7, #0
-	vst1.64	{d2, d3}, [r0]
+	add	r10, r0, #48
 	ldr	r0, [sp, #56]
-	vst1.64	{d2, d3}, [r0]
+	sub	r6, r6, #64
+	vld1.8	{d18, d19}, [r0]
+	add	r0, sp, #200
+	veor	q9, q9, q5
+	vmov.i8	q5, #0xf
+	vand	q15, q9, q4
+	vshr.u8	q9, q9, #4
+	vtbl.8	d20, {d26, d27}, d31
+	veor	q12, q9, q15
+	vstmia	r0, {d24, d25}
+	add	r0, sp, #216
+	vtbl.8	d21, {d28, d29}, d19
+	vstmia	r0, {d18, d19}
+	veor	d21, d21, d20
+	vtbl.8	d22, {d28, d29}, d25
+	ldr	r0, [sp, #52]
+	veor	d20, d22, d20
+	vld1.8	{d0, d1}, [r0]
+	add	r0, sp, #24
+	veor	q11, q0, q6
+	vtbl.8	d21, {d28, d29}, d21
+	vand	q1, q11, q4
+	vtbl.8	d20, {d28, d29}, d20
+	veor	d21, d21, d25
+	vshr.u8	q11, q11, #4
+	veor	d0, d20, d19
+	vldmia	r0, {d19, d20}
+	add	r0, sp, #8
+	veor	q2, q11, q1
+	vtbl.8	d13, {d19, d20}, d21
+	vldmia	r0, {d24, d25}
+	vtbl.8	d21, {d24, d25}, d0
+	vtbl.8	d1, {d26, d27}, d2
+	vtbl.8	d0, {d28, d29}, d22
+	veor	d0, d0, d1
+	vtbl.8	d0, {d28, d29}, d0
+	veor	d0, d0, d4
+	vtbl.8	d0, {d19, d20}, d0
+	vtbl.8	d6, {d28, d29}, d4
+	veor	d1, d6, d1
+	vtbl.8	d1, {d28, d29}, d1
+	veor	d1, d1, d22
+	vtbl.8	d1, {d24, d25}, d1
+	vtbl.8	d3, {d26, d27}, d3
+	vtbl.8	d2, {d28, d29}, d23
+	veor	d2, d2, d3
+	vtbl.8	d2, {d28, d29}, d2
+	veor	d2, d2, d5
+	vtbl.8	d2, {d19, d20}, d2
+	vtbl.8	d4, {d28, d29}, d5
+	veor	d3, d4, d3
+	vtbl.8	d3, {d28, d29}, d3
+	veor	d22, d3, d23
+	vtbl.8	d3, {d24, d25}, d22
+	ldr	r0, [sp, #68]
+	vld1.8	{d22, d23}, [r0]
+	veor	q8, q11, q8
+	vand	q11, q8, q4
+	vshr.u8	q3, q8, #4
+	vtbl.8	d4, {d26, d27}, d22
+	veor	q4, q3, q11
+	vtbl.8	d16, {d28, d29}, d6
+	veor	d16, d16, d4
+	vtbl.8	d16, {d28, d29}, d16
+	veor	d16, d16, d8
+	vtbl.8	d16, {d19, d20}, d16
+	vtbl.8	d17, {d28, d29}, d8
+	veor	d17, d17, d4
+	vtbl.8	d17, {d28, d29}, d17
+	veor	d17, d17, d6
+	vtbl.8	d17, {d24, d25}, d17
+	vtbl.8	d22, {d26, d27}, d23
+	vtbl.8	d23, {d28, d29}, d7
+	veor	d23, d23, d22
+	vtbl.8	d23, {d28, d29}, d23
+	veor	d23, d23, d9
+	vtbl.8	d23, {d19, d20}, d23
+	vtbl.8	d4, {d28, d29}, d9
+	veor	d22, d4, d22
+	vtbl.8	d22, {d28, d29}, d22
+	veor	d22, d22, d7
+	vtbl.8	d22, {d24, d25}, d22
+	ldr	r0, [sp, #48]
+	vld1.8	{d4, d5}, [r0]
+	add	r0, sp, #200
+	veor	q2, q2, q7
+	vorr	q7, q12, q12
+	vand	q3, q2, q5
+	vshr.u8	q2, q2, #4
+	vtbl.8	d8, {d26, d27}, d6
+	veor	d23, d22, d23
+	veor	q5, q2, q3
+	vtbl.8	d9, {d28, d29}, d4
+	veor	d22, d17, d16
+	veor	d9, d9, d8
+	vtbl.8	d9, {d28, d29}, d9
+	veor	d9, d9, d10
+	vtbl.8	d9, {d19, d20}, d9
+	vtbl.8	d12, {d28, d29}, d10
+	veor	d8, d12, d8
+	vtbl.8	d8, {d28, d29}, d8
+	veor	d8, d8, d4
+	vtbl.8	d8, {d24, d25}, d8
+	vtbl.8	d6, {d26, d27}, d7
+	vtbl.8	d7, {d28, d29}, d5
+	veor	d7, d7, d6
+	vtbl.8	d7, {d28, d29}, d7
+	veor	d7, d7, d11
+	vtbl.8	d7, {d19, d20}, d7
+	vtbl.8	d10, {d28, d29}, d11
+	veor	d6, d10, d6
+	vtbl.8	d6, {d28, d29}, d6
+	veor	d4, d6, d5
+	vldr	d6, 52f
+	vtbl.8	d4, {d24, d25}, d4
+	vtbl.8	d30, {d26, d27}, d30
+	vldmia	r0, {d24, d25}
+	add	r0, sp, #216
+	vtbl.8	d31, {d28, d29}, d24
+	veor	d31, d31, d30
+	vtbl.8	d31, {d28, d29}, d31
+	vldmia	r0, {d10, d11}
+	vtbl.8	d5, {d28, d29}, d10
+	veor	d18, d31, d10
+	veor	d30, d5, d30
+	vtbl.8	d30, {d28, d29}, d30
+	veor	d24, d30, d24
+	vtbl.8	d19, {d19, d20}, d24
+	veor	d25, d4, d7
+	veor	d24, d8, d9
+	vldr	d7, 53f
+	veor	d21, d21, d13
+	vtbl.8	d18, {d14, d15}, d18
+	vmov.i8	q2, #0xf
+	vtbl.8	d17, {d24, d25}, d7
+	veor	d20, d18, d19
+	vtbl.8	d16, {d24, d25}, d6
+	veor	d25, d3, d2
+	veor	d24, d1, d0
+	vtbl.8	d31, {d22, d23}, d7
+	vtbl.8	d30, {d22, d23}, d6
+	vtbl.8	d19, {d24, d25}, d7
+	vtbl.8	d18, {d24, d25}, d6
+	vtbl.8	d23, {d20, d21}, d7
+	vtbl.8	d22, {d20, d21}, d6
+	ldr	r0, [sp, #240]
+	vst1.64	{d16, d17}, [r1]
+	add	r1, sp, #376
+	vst1.64	{d18, d19}, [r0]
+	ldr	r0, [sp, #244]
+	vst1.64	{d30, d31}, [r5]
+	vst1.64	{d22, d23}, [r0]
+	ldr	r0, [sp, #76]
+	vst1.64	{d30, d31}, [r1]
+	vst1.64	{d30, d31}, [r0]
 	ldr	r0, [sp, #60]
-	vst1.64	{d2, d3}, [r0]
-	add	r0, sp, #120
-	vldmia	r0, {d0, d1}
-	add	r0, sp, #104
-	vldmia	r0, {d2, d3}
-42:
+	vst1.64	{d30, d31}, [r0]
+	ldr	r0, [sp, #64]
+	vst1.64	{d30, d31}, [r0]
+	add	r0, sp, #96
+	vldmia	r0, {d6, d7}
+	add	r0, sp, #80
+	vldmia	r0, {d8, d9}
+46:
 	add	r0, r5, r7
 	vld1.64	{d16, d17}, [r0]
-	add	r0, r6, r7
+	add	r0, r3, r7
 	vld1.64	{d18, d19}, [r0]
 	add	r0, r1, r7
 	veor	q8, q9, q8
 	add	r7, r7, #16
 	cmp	r7, #64
-	vand	q9, q8, q11
+	vand	q9, q8, q2
 	vshr.u8	q8, q8, #4
-	vtbl.8	d20, {d0, d1}, d19
-	vtbl.8	d21, {d2, d3}, d17
-	vtbl.8	d18, {d0, d1}, d18
+	vtbl.8	d20, {d6, d7}, d19
+	vtbl.8	d21, {d8, d9}, d17
+	vtbl.8	d18, {d6, d7}, d18
 	veor	d21, d21, d20
-	vtbl.8	d16, {d2, d3}, d16
+	vtbl.8	d16, {d8, d9}, d16
 	veor	d20, d16, d18
 	vst1.64	{d20, d21}, [r0]
-	bne	42b
+	bne	46b
 	vld1.64	{d16, d17}, [r1]
 	add	r0, r4, #16
-	add	r8, sp, #272
-	mov	r7, r1
+	mov	r3, #0
 	vst1.64	{d16, d17}, [r0]
-	add	r0, sp, #136
-	mov	r1, #0
+	add	r0, sp, #128
+	vldmia	r0, {d10, d11}
+	add	r0, sp, #112
 	vst1.64	{d16, d17}, [r4]
 	vst1.64	{d16, d17}, [r11]
 	vst1.64	{d16, d17}, [r9]
-	vldmia	r0, {d4, d5}
-	ldr	r6, 55f
-43:
-	add	r6, pc, r6
-44:
-	add	r0, r7, r1
+	vldmia	r0, {d12, d13}
+	ldr	r7, 66f
+47:
+	add	r7, pc, r7
+48:
+	add	r0, r1, r3
 	vld1.64	{d16, d17}, [r0]
-	add	r0, r6, r1
+	add	r0, r7, r3
 	vld1.8	{d18, d19}, [r0]
-	add	r0, r4, r1
-	add	r1, r1, #16
+	add	r0, r4, r3
+	add	r3, r3, #16
 	vtbl.8	d21, {d16, d17}, d19
-	cmp	r1, #64
+	cmp	r3, #64
 	vtbl.8	d20, {d16, d17}, d18
 	vst1.64	{d20, d21}, [r0]
-	bne	44b
+	bne	48b
 	add	r0, r4, #16
 	vld1.64	{d16, d17}, [r9]
-	cmp	r3, #0
-	vld1.64	{d18, d19}, [r11]
-	vld1.64	{d20, d21}, [r0]
-	vld1.64	{d24, d25}, [r4]
-	vzip.32	q9, q8
-	vzip.32	q12, q10
-	ldr	r0, [sp, #168]
-	ldr	r6, [sp, #172]
-	vldr	d6, 51f
-	vtbl.8	d31, {d18}, d6
-	vtbl.8	d30, {d24}, d6
-	vtbl.8	d19, {d19}, d6
-	vtbl.8	d18, {d25}, d6
-	vtbl.8	d25, {d17}, d6
-	vtbl.8	d17, {d16}, d6
-	vtbl.8	d16, {d20}, d6
-	vst1.8	{d30, d31}, [r0]
-	ldr	r0, [sp, #188]
-	vtbl.8	d24, {d21}, d6
-	vst1.8	{d18, d19}, [r0]!
-	vst1.8	{d16, d17}, [r0]!
-	vst1.8	{d24, d25}, [r0]
-	add	r0, sp, #152
-	vldr	d20, 48f
-	vldmia	r0, {d24, d25}
-	bne	21b
-45:
-	add	sp, sp, #592
+	cmp	r6, #0
+	vld1.64	{d0, d1}, [r11]
+	vorr	d2, d17, d17
+	vld1.64	{d4, d5}, [r0]
+	vld1.64	{d18, d19}, [r4]
+	vorr	d3, d18, d18
+	vldr	d21, 54f
+	vorr	d20, d5, d5
+	vtbl.8	d23, {d1, d2}, d21
+	vldr	d30, 55f
+	vtbl.8	d22, {d3, d4}, d21
+	vtbl.8	d25, {d1, d2}, d30
+	vorr	d1, d16, d16
+	vtbl.8	d24, {d3, d4}, d30
+	vtbl.8	d17, {d0, d1}, d30
+	vtbl.8	d16, {d19, d20}, d30
+	vtbl.8	d31, {d0, d1}, d21
+	vtbl.8	d30, {d19, d20}, d21
+	ldr	r0, [sp, #144]
+	vst1.8	{d22, d23}, [r0]
+	ldr	r0, [sp, #164]
+	vst1.8	{d24, d25}, [r0]!
+	vst1.8	{d30, d31}, [r0]!
+	vst1.8	{d16, d17}, [r0]
+	bne	22b
+49:
+	add	sp, sp, #632
 	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
-46:
+50:
 	mov	r1, #19
 	udf	#0
-47:
+51:
 	mov	r1, #19
 	udf	#0
 	.p2align	3
-48:
-	.byte	0
-	.byte	2
-	.byte	4
-	.byte	6
-	.byte	1
-	.byte	3
-	.byte	5
-	.byte	7
-49:
+52:
 	.byte	0
 	.byte	13
 	.byte	10
@@ -1005,7 +1044,7 @@
 	.byte	1
 	.byte	14
 	.byte	11
-50:
+53:
 	.byte	8
 	.byte	5
 	.byte	2
@@ -1014,50 +1053,71 @@
 	.byte	9
 	.byte	6
 	.byte	3
-51:
-	.byte	0
-	.byte	4
-	.byte	1
-	.byte	5
-	.byte	2
-	.byte	6
-	.byte	3
-	.byte	7
-52:
-	.long	61f-(2b+8)
-53:
-	.long	62f-(3b+8)
 54:
-	.long	63f-(23b+8)
+	.byte	0
+	.byte	12
+	.byte	1
+	.byte	13
+	.byte	2
+	.byte	14
+	.byte	3
+	.byte	15
 55:
-	.long	64f-(43b+8)
+	.byte	4
+	.byte	8
+	.byte	5
+	.byte	9
+	.byte	6
+	.byte	10
+	.byte	7
+	.byte	11
 56:
-	.long	65f-(27b+8)
+	.long	67f-(2b+8)
 57:
-	.long	65f-(30b+8)
+	.long	68f-(3b+8)
 58:
-	.long	65f-(33b+8)
+	.long	69f-(4b+8)
 59:
-	.long	65f-(36b+8)
+	.long	70f-(24b+8)
 60:
-	.long	63f-(39b+8)
-	.p2align	4
+	.long	71f-(25b+8)
 61:
-	.ascii	"\000\013\002\t\004\017\006\r\b\003\n\001\f\007\016\005\003\n\001\b\007\016\005\f\013\002\t\000\017\006\r\004\000\013\002\t\004\017\006\r\b\003\n\001\f\007\016\005\007\016\005\f\013\002\t\000\017\006\r\004\003\n\001\b"
+	.long	72f-(29b+8)
+62:
+	.long	72f-(32b+8)
+63:
+	.long	72f-(35b+8)
+64:
+	.long	72f-(38b+8)
+65:
+	.long	70f-(42b+8)
+66:
+	.long	73f-(47b+8)
+	.p2align	4
+67:
+	.ascii	"\000\002\004\006\001\003\005\007\b\n\f\016\t\013\r\017\001\003\005\007\000\002\004\006\t\013\r\017\b\n\f\016\b\n\f\016\t\013\r\017\000\002\004\006\001\003\005\007\t\013\r\017\b\n\f\016\001\003\005\007\000\002\004\006"
 	.p2align	2
 	.p2align	4
-62:
+68:
 	.ascii	"\000\r\n\007\004\001\016\013\b\005\002\017\f\t\006\003\r\n\007\000\001\016\013\004\005\002\017\b\t\006\003\f\n\007\000\r\016\013\004\001\002\017\b\005\006\003\f\t\007\000\r\n\013\004\001\016\017\b\005\002\003\f\t\006"
 	.p2align	2
 	.p2align	4
-63:
+69:
+	.ascii	"\000\013\002\t\004\017\006\r\b\003\n\001\f\007\016\005\003\n\001\b\007\016\005\f\013\002\t\000\017\006\r\004\000\013\002\t\004\017\006\r\b\003\n\001\f\007\016\005\007\016\005\f\013\002\t\000\017\006\r\004\003\n\001\b"
+	.p2align	2
+	.p2align	4
+70:
 	.asciz	"\000\000\000\000\003\000\000\000\002\000\000\000\001\000\000"
 	.p2align	2
 	.p2align	4
-64:
-	.ascii	"\000\003\002\001\004\007\006\005\b\013\n\t\f\017\016\r\003\002\001\000\007\006\005\004\013\n\t\b\017\016\r\f\000\003\002\001\004\007\006\005\b\013\n\t\f\017\016\r\003\002\001\000\007\006\005\004\013\n\t\b\017\016\r\f"
+71:
+	.ascii	"\000\013\002\t\004\017\006\r\b\003\n\001\f\007\016\005\017\006\r\004\013\002\t\000\007\016\005\f\003\n\001\b\b\003\n\001\f\007\016\005\000\013\002\t\004\017\006\r\003\n\001\b\017\006\r\004\013\002\t\000\007\016\005\f"
 	.p2align	2
 	.p2align	4
-65:
+72:
 	.ascii	"\000\007\323rM\353\241\246u8J\231\354\236?\324\000\233Yv\224 /\264\355y\017V\273\315\342\302\000\231\353?J\007\324M\246\354\3238\236\241ur\000V \342\017\233\302\224\264\273Yy\315/\355v\000\027\274z\205T\306\321m\350\222.C9\377\253\000\032\272\376\271\347D^\344]\243\031\375\003G\240\000a\223Z>\226\311\250;\005_\314\367\255d\362\000\212\331\216\230EW\335\004\234\022\313\317A\026S"
+	.p2align	2
+	.p2align	4
+73:
+	.asciz	"\000\003\002\001\004\007\006\005\b\013\n\t\f\017\016\r\007\006\005\004\003\002\001\000\017\016\r\f\013\n\t\b\b\013\n\t\f\017\016\r\000\003\002\001\004\007\006\005\017\016\r\f\013\n\t\b\007\006\005\004\003\002\001"
 	.p2align	2

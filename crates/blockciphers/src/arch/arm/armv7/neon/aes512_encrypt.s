@@ -2,191 +2,102 @@
 	push	{r4, r5, r6, r7, r8, r9, r10, r11, lr}
 	sub	sp, sp, #4
 	vpush	{d8, d9, d10, d11, d12, d13, d14, d15}
-	sub	sp, sp, #624
+	sub	sp, sp, #696
 	cmp	r2, #63
-	str	r1, [sp, #28]
-	bls	41f
-	sub	r1, r2, #64
-	sub	r0, r2, #128
-	cmp	r0, r1
-	bhi	42f
-	ldr	r2, [sp, #728]
-	bics	r7, r2, #-2147483585
-	beq	40f
-	mov	r8, r3
-	add	r3, sp, #304
-	add	r10, r3, #16
-	add	r3, sp, #432
-	add	r6, r3, #16
-	ldr	r3, [sp, #28]
-	vldr	d17, 4f
-	add	r5, sp, #560
-	add	r1, r3, r1
-	str	r1, [sp, #24]
-	add	r1, r3, r0
-	bic	r0, r0, #63
-	str	r0, [sp, #4]
-	add	r0, r10, #32
-	str	r0, [sp, #128]
-	add	r0, r10, #16
-	str	r0, [sp, #124]
-	add	r0, sp, #224
-	vldr	d16, 5f
-	add	r3, r6, #32
-	str	r3, [sp, #136]
-	add	r3, r6, #16
-	vstmia	r0, {d16, d17}
-	add	r0, sp, #208
-	add	r2, sp, #368
-	add	r12, r5, #16
-	vldr	d17, 6f
-	add	r9, r2, #16
-	vldr	d16, 7f
-	add	r4, sp, #496
-	str	r3, [sp, #132]
-	add	r3, r1, #48
-	str	r3, [sp, #16]
-	add	r3, r1, #32
-	str	r1, [sp, #20]
-	add	r1, r1, #16
-	vstmia	r0, {d16, d17}
-	add	r0, sp, #192
-	add	r11, r4, #16
-	vmov.i8	q5, #0xf
-	vldr	d17, 8f
-	add	lr, r12, #16
 	str	r1, [sp, #8]
-	add	r1, r12, #32
-	vldr	d16, 9f
-	str	r1, [sp, #156]
-	add	r1, r9, #32
-	str	r1, [sp, #188]
-	add	r1, r9, #16
-	str	r3, [sp, #12]
-	mov	r3, r7
-	str	r1, [sp, #184]
-	add	r1, r11, #32
-	str	r6, [sp, #140]
-	add	r9, r11, #16
-	str	r1, [sp, #152]
-	add	r7, sp, #240
-	str	r10, [sp, #144]
+	bls	46f
+	sub	r1, r2, #64
+	sub	r7, r2, #128
+	cmp	r7, r1
+	bhi	47f
+	ldr	r0, [sp, #800]
+	bics	r0, r0, #-2147483585
+	str	r0, [sp, #132]
+	beq	45f
+	add	r0, sp, #376
+	mov	r8, r3
+	add	r10, r0, #16
+	add	r0, sp, #440
+	add	r3, r0, #16
+	ldr	r0, [sp, #8]
+	add	r2, sp, #504
+	add	r5, sp, #568
+	add	r1, r0, r1
+	str	r1, [sp, #40]
+	add	r1, r3, #32
+	add	r0, r0, r7
+	str	r1, [sp, #32]
+	add	r1, r3, #16
+	str	r1, [sp, #28]
+	add	r1, r0, #48
+	str	r1, [sp, #24]
+	add	r1, r0, #32
+	str	r0, [sp, #36]
+	add	r0, r0, #16
+	add	lr, r2, #16
+	str	r0, [sp, #16]
+	add	r0, lr, #32
+	str	r0, [sp, #236]
+	add	r0, lr, #16
+	add	r6, r5, #16
+	str	r0, [sp, #232]
+	add	r0, r6, #32
+	str	r0, [sp, #308]
+	add	r0, r6, #16
+	str	r0, [sp, #304]
+	bic	r0, r7, #63
+	str	r0, [sp, #12]
+	add	r0, r10, #32
+	vldr	d17, 5f
+	add	r4, sp, #632
+	str	r0, [sp, #120]
+	add	r0, r10, #16
+	str	r0, [sp, #116]
+	add	r0, sp, #288
+	vldr	d16, 6f
+	add	r12, r4, #16
+	str	r3, [sp, #44]
+	add	r9, r12, #32
+	str	r1, [sp, #20]
+	add	r12, r12, #16
+	str	r10, [sp, #124]
+	ldr	r1, 52f
 	vstmia	r0, {d16, d17}
-	ldr	r10, 47f
-	ldr	r0, 48f
-	vldr	d7, 10f
+	add	r0, sp, #272
 2:
-	add	r10, pc, r10
-	vldr	d9, 11f
+	add	r1, pc, r1
+	vldr	d17, 7f
+	vldr	d16, 8f
+	vldr	d31, 9f
+	vstmia	r0, {d16, d17}
+	add	r0, sp, #256
+	vldr	d17, 10f
+	vldr	d16, 11f
+	vldr	d11, 12f
+	vstmia	r0, {d16, d17}
+	add	r0, sp, #240
+	vldr	d17, 13f
+	vldr	d16, 14f
+	vldr	d13, 15f
+	vstmia	r0, {d16, d17}
+	ldr	r10, 53f
+	ldr	r11, 54f
+	vldr	d29, 16f
 3:
-	add	r0, pc, r0
-	vldr	d29, 12f
-	vldr	d31, 13f
-	vldr	d1, 14f
-	vldr	d3, 15f
-	vldr	d5, 16f
-	vldr	d22, 17f
-	vldr	d6, 18f
-	vldr	d8, 19f
-	vldr	d28, 20f
-	vldr	d30, 21f
-	vldr	d0, 22f
-	vldr	d2, 23f
-	vldr	d4, 24f
-	str	r9, [sp, #180]
-	b	25f
-	.p2align	3
+	add	r10, pc, r10
+	vldr	d1, 17f
 4:
-	.byte	2
-	.byte	6
-	.byte	7
-	.byte	15
-	.byte	13
-	.byte	12
-	.byte	5
-	.byte	11
+	add	r11, pc, r11
+	vldr	d9, 18f
+	vldr	d30, 19f
+	vldr	d10, 20f
+	vldr	d12, 21f
+	vldr	d28, 22f
+	vldr	d0, 23f
+	vldr	d8, 24f
+	b	26f
 	.p2align	3
 5:
-	.byte	128
-	.byte	3
-	.byte	8
-	.byte	1
-	.byte	4
-	.byte	14
-	.byte	9
-	.byte	10
-	.p2align	3
-6:
-	.byte	92
-	.byte	231
-	.byte	184
-	.byte	15
-	.byte	83
-	.byte	12
-	.byte	228
-	.byte	180
-	.p2align	3
-7:
-	.byte	0
-	.byte	3
-	.byte	183
-	.byte	95
-	.byte	187
-	.byte	80
-	.byte	232
-	.byte	235
-	.p2align	3
-8:
-	.byte	127
-	.byte	220
-	.byte	238
-	.byte	188
-	.byte	195
-	.byte	241
-	.byte	145
-	.byte	31
-	.p2align	3
-9:
-	.byte	0
-	.byte	77
-	.byte	82
-	.byte	50
-	.byte	163
-	.byte	142
-	.byte	96
-	.byte	45
-	.p2align	3
-10:
-	.byte	241
-	.byte	17
-	.byte	76
-	.byte	172
-	.byte	144
-	.byte	112
-	.byte	45
-	.byte	205
-	.p2align	3
-11:
-	.byte	8
-	.byte	139
-	.byte	211
-	.byte	80
-	.byte	203
-	.byte	72
-	.byte	16
-	.byte	147
-	.p2align	3
-12:
-	.byte	15
-	.byte	2
-	.byte	12
-	.byte	5
-	.byte	10
-	.byte	4
-	.byte	3
-	.byte	8
-	.p2align	3
-13:
 	.byte	26
 	.byte	166
 	.byte	10
@@ -196,77 +107,7 @@
 	.byte	16
 	.byte	161
 	.p2align	3
-14:
-	.byte	185
-	.byte	93
-	.byte	231
-	.byte	98
-	.byte	219
-	.byte	97
-	.byte	94
-	.byte	134
-	.p2align	3
-15:
-	.byte	128
-	.byte	105
-	.byte	149
-	.byte	124
-	.byte	90
-	.byte	179
-	.byte	79
-	.byte	166
-	.p2align	3
-16:
-	.byte	236
-	.byte	12
-	.byte	81
-	.byte	177
-	.byte	188
-	.byte	92
-	.byte	1
-	.byte	225
-	.p2align	3
-17:
-	.byte	0
-	.byte	2
-	.byte	4
-	.byte	6
-	.byte	1
-	.byte	3
-	.byte	5
-	.byte	7
-	.p2align	3
-18:
-	.byte	0
-	.byte	224
-	.byte	189
-	.byte	93
-	.byte	97
-	.byte	129
-	.byte	220
-	.byte	60
-	.p2align	3
-19:
-	.byte	0
-	.byte	131
-	.byte	219
-	.byte	88
-	.byte	195
-	.byte	64
-	.byte	24
-	.byte	155
-	.p2align	3
-20:
-	.byte	128
-	.byte	1
-	.byte	9
-	.byte	14
-	.byte	13
-	.byte	11
-	.byte	7
-	.byte	6
-	.p2align	3
-21:
+6:
 	.byte	0
 	.byte	182
 	.byte	23
@@ -276,7 +117,17 @@
 	.byte	187
 	.byte	13
 	.p2align	3
-22:
+7:
+	.byte	185
+	.byte	93
+	.byte	231
+	.byte	98
+	.byte	219
+	.byte	97
+	.byte	94
+	.byte	134
+	.p2align	3
+8:
 	.byte	0
 	.byte	3
 	.byte	133
@@ -285,6 +136,146 @@
 	.byte	216
 	.byte	63
 	.byte	60
+	.p2align	3
+9:
+	.byte	241
+	.byte	17
+	.byte	76
+	.byte	172
+	.byte	144
+	.byte	112
+	.byte	45
+	.byte	205
+	.p2align	3
+10:
+	.byte	92
+	.byte	231
+	.byte	184
+	.byte	15
+	.byte	83
+	.byte	12
+	.byte	228
+	.byte	180
+	.p2align	3
+11:
+	.byte	0
+	.byte	3
+	.byte	183
+	.byte	95
+	.byte	187
+	.byte	80
+	.byte	232
+	.byte	235
+	.p2align	3
+12:
+	.byte	8
+	.byte	139
+	.byte	211
+	.byte	80
+	.byte	203
+	.byte	72
+	.byte	16
+	.byte	147
+	.p2align	3
+13:
+	.byte	127
+	.byte	220
+	.byte	238
+	.byte	188
+	.byte	195
+	.byte	241
+	.byte	145
+	.byte	31
+	.p2align	3
+14:
+	.byte	0
+	.byte	77
+	.byte	82
+	.byte	50
+	.byte	163
+	.byte	142
+	.byte	96
+	.byte	45
+	.p2align	3
+15:
+	.byte	2
+	.byte	6
+	.byte	7
+	.byte	15
+	.byte	13
+	.byte	12
+	.byte	5
+	.byte	11
+	.p2align	3
+16:
+	.byte	15
+	.byte	2
+	.byte	12
+	.byte	5
+	.byte	10
+	.byte	4
+	.byte	3
+	.byte	8
+	.p2align	3
+17:
+	.byte	128
+	.byte	105
+	.byte	149
+	.byte	124
+	.byte	90
+	.byte	179
+	.byte	79
+	.byte	166
+	.p2align	3
+18:
+	.byte	236
+	.byte	12
+	.byte	81
+	.byte	177
+	.byte	188
+	.byte	92
+	.byte	1
+	.byte	225
+	.p2align	3
+19:
+	.byte	0
+	.byte	224
+	.byte	189
+	.byte	93
+	.byte	97
+	.byte	129
+	.byte	220
+	.byte	60
+	.p2align	3
+20:
+	.byte	0
+	.byte	131
+	.byte	219
+	.byte	88
+	.byte	195
+	.byte	64
+	.byte	24
+	.byte	155
+	.p2align	3
+21:
+	.byte	128
+	.byte	3
+	.byte	8
+	.byte	1
+	.byte	4
+	.byte	14
+	.byte	9
+	.byte	10
+	.p2align	3
+22:
+	.byte	128
+	.byte	1
+	.byte	9
+	.byte	14
+	.byte	13
+	.byte	11
+	.byte	7
+	.byte	6
 	.p2align	3
 23:
 	.byte	0
@@ -305,730 +296,811 @@
 	.byte	176
 	.byte	237
 	.byte	13
-	.p2align	2
+	.p2align	3
 25:
-	add	r1, sp, #40
-	str	r3, [sp, #112]
-	vstmia	r1, {d4, d5}
-	add	r1, sp, #56
-	vstmia	r1, {d2, d3}
-	ldr	r1, [sp, #24]
-	vld1.8	{d16, d17}, [r1]!
-	vld1.8	{d18, d19}, [r1]!
-	vst1.64	{d16, d17}, [r7]!
-	vmov.i32	q8, #0x0
-	vld1.8	{d20, d21}, [r1]!
-	vld1.8	{d24, d25}, [r1]
-	mov	r1, r4
-	vst1.64	{d16, d17}, [r1]!
-	vst1.64	{d16, d17}, [r1]!
-	vst1.64	{d16, d17}, [r1]!
-	vst1.64	{d18, d19}, [r7]!
-	vst1.64	{d20, d21}, [r7]!
-	vst1.64	{d16, d17}, [r1]
-	add	r1, r8, #16
-	str	r1, [sp, #148]
-	mov	r1, #0
-	vst1.64	{d24, d25}, [r7]
+	.byte	0
+	.byte	1
+	.byte	2
+	.byte	3
+	.byte	12
+	.byte	13
+	.byte	14
+	.byte	15
+	.p2align	2
 26:
-	add	r3, r8, r1
-	vld1.8	{d16, d17}, [r3]
-	add	r3, r4, r1
-	add	r1, r1, #16
-	vtbl.8	d19, {d17}, d22
-	cmp	r1, #64
-	vtbl.8	d18, {d16}, d22
-	vst1.64	{d18, d19}, [r3]
-	bne	26b
-	ldr	r1, [sp, #152]
-	vld1.64	{d16, d17}, [r11]
-	vld1.64	{d18, d19}, [r4]
-	vld1.64	{d20, d21}, [r1]
-	vld1.64	{d24, d25}, [r9]
-	vzip.32	q9, q8
-	vzip.32	q12, q10
-	ldr	r1, [sp, #156]
-	vext.32	q6, q9, q9, #2
-	vext.32	q2, q10, q8, #2
-	vext.32	q1, q8, q8, #2
-	vext.32	q8, q8, q2, #2
-	vext.32	q7, q12, q9, #2
-	vext.32	q12, q6, q12, #2
-	vst1.64	{d16, d17}, [r1]
-	add	r1, r2, #16
-	vst1.64	{d24, d25}, [r1]
-	ldr	r1, [sp, #184]
-	vext.32	q10, q1, q10, #2
-	vext.32	q9, q9, q7, #2
-	vst1.64	{d24, d25}, [r1]
-	ldr	r1, [sp, #188]
-	vst1.64	{d24, d25}, [r5]
-	vst1.64	{d24, d25}, [r1]
-	mov	r1, #0
-	vst1.64	{d18, d19}, [r12]
-	vst1.64	{d20, d21}, [lr]
-	vst1.64	{d24, d25}, [r2]
-	ldr	r7, 49f
-27:
-	add	r7, pc, r7
-28:
-	ldr	r3, [r7], #4
-	ldr	r6, 50f
-29:
-	add	r6, pc, r6
-	add	r3, r5, r3, lsl #4
-	add	r6, r6, r1
-	vld1.64	{d18, d19}, [r3]
-	add	r3, r2, r1
-	add	r1, r1, #16
-	vld1.8	{d16, d17}, [r6]
-	cmp	r1, #64
-	vtbl.8	d21, {d18, d19}, d17
-	vtbl.8	d20, {d18, d19}, d16
-	vst1.64	{d20, d21}, [r3]
-	bne	28b
-	ldr	r1, [sp, #144]
-	add	r7, sp, #304
-	vld1.64	{d16, d17}, [r2]
-	vst1.64	{d16, d17}, [r1]
-	ldr	r1, [sp, #124]
-	str	r8, [sp, #108]
-	vst1.64	{d16, d17}, [r7]
-	vst1.64	{d16, d17}, [r1]
-	ldr	r1, [sp, #128]
-	vst1.64	{d16, d17}, [r1]
-	mov	r1, #0
-30:
-	add	r3, r2, r1
-	vld1.64	{d16, d17}, [r3]
-	add	r3, r7, r1
-	vand	q9, q8, q5
-	add	r1, r1, #16
-	vshr.u8	q8, q8, #4
-	cmp	r1, #64
-	vtbl.8	d20, {d6, d7}, d19
-	vtbl.8	d21, {d8, d9}, d17
-	vtbl.8	d18, {d6, d7}, d18
-	veor	d21, d21, d20
-	vtbl.8	d16, {d8, d9}, d16
-	veor	d20, d16, d18
-	vst1.64	{d20, d21}, [r3]
-	bne	30b
-	add	r1, sp, #72
-	ldr	r3, [sp, #4]
-	vld1.64	{d20, d21}, [r7]
-	cmp	r3, #0
-	vstmia	r1, {d8, d9}
-	add	r1, sp, #88
-	vstmia	r1, {d6, d7}
-	ldr	r1, [sp, #128]
-	vld1.64	{d12, d13}, [r1]
-	ldr	r1, [sp, #124]
-	vld1.64	{d14, d15}, [r1]
-	ldr	r1, [sp, #144]
-	vld1.64	{d16, d17}, [r1]
-	ldr	r1, [sp, #28]
-	beq	38f
-31:
-	vld1.8	{d18, d19}, [r1]!
-	veor	q9, q9, q10
-	str	r3, [sp, #176]
-	add	r3, sp, #224
-	vand	q1, q9, q5
-	vldmia	r3, {d22, d23}
-	vshr.u8	q2, q9, #4
-	mov	r3, r1
-	vtbl.8	d6, {d22, d23}, d3
-	vtbl.8	d18, {d28, d29}, d5
-	vld1.8	{d24, d25}, [r3]!
-	veor	d18, d18, d6
-	vtbl.8	d7, {d22, d23}, d2
-	veor	q11, q2, q1
-	vtbl.8	d2, {d28, d29}, d4
-	vtbl.8	d3, {d28, d29}, d22
-	veor	d2, d2, d7
-	vtbl.8	d8, {d28, d29}, d23
-	veor	d3, d3, d7
-	vtbl.8	d9, {d28, d29}, d18
+	ldr	r3, [sp, #40]
+	add	r0, sp, #48
+	vld1.8	{d16, d17}, [r3]!
 	vld1.8	{d18, d19}, [r3]!
-	vtbl.8	d7, {d28, d29}, d2
-	vtbl.8	d2, {d28, d29}, d3
-	veor	d3, d8, d6
-	veor	d6, d9, d23
-	vtbl.8	d3, {d28, d29}, d3
-	veor	d22, d7, d22
-	veor	d2, d2, d4
-	vld1.8	{d26, d27}, [r3]
-	add	r3, sp, #160
-	veor	d3, d3, d5
-	vstmia	r3, {d26, d27}
-	add	r3, sp, #208
-	vtbl.8	d8, {d30, d31}, d6
-	vldmia	r3, {d26, d27}
-	add	r3, sp, #192
-	vtbl.8	d23, {d26, d27}, d6
-	vtbl.8	d6, {d26, d27}, d22
-	vldmia	r3, {d26, d27}
+	vld1.8	{d20, d21}, [r3]!
+	vld1.8	{d22, d23}, [r3]
+	add	r3, sp, #312
+	vst1.64	{d16, d17}, [r3]!
+	vmov.i32	q8, #0x0
+	vst1.64	{d18, d19}, [r3]!
+	vst1.64	{d20, d21}, [r3]!
+	vst1.64	{d22, d23}, [r3]
+	mov	r3, r5
+	vst1.64	{d16, d17}, [r3]!
+	vst1.64	{d16, d17}, [r3]!
+	vst1.64	{d16, d17}, [r3]!
+	vst1.64	{d16, d17}, [r3]
 	mov	r3, #0
-	vtbl.8	d7, {d26, d27}, d2
-	vtbl.8	d22, {d30, d31}, d22
-	vtbl.8	d2, {d0, d1}, d2
-	vtbl.8	d4, {d26, d27}, d3
-	vtbl.8	d3, {d0, d1}, d3
-	veor	d5, d4, d23
-	ldr	r7, [sp, #156]
-	veor	d4, d7, d6
-	veor	d9, d3, d8
-	ldr	r8, [sp, #152]
-	veor	d8, d2, d22
-	vst1.64	{d20, d21}, [r5]
-	vst1.64	{d20, d21}, [r12]
-	vst1.64	{d20, d21}, [lr]
-	vst1.64	{d20, d21}, [r7]
-	veor	q10, q2, q4
-	vst1.64	{d4, d5}, [r4]
-	vst1.64	{d8, d9}, [r9]
-	vst1.64	{d8, d9}, [r8]
-	vst1.64	{d20, d21}, [r11]
-32:
-	add	r6, r4, r3
-	vld1.64	{d20, d21}, [r6]
-	add	r6, r10, r3
-	vld1.8	{d22, d23}, [r6]
-	add	r6, r5, r3
+	vstmia	r0, {d8, d9}
+	add	r0, r8, #16
+	str	r0, [sp, #128]
+27:
+	add	r0, r8, r3
+	vld1.8	{d16, d17}, [r0]
+	add	r0, r1, r3
+	vld1.8	{d18, d19}, [r0]
+	add	r0, r5, r3
 	add	r3, r3, #16
-	vtbl.8	d3, {d20, d21}, d23
+	vtbl.8	d21, {d16, d17}, d19
 	cmp	r3, #64
-	vtbl.8	d2, {d20, d21}, d22
-	vst1.64	{d2, d3}, [r6]
-	bne	32b
-	veor	q10, q12, q8
-	add	r3, sp, #224
-	vand	q11, q10, q5
-	vldmia	r3, {d26, d27}
-	vshr.u8	q10, q10, #4
-	add	r3, sp, #208
-	vtbl.8	d24, {d26, d27}, d23
-	vtbl.8	d25, {d28, d29}, d21
-	vtbl.8	d2, {d26, d27}, d22
-	veor	q11, q10, q11
-	veor	d25, d25, d24
-	vtbl.8	d3, {d28, d29}, d20
-	vtbl.8	d4, {d28, d29}, d23
-	veor	d3, d3, d2
-	vtbl.8	d5, {d28, d29}, d22
-	veor	d24, d4, d24
-	vtbl.8	d6, {d28, d29}, d25
-	veor	d25, d5, d2
-	vtbl.8	d3, {d28, d29}, d3
-	veor	d5, d6, d23
-	vtbl.8	d2, {d28, d29}, d24
-	veor	d22, d3, d22
-	vtbl.8	d4, {d28, d29}, d25
-	veor	d2, d2, d21
-	vldmia	r3, {d26, d27}
-	add	r3, sp, #192
-	veor	d20, d4, d20
-	vld1.64	{d24, d25}, [r12]
-	vld1.64	{d6, d7}, [r5]
-	vtbl.8	d23, {d26, d27}, d5
-	vtbl.8	d3, {d26, d27}, d22
-	vld1.64	{d8, d9}, [lr]
-	vtbl.8	d5, {d30, d31}, d5
-	vtbl.8	d22, {d30, d31}, d22
-	vld1.64	{d10, d11}, [r7]
-	veor	q4, q5, q4
-	vtbl.8	d21, {d0, d1}, d2
-	veor	q3, q4, q3
-	vldmia	r3, {d26, d27}
-	mov	r3, #0
-	vtbl.8	d4, {d26, d27}, d20
-	vtbl.8	d2, {d26, d27}, d2
-	vst1.64	{d16, d17}, [r5]
-	veor	d9, d2, d23
-	veor	d8, d4, d3
-	vst1.64	{d16, d17}, [r12]
-	vst1.64	{d16, d17}, [lr]
-	vst1.64	{d16, d17}, [r7]
-	vtbl.8	d16, {d0, d1}, d20
-	veor	d21, d21, d5
-	veor	d20, d16, d22
-	vst1.64	{d8, d9}, [r4]
-	veor	q8, q3, q12
-	veor	q11, q4, q10
-	vst1.64	{d20, d21}, [r9]
-	vst1.64	{d20, d21}, [r8]
-	vst1.64	{d22, d23}, [r11]
-33:
-	add	r6, r4, r3
-	vld1.64	{d20, d21}, [r6]
-	add	r6, r10, r3
-	vld1.8	{d22, d23}, [r6]
-	add	r6, r5, r3
-	add	r3, r3, #16
-	vtbl.8	d25, {d20, d21}, d23
-	cmp	r3, #64
-	vtbl.8	d24, {d20, d21}, d22
-	vst1.64	{d24, d25}, [r6]
-	bne	33b
-	veor	q9, q9, q7
-	add	r3, sp, #224
-	vmov.i8	q5, #0xf
-	vldmia	r3, {d24, d25}
-	add	r3, sp, #208
-	vand	q10, q9, q5
-	vshr.u8	q9, q9, #4
-	vtbl.8	d22, {d24, d25}, d21
-	veor	q1, q9, q10
-	vtbl.8	d23, {d28, d29}, d19
-	vtbl.8	d24, {d24, d25}, d20
-	veor	d23, d23, d22
-	vtbl.8	d20, {d28, d29}, d18
-	vtbl.8	d21, {d28, d29}, d3
-	veor	d20, d20, d24
-	vtbl.8	d25, {d28, d29}, d2
-	veor	d21, d21, d22
-	vtbl.8	d23, {d28, d29}, d23
-	vtbl.8	d22, {d28, d29}, d20
-	veor	d20, d25, d24
-	veor	d23, d23, d3
-	vtbl.8	d24, {d28, d29}, d21
-	veor	d22, d22, d2
-	vtbl.8	d25, {d28, d29}, d20
-	veor	d24, d24, d19
-	vldmia	r3, {d26, d27}
-	add	r3, sp, #192
-	veor	d18, d25, d18
-	vld1.64	{d20, d21}, [r12]
-	vld1.64	{d4, d5}, [r5]
-	vtbl.8	d2, {d26, d27}, d23
-	vtbl.8	d3, {d26, d27}, d22
-	vld1.64	{d6, d7}, [lr]
-	vtbl.8	d23, {d30, d31}, d23
-	vtbl.8	d22, {d30, d31}, d22
-	vld1.64	{d8, d9}, [r7]
-	veor	q3, q4, q3
-	vtbl.8	d19, {d0, d1}, d24
-	veor	q2, q3, q2
-	vldmia	r3, {d26, d27}
-	mov	r3, #0
-	vtbl.8	d25, {d26, d27}, d18
-	vtbl.8	d24, {d26, d27}, d24
-	veor	d7, d24, d2
-	vst1.64	{d14, d15}, [r5]
-	veor	d6, d25, d3
-	vst1.64	{d14, d15}, [r12]
-	veor	d25, d19, d23
-	vst1.64	{d14, d15}, [lr]
-	vst1.64	{d14, d15}, [r7]
-	vtbl.8	d18, {d0, d1}, d18
-	veor	d24, d18, d22
-	vst1.64	{d6, d7}, [r4]
-	veor	q9, q2, q10
-	veor	q10, q3, q12
-	vst1.64	{d24, d25}, [r9]
-	vst1.64	{d24, d25}, [r8]
-	vst1.64	{d20, d21}, [r11]
-34:
-	add	r6, r4, r3
-	vld1.64	{d20, d21}, [r6]
-	add	r6, r10, r3
-	vld1.8	{d22, d23}, [r6]
-	add	r6, r5, r3
-	add	r3, r3, #16
-	vtbl.8	d25, {d20, d21}, d23
-	cmp	r3, #64
-	vtbl.8	d24, {d20, d21}, d22
-	vst1.64	{d24, d25}, [r6]
-	bne	34b
-	add	r3, sp, #160
-	mov	r9, lr
-	vldmia	r3, {d20, d21}
-	add	r3, sp, #224
-	veor	q10, q10, q6
-	vldmia	r3, {d26, d27}
-	add	r3, sp, #208
-	vand	q11, q10, q5
-	vshr.u8	q10, q10, #4
-	vtbl.8	d24, {d26, d27}, d23
-	vtbl.8	d25, {d28, d29}, d21
-	vtbl.8	d2, {d26, d27}, d22
-	veor	q11, q10, q11
-	veor	d25, d25, d24
-	vtbl.8	d3, {d28, d29}, d20
-	vtbl.8	d4, {d28, d29}, d23
-	veor	d3, d3, d2
-	vtbl.8	d5, {d28, d29}, d22
-	veor	d24, d4, d24
-	vtbl.8	d6, {d28, d29}, d25
-	veor	d25, d5, d2
-	vtbl.8	d3, {d28, d29}, d3
-	veor	d5, d6, d23
-	vtbl.8	d2, {d28, d29}, d24
-	veor	d22, d3, d22
-	vtbl.8	d4, {d28, d29}, d25
-	veor	d2, d2, d21
-	vldmia	r3, {d26, d27}
-	add	r3, sp, #192
-	veor	d20, d4, d20
-	vld1.64	{d24, d25}, [r12]
-	vld1.64	{d6, d7}, [r5]
-	vtbl.8	d23, {d26, d27}, d5
-	vtbl.8	d3, {d26, d27}, d22
-	vld1.64	{d8, d9}, [lr]
-	vtbl.8	d5, {d30, d31}, d5
-	vtbl.8	d22, {d30, d31}, d22
-	vld1.64	{d10, d11}, [r7]
-	veor	q4, q5, q4
-	vtbl.8	d21, {d0, d1}, d2
-	veor	q3, q4, q3
-	vldmia	r3, {d26, d27}
-	vtbl.8	d4, {d26, d27}, d20
-	vtbl.8	d2, {d26, d27}, d2
-	veor	d9, d2, d23
-	vst1.64	{d12, d13}, [r5]
-	veor	d8, d4, d3
-	vst1.64	{d12, d13}, [r12]
-	veor	d3, d21, d5
-	vst1.64	{d12, d13}, [lr]
-	vst1.64	{d12, d13}, [r7]
-	vtbl.8	d20, {d0, d1}, d20
-	ldr	r3, [sp, #180]
-	veor	d2, d20, d22
-	vst1.64	{d8, d9}, [r4]
-	veor	q10, q3, q12
-	veor	q11, q4, q1
-	vst1.64	{d2, d3}, [r3]
-	mov	r3, #0
-	vst1.64	{d2, d3}, [r8]
-	mov	r8, r11
-	vst1.64	{d22, d23}, [r11]
-35:
-	add	r6, r4, r3
-	vld1.64	{d22, d23}, [r6]
-	add	r6, r10, r3
-	vld1.8	{d24, d25}, [r6]
-	add	r6, r5, r3
-	add	r3, r3, #16
-	vtbl.8	d3, {d22, d23}, d25
-	cmp	r3, #64
-	vtbl.8	d2, {d22, d23}, d24
-	vst1.64	{d2, d3}, [r6]
-	bne	35b
-	vrev32.16	q11, q8
-	mov	r11, r12
-	mov	r3, r9
-	veor	q11, q8, q11
-	vrev32.16	q5, q10
-	vld1.64	{d24, d25}, [r9]
-	veor	q5, q10, q5
-	vshr.u32	q3, q11, #24
-	vld1.64	{d2, d3}, [r7]
-	veor	q12, q1, q12
-	vrev32.16	q2, q9
-	vsli.32	q3, q11, #8
-	vld1.64	{d2, d3}, [r5]
-	veor	q2, q9, q2
-	veor	q12, q12, q1
-	vld1.64	{d2, d3}, [r12]
-	veor	q9, q9, q3
-	veor	q12, q12, q1
-	vshr.u32	q3, q5, #24
-	vshr.u32	q1, q2, #24
-	vrev32.16	q4, q12
-	veor	q9, q9, q11
-	vsli.32	q3, q5, #8
-	vsli.32	q1, q2, #8
-	vst1.64	{d18, d19}, [r12]
-	veor	q4, q12, q4
-	veor	q12, q12, q3
-	veor	q8, q8, q1
-	vshr.u32	q1, q4, #24
-	veor	q11, q12, q5
-	veor	q8, q8, q2
-	vsli.32	q1, q4, #8
-	vst1.64	{d22, d23}, [r7]
-	add	r7, r2, #16
-	mov	r12, r7
-	vst1.64	{d16, d17}, [r7]
-	veor	q9, q10, q1
-	ldr	r7, [sp, #184]
-	veor	q9, q9, q4
-	vst1.64	{d16, d17}, [r5]
-	vst1.64	{d16, d17}, [r7]
-	ldr	r7, [sp, #188]
-	vst1.64	{d16, d17}, [r2]
-	vst1.64	{d16, d17}, [r7]
+	vtbl.8	d20, {d16, d17}, d18
+	vst1.64	{d20, d21}, [r0]
+	bne	27b
+	mov	r3, r5
+	mov	r6, r4
+	vld1.64	{d16, d17}, [r3]!
+	add	r0, r4, #16
 	mov	r7, #0
-	vst1.64	{d18, d19}, [r3]
-	ldr	r3, 51f
-36:
-	add	r3, pc, r3
-37:
-	ldr	r6, [r3], #4
-	add	lr, r0, r7
-	vld1.8	{d16, d17}, [lr]
-	add	r6, r5, r6, lsl #4
-	vld1.64	{d18, d19}, [r6]
-	add	r6, r2, r7
+	vld1.64	{d18, d19}, [r3]!
+	vst1.64	{d16, d17}, [r4]
+	vld1.8	{d3, d4}, [r6]!
+	vld1.64	{d20, d21}, [r3]!
+	vst1.64	{d18, d19}, [r6]!
+	vld1.64	{d16, d17}, [r3]
+	vst1.64	{d20, d21}, [r6]!
+	vst1.64	{d16, d17}, [r6]
+	vld1.64	{d18, d19}, [r9]
+	vld1.64	{d21, d22}, [r12]
+	vorr	d23, d19, d19
+	vld1.64	{d7, d8}, [r0]
+	vorr	d20, d22, d22
+	vorr	d6, d3, d3
+	vldr	d26, 25b
+	vorr	d2, d7, d7
+	vtbl.8	d17, {d22, d23}, d26
+	vorr	d22, d18, d18
+	vtbl.8	d16, {d6, d7}, d26
+	vtbl.8	d25, {d19, d20}, d26
+	vorr	d19, d21, d21
+	vtbl.8	d24, {d2, d3}, d26
+	vorr	d5, d8, d8
+	vorr	d9, d4, d4
+	vtbl.8	d15, {d4, d5}, d26
+	vtbl.8	d14, {d21, d22}, d26
+	vtbl.8	d3, {d8, d9}, d26
+	vtbl.8	d2, {d18, d19}, d26
+	vst1.64	{d24, d25}, [r0]
+	ldr	r0, [sp, #232]
+	vst1.64	{d16, d17}, [r4]
+	vst1.64	{d16, d17}, [r0]
+	ldr	r0, [sp, #236]
+	vst1.64	{d14, d15}, [r12]
+	vst1.64	{d2, d3}, [r9]
+	vst1.64	{d16, d17}, [r2]
+	vst1.64	{d16, d17}, [lr]
+	vst1.64	{d16, d17}, [r0]
+	ldr	r6, 55f
+	ldr	r1, 56f
+28:
+	add	r6, pc, r6
+29:
+	add	r1, pc, r1
+30:
+	ldr	r3, [r6], #4
+	add	r0, r1, r7
+	vld1.8	{d16, d17}, [r0]
+	add	r0, r4, r3, lsl #4
+	vld1.64	{d18, d19}, [r0]
+	add	r0, r2, r7
 	add	r7, r7, #16
 	vtbl.8	d21, {d18, d19}, d17
 	cmp	r7, #64
 	vtbl.8	d20, {d18, d19}, d16
-	vst1.64	{d20, d21}, [r6]
-	bne	37b
-	ldr	r3, [sp, #188]
-	mov	lr, r9
-	ldr	r9, [sp, #180]
-	vmov.i8	q5, #0xf
-	vld1.64	{d12, d13}, [r3]
-	add	r1, r1, #48
-	ldr	r3, [sp, #184]
-	vld1.64	{d16, d17}, [r12]
-	mov	r12, r11
-	mov	r11, r8
-	vld1.64	{d14, d15}, [r3]
-	ldr	r3, [sp, #176]
-	vld1.64	{d20, d21}, [r2]
-	subs	r3, r3, #64
-	bne	31b
-38:
-	ldr	r1, [sp, #148]
-	add	r6, sp, #432
-	ldr	r8, [sp, #112]
-	add	r3, sp, #56
-	add	r1, r1, #48
-	str	r1, [sp, #176]
-	ldr	r1, [sp, #16]
-	sub	r8, r8, #64
-	add	r7, sp, #240
-	vld1.8	{d18, d19}, [r1]
-	add	r1, sp, #224
-	veor	q9, q9, q6
-	vldmia	r1, {d22, d23}
-	vand	q4, q9, q5
-	vshr.u8	q1, q9, #4
-	vtbl.8	d24, {d22, d23}, d9
-	veor	q6, q1, q4
-	vtbl.8	d25, {d28, d29}, d3
-	vtbl.8	d4, {d28, d29}, d13
-	veor	d25, d25, d24
-	ldr	r1, [sp, #12]
-	veor	d24, d4, d24
-	vld1.8	{d18, d19}, [r1]
-	veor	q9, q9, q7
-	vtbl.8	d25, {d28, d29}, d25
-	vtbl.8	d24, {d28, d29}, d24
-	veor	d25, d25, d13
-	veor	d24, d24, d3
-	vtbl.8	d26, {d30, d31}, d25
-	vtbl.8	d27, {d0, d1}, d24
-	vand	q12, q9, q5
-	vshr.u8	q9, q9, #4
-	vtbl.8	d4, {d22, d23}, d24
-	veor	q7, q9, q12
-	vtbl.8	d5, {d28, d29}, d18
-	veor	d5, d5, d4
-	vtbl.8	d5, {d28, d29}, d5
-	veor	d5, d5, d14
-	vtbl.8	d5, {d30, d31}, d5
-	vstr	d5, [sp, #160]
-	vtbl.8	d5, {d28, d29}, d14
-	veor	d4, d5, d4
-	vtbl.8	d4, {d28, d29}, d4
-	veor	d4, d4, d18
-	vtbl.8	d4, {d0, d1}, d4
-	vstr	d4, [sp, #112]
-	vtbl.8	d25, {d22, d23}, d25
-	vtbl.8	d24, {d28, d29}, d19
-	veor	d24, d24, d25
-	vtbl.8	d24, {d28, d29}, d24
-	veor	d24, d24, d15
-	vtbl.8	d24, {d30, d31}, d24
-	vstr	d24, [sp, #32]
-	vtbl.8	d4, {d28, d29}, d15
-	veor	d25, d4, d25
-	vtbl.8	d25, {d28, d29}, d25
-	veor	d18, d25, d19
-	vtbl.8	d25, {d0, d1}, d18
-	ldr	r1, [sp, #20]
-	vld1.8	{d18, d19}, [r1]
-	veor	q9, q9, q10
-	vand	q2, q9, q5
-	vshr.u8	q9, q9, #4
-	vtbl.8	d21, {d22, d23}, d4
-	veor	q7, q9, q2
-	vtbl.8	d20, {d28, d29}, d18
-	veor	d20, d20, d21
-	vtbl.8	d20, {d28, d29}, d20
-	veor	d20, d20, d14
-	vtbl.8	d20, {d30, d31}, d20
-	vtbl.8	d24, {d28, d29}, d14
-	veor	d21, d24, d21
-	vtbl.8	d21, {d28, d29}, d21
-	veor	d21, d21, d18
-	vtbl.8	d21, {d0, d1}, d21
-	vtbl.8	d24, {d22, d23}, d5
-	vtbl.8	d4, {d28, d29}, d19
-	veor	d4, d4, d24
-	vtbl.8	d4, {d28, d29}, d4
-	veor	d4, d4, d15
-	vtbl.8	d4, {d30, d31}, d4
-	vtbl.8	d5, {d28, d29}, d15
-	veor	d24, d5, d24
-	vtbl.8	d24, {d28, d29}, d24
-	veor	d18, d24, d19
-	vtbl.8	d18, {d0, d1}, d18
-	ldr	r1, [sp, #8]
-	vld1.8	{d14, d15}, [r1]
-	veor	q8, q7, q8
-	vand	q7, q8, q5
+	vst1.64	{d20, d21}, [r0]
+	bne	30b
+	ldr	r0, [sp, #124]
+	vmov.i8	q13, #0xf
+	vld1.64	{d16, d17}, [r2]
+	add	r1, sp, #376
+	mov	r7, #0
+	vst1.64	{d16, d17}, [r0]
+	ldr	r0, [sp, #116]
+	vst1.64	{d16, d17}, [r1]
+	vst1.64	{d16, d17}, [r0]
+	ldr	r0, [sp, #120]
+	vst1.64	{d16, d17}, [r0]
+31:
+	add	r0, r2, r7
+	vld1.64	{d16, d17}, [r0]
+	add	r0, r1, r7
+	vand	q9, q8, q13
+	add	r7, r7, #16
 	vshr.u8	q8, q8, #4
-	vtbl.8	d19, {d22, d23}, d14
-	veor	q3, q8, q7
-	vtbl.8	d24, {d28, d29}, d16
-	veor	d24, d24, d19
-	vtbl.8	d24, {d28, d29}, d24
-	veor	d24, d24, d6
+	cmp	r7, #64
+	vtbl.8	d20, {d30, d31}, d19
+	vtbl.8	d21, {d10, d11}, d17
+	vtbl.8	d18, {d30, d31}, d18
+	veor	d21, d21, d20
+	vtbl.8	d16, {d10, d11}, d16
+	veor	d20, d16, d18
+	vst1.64	{d20, d21}, [r0]
+	bne	31b
+	ldr	r0, [sp, #120]
+	add	r6, r4, #16
+	str	r8, [sp, #112]
+	vld1.64	{d14, d15}, [r0]
+	ldr	r0, [sp, #116]
+	ldr	r8, [sp, #12]
+	vld1.64	{d16, d17}, [r0]
+	cmp	r8, #0
+	ldr	r0, [sp, #124]
+	vld1.64	{d18, d19}, [r1]
+	add	r1, r5, #16
+	vld1.64	{d2, d3}, [r0]
+	add	r0, sp, #64
+	vstmia	r0, {d0, d1}
+	add	r0, sp, #80
+	beq	40f
+	vstmia	r0, {d10, d11}
+	add	r0, sp, #96
+	vstmia	r0, {d30, d31}
+	vorr	q15, q6, q6
+	ldr	r7, [sp, #8]
+32:
+	vld1.8	{d20, d21}, [r7]!
+	mov	r3, #0
+	veor	q10, q10, q9
+	mov	r0, r7
+	vand	q12, q10, q13
+	vshr.u8	q11, q10, #4
+	vtbl.8	d6, {d30, d31}, d25
+	veor	q2, q11, q12
+	vtbl.8	d7, {d28, d29}, d23
+	vtbl.8	d8, {d28, d29}, d5
+	veor	d7, d7, d6
+	vld1.8	{d20, d21}, [r0]!
+	veor	d8, d8, d6
 	vtbl.8	d24, {d30, d31}, d24
-	vtbl.8	d5, {d28, d29}, d6
-	veor	d19, d5, d19
-	vtbl.8	d19, {d28, d29}, d19
-	veor	d19, d19, d16
-	vtbl.8	d19, {d0, d1}, d19
-	vtbl.8	d5, {d22, d23}, d15
-	vtbl.8	d14, {d28, d29}, d17
-	veor	d14, d14, d5
-	vtbl.8	d14, {d28, d29}, d14
-	veor	d14, d14, d7
-	vtbl.8	d14, {d30, d31}, d14
-	vtbl.8	d6, {d28, d29}, d7
+	vtbl.8	d25, {d28, d29}, d22
+	vtbl.8	d9, {d28, d29}, d4
+	veor	d25, d25, d24
+	veor	d24, d9, d24
+	vtbl.8	d10, {d28, d29}, d7
+	vld1.8	{d6, d7}, [r0]!
+	veor	d10, d10, d5
+	vtbl.8	d8, {d28, d29}, d8
+	vtbl.8	d9, {d28, d29}, d25
+	vtbl.8	d11, {d28, d29}, d24
+	veor	d4, d9, d4
+	vld1.8	{d24, d25}, [r0]
+	add	r0, sp, #168
+	veor	d22, d11, d22
+	vstmia	r0, {d24, d25}
+	add	r0, sp, #288
+	veor	d25, d8, d23
+	vldmia	r0, {d0, d1}
+	add	r0, sp, #256
+	vtbl.8	d24, {d0, d1}, d10
+	vldmia	r0, {d12, d13}
+	add	r0, sp, #240
+	vtbl.8	d8, {d12, d13}, d10
+	vldmia	r0, {d9, d10}
+	add	r0, sp, #272
+	vtbl.8	d5, {d9, d10}, d25
+	vtbl.8	d23, {d12, d13}, d4
+	vtbl.8	d9, {d9, d10}, d22
+	veor	d11, d5, d8
+	vtbl.8	d4, {d0, d1}, d4
+	veor	d10, d9, d23
+	vldmia	r0, {d0, d1}
+	vtbl.8	d22, {d0, d1}, d22
+	vtbl.8	d25, {d0, d1}, d25
+	ldr	r0, [sp, #304]
+	veor	d25, d25, d24
+	vst1.64	{d18, d19}, [r4]
+	veor	d24, d22, d4
+	vst1.64	{d18, d19}, [r6]
+	vst1.64	{d24, d25}, [r0]
+	ldr	r0, [sp, #308]
+	vst1.64	{d18, d19}, [r12]
+	vst1.64	{d18, d19}, [r9]
+	veor	q9, q5, q12
+	vst1.64	{d10, d11}, [r5]
+	vst1.64	{d24, d25}, [r0]
+	vst1.64	{d18, d19}, [r1]
+33:
+	add	r0, r5, r3
+	vld1.64	{d18, d19}, [r0]
+	add	r0, r10, r3
+	vld1.8	{d22, d23}, [r0]
+	add	r0, r4, r3
+	add	r3, r3, #16
+	vtbl.8	d25, {d18, d19}, d23
+	cmp	r3, #64
+	vtbl.8	d24, {d18, d19}, d22
+	vst1.64	{d24, d25}, [r0]
+	bne	33b
+	veor	q9, q10, q1
+	add	r0, sp, #216
+	mov	r3, #0
+	vand	q10, q9, q13
+	vshr.u8	q9, q9, #4
+	vtbl.8	d22, {d30, d31}, d21
+	vtbl.8	d23, {d28, d29}, d19
+	vtbl.8	d24, {d30, d31}, d20
+	veor	q10, q9, q10
+	veor	d23, d23, d22
+	vtbl.8	d25, {d28, d29}, d18
+	vtbl.8	d4, {d28, d29}, d21
+	veor	d25, d25, d24
+	vtbl.8	d5, {d28, d29}, d20
+	veor	d22, d4, d22
+	veor	d24, d5, d24
+	vtbl.8	d23, {d28, d29}, d23
+	vtbl.8	d25, {d28, d29}, d25
+	veor	d23, d23, d21
+	vtbl.8	d22, {d28, d29}, d22
+	veor	d20, d25, d20
+	vtbl.8	d24, {d28, d29}, d24
+	veor	d22, d22, d19
+	vld1.64	{d0, d1}, [r6]
+	veor	d18, d24, d18
+	vstmia	r0, {d0, d1}
+	add	r0, sp, #200
+	vld1.64	{d0, d1}, [r4]
+	vstmia	r0, {d0, d1}
+	add	r0, sp, #184
+	vld1.64	{d0, d1}, [r9]
+	vstmia	r0, {d0, d1}
+	add	r0, sp, #288
+	vldmia	r0, {d0, d1}
+	add	r0, sp, #256
+	vtbl.8	d8, {d0, d1}, d23
+	vldmia	r0, {d4, d5}
+	add	r0, sp, #240
+	vtbl.8	d21, {d4, d5}, d23
+	vtbl.8	d23, {d4, d5}, d20
+	vldmia	r0, {d24, d25}
+	add	r0, sp, #152
+	vtbl.8	d19, {d24, d25}, d22
+	vtbl.8	d24, {d24, d25}, d18
+	veor	d11, d19, d21
+	vtbl.8	d20, {d0, d1}, d20
+	veor	d10, d24, d23
+	vld1.64	{d0, d1}, [r12]
+	vstmia	r0, {d0, d1}
+	add	r0, sp, #272
+	vldmia	r0, {d0, d1}
+	vtbl.8	d18, {d0, d1}, d18
+	vtbl.8	d22, {d0, d1}, d22
+	ldr	r0, [sp, #304]
+	veor	d9, d22, d8
+	vst1.64	{d2, d3}, [r4]
+	veor	d8, d18, d20
+	vst1.64	{d2, d3}, [r6]
+	veor	q9, q5, q4
+	vst1.64	{d8, d9}, [r0]
+	ldr	r0, [sp, #308]
+	vst1.64	{d2, d3}, [r12]
+	vst1.64	{d2, d3}, [r9]
+	vst1.64	{d10, d11}, [r5]
+	vst1.64	{d8, d9}, [r0]
+	vst1.64	{d18, d19}, [r1]
+34:
+	add	r0, r5, r3
+	vld1.64	{d18, d19}, [r0]
+	add	r0, r10, r3
+	vld1.8	{d20, d21}, [r0]
+	add	r0, r4, r3
+	add	r3, r3, #16
+	vtbl.8	d23, {d18, d19}, d21
+	cmp	r3, #64
+	vtbl.8	d22, {d18, d19}, d20
+	vst1.64	{d22, d23}, [r0]
+	bne	34b
+	veor	q9, q3, q8
+	add	r0, sp, #136
+	mov	r3, #0
+	vand	q10, q9, q13
+	vshr.u8	q9, q9, #4
+	vtbl.8	d22, {d30, d31}, d21
+	vtbl.8	d23, {d28, d29}, d19
+	vtbl.8	d24, {d30, d31}, d20
+	veor	q10, q9, q10
+	veor	d23, d23, d22
+	vtbl.8	d25, {d28, d29}, d18
+	vtbl.8	d2, {d28, d29}, d21
+	veor	d25, d25, d24
+	vtbl.8	d3, {d28, d29}, d20
+	veor	d22, d2, d22
+	veor	d24, d3, d24
+	vtbl.8	d23, {d28, d29}, d23
+	vtbl.8	d25, {d28, d29}, d25
+	veor	d9, d23, d21
+	vtbl.8	d8, {d28, d29}, d22
+	veor	d20, d25, d20
+	vtbl.8	d24, {d28, d29}, d24
+	veor	d25, d8, d19
+	vld1.64	{d0, d1}, [r6]
+	veor	d18, d24, d18
+	vstmia	r0, {d0, d1}
+	add	r0, sp, #288
+	vldmia	r0, {d0, d1}
+	add	r0, sp, #256
+	vld1.64	{d6, d7}, [r4]
+	vld1.64	{d22, d23}, [r9]
+	vtbl.8	d10, {d0, d1}, d9
+	vldmia	r0, {d4, d5}
+	add	r0, sp, #240
+	vtbl.8	d21, {d4, d5}, d9
+	vtbl.8	d11, {d4, d5}, d20
+	vldmia	r0, {d2, d3}
+	add	r0, sp, #272
+	vtbl.8	d19, {d2, d3}, d25
+	vtbl.8	d24, {d2, d3}, d18
+	veor	d13, d19, d21
+	vtbl.8	d20, {d0, d1}, d20
+	veor	d12, d24, d11
+	vldmia	r0, {d0, d1}
+	vld1.64	{d8, d9}, [r12]
+	vtbl.8	d18, {d0, d1}, d18
+	vtbl.8	d25, {d0, d1}, d25
+	ldr	r0, [sp, #304]
+	veor	d5, d25, d10
+	vst1.64	{d16, d17}, [r4]
+	veor	d4, d18, d20
+	vst1.64	{d16, d17}, [r6]
+	vst1.64	{d4, d5}, [r0]
+	ldr	r0, [sp, #308]
+	vst1.64	{d16, d17}, [r12]
+	vst1.64	{d16, d17}, [r9]
+	veor	q8, q6, q2
+	vst1.64	{d12, d13}, [r5]
+	vst1.64	{d4, d5}, [r0]
+	vst1.64	{d16, d17}, [r1]
+35:
+	add	r0, r5, r3
+	vld1.64	{d16, d17}, [r0]
+	add	r0, r10, r3
+	vld1.8	{d18, d19}, [r0]
+	add	r0, r4, r3
+	add	r3, r3, #16
+	vtbl.8	d21, {d16, d17}, d19
+	cmp	r3, #64
+	vtbl.8	d20, {d16, d17}, d18
+	vst1.64	{d20, d21}, [r0]
+	bne	35b
+	add	r0, sp, #168
+	vorr	q0, q15, q15
+	mov	r3, #0
+	vldmia	r0, {d16, d17}
+	add	r0, sp, #288
+	veor	q8, q8, q7
+	vand	q9, q8, q13
+	vshr.u8	q10, q8, #4
+	vtbl.8	d16, {d30, d31}, d19
+	veor	q2, q10, q9
+	vtbl.8	d17, {d28, d29}, d21
+	vtbl.8	d24, {d30, d31}, d18
+	veor	d17, d17, d16
+	vtbl.8	d18, {d28, d29}, d20
+	vtbl.8	d19, {d28, d29}, d5
+	veor	d18, d18, d24
+	vtbl.8	d25, {d28, d29}, d4
+	veor	d16, d19, d16
+	vtbl.8	d10, {d28, d29}, d17
+	veor	d17, d25, d24
+	vtbl.8	d11, {d28, d29}, d18
+	veor	d10, d10, d5
+	vtbl.8	d12, {d28, d29}, d16
+	veor	d27, d11, d4
+	vtbl.8	d13, {d28, d29}, d17
+	veor	d5, d12, d21
+	vldmia	r0, {d30, d31}
+	add	r0, sp, #256
+	veor	d11, d13, d20
+	vld1.64	{d16, d17}, [r6]
+	vld1.64	{d24, d25}, [r4]
+	vld1.64	{d18, d19}, [r9]
+	vtbl.8	d26, {d30, d31}, d10
+	vldmia	r0, {d2, d3}
+	add	r0, sp, #240
+	vtbl.8	d4, {d2, d3}, d10
+	vtbl.8	d10, {d2, d3}, d27
+	vldmia	r0, {d20, d21}
+	add	r0, sp, #272
+	vtbl.8	d12, {d20, d21}, d5
+	vtbl.8	d13, {d20, d21}, d11
+	vtbl.8	d27, {d30, d31}, d27
+	vldmia	r0, {d30, d31}
+	vld1.64	{d20, d21}, [r12]
+	vtbl.8	d11, {d30, d31}, d11
+	vtbl.8	d5, {d30, d31}, d5
+	ldr	r0, [sp, #304]
+	veor	d31, d5, d26
+	vst1.64	{d14, d15}, [r4]
+	veor	d5, d12, d4
+	veor	d30, d11, d27
+	vst1.64	{d14, d15}, [r6]
+	veor	d4, d13, d10
+	vst1.64	{d14, d15}, [r12]
+	veor	q13, q2, q15
+	vst1.64	{d30, d31}, [r0]
+	ldr	r0, [sp, #308]
+	vst1.64	{d14, d15}, [r9]
+	vst1.64	{d4, d5}, [r5]
+	vst1.64	{d30, d31}, [r0]
+	vst1.64	{d26, d27}, [r1]
+36:
+	add	r0, r5, r3
+	vld1.64	{d26, d27}, [r0]
+	add	r0, r10, r3
+	vld1.8	{d30, d31}, [r0]
+	add	r0, r4, r3
+	add	r3, r3, #16
+	vtbl.8	d5, {d26, d27}, d31
+	cmp	r3, #64
+	vtbl.8	d4, {d26, d27}, d30
+	vst1.64	{d4, d5}, [r0]
+	bne	36b
+	add	r0, sp, #184
+	veor	q9, q9, q10
+	veor	q11, q11, q4
+	vld1.64	{d26, d27}, [r12]
+	veor	q9, q9, q12
+	mov	r3, #0
+	vldmia	r0, {d30, d31}
+	add	r0, sp, #152
+	veor	q11, q11, q3
+	vldmia	r0, {d2, d3}
+	add	r0, sp, #200
+	veor	q8, q9, q8
+	veor	q15, q15, q1
+	vldmia	r0, {d2, d3}
+	add	r0, sp, #136
+	vld1.64	{d4, d5}, [r9]
+	veor	q15, q15, q1
+	veor	q10, q2, q13
+	vldmia	r0, {d18, d19}
+	add	r0, sp, #216
+	veor	q9, q11, q9
+	vldmia	r0, {d22, d23}
+	vld1.64	{d26, d27}, [r4]
+	veor	q11, q15, q11
+	veor	q10, q10, q13
+	ldr	r0, [sp, #304]
+	vld1.64	{d24, d25}, [r6]
+	veor	q10, q10, q12
+	vst1.64	{d16, d17}, [r0]
+	ldr	r0, [sp, #308]
+	vst1.64	{d22, d23}, [r6]
+	mov	r6, #0
+	vst1.64	{d18, d19}, [r1]
+	vst1.64	{d22, d23}, [r5]
+	vst1.64	{d20, d21}, [r0]
+	vst1.64	{d22, d23}, [r4]
+	vst1.64	{d22, d23}, [r12]
+	vst1.64	{d22, d23}, [r9]
+37:
+	eor	r0, r6, #1
+	add	r6, r6, #1
+	cmp	r6, #4
+	add	r0, r5, r0, lsl #4
+	vld1.64	{d16, d17}, [r0]
+	add	r0, r5, r3
+	vrev32.8	q9, q8
+	veor	q8, q9, q8
+	vld1.64	{d20, d21}, [r0]
+	add	r0, r4, r3
+	add	r3, r3, #16
+	vrev16.8	q9, q8
+	veor	q9, q10, q9
+	veor	q8, q9, q8
+	vst1.64	{d16, d17}, [r0]
+	bne	37b
+	ldr	r0, [sp, #232]
+	vmov.i8	q13, #0xf
+	vld1.64	{d16, d17}, [r4]
+	vorr	q15, q0, q0
+	mov	r1, lr
+	mov	r6, #0
+	vst1.64	{d16, d17}, [r0]
+	ldr	r0, [sp, #236]
+	vst1.64	{d16, d17}, [r2]
+	vst1.64	{d16, d17}, [lr]
+	vst1.64	{d16, d17}, [r0]
+	ldr	r3, 57f
+38:
+	add	r3, pc, r3
+39:
+	ldr	r0, [r3], #4
+	add	lr, r11, r6
+	vld1.8	{d16, d17}, [lr]
+	add	r0, r4, r0, lsl #4
+	vld1.64	{d18, d19}, [r0]
+	add	r0, r2, r6
+	add	r6, r6, #16
+	vtbl.8	d21, {d18, d19}, d17
+	cmp	r6, #64
+	vtbl.8	d20, {d18, d19}, d16
+	vst1.64	{d20, d21}, [r0]
+	bne	39b
+	ldr	r0, [sp, #236]
+	mov	lr, r1
+	vld1.64	{d2, d3}, [r1]
+	add	r7, r7, #48
+	subs	r8, r8, #64
+	add	r1, r5, #16
+	vld1.64	{d14, d15}, [r0]
+	add	r6, r4, #16
+	ldr	r0, [sp, #232]
+	vld1.64	{d18, d19}, [r2]
+	vld1.64	{d16, d17}, [r0]
+	bne	32b
+	b	41f
+40:
+	vstmia	r0, {d10, d11}
+	add	r0, sp, #96
+	vstmia	r0, {d30, d31}
+	vorr	q15, q6, q6
+41:
+	ldr	r0, [sp, #132]
+	vorr	q0, q15, q15
+	vmov.i8	q6, #0xf
+	add	r3, sp, #312
+	sub	r0, r0, #64
+	str	r0, [sp, #132]
+	ldr	r0, [sp, #128]
+	mov	r7, #0
+	add	r8, r0, #48
+	ldr	r0, [sp, #24]
+	vld1.8	{d20, d21}, [r0]
+	veor	q10, q10, q7
+	vand	q12, q10, q13
+	vshr.u8	q10, q10, #4
+	vtbl.8	d26, {d30, d31}, d25
+	veor	q11, q10, q12
+	vtbl.8	d27, {d28, d29}, d21
+	vtbl.8	d30, {d28, d29}, d23
+	veor	d27, d27, d26
+	ldr	r0, [sp, #20]
+	veor	d26, d30, d26
+	vld1.8	{d4, d5}, [r0]
+	add	r0, sp, #288
+	veor	q15, q2, q8
+	vtbl.8	d27, {d28, d29}, d27
+	vtbl.8	d26, {d28, d29}, d26
+	veor	d16, d27, d23
+	vldmia	r0, {d14, d15}
+	add	r0, sp, #272
+	veor	d17, d26, d21
+	vtbl.8	d16, {d14, d15}, d16
+	vldmia	r0, {d26, d27}
+	vstr	d16, [sp, #216]
+	vtbl.8	d16, {d26, d27}, d17
+	vstr	d16, [sp, #200]
+	vorr	q8, q13, q13
+	vand	q13, q15, q6
+	vshr.u8	q15, q15, #4
+	vtbl.8	d5, {d0, d1}, d26
+	veor	q4, q15, q13
+	vtbl.8	d4, {d28, d29}, d30
+	veor	d4, d4, d5
+	vtbl.8	d4, {d28, d29}, d4
+	veor	d4, d4, d8
+	vtbl.8	d4, {d14, d15}, d4
+	vtbl.8	d6, {d28, d29}, d8
 	veor	d5, d6, d5
 	vtbl.8	d5, {d28, d29}, d5
-	veor	d16, d5, d17
-	vtbl.8	d16, {d0, d1}, d16
-	vtbl.8	d17, {d22, d23}, d8
-	vtbl.8	d5, {d28, d29}, d12
-	veor	d5, d5, d17
-	vldr	d23, 45f
-	vldr	d22, 44f
-	vtbl.8	d5, {d28, d29}, d5
-	vtbl.8	d6, {d28, d29}, d2
-	veor	d2, d5, d2
-	veor	d17, d6, d17
-	veor	d7, d16, d14
-	vtbl.8	d17, {d28, d29}, d17
-	veor	d6, d19, d24
-	veor	d19, d18, d4
-	veor	d17, d17, d12
-	veor	d18, d21, d20
-	vtbl.8	d17, {d30, d31}, d17
-	vtbl.8	d16, {d0, d1}, d2
-	vtbl.8	d21, {d6, d7}, d23
-	vtbl.8	d20, {d6, d7}, d22
-	vldr	d24, [sp, #32]
+	veor	d5, d5, d30
+	vtbl.8	d5, {d16, d17}, d5
+	vtbl.8	d26, {d0, d1}, d27
+	vtbl.8	d27, {d28, d29}, d31
+	veor	d27, d27, d26
+	vtbl.8	d27, {d28, d29}, d27
+	veor	d27, d27, d9
+	vtbl.8	d6, {d14, d15}, d27
+	vtbl.8	d27, {d28, d29}, d9
+	veor	d26, d27, d26
+	vtbl.8	d26, {d28, d29}, d26
+	veor	d26, d26, d31
+	vtbl.8	d7, {d16, d17}, d26
+	ldr	r0, [sp, #36]
+	vld1.8	{d26, d27}, [r0]
+	veor	q9, q13, q9
+	vand	q13, q9, q6
+	vshr.u8	q4, q9, #4
+	vtbl.8	d30, {d0, d1}, d26
+	veor	q5, q4, q13
+	vtbl.8	d18, {d28, d29}, d8
+	veor	d18, d18, d30
+	vtbl.8	d18, {d28, d29}, d18
+	veor	d18, d18, d10
+	vtbl.8	d18, {d14, d15}, d18
+	vtbl.8	d19, {d28, d29}, d10
+	veor	d19, d19, d30
+	vtbl.8	d19, {d28, d29}, d19
+	veor	d19, d19, d8
+	vtbl.8	d19, {d16, d17}, d19
+	vtbl.8	d26, {d0, d1}, d27
+	vtbl.8	d27, {d28, d29}, d9
+	veor	d27, d27, d26
+	vtbl.8	d27, {d28, d29}, d27
+	veor	d27, d27, d11
+	vtbl.8	d27, {d14, d15}, d27
+	vtbl.8	d30, {d28, d29}, d11
+	veor	d26, d30, d26
+	vtbl.8	d26, {d28, d29}, d26
+	veor	d26, d26, d9
+	vtbl.8	d26, {d16, d17}, d26
+	ldr	r0, [sp, #16]
+	vld1.8	{d30, d31}, [r0]
+	veor	q15, q15, q1
+	vand	q1, q15, q6
+	vshr.u8	q15, q15, #4
+	vtbl.8	d8, {d0, d1}, d2
+	veor	q5, q15, q1
+	vtbl.8	d9, {d28, d29}, d30
+	veor	d9, d9, d8
+	vtbl.8	d9, {d28, d29}, d9
+	veor	d9, d9, d10
+	vtbl.8	d9, {d14, d15}, d9
+	vtbl.8	d12, {d28, d29}, d10
+	veor	d8, d12, d8
+	vorr	q6, q0, q0
+	vtbl.8	d8, {d28, d29}, d8
+	veor	d8, d8, d30
+	vtbl.8	d8, {d16, d17}, d8
+	vtbl.8	d2, {d0, d1}, d3
+	vtbl.8	d3, {d28, d29}, d31
+	veor	d3, d3, d2
+	vtbl.8	d3, {d28, d29}, d3
+	veor	d3, d3, d11
+	vtbl.8	d3, {d14, d15}, d3
+	vtbl.8	d10, {d28, d29}, d11
+	veor	d2, d10, d2
+	vtbl.8	d2, {d28, d29}, d2
+	veor	d30, d2, d31
+	vtbl.8	d30, {d16, d17}, d30
+	vtbl.8	d24, {d0, d1}, d24
+	vtbl.8	d25, {d28, d29}, d22
 	veor	d25, d25, d24
-	vldr	d2, [sp, #160]
-	vldr	d3, [sp, #112]
-	veor	d24, d3, d2
-	vtbl.8	d3, {d18, d19}, d23
-	vtbl.8	d2, {d18, d19}, d22
-	veor	d19, d27, d26
-	veor	d18, d16, d17
-	vtbl.8	d17, {d24, d25}, d23
-	vtbl.8	d16, {d24, d25}, d22
-	vtbl.8	d25, {d18, d19}, d23
-	vtbl.8	d24, {d18, d19}, d22
-	ldr	r1, [sp, #156]
-	vst1.64	{d2, d3}, [r5]
-	vst1.64	{d24, d25}, [r1]
-	ldr	r1, [sp, #140]
-	vst1.64	{d2, d3}, [r6]
-	vst1.64	{d2, d3}, [r1]
-	ldr	r1, [sp, #132]
-	vst1.64	{d20, d21}, [r12]
-	vst1.64	{d2, d3}, [r1]
-	ldr	r1, [sp, #136]
-	vst1.64	{d16, d17}, [lr]
-	vst1.64	{d2, d3}, [r1]
-	mov	r1, #0
-	vldmia	r3, {d2, d3}
-	add	r3, sp, #40
-	vldmia	r3, {d4, d5}
-39:
-	add	r3, r5, r1
-	vld1.64	{d16, d17}, [r3]
-	add	r3, r7, r1
-	vld1.64	{d18, d19}, [r3]
-	add	r3, r6, r1
+	vtbl.8	d25, {d28, d29}, d25
+	vtbl.8	d31, {d28, d29}, d20
+	veor	d20, d25, d20
+	veor	d24, d31, d24
+	vldr	d31, 49f
+	vtbl.8	d24, {d28, d29}, d24
+	veor	d22, d24, d22
+	veor	d25, d26, d27
+	vtbl.8	d21, {d14, d15}, d22
+	veor	d23, d30, d3
+	veor	d22, d8, d9
+	veor	d24, d19, d18
+	vtbl.8	d20, {d16, d17}, d20
+	vtbl.8	d19, {d22, d23}, d31
+	vldr	d30, 48f
+	vtbl.8	d18, {d22, d23}, d30
+	veor	d23, d7, d6
+	veor	d22, d5, d4
+	vtbl.8	d27, {d24, d25}, d31
+	vtbl.8	d26, {d24, d25}, d30
+	vldr	d16, [sp, #216]
+	vldr	d17, [sp, #200]
+	veor	d17, d17, d16
+	veor	d16, d20, d21
+	vtbl.8	d21, {d22, d23}, d31
+	vtbl.8	d20, {d22, d23}, d30
+	vtbl.8	d23, {d16, d17}, d31
+	vtbl.8	d22, {d16, d17}, d30
+	ldr	r0, [sp, #304]
+	vst1.64	{d18, d19}, [r1]
+	add	r1, sp, #440
+	vst1.64	{d20, d21}, [r0]
+	ldr	r0, [sp, #308]
+	vst1.64	{d26, d27}, [r5]
+	vst1.64	{d22, d23}, [r0]
+	vmov.i8	q11, #0xf
+	ldr	r0, [sp, #44]
+	vst1.64	{d26, d27}, [r1]
+	vst1.64	{d26, d27}, [r0]
+	ldr	r0, [sp, #28]
+	vst1.64	{d26, d27}, [r0]
+	ldr	r0, [sp, #32]
+	vst1.64	{d26, d27}, [r0]
+	add	r0, sp, #64
+	vldmia	r0, {d0, d1}
+	add	r0, sp, #48
+	vldmia	r0, {d8, d9}
+42:
+	add	r0, r5, r7
+	vld1.64	{d16, d17}, [r0]
+	add	r0, r3, r7
+	vld1.64	{d18, d19}, [r0]
+	add	r0, r1, r7
 	veor	q8, q9, q8
-	add	r1, r1, #16
-	cmp	r1, #64
-	vand	q9, q8, q5
+	add	r7, r7, #16
+	cmp	r7, #64
+	vand	q9, q8, q11
 	vshr.u8	q8, q8, #4
-	vtbl.8	d20, {d2, d3}, d19
-	vtbl.8	d21, {d4, d5}, d17
-	vtbl.8	d18, {d2, d3}, d18
+	vtbl.8	d20, {d0, d1}, d19
+	vtbl.8	d21, {d8, d9}, d17
+	vtbl.8	d18, {d0, d1}, d18
 	veor	d21, d21, d20
-	vtbl.8	d16, {d4, d5}, d16
+	vtbl.8	d16, {d8, d9}, d16
 	veor	d20, d16, d18
-	vst1.64	{d20, d21}, [r3]
-	bne	39b
-	ldr	r1, [sp, #136]
-	mov	r3, r8
-	vld1.64	{d22, d23}, [r6]
-	cmp	r8, #0
+	vst1.64	{d20, d21}, [r0]
+	bne	42b
+	add	r0, sp, #96
 	vld1.64	{d16, d17}, [r1]
-	ldr	r1, [sp, #132]
-	vldr	d6, 46f
-	vld1.64	{d18, d19}, [r1]
-	ldr	r1, [sp, #140]
-	vld1.64	{d20, d21}, [r1]
-	vzip.32	q9, q8
-	vzip.32	q11, q10
-	ldr	r1, [sp, #108]
-	ldr	r8, [sp, #176]
-	vtbl.8	d25, {d18}, d6
-	vtbl.8	d24, {d22}, d6
-	vtbl.8	d19, {d19}, d6
-	vtbl.8	d18, {d23}, d6
-	vtbl.8	d23, {d17}, d6
-	vtbl.8	d17, {d16}, d6
-	vst1.8	{d24, d25}, [r1]
-	ldr	r1, [sp, #148]
-	vtbl.8	d16, {d20}, d6
-	vst1.8	{d18, d19}, [r1]!
-	vtbl.8	d22, {d21}, d6
-	vst1.8	{d16, d17}, [r1]!
-	vst1.8	{d22, d23}, [r1]
-	add	r1, sp, #88
-	vldmia	r1, {d6, d7}
-	add	r1, sp, #72
-	vldr	d22, 43f
-	vldmia	r1, {d8, d9}
-	bne	25b
-40:
-	add	sp, sp, #624
+	mov	r3, #0
+	vldmia	r0, {d30, d31}
+	add	r0, sp, #80
+	vst1.64	{d16, d17}, [r4]
+	vst1.64	{d16, d17}, [r6]
+	vst1.64	{d16, d17}, [r12]
+	vst1.64	{d16, d17}, [r9]
+	vldmia	r0, {d10, d11}
+	ldr	r7, 58f
+43:
+	add	r7, pc, r7
+44:
+	add	r0, r1, r3
+	vld1.64	{d16, d17}, [r0]
+	add	r0, r7, r3
+	vld1.8	{d18, d19}, [r0]
+	add	r0, r4, r3
+	add	r3, r3, #16
+	vtbl.8	d21, {d16, d17}, d19
+	cmp	r3, #64
+	vtbl.8	d20, {d16, d17}, d18
+	vst1.64	{d20, d21}, [r0]
+	bne	44b
+	vld1.64	{d16, d17}, [r9]
+	vld1.64	{d2, d3}, [r12]
+	vorr	d4, d17, d17
+	vld1.64	{d6, d7}, [r6]
+	vld1.64	{d18, d19}, [r4]
+	vorr	d5, d18, d18
+	vldr	d21, 50f
+	vorr	d20, d7, d7
+	vtbl.8	d23, {d3, d4}, d21
+	vldr	d26, 51f
+	vtbl.8	d22, {d5, d6}, d21
+	vtbl.8	d25, {d3, d4}, d26
+	vorr	d3, d16, d16
+	vtbl.8	d24, {d5, d6}, d26
+	vtbl.8	d17, {d2, d3}, d26
+	vtbl.8	d16, {d19, d20}, d26
+	vtbl.8	d27, {d2, d3}, d21
+	vtbl.8	d26, {d19, d20}, d21
+	ldr	r0, [sp, #112]
+	vst1.8	{d22, d23}, [r0]
+	ldr	r0, [sp, #128]
+	vst1.8	{d24, d25}, [r0]!
+	vst1.8	{d26, d27}, [r0]!
+	vst1.8	{d16, d17}, [r0]
+	ldr	r0, [sp, #132]
+	cmp	r0, #0
+	bne	26b
+45:
+	add	sp, sp, #696
 	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
-41:
+46:
 	mov	r1, #19
 	udf	#0
-42:
+47:
 	mov	r1, #19
 	udf	#0
 	.p2align	3
-43:
-	.byte	0
-	.byte	2
-	.byte	4
-	.byte	6
-	.byte	1
-	.byte	3
-	.byte	5
-	.byte	7
-44:
+48:
 	.byte	0
 	.byte	5
 	.byte	10
@@ -1037,7 +1109,7 @@
 	.byte	9
 	.byte	14
 	.byte	3
-45:
+49:
 	.byte	8
 	.byte	13
 	.byte	2
@@ -1046,38 +1118,59 @@
 	.byte	1
 	.byte	6
 	.byte	11
-46:
-	.byte	0
-	.byte	4
-	.byte	1
-	.byte	5
-	.byte	2
-	.byte	6
-	.byte	3
-	.byte	7
-47:
-	.long	52f-(2b+8)
-48:
-	.long	53f-(3b+8)
-49:
-	.long	54f-(27b+8)
 50:
-	.long	55f-(29b+8)
+	.byte	0
+	.byte	12
+	.byte	1
+	.byte	13
+	.byte	2
+	.byte	14
+	.byte	3
+	.byte	15
 51:
-	.long	54f-(36b+8)
-	.p2align	4
+	.byte	4
+	.byte	8
+	.byte	5
+	.byte	9
+	.byte	6
+	.byte	10
+	.byte	7
+	.byte	11
 52:
+	.long	59f-(2b+8)
+53:
+	.long	60f-(3b+8)
+54:
+	.long	61f-(4b+8)
+55:
+	.long	62f-(28b+8)
+56:
+	.long	63f-(29b+8)
+57:
+	.long	62f-(38b+8)
+58:
+	.long	64f-(43b+8)
+	.p2align	4
+59:
+	.ascii	"\000\002\004\006\001\003\005\007\b\n\f\016\t\013\r\017\001\003\005\007\000\002\004\006\t\013\r\017\b\n\f\016\b\n\f\016\t\013\r\017\000\002\004\006\001\003\005\007\t\013\r\017\b\n\f\016\001\003\005\007\000\002\004\006"
+	.p2align	2
+	.p2align	4
+60:
 	.ascii	"\000\005\n\017\004\t\016\003\b\r\002\007\f\001\006\013\005\n\017\000\t\016\003\004\r\002\007\b\001\006\013\f\n\017\000\005\016\003\004\t\002\007\b\r\006\013\f\001\017\000\005\n\003\004\t\016\007\b\r\002\013\f\001\006"
 	.p2align	2
 	.p2align	4
-53:
+61:
 	.asciz	"\000\003\002\001\004\007\006\005\b\013\n\t\f\017\016\r\003\002\001\000\007\006\005\004\013\n\t\b\017\016\r\f\000\003\002\001\004\007\006\005\b\013\n\t\f\017\016\r\007\006\005\004\013\n\t\b\017\016\r\f\003\002\001"
 	.p2align	2
 	.p2align	4
-54:
+62:
 	.asciz	"\000\000\000\000\003\000\000\000\002\000\000\000\001\000\000"
 	.p2align	2
 	.p2align	4
-55:
-	.ascii	"\000\001\002\003\004\005\006\007\b\t\n\013\f\r\016\017\000\001\002\003\004\005\006\007\b\t\n\013\f\r\016\017\000\001\002\003\004\005\006\007\b\t\n\013\f\r\016\017\004\005\006\007\b\t\n\013\f\r\016\017\000\001\002\003"
+63:
+	.ascii	"\000\001\002\003\004\005\006\007\b\t\n\013\f\r\016\017\f\r\016\017\b\t\n\013\004\005\006\007\000\001\002\003\b\t\n\013\f\r\016\017\000\001\002\003\004\005\006\007\000\001\002\003\f\r\016\017\b\t\n\013\004\005\006\007"
+	.p2align	2
+	.p2align	4
+64:
+	.ascii	"\000\001\002\003\004\005\006\007\b\t\n\013\f\r\016\017\004\005\006\007\000\001\002\003\f\r\016\017\b\t\n\013\b\t\n\013\f\r\016\017\000\001\002\003\004\005\006\007\f\r\016\017\b\t\n\013\004\005\006\007\000\001\002\003"
 	.p2align	2

@@ -4,51 +4,50 @@
 	vpush	{d8, d9, d10, d11, d12, d13, d14, d15}
 	sub	sp, sp, #376
 	cmp	r2, #15
-	str	r1, [sp, #36]
+	str	r1, [sp, #8]
 	bls	12f
-	sub	r12, r2, #16
-	sub	lr, r2, #32
-	cmp	lr, r12
+	mov	r11, r3
+	sub	r1, r2, #16
+	sub	r3, r2, #32
+	cmp	r3, r1
 	bhi	13f
 	ldr	r0, [sp, #480]
-	bics	r6, r0, #-2147483633
+	bics	r10, r0, #-2147483633
 	beq	11f
-	mov	r11, r3
-	ldr	r3, [sp, #36]
+	ldr	r2, [sp, #8]
 	add	r7, sp, #248
+	add	r6, r7, #16
+	add	r12, sp, #56
+	add	r1, r2, r1
+	str	r1, [sp, #36]
+	add	r1, r2, r3
 	add	r5, sp, #120
-	add	r1, r3, r12
 	str	r1, [sp, #32]
-	add	r1, r3, lr
-	add	r9, r7, #16
-	str	r1, [sp, #28]
-	add	r1, r9, #32
+	add	r1, r6, #32
+	add	lr, r12, #16
 	str	r1, [sp, #52]
-	add	r1, r9, #16
+	add	r1, r6, #16
 	add	r8, r5, #16
 	str	r1, [sp, #48]
 	add	r1, r8, #32
-	add	r2, sp, #56
-	str	r1, [sp, #24]
+	add	r2, lr, #32
+	str	r1, [sp, #28]
 	add	r1, r8, #16
-	str	r1, [sp, #20]
-	bic	r1, lr, #15
-	add	r3, r2, #16
-	str	r1, [sp, #16]
-	add	r1, r3, #32
-	str	r1, [sp, #12]
-	add	r1, r3, #16
-	str	r1, [sp, #8]
-	ldr	lr, 32f
+	str	r2, [sp, #16]
+	add	r2, lr, #16
+	str	r1, [sp, #24]
+	str	r2, [sp, #12]
 	add	r0, sp, #312
+	ldr	lr, 32f
 	add	r4, r0, #16
 	vldr	d17, 14f
-	vldr	d21, 16f
 	vmov.i8	q9, #0xf
+	vldr	d21, 16f
+	bic	r6, r3, #15
 	vldr	d23, 18f
 	add	r9, r4, #32
 	vldr	d25, 20f
-	add	r10, r4, #16
+	add	r1, r4, #16
 	vldr	d27, 22f
 	add	r8, sp, #184
 	vldr	d29, 23f
@@ -66,55 +65,56 @@
 	vldr	d31, 27f
 	vldr	d0, 29f
 	vldr	d2, 31f
+	str	r6, [sp, #20]
 3:
-	ldr	r1, [sp, #32]
-	str	r6, [sp, #40]
-	vld1.8	{d4, d5}, [r1]
-	add	r1, r2, #16
-	vst1.64	{d4, d5}, [r1]
-	ldr	r1, [sp, #8]
+	ldr	r2, [sp, #36]
+	mov	r3, #0
+	vld1.8	{d4, d5}, [r2]
+	add	r2, r12, #16
 	vst1.64	{d4, d5}, [r2]
-	vst1.64	{d4, d5}, [r1]
-	ldr	r1, [sp, #12]
-	str	r11, [sp, #44]
-	vst1.64	{d4, d5}, [r1]
-	add	r1, r5, #16
+	ldr	r2, [sp, #12]
+	vst1.64	{d4, d5}, [r12]
+	vst1.64	{d4, d5}, [r2]
+	ldr	r2, [sp, #16]
+	vst1.64	{d4, d5}, [r2]
+	add	r2, r5, #16
 	vld1.8	{d4, d5}, [r11]
-	vst1.64	{d4, d5}, [r1]
-	ldr	r1, [sp, #20]
+	vst1.64	{d4, d5}, [r2]
+	ldr	r2, [sp, #24]
 	vst1.64	{d4, d5}, [r0]
-	vst1.64	{d4, d5}, [r1]
-	ldr	r1, [sp, #24]
+	vst1.64	{d4, d5}, [r2]
+	ldr	r2, [sp, #28]
 	vst1.64	{d4, d5}, [r4]
 	vst1.64	{d4, d5}, [r1]
-	mov	r1, #0
-	vst1.64	{d4, d5}, [r10]
 	vst1.64	{d4, d5}, [r9]
 	vst1.64	{d4, d5}, [r5]
+	vst1.64	{d4, d5}, [r2]
 4:
-	add	r3, r0, r1
-	vld1.64	{d4, d5}, [r3]
-	add	r3, r5, r1
+	add	r2, r0, r3
+	vld1.64	{d4, d5}, [r2]
+	add	r2, r5, r3
 	vand	q3, q2, q9
-	add	r1, r1, #16
+	add	r3, r3, #16
 	vshr.u8	q2, q2, #4
-	cmp	r1, #64
+	cmp	r3, #64
 	vtbl.8	d8, {d16, d17}, d7
 	vtbl.8	d9, {d20, d21}, d5
 	vtbl.8	d6, {d16, d17}, d6
 	veor	d9, d9, d8
 	vtbl.8	d4, {d20, d21}, d4
 	veor	d8, d4, d6
-	vst1.64	{d8, d9}, [r3]
+	vst1.64	{d8, d9}, [r2]
 	bne	4b
-	ldr	r11, [sp, #16]
-	ldr	r3, [sp, #36]
 	vld1.64	{d4, d5}, [r5]
-	cmp	r11, #0
+	cmp	r6, #0
+	str	r10, [sp, #40]
+	str	r11, [sp, #44]
 	beq	9f
+	ldr	r3, [sp, #8]
+	mov	r11, r6
 5:
 	vld1.8	{d6, d7}, [r3]
-	add	r1, r7, #16
+	add	r2, r7, #16
 	veor	q3, q3, q2
 	mov	r6, #0
 	vand	q4, q3, q9
@@ -133,25 +133,25 @@
 	vtbl.8	d7, {d24, d25}, d7
 	vtbl.8	d13, {d24, d25}, d13
 	vtbl.8	d12, {d24, d25}, d12
-	vst1.64	{d4, d5}, [r1]
+	vst1.64	{d4, d5}, [r2]
 	vtbl.8	d14, {d24, d25}, d6
-	ldr	r1, [sp, #48]
+	ldr	r2, [sp, #48]
 	veor	d6, d7, d9
 	vst1.64	{d4, d5}, [r7]
 	veor	d7, d13, d8
 	veor	d8, d14, d11
-	vst1.64	{d4, d5}, [r1]
+	vst1.64	{d4, d5}, [r2]
 	veor	d9, d12, d10
-	ldr	r1, [sp, #52]
-	vst1.64	{d4, d5}, [r1]
-	ldr	r1, 33f
+	ldr	r2, [sp, #52]
+	vst1.64	{d4, d5}, [r2]
+	ldr	r10, 33f
 6:
-	add	r1, pc, r1
+	add	r10, pc, r10
 7:
-	vld1.8	{d10, d11}, [r1]!
-	add	r12, r7, r6
+	vld1.8	{d10, d11}, [r10]!
+	add	r2, r7, r6
 	add	r6, r6, #16
-	vld1.8	{d12, d13}, [r1]!
+	vld1.8	{d12, d13}, [r10]!
 	cmp	r6, #64
 	vtbl.8	d14, {d10, d11}, d6
 	vtbl.8	d15, {d12, d13}, d8
@@ -159,26 +159,26 @@
 	vtbl.8	d11, {d12, d13}, d9
 	veor	d13, d15, d14
 	veor	d12, d11, d10
-	vst1.64	{d12, d13}, [r12]
+	vst1.64	{d12, d13}, [r2]
 	bne	7b
-	mov	r1, #0
+	mov	r6, #0
 	vst1.64	{d4, d5}, [r4]
-	vst1.64	{d4, d5}, [r10]
+	vst1.64	{d4, d5}, [r1]
 	vst1.64	{d4, d5}, [r9]
 	vst1.64	{d4, d5}, [r0]
 8:
-	add	r6, r7, r1
-	vld1.64	{d4, d5}, [r6]
-	add	r6, lr, r1
-	vld1.8	{d6, d7}, [r6]
-	add	r6, r0, r1
-	add	r1, r1, #16
+	add	r2, r7, r6
+	vld1.64	{d4, d5}, [r2]
+	add	r2, lr, r6
+	vld1.8	{d6, d7}, [r2]
+	add	r2, r0, r6
+	add	r6, r6, #16
 	vtbl.8	d9, {d4, d5}, d7
-	cmp	r1, #64
+	cmp	r6, #64
 	vtbl.8	d8, {d4, d5}, d6
-	vst1.64	{d8, d9}, [r6]
+	vst1.64	{d8, d9}, [r2]
 	bne	8b
-	vld1.64	{d4, d5}, [r10]
+	vld1.64	{d4, d5}, [r1]
 	add	r3, r3, #16
 	subs	r11, r11, #16
 	vld1.64	{d6, d7}, [r9]
@@ -189,17 +189,17 @@
 	veor	q2, q2, q4
 	bne	5b
 9:
-	ldr	r1, [sp, #28]
+	ldr	r2, [sp, #32]
 	mov	r3, #0
-	ldr	r6, [sp, #40]
-	vld1.8	{d6, d7}, [r1]
-	add	r1, r5, #16
+	ldr	r10, [sp, #40]
+	vld1.8	{d6, d7}, [r2]
+	add	r2, r5, #16
 	veor	q2, q3, q2
-	sub	r6, r6, #16
-	ldr	r12, [sp, #44]
+	sub	r10, r10, #16
+	ldr	r6, [sp, #44]
 	vand	q3, q2, q9
 	vshr.u8	q2, q2, #4
-	add	r11, r12, #16
+	add	r11, r6, #16
 	vtbl.8	d8, {d22, d23}, d7
 	veor	q5, q2, q3
 	vtbl.8	d9, {d24, d25}, d5
@@ -219,29 +219,29 @@
 	vtbl.8	d6, {d24, d25}, d6
 	veor	d7, d7, d10
 	veor	d4, d6, d4
-	vld1.64	{d12, d13}, [r1]!
+	vld1.64	{d12, d13}, [r2]!
 	vtbl.8	d9, {d28, d29}, d9
 	vtbl.8	d8, {d26, d27}, d8
 	vtbl.8	d5, {d28, d29}, d7
 	veor	d9, d8, d9
 	vtbl.8	d4, {d26, d27}, d4
 	veor	d8, d4, d5
-	vld1.64	{d6, d7}, [r1]!
-	vld1.64	{d4, d5}, [r1]
-	mov	r1, r4
+	vld1.64	{d6, d7}, [r2]!
+	vld1.64	{d4, d5}, [r2]
+	mov	r2, r4
 	vtbl.8	d11, {d8, d9}, d30
 	vtbl.8	d10, {d8, d9}, d31
-	vst1.64	{d12, d13}, [r1]!
-	vst1.64	{d6, d7}, [r1]!
-	vst1.64	{d4, d5}, [r1]
+	vst1.64	{d12, d13}, [r2]!
+	vst1.64	{d6, d7}, [r2]!
+	vst1.64	{d4, d5}, [r2]
 	vst1.64	{d10, d11}, [r0]
 	vst1.64	{d10, d11}, [r8]
 10:
-	add	r1, r0, r3
-	vld1.64	{d4, d5}, [r1]
-	add	r1, r2, r3
-	vld1.64	{d6, d7}, [r1]
-	add	r1, r8, r3
+	add	r2, r0, r3
+	vld1.64	{d4, d5}, [r2]
+	add	r2, r12, r3
+	vld1.64	{d6, d7}, [r2]
+	add	r2, r8, r3
 	veor	q2, q3, q2
 	add	r3, r3, #16
 	cmp	r3, #64
@@ -253,11 +253,12 @@
 	veor	d9, d9, d8
 	vtbl.8	d4, {d2, d3}, d4
 	veor	d8, d4, d6
-	vst1.64	{d8, d9}, [r1]
+	vst1.64	{d8, d9}, [r2]
 	bne	10b
 	vld1.64	{d4, d5}, [r8]
-	cmp	r6, #0
-	vst1.8	{d4, d5}, [r12]
+	cmp	r10, #0
+	vst1.8	{d4, d5}, [r6]
+	ldr	r6, [sp, #20]
 	bne	3b
 11:
 	add	sp, sp, #376

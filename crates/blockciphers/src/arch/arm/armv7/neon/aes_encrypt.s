@@ -2,102 +2,100 @@
 	push	{r4, r5, r6, r7, r8, r9, r10, r11, lr}
 	sub	sp, sp, #4
 	vpush	{d8, d9, d10, d11, d12, d13, d14, d15}
-	sub	sp, sp, #376
+	sub	sp, sp, #392
 	cmp	r2, #15
-	str	r1, [sp, #36]
-	bls	10f
-	mov	lr, r3
-	sub	r3, r2, #16
-	sub	r1, r2, #32
-	cmp	r1, r3
-	bhi	11f
-	ldr	r0, [sp, #480]
-	bics	r0, r0, #-2147483633
-	str	r0, [sp, #44]
-	beq	9f
-	ldr	r2, [sp, #36]
-	add	r5, sp, #120
-	add	r6, r5, #16
-	add	r10, sp, #56
-	add	r3, r2, r3
-	add	r2, r2, r1
-	add	r7, sp, #248
-	str	r2, [sp, #28]
-	add	r2, r6, #32
-	str	r2, [sp, #24]
-	add	r2, r6, #16
-	bic	r1, r1, #15
-	add	r8, r10, #16
-	add	r9, r7, #16
-	str	r2, [sp, #20]
-	add	r2, r9, #32
-	str	r1, [sp, #16]
-	add	r1, r8, #32
-	str	r2, [sp, #52]
-	add	r2, r9, #16
-	str	r1, [sp, #12]
-	add	r1, r8, #16
-	str	r3, [sp, #32]
-	add	r0, sp, #312
-	str	r2, [sp, #48]
-	add	r4, r0, #16
 	str	r1, [sp, #8]
-	vmov.i8	q6, #0xf
-	ldr	r1, 34f
+	bls	10f
+	sub	r1, r2, #16
+	sub	r6, r2, #32
+	cmp	r6, r1
+	bhi	11f
+	ldr	r0, [sp, #496]
+	bics	r9, r0, #-2147483633
+	beq	9f
+	mov	lr, r3
+	ldr	r3, [sp, #8]
+	add	r5, sp, #136
+	add	r7, sp, #264
+	add	r1, r3, r1
+	str	r1, [sp, #36]
+	add	r1, r3, r6
+	add	r12, r5, #16
+	str	r1, [sp, #32]
+	add	r1, r12, #32
+	str	r1, [sp, #28]
+	add	r1, r12, #16
+	add	r10, r7, #16
+	add	r2, sp, #72
+	str	r1, [sp, #24]
+	add	r1, r10, #32
+	str	r1, [sp, #68]
+	add	r1, r10, #16
+	add	r8, r2, #16
+	str	r1, [sp, #64]
+	add	r1, r8, #32
+	str	r1, [sp, #16]
+	add	r1, r8, #16
+	str	r1, [sp, #12]
+	ldr	r10, 34f
+	add	r0, sp, #328
+	add	r4, r0, #16
+	vldr	d17, 15f
+	vldr	d21, 17f
+	vmov.i8	q7, #0xf
+	vldr	d23, 19f
+	bic	r3, r6, #15
+	vldr	d25, 21f
 	add	r11, r4, #32
-	vldr	d17, 14f
+	vldr	d27, 14f
 	add	r12, r4, #16
-	vldr	d21, 16f
-	add	r8, sp, #184
-	vldr	d23, 18f
+	vldr	d29, 26f
+	add	r8, sp, #200
+	vldr	d1, 12f
 2:
-	add	r1, pc, r1
-	vldr	d25, 20f
-	vldr	d27, 28f
-	vldr	d29, 25f
-	vldr	d1, 13f
-	vldr	d3, 12f
-	vldr	d5, 22f
-	vldr	d7, 24f
-	vldr	d16, 15f
-	vldr	d20, 17f
-	vldr	d22, 19f
-	vldr	d24, 21f
-	vldr	d28, 26f
+	add	r10, pc, r10
+	vldr	d3, 13f
+	vldr	d5, 23f
+	vldr	d7, 25f
+	vldr	d16, 16f
+	vldr	d20, 18f
+	vldr	d22, 20f
+	vldr	d24, 22f
+	vldr	d28, 27f
 	vldr	d26, 29f
 	vldr	d0, 32f
 	vldr	d2, 33f
-	vldr	d4, 23f
-	vldr	d6, 27f
+	vldr	d4, 24f
+	vldr	d6, 28f
+	str	r3, [sp, #20]
 3:
-	ldr	r2, [sp, #32]
+	ldr	r1, [sp, #36]
 	mov	r6, #0
-	str	lr, [sp, #40]
-	vld1.8	{d8, d9}, [r2]
-	add	r2, r10, #16
+	vld1.8	{d8, d9}, [r1]
+	add	r1, r2, #16
+	vst1.64	{d8, d9}, [r1]
+	ldr	r1, [sp, #12]
 	vst1.64	{d8, d9}, [r2]
-	ldr	r2, [sp, #8]
-	vst1.64	{d8, d9}, [r10]
-	vst1.64	{d8, d9}, [r2]
-	ldr	r2, [sp, #12]
-	vst1.64	{d8, d9}, [r2]
-	add	r2, r5, #16
+	vst1.64	{d8, d9}, [r1]
+	ldr	r1, [sp, #16]
+	vst1.64	{d8, d9}, [r1]
+	add	r1, r5, #16
 	vld1.8	{d8, d9}, [lr]
-	vst1.64	{d8, d9}, [r2]
-	ldr	r2, [sp, #20]
+	vst1.64	{d8, d9}, [r1]
+	ldr	r1, [sp, #24]
 	vst1.64	{d8, d9}, [r0]
-	vst1.64	{d8, d9}, [r2]
-	ldr	r2, [sp, #24]
+	vst1.64	{d8, d9}, [r1]
+	ldr	r1, [sp, #28]
 	vst1.64	{d8, d9}, [r4]
 	vst1.64	{d8, d9}, [r12]
 	vst1.64	{d8, d9}, [r11]
 	vst1.64	{d8, d9}, [r5]
-	vst1.64	{d8, d9}, [r2]
+	vst1.64	{d8, d9}, [r1]
 4:
-	add	r2, r0, r6
-	vld1.64	{d18, d19}, [r2]
-	add	r2, r5, r6
-	vand	q15, q9, q6
+	add	r1, r0, r6
+	vld1.64	{d18, d19}, [r1]
+	add	r1, r5, r6
+	vand	q15, q9, q7
 	add	r6, r6, #16
 	vshr.u8	q9, q9, #4
 	cmp	r6, #64
@@ -107,77 +105,78 @@
 	veor	d9, d9, d8
 	vtbl.8	d18, {d20, d21}, d18
 	veor	d8, d18, d30
-	vst1.64	{d8, d9}, [r2]
+	vst1.64	{d8, d9}, [r1]
 	bne	4b
-	ldr	lr, [sp, #16]
-	ldr	r6, [sp, #36]
 	vld1.64	{d8, d9}, [r5]
-	cmp	lr, #0
+	cmp	r3, #0
+	str	r9, [sp, #40]
+	str	lr, [sp, #60]
 	beq	7f
+	ldr	r6, [sp, #8]
+	mov	lr, r3
 5:
-	vld1.8	{d30, d31}, [r6]
-	vmov.i8	q9, #0xf
-	veor	q15, q15, q4
+	vld1.8	{d10, d11}, [r6]
 	mov	r3, #0
-	vand	q6, q15, q9
-	vshr.u8	q5, q15, #4
-	vtbl.8	d30, {d22, d23}, d13
-	veor	q7, q5, q6
-	vtbl.8	d31, {d24, d25}, d11
-	vtbl.8	d18, {d24, d25}, d15
-	veor	d31, d31, d30
+	veor	q5, q5, q4
+	vand	q6, q5, q7
+	vshr.u8	q5, q5, #4
+	vtbl.8	d14, {d22, d23}, d13
+	veor	q15, q5, q6
+	vtbl.8	d15, {d24, d25}, d11
+	vtbl.8	d18, {d24, d25}, d31
 	vtbl.8	d19, {d22, d23}, d12
-	veor	d18, d18, d30
+	veor	d13, d15, d14
+	veor	d18, d18, d14
 	vtbl.8	d12, {d24, d25}, d10
-	vtbl.8	d13, {d24, d25}, d14
-	vtbl.8	d30, {d24, d25}, d31
-	veor	d31, d12, d19
-	veor	d19, d13, d19
+	vtbl.8	d15, {d24, d25}, d30
+	veor	d12, d12, d19
+	veor	d19, d15, d19
+	vtbl.8	d13, {d24, d25}, d13
 	vtbl.8	d18, {d24, d25}, d18
-	veor	d30, d30, d15
-	vtbl.8	d31, {d24, d25}, d31
+	veor	d13, d13, d31
+	vtbl.8	d12, {d24, d25}, d12
 	veor	d18, d18, d11
 	vtbl.8	d19, {d24, d25}, d19
-	veor	d31, d31, d14
+	veor	d30, d12, d30
 	veor	d19, d19, d10
-	vtbl.8	d12, {d28, d29}, d30
-	vtbl.8	d30, {d4, d5}, d30
-	vtbl.8	d13, {d6, d7}, d18
-	vtbl.8	d10, {d4, d5}, d31
+	vtbl.8	d14, {d28, d29}, d13
+	vtbl.8	d13, {d4, d5}, d13
+	vtbl.8	d31, {d6, d7}, d18
+	vtbl.8	d10, {d4, d5}, d30
+	veor	d13, d31, d13
 	vtbl.8	d11, {d6, d7}, d19
-	vtbl.8	d31, {d28, d29}, d31
+	vtbl.8	d30, {d28, d29}, d30
+	veor	d12, d11, d10
 	vtbl.8	d19, {d26, d27}, d19
 	vtbl.8	d18, {d26, d27}, d18
-	ldr	r2, [sp, #48]
-	veor	d15, d18, d12
+	ldr	r1, [sp, #64]
+	veor	d15, d18, d14
 	vst1.64	{d8, d9}, [r0]
-	veor	d14, d19, d31
-	veor	d13, d13, d30
+	veor	d14, d19, d30
 	vst1.64	{d8, d9}, [r4]
-	veor	d12, d11, d10
-	vst1.64	{d14, d15}, [r2]
 	veor	q9, q6, q7
-	ldr	r2, [sp, #52]
+	vst1.64	{d14, d15}, [r1]
+	ldr	r1, [sp, #68]
 	vst1.64	{d8, d9}, [r12]
-	vst1.64	{d14, d15}, [r2]
-	add	r2, r7, #16
+	vst1.64	{d14, d15}, [r1]
+	add	r1, r7, #16
 	vst1.64	{d8, d9}, [r11]
 	vst1.64	{d12, d13}, [r7]
-	vst1.64	{d18, d19}, [r2]
+	vst1.64	{d18, d19}, [r1]
 6:
 	add	r9, r7, r3
-	add	r2, r1, r3
-	vld1.8	{d30, d31}, [r2]
-	add	r2, r0, r3
+	add	r1, r10, r3
+	vld1.8	{d30, d31}, [r1]
+	add	r1, r0, r3
 	add	r3, r3, #16
 	vld1.64	{d18, d19}, [r9]
 	cmp	r3, #64
 	vtbl.8	d9, {d18, d19}, d31
 	vtbl.8	d8, {d18, d19}, d30
-	vst1.64	{d8, d9}, [r2]
+	vst1.64	{d8, d9}, [r1]
 	bne	6b
 	vld1.64	{d18, d19}, [r12]
-	vmov.i8	q6, #0xf
+	vmov.i8	q7, #0xf
 	add	r6, r6, #16
 	subs	lr, lr, #16
 	vld1.64	{d30, d31}, [r11]
@@ -188,67 +187,68 @@
 	veor	q4, q9, q4
 	bne	5b
 7:
-	ldr	r2, [sp, #44]
-	add	r3, r5, #16
+	ldr	r1, [sp, #32]
+	add	r6, sp, #40
 	ldr	r9, [sp, #40]
-	mov	r6, #0
-	sub	r2, r2, #16
-	str	r2, [sp, #44]
-	ldr	r2, [sp, #28]
-	add	lr, r9, #16
-	vldr	d18, 30f
-	vld1.8	{d10, d11}, [r2]
-	veor	q4, q5, q4
-	vand	q5, q4, q6
-	vshr.u8	q4, q4, #4
-	vtbl.8	d12, {d22, d23}, d11
-	veor	q7, q4, q5
-	vtbl.8	d13, {d24, d25}, d9
-	vtbl.8	d30, {d24, d25}, d15
-	veor	d13, d13, d12
-	vtbl.8	d10, {d22, d23}, d10
-	veor	d30, d30, d12
-	vtbl.8	d11, {d24, d25}, d8
-	vtbl.8	d31, {d24, d25}, d14
-	veor	d11, d11, d10
-	veor	d31, d31, d10
-	vtbl.8	d12, {d24, d25}, d13
-	vtbl.8	d30, {d24, d25}, d30
-	vtbl.8	d10, {d24, d25}, d11
-	veor	d11, d12, d15
-	veor	d30, d30, d9
+	vld1.8	{d18, d19}, [r1]
+	add	r1, r5, #16
+	veor	q9, q9, q4
+	sub	r9, r9, #16
+	ldr	r3, [sp, #60]
+	vand	q15, q9, q7
+	vshr.u8	q9, q9, #4
+	add	lr, r3, #16
+	vtbl.8	d8, {d22, d23}, d31
+	veor	q5, q9, q15
+	vtbl.8	d9, {d24, d25}, d19
+	vtbl.8	d12, {d24, d25}, d11
+	veor	d9, d9, d8
+	vtbl.8	d30, {d22, d23}, d30
+	veor	d8, d12, d8
+	vtbl.8	d31, {d24, d25}, d18
+	vtbl.8	d13, {d24, d25}, d10
+	veor	d31, d31, d30
+	veor	d30, d13, d30
+	vtbl.8	d9, {d24, d25}, d9
+	vtbl.8	d8, {d24, d25}, d8
+	veor	d9, d9, d11
 	vtbl.8	d31, {d24, d25}, d31
-	veor	d10, d10, d14
-	veor	d31, d31, d8
-	vld1.64	{d12, d13}, [r3]!
-	vtbl.8	d11, {d28, d29}, d11
-	vtbl.8	d30, {d26, d27}, d30
-	vtbl.8	d8, {d28, d29}, d10
-	veor	d11, d30, d11
-	vtbl.8	d31, {d26, d27}, d31
-	veor	d10, d31, d8
-	vld1.64	{d14, d15}, [r3]!
-	vld1.64	{d30, d31}, [r3]
-	mov	r3, r4
-	vtbl.8	d9, {d10, d11}, d18
-	vldr	d18, 31f
-	vtbl.8	d8, {d10, d11}, d18
-	vst1.64	{d12, d13}, [r3]!
-	vmov.i8	q6, #0xf
-	vst1.64	{d14, d15}, [r3]!
-	vst1.64	{d30, d31}, [r3]
-	vst1.64	{d8, d9}, [r0]
-	vst1.64	{d8, d9}, [r8]
+	veor	d8, d8, d19
+	vtbl.8	d30, {d24, d25}, d30
+	veor	d31, d31, d10
+	vld1.64	{d12, d13}, [r1]!
+	veor	d18, d30, d18
+	vstmia	r6, {d12, d13}
+	vtbl.8	d9, {d28, d29}, d9
+	vtbl.8	d8, {d26, d27}, d8
+	vtbl.8	d19, {d28, d29}, d31
+	veor	d9, d8, d9
+	vtbl.8	d18, {d26, d27}, d18
+	veor	d8, d18, d19
+	vld1.64	{d30, d31}, [r1]!
+	vldr	d10, 30f
+	vld1.64	{d18, d19}, [r1]
+	mov	r1, r4
+	vtbl.8	d11, {d8, d9}, d10
+	vldr	d12, 31f
+	vtbl.8	d10, {d8, d9}, d12
+	vldmia	r6, {d8, d9}
+	mov	r6, #0
+	vst1.64	{d10, d11}, [r0]
+	vst1.64	{d8, d9}, [r1]!
+	vst1.64	{d30, d31}, [r1]!
+	vst1.64	{d18, d19}, [r1]
+	vst1.64	{d10, d11}, [r8]
 8:
-	add	r2, r0, r6
-	vld1.64	{d18, d19}, [r2]
-	add	r2, r10, r6
-	vld1.64	{d30, d31}, [r2]
-	add	r2, r8, r6
+	add	r1, r0, r6
+	vld1.64	{d18, d19}, [r1]
+	add	r1, r2, r6
+	vld1.64	{d30, d31}, [r1]
+	add	r1, r8, r6
 	veor	q9, q15, q9
 	add	r6, r6, #16
 	cmp	r6, #64
-	vand	q15, q9, q6
+	vand	q15, q9, q7
 	vshr.u8	q9, q9, #4
 	vtbl.8	d8, {d0, d1}, d31
 	vtbl.8	d9, {d2, d3}, d19
@@ -256,15 +256,15 @@
 	veor	d9, d9, d8
 	vtbl.8	d18, {d2, d3}, d18
 	veor	d8, d18, d30
-	vst1.64	{d8, d9}, [r2]
+	vst1.64	{d8, d9}, [r1]
 	bne	8b
 	vld1.64	{d18, d19}, [r8]
-	ldr	r2, [sp, #44]
-	vst1.8	{d18, d19}, [r9]
-	cmp	r2, #0
+	cmp	r9, #0
+	vst1.8	{d18, d19}, [r3]
+	ldr	r3, [sp, #20]
 	bne	3b
 9:
-	add	sp, sp, #376
+	add	sp, sp, #392
 	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
@@ -276,16 +276,6 @@
 	udf	#0
 	.p2align	3
 12:
-	.byte	236
-	.byte	12
-	.byte	81
-	.byte	177
-	.byte	188
-	.byte	92
-	.byte	1
-	.byte	225
-	.p2align	3
-13:
 	.byte	128
 	.byte	105
 	.byte	149
@@ -295,133 +285,17 @@
 	.byte	79
 	.byte	166
 	.p2align	3
-14:
-	.byte	241
-	.byte	17
-	.byte	76
-	.byte	172
-	.byte	144
-	.byte	112
-	.byte	45
-	.byte	205
-15:
-	.byte	0
-	.byte	224
-	.byte	189
-	.byte	93
-	.byte	97
-	.byte	129
-	.byte	220
-	.byte	60
-16:
-	.byte	8
-	.byte	139
-	.byte	211
-	.byte	80
-	.byte	203
-	.byte	72
-	.byte	16
-	.byte	147
-17:
-	.byte	0
-	.byte	131
-	.byte	219
-	.byte	88
-	.byte	195
-	.byte	64
-	.byte	24
-	.byte	155
-18:
-	.byte	2
-	.byte	6
-	.byte	7
-	.byte	15
-	.byte	13
+13:
+	.byte	236
 	.byte	12
-	.byte	5
-	.byte	11
-19:
-	.byte	128
-	.byte	3
-	.byte	8
-	.byte	1
-	.byte	4
-	.byte	14
-	.byte	9
-	.byte	10
-20:
-	.byte	15
-	.byte	2
-	.byte	12
-	.byte	5
-	.byte	10
-	.byte	4
-	.byte	3
-	.byte	8
-21:
-	.byte	128
-	.byte	1
-	.byte	9
-	.byte	14
-	.byte	13
-	.byte	11
-	.byte	7
-	.byte	6
-22:
-	.byte	92
-	.byte	231
-	.byte	184
-	.byte	15
-	.byte	83
-	.byte	12
-	.byte	228
-	.byte	180
-23:
-	.byte	0
-	.byte	3
-	.byte	183
-	.byte	95
-	.byte	187
-	.byte	80
-	.byte	232
-	.byte	235
-24:
-	.byte	127
-	.byte	220
-	.byte	238
-	.byte	188
-	.byte	195
-	.byte	241
-	.byte	145
-	.byte	31
-25:
-	.byte	26
-	.byte	166
-	.byte	10
-	.byte	29
-	.byte	7
-	.byte	171
-	.byte	16
-	.byte	161
-26:
-	.byte	0
-	.byte	182
-	.byte	23
-	.byte	172
-	.byte	188
+	.byte	81
 	.byte	177
-	.byte	187
-	.byte	13
-27:
-	.byte	0
-	.byte	77
-	.byte	82
-	.byte	50
-	.byte	163
-	.byte	142
-	.byte	96
-	.byte	45
-28:
+	.byte	188
+	.byte	92
+	.byte	1
+	.byte	225
+	.p2align	3
+14:
 	.byte	185
 	.byte	93
 	.byte	231
@@ -430,6 +304,133 @@
 	.byte	97
 	.byte	94
 	.byte	134
+	.p2align	3
+15:
+	.byte	241
+	.byte	17
+	.byte	76
+	.byte	172
+	.byte	144
+	.byte	112
+	.byte	45
+	.byte	205
+16:
+	.byte	0
+	.byte	224
+	.byte	189
+	.byte	93
+	.byte	97
+	.byte	129
+	.byte	220
+	.byte	60
+17:
+	.byte	8
+	.byte	139
+	.byte	211
+	.byte	80
+	.byte	203
+	.byte	72
+	.byte	16
+	.byte	147
+18:
+	.byte	0
+	.byte	131
+	.byte	219
+	.byte	88
+	.byte	195
+	.byte	64
+	.byte	24
+	.byte	155
+19:
+	.byte	2
+	.byte	6
+	.byte	7
+	.byte	15
+	.byte	13
+	.byte	12
+	.byte	5
+	.byte	11
+20:
+	.byte	128
+	.byte	3
+	.byte	8
+	.byte	1
+	.byte	4
+	.byte	14
+	.byte	9
+	.byte	10
+21:
+	.byte	15
+	.byte	2
+	.byte	12
+	.byte	5
+	.byte	10
+	.byte	4
+	.byte	3
+	.byte	8
+22:
+	.byte	128
+	.byte	1
+	.byte	9
+	.byte	14
+	.byte	13
+	.byte	11
+	.byte	7
+	.byte	6
+23:
+	.byte	92
+	.byte	231
+	.byte	184
+	.byte	15
+	.byte	83
+	.byte	12
+	.byte	228
+	.byte	180
+24:
+	.byte	0
+	.byte	3
+	.byte	183
+	.byte	95
+	.byte	187
+	.byte	80
+	.byte	232
+	.byte	235
+25:
+	.byte	127
+	.byte	220
+	.byte	238
+	.byte	188
+	.byte	195
+	.byte	241
+	.byte	145
+	.byte	31
+26:
+	.byte	26
+	.byte	166
+	.byte	10
+	.byte	29
+	.byte	7
+	.byte	171
+	.byte	16
+	.byte	161
+27:
+	.byte	0
+	.byte	182
+	.byte	23
+	.byte	172
+	.byte	188
+	.byte	177
+	.byte	187
+	.byte	13
+28:
+	.byte	0
+	.byte	77
+	.byte	82
+	.byte	50
+	.byte	163
+	.byte	142
+	.byte	96
+	.byte	45
 29:
 	.byte	0
 	.byte	3

@@ -4,16 +4,17 @@
 	vpush	{d8, d9, d10, d11, d12, d13}
 	sub	sp, sp, #272
 	cmp	r2, #15
+	str	r1, [sp, #4]
 	bls	8f
-	sub	r7, r2, #16
+	sub	r1, r2, #16
 	sub	r4, r2, #32
-	cmp	r4, r7
+	cmp	r4, r1
 	bhi	9f
 	ldr	r0, [sp, #360]
 	bics	lr, r0, #-2147483633
 	beq	7f
+	ldr	r7, [sp, #4]
 	add	r2, sp, #16
-	add	r7, r1, r7
 	add	r9, r2, #16
 	vldr	d17, 10f
 	vldr	d21, 12f
@@ -21,21 +22,21 @@
 	vldr	d23, 14f
 	add	r5, sp, #80
 	vldr	d25, 16f
-	vmov.i8	q9, #0xf
+	add	r1, r7, r1
 	vldr	d27, 18f
-	add	r8, r0, #16
+	add	r12, r7, r4
 	vldr	d29, 19f
-	add	r6, r5, #16
-	vldr	d1, 24f
-	add	r12, r1, r4
-	vldr	d3, 26f
-	add	r11, sp, #208
-	str	r7, [sp, #12]
 	add	r7, r9, #32
-	str	r7, [sp, #8]
+	vldr	d1, 24f
+	vmov.i8	q9, #0xf
+	vldr	d3, 26f
+	add	r8, r0, #16
+	str	r7, [sp, #12]
 	add	r7, r9, #16
+	add	r6, r5, #16
 	bic	r9, r4, #15
 	vldr	d16, 11f
+	add	r10, sp, #208
 	vldr	d20, 13f
 	vldr	d22, 15f
 	vldr	d24, 17f
@@ -45,16 +46,15 @@
 	vldr	d31, 23f
 	vldr	d0, 25f
 	vldr	d2, 27f
-	str	r7, [sp, #4]
+	str	r7, [sp, #8]
 2:
-	ldr	r4, [sp, #12]
-	vld1.8	{d4, d5}, [r4]
+	vld1.8	{d4, d5}, [r1]
 	add	r4, r2, #16
 	vst1.64	{d4, d5}, [r4]
-	ldr	r4, [sp, #4]
+	ldr	r4, [sp, #8]
 	vst1.64	{d4, d5}, [r2]
 	vst1.64	{d4, d5}, [r4]
-	ldr	r4, [sp, #8]
+	ldr	r4, [sp, #12]
 	vst1.64	{d4, d5}, [r4]
 	add	r4, r8, #16
 	vld1.8	{d4, d5}, [r3]
@@ -87,10 +87,10 @@
 	vst1.64	{d8, d9}, [r7]
 	bne	3b
 	vld1.64	{d4, d5}, [r5]
-	rsb	r7, r9, #0
-	mov	r4, r1
 	cmp	r9, #0
 	beq	5f
+	ldr	r4, [sp, #4]
+	rsb	r7, r9, #0
 4:
 	vld1.8	{d6, d7}, [r4]!
 	adds	r7, r7, #16
@@ -128,14 +128,14 @@
 	veor	q2, q2, q3
 	vshr.u32	q4, q2, #8
 	vsli.32	q4, q2, #24
-	veor	q2, q3, q4
+	veor	q2, q4, q3
 	bne	4b
 5:
 	vld1.8	{d6, d7}, [r12]
 	mov	r4, r6
 	veor	q2, q3, q2
 	sub	lr, lr, #16
-	add	r10, r3, #16
+	add	r11, r3, #16
 	vand	q3, q2, q9
 	vshr.u8	q2, q2, #4
 	vtbl.8	d8, {d22, d23}, d7
@@ -174,13 +174,13 @@
 	vst1.64	{d4, d5}, [r4]
 	mov	r4, #0
 	vst1.64	{d10, d11}, [r0]
-	vst1.64	{d10, d11}, [r11]
+	vst1.64	{d10, d11}, [r10]
 6:
 	add	r7, r0, r4
 	vld1.64	{d4, d5}, [r7]
 	add	r7, r2, r4
 	vld1.64	{d6, d7}, [r7]
-	add	r7, r11, r4
+	add	r7, r10, r4
 	veor	q2, q3, q2
 	add	r4, r4, #16
 	cmp	r4, #64
@@ -194,10 +194,10 @@
 	veor	d8, d4, d6
 	vst1.64	{d8, d9}, [r7]
 	bne	6b
-	vld1.64	{d4, d5}, [r11]
+	vld1.64	{d4, d5}, [r10]
 	cmp	lr, #0
 	vst1.8	{d4, d5}, [r3]
-	mov	r3, r10
+	mov	r3, r11
 	bne	2b
 7:
 	add	sp, sp, #272

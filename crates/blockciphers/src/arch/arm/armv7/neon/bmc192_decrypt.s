@@ -2,15 +2,16 @@
 	push	{r4, r5, r6, r7, r8, r9, r10, r11, lr}
 	sub	sp, sp, #4
 	vpush	{d8, d9, d10, d11, d12, d13, d14, d15}
-	sub	sp, sp, #384
+	sub	sp, sp, #392
 	cmp	r2, #23
-	str	r1, [sp, #76]
-	bls	25f
-	sub	r4, r2, #24
+	str	r1, [sp, #4]
+	bls	29f
+	mov	r8, r3
+	sub	r3, r2, #24
 	sub	r1, r2, #48
-	cmp	r1, r4
-	bhi	26f
-	ldr	r0, [sp, #488]
+	cmp	r1, r3
+	bhi	30f
+	ldr	r0, [sp, #496]
 	movw	r2, #43691
 	movt	r2, #43690
 	umull	r0, r7, r0, r2
@@ -20,83 +21,117 @@
 	umull	r0, r7, r0, r2
 	lsr	r0, r7, #4
 	add	r0, r0, r0, lsl #1
-	lsl	r0, r0, #3
-	cmp	r0, #24
-	str	r0, [sp, #124]
-	blo	24f
-	ldr	r0, [sp, #76]
-	add	r6, sp, #128
-	add	r8, r6, #16
-	vldr	d23, 2f
-	add	lr, r0, r4
+	lsl	r9, r0, #3
+	cmp	r9, #24
+	blo	28f
+	ldr	r0, [sp, #4]
+	add	r7, sp, #136
+	add	lr, r7, #16
+	vldr	d7, 4f
+	add	r12, r0, r3
 	add	r0, r0, r1
 	umull	r1, r2, r1, r2
-	str	r0, [sp, #68]
+	str	r0, [sp, #72]
 	add	r0, r0, #8
 	str	r0, [sp, #52]
-	add	r0, r8, #32
+	add	r0, lr, #32
+	add	r10, sp, #264
 	str	r0, [sp, #48]
-	add	r0, r8, #16
-	add	r10, sp, #256
-	str	r0, [sp, #44]
-	add	r0, lr, #8
-	lsr	r1, r2, #4
-	str	lr, [sp, #72]
-	add	r1, r1, r1, lsl #1
-	vldr	d22, 3f
-	add	lr, sp, #24
-	add	r5, r10, #16
-	vldr	d1, 4f
-	add	r12, sp, #192
-	vldr	d25, 5f
-	vmov.i8	q7, #0xf
-	vldr	d27, 6f
-	lsl	r1, r1, #3
-	vldr	d29, 7f
-	add	r7, r5, #32
-	vldr	d31, 8f
-	add	r4, r5, #16
-	vldr	d9, 9f
-	add	r9, sp, #320
-	vldr	d5, 10f
-	add	r2, r12, #16
-	vstmia	lr, {d22, d23}
+	add	r0, lr, #16
+	str	lr, [sp, #80]
 	add	lr, sp, #8
-	vldr	d0, 11f
-	vldr	d2, 12f
+	lsr	r1, r2, #4
+	vldr	d6, 5f
+	add	r1, r1, r1, lsl #1
+	add	r5, r10, #16
+	vldr	d25, 6f
+	add	r3, sp, #200
+	lsl	r11, r1, #3
+	add	r1, sp, #328
+	vldr	d27, 7f
+	vmov.i8	q14, #0xf
+	vldr	d31, 8f
+	add	r1, r1, #16
+	vldr	d1, 9f
+	add	r4, r5, #32
+	vldr	d3, 10f
+	add	r6, r5, #16
+	vldr	d13, 11f
+	add	r2, r3, #16
+	vldr	d9, 12f
+	vstmia	lr, {d6, d7}
+	add	lr, sp, #24
 	vldr	d24, 13f
-	vldr	d26, 14f
-	vldr	d28, 15f
+	vldr	d11, 14f
+	vldr	d26, 15f
 	vldr	d30, 16f
-	vldr	d8, 17f
-	vldr	d4, 18f
+	vldr	d0, 17f
+	vldr	d2, 18f
+	vldr	d12, 19f
+	vldr	d8, 20f
 	str	r1, [sp, #64]
 	mov	r1, #8
+	str	r0, [sp, #44]
+	add	r0, r12, #8
+	str	r12, [sp, #76]
 	str	r0, [sp, #40]
-	str	r7, [sp, #60]
-	str	r4, [sp, #56]
-	vstmia	lr, {d0, d1}
-	b	19f
-	.p2align	3
+	str	r11, [sp, #68]
+	str	r4, [sp, #60]
+	str	r6, [sp, #56]
+	vstmia	lr, {d24, d25}
 2:
-	.byte	253
-	.byte	114
-	.byte	23
-	.byte	152
-	.byte	55
-	.byte	184
-	.byte	221
-	.byte	82
-	.p2align	3
+	ldr	r0, [sp, #40]
+	add	lr, sp, #88
+	vld1.8	{d16, d17}, [r0]
+	ldr	r0, [sp, #76]
+	vext.8	q8, q8, q8, #4
+	vld1.8	{d22, d23}, [r0]
+	ldr	r0, [sp, #44]
+	vst1.64	{d22, d23}, [r7]
+	mov	r7, r8
+	vst1.64	{d22, d23}, [r0]
+	ldr	r0, [sp, #48]
+	vstmia	lr, {d12, d13}
+	vst1.64	{d22, d23}, [r0]
+	ldr	r0, [sp, #80]
+	vst1.64	{d16, d17}, [r0]
+	vld1.8	{d16, d17}, [r7], r1
+	mov	r1, #0
+	vld1.8	{d22, d23}, [r7]
+	vext.8	q11, q11, q11, #4
+	vst1.64	{d16, d17}, [r10]
+	vst1.64	{d16, d17}, [r6]
+	vst1.64	{d16, d17}, [r4]
+	vst1.64	{d16, d17}, [r3]
+	vst1.64	{d16, d17}, [r2]
+	vst1.64	{d22, d23}, [r5]
 3:
-	.byte	0
-	.byte	143
-	.byte	234
-	.byte	101
-	.byte	202
-	.byte	69
-	.byte	32
-	.byte	175
+	add	r0, r10, r1
+	vld1.64	{d16, d17}, [r0]
+	add	r0, r3, r1
+	vand	q9, q8, q14
+	add	r1, r1, #16
+	vshr.u8	q8, q8, #4
+	cmp	r1, #64
+	vtbl.8	d20, {d24, d25}, d19
+	vtbl.8	d21, {d6, d7}, d17
+	vtbl.8	d18, {d24, d25}, d18
+	veor	d21, d21, d20
+	vtbl.8	d16, {d6, d7}, d16
+	veor	d20, d16, d18
+	vst1.64	{d20, d21}, [r0]
+	bne	3b
+	vld1.64	{d24, d25}, [r2]
+	cmp	r11, #24
+	vld1.64	{d12, d13}, [r3]
+	str	r7, [sp, #84]
+	str	r9, [sp, #104]
+	str	r8, [sp, #132]
+	bhs	24f
+	vldr	d22, 21f
+	vmov.i8	d4, #0xf
+	vldr	d15, 22f
+	b	26f
 	.p2align	3
 4:
 	.byte	90
@@ -109,66 +144,6 @@
 	.byte	12
 	.p2align	3
 5:
-	.byte	2
-	.byte	6
-	.byte	7
-	.byte	15
-	.byte	13
-	.byte	12
-	.byte	5
-	.byte	11
-	.p2align	3
-6:
-	.byte	15
-	.byte	2
-	.byte	12
-	.byte	5
-	.byte	10
-	.byte	4
-	.byte	3
-	.byte	8
-	.p2align	3
-7:
-	.byte	133
-	.byte	57
-	.byte	84
-	.byte	67
-	.byte	198
-	.byte	171
-	.byte	209
-	.byte	255
-	.p2align	3
-8:
-	.byte	185
-	.byte	3
-	.byte	231
-	.byte	253
-	.byte	68
-	.byte	160
-	.byte	94
-	.byte	71
-	.p2align	3
-9:
-	.byte	143
-	.byte	195
-	.byte	29
-	.byte	81
-	.byte	240
-	.byte	188
-	.byte	98
-	.byte	46
-	.p2align	3
-10:
-	.byte	47
-	.byte	132
-	.byte	41
-	.byte	130
-	.byte	25
-	.byte	178
-	.byte	31
-	.byte	180
-	.p2align	3
-11:
 	.byte	0
 	.byte	178
 	.byte	210
@@ -178,17 +153,97 @@
 	.byte	228
 	.byte	86
 	.p2align	3
-12:
-	.byte	0
-	.byte	1
+6:
+	.byte	253
+	.byte	114
+	.byte	23
+	.byte	152
+	.byte	55
+	.byte	184
+	.byte	221
+	.byte	82
+	.p2align	3
+7:
 	.byte	2
-	.byte	0
-	.byte	4
+	.byte	6
+	.byte	7
+	.byte	15
+	.byte	13
+	.byte	12
 	.byte	5
-	.byte	0
 	.byte	11
 	.p2align	3
+8:
+	.byte	15
+	.byte	2
+	.byte	12
+	.byte	5
+	.byte	10
+	.byte	4
+	.byte	3
+	.byte	8
+	.p2align	3
+9:
+	.byte	133
+	.byte	57
+	.byte	84
+	.byte	67
+	.byte	198
+	.byte	171
+	.byte	209
+	.byte	255
+	.p2align	3
+10:
+	.byte	185
+	.byte	3
+	.byte	231
+	.byte	253
+	.byte	68
+	.byte	160
+	.byte	94
+	.byte	71
+	.p2align	3
+11:
+	.byte	143
+	.byte	195
+	.byte	29
+	.byte	81
+	.byte	240
+	.byte	188
+	.byte	98
+	.byte	46
+	.p2align	3
+12:
+	.byte	47
+	.byte	132
+	.byte	41
+	.byte	130
+	.byte	25
+	.byte	178
+	.byte	31
+	.byte	180
+	.p2align	3
 13:
+	.byte	0
+	.byte	143
+	.byte	234
+	.byte	101
+	.byte	202
+	.byte	69
+	.byte	32
+	.byte	175
+	.p2align	3
+14:
+	.byte	0
+	.byte	9
+	.byte	10
+	.byte	11
+	.byte	4
+	.byte	5
+	.byte	6
+	.byte	7
+	.p2align	3
+15:
 	.byte	128
 	.byte	3
 	.byte	8
@@ -198,7 +253,7 @@
 	.byte	9
 	.byte	10
 	.p2align	3
-14:
+16:
 	.byte	128
 	.byte	1
 	.byte	9
@@ -208,7 +263,7 @@
 	.byte	7
 	.byte	6
 	.p2align	3
-15:
+17:
 	.byte	0
 	.byte	232
 	.byte	23
@@ -218,7 +273,7 @@
 	.byte	122
 	.byte	146
 	.p2align	3
-16:
+18:
 	.byte	0
 	.byte	93
 	.byte	26
@@ -228,7 +283,7 @@
 	.byte	254
 	.byte	163
 	.p2align	3
-17:
+19:
 	.byte	0
 	.byte	76
 	.byte	146
@@ -238,7 +293,7 @@
 	.byte	237
 	.byte	161
 	.p2align	3
-18:
+20:
 	.byte	0
 	.byte	171
 	.byte	6
@@ -247,434 +302,402 @@
 	.byte	157
 	.byte	48
 	.byte	155
-	.p2align	2
-19:
-	ldr	r0, [sp, #40]
-	add	lr, sp, #104
-	vld1.8	{d16, d17}, [r0]
-	ldr	r0, [sp, #72]
-	vext.8	q8, q8, q8, #4
-	vld1.8	{d18, d19}, [r0]
-	ldr	r0, [sp, #44]
-	vst1.64	{d18, d19}, [r6]
-	vst1.64	{d18, d19}, [r0]
-	ldr	r0, [sp, #48]
-	vstmia	lr, {d8, d9}
-	vst1.64	{d18, d19}, [r0]
-	add	r0, r6, #16
-	vst1.64	{d16, d17}, [r0]
-	mov	r0, r3
-	vld1.8	{d16, d17}, [r0], r1
-	mov	r1, #0
-	vld1.8	{d18, d19}, [r0]
-	vext.8	q9, q9, q9, #4
-	str	r0, [sp, #100]
-	vst1.64	{d16, d17}, [r10]
-	vst1.64	{d16, d17}, [r4]
-	vst1.64	{d16, d17}, [r7]
-	vst1.64	{d16, d17}, [r12]
-	vst1.64	{d16, d17}, [r2]
-	vst1.64	{d18, d19}, [r5]
-20:
-	add	r0, r10, r1
-	vld1.64	{d16, d17}, [r0]
-	add	r0, r12, r1
-	vand	q9, q8, q7
-	add	r1, r1, #16
-	vshr.u8	q8, q8, #4
-	cmp	r1, #64
-	vtbl.8	d20, {d22, d23}, d19
-	vtbl.8	d21, {d0, d1}, d17
-	vtbl.8	d18, {d22, d23}, d18
-	veor	d21, d21, d20
-	vtbl.8	d16, {d0, d1}, d16
-	veor	d20, d16, d18
-	vst1.64	{d20, d21}, [r0]
-	bne	20b
-	ldr	r8, [sp, #64]
-	vmov.i8	d3, #0xf
-	ldr	r5, [sp, #76]
-	mov	lr, #8
-	vld1.64	{d12, d13}, [r2]
-	cmp	r8, #24
-	vld1.64	{d8, d9}, [r12]
-	str	r3, [sp, #120]
-	blo	22f
+	.p2align	3
 21:
-	vld1.8	{d18, d19}, [r5], lr
-	sub	r8, r8, #24
-	cmp	r8, #24
-	vmov.u8	r2, d19[0]
-	vmov.u8	r3, d18[0]
-	vld1.8	{d22, d23}, [r5]!
-	vmov.u8	r1, d9[0]
-	vmov.u8	r4, d13[0]
-	vmov.u8	r6, d23[2]
-	vmov.u8	r0, d23[4]
-	vmov.u8	r11, d8[0]
-	vmov.u8	r7, d12[6]
-	vmov.8	d16[0], r2
-	vmov.u8	r2, d22[4]
-	vmov.8	d16[1], r3
-	vmov.8	d17[0], r1
-	vmov.u8	r1, d12[0]
-	vmov.8	d10[0], r4
-	vmov.8	d16[2], r6
-	vmov.u8	r4, d18[6]
-	vmov.u8	r6, d12[7]
-	vmov.8	d0[0], r0
-	vmov.u8	r0, d8[6]
-	vmov.8	d17[1], r11
-	vmov.8	d17[2], r7
-	vmov.8	d0[1], r2
-	vmov.u8	r7, d19[1]
-	vmov.8	d10[1], r1
-	vmov.8	d0[2], r4
-	vmov.8	d17[3], r6
-	vmov.u8	r6, d18[7]
-	vmov.u8	r4, d8[7]
-	vmov.8	d10[2], r0
-	vmov.u8	r0, d23[3]
-	vmov.8	d17[4], r11
-	vmov.8	d0[3], r6
-	vmov.8	d10[3], r4
-	vmov.u8	r4, d23[5]
-	vmov.u8	r6, d9[1]
-	vmov.8	d16[3], r0
-	vmov.u8	r0, d13[1]
-	vmov.8	d16[4], r3
-	vmov.u8	r3, d13[2]
-	vmov.8	d10[4], r1
-	vmov.u8	r1, d23[6]
-	vmov.8	d0[4], r2
-	vmov.u8	r2, d9[2]
-	vmov.8	d0[5], r7
-	vmov.u8	r7, d9[3]
-	vmov.8	d16[5], r4
-	vmov.8	d10[5], r6
-	vmov.u8	r4, d13[3]
-	vorr	d13, d8, d8
-	vmov.u8	r6, d23[7]
-	vorr	d9, d12, d12
-	vmov.8	d17[5], r0
-	vmov.u8	r0, d19[2]
-	vext.8	q3, q11, q8, #4
-	vorr	d7, d18, d18
-	vmov.8	d17[6], r3
-	vmov.u8	r3, d19[3]
-	vorr	d19, d6, d6
-	vmov.8	d16[6], r1
-	vtbl.8	d22, {d12, d13}, d2
-	vtbl.8	d23, {d6, d7}, d2
-	vtbl.8	d1, {d8, d9}, d2
-	veor	d6, d23, d22
-	vtbl.8	d18, {d18, d19}, d2
-	vmov.8	d17[7], r4
-	veor	d18, d18, d1
-	vmov.8	d16[7], r6
-	vmov.8	d10[6], r2
-	veor	d19, d16, d17
-	vand	d1, d18, d3
-	vmov.8	d0[6], r0
-	vand	d22, d19, d3
-	vshr.u8	q8, q9, #4
-	vmov.8	d10[7], r7
-	vand	q9, q9, q7
-	vmov.8	d0[7], r3
-	veor	d7, d0, d10
-	vtbl.8	d8, {d26, d27}, d17
-	vtbl.8	d9, {d24, d25}, d22
-	veor	q11, q8, q9
-	vand	q5, q3, q7
-	vtbl.8	d12, {d26, d27}, d23
-	vshr.u8	q9, q3, #4
-	vand	d0, d7, d3
-	vtbl.8	d13, {d24, d25}, d1
-	vand	d1, d6, d3
-	veor	d8, d8, d9
-	vtbl.8	d14, {d26, d27}, d16
-	veor	d21, d12, d9
-	vtbl.8	d15, {d26, d27}, d22
-	veor	d9, d14, d13
-	vtbl.8	d6, {d24, d25}, d0
-	veor	d13, d15, d13
-	vmov.i8	q7, #0xf
-	vtbl.8	d7, {d24, d25}, d1
-	veor	q0, q9, q5
-	vtbl.8	d10, {d26, d27}, d19
-	vtbl.8	d11, {d26, d27}, d1
-	veor	d10, d10, d6
-	vtbl.8	d20, {d26, d27}, d18
-	veor	d6, d11, d6
-	vtbl.8	d8, {d26, d27}, d8
-	veor	d20, d20, d7
-	vtbl.8	d21, {d26, d27}, d21
-	veor	d8, d23, d8
-	vtbl.8	d12, {d26, d27}, d0
-	veor	d21, d21, d17
-	vtbl.8	d9, {d26, d27}, d9
-	veor	d7, d12, d7
-	vtbl.8	d13, {d26, d27}, d13
-	veor	d22, d22, d9
-	vtbl.8	d10, {d26, d27}, d10
-	veor	d16, d13, d16
-	vtbl.8	d6, {d26, d27}, d6
-	vtbl.8	d20, {d26, d27}, d20
-	veor	d23, d6, d19
-	vtbl.8	d7, {d26, d27}, d7
-	veor	d20, d20, d0
-	vtbl.8	d8, {d28, d29}, d8
-	veor	d18, d7, d18
-	vtbl.8	d21, {d30, d31}, d21
-	vtbl.8	d17, {d28, d29}, d22
-	veor	d22, d10, d1
-	vtbl.8	d16, {d30, d31}, d16
-	vtbl.8	d22, {d28, d29}, d22
-	vtbl.8	d23, {d30, d31}, d23
-	vtbl.8	d19, {d28, d29}, d20
-	veor	d21, d21, d8
-	veor	d20, d16, d17
-	vtbl.8	d16, {d30, d31}, d18
-	veor	d23, d23, d22
-	veor	d22, d16, d19
-	vldr	d19, 28f
-	vtbl.8	d17, {d20, d21}, d19
-	vldr	d0, 27f
-	vtbl.8	d16, {d20, d21}, d0
-	vtbl.8	d19, {d22, d23}, d19
-	vtbl.8	d18, {d22, d23}, d0
-	vrev32.16	q10, q8
-	vrev32.16	q11, q9
-	veor	q8, q8, q10
-	veor	q9, q9, q11
-	vshr.u32	q0, q8, #8
-	vshr.u32	q3, q9, #8
-	vsli.32	q0, q8, #24
-	vsli.32	q3, q9, #24
-	veor	q4, q10, q0
-	veor	q6, q11, q3
-	bhs	21b
+	.byte	0
+	.byte	1
+	.byte	2
+	.byte	11
+	.byte	4
+	.byte	5
+	.byte	14
+	.byte	15
+	.p2align	3
 22:
-	ldr	r0, [sp, #124]
-	vmov.u8	r1, d9[0]
-	ldr	lr, [sp, #100]
-	vmov.u8	r5, d8[0]
-	sub	r0, r0, #24
-	str	r0, [sp, #124]
-	add	r0, lr, #16
-	str	r0, [sp, #96]
-	ldr	r0, [sp, #68]
-	vmov.u8	r3, d13[0]
-	vmov.u8	r4, d12[6]
-	vld1.8	{d17, d18}, [r0]
-	vmov.u8	r2, d18[0]
-	ldr	r0, [sp, #52]
-	vmov.u8	r7, d17[0]
-	vld1.8	{d22, d23}, [r0]
-	add	r0, sp, #104
-	vmov.u8	r6, d12[0]
-	vmov.u8	r11, d23[4]
-	vmov.u8	r8, d22[4]
-	vmov.8	d16[0], r1
-	vmov.u8	r1, d23[2]
-	vmov.8	d16[1], r5
-	vmov.8	d10[0], r3
-	vmov.u8	r3, d12[7]
-	vmov.8	d0[0], r2
-	vmov.u8	r2, d8[6]
-	vmov.8	d0[1], r7
-	vmov.8	d16[2], r4
-	vmov.u8	r4, d23[3]
-	vmov.8	d10[1], r6
-	vmov.8	d1[0], r11
-	vmov.8	d1[1], r8
-	vmov.8	d0[2], r1
-	vmov.u8	r1, d17[6]
-	vmov.8	d16[3], r3
-	vmov.u8	r3, d17[7]
-	vmov.8	d10[2], r2
-	vmov.u8	r2, d8[7]
-	vmov.8	d16[4], r5
-	vmov.8	d0[3], r4
-	vmov.u8	r4, d13[1]
-	vmov.u8	r5, d13[2]
-	vmov.8	d0[4], r7
-	vmov.u8	r7, d23[6]
-	vmov.8	d1[2], r1
-	vmov.u8	r1, d23[5]
-	vmov.8	d1[3], r3
-	vmov.u8	r3, d18[1]
-	vmov.8	d10[3], r2
-	vmov.u8	r2, d9[1]
-	vmov.8	d10[4], r6
-	vmov.8	d16[5], r4
-	vmov.u8	r4, d13[3]
-	vorr	d13, d8, d8
-	vmov.8	d1[4], r8
-	vmov.u8	r6, d9[2]
-	vmov.u8	r8, d18[2]
-	vmov.8	d16[6], r5
-	vmov.u8	r5, d18[3]
-	vmov.8	d0[5], r1
-	vmov.u8	r1, d23[7]
-	vmov.8	d0[6], r7
-	vmov.8	d1[5], r3
-	vmov.8	d10[5], r2
-	vmov.u8	r2, d9[3]
-	vext.8	q9, q11, q8, #4
-	vorr	d19, d17, d17
-	vtbl.8	d22, {d12, d13}, d2
-	vorr	d11, d8, d8
-	vmov.8	d16[7], r4
-	vmov.8	d10[6], r6
-	add	r6, sp, #128
-	vmov.8	d1[6], r8
-	vtbl.8	d23, {d18, d19}, d2
-	vmov.8	d0[7], r1
-	veor	d22, d23, d22
-	mov	r1, #0
-	vtbl.8	d11, {d11, d12}, d2
-	vtbl.8	d17, {d17, d18}, d2
-	veor	d19, d0, d16
-	vand	d16, d19, d3
-	vmov.8	d1[7], r5
-	veor	d18, d17, d11
-	add	r5, r10, #16
-	vmov.8	d10[7], r2
-	add	r2, r9, #16
-	veor	d23, d1, d10
-	vtbl.8	d20, {d24, d25}, d16
-	vand	d16, d18, d3
-	vand	q0, q9, q7
-	vshr.u8	q9, q9, #4
-	vtbl.8	d6, {d24, d25}, d16
-	vand	d12, d23, d3
-	vand	q5, q11, q7
-	vtbl.8	d7, {d26, d27}, d19
-	vshr.u8	q8, q11, #4
-	vand	d22, d22, d3
-	vtbl.8	d3, {d24, d25}, d12
-	veor	q0, q9, q0
-	vtbl.8	d21, {d24, d25}, d22
-	veor	q11, q8, q5
-	veor	d10, d7, d20
-	vtbl.8	d13, {d26, d27}, d1
-	vtbl.8	d12, {d26, d27}, d18
-	veor	d13, d13, d20
-	vtbl.8	d11, {d26, d27}, d0
-	veor	d12, d12, d6
-	vtbl.8	d7, {d26, d27}, d17
-	veor	d11, d11, d6
-	vstr	d7, [sp, #88]
-	vtbl.8	d20, {d26, d27}, d10
-	vstr	d20, [sp, #80]
-	vtbl.8	d7, {d26, d27}, d13
-	vtbl.8	d13, {d26, d27}, d23
-	vtbl.8	d6, {d26, d27}, d12
-	veor	d13, d13, d3
-	vtbl.8	d20, {d26, d27}, d11
-	veor	d0, d6, d0
-	vldr	d10, [sp, #88]
-	veor	d18, d20, d18
-	veor	d10, d10, d3
-	vtbl.8	d11, {d26, d27}, d16
-	vtbl.8	d3, {d26, d27}, d10
-	veor	d11, d11, d21
-	vstr	d3, [sp, #88]
-	vtbl.8	d3, {d26, d27}, d13
-	vtbl.8	d12, {d26, d27}, d22
-	veor	d12, d12, d21
-	vtbl.8	d13, {d26, d27}, d11
-	veor	d11, d7, d19
-	vtbl.8	d12, {d26, d27}, d12
-	veor	d22, d13, d22
-	vldr	d21, [sp, #80]
-	veor	d16, d12, d16
-	veor	d10, d21, d1
-	vldr	d21, 28f
-	vtbl.8	d10, {d28, d29}, d10
-	vtbl.8	d1, {d30, d31}, d11
-	veor	d11, d3, d17
-	vtbl.8	d19, {d28, d29}, d0
-	vldr	d20, [sp, #88]
-	veor	d0, d20, d23
-	vtbl.8	d18, {d30, d31}, d18
-	vtbl.8	d0, {d28, d29}, d0
-	vtbl.8	d23, {d30, d31}, d11
-	veor	d11, d1, d10
-	veor	d10, d18, d19
-	vtbl.8	d17, {d28, d29}, d22
-	veor	d19, d23, d0
-	vtbl.8	d16, {d30, d31}, d16
-	veor	d18, d16, d17
-	vtbl.8	d17, {d10, d11}, d21
-	vldr	d20, 27f
-	vtbl.8	d16, {d10, d11}, d20
-	vtbl.8	d23, {d18, d19}, d21
-	ldr	r7, [sp, #60]
-	ldr	r4, [sp, #56]
-	vst1.64	{d8, d9}, [r7]
-	vst1.64	{d8, d9}, [r4]
-	vtbl.8	d22, {d18, d19}, d20
-	vldmia	r0, {d8, d9}
-	vst1.64	{d16, d17}, [r10]
-	vst1.64	{d22, d23}, [r5]
-	vst1.64	{d16, d17}, [r9]
-	vst1.64	{d16, d17}, [r2]
+	.byte	0
+	.byte	1
+	.byte	2
+	.byte	0
+	.byte	4
+	.byte	5
+	.byte	0
+	.byte	3
+	.p2align	3
 23:
-	add	r0, r10, r1
+	.byte	8
+	.byte	0
+	.byte	6
+	.byte	7
+	.byte	0
+	.byte	9
+	.byte	10
+	.byte	11
+	.p2align	2
+24:
+	ldr	r5, [sp, #4]
+	vmov.i8	d4, #0xf
+	vldr	d22, 21b
+	mov	r12, #8
+	vldr	d15, 22b
+25:
+	vmov.u8	r1, d13[0]
+	sub	r11, r11, #24
+	vmov.u8	r3, d12[0]
+	vorr	d14, d25, d25
+	vld1.8	{d16, d17}, [r5], r12
+	cmp	r11, #23
+	vmov.u8	r2, d17[0]
+	vmov.u8	r6, d24[6]
+	vmov.u8	r0, d24[7]
+	vmov.u8	lr, d16[0]
+	vld1.8	{d28, d29}, [r5]!
+	vmov.u8	r4, d29[2]
+	vmov.u8	r7, d29[3]
+	vmov.u8	r8, d25[2]
+	vmov.u8	r9, d29[6]
+	vext.8	q10, q14, q14, #4
+	vorr	d18, d21, d21
+	vorr	d19, d16, d16
+	vmov.8	d10[0], r1
+	vmov.u8	r1, d29[5]
+	vmov.8	d10[1], r3
+	vmov.8	d5[0], r2
+	vmov.8	d10[2], r6
+	vmov.u8	r2, d25[1]
+	vmov.8	d10[3], r0
+	vmov.u8	r6, d25[3]
+	vorr	d23, d12, d12
+	vmov.8	d10[4], r3
+	vmov.u8	r3, d29[7]
+	vmov.8	d5[1], lr
+	vtbl.8	d29, {d13, d14}, d11
+	vmov.8	d5[2], r4
+	vtbl.8	d28, {d23, d24}, d22
+	vmov.8	d5[3], r7
+	vtbl.8	d7, {d17, d18}, d11
+	veor	q8, q10, q8
+	vmov.8	d5[4], lr
+	vtbl.8	d6, {d19, d20}, d22
+	veor	q11, q6, q12
+	vmov.8	d10[5], r2
+	veor	q9, q11, q14
+	veor	q8, q8, q3
+	vmov.8	d5[5], r1
+	veor	q8, q8, q9
+	vmov.8	d10[6], r8
+	vmov.8	d5[6], r9
+	vldr	d18, 23b
+	vtbl.8	d19, {d16, d17}, d18
+	vtbl.8	d18, {d16}, d15
+	veor	d16, d6, d28
+	vmov.i8	q3, #0xf
+	vmov.8	d10[7], r6
+	vand	d22, d19, d4
+	vand	d23, d18, d4
+	vmov.8	d5[7], r3
+	vtbl.8	d20, {d16}, d15
+	vshr.u8	q8, q9, #4
+	vand	q9, q9, q3
+	veor	d21, d5, d10
+	vtbl.8	d22, {d26, d27}, d22
+	veor	q12, q8, q9
+	vtbl.8	d28, {d30, d31}, d17
+	vand	d18, d21, d4
+	vand	q3, q10, q3
+	vtbl.8	d19, {d26, d27}, d23
+	vand	d23, d20, d4
+	vshr.u8	q6, q10, #4
+	vtbl.8	d18, {d26, d27}, d18
+	veor	d28, d28, d22
+	veor	q5, q6, q3
+	vtbl.8	d23, {d26, d27}, d23
+	vtbl.8	d20, {d30, d31}, d25
+	vtbl.8	d21, {d30, d31}, d16
+	veor	d20, d20, d22
+	vtbl.8	d29, {d30, d31}, d24
+	veor	d21, d21, d19
+	vtbl.8	d5, {d30, d31}, d13
+	veor	d19, d29, d19
+	vtbl.8	d22, {d30, d31}, d28
+	veor	d29, d5, d18
+	vtbl.8	d20, {d30, d31}, d20
+	veor	d22, d22, d25
+	vtbl.8	d28, {d30, d31}, d11
+	veor	d20, d20, d17
+	vtbl.8	d21, {d30, d31}, d21
+	veor	d18, d28, d18
+	vtbl.8	d19, {d30, d31}, d19
+	veor	d21, d21, d24
+	vtbl.8	d5, {d30, d31}, d12
+	veor	d16, d19, d16
+	vtbl.8	d28, {d30, d31}, d29
+	veor	d29, d5, d23
+	vtbl.8	d18, {d30, d31}, d18
+	veor	d19, d11, d28
+	vtbl.8	d5, {d30, d31}, d10
+	veor	d18, d18, d13
+	veor	d23, d5, d23
+	vtbl.8	d29, {d30, d31}, d29
+	vtbl.8	d23, {d30, d31}, d23
+	vtbl.8	d22, {d0, d1}, d22
+	veor	d23, d23, d12
+	vtbl.8	d20, {d2, d3}, d20
+	vtbl.8	d17, {d0, d1}, d21
+	veor	d21, d10, d29
+	veor	d25, d20, d22
+	vtbl.8	d16, {d2, d3}, d16
+	vtbl.8	d19, {d0, d1}, d19
+	veor	d24, d16, d17
+	vtbl.8	d18, {d2, d3}, d18
+	vtbl.8	d21, {d0, d1}, d21
+	veor	d19, d18, d19
+	vtbl.8	d16, {d2, d3}, d23
+	veor	d18, d16, d21
+	vldr	d21, 35f
+	vtbl.8	d17, {d24, d25}, d21
+	vldr	d22, 34f
+	vtbl.8	d16, {d24, d25}, d22
+	vtbl.8	d21, {d18, d19}, d21
+	vtbl.8	d20, {d18, d19}, d22
+	vrev32.16	q9, q8
+	vrev32.16	q14, q10
+	veor	q8, q8, q9
+	veor	q10, q10, q14
+	vldr	d11, 31f
+	vshr.u32	q11, q8, #8
+	vshr.u32	q3, q10, #8
+	vsli.32	q11, q8, #24
+	vsli.32	q3, q10, #24
+	veor	q12, q11, q9
+	vldr	d22, 32f
+	veor	q6, q3, q14
+	bhi	25b
+26:
+	ldr	r0, [sp, #72]
+	add	lr, sp, #104
+	ldr	r7, [sp, #52]
+	vmov.u8	r1, d12[0]
+	vld1.8	{d16, d17}, [r0]
+	vmov.u8	r3, d17[0]
+	ldr	r9, [sp, #104]
+	vmov.u8	r0, d13[0]
+	vorr	d14, d25, d25
+	vmov.u8	r2, d16[0]
+	ldr	r12, [sp, #84]
+	vstmia	lr, {d16, d17, d18}
+	sub	r9, r9, #24
+	add	r8, r12, #16
+	vld1.8	{d16, d17}, [r7]
+	vmov.u8	r6, d17[2]
+	vmov.u8	r7, d24[6]
+	vmov.u8	r4, d24[7]
+	vmov.u8	r5, d17[3]
+	vmov.u8	lr, d17[7]
+	vext.8	q10, q8, q8, #4
+	vtbl.8	d7, {d13, d14}, d11
+	vmov.8	d5[0], r3
+	vmov.8	d10[0], r0
+	vmov.8	d5[1], r2
+	vmov.8	d10[1], r1
+	vmov.8	d5[2], r6
+	vmov.u8	r6, d25[1]
+	vmov.u8	r0, d17[5]
+	vmov.8	d10[2], r7
+	vmov.u8	r7, d25[2]
+	vmov.u8	r3, d17[6]
+	vmov.8	d10[3], r4
+	vmov.u8	r4, d25[3]
+	vorr	d23, d12, d12
+	vmov.8	d10[4], r1
+	add	r1, sp, #104
+	vmov.8	d5[3], r5
+	add	r5, r10, #16
+	vtbl.8	d6, {d23, d24}, d22
+	vldmia	r1, {d16, d17, d18}
+	add	r1, sp, #328
+	vorr	d18, d21, d21
+	vorr	d19, d16, d16
+	vmov.8	d5[4], r2
+	vtbl.8	d29, {d17, d18}, d11
+	vtbl.8	d28, {d19, d20}, d22
+	veor	q9, q10, q8
+	veor	q11, q6, q12
+	vmov.8	d10[5], r6
+	veor	q9, q9, q14
+	veor	q10, q11, q3
+	vmov.8	d5[5], r0
+	veor	d16, d28, d6
+	veor	q9, q9, q10
+	vmov.8	d10[6], r7
+	vmov.i8	q3, #0xf
+	add	r7, sp, #136
+	vmov.8	d5[6], r3
+	mov	r3, #0
+	vldr	d20, 33f
+	vtbl.8	d21, {d18, d19}, d20
+	vtbl.8	d20, {d18}, d15
+	vand	d22, d21, d4
+	vmov.8	d5[7], lr
+	vand	d23, d20, d4
+	add	lr, sp, #88
+	vmov.8	d10[7], r4
+	vtbl.8	d18, {d16}, d15
+	vshr.u8	q8, q10, #4
+	veor	d19, d5, d10
+	vand	q10, q10, q3
+	vtbl.8	d28, {d26, d27}, d22
+	vand	d22, d18, d4
+	veor	q12, q8, q10
+	vtbl.8	d29, {d30, d31}, d17
+	vand	d20, d19, d4
+	vtbl.8	d21, {d26, d27}, d23
+	vshr.u8	q5, q9, #4
+	veor	d29, d29, d28
+	vtbl.8	d20, {d26, d27}, d20
+	vtbl.8	d5, {d26, d27}, d22
+	vand	q11, q9, q3
+	vtbl.8	d18, {d30, d31}, d25
+	veor	q11, q5, q11
+	vtbl.8	d19, {d30, d31}, d16
+	veor	d18, d18, d28
+	vtbl.8	d6, {d30, d31}, d24
+	veor	d19, d19, d21
+	vtbl.8	d7, {d30, d31}, d11
+	veor	d21, d6, d21
+	vtbl.8	d28, {d30, d31}, d29
+	veor	d6, d7, d20
+	vtbl.8	d18, {d30, d31}, d18
+	veor	d28, d28, d25
+	vtbl.8	d29, {d30, d31}, d23
+	veor	d18, d18, d17
+	vtbl.8	d19, {d30, d31}, d19
+	veor	d20, d29, d20
+	vtbl.8	d21, {d30, d31}, d21
+	veor	d19, d19, d24
+	vtbl.8	d7, {d30, d31}, d10
+	veor	d16, d21, d16
+	vtbl.8	d29, {d30, d31}, d6
+	veor	d6, d7, d5
+	vtbl.8	d20, {d30, d31}, d20
+	vtbl.8	d7, {d30, d31}, d22
+	veor	d20, d20, d11
+	veor	d5, d7, d5
+	vtbl.8	d6, {d30, d31}, d6
+	vtbl.8	d5, {d30, d31}, d5
+	veor	d21, d6, d22
+	vtbl.8	d28, {d0, d1}, d28
+	veor	d22, d5, d10
+	vtbl.8	d18, {d2, d3}, d18
+	vtbl.8	d17, {d0, d1}, d19
+	veor	d19, d29, d23
+	veor	d25, d18, d28
+	vtbl.8	d16, {d2, d3}, d16
+	vmov.i8	q14, #0xf
+	vtbl.8	d19, {d0, d1}, d19
+	veor	d24, d16, d17
+	vtbl.8	d20, {d2, d3}, d20
+	vtbl.8	d21, {d0, d1}, d21
+	veor	d19, d20, d19
+	vtbl.8	d16, {d2, d3}, d22
+	veor	d18, d16, d21
+	vldr	d21, 35f
+	vtbl.8	d17, {d24, d25}, d21
+	vldr	d22, 34f
+	vtbl.8	d16, {d24, d25}, d22
+	vtbl.8	d21, {d18, d19}, d21
+	vtbl.8	d20, {d18, d19}, d22
+	ldr	r4, [sp, #60]
+	ldr	r6, [sp, #56]
+	ldr	r2, [sp, #64]
+	vst1.64	{d12, d13}, [r4]
+	vst1.64	{d12, d13}, [r6]
+	vldmia	lr, {d12, d13}
+	vst1.64	{d16, d17}, [r5]
+	vst1.64	{d20, d21}, [r10]
+	vst1.64	{d20, d21}, [r1]
+	vst1.64	{d20, d21}, [r2]
+27:
+	add	r0, r10, r3
 	vld1.64	{d16, d17}, [r0]
-	add	r0, r6, r1
+	add	r0, r7, r3
 	vld1.64	{d18, d19}, [r0]
-	add	r0, r9, r1
+	add	r0, r1, r3
 	veor	q8, q9, q8
-	add	r1, r1, #16
-	cmp	r1, #64
-	vand	q9, q8, q7
+	add	r3, r3, #16
+	cmp	r3, #64
+	vand	q9, q8, q14
 	vshr.u8	q8, q8, #4
-	vtbl.8	d20, {d8, d9}, d19
-	vtbl.8	d21, {d4, d5}, d17
-	vtbl.8	d18, {d8, d9}, d18
+	vtbl.8	d20, {d12, d13}, d19
+	vtbl.8	d21, {d8, d9}, d17
+	vtbl.8	d18, {d12, d13}, d18
 	veor	d21, d21, d20
-	vtbl.8	d16, {d4, d5}, d16
+	vtbl.8	d16, {d8, d9}, d16
 	veor	d20, d16, d18
 	vst1.64	{d20, d21}, [r0]
-	bne	23b
-	vldr	d20, 29f
-	mov	r1, #8
+	bne	27b
+	vldr	d20, 36f
+	add	lr, sp, #24
 	vld1.64	{d16, d17}, [r2]
-	add	r2, r12, #16
-	vld1.64	{d18, d19}, [r9]
+	add	r3, sp, #200
+	add	r2, r3, #16
+	cmp	r9, #24
+	vld1.64	{d18, d19}, [r1]
+	mov	r1, #8
 	vtbl.8	d20, {d16}, d20
 	vext.8	q11, q9, q8, #8
 	vorr	d23, d20, d20
-	vldr	d20, 30f
+	vldr	d20, 37f
 	vtbl.8	d20, {d22, d23}, d20
-	ldr	r0, [sp, #120]
-	ldr	r3, [sp, #96]
-	vext.8	d21, d16, d17, #4
-	vst1.8	{d18, d19}, [r0]
-	vst1.8	{d20, d21}, [lr]
-	add	lr, sp, #24
-	vldmia	lr, {d22, d23}
+	ldr	r0, [sp, #132]
+	ldr	r11, [sp, #68]
+	vldmia	lr, {d24, d25}
 	add	lr, sp, #8
-	ldr	r0, [sp, #124]
-	vldmia	lr, {d0, d1}
-	cmp	r0, #24
-	bhs	19b
-24:
-	add	sp, sp, #384
+	vext.8	d21, d16, d17, #4
+	vldmia	lr, {d6, d7}
+	vldr	d11, 31f
+	vst1.8	{d18, d19}, [r0]
+	vst1.8	{d20, d21}, [r12]
+	bhs	2b
+28:
+	add	sp, sp, #392
 	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
-25:
+29:
 	mov	r1, #19
 	udf	#0
-26:
+30:
 	mov	r1, #19
 	udf	#0
 	.p2align	3
-27:
+31:
+	.byte	0
+	.byte	9
+	.byte	10
+	.byte	11
+	.byte	4
+	.byte	5
+	.byte	6
+	.byte	7
+32:
+	.byte	0
+	.byte	1
+	.byte	2
+	.byte	11
+	.byte	4
+	.byte	5
+	.byte	14
+	.byte	15
+33:
+	.byte	8
+	.byte	0
+	.byte	6
+	.byte	7
+	.byte	0
+	.byte	9
+	.byte	10
+	.byte	11
+34:
 	.byte	0
 	.byte	13
 	.byte	10
@@ -683,7 +706,7 @@
 	.byte	1
 	.byte	14
 	.byte	11
-28:
+35:
 	.byte	8
 	.byte	5
 	.byte	2
@@ -692,7 +715,7 @@
 	.byte	9
 	.byte	6
 	.byte	3
-29:
+36:
 	.byte	255
 	.byte	255
 	.byte	255
@@ -701,7 +724,7 @@
 	.byte	1
 	.byte	2
 	.byte	3
-30:
+37:
 	.byte	0
 	.byte	1
 	.byte	2

@@ -2,16 +2,15 @@
 	push	{r4, r5, r6, r7, r8, r9, r10, r11, lr}
 	sub	sp, sp, #4
 	vpush	{d8, d9, d10, d11, d12, d13, d14, d15}
-	sub	sp, sp, #376
+	sub	sp, sp, #416
 	cmp	r2, #23
-	str	r1, [sp, #84]
-	bls	29f
-	mov	lr, r3
-	sub	r3, r2, #24
+	str	r1, [sp, #4]
+	bls	30f
+	sub	r6, r2, #24
 	sub	r1, r2, #48
-	cmp	r1, r3
-	bhi	30f
-	ldr	r0, [sp, #480]
+	cmp	r1, r6
+	bhi	31f
+	ldr	r0, [sp, #520]
 	movw	r7, #43691
 	movt	r7, #43690
 	umull	r0, r2, r0, r7
@@ -21,68 +20,122 @@
 	umull	r0, r2, r0, r7
 	lsr	r0, r2, #4
 	add	r0, r0, r0, lsl #1
-	lsl	r10, r0, #3
-	cmp	r10, #24
-	blo	28f
-	ldr	r0, [sp, #84]
-	add	r2, sp, #120
-	add	r8, r2, #16
-	vldr	d23, 2f
-	add	r9, r0, r3
-	add	r0, r0, r1
-	umull	r1, r3, r1, r7
-	str	r0, [sp, #72]
-	add	r0, r0, #8
-	str	r0, [sp, #52]
-	add	r0, r8, #32
-	str	r0, [sp, #48]
-	add	r0, r8, #16
-	str	r0, [sp, #44]
-	add	r0, r9, #8
-	add	r11, sp, #248
-	lsr	r1, r3, #4
-	str	r0, [sp, #40]
-	add	r1, r1, r1, lsl #1
-	vldr	d22, 3f
-	add	r0, sp, #24
-	add	r12, r11, #16
-	vldr	d5, 4f
-	lsl	r1, r1, #3
-	vldr	d29, 5f
-	add	r6, sp, #184
-	vldr	d31, 6f
+	lsl	r0, r0, #3
+	cmp	r0, #24
+	str	r0, [sp, #140]
+	blo	29f
+	ldr	r0, [sp, #4]
+	add	r2, sp, #160
+	add	lr, r2, #16
+	vldr	d23, 4f
+	add	r8, r0, r6
+	add	r5, r0, r1
+	umull	r1, r0, r1, r7
+	add	r9, sp, #288
+	str	lr, [sp, #76]
+	vldr	d22, 5f
+	add	r4, r9, #16
+	vldr	d29, 6f
+	vldr	d27, 7f
+	add	r12, sp, #224
+	vldr	d11, 8f
 	vmov.i8	q12, #0xf
-	vldr	d1, 7f
-	add	r7, r12, #32
-	vldr	d3, 8f
-	add	r4, r12, #16
-	vldr	d13, 9f
-	add	r5, r6, #16
-	vldr	d9, 10f
-	str	r1, [sp, #68]
-	add	r1, sp, #312
-	vstmia	r0, {d22, d23}
-	add	r0, sp, #8
-	add	r3, r1, #16
+	lsr	r1, r0, #4
+	add	r0, r5, #8
+	str	r0, [sp, #52]
+	add	r0, lr, #32
+	str	r0, [sp, #48]
+	add	r0, lr, #16
+	add	lr, sp, #24
+	vldr	d1, 9f
+	vldr	d31, 10f
+	add	r1, r1, r1, lsl #1
+	vldr	d5, 11f
+	add	r11, r4, #32
+	vldr	d13, 12f
+	add	r6, r4, #16
+	str	r5, [sp, #68]
+	add	r5, r12, #16
+	vstmia	lr, {d22, d23}
+	add	lr, sp, #8
+	lsl	r7, r1, #3
 	mov	r1, #8
-	vldr	d4, 11f
-	vldr	d7, 12f
 	vldr	d28, 13f
-	vldr	d30, 14f
-	vldr	d0, 15f
-	vldr	d2, 16f
-	vldr	d12, 17f
-	vldr	d8, 18f
-	vldr	d27, 19f
-	str	r8, [sp, #80]
-	str	r9, [sp, #76]
-	str	r3, [sp, #64]
-	str	r7, [sp, #60]
-	str	r4, [sp, #56]
-	vstmia	r0, {d4, d5}
-	b	23f
-	.p2align	3
+	vldr	d7, 14f
+	vldr	d8, 15f
+	vldr	d10, 16f
+	vldr	d26, 17f
+	vldr	d0, 18f
+	vldr	d30, 19f
+	vldr	d4, 20f
+	vldr	d12, 21f
+	str	r0, [sp, #44]
+	add	r0, r8, #8
+	str	r8, [sp, #72]
+	str	r0, [sp, #40]
+	str	r7, [sp, #64]
+	str	r11, [sp, #60]
+	str	r6, [sp, #56]
+	vstmia	lr, {d28, d29}
 2:
+	ldr	r0, [sp, #40]
+	add	lr, sp, #104
+	vld1.8	{d16, d17}, [r0]
+	ldr	r0, [sp, #72]
+	vext.8	q8, q8, q8, #4
+	vld1.8	{d20, d21}, [r0]
+	ldr	r0, [sp, #44]
+	vst1.64	{d20, d21}, [r2]
+	mov	r2, r3
+	vst1.64	{d20, d21}, [r0]
+	ldr	r0, [sp, #48]
+	vstmia	lr, {d12, d13}
+	add	lr, sp, #120
+	vst1.64	{d20, d21}, [r0]
+	ldr	r0, [sp, #76]
+	vstmia	lr, {d4, d5}
+	vorr	q2, q15, q15
+	vorr	q15, q5, q5
+	vst1.64	{d16, d17}, [r0]
+	vld1.8	{d16, d17}, [r2], r1
+	mov	r1, #0
+	vld1.8	{d20, d21}, [r2]
+	vext.8	q10, q10, q10, #4
+	vst1.64	{d16, d17}, [r9]
+	vst1.64	{d16, d17}, [r6]
+	vst1.64	{d16, d17}, [r11]
+	vst1.64	{d16, d17}, [r12]
+	vst1.64	{d16, d17}, [r5]
+	vst1.64	{d20, d21}, [r4]
+3:
+	add	r0, r9, r1
+	vld1.64	{d16, d17}, [r0]
+	add	r0, r12, r1
+	vand	q9, q8, q12
+	add	r1, r1, #16
+	vshr.u8	q8, q8, #4
+	cmp	r1, #64
+	vtbl.8	d20, {d22, d23}, d19
+	vtbl.8	d21, {d28, d29}, d17
+	vtbl.8	d18, {d22, d23}, d18
+	veor	d21, d21, d20
+	vtbl.8	d16, {d28, d29}, d16
+	veor	d20, d16, d18
+	vst1.64	{d20, d21}, [r0]
+	bne	3b
+	add	lr, sp, #144
+	vld1.64	{d14, d15}, [r5]
+	cmp	r7, #24
+	vld1.64	{d10, d11}, [r12]
+	str	r2, [sp, #100]
+	str	r3, [sp, #136]
+	vstmia	lr, {d30, d31}
+	bhs	25f
+	vmov.i8	q14, #0xf
+	vorr	q15, q2, q2
+	b	27f
+	.p2align	3
+4:
 	.byte	241
 	.byte	17
 	.byte	76
@@ -92,7 +145,7 @@
 	.byte	45
 	.byte	205
 	.p2align	3
-3:
+5:
 	.byte	0
 	.byte	224
 	.byte	189
@@ -102,7 +155,7 @@
 	.byte	220
 	.byte	60
 	.p2align	3
-4:
+6:
 	.byte	8
 	.byte	139
 	.byte	211
@@ -112,7 +165,7 @@
 	.byte	16
 	.byte	147
 	.p2align	3
-5:
+7:
 	.byte	15
 	.byte	2
 	.byte	12
@@ -122,7 +175,7 @@
 	.byte	3
 	.byte	8
 	.p2align	3
-6:
+8:
 	.byte	2
 	.byte	6
 	.byte	7
@@ -132,7 +185,7 @@
 	.byte	5
 	.byte	11
 	.p2align	3
-7:
+9:
 	.byte	26
 	.byte	166
 	.byte	10
@@ -142,7 +195,7 @@
 	.byte	16
 	.byte	161
 	.p2align	3
-8:
+10:
 	.byte	185
 	.byte	93
 	.byte	231
@@ -152,7 +205,7 @@
 	.byte	94
 	.byte	134
 	.p2align	3
-9:
+11:
 	.byte	128
 	.byte	105
 	.byte	149
@@ -162,7 +215,7 @@
 	.byte	79
 	.byte	166
 	.p2align	3
-10:
+12:
 	.byte	236
 	.byte	12
 	.byte	81
@@ -172,7 +225,7 @@
 	.byte	1
 	.byte	225
 	.p2align	3
-11:
+13:
 	.byte	0
 	.byte	131
 	.byte	219
@@ -182,7 +235,7 @@
 	.byte	24
 	.byte	155
 	.p2align	3
-12:
+14:
 	.byte	0
 	.byte	9
 	.byte	10
@@ -191,78 +244,8 @@
 	.byte	5
 	.byte	14
 	.byte	15
-	.p2align	3
-13:
-	.byte	128
-	.byte	1
-	.byte	9
-	.byte	14
-	.byte	13
-	.byte	11
-	.byte	7
-	.byte	6
-	.p2align	3
-14:
-	.byte	128
-	.byte	3
-	.byte	8
-	.byte	1
-	.byte	4
-	.byte	14
-	.byte	9
-	.byte	10
 	.p2align	3
 15:
-	.byte	0
-	.byte	182
-	.byte	23
-	.byte	172
-	.byte	188
-	.byte	177
-	.byte	187
-	.byte	13
-	.p2align	3
-16:
-	.byte	0
-	.byte	3
-	.byte	133
-	.byte	186
-	.byte	228
-	.byte	216
-	.byte	63
-	.byte	60
-	.p2align	3
-17:
-	.byte	0
-	.byte	233
-	.byte	21
-	.byte	252
-	.byte	218
-	.byte	51
-	.byte	207
-	.byte	38
-	.p2align	3
-18:
-	.byte	0
-	.byte	224
-	.byte	189
-	.byte	93
-	.byte	80
-	.byte	176
-	.byte	237
-	.byte	13
-	.p2align	3
-19:
-	.byte	0
-	.byte	255
-	.byte	255
-	.byte	255
-	.byte	4
-	.byte	5
-	.byte	14
-	.byte	15
-	.p2align	3
-20:
 	.byte	0
 	.byte	1
 	.byte	2
@@ -272,15 +255,65 @@
 	.byte	6
 	.byte	7
 	.p2align	3
-21:
+16:
+	.byte	128
+	.byte	3
+	.byte	8
+	.byte	1
 	.byte	4
-	.byte	5
-	.byte	6
-	.byte	8
-	.byte	8
+	.byte	14
 	.byte	9
 	.byte	10
+	.p2align	3
+17:
+	.byte	128
+	.byte	1
+	.byte	9
+	.byte	14
+	.byte	13
 	.byte	11
+	.byte	7
+	.byte	6
+	.p2align	3
+18:
+	.byte	0
+	.byte	182
+	.byte	23
+	.byte	172
+	.byte	188
+	.byte	177
+	.byte	187
+	.byte	13
+	.p2align	3
+19:
+	.byte	0
+	.byte	3
+	.byte	133
+	.byte	186
+	.byte	228
+	.byte	216
+	.byte	63
+	.byte	60
+	.p2align	3
+20:
+	.byte	0
+	.byte	233
+	.byte	21
+	.byte	252
+	.byte	218
+	.byte	51
+	.byte	207
+	.byte	38
+	.p2align	3
+21:
+	.byte	0
+	.byte	224
+	.byte	189
+	.byte	93
+	.byte	80
+	.byte	176
+	.byte	237
+	.byte	13
 	.p2align	3
 22:
 	.byte	0
@@ -291,435 +324,434 @@
 	.byte	5
 	.byte	0
 	.byte	11
-	.p2align	2
+	.p2align	3
 23:
-	add	r0, sp, #88
-	str	lr, [sp, #112]
-	str	r10, [sp, #108]
-	vstmia	r0, {d12, d13}
-	ldr	r0, [sp, #40]
-	vld1.8	{d16, d17}, [r0]
-	ldr	r0, [sp, #76]
-	vext.8	q8, q8, q8, #4
-	vld1.8	{d20, d21}, [r0]
-	ldr	r0, [sp, #44]
-	vst1.64	{d20, d21}, [r2]
-	vst1.64	{d20, d21}, [r0]
-	ldr	r0, [sp, #48]
-	vst1.64	{d20, d21}, [r0]
-	ldr	r0, [sp, #80]
-	vst1.64	{d16, d17}, [r0]
-	vld1.8	{d16, d17}, [lr], r1
-	mov	r1, #0
-	vld1.8	{d20, d21}, [lr]
-	vext.8	q10, q10, q10, #4
-	str	lr, [sp, #116]
-	vst1.64	{d16, d17}, [r11]
-	vst1.64	{d16, d17}, [r4]
-	vst1.64	{d16, d17}, [r7]
-	vst1.64	{d16, d17}, [r6]
-	vst1.64	{d16, d17}, [r5]
-	vst1.64	{d20, d21}, [r12]
+	.byte	8
+	.byte	13
+	.byte	2
+	.byte	7
+	.byte	12
+	.byte	1
+	.byte	6
+	.byte	11
+	.p2align	3
 24:
-	add	r0, r11, r1
-	vld1.64	{d16, d17}, [r0]
-	add	r0, r6, r1
-	vand	q9, q8, q12
-	add	r1, r1, #16
-	vshr.u8	q8, q8, #4
-	cmp	r1, #64
-	vtbl.8	d20, {d22, d23}, d19
-	vtbl.8	d21, {d4, d5}, d17
-	vtbl.8	d18, {d22, d23}, d18
-	veor	d21, d21, d20
-	vtbl.8	d16, {d4, d5}, d16
-	veor	d20, d16, d18
-	vst1.64	{d20, d21}, [r0]
-	bne	24b
-	vld1.64	{d24, d25}, [r5]
-	mov	r12, #8
-	ldr	r10, [sp, #68]
-	ldr	r5, [sp, #84]
-	vld1.64	{d12, d13}, [r6]
-	cmp	r10, #24
-	blo	26f
+	.byte	0
+	.byte	5
+	.byte	10
+	.byte	15
+	.byte	4
+	.byte	9
+	.byte	14
+	.byte	3
+	.p2align	2
 25:
-	vmov.u8	r1, d25[0]
-	vorr	d15, d25, d25
-	vld1.8	{d17, d18}, [r5], r12
-	vorr	d10, d13, d13
-	sub	r10, r10, #24
-	vmov.u8	r3, d18[0]
-	cmp	r10, #24
-	vmov.u8	r6, d25[1]
-	vmov.u8	r2, d13[0]
-	vmov.u8	r4, d13[1]
-	vmov.u8	r0, d18[1]
-	vmov.u8	r7, d25[2]
-	vmov.u8	lr, d13[2]
-	vmov.u8	r8, d18[2]
-	vld1.8	{d20, d21}, [r5]!
-	vmov.u8	r9, d12[2]
-	vext.8	q2, q10, q10, #4
-	vldr	d19, 20b
-	vmov.8	d26[0], r1
-	vmov.u8	r1, d24[0]
-	vmov.8	d14[0], r3
-	vmov.8	d26[1], r6
-	vmov.u8	r6, d17[0]
-	vorr	d16, d4, d4
-	vmov.u8	r3, d12[0]
-	vorr	d6, d18, d18
-	vmov.8	d11[0], r2
-	vmov.8	d14[1], r0
-	vmov.8	d11[1], r4
-	vmov.8	d26[2], r7
-	vmov.u8	r0, d12[1]
-	vmov.8	d11[2], lr
-	vmov.8	d14[2], r8
-	vmov.8	d26[3], r1
-	vmov.u8	r2, d24[1]
-	vmov.u8	r4, d20[5]
-	vmov.8	d26[4], r1
-	vmov.8	d11[3], r3
-	vmov.8	d14[3], r6
-	vmov.u8	lr, d24[2]
-	vmov.u8	r1, d20[6]
-	vmov.u8	r8, d12[3]
-	vmov.8	d11[4], r3
-	vmov.8	d14[4], r6
-	vmov.u8	r6, d24[3]
-	vorr	d25, d12, d12
-	vmov.u8	r3, d20[7]
-	vorr	d13, d24, d24
-	vmov.8	d26[5], r0
-	vtbl.8	d22, {d16, d17}, d7
-	vorr	d18, d4, d4
-	vtbl.8	d7, {d5, d6}, d19
-	vmov.8	d11[5], r2
-	vmov.8	d14[5], r4
-	vtbl.8	d19, {d24, d25}, d27
-	veor	d25, d7, d10
-	vmov.8	d26[6], r9
-	veor	d24, d22, d19
-	vtbl.8	d23, {d12, d13}, d27
-	vtbl.8	d16, {d17, d18}, d27
-	vldr	d17, 21b
-	vmov.8	d11[6], lr
-	vmov.8	d14[6], r1
-	vtbl.8	d17, {d21, d22}, d17
-	veor	d21, d5, d15
-	veor	d20, d16, d23
-	vldr	d22, 22b
-	vmov.i8	d4, #0xf
-	vmov.8	d26[7], r8
-	vmov.i8	q3, #0xf
-	vtbl.8	d18, {d24, d25}, d22
-	veor	d19, d17, d26
-	vmov.8	d11[7], r6
-	vand	q12, q9, q3
-	vmov.8	d14[7], r3
+	ldr	r5, [sp, #4]
+	vmov.i8	q14, #0xf
+	vorr	q15, q2, q2
+	mov	lr, r7
+	mov	r10, #8
+26:
+	vld1.8	{d4, d5}, [r5], r10
+	sub	lr, lr, #24
+	cmp	lr, #23
+	vld1.8	{d2, d3}, [r5]!
+	vmov.u8	r3, d11[0]
+	vorr	d12, d15, d15
+	vext.8	q9, q1, q1, #4
+	vorr	d13, d10, d10
+	veor	q10, q5, q7
+	vmov.u8	r8, d5[0]
+	vorr	d6, d19, d19
+	vmov.u8	r1, d11[1]
+	vorr	d17, d4, d4
+	vtbl.8	d23, {d11, d12}, d8
+	vldr	d16, 15b
+	vmov.u8	r2, d5[1]
+	vtbl.8	d22, {d13, d14}, d7
+	vtbl.8	d9, {d5, d6}, d16
+	vmov.u8	r0, d11[2]
+	vtbl.8	d8, {d17, d18}, d7
+	veor	q8, q9, q2
+	veor	q9, q10, q11
+	veor	q8, q8, q4
+	vmov.u8	r11, d5[2]
+	veor	q10, q8, q9
+	veor	d19, d9, d23
+	vmov.8	d16[0], r3
+	veor	d18, d8, d22
+	vmov.u8	r4, d21[0]
+	vmov.u8	r6, d20[0]
+	vmov.u8	r7, d20[6]
+	vmov.8	d17[0], r8
+	vmov.8	d16[1], r1
+	vmov.u8	r8, d21[1]
+	vmov.8	d17[1], r2
+	vmov.u8	r2, d20[7]
+	vmov.8	d16[2], r0
+	vmov.u8	r0, d21[2]
+	vmov.u8	r3, d10[0]
+	vmov.u8	r1, d4[0]
+	vmov.8	d17[2], r11
+	vmov.u8	r11, d20[1]
+	vmov.8	d25[0], r4
+	vmov.8	d24[0], r6
+	vmov.u8	r4, d20[4]
+	vmov.8	d24[1], r6
+	vmov.8	d24[2], r7
+	vmov.u8	r7, d14[1]
+	vmov.8	d25[1], r8
+	vmov.8	d24[3], r2
+	vmov.u8	r8, d2[5]
+	vmov.8	d25[2], r0
+	vmov.u8	r0, d20[5]
+	vmov.8	d16[3], r3
+	vmov.8	d17[3], r1
+	vmov.8	d16[4], r3
+	vmov.8	d24[4], r4
+	vmov.8	d17[4], r1
+	vmov.u8	r3, d14[2]
+	vmov.u8	r1, d2[6]
+	vmov.8	d25[3], r6
+	vmov.8	d16[5], r7
+	vmov.u8	r7, d14[3]
+	vmov.u8	r2, d2[7]
+	vmov.8	d25[4], r6
+	vmov.u8	r4, d20[2]
+	vmov.8	d17[5], r8
+	vmov.8	d25[5], r11
+	vmov.u8	r8, d20[3]
+	vmov.8	d24[5], r0
+	vmov.u8	r0, d21[3]
+	vmov.i8	d21, #0xf
+	vldr	d20, 22b
+	vmov.8	d16[6], r3
+	vmov.8	d17[6], r1
+	vtbl.8	d18, {d18, d19}, d20
+	vmov.8	d16[7], r7
+	vmov.8	d17[7], r2
+	vmov.8	d25[6], r4
+	veor	d19, d17, d16
+	vmov.8	d24[6], r6
+	vand	d20, d19, d21
 	vshr.u8	q8, q9, #4
-	vand	d18, d18, d4
-	vtbl.8	d20, {d20, d21}, d22
-	vand	d22, d19, d4
-	veor	d21, d14, d11
-	vtbl.8	d26, {d28, d29}, d17
-	vtbl.8	d19, {d30, d31}, d22
-	veor	q11, q8, q12
-	vand	d24, d21, d4
-	vand	d25, d20, d4
-	vtbl.8	d18, {d30, d31}, d18
-	veor	d26, d26, d19
-	vtbl.8	d4, {d30, d31}, d24
-	vtbl.8	d5, {d30, d31}, d25
-	vand	q12, q10, q3
-	vshr.u8	q10, q10, #4
-	vtbl.8	d6, {d28, d29}, d23
-	veor	q12, q10, q12
-	vtbl.8	d7, {d28, d29}, d16
-	veor	d19, d6, d19
-	vtbl.8	d10, {d28, d29}, d22
-	veor	d6, d7, d18
-	vtbl.8	d11, {d28, d29}, d21
-	veor	d18, d10, d18
-	vtbl.8	d26, {d28, d29}, d26
-	veor	d10, d11, d4
-	vtbl.8	d19, {d28, d29}, d19
-	veor	d26, d26, d23
-	vtbl.8	d7, {d28, d29}, d25
-	veor	d19, d19, d17
-	vtbl.8	d6, {d28, d29}, d6
+	vand	d21, d18, d21
+	vmov.8	d25[7], r8
+	vand	q9, q9, q14
+	vtbl.8	d2, {d26, d27}, d17
+	veor	q11, q8, q9
+	vmov.8	d24[7], r0
+	add	r0, sp, #144
+	vldmia	r0, {d6, d7}
+	vand	d18, d24, d28
+	vtbl.8	d3, {d6, d7}, d20
+	vand	d20, d25, d29
+	vtbl.8	d4, {d6, d7}, d21
+	veor	d2, d2, d3
+	vtbl.8	d19, {d6, d7}, d20
+	vshr.u8	q10, q12, #4
+	vtbl.8	d18, {d6, d7}, d18
+	vand	q3, q12, q14
+	vtbl.8	d5, {d26, d27}, d23
+	veor	q12, q10, q3
+	vtbl.8	d6, {d26, d27}, d16
+	veor	d3, d5, d3
+	vtbl.8	d7, {d26, d27}, d22
+	veor	d5, d6, d4
+	vtbl.8	d8, {d26, d27}, d21
 	veor	d4, d7, d4
-	vtbl.8	d18, {d28, d29}, d18
-	veor	d22, d6, d22
-	vtbl.8	d11, {d28, d29}, d20
-	veor	d16, d18, d16
-	vtbl.8	d7, {d28, d29}, d10
-	veor	d10, d11, d5
-	vtbl.8	d4, {d28, d29}, d4
-	veor	d18, d25, d7
-	vtbl.8	d11, {d28, d29}, d24
-	veor	d5, d11, d5
-	vtbl.8	d10, {d28, d29}, d10
-	vtbl.8	d5, {d28, d29}, d5
-	veor	d23, d24, d10
-	vtbl.8	d26, {d0, d1}, d26
-	veor	d20, d5, d20
-	vtbl.8	d19, {d2, d3}, d19
+	vtbl.8	d2, {d26, d27}, d2
+	veor	d7, d8, d19
+	vtbl.8	d3, {d26, d27}, d3
+	veor	d2, d23, d2
+	vtbl.8	d6, {d26, d27}, d25
+	veor	d3, d3, d17
+	vtbl.8	d5, {d26, d27}, d5
+	veor	d19, d6, d19
+	vtbl.8	d4, {d26, d27}, d4
+	veor	d22, d22, d5
+	vtbl.8	d8, {d26, d27}, d20
+	veor	d16, d4, d16
+	vtbl.8	d6, {d26, d27}, d7
+	veor	d7, d8, d18
+	vtbl.8	d19, {d26, d27}, d19
+	vtbl.8	d8, {d26, d27}, d24
+	veor	d19, d19, d21
+	veor	d18, d8, d18
+	vtbl.8	d7, {d26, d27}, d7
+	vtbl.8	d18, {d26, d27}, d18
+	veor	d24, d7, d24
+	vtbl.8	d2, {d0, d1}, d2
+	veor	d18, d18, d20
+	vtbl.8	d23, {d30, d31}, d3
 	vtbl.8	d17, {d0, d1}, d22
-	veor	d22, d4, d21
-	veor	d25, d19, d26
-	vtbl.8	d16, {d2, d3}, d16
-	vtbl.8	d18, {d0, d1}, d18
+	veor	d22, d6, d25
+	vtbl.8	d16, {d30, d31}, d16
+	vtbl.8	d22, {d0, d1}, d22
+	vtbl.8	d19, {d30, d31}, d19
+	vtbl.8	d20, {d0, d1}, d24
+	veor	d25, d23, d2
 	veor	d24, d16, d17
-	vtbl.8	d22, {d2, d3}, d22
-	vtbl.8	d21, {d0, d1}, d23
-	veor	d19, d22, d18
-	vtbl.8	d16, {d2, d3}, d20
-	veor	d18, d16, d21
-	vldr	d21, 36f
+	vtbl.8	d16, {d30, d31}, d18
+	veor	d19, d19, d22
+	veor	d18, d16, d20
+	vldr	d21, 23b
 	vtbl.8	d17, {d24, d25}, d21
-	vldr	d22, 35f
+	vldr	d22, 24b
 	vtbl.8	d16, {d24, d25}, d22
 	vtbl.8	d21, {d18, d19}, d21
 	vtbl.8	d20, {d18, d19}, d22
 	vrev32.16	q9, q8
-	vrev32.16	q2, q10
+	vrev32.16	q11, q10
 	veor	q8, q8, q9
-	veor	q10, q10, q2
-	vshr.u32	q11, q8, #8
-	vshr.u32	q3, q10, #8
-	vsli.32	q11, q8, #24
-	vsli.32	q3, q10, #24
-	veor	q12, q9, q11
-	veor	q6, q2, q3
-	vldr	d7, 31f
-	bhs	25b
-26:
-	ldr	r0, [sp, #116]
-	vmov.u8	r1, d25[0]
-	vmov.u8	r3, d13[0]
-	vorr	d14, d25, d25
-	add	lr, r0, #16
-	ldr	r0, [sp, #72]
-	vmov.u8	r2, d25[1]
-	ldr	r10, [sp, #108]
-	vld1.8	{d17, d18}, [r0]
-	add	r12, r11, #16
-	sub	r10, r10, #24
-	vmov.u8	r7, d18[0]
-	ldr	r0, [sp, #52]
-	vmov.u8	r4, d13[1]
-	vmov.u8	r6, d18[1]
-	vmov.u8	r9, d25[2]
-	vmov.u8	r8, d13[2]
-	vld1.8	{d20, d21}, [r0]
-	add	r0, sp, #88
-	vmov.u8	r5, d24[0]
-	vorr	d25, d12, d12
-	vext.8	q2, q10, q10, #4
-	vtbl.8	d10, {d24, d25}, d27
-	vldr	d19, 32f
-	vmov.8	d26[0], r1
-	vmov.u8	r1, d18[2]
-	vorr	d16, d4, d4
-	vmov.8	d11[0], r3
-	vorr	d6, d18, d18
-	vmov.u8	r3, d17[0]
-	vmov.8	d15[0], r7
-	vmov.u8	r7, d12[0]
-	vmov.8	d26[1], r2
-	vmov.u8	r2, d12[1]
-	vmov.8	d11[1], r4
-	vmov.8	d15[1], r6
-	vmov.8	d11[2], r8
-	vmov.8	d26[2], r9
-	vtbl.8	d22, {d16, d17}, d7
-	vorr	d18, d4, d4
-	vmov.8	d15[2], r1
-	vmov.8	d26[3], r5
-	vmov.u8	r4, d24[1]
-	vmov.u8	r6, d20[5]
-	vmov.8	d11[3], r7
-	vmov.u8	r8, d12[2]
-	vmov.8	d26[4], r5
-	vmov.8	d11[4], r7
-	vmov.8	d15[3], r3
-	vmov.u8	r1, d24[2]
-	vmov.u8	r5, d20[6]
-	vmov.u8	r7, d12[3]
-	vmov.8	d15[4], r3
-	vmov.8	d26[5], r2
-	vmov.u8	r3, d24[3]
-	vorr	d23, d12, d12
-	vmov.u8	r2, d20[7]
-	vmov.8	d11[5], r4
-	vmov.8	d15[5], r6
-	vmov.8	d26[6], r8
-	vtbl.8	d19, {d5, d6}, d19
-	vtbl.8	d23, {d23, d24}, d27
-	veor	d24, d22, d10
-	veor	d25, d19, d13
-	vtbl.8	d16, {d17, d18}, d27
-	vmov.i8	d19, #0xf
-	vldr	d17, 34f
-	vmov.8	d11[6], r1
-	add	r1, sp, #312
-	vmov.8	d15[6], r5
-	mov	r5, #0
-	vtbl.8	d17, {d21, d22}, d17
-	vldr	d18, 33f
-	vmov.8	d26[7], r7
-	vtbl.8	d20, {d24, d25}, d18
-	veor	d25, d5, d14
-	veor	d24, d16, d23
-	veor	d21, d17, d26
-	vmov.8	d15[7], r2
-	vmov.i8	q11, #0xf
-	add	r2, sp, #120
-	vmov.8	d11[7], r3
-	vshr.u8	q8, q10, #4
-	vtbl.8	d24, {d24, d25}, d18
-	vand	q11, q10, q11
-	vand	d18, d21, d19
-	vand	d20, d20, d19
-	vtbl.8	d26, {d28, d29}, d17
-	veor	d25, d15, d11
-	vtbl.8	d18, {d30, d31}, d18
-	veor	q11, q8, q11
-	vand	d21, d25, d19
-	vtbl.8	d4, {d30, d31}, d20
-	vand	d20, d24, d19
-	veor	d26, d26, d18
-	vtbl.8	d5, {d30, d31}, d21
-	vtbl.8	d6, {d30, d31}, d20
-	vmov.i8	q10, #0xf
-	vand	q5, q12, q10
-	vtbl.8	d7, {d28, d29}, d23
-	vshr.u8	q10, q12, #4
-	veor	d18, d7, d18
-	vldr	d19, 36f
-	veor	q12, q10, q5
-	vtbl.8	d10, {d28, d29}, d16
-	vtbl.8	d11, {d28, d29}, d22
-	veor	d7, d10, d4
-	vtbl.8	d14, {d28, d29}, d21
-	veor	d4, d11, d4
-	vtbl.8	d26, {d28, d29}, d26
-	veor	d11, d14, d5
-	vtbl.8	d18, {d28, d29}, d18
-	veor	d26, d26, d23
-	vtbl.8	d10, {d28, d29}, d25
-	veor	d18, d18, d17
-	vtbl.8	d7, {d28, d29}, d7
-	veor	d5, d10, d5
-	vtbl.8	d4, {d28, d29}, d4
-	veor	d22, d7, d22
-	vtbl.8	d14, {d28, d29}, d20
-	veor	d16, d4, d16
-	vtbl.8	d10, {d28, d29}, d11
-	veor	d11, d14, d6
-	vtbl.8	d5, {d28, d29}, d5
-	vtbl.8	d14, {d28, d29}, d24
-	veor	d23, d5, d21
-	veor	d6, d14, d6
-	vtbl.8	d11, {d28, d29}, d11
-	vtbl.8	d6, {d28, d29}, d6
-	veor	d24, d11, d24
-	vtbl.8	d26, {d0, d1}, d26
-	veor	d20, d6, d20
-	vtbl.8	d18, {d2, d3}, d18
-	vtbl.8	d17, {d0, d1}, d22
-	veor	d22, d10, d25
-	vtbl.8	d16, {d2, d3}, d16
-	vtbl.8	d22, {d0, d1}, d22
-	vtbl.8	d23, {d2, d3}, d23
-	vtbl.8	d21, {d0, d1}, d24
-	veor	d25, d18, d26
-	veor	d24, d16, d17
-	vtbl.8	d16, {d2, d3}, d20
-	veor	d23, d23, d22
-	veor	d22, d16, d21
-	vtbl.8	d17, {d24, d25}, d19
-	vldr	d18, 35f
-	vtbl.8	d16, {d24, d25}, d18
-	vmov.i8	q12, #0xf
-	vtbl.8	d21, {d22, d23}, d19
-	vtbl.8	d20, {d22, d23}, d18
-	ldr	r7, [sp, #60]
-	ldr	r4, [sp, #56]
-	ldr	r3, [sp, #64]
-	vst1.64	{d12, d13}, [r7]
-	vst1.64	{d12, d13}, [r4]
-	vldmia	r0, {d12, d13}
-	vst1.64	{d16, d17}, [r12]
-	vst1.64	{d20, d21}, [r11]
-	vst1.64	{d20, d21}, [r1]
-	vst1.64	{d20, d21}, [r3]
+	veor	q10, q10, q11
+	vldr	d8, 32f
+	vshr.u32	q12, q8, #8
+	vldr	d7, 33f
+	vshr.u32	q1, q10, #8
+	vsli.32	q12, q8, #24
+	vsli.32	q1, q10, #24
+	veor	q5, q12, q9
+	veor	q7, q1, q11
+	bhi	26b
 27:
-	add	r0, r11, r5
+	ldr	r0, [sp, #140]
+	vorr	d12, d15, d15
+	ldr	r10, [sp, #100]
+	add	lr, sp, #80
+	sub	r0, r0, #24
+	str	r0, [sp, #140]
+	add	r0, r10, #16
+	str	r0, [sp, #96]
+	ldr	r0, [sp, #52]
+	vorr	d13, d10, d10
+	vmov.u8	r6, d11[0]
+	vld1.8	{d16, d17}, [r0]
+	ldr	r0, [sp, #68]
+	vext.8	q2, q8, q8, #4
+	vld1.8	{d20, d21}, [r0]
+	vorr	d22, d5, d5
+	vstmia	lr, {d16, d17}
+	vorr	d3, d20, d20
+	veor	q8, q5, q7
+	vtbl.8	d25, {d11, d12}, d8
+	veor	q9, q2, q10
+	vtbl.8	d24, {d13, d14}, d7
+	vtbl.8	d9, {d21, d22}, d8
+	veor	q8, q8, q12
+	vtbl.8	d8, {d3, d4}, d7
+	vorr	q2, q12, q12
+	veor	q9, q9, q4
+	vmov.u8	r1, d21[0]
+	vmov.u8	r7, d21[1]
+	vorr	q12, q4, q4
+	veor	q8, q9, q8
+	vmov.u8	r3, d11[1]
+	vmov.u8	lr, d11[2]
+	vmov.8	d2[0], r6
+	vmov.u8	r2, d17[0]
+	vmov.u8	r5, d16[0]
+	vmov.u8	r4, d17[1]
+	vmov.u8	r0, d16[6]
+	vmov.u8	r8, d16[7]
+	vmov.u8	r6, d10[0]
+	vmov.u8	r11, d21[2]
+	vmov.8	d3[0], r1
+	vmov.8	d2[1], r3
+	vmov.8	d3[1], r7
+	vmov.8	d9[0], r2
+	vmov.u8	r2, d17[2]
+	vmov.8	d8[0], r5
+	vmov.u8	r7, d16[5]
+	vmov.8	d8[1], r5
+	vmov.8	d9[1], r4
+	vmov.8	d8[2], r0
+	vmov.u8	r0, d16[4]
+	vmov.u8	r1, d20[0]
+	vorr	q10, q12, q12
+	vmov.u8	r3, d16[1]
+	vmov.8	d2[2], lr
+	vmov.8	d3[2], r11
+	vmov.8	d2[3], r6
+	vmov.u8	lr, d14[1]
+	vmov.8	d9[2], r2
+	add	r2, sp, #80
+	vldmia	r2, {d18, d19}
+	vmov.8	d8[3], r8
+	vmov.u8	r2, d18[5]
+	vmov.8	d9[3], r5
+	vmov.8	d2[4], r6
+	vmov.8	d8[4], r0
+	vmov.8	d9[4], r5
+	vmov.u8	r0, d16[2]
+	vmov.8	d8[5], r7
+	vmov.u8	r6, d17[3]
+	vmov.8	d9[5], r3
+	vmov.8	d3[3], r1
+	vmov.u8	r3, d16[3]
+	vmov.8	d3[4], r1
+	vmov.u8	r4, d14[2]
+	vmov.u8	r1, d18[6]
+	vmov.8	d3[5], r2
+	vmov.u8	r7, d14[3]
+	vmov.i8	d13, #0xf
+	vmov.u8	r2, d18[7]
+	vorr	q9, q2, q2
+	vmov.8	d8[6], r5
+	mov	r5, #0
+	veor	d17, d21, d19
+	vmov.8	d2[5], lr
+	veor	d16, d20, d18
+	add	lr, sp, #144
+	vmov.8	d9[6], r0
+	vmov.8	d8[7], r6
+	vldr	d18, 34f
+	vtbl.8	d22, {d16, d17}, d18
+	vmov.8	d9[7], r3
+	vand	d19, d22, d13
+	vand	d6, d8, d28
+	add	r3, sp, #352
+	vand	q10, q4, q14
+	vldmia	lr, {d14, d15}
+	vshr.u8	q8, q4, #4
+	add	lr, sp, #120
+	vmov.8	d2[6], r4
+	vand	d18, d9, d29
+	veor	q10, q8, q10
+	add	r4, r9, #16
+	vmov.8	d3[6], r1
+	add	r1, r3, #16
+	vmov.8	d2[7], r7
+	vmov.8	d3[7], r2
+	add	r2, sp, #160
+	vtbl.8	d18, {d14, d15}, d18
+	veor	d23, d3, d2
+	vtbl.8	d24, {d26, d27}, d21
+	veor	d24, d24, d18
+	vtbl.8	d19, {d14, d15}, d19
+	vtbl.8	d4, {d26, d27}, d24
+	vshr.u8	q12, q11, #4
+	vtbl.8	d2, {d26, d27}, d24
+	veor	d2, d2, d19
+	vtbl.8	d5, {d26, d27}, d2
+	vand	q1, q11, q14
+	vand	d22, d23, d13
+	veor	q1, q12, q1
+	vldr	d28, 36f
+	veor	d5, d5, d2
+	vtbl.8	d5, {d0, d1}, d5
+	vtbl.8	d6, {d14, d15}, d6
+	vtbl.8	d7, {d26, d27}, d16
+	veor	d7, d7, d6
+	vtbl.8	d7, {d26, d27}, d7
+	vtbl.8	d8, {d26, d27}, d17
+	veor	d18, d8, d18
+	vtbl.8	d18, {d26, d27}, d18
+	vtbl.8	d22, {d14, d15}, d22
+	veor	d18, d18, d21
+	vtbl.8	d23, {d26, d27}, d25
+	veor	d23, d23, d22
+	vtbl.8	d23, {d26, d27}, d23
+	veor	d23, d23, d3
+	vtbl.8	d23, {d0, d1}, d23
+	vtbl.8	d8, {d26, d27}, d3
+	veor	d22, d8, d22
+	vtbl.8	d22, {d26, d27}, d22
+	veor	d22, d22, d25
+	vtbl.8	d22, {d30, d31}, d22
+	vtbl.8	d2, {d26, d27}, d2
+	veor	d23, d22, d23
+	veor	d19, d2, d19
+	vtbl.8	d19, {d26, d27}, d19
+	veor	d19, d19, d24
+	vtbl.8	d24, {d26, d27}, d20
+	veor	d25, d4, d17
+	veor	d24, d24, d6
+	vtbl.8	d19, {d30, d31}, d19
+	veor	d20, d7, d20
+	vtbl.8	d24, {d26, d27}, d24
+	veor	d22, d19, d5
+	veor	d16, d24, d16
+	vtbl.8	d18, {d0, d1}, d18
+	vtbl.8	d25, {d30, d31}, d25
+	vtbl.8	d17, {d0, d1}, d20
+	veor	d19, d25, d18
+	vtbl.8	d16, {d30, d31}, d16
+	vtbl.8	d21, {d22, d23}, d28
+	veor	d18, d16, d17
+	vldr	d24, 35f
+	vtbl.8	d20, {d22, d23}, d24
+	ldr	r11, [sp, #60]
+	ldr	r6, [sp, #56]
+	vst1.64	{d10, d11}, [r11]
+	vst1.64	{d10, d11}, [r6]
+	vorr	q5, q7, q7
+	vtbl.8	d17, {d18, d19}, d28
+	vst1.64	{d20, d21}, [r9]
+	vtbl.8	d16, {d18, d19}, d24
+	vmov.i8	q12, #0xf
+	vldmia	lr, {d4, d5}
+	add	lr, sp, #104
+	vldmia	lr, {d12, d13}
+	vst1.64	{d20, d21}, [r3]
+	vst1.64	{d20, d21}, [r1]
+	vst1.64	{d16, d17}, [r4]
+28:
+	add	r0, r9, r5
 	vld1.64	{d16, d17}, [r0]
 	add	r0, r2, r5
 	vld1.64	{d18, d19}, [r0]
-	add	r0, r1, r5
+	add	r0, r3, r5
 	veor	q8, q9, q8
 	add	r5, r5, #16
 	cmp	r5, #64
 	vand	q9, q8, q12
 	vshr.u8	q8, q8, #4
-	vtbl.8	d20, {d12, d13}, d19
-	vtbl.8	d21, {d8, d9}, d17
-	vtbl.8	d18, {d12, d13}, d18
+	vtbl.8	d20, {d4, d5}, d19
+	vtbl.8	d21, {d12, d13}, d17
+	vtbl.8	d18, {d4, d5}, d18
 	veor	d21, d21, d20
-	vtbl.8	d16, {d8, d9}, d16
+	vtbl.8	d16, {d12, d13}, d16
 	veor	d20, d16, d18
 	vst1.64	{d20, d21}, [r0]
-	bne	27b
+	bne	28b
 	vldr	d20, 37f
-	add	r6, sp, #184
-	vld1.64	{d16, d17}, [r3]
-	add	r5, r6, #16
-	cmp	r10, #24
-	vld1.64	{d18, d19}, [r1]
+	add	lr, sp, #24
+	vld1.64	{d16, d17}, [r1]
+	add	r5, r12, #16
 	mov	r1, #8
+	vld1.64	{d18, d19}, [r3]
 	vtbl.8	d20, {d16}, d20
 	vext.8	q11, q9, q8, #8
 	vorr	d23, d20, d20
 	vldr	d20, 38f
 	vtbl.8	d20, {d22, d23}, d20
-	ldr	r0, [sp, #112]
+	ldr	r0, [sp, #136]
+	ldr	r3, [sp, #96]
+	vldmia	lr, {d22, d23}
+	add	lr, sp, #8
+	ldr	r7, [sp, #64]
 	vext.8	d21, d16, d17, #4
 	vst1.8	{d18, d19}, [r0]
-	ldr	r0, [sp, #116]
-	vldr	d7, 31f
-	vst1.8	{d20, d21}, [r0]
-	add	r0, sp, #24
-	vldmia	r0, {d22, d23}
-	add	r0, sp, #8
-	vldmia	r0, {d4, d5}
-	bhs	23b
-28:
-	add	sp, sp, #376
+	ldr	r0, [sp, #140]
+	vldmia	lr, {d28, d29}
+	cmp	r0, #24
+	vldr	d7, 33f
+	vldr	d8, 32f
+	vst1.8	{d20, d21}, [r10]
+	bhs	2b
+29:
+	add	sp, sp, #416
 	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
-29:
-	mov	r1, #19
-	udf	#0
 30:
 	mov	r1, #19
 	udf	#0
-	.p2align	3
 31:
-	.byte	0
-	.byte	9
-	.byte	10
-	.byte	11
-	.byte	4
-	.byte	5
-	.byte	14
-	.byte	15
+	mov	r1, #19
+	udf	#0
+	.p2align	3
 32:
 	.byte	0
 	.byte	1
@@ -731,21 +763,21 @@
 	.byte	7
 33:
 	.byte	0
+	.byte	9
+	.byte	10
+	.byte	11
+	.byte	4
+	.byte	5
+	.byte	14
+	.byte	15
+34:
+	.byte	0
 	.byte	0
 	.byte	6
 	.byte	7
 	.byte	4
 	.byte	5
 	.byte	0
-	.byte	11
-34:
-	.byte	4
-	.byte	5
-	.byte	6
-	.byte	8
-	.byte	8
-	.byte	9
-	.byte	10
 	.byte	11
 35:
 	.byte	0

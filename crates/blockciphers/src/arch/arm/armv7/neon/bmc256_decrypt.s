@@ -2,66 +2,249 @@
 	push	{r4, r5, r6, r7, r8, r9, r10, r11, lr}
 	sub	sp, sp, #4
 	vpush	{d8, d9, d10, d11, d12, d13, d14, d15}
-	sub	sp, sp, #456
+	sub	sp, sp, #384
 	cmp	r2, #31
-	bls	27f
-	mov	r9, r3
-	sub	r7, r2, #32
-	sub	r3, r2, #64
-	cmp	r3, r7
-	bhi	28f
-	ldr	r0, [sp, #560]
+	str	r1, [sp, #12]
+	bls	30f
+	mov	r12, r3
+	sub	r3, r2, #32
+	sub	r1, r2, #64
+	cmp	r1, r3
+	bhi	31f
+	ldr	r0, [sp, #488]
 	bics	lr, r0, #-2147483617
-	beq	26f
-	add	r0, sp, #328
-	add	r2, sp, #200
+	beq	29f
+	ldr	r2, [sp, #12]
+	add	r5, sp, #128
+	vldr	d27, 5f
+	add	r0, sp, #256
+	add	r10, r2, r3
+	add	r2, r2, r1
+	bic	r1, r1, #31
+	str	r1, [sp, #48]
+	rsb	r1, r1, #0
+	str	r1, [sp, #8]
+	vldr	d26, 6f
+	add	r1, sp, #32
 	add	r6, r0, #16
-	add	r8, r2, #16
-	add	r4, r6, #32
-	str	r4, [sp, #164]
-	add	r4, r6, #16
-	vldr	d23, 2f
-	str	r4, [sp, #160]
-	add	r4, r8, #32
-	add	r5, r1, r7
-	add	r7, r1, r3
-	str	r4, [sp, #52]
-	add	r4, r8, #16
-	bic	r8, r3, #31
-	vldr	d22, 3f
-	add	r3, sp, #24
-	vldr	d25, 4f
-	vldr	d31, 5f
-	add	r11, sp, #264
-	vldr	d29, 6f
-	vmov.i8	q3, #0xf
-	vldr	d1, 7f
-	vmov.i8	d5, #0xf
-	vldr	d27, 8f
-	add	r6, r11, #16
-	vldr	d11, 9f
-	vldr	d13, 10f
-	str	r7, [sp, #56]
-	add	r7, sp, #392
-	vstmia	r3, {d22, d23}
-	add	r3, sp, #8
-	vldr	d24, 11f
-	vldr	d3, 12f
-	vldr	d8, 13f
-	vldr	d30, 14f
-	vldr	d28, 15f
-	vldr	d0, 16f
-	vldr	d26, 17f
-	vldr	d10, 18f
-	vldr	d12, 19f
-	str	r5, [sp, #60]
-	add	r5, r5, #16
-	str	r4, [sp, #48]
-	str	r5, [sp, #44]
-	vstmia	r3, {d24, d25}
-	b	21f
-	.p2align	3
+	vldr	d5, 7f
+	vldr	d29, 8f
+	add	r8, r5, #16
+	vldr	d31, 9f
+	add	r11, sp, #192
+	vldr	d1, 10f
+	vmov.i8	q9, #0xf
+	vldr	d3, 11f
+	add	r7, r6, #32
+	vldr	d13, 12f
+	add	r3, r6, #16
+	vldr	d15, 13f
+	add	r9, sp, #320
+	str	r2, [sp, #76]
+	add	r2, r2, #16
+	str	r2, [sp, #64]
+	add	r2, r8, #32
+	vstmia	r1, {d26, d27}
+	add	r4, r11, #16
+	add	r1, sp, #16
+	vldr	d4, 14f
+	vldr	d8, 15f
+	vldr	d9, 16f
+	vldr	d30, 17f
+	vldr	d28, 18f
+	vldr	d0, 19f
+	vldr	d2, 20f
+	vldr	d12, 21f
+	vldr	d14, 22f
+	str	r2, [sp, #60]
+	add	r2, r8, #16
+	str	r2, [sp, #56]
+	add	r2, r10, #16
+	str	r8, [sp, #84]
+	str	r10, [sp, #80]
+	str	r2, [sp, #52]
+	str	r7, [sp, #72]
+	vstmia	r1, {d4, d5}
+	str	r3, [sp, #68]
 2:
+	add	r1, sp, #88
+	vstmia	r1, {d14, d15}
+	add	r1, sp, #104
+	vstmia	r1, {d12, d13}
+	ldr	r1, [sp, #52]
+	vld1.8	{d16, d17}, [r1]
+	ldr	r1, [sp, #80]
+	vld1.8	{d20, d21}, [r1]
+	ldr	r1, [sp, #84]
+	vst1.64	{d20, d21}, [r5]
+	mov	r5, r12
+	vst1.64	{d16, d17}, [r1]
+	ldr	r1, [sp, #56]
+	vld1.8	{d16, d17}, [r5]!
+	vst1.64	{d20, d21}, [r1]
+	ldr	r1, [sp, #60]
+	vst1.64	{d16, d17}, [r0]
+	vst1.64	{d20, d21}, [r1]
+	mov	r1, #0
+	vld1.8	{d20, d21}, [r5]
+	vst1.64	{d16, d17}, [r3]
+	vst1.64	{d16, d17}, [r7]
+	vst1.64	{d16, d17}, [r11]
+	vst1.64	{d16, d17}, [r4]
+	vst1.64	{d20, d21}, [r6]
+3:
+	add	r2, r0, r1
+	vld1.64	{d16, d17}, [r2]
+	add	r2, r11, r1
+	vand	q10, q8, q9
+	add	r1, r1, #16
+	vshr.u8	q8, q8, #4
+	cmp	r1, #64
+	vtbl.8	d22, {d26, d27}, d21
+	vtbl.8	d23, {d4, d5}, d17
+	vtbl.8	d20, {d26, d27}, d20
+	veor	d23, d23, d22
+	vtbl.8	d16, {d4, d5}, d16
+	veor	d22, d16, d20
+	vst1.64	{d22, d23}, [r2]
+	bne	3b
+	ldr	r1, [sp, #48]
+	mov	r7, r5
+	vld1.64	{d14, d15}, [r4]
+	mov	r2, lr
+	cmp	r1, #0
+	vld1.64	{d10, d11}, [r11]
+	str	r12, [sp, #124]
+	beq	26f
+	ldr	r1, [sp, #8]
+	vmov.i8	d25, #0xf
+	ldr	r10, [sp, #12]
+4:
+	vld1.8	{d22, d23}, [r10]!
+	vorr	d12, d15, d15
+	vorr	d13, d10, d10
+	adds	r1, r1, #32
+	vld1.8	{d6, d7}, [r10]!
+	veor	q13, q5, q7
+	vorr	d24, d7, d7
+	vtbl.8	d21, {d11, d12}, d9
+	vorr	d5, d22, d22
+	vtbl.8	d20, {d13, d14}, d8
+	vtbl.8	d17, {d23, d24}, d9
+	veor	q13, q13, q10
+	vtbl.8	d16, {d5, d6}, d8
+	veor	q4, q3, q11
+	veor	q4, q4, q8
+	vext.8	d24, d6, d7, #6
+	veor	d5, d17, d21
+	vext.8	d12, d14, d15, #6
+	veor	q4, q4, q13
+	veor	d4, d16, d20
+	vldr	d17, 23f
+	vtbl.8	d16, {d11, d12}, d17
+	vmov.u8	r4, d8[0]
+	vmov.u8	r12, d8[1]
+	vmov.u8	r5, d9[6]
+	vmov.u8	r6, d9[7]
+	vmov.u8	r8, d8[4]
+	vmov.u8	lr, d8[5]
+	vtbl.8	d17, {d23, d24}, d17
+	vldr	d20, 24f
+	vtbl.8	d20, {d4, d5}, d20
+	veor	d21, d17, d16
+	vldr	d22, 25f
+	vext.8	d6, d8, d9, #6
+	vand	d16, d21, d25
+	vand	q2, q10, q9
+	vtbl.8	d24, {d30, d31}, d16
+	vand	d16, d20, d25
+	vmov.8	d26[0], r4
+	vmov.u8	r4, d8[2]
+	vmov.8	d26[1], r12
+	vmov.8	d26[2], r5
+	vmov.8	d26[3], r6
+	vmov.u8	r6, d8[3]
+	vmov.8	d26[4], r8
+	vmov.8	d26[5], lr
+	vmov.8	d26[6], r4
+	vtbl.8	d27, {d6}, d22
+	vshr.u8	q11, q10, #4
+	veor	q10, q11, q2
+	vtbl.8	d6, {d28, d29}, d23
+	vtbl.8	d7, {d28, d29}, d21
+	veor	d6, d6, d24
+	vtbl.8	d10, {d30, d31}, d16
+	veor	d24, d7, d24
+	vmov.8	d26[7], r6
+	vand	d16, d27, d19
+	vand	q4, q13, q9
+	vtbl.8	d11, {d28, d29}, d22
+	vshr.u8	q2, q13, #4
+	vand	d17, d26, d18
+	vtbl.8	d12, {d28, d29}, d20
+	veor	d7, d11, d10
+	vtbl.8	d26, {d30, d31}, d16
+	veor	d10, d12, d10
+	vtbl.8	d27, {d30, d31}, d17
+	veor	q8, q2, q4
+	vtbl.8	d8, {d28, d29}, d5
+	vtbl.8	d9, {d28, d29}, d17
+	veor	d8, d8, d26
+	vtbl.8	d13, {d28, d29}, d4
+	veor	d26, d9, d26
+	vtbl.8	d6, {d28, d29}, d6
+	veor	d9, d13, d27
+	vtbl.8	d24, {d28, d29}, d24
+	veor	d6, d6, d21
+	vtbl.8	d11, {d28, d29}, d16
+	veor	d24, d24, d23
+	vtbl.8	d7, {d28, d29}, d7
+	veor	d27, d11, d27
+	vtbl.8	d10, {d28, d29}, d10
+	veor	d20, d7, d20
+	vtbl.8	d8, {d28, d29}, d8
+	veor	d22, d10, d22
+	vtbl.8	d26, {d28, d29}, d26
+	veor	d23, d8, d17
+	vtbl.8	d9, {d28, d29}, d9
+	vtbl.8	d27, {d28, d29}, d27
+	veor	d16, d9, d16
+	vtbl.8	d6, {d0, d1}, d6
+	vtbl.8	d21, {d2, d3}, d24
+	veor	d24, d26, d5
+	vtbl.8	d20, {d0, d1}, d20
+	vtbl.8	d22, {d2, d3}, d22
+	vtbl.8	d23, {d0, d1}, d23
+	vtbl.8	d17, {d2, d3}, d24
+	veor	d24, d27, d4
+	veor	d27, d21, d6
+	veor	d26, d22, d20
+	vtbl.8	d16, {d0, d1}, d16
+	veor	d23, d17, d23
+	vtbl.8	d20, {d2, d3}, d24
+	veor	d22, d20, d16
+	vldr	d21, 38f
+	vtbl.8	d17, {d26, d27}, d21
+	vldr	d24, 37f
+	vtbl.8	d16, {d26, d27}, d24
+	vtbl.8	d21, {d22, d23}, d21
+	vtbl.8	d20, {d22, d23}, d24
+	vrev32.16	q11, q8
+	vrev32.16	q13, q10
+	veor	q8, q8, q11
+	veor	q10, q10, q13
+	vldr	d8, 33f
+	vshr.u32	q2, q8, #8
+	vldr	d9, 32f
+	vshr.u32	q3, q10, #8
+	vsli.32	q2, q8, #24
+	vsli.32	q3, q10, #24
+	veor	q5, q2, q11
+	veor	q7, q3, q13
+	bne	4b
+	b	27f
+	.p2align	3
+5:
 	.byte	253
 	.byte	114
 	.byte	23
@@ -71,7 +254,7 @@
 	.byte	221
 	.byte	82
 	.p2align	3
-3:
+6:
 	.byte	0
 	.byte	143
 	.byte	234
@@ -81,7 +264,7 @@
 	.byte	32
 	.byte	175
 	.p2align	3
-4:
+7:
 	.byte	90
 	.byte	232
 	.byte	136
@@ -91,17 +274,7 @@
 	.byte	190
 	.byte	12
 	.p2align	3
-5:
-	.byte	2
-	.byte	6
-	.byte	7
-	.byte	15
-	.byte	13
-	.byte	12
-	.byte	5
-	.byte	11
-	.p2align	3
-6:
+8:
 	.byte	15
 	.byte	2
 	.byte	12
@@ -111,7 +284,17 @@
 	.byte	3
 	.byte	8
 	.p2align	3
-7:
+9:
+	.byte	2
+	.byte	6
+	.byte	7
+	.byte	15
+	.byte	13
+	.byte	12
+	.byte	5
+	.byte	11
+	.p2align	3
+10:
 	.byte	133
 	.byte	57
 	.byte	84
@@ -121,7 +304,7 @@
 	.byte	209
 	.byte	255
 	.p2align	3
-8:
+11:
 	.byte	185
 	.byte	3
 	.byte	231
@@ -131,7 +314,7 @@
 	.byte	94
 	.byte	71
 	.p2align	3
-9:
+12:
 	.byte	143
 	.byte	195
 	.byte	29
@@ -141,7 +324,7 @@
 	.byte	98
 	.byte	46
 	.p2align	3
-10:
+13:
 	.byte	47
 	.byte	132
 	.byte	41
@@ -151,7 +334,7 @@
 	.byte	31
 	.byte	180
 	.p2align	3
-11:
+14:
 	.byte	0
 	.byte	178
 	.byte	210
@@ -161,27 +344,27 @@
 	.byte	228
 	.byte	86
 	.p2align	3
-12:
+15:
 	.byte	0
 	.byte	1
 	.byte	2
 	.byte	11
 	.byte	4
 	.byte	5
-	.byte	255
-	.byte	255
-	.p2align	3
-13:
-	.byte	0
-	.byte	1
 	.byte	14
 	.byte	15
-	.byte	4
-	.byte	5
-	.byte	2
-	.byte	3
 	.p2align	3
-14:
+16:
+	.byte	0
+	.byte	1
+	.byte	10
+	.byte	11
+	.byte	4
+	.byte	13
+	.byte	14
+	.byte	15
+	.p2align	3
+17:
 	.byte	128
 	.byte	3
 	.byte	8
@@ -191,7 +374,7 @@
 	.byte	9
 	.byte	10
 	.p2align	3
-15:
+18:
 	.byte	128
 	.byte	1
 	.byte	9
@@ -201,7 +384,7 @@
 	.byte	7
 	.byte	6
 	.p2align	3
-16:
+19:
 	.byte	0
 	.byte	232
 	.byte	23
@@ -211,7 +394,7 @@
 	.byte	122
 	.byte	146
 	.p2align	3
-17:
+20:
 	.byte	0
 	.byte	93
 	.byte	26
@@ -221,7 +404,7 @@
 	.byte	254
 	.byte	163
 	.p2align	3
-18:
+21:
 	.byte	0
 	.byte	76
 	.byte	146
@@ -231,7 +414,7 @@
 	.byte	237
 	.byte	161
 	.p2align	3
-19:
+22:
 	.byte	0
 	.byte	171
 	.byte	6
@@ -241,7 +424,7 @@
 	.byte	48
 	.byte	155
 	.p2align	3
-20:
+23:
 	.byte	0
 	.byte	1
 	.byte	8
@@ -250,374 +433,223 @@
 	.byte	15
 	.byte	12
 	.byte	13
-	.p2align	2
-21:
-	add	r3, sp, #112
-	ldr	r4, [sp, #160]
-	vorr	d2, d1, d1
-	vstmia	r3, {d12, d13}
-	add	r3, sp, #128
-	vorr	d1, d0, d0
-	vstmia	r3, {d10, d11}
-	ldr	r3, [sp, #44]
-	vld1.8	{d16, d17}, [r3]
-	ldr	r3, [sp, #60]
-	vld1.8	{d10, d11}, [r3]
-	add	r3, r2, #16
-	vst1.64	{d16, d17}, [r3]
-	ldr	r3, [sp, #48]
-	vst1.64	{d10, d11}, [r2]
-	vst1.64	{d10, d11}, [r3]
-	ldr	r3, [sp, #52]
-	vst1.64	{d10, d11}, [r3]
-	mov	r3, r9
-	vld1.8	{d16, d17}, [r3]!
-	vst1.64	{d16, d17}, [r4]
-	ldr	r4, [sp, #164]
-	vld1.8	{d10, d11}, [r3]
-	vst1.64	{d16, d17}, [r4]
-	add	r4, r0, #16
-	vst1.64	{d10, d11}, [r4]
-	mov	r4, #0
-	vst1.64	{d16, d17}, [r0]
-	vst1.64	{d16, d17}, [r11]
-	vst1.64	{d16, d17}, [r6]
-22:
-	add	r5, r0, r4
-	vld1.64	{d16, d17}, [r5]
-	add	r5, r11, r4
-	vand	q9, q8, q3
-	add	r4, r4, #16
-	vshr.u8	q8, q8, #4
-	cmp	r4, #64
-	vtbl.8	d20, {d22, d23}, d19
-	vtbl.8	d21, {d24, d25}, d17
-	vtbl.8	d18, {d22, d23}, d18
-	veor	d21, d21, d20
-	vtbl.8	d16, {d24, d25}, d16
-	veor	d20, d16, d18
-	vst1.64	{d20, d21}, [r5]
-	bne	22b
-	mov	r12, r6
-	vld1.64	{d14, d15}, [r6]
-	add	r6, sp, #168
-	rsb	r4, r8, #0
-	vld1.64	{d10, d11}, [r11]
-	mov	r5, r1
-	cmp	r8, #0
-	vstmia	r6, {d1, d2}
-	add	r6, sp, #184
-	vstmia	r6, {d26, d27}
-	beq	24f
-23:
-	vld1.8	{d23, d24}, [r5]!
-	vorr	d26, d3, d3
-	vorr	d27, d8, d8
-	add	r6, sp, #168
-	vext.8	d16, d10, d11, #6
-	vmov.i8	d5, #0xf
-	vld1.8	{d18, d19}, [r5]!
-	adds	r4, r4, #32
-	vext.8	d12, d14, d15, #6
-	vorr	d9, d14, d14
-	vext.8	d20, d23, d24, #6
-	vorr	d22, d18, d18
-	vldr	d0, 20b
-	vorr	d13, d10, d10
-	vtbl.8	d21, {d9, d10}, d3
-	vorr	d17, d23, d23
-	vtbl.8	d8, {d22, d23}, d3
-	vtbl.8	d2, {d13, d14}, d3
-	vtbl.8	d3, {d17, d18}, d26
-	vtbl.8	d4, {d15, d16}, d0
-	vtbl.8	d6, {d19, d20}, d0
-	vtbl.8	d7, {d11, d12}, d0
-	veor	d11, d24, d11
-	veor	d13, d19, d15
-	veor	d10, d8, d21
-	vext.8	d25, d18, d19, #6
-	vorr	d8, d27, d27
-	vtbl.8	d16, {d24, d25}, d0
-	veor	d12, d3, d2
-	vtbl.8	d18, {d10, d11}, d8
-	veor	d19, d6, d4
-	vtbl.8	d20, {d12, d13}, d8
-	veor	d21, d16, d7
-	vmov.i8	q3, #0xf
-	vand	d16, d19, d5
-	vand	q11, q9, q3
-	vshr.u8	q6, q9, #4
-	vtbl.8	d24, {d30, d31}, d16
-	vand	q1, q10, q3
-	veor	q8, q6, q11
-	vtbl.8	d25, {d28, d29}, d13
-	vshr.u8	q5, q10, #4
-	vtbl.8	d22, {d28, d29}, d17
-	vand	d18, d18, d5
-	vand	d23, d21, d5
-	vand	d20, d20, d5
-	vtbl.8	d19, {d28, d29}, d12
-	veor	q7, q5, q1
-	veor	d25, d25, d24
-	vtbl.8	d18, {d30, d31}, d18
-	veor	d22, d22, d24
-	vtbl.8	d4, {d28, d29}, d16
-	veor	d19, d19, d18
-	vtbl.8	d21, {d30, d31}, d23
-	veor	d18, d4, d18
-	vtbl.8	d20, {d30, d31}, d20
-	vtbl.8	d23, {d28, d29}, d11
-	vtbl.8	d2, {d28, d29}, d15
-	veor	d23, d23, d21
-	vtbl.8	d3, {d28, d29}, d10
-	veor	d21, d2, d21
-	vtbl.8	d24, {d28, d29}, d25
-	veor	d2, d3, d20
-	vtbl.8	d22, {d28, d29}, d22
-	veor	d24, d24, d17
-	vtbl.8	d25, {d28, d29}, d14
-	veor	d22, d22, d13
-	veor	d20, d25, d20
-	vtbl.8	d19, {d28, d29}, d19
-	vtbl.8	d18, {d28, d29}, d18
-	veor	d16, d19, d16
-	vtbl.8	d23, {d28, d29}, d23
-	veor	d18, d18, d12
-	vtbl.8	d21, {d28, d29}, d21
-	veor	d19, d23, d15
-	vtbl.8	d25, {d28, d29}, d2
-	veor	d21, d21, d11
-	vtbl.8	d20, {d28, d29}, d20
-	vldmia	r6, {d0, d1}
-	add	r6, sp, #184
-	veor	d20, d20, d10
-	vtbl.8	d24, {d0, d1}, d24
-	vldmia	r6, {d2, d3}
-	vtbl.8	d17, {d2, d3}, d22
-	veor	d22, d25, d14
-	vtbl.8	d16, {d0, d1}, d16
-	veor	d25, d17, d24
-	vtbl.8	d18, {d2, d3}, d18
-	vtbl.8	d19, {d0, d1}, d19
-	veor	d24, d18, d16
-	vtbl.8	d21, {d2, d3}, d21
-	vtbl.8	d22, {d0, d1}, d22
-	veor	d19, d21, d19
-	vtbl.8	d16, {d2, d3}, d20
-	veor	d18, d16, d22
-	vldr	d21, 31f
-	vtbl.8	d17, {d24, d25}, d21
-	vldr	d22, 30f
-	vtbl.8	d16, {d24, d25}, d22
-	vtbl.8	d21, {d18, d19}, d21
-	vtbl.8	d20, {d18, d19}, d22
-	vrev32.16	q9, q8
-	vrev32.16	q11, q10
-	veor	q8, q8, q9
-	veor	q10, q10, q11
-	vshr.u32	q12, q8, #8
-	vshr.u32	q1, q10, #8
-	vsli.32	q12, q8, #24
-	vsli.32	q1, q10, #24
-	veor	q7, q9, q12
-	veor	q5, q11, q1
-	vorr	d3, d26, d26
-	bne	23b
+	.p2align	3
 24:
-	ldr	r5, [sp, #56]
-	vorr	d21, d15, d15
-	vext.8	d1, d14, d15, #6
-	vorr	d25, d11, d11
-	add	r4, r5, #16
-	vld1.8	{d18, d19}, [r5]
-	add	r5, sp, #128
-	sub	lr, lr, #32
-	vld1.8	{d23, d24}, [r4]
-	add	r4, sp, #144
-	add	r10, r3, #16
-	vext.8	d27, d23, d24, #6
-	vstmia	r4, {d26, d27}
-	add	r4, sp, #96
-	vext.8	d27, d10, d11, #6
-	vorr	d9, d14, d14
-	vstmia	r4, {d26, d27}
-	vorr	d13, d10, d10
-	vorr	d0, d11, d11
-	add	r4, sp, #144
-	vext.8	d27, d18, d19, #6
-	vorr	d17, d23, d23
-	vtbl.8	d2, {d9, d10}, d3
-	vorr	d22, d18, d18
-	vorr	d26, d24, d24
-	vtbl.8	d4, {d17, d18}, d3
-	vtbl.8	d20, {d13, d14}, d3
-	vstr	d20, [sp, #80]
-	vtbl.8	d20, {d22, d23}, d3
-	veor	d23, d24, d21
-	vstr	d20, [sp, #72]
-	vldr	d20, 29f
-	vtbl.8	d0, {d0, d1}, d20
-	vstr	d0, [sp, #64]
-	vldmia	r4, {d0, d1}
-	add	r4, sp, #96
-	vorr	d0, d19, d19
-	veor	d19, d19, d25
-	vtbl.8	d0, {d0, d1}, d20
-	veor	d18, d4, d2
-	vstr	d0, [sp, #144]
-	vldmia	r4, {d0, d1}
-	vorr	d0, d15, d15
-	vtbl.8	d16, {d0, d1}, d20
-	vtbl.8	d17, {d26, d27}, d20
-	vldr	d20, [sp, #80]
-	vldr	d21, [sp, #72]
-	veor	d22, d21, d20
-	vldr	d20, [sp, #64]
-	vldr	d21, [sp, #144]
-	vtbl.8	d18, {d18, d19}, d8
-	veor	d15, d21, d20
-	veor	d19, d17, d16
-	vand	d24, d15, d5
-	vtbl.8	d14, {d22, d23}, d8
-	vand	q11, q9, q3
-	vtbl.8	d20, {d30, d31}, d24
-	vand	d16, d14, d5
-	vand	d13, d19, d5
-	vstmia	r4, {d22, d23}
-	vand	q11, q7, q3
-	add	r4, sp, #80
-	vshr.u8	q13, q9, #4
-	vand	d18, d18, d5
-	vstmia	r4, {d22, d23}
-	add	r4, sp, #144
-	vtbl.8	d25, {d30, d31}, d16
-	vshr.u8	q8, q7, #4
-	vtbl.8	d23, {d28, d29}, d17
-	vtbl.8	d0, {d30, d31}, d13
-	vstmia	r4, {d30, d31}
-	add	r4, sp, #80
-	vtbl.8	d21, {d30, d31}, d18
-	vldmia	r4, {d18, d19}
-	add	r4, sp, #96
-	veor	q7, q8, q9
-	vldmia	r4, {d18, d19}
-	add	r4, sp, #168
-	vtbl.8	d13, {d28, d29}, d15
-	veor	q15, q13, q9
-	veor	d18, d23, d20
-	veor	d13, d13, d20
-	vtbl.8	d22, {d28, d29}, d16
-	vtbl.8	d19, {d28, d29}, d14
-	veor	d22, d22, d25
-	vtbl.8	d24, {d28, d29}, d27
-	veor	d19, d19, d25
-	vtbl.8	d1, {d28, d29}, d18
-	veor	d24, d24, d0
-	vtbl.8	d13, {d28, d29}, d13
-	vtbl.8	d23, {d28, d29}, d31
-	veor	d13, d13, d17
-	veor	d23, d23, d0
-	vtbl.8	d20, {d28, d29}, d22
-	vtbl.8	d25, {d28, d29}, d19
-	veor	d14, d20, d14
-	vtbl.8	d18, {d28, d29}, d26
-	veor	d16, d25, d16
-	vtbl.8	d24, {d28, d29}, d24
-	veor	d18, d18, d21
-	vtbl.8	d23, {d28, d29}, d23
-	veor	d24, d24, d31
-	vtbl.8	d19, {d28, d29}, d30
-	veor	d23, d23, d27
-	veor	d19, d19, d21
-	vtbl.8	d22, {d28, d29}, d18
-	veor	d18, d1, d15
-	vtbl.8	d19, {d28, d29}, d19
-	veor	d22, d22, d30
-	vldmia	r4, {d0, d1}
-	add	r4, sp, #184
-	veor	d19, d19, d26
-	vtbl.8	d18, {d0, d1}, d18
-	vldmia	r4, {d20, d21}
-	vtbl.8	d13, {d20, d21}, d13
-	vtbl.8	d17, {d0, d1}, d14
-	veor	d15, d13, d18
-	vtbl.8	d16, {d20, d21}, d16
-	vtbl.8	d24, {d0, d1}, d24
-	veor	d14, d16, d17
-	vtbl.8	d23, {d20, d21}, d23
-	vtbl.8	d22, {d0, d1}, d22
-	vtbl.8	d16, {d20, d21}, d19
-	veor	d19, d23, d24
-	veor	d18, d16, d22
-	vldr	d21, 31f
-	vtbl.8	d17, {d14, d15}, d21
-	vldr	d20, 30f
-	vtbl.8	d16, {d14, d15}, d20
-	vtbl.8	d23, {d18, d19}, d21
-	ldr	r4, [sp, #164]
-	vst1.64	{d10, d11}, [r4]
-	ldr	r4, [sp, #160]
-	vst1.64	{d10, d11}, [r4]
-	add	r4, r0, #16
-	vtbl.8	d22, {d18, d19}, d20
-	vldmia	r5, {d10, d11}
-	add	r5, sp, #112
-	vst1.64	{d22, d23}, [r4]
-	add	r4, r7, #16
-	vldmia	r5, {d12, d13}
-	vst1.64	{d16, d17}, [r4]
-	mov	r4, #0
-	vst1.64	{d16, d17}, [r0]
-	vst1.64	{d16, d17}, [r7]
+	.byte	0
+	.byte	1
+	.byte	14
+	.byte	15
+	.byte	4
+	.byte	5
+	.byte	2
+	.byte	3
+	.p2align	3
 25:
-	add	r5, r0, r4
-	vld1.64	{d16, d17}, [r5]
-	add	r5, r2, r4
-	vld1.64	{d18, d19}, [r5]
-	add	r5, r7, r4
-	veor	q8, q9, q8
+	.byte	2
+	.byte	3
+	.byte	0
+	.byte	1
+	.byte	6
+	.byte	7
+	.byte	4
+	.byte	5
+	.p2align	2
+26:
+	vmov.i8	d25, #0xf
+27:
+	ldr	r1, [sp, #64]
+	vorr	d12, d15, d15
+	vorr	d13, d10, d10
+	sub	lr, r2, #32
+	vld1.8	{d6, d7}, [r1]
+	veor	q13, q5, q7
+	mov	r8, r7
+	add	r12, r7, #16
+	ldr	r1, [sp, #76]
+	vld1.8	{d22, d23}, [r1]
+	vorr	d24, d7, d7
+	vtbl.8	d21, {d11, d12}, d9
+	vorr	d5, d22, d22
+	vtbl.8	d20, {d13, d14}, d8
+	vtbl.8	d17, {d23, d24}, d9
+	veor	q13, q13, q10
+	vtbl.8	d16, {d5, d6}, d8
+	veor	q4, q3, q11
+	veor	q4, q4, q8
+	vext.8	d24, d6, d7, #6
+	veor	d5, d17, d21
+	vext.8	d12, d14, d15, #6
+	veor	q4, q4, q13
+	veor	d4, d16, d20
+	vldr	d16, 36f
+	vldr	d17, 34f
+	vmov.u8	r6, d8[0]
+	vmov.u8	r5, d8[1]
+	vmov.u8	r4, d9[6]
+	vmov.u8	r1, d9[7]
+	vmov.u8	r3, d8[4]
+	vmov.u8	r2, d8[5]
+	vmov.u8	r7, d8[2]
+	vext.8	d6, d8, d9, #6
+	vmov.8	d26[0], r6
+	vmov.u8	r6, d8[3]
+	vmov.8	d26[1], r5
+	add	r5, sp, #128
+	vmov.8	d26[2], r4
+	mov	r4, #0
+	vmov.8	d26[3], r1
+	add	r1, sp, #104
+	vmov.8	d26[4], r3
+	vmov.8	d26[5], r2
+	add	r2, r9, #16
+	vmov.8	d26[6], r7
+	vtbl.8	d27, {d6}, d16
+	vmov.8	d26[7], r6
+	vand	d20, d27, d19
+	add	r6, r0, #16
+	vldr	d16, 35f
+	vtbl.8	d4, {d4, d5}, d16
+	vshr.u8	q7, q13, #4
+	vtbl.8	d16, {d11, d12}, d17
+	vtbl.8	d17, {d23, d24}, d17
+	vand	q11, q13, q9
+	vand	d26, d26, d18
+	veor	q11, q7, q11
+	vtbl.8	d24, {d30, d31}, d20
+	vand	d20, d4, d25
+	vtbl.8	d21, {d28, d29}, d23
+	veor	d5, d17, d16
+	veor	d16, d21, d24
+	vtbl.8	d6, {d30, d31}, d20
+	vtbl.8	d7, {d28, d29}, d16
+	vshr.u8	q8, q2, #4
+	vtbl.8	d20, {d28, d29}, d16
+	veor	d20, d20, d6
+	vtbl.8	d8, {d28, d29}, d20
+	vand	q10, q2, q9
+	vand	d4, d5, d25
+	veor	q10, q8, q10
+	vldr	d25, 38f
+	veor	d8, d8, d20
+	vtbl.8	d8, {d0, d1}, d8
+	vtbl.8	d26, {d30, d31}, d26
+	vtbl.8	d27, {d28, d29}, d14
+	veor	d27, d27, d26
+	vtbl.8	d27, {d28, d29}, d27
+	vtbl.8	d9, {d28, d29}, d15
+	veor	d24, d9, d24
+	vtbl.8	d24, {d28, d29}, d24
+	vtbl.8	d4, {d30, d31}, d4
+	vtbl.8	d5, {d28, d29}, d17
+	veor	d5, d5, d4
+	vtbl.8	d5, {d28, d29}, d5
+	veor	d5, d5, d21
+	vtbl.8	d5, {d0, d1}, d5
+	vtbl.8	d9, {d28, d29}, d21
+	veor	d4, d9, d4
+	vtbl.8	d4, {d28, d29}, d4
+	veor	d4, d4, d17
+	vtbl.8	d4, {d2, d3}, d4
+	vtbl.8	d20, {d28, d29}, d20
+	veor	d21, d7, d15
+	veor	d5, d4, d5
+	veor	d20, d20, d6
+	vtbl.8	d20, {d28, d29}, d20
+	veor	d16, d20, d16
+	vtbl.8	d17, {d28, d29}, d22
+	veor	d20, d24, d23
+	veor	d17, d17, d26
+	vtbl.8	d16, {d2, d3}, d16
+	veor	d22, d27, d22
+	vtbl.8	d17, {d28, d29}, d17
+	veor	d4, d16, d8
+	veor	d16, d17, d14
+	vtbl.8	d20, {d0, d1}, d20
+	vtbl.8	d21, {d2, d3}, d21
+	vtbl.8	d17, {d0, d1}, d22
+	veor	d21, d21, d20
+	vtbl.8	d16, {d2, d3}, d16
+	vtbl.8	d23, {d4, d5}, d25
+	veor	d20, d16, d17
+	vldr	d24, 37f
+	vtbl.8	d22, {d4, d5}, d24
+	ldr	r7, [sp, #72]
+	ldr	r3, [sp, #68]
+	vst1.64	{d10, d11}, [r7]
+	vst1.64	{d10, d11}, [r3]
+	vtbl.8	d17, {d20, d21}, d25
+	vst1.64	{d22, d23}, [r0]
+	vtbl.8	d16, {d20, d21}, d24
+	vldmia	r1, {d12, d13}
+	add	r1, sp, #88
+	vldmia	r1, {d14, d15}
+	vst1.64	{d22, d23}, [r9]
+	vst1.64	{d22, d23}, [r2]
+	vst1.64	{d16, d17}, [r6]
+28:
+	add	r1, r0, r4
+	vld1.64	{d16, d17}, [r1]
+	add	r1, r5, r4
+	vld1.64	{d20, d21}, [r1]
+	add	r1, r9, r4
+	veor	q8, q10, q8
 	add	r4, r4, #16
 	cmp	r4, #64
-	vand	q9, q8, q3
+	vand	q10, q8, q9
 	vshr.u8	q8, q8, #4
-	vtbl.8	d20, {d10, d11}, d19
-	vtbl.8	d21, {d12, d13}, d17
-	vtbl.8	d18, {d10, d11}, d18
-	veor	d21, d21, d20
-	vtbl.8	d16, {d12, d13}, d16
-	veor	d20, d16, d18
-	vst1.64	{d20, d21}, [r5]
-	bne	25b
-	add	r4, r7, #16
-	vld1.64	{d16, d17}, [r7]
-	mov	r6, r12
+	vtbl.8	d22, {d12, d13}, d21
+	vtbl.8	d23, {d14, d15}, d17
+	vtbl.8	d20, {d12, d13}, d20
+	veor	d23, d23, d22
+	vtbl.8	d16, {d14, d15}, d16
+	veor	d22, d16, d20
+	vst1.64	{d22, d23}, [r1]
+	bne	28b
+	ldr	r1, [sp, #124]
+	add	r4, r11, #16
+	vld1.64	{d16, d17}, [r9]
 	cmp	lr, #0
-	vld1.64	{d18, d19}, [r4]
-	vst1.8	{d18, d19}, [r3]
-	add	r3, sp, #24
-	vldmia	r3, {d22, d23}
-	add	r3, sp, #8
-	vldmia	r3, {d24, d25}
-	add	r3, sp, #144
-	vldmia	r3, {d30, d31}
-	add	r3, sp, #184
-	vldmia	r3, {d26, d27}
-	vst1.8	{d16, d17}, [r9]
-	mov	r9, r10
-	bne	21b
-26:
-	add	sp, sp, #456
+	vst1.8	{d16, d17}, [r1]
+	add	r1, sp, #32
+	vldmia	r1, {d26, d27}
+	add	r1, sp, #16
+	vld1.64	{d20, d21}, [r2]
+	vldmia	r1, {d4, d5}
+	vldr	d8, 33f
+	vldr	d9, 32f
+	vst1.8	{d20, d21}, [r8]
+	bne	2b
+29:
+	add	sp, sp, #384
 	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
-27:
+30:
 	mov	r1, #19
 	udf	#0
-28:
+31:
 	mov	r1, #19
 	udf	#0
 	.p2align	3
-29:
+32:
+	.byte	0
+	.byte	1
+	.byte	10
+	.byte	11
+	.byte	4
+	.byte	13
+	.byte	14
+	.byte	15
+33:
+	.byte	0
+	.byte	1
+	.byte	2
+	.byte	11
+	.byte	4
+	.byte	5
+	.byte	14
+	.byte	15
+34:
 	.byte	0
 	.byte	1
 	.byte	8
@@ -626,7 +658,25 @@
 	.byte	15
 	.byte	12
 	.byte	13
-30:
+35:
+	.byte	0
+	.byte	1
+	.byte	14
+	.byte	15
+	.byte	4
+	.byte	5
+	.byte	2
+	.byte	3
+36:
+	.byte	2
+	.byte	3
+	.byte	0
+	.byte	1
+	.byte	6
+	.byte	7
+	.byte	4
+	.byte	5
+37:
 	.byte	0
 	.byte	13
 	.byte	10
@@ -635,7 +685,7 @@
 	.byte	1
 	.byte	14
 	.byte	11
-31:
+38:
 	.byte	8
 	.byte	5
 	.byte	2

@@ -2,73 +2,74 @@
 	push	{r4, r5, r6, r7, r8, r9, r10, r11, lr}
 	sub	sp, sp, #4
 	vpush	{d8, d9, d10, d11, d12, d13, d14, d15}
-	sub	sp, sp, #392
+	sub	sp, sp, #416
 	cmp	r2, #31
-	str	r1, [sp, #92]
-	bls	26f
+	str	r1, [sp, #12]
+	bls	28f
 	mov	r12, r3
 	sub	r3, r2, #32
 	sub	r1, r2, #64
 	cmp	r1, r3
-	bhi	27f
-	ldr	r0, [sp, #496]
-	bics	r9, r0, #-2147483617
-	beq	25f
-	ldr	r0, [sp, #92]
-	add	r2, sp, #136
-	add	lr, r2, #16
+	bhi	29f
+	ldr	r0, [sp, #520]
+	bics	lr, r0, #-2147483617
+	beq	27f
+	ldr	r0, [sp, #12]
+	add	r2, sp, #160
+	add	r8, r2, #16
 	vldr	d23, 2f
-	add	r8, r0, r3
+	add	r9, r0, r3
 	add	r0, r0, r1
-	str	r0, [sp, #80]
+	str	r0, [sp, #88]
 	add	r0, r0, #16
+	str	r0, [sp, #72]
+	add	r0, r8, #32
 	str	r0, [sp, #64]
-	add	r0, lr, #32
-	add	r10, sp, #264
-	str	r0, [sp, #60]
-	add	r0, lr, #16
-	str	lr, [sp, #88]
-	vldr	d22, 3f
-	add	lr, sp, #24
-	add	r6, r10, #16
-	vldr	d3, 4f
-	vldr	d25, 5f
-	add	r11, sp, #200
-	vldr	d29, 6f
-	vmov.i8	q13, #0xf
-	vldr	d31, 7f
-	vmov.i8	d5, #0xf
-	vldr	d1, 8f
-	add	r7, r6, #32
-	vldr	d9, 9f
-	add	r3, r6, #16
-	vldr	d7, 10f
-	add	r4, r11, #16
-	str	r0, [sp, #56]
 	add	r0, r8, #16
-	vstmia	lr, {d22, d23}
-	add	lr, sp, #8
-	add	r5, sp, #328
-	vldr	d2, 11f
-	add	r5, r5, #16
-	vldr	d24, 12f
-	vldr	d28, 13f
-	vldr	d30, 14f
-	vldr	d0, 15f
-	vldr	d8, 16f
-	vldr	d6, 17f
-	vldr	d4, 18f
-	str	r0, [sp, #52]
+	str	r0, [sp, #60]
+	add	r0, r9, #16
+	str	r0, [sp, #56]
 	bic	r0, r1, #31
-	str	r0, [sp, #48]
+	str	r0, [sp, #52]
 	rsb	r0, r0, #0
-	str	r8, [sp, #84]
-	str	r0, [sp, #44]
-	str	r5, [sp, #76]
-	str	r7, [sp, #72]
+	add	r6, sp, #352
+	add	r11, sp, #288
+	str	r0, [sp, #8]
+	add	r0, sp, #32
+	vldr	d22, 3f
+	add	r5, r11, #16
+	vldr	d29, 4f
+	add	r6, r6, #16
+	vldr	d27, 5f
+	add	r4, sp, #224
+	vldr	d5, 6f
+	vmov.i8	q12, #0xf
+	vldr	d1, 7f
+	add	r7, r5, #16
+	vldr	d15, 8f
+	add	r3, r4, #16
+	vldr	d31, 9f
+	vldr	d9, 10f
+	str	r6, [sp, #84]
+	add	r6, r5, #32
+	vstmia	r0, {d22, d23}
+	add	r0, sp, #16
+	vldr	d28, 11f
+	vldr	d2, 12f
+	vldr	d6, 13f
+	vldr	d26, 14f
+	vldr	d4, 15f
+	vldr	d0, 16f
+	vldr	d14, 17f
+	vldr	d30, 18f
+	vldr	d8, 19f
+	str	r8, [sp, #96]
+	str	r9, [sp, #92]
+	str	r6, [sp, #80]
+	str	r7, [sp, #76]
 	str	r3, [sp, #68]
-	vstmia	lr, {d2, d3}
-	b	20f
+	vstmia	r0, {d28, d29}
+	b	21f
 	.p2align	3
 2:
 	.byte	241
@@ -101,16 +102,6 @@
 	.byte	147
 	.p2align	3
 5:
-	.byte	2
-	.byte	6
-	.byte	7
-	.byte	15
-	.byte	13
-	.byte	12
-	.byte	5
-	.byte	11
-	.p2align	3
-6:
 	.byte	15
 	.byte	2
 	.byte	12
@@ -119,6 +110,16 @@
 	.byte	4
 	.byte	3
 	.byte	8
+	.p2align	3
+6:
+	.byte	2
+	.byte	6
+	.byte	7
+	.byte	15
+	.byte	13
+	.byte	12
+	.byte	5
+	.byte	11
 	.p2align	3
 7:
 	.byte	26
@@ -171,6 +172,36 @@
 	.byte	155
 	.p2align	3
 12:
+	.byte	0
+	.byte	9
+	.byte	10
+	.byte	11
+	.byte	4
+	.byte	5
+	.byte	14
+	.byte	15
+	.p2align	3
+13:
+	.byte	0
+	.byte	1
+	.byte	10
+	.byte	11
+	.byte	4
+	.byte	5
+	.byte	6
+	.byte	15
+	.p2align	3
+14:
+	.byte	128
+	.byte	1
+	.byte	9
+	.byte	14
+	.byte	13
+	.byte	11
+	.byte	7
+	.byte	6
+	.p2align	3
+15:
 	.byte	128
 	.byte	3
 	.byte	8
@@ -180,17 +211,7 @@
 	.byte	9
 	.byte	10
 	.p2align	3
-13:
-	.byte	128
-	.byte	1
-	.byte	9
-	.byte	14
-	.byte	13
-	.byte	11
-	.byte	7
-	.byte	6
-	.p2align	3
-14:
+16:
 	.byte	0
 	.byte	182
 	.byte	23
@@ -200,7 +221,7 @@
 	.byte	187
 	.byte	13
 	.p2align	3
-15:
+17:
 	.byte	0
 	.byte	3
 	.byte	133
@@ -210,7 +231,7 @@
 	.byte	63
 	.byte	60
 	.p2align	3
-16:
+18:
 	.byte	0
 	.byte	233
 	.byte	21
@@ -220,7 +241,7 @@
 	.byte	207
 	.byte	38
 	.p2align	3
-17:
+19:
 	.byte	0
 	.byte	224
 	.byte	189
@@ -230,17 +251,7 @@
 	.byte	237
 	.byte	13
 	.p2align	3
-18:
-	.byte	0
-	.byte	9
-	.byte	255
-	.byte	255
-	.byte	4
-	.byte	5
-	.byte	14
-	.byte	15
-	.p2align	3
-19:
+20:
 	.byte	0
 	.byte	1
 	.byte	6
@@ -250,397 +261,413 @@
 	.byte	10
 	.byte	11
 	.p2align	2
-20:
-	ldr	r0, [sp, #52]
-	add	lr, sp, #96
-	str	r12, [sp, #128]
-	mov	r1, #0
-	vld1.8	{d16, d17}, [r0]
-	ldr	r0, [sp, #84]
-	vstmia	lr, {d8, d9}
-	vld1.8	{d18, d19}, [r0]
-	ldr	r0, [sp, #88]
-	vst1.64	{d18, d19}, [r2]
-	vst1.64	{d16, d17}, [r0]
-	ldr	r0, [sp, #56]
-	vld1.8	{d16, d17}, [r12]!
-	vst1.64	{d18, d19}, [r0]
-	ldr	r0, [sp, #60]
-	str	r9, [sp, #112]
-	str	r12, [sp, #132]
-	vst1.64	{d18, d19}, [r0]
-	vld1.8	{d18, d19}, [r12]
-	vst1.64	{d16, d17}, [r10]
-	vst1.64	{d16, d17}, [r3]
-	vst1.64	{d16, d17}, [r7]
-	vst1.64	{d16, d17}, [r11]
-	vst1.64	{d16, d17}, [r4]
-	vst1.64	{d18, d19}, [r6]
 21:
-	add	r0, r10, r1
-	vld1.64	{d16, d17}, [r0]
+	add	r0, sp, #104
+	mov	r1, #0
+	vstmia	r0, {d8, d9}
+	add	r0, sp, #120
+	vstmia	r0, {d30, d31}
+	vorr	q15, q2, q2
+	ldr	r0, [sp, #56]
+	vld1.8	{d16, d17}, [r0]
+	ldr	r0, [sp, #92]
+	vld1.8	{d18, d19}, [r0]
+	ldr	r0, [sp, #96]
+	vst1.64	{d18, d19}, [r2]
+	mov	r2, r12
+	vst1.64	{d16, d17}, [r0]
+	ldr	r0, [sp, #60]
+	vld1.8	{d16, d17}, [r2]!
+	vst1.64	{d18, d19}, [r0]
+	ldr	r0, [sp, #64]
+	vst1.64	{d16, d17}, [r11]
+	vst1.64	{d18, d19}, [r0]
+	vld1.8	{d18, d19}, [r2]
+	vst1.64	{d16, d17}, [r7]
+	vst1.64	{d16, d17}, [r6]
+	vst1.64	{d16, d17}, [r4]
+	vst1.64	{d16, d17}, [r3]
+	vst1.64	{d18, d19}, [r5]
+22:
 	add	r0, r11, r1
-	vand	q9, q8, q13
+	vld1.64	{d16, d17}, [r0]
+	add	r0, r4, r1
+	vand	q9, q8, q12
 	add	r1, r1, #16
 	vshr.u8	q8, q8, #4
 	cmp	r1, #64
 	vtbl.8	d20, {d22, d23}, d19
-	vtbl.8	d21, {d2, d3}, d17
+	vtbl.8	d21, {d28, d29}, d17
 	vtbl.8	d18, {d22, d23}, d18
 	veor	d21, d21, d20
-	vtbl.8	d16, {d2, d3}, d16
+	vtbl.8	d16, {d28, d29}, d16
 	veor	d20, d16, d18
 	vst1.64	{d20, d21}, [r0]
-	bne	21b
-	vld1.64	{d12, d13}, [r4]
-	ldr	r4, [sp, #44]
-	ldr	r5, [sp, #92]
-	ldr	r0, [sp, #48]
-	vld1.64	{d8, d9}, [r11]
-	cmp	r0, #0
-	beq	23f
-22:
-	vld1.8	{d16, d17}, [r5]!
-	vorr	d3, d9, d9
-	vorr	d14, d17, d17
-	adds	r4, r4, #32
-	vmov.u8	r2, d17[0]
-	vorr	d2, d13, d13
-	vmov.u8	r1, d9[0]
-	vmov.i8	q10, #0xf
-	vmov.u8	r3, d13[0]
-	vmov.u8	r6, d9[1]
-	vld1.8	{d17, d18}, [r5]!
-	vorr	d22, d18, d18
-	vmov.u8	r7, d18[0]
-	vmov.u8	r0, d14[1]
-	vmov.u8	r9, d12[2]
-	vmov.u8	r12, d8[2]
-	vmov.u8	r8, d16[2]
-	vmov.u8	lr, d17[3]
-	vmov.8	d15[0], r2
-	vmov.u8	r2, d18[1]
-	vmov.8	d10[0], r1
-	vmov.u8	r1, d13[1]
-	vmov.8	d26[0], r3
-	vmov.8	d10[1], r6
-	vmov.u8	r3, d9[6]
-	vmov.u8	r6, d13[6]
-	vmov.8	d27[0], r7
-	vmov.u8	r7, d14[6]
-	vmov.8	d15[1], r0
-	vmov.u8	r0, d18[6]
-	vmov.8	d27[1], r2
-	vmov.u8	r2, d18[7]
-	vmov.8	d26[1], r1
-	vmov.u8	r1, d13[7]
-	vmov.8	d10[2], r3
-	vmov.8	d26[2], r6
-	vmov.u8	r3, d9[7]
-	vmov.u8	r6, d9[4]
-	vmov.8	d15[2], r7
-	vmov.u8	r7, d14[7]
-	vmov.8	d27[2], r0
-	vmov.u8	r0, d14[4]
-	vmov.8	d15[3], r2
-	vmov.u8	r2, d18[4]
-	vmov.8	d10[3], r1
-	vmov.u8	r1, d13[4]
-	vmov.8	d26[3], r3
-	vmov.8	d10[4], r6
-	vmov.u8	r3, d9[5]
-	vmov.u8	r6, d13[5]
-	vmov.8	d27[3], r7
-	vmov.u8	r7, d14[5]
-	vmov.8	d15[4], r0
-	vmov.u8	r0, d18[5]
-	vmov.8	d27[4], r2
-	vmov.u8	r2, d17[2]
-	vmov.8	d26[4], r1
-	vmov.u8	r1, d12[3]
-	vmov.8	d10[5], r3
-	vmov.8	d26[5], r6
-	vmov.u8	r3, d8[3]
-	vorr	d9, d12, d12
-	vmov.u8	r6, d16[3]
-	vorr	d13, d8, d8
-	vmov.8	d15[5], r7
-	vtbl.8	d19, {d8, d9}, d4
-	vtbl.8	d23, {d16, d17}, d4
-	vorr	d18, d16, d16
-	vmov.8	d27[5], r0
-	vmov.8	d10[6], r9
-	vmov.8	d15[6], r2
-	vtbl.8	d8, {d12, d13}, d4
-	vtbl.8	d16, {d17, d18}, d4
-	veor	d18, d22, d2
-	veor	d17, d23, d19
-	veor	d23, d14, d3
-	vmov.8	d26[6], r12
-	veor	d22, d16, d8
-	vmov.8	d27[6], r8
-	vldr	d16, 19b
-	vmov.8	d10[7], r1
-	vmov.8	d15[7], lr
-	vtbl.8	d18, {d17, d18}, d16
-	veor	d19, d15, d10
-	vmov.8	d26[7], r3
-	vand	d2, d18, d5
-	vmov.8	d27[7], r6
-	vtbl.8	d22, {d22, d23}, d16
-	vshr.u8	q8, q9, #4
-	veor	d23, d27, d26
-	vand	d26, d19, d5
-	vtbl.8	d8, {d28, d29}, d17
-	vand	q9, q9, q10
-	vtbl.8	d9, {d24, d25}, d26
-	vand	q5, q11, q10
-	veor	q13, q8, q9
-	vshr.u8	q9, q11, #4
-	vtbl.8	d12, {d28, d29}, d27
-	vand	d22, d22, d5
-	veor	d8, d8, d9
-	vtbl.8	d13, {d24, d25}, d2
-	vand	d2, d23, d5
-	veor	d21, d12, d9
-	vtbl.8	d14, {d28, d29}, d16
-	vtbl.8	d15, {d28, d29}, d26
-	veor	d9, d14, d13
-	vtbl.8	d23, {d24, d25}, d2
-	veor	q1, q9, q5
-	veor	d13, d15, d13
-	vtbl.8	d22, {d24, d25}, d22
-	vtbl.8	d10, {d28, d29}, d19
-	vtbl.8	d11, {d28, d29}, d3
-	veor	d10, d10, d23
-	vtbl.8	d20, {d28, d29}, d18
-	veor	d23, d11, d23
-	vtbl.8	d8, {d28, d29}, d8
-	veor	d20, d20, d22
-	vtbl.8	d21, {d28, d29}, d21
-	veor	d8, d8, d27
-	vtbl.8	d12, {d28, d29}, d2
-	veor	d21, d21, d17
-	vtbl.8	d9, {d28, d29}, d9
-	veor	d22, d12, d22
-	vtbl.8	d13, {d28, d29}, d13
-	veor	d26, d9, d26
-	vtbl.8	d10, {d28, d29}, d10
-	veor	d16, d13, d16
-	vtbl.8	d23, {d28, d29}, d23
-	vtbl.8	d20, {d28, d29}, d20
-	veor	d23, d23, d19
-	vtbl.8	d22, {d28, d29}, d22
-	veor	d20, d20, d2
-	vtbl.8	d8, {d30, d31}, d8
-	veor	d18, d22, d18
-	vtbl.8	d21, {d0, d1}, d21
-	vtbl.8	d17, {d30, d31}, d26
-	veor	d26, d10, d3
-	vtbl.8	d16, {d0, d1}, d16
-	vtbl.8	d26, {d30, d31}, d26
-	vtbl.8	d23, {d0, d1}, d23
-	vtbl.8	d19, {d30, d31}, d20
-	veor	d21, d21, d8
-	veor	d20, d16, d17
-	vtbl.8	d16, {d0, d1}, d18
-	veor	d23, d23, d26
-	veor	d22, d16, d19
-	vldr	d19, 30f
-	vtbl.8	d17, {d20, d21}, d19
-	vldr	d26, 29f
-	vtbl.8	d16, {d20, d21}, d26
-	vtbl.8	d19, {d22, d23}, d19
-	vtbl.8	d18, {d22, d23}, d26
-	vrev32.16	q10, q8
-	vrev32.16	q11, q9
-	veor	q8, q8, q10
-	veor	q9, q9, q11
-	vshr.u32	q13, q8, #8
-	vshr.u32	q1, q9, #8
-	vsli.32	q13, q8, #24
-	vsli.32	q1, q9, #24
-	veor	q4, q10, q13
-	veor	q6, q11, q1
 	bne	22b
+	str	lr, [sp, #136]
+	add	lr, sp, #144
+	ldr	r0, [sp, #52]
+	vld1.64	{d12, d13}, [r3]
+	cmp	r0, #0
+	vld1.64	{d8, d9}, [r4]
+	str	r2, [sp, #100]
+	str	r12, [sp, #140]
+	vstmia	lr, {d30, d31}
+	beq	24f
+	ldr	r1, [sp, #8]
+	vmov.i8	q14, #0xf
+	ldr	r10, [sp, #12]
+	vorr	q15, q7, q7
 23:
-	ldr	r0, [sp, #132]
-	vmov.u8	r1, d9[0]
-	vmov.u8	r5, d13[0]
-	vorr	d27, d13, d13
-	add	r12, r0, #16
-	ldr	r0, [sp, #80]
-	vmov.u8	r3, d9[1]
-	ldr	r9, [sp, #112]
-	vld1.8	{d19, d20}, [r0]
-	vorr	d3, d20, d20
-	sub	r9, r9, #32
-	ldr	r0, [sp, #64]
-	vmov.u8	r6, d20[0]
-	vmov.u8	r7, d13[1]
-	vld1.8	{d20, d21}, [r0]
-	vorr	d2, d21, d21
-	vmov.u8	r4, d21[0]
-	vmov.u8	r2, d3[1]
-	vmov.u8	lr, d21[1]
-	vmov.u8	r8, d12[3]
-	vmov.8	d10[0], r1
-	vmov.u8	r1, d9[6]
-	vmov.8	d26[0], r5
-	vmov.u8	r5, d13[6]
-	vmov.8	d15[0], r6
-	vmov.u8	r6, d3[6]
-	vmov.8	d10[1], r3
-	vmov.8	d14[0], r4
-	vmov.u8	r4, d21[6]
-	vmov.u8	r3, d13[7]
-	vmov.8	d15[1], r2
-	vmov.8	d26[1], r7
-	vmov.u8	r2, d21[7]
-	vmov.u8	r7, d9[7]
-	vmov.8	d14[1], lr
-	vmov.u8	lr, d3[7]
-	vmov.8	d10[2], r1
-	vmov.u8	r1, d9[4]
-	vmov.8	d26[2], r5
-	vmov.8	d15[2], r6
-	vmov.u8	r6, d3[4]
-	vmov.u8	r5, d13[4]
-	vmov.8	d14[2], r4
-	vmov.u8	r4, d21[4]
-	vmov.8	d10[3], r3
-	vmov.u8	r3, d9[5]
-	vmov.8	d15[3], r2
-	vmov.8	d26[3], r7
-	vmov.u8	r2, d3[5]
-	vmov.u8	r7, d13[5]
-	vmov.8	d14[3], lr
-	vmov.u8	lr, d21[5]
-	vmov.8	d10[4], r1
-	vmov.u8	r1, d12[2]
+	vld1.8	{d16, d17}, [r10]!
+	vorr	d10, d13, d13
 	vorr	d11, d8, d8
-	vmov.8	d15[4], r6
-	vmov.u8	r6, d20[2]
-	vmov.8	d26[4], r5
-	vmov.8	d14[4], r4
-	vmov.u8	r5, d8[2]
-	vmov.u8	r4, d19[2]
-	vmov.8	d10[5], r3
-	vmov.u8	r3, d20[3]
-	vmov.8	d15[5], r2
-	vmov.8	d26[5], r7
-	vmov.u8	r2, d8[3]
-	vmov.u8	r7, d19[3]
-	vmov.8	d14[5], lr
-	add	lr, sp, #112
-	vmov.8	d10[6], r1
-	add	r1, sp, #328
-	vmov.8	d15[6], r6
-	add	r6, r10, #16
-	vtbl.8	d16, {d11, d12}, d4
-	vorr	d13, d8, d8
-	vtbl.8	d17, {d19, d20}, d4
-	vorr	d21, d19, d19
-	vmov.8	d14[6], r4
-	mov	r4, #0
-	vmov.8	d26[6], r5
-	vtbl.8	d18, {d12, d13}, d4
-	veor	d13, d2, d27
-	veor	d12, d17, d16
-	vtbl.8	d19, {d20, d21}, d4
-	veor	d17, d3, d9
-	vmov.8	d10[7], r8
-	veor	d16, d19, d18
-	vmov.8	d15[7], r3
-	vmov.8	d26[7], r2
-	veor	d19, d15, d10
-	add	r2, sp, #136
-	vldr	d20, 28f
-	vmov.8	d14[7], r7
-	vtbl.8	d18, {d12, d13}, d20
-	vand	d22, d19, d5
-	vtbl.8	d2, {d16, d17}, d20
-	vmov.i8	q10, #0xf
-	veor	d3, d14, d26
-	vand	d16, d18, d5
-	vtbl.8	d23, {d24, d25}, d22
-	vand	q5, q1, q10
-	vand	q6, q9, q10
-	vshr.u8	q9, q9, #4
-	vstmia	lr, {d10, d11}
-	vand	d26, d3, d5
-	vand	d27, d2, d5
-	vtbl.8	d15, {d24, d25}, d16
-	vshr.u8	q8, q1, #4
-	veor	q1, q9, q6
-	vtbl.8	d21, {d28, d29}, d19
-	vtbl.8	d11, {d24, d25}, d26
-	veor	d22, d21, d23
-	vtbl.8	d20, {d24, d25}, d27
-	vldmia	lr, {d26, d27}
-	add	lr, sp, #96
-	vtbl.8	d12, {d28, d29}, d3
-	veor	q13, q8, q13
-	vtbl.8	d13, {d28, d29}, d18
-	veor	d12, d12, d23
-	vtbl.8	d10, {d28, d29}, d2
-	veor	d13, d13, d15
-	vtbl.8	d14, {d28, d29}, d17
-	veor	d10, d10, d15
-	vtbl.8	d23, {d28, d29}, d22
-	veor	d14, d14, d11
-	vtbl.8	d12, {d28, d29}, d12
-	vtbl.8	d22, {d28, d29}, d27
-	veor	d12, d12, d19
-	vtbl.8	d13, {d28, d29}, d13
-	veor	d22, d22, d11
-	vtbl.8	d21, {d28, d29}, d10
-	veor	d2, d13, d2
-	vtbl.8	d15, {d28, d29}, d16
-	veor	d18, d21, d18
-	vtbl.8	d11, {d28, d29}, d14
-	veor	d14, d15, d20
-	vtbl.8	d10, {d28, d29}, d22
-	veor	d22, d23, d3
-	vtbl.8	d15, {d28, d29}, d26
-	veor	d10, d10, d17
-	veor	d15, d15, d20
-	vtbl.8	d14, {d28, d29}, d14
-	vtbl.8	d15, {d28, d29}, d15
-	veor	d26, d14, d26
-	vtbl.8	d22, {d30, d31}, d22
-	veor	d16, d15, d16
-	vtbl.8	d3, {d0, d1}, d12
-	vtbl.8	d19, {d30, d31}, d2
-	veor	d2, d11, d27
-	vtbl.8	d18, {d0, d1}, d18
-	vtbl.8	d2, {d30, d31}, d2
-	vtbl.8	d27, {d0, d1}, d10
-	veor	d11, d3, d22
-	veor	d10, d18, d19
-	vtbl.8	d17, {d30, d31}, d26
-	veor	d19, d27, d2
-	vtbl.8	d16, {d0, d1}, d16
-	veor	d18, d16, d17
-	vldr	d21, 30f
-	vtbl.8	d17, {d10, d11}, d21
-	vldr	d20, 29f
-	vtbl.8	d16, {d10, d11}, d20
-	vtbl.8	d27, {d18, d19}, d21
-	ldr	r7, [sp, #72]
-	ldr	r3, [sp, #68]
-	vst1.64	{d8, d9}, [r7]
-	vst1.64	{d8, d9}, [r3]
-	vtbl.8	d26, {d18, d19}, d20
-	ldr	r5, [sp, #76]
+	adds	r1, r1, #32
+	vld1.8	{d4, d5}, [r10]!
+	veor	q10, q4, q6
+	vorr	d18, d5, d5
+	vtbl.8	d23, {d9, d10}, d6
+	vorr	d3, d16, d16
+	vtbl.8	d22, {d11, d12}, d2
+	vtbl.8	d25, {d17, d18}, d6
+	veor	q3, q2, q8
+	veor	q10, q10, q11
+	vtbl.8	d24, {d3, d4}, d2
+	vmov.u8	r4, d9[0]
+	veor	q3, q3, q12
+	vmov.u8	r8, d9[1]
+	veor	q3, q3, q10
+	vmov.u8	r12, d17[0]
+	vmov.u8	r3, d9[6]
+	vmov.i8	d21, #0xf
+	vmov.u8	lr, d17[1]
+	vmov.u8	r5, d7[0]
+	vmov.u8	r6, d6[0]
+	vmov.u8	r9, d7[1]
+	vmov.u8	r2, d6[6]
+	vmov.u8	r7, d13[7]
+	vmov.u8	r0, d5[7]
+	vmov.8	d2[0], r4
+	vmov.u8	r4, d6[1]
+	vmov.8	d2[1], r8
+	vmov.8	d15[0], r5
+	vmov.u8	r5, d17[6]
+	vmov.8	d14[0], r6
+	vmov.u8	r6, d7[6]
+	vmov.8	d15[1], r9
+	vmov.8	d20[0], r12
+	vmov.8	d2[2], r3
+	vmov.u8	r3, d6[7]
+	vmov.8	d20[1], lr
+	add	lr, sp, #144
+	vmov.8	d2[3], r7
+	vmov.8	d14[1], r4
+	vmov.u8	r4, d7[7]
+	vmov.u8	r7, d6[4]
+	vmov.8	d20[2], r5
+	vmov.u8	r5, d9[4]
+	vmov.8	d15[2], r6
+	vmov.u8	r6, d17[4]
+	vmov.8	d14[2], r2
+	vmov.u8	r2, d7[4]
+	vmov.8	d20[3], r0
+	vmov.u8	r0, d9[5]
+	vmov.8	d15[3], r4
+	vmov.8	d14[3], r3
+	vmov.u8	r4, d17[5]
+	veor	d17, d25, d23
+	vmov.u8	r3, d7[5]
+	veor	d16, d24, d22
+	vmov.8	d2[4], r5
+	vmov.u8	r5, d6[5]
+	vmov.8	d20[4], r6
+	vmov.u8	r6, d12[2]
+	vmov.8	d15[4], r2
+	vmov.u8	r2, d4[2]
+	vmov.8	d14[4], r7
+	vmov.8	d2[5], r0
+	vmov.u8	r7, d6[2]
+	vmov.u8	r0, d7[2]
+	vldr	d18, 20b
+	vtbl.8	d18, {d16, d17}, d18
+	vmov.8	d20[5], r4
+	vmov.8	d15[5], r3
+	vmov.u8	r4, d12[3]
+	vmov.u8	r3, d4[3]
+	vmov.8	d14[5], r5
+	vmov.u8	r5, d6[3]
+	vmov.8	d2[6], r6
+	vmov.u8	r6, d7[3]
+	vmov.8	d20[6], r2
+	vmov.8	d15[6], r7
+	vmov.8	d14[6], r0
+	vmov.8	d2[7], r4
+	vmov.8	d20[7], r3
+	veor	d19, d20, d2
+	vmov.8	d15[7], r5
+	vand	d25, d18, d21
+	vand	q11, q9, q14
+	vshr.u8	q8, q9, #4
+	vmov.8	d14[7], r6
+	vand	d20, d19, d21
+	vtbl.8	d24, {d26, d27}, d17
+	veor	q9, q8, q11
+	vand	q11, q7, q14
 	vldmia	lr, {d8, d9}
-	vst1.64	{d26, d27}, [r6]
-	vmov.i8	q13, #0xf
-	vst1.64	{d16, d17}, [r10]
-	vst1.64	{d16, d17}, [r1]
-	vst1.64	{d16, d17}, [r5]
+	vand	d5, d15, d29
+	vand	d7, d14, d28
+	vtbl.8	d2, {d8, d9}, d20
+	vshr.u8	q10, q7, #4
+	vtbl.8	d3, {d26, d27}, d19
+	veor	q11, q10, q11
+	veor	d24, d24, d2
+	vtbl.8	d25, {d8, d9}, d25
+	veor	d2, d3, d2
+	vtbl.8	d4, {d26, d27}, d16
+	vtbl.8	d6, {d26, d27}, d18
+	veor	d3, d4, d25
+	vtbl.8	d5, {d8, d9}, d5
+	veor	d25, d6, d25
+	vtbl.8	d7, {d8, d9}, d7
+	vtbl.8	d8, {d26, d27}, d21
+	vtbl.8	d9, {d26, d27}, d23
+	veor	d6, d8, d5
+	vtbl.8	d10, {d26, d27}, d20
+	veor	d5, d9, d5
+	vtbl.8	d24, {d26, d27}, d24
+	veor	d8, d10, d7
+	vtbl.8	d2, {d26, d27}, d2
+	veor	d24, d24, d19
+	vtbl.8	d4, {d26, d27}, d22
+	veor	d2, d2, d17
+	vtbl.8	d3, {d26, d27}, d3
+	veor	d4, d4, d7
+	vtbl.8	d25, {d26, d27}, d25
+	veor	d18, d3, d18
+	vtbl.8	d6, {d26, d27}, d6
+	veor	d16, d25, d16
+	vtbl.8	d5, {d26, d27}, d5
+	vtbl.8	d7, {d26, d27}, d8
+	veor	d25, d5, d21
+	vtbl.8	d4, {d26, d27}, d4
+	veor	d22, d7, d22
+	vtbl.8	d24, {d0, d1}, d24
+	veor	d20, d4, d20
+	vtbl.8	d19, {d30, d31}, d2
+	vtbl.8	d17, {d0, d1}, d18
+	veor	d18, d6, d23
+	vtbl.8	d16, {d30, d31}, d16
+	vtbl.8	d18, {d0, d1}, d18
+	vtbl.8	d23, {d30, d31}, d25
+	veor	d25, d19, d24
+	veor	d24, d16, d17
+	vtbl.8	d21, {d0, d1}, d22
+	veor	d19, d23, d18
+	vtbl.8	d16, {d30, d31}, d20
+	veor	d18, d16, d21
+	vldr	d21, 30f
+	vtbl.8	d17, {d24, d25}, d21
+	vldr	d22, 34f
+	vtbl.8	d16, {d24, d25}, d22
+	vtbl.8	d21, {d18, d19}, d21
+	vtbl.8	d20, {d18, d19}, d22
+	vrev32.16	q9, q8
+	vrev32.16	q11, q10
+	veor	q8, q8, q9
+	veor	q10, q10, q11
+	vldr	d6, 31f
+	vshr.u32	q12, q8, #8
+	vshr.u32	q1, q10, #8
+	vsli.32	q12, q8, #24
+	vsli.32	q1, q10, #24
+	veor	q4, q12, q9
+	veor	q6, q1, q11
+	vldr	d2, 32f
+	bne	23b
+	b	25f
 24:
-	add	r0, r10, r4
+	vmov.i8	q14, #0xf
+	vorr	q15, q7, q7
+25:
+	ldr	r0, [sp, #72]
+	vorr	d10, d13, d13
+	vorr	d11, d8, d8
+	ldr	lr, [sp, #136]
+	vld1.8	{d4, d5}, [r0]
+	veor	q8, q4, q6
+	sub	lr, lr, #32
+	ldr	r0, [sp, #88]
+	vmov.u8	r6, d9[1]
+	ldr	r8, [sp, #100]
+	vld1.8	{d22, d23}, [r0]
+	vorr	d24, d5, d5
+	add	r12, r8, #16
+	vtbl.8	d19, {d9, d10}, d6
+	vorr	d3, d22, d22
+	veor	q10, q2, q11
+	vtbl.8	d18, {d11, d12}, d2
+	vtbl.8	d7, {d23, d24}, d6
+	veor	q8, q8, q9
+	vtbl.8	d6, {d3, d4}, d2
+	vmov.u8	r0, d9[0]
+	veor	q10, q10, q3
+	vmov.u8	r2, d23[0]
+	vmov.u8	r5, d23[1]
+	veor	q8, q10, q8
+	vmov.u8	r3, d17[0]
+	vmov.u8	r7, d16[0]
+	vmov.u8	r4, d17[1]
+	vmov.u8	r1, d16[1]
+	vmov.8	d20[0], r0
+	vmov.8	d21[0], r2
+	vmov.u8	r0, d9[6]
+	vmov.u8	r2, d23[6]
+	vmov.8	d20[1], r6
+	vmov.8	d21[1], r5
+	vmov.u8	r6, d13[7]
+	vmov.u8	r5, d5[7]
+	vmov.8	d15[0], r3
+	vmov.u8	r3, d17[6]
+	vmov.8	d14[0], r7
+	vmov.u8	r7, d16[6]
+	vmov.8	d15[1], r4
+	vmov.u8	r4, d17[7]
+	vmov.8	d14[1], r1
+	vmov.u8	r1, d16[7]
+	vmov.8	d20[2], r0
+	vmov.8	d21[2], r2
+	vmov.u8	r0, d9[4]
+	vmov.u8	r2, d23[4]
+	vmov.8	d20[3], r6
+	vmov.8	d21[3], r5
+	vmov.u8	r6, d9[5]
+	vmov.u8	r5, d23[5]
+	vmov.8	d15[2], r3
+	vmov.u8	r3, d17[4]
+	vmov.8	d14[2], r7
+	vmov.u8	r7, d16[4]
+	vmov.8	d15[3], r4
+	vmov.u8	r4, d17[5]
+	vmov.8	d14[3], r1
+	vmov.u8	r1, d16[5]
+	vmov.8	d20[4], r0
+	vmov.8	d21[4], r2
+	vmov.u8	r0, d12[2]
+	vmov.u8	r2, d4[2]
+	vmov.8	d20[5], r6
+	vmov.8	d21[5], r5
+	vmov.u8	r6, d12[3]
+	vmov.u8	r5, d4[3]
+	vmov.8	d15[4], r3
+	vmov.u8	r3, d16[2]
+	vmov.8	d14[4], r7
+	vmov.u8	r7, d17[2]
+	vmov.8	d15[5], r4
+	vmov.u8	r4, d16[3]
+	vmov.8	d14[5], r1
+	vmov.u8	r1, d17[3]
+	veor	d17, d7, d19
+	vmov.8	d20[6], r0
+	veor	d16, d6, d18
+	add	r0, sp, #144
+	vmov.8	d21[6], r2
+	add	r2, sp, #160
+	vldr	d18, 33f
+	vtbl.8	d18, {d16, d17}, d18
+	vmov.8	d21[7], r5
+	add	r5, r11, #16
+	vmov.8	d20[7], r6
+	veor	d19, d21, d20
+	vmov.8	d15[6], r3
+	vmov.i8	d21, #0xf
+	vmov.8	d14[6], r7
+	vshr.u8	q8, q9, #4
+	vand	d20, d19, d21
+	vmov.8	d15[7], r4
+	vand	d21, d18, d21
+	vand	q9, q9, q14
+	mov	r4, #0
+	vtbl.8	d24, {d26, d27}, d17
+	vldmia	r0, {d12, d13}
+	add	r0, sp, #120
+	vmov.8	d14[7], r1
+	vand	d22, d15, d29
+	add	r1, sp, #352
+	vtbl.8	d25, {d12, d13}, d20
+	vtbl.8	d2, {d12, d13}, d21
+	veor	q10, q8, q9
+	vand	d18, d14, d28
+	vtbl.8	d3, {d12, d13}, d22
+	vand	q11, q7, q14
+	veor	d24, d24, d25
+	vtbl.8	d4, {d12, d13}, d18
+	vshr.u8	q9, q7, #4
+	vorr	q7, q15, q15
+	vtbl.8	d5, {d26, d27}, d21
+	veor	q11, q9, q11
+	vtbl.8	d6, {d26, d27}, d16
+	veor	d25, d5, d25
+	vtbl.8	d7, {d26, d27}, d20
+	veor	d5, d6, d2
+	vtbl.8	d11, {d26, d27}, d19
+	veor	d2, d7, d2
+	vtbl.8	d24, {d26, d27}, d24
+	veor	d7, d11, d3
+	vtbl.8	d25, {d26, d27}, d25
+	veor	d24, d24, d21
+	vtbl.8	d6, {d26, d27}, d23
+	veor	d25, d25, d17
+	vtbl.8	d5, {d26, d27}, d5
+	veor	d3, d6, d3
+	vtbl.8	d2, {d26, d27}, d2
+	veor	d20, d5, d20
+	vtbl.8	d11, {d26, d27}, d18
+	veor	d16, d2, d16
+	vtbl.8	d6, {d26, d27}, d7
+	veor	d7, d11, d4
+	vtbl.8	d3, {d26, d27}, d3
+	vtbl.8	d11, {d26, d27}, d22
+	veor	d4, d11, d4
+	vtbl.8	d7, {d26, d27}, d7
+	vtbl.8	d4, {d26, d27}, d4
+	veor	d22, d7, d22
+	vtbl.8	d24, {d0, d1}, d24
+	veor	d18, d4, d18
+	vorr	q2, q6, q6
+	vtbl.8	d21, {d30, d31}, d25
+	veor	d25, d3, d19
+	vtbl.8	d17, {d0, d1}, d20
+	veor	d20, d6, d23
+	veor	d3, d21, d24
+	vtbl.8	d16, {d30, d31}, d16
+	veor	d2, d16, d17
+	vtbl.8	d20, {d0, d1}, d20
+	vtbl.8	d25, {d30, d31}, d25
+	vldr	d23, 35f
+	veor	d21, d25, d20
+	vtbl.8	d16, {d0, d1}, d22
+	vmov.i8	q12, #0xf
+	vtbl.8	d17, {d30, d31}, d18
+	vtbl.8	d19, {d2, d3}, d23
+	veor	d20, d17, d16
+	vldr	d22, 34f
+	vtbl.8	d18, {d2, d3}, d22
+	ldr	r6, [sp, #80]
+	ldr	r7, [sp, #76]
+	vst1.64	{d8, d9}, [r6]
+	vst1.64	{d8, d9}, [r7]
+	vtbl.8	d17, {d20, d21}, d23
+	vst1.64	{d18, d19}, [r11]
+	vtbl.8	d16, {d20, d21}, d22
+	ldr	r3, [sp, #84]
+	vldmia	r0, {d30, d31}
+	add	r0, sp, #104
+	vldmia	r0, {d8, d9}
+	vst1.64	{d18, d19}, [r1]
+	vst1.64	{d18, d19}, [r3]
+	vst1.64	{d16, d17}, [r5]
+26:
+	add	r0, r11, r4
 	vld1.64	{d16, d17}, [r0]
 	add	r0, r2, r4
 	vld1.64	{d18, d19}, [r0]
@@ -648,42 +675,72 @@
 	veor	q8, q9, q8
 	add	r4, r4, #16
 	cmp	r4, #64
-	vand	q9, q8, q13
+	vand	q9, q8, q12
 	vshr.u8	q8, q8, #4
-	vtbl.8	d20, {d8, d9}, d19
-	vtbl.8	d21, {d6, d7}, d17
-	vtbl.8	d18, {d8, d9}, d18
+	vtbl.8	d20, {d30, d31}, d19
+	vtbl.8	d21, {d8, d9}, d17
+	vtbl.8	d18, {d30, d31}, d18
 	veor	d21, d21, d20
-	vtbl.8	d16, {d6, d7}, d16
+	vtbl.8	d16, {d8, d9}, d16
 	veor	d20, d16, d18
 	vst1.64	{d20, d21}, [r0]
-	bne	24b
-	add	lr, sp, #24
-	ldr	r0, [sp, #128]
+	bne	26b
+	ldr	r0, [sp, #140]
+	add	r4, sp, #224
 	vld1.64	{d16, d17}, [r1]
-	add	r4, r11, #16
-	cmp	r9, #0
-	vldmia	lr, {d22, d23}
-	add	lr, sp, #8
+	cmp	lr, #0
 	vst1.8	{d16, d17}, [r0]
-	ldr	r0, [sp, #132]
-	vld1.64	{d18, d19}, [r5]
-	vldmia	lr, {d2, d3}
-	vst1.8	{d18, d19}, [r0]
-	bne	20b
-25:
-	add	sp, sp, #392
+	add	r0, sp, #32
+	vldmia	r0, {d22, d23}
+	add	r0, sp, #16
+	vld1.64	{d18, d19}, [r3]
+	ldr	r3, [sp, #68]
+	vldmia	r0, {d28, d29}
+	vldr	d2, 32f
+	vldr	d6, 31f
+	vst1.8	{d18, d19}, [r8]
+	bne	21b
+27:
+	add	sp, sp, #416
 	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
-26:
+28:
 	mov	r1, #19
 	udf	#0
-27:
+29:
 	mov	r1, #19
 	udf	#0
 	.p2align	3
-28:
+30:
+	.byte	8
+	.byte	13
+	.byte	2
+	.byte	7
+	.byte	12
+	.byte	1
+	.byte	6
+	.byte	11
+	.p2align	3
+31:
+	.byte	0
+	.byte	1
+	.byte	10
+	.byte	11
+	.byte	4
+	.byte	5
+	.byte	6
+	.byte	15
+32:
+	.byte	0
+	.byte	9
+	.byte	10
+	.byte	11
+	.byte	4
+	.byte	5
+	.byte	14
+	.byte	15
+33:
 	.byte	0
 	.byte	1
 	.byte	6
@@ -692,7 +749,7 @@
 	.byte	5
 	.byte	10
 	.byte	11
-29:
+34:
 	.byte	0
 	.byte	5
 	.byte	10
@@ -701,7 +758,7 @@
 	.byte	9
 	.byte	14
 	.byte	3
-30:
+35:
 	.byte	8
 	.byte	13
 	.byte	2

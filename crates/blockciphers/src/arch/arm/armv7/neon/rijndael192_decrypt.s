@@ -2,96 +2,96 @@
 	push	{r4, r5, r6, r7, r8, r9, r10, r11, lr}
 	sub	sp, sp, #4
 	vpush	{d8, d9, d10, d11, d12, d13, d14, d15}
-	sub	sp, sp, #472
+	sub	sp, sp, #496
 	cmp	r2, #23
-	str	r1, [sp, #116]
-	bls	33f
+	str	r1, [sp, #4]
+	bls	36f
 	sub	r6, r2, #24
 	sub	r1, r2, #48
 	cmp	r1, r6
-	bhi	34f
-	ldr	r0, [sp, #576]
-	movw	r7, #43691
-	movt	r7, #43690
-	umull	r0, r2, r0, r7
-	lsr	r0, r2, #4
+	bhi	37f
+	ldr	r0, [sp, #600]
+	movw	r2, #43691
+	movt	r2, #43690
+	umull	r0, r7, r0, r2
+	lsr	r0, r7, #4
 	add	r0, r0, r0, lsl #1
 	lsl	r0, r0, #3
-	umull	r0, r2, r0, r7
-	lsr	r0, r2, #4
+	umull	r0, r7, r0, r2
+	lsr	r0, r7, #4
 	add	r0, r0, r0, lsl #1
 	lsl	r0, r0, #3
 	cmp	r0, #24
-	str	r0, [sp, #132]
-	blo	32f
-	ldr	r0, [sp, #116]
-	add	r5, sp, #344
-	add	r8, r5, #16
-	add	r2, sp, #152
-	add	r11, r0, r6
-	add	r4, r0, r1
-	umull	r1, r0, r1, r7
-	add	r12, r2, #16
+	str	r0, [sp, #156]
+	blo	35f
+	ldr	r0, [sp, #4]
+	add	r7, sp, #176
+	add	r12, r7, #16
 	vldr	d17, 3f
-	vldr	d16, 4f
-	vldr	d31, 5f
-	add	r9, sp, #408
-	str	r4, [sp, #104]
-	add	lr, r9, #16
-	str	r12, [sp, #112]
-	vmov.i8	q0, #0xf
-	lsr	r1, r0, #4
-	str	r11, [sp, #108]
-	add	r1, r1, r1, lsl #1
-	vldr	d30, 6f
-	vldr	d7, 7f
-	add	r10, lr, #32
-	lsl	r0, r1, #3
-	vldr	d25, 8f
-	str	r0, [sp, #100]
-	add	r0, r8, #32
-	str	r0, [sp, #144]
-	add	r0, r8, #16
-	str	r0, [sp, #140]
-	add	r0, sp, #280
-	add	r7, r0, #16
-	add	r0, r4, #8
-	str	r0, [sp, #92]
-	add	r0, r12, #32
+	add	r8, r0, r6
+	add	r0, r0, r1
+	umull	r1, r2, r1, r2
+	str	r0, [sp, #96]
+	add	r0, r0, #8
 	str	r0, [sp, #84]
-	add	r0, r12, #16
+	vldr	d16, 4f
+	add	r5, sp, #368
+	add	lr, r5, #16
+	vldr	d25, 5f
+	str	r12, [sp, #104]
+	add	r9, sp, #432
+	lsr	r1, r2, #4
+	add	r2, lr, #32
+	add	r1, r1, r1, lsl #1
+	str	r2, [sp, #168]
+	add	r2, lr, #16
+	str	r2, [sp, #164]
+	lsl	r11, r1, #3
+	add	r1, sp, #240
+	add	r0, r1, #16
+	str	r0, [sp, #148]
+	add	r0, r12, #32
 	str	r0, [sp, #80]
-	add	r0, r11, #8
+	add	r0, r12, #16
 	str	r0, [sp, #76]
+	add	r0, r8, #8
+	str	r0, [sp, #72]
 	add	r0, sp, #24
-	vldr	d27, 9f
-	add	r4, sp, #216
+	str	r8, [sp, #100]
+	vldr	d24, 6f
+	add	r4, r9, #16
 	vstmia	r0, {d16, d17}
 	add	r0, sp, #8
-	add	r1, lr, #16
-	add	r6, r4, #16
-	vldr	d17, 10f
-	vldr	d16, 11f
-	vldr	d3, 12f
+	vmov.i8	q4, #0xf
+	add	r6, r4, #32
+	vldr	d17, 7f
+	add	lr, r4, #16
+	vldr	d16, 8f
+	add	r2, sp, #304
+	vldr	d23, 9f
+	add	r2, r2, #16
 	vstmia	r0, {d16, d17}
-	add	r0, sp, #56
-	ldr	r8, 40f
-	vldr	d5, 13f
-	vstmia	r0, {d30, d31}
-2:
-	add	r8, pc, r8
 	add	r0, sp, #40
-	vldr	d6, 14f
-	vldr	d24, 15f
-	vldr	d26, 16f
-	vldr	d2, 17f
-	vldr	d4, 18f
-	str	r10, [sp, #136]
-	str	r1, [sp, #148]
-	str	r7, [sp, #96]
-	str	r6, [sp, #88]
-	vstmia	r0, {d6, d7}
-	b	21f
+	ldr	r10, 46f
+	vldr	d27, 10f
+	vldr	d31, 11f
+2:
+	add	r10, pc, r10
+	vldr	d29, 12f
+	vldr	d1, 13f
+	vstmia	r0, {d24, d25}
+	add	r0, sp, #56
+	vldr	d22, 14f
+	vldr	d26, 15f
+	vldr	d30, 16f
+	vldr	d28, 17f
+	vldr	d0, 18f
+	str	r11, [sp, #92]
+	str	lr, [sp, #172]
+	str	r2, [sp, #88]
+	str	r6, [sp, #160]
+	vstmia	r0, {d22, d23}
+	b	24f
 	.p2align	3
 3:
 	.byte	133
@@ -114,26 +114,6 @@
 	.byte	146
 	.p2align	3
 5:
-	.byte	253
-	.byte	114
-	.byte	23
-	.byte	152
-	.byte	55
-	.byte	184
-	.byte	221
-	.byte	82
-	.p2align	3
-6:
-	.byte	0
-	.byte	143
-	.byte	234
-	.byte	101
-	.byte	202
-	.byte	69
-	.byte	32
-	.byte	175
-	.p2align	3
-7:
 	.byte	90
 	.byte	232
 	.byte	136
@@ -143,27 +123,17 @@
 	.byte	190
 	.byte	12
 	.p2align	3
-8:
-	.byte	2
-	.byte	6
-	.byte	7
-	.byte	15
-	.byte	13
-	.byte	12
-	.byte	5
-	.byte	11
+6:
+	.byte	0
+	.byte	178
+	.byte	210
+	.byte	96
+	.byte	54
+	.byte	132
+	.byte	228
+	.byte	86
 	.p2align	3
-9:
-	.byte	15
-	.byte	2
-	.byte	12
-	.byte	5
-	.byte	10
-	.byte	4
-	.byte	3
-	.byte	8
-	.p2align	3
-10:
+7:
 	.byte	185
 	.byte	3
 	.byte	231
@@ -173,7 +143,7 @@
 	.byte	94
 	.byte	71
 	.p2align	3
-11:
+8:
 	.byte	0
 	.byte	93
 	.byte	26
@@ -182,6 +152,36 @@
 	.byte	25
 	.byte	254
 	.byte	163
+	.p2align	3
+9:
+	.byte	253
+	.byte	114
+	.byte	23
+	.byte	152
+	.byte	55
+	.byte	184
+	.byte	221
+	.byte	82
+	.p2align	3
+10:
+	.byte	2
+	.byte	6
+	.byte	7
+	.byte	15
+	.byte	13
+	.byte	12
+	.byte	5
+	.byte	11
+	.p2align	3
+11:
+	.byte	15
+	.byte	2
+	.byte	12
+	.byte	5
+	.byte	10
+	.byte	4
+	.byte	3
+	.byte	8
 	.p2align	3
 12:
 	.byte	143
@@ -205,13 +205,13 @@
 	.p2align	3
 14:
 	.byte	0
-	.byte	178
-	.byte	210
-	.byte	96
-	.byte	54
-	.byte	132
-	.byte	228
-	.byte	86
+	.byte	143
+	.byte	234
+	.byte	101
+	.byte	202
+	.byte	69
+	.byte	32
+	.byte	175
 	.p2align	3
 15:
 	.byte	128
@@ -272,506 +272,28 @@
 	.byte	5
 	.byte	0
 	.byte	15
-	.p2align	2
-21:
-	ldr	r0, [sp, #76]
-	str	r3, [sp, #124]
-	vld1.8	{d22, d23}, [r0]
-	ldr	r0, [sp, #108]
-	vext.8	q11, q11, q11, #4
-	vld1.8	{d28, d29}, [r0]
-	ldr	r0, [sp, #80]
-	vst1.64	{d28, d29}, [r2]
-	vst1.64	{d28, d29}, [r0]
-	ldr	r0, [sp, #84]
-	vst1.64	{d28, d29}, [r0]
-	ldr	r0, [sp, #112]
-	vst1.64	{d22, d23}, [r0]
-	mov	r0, #8
-	vld1.8	{d22, d23}, [r3], r0
-	vld1.8	{d28, d29}, [r3]
-	vext.8	q14, q14, q14, #4
-	str	r3, [sp, #128]
-	mov	r3, #0
-	vst1.64	{d22, d23}, [r9]
-	vst1.64	{d22, d23}, [r1]
-	vst1.64	{d22, d23}, [r10]
-	vst1.64	{d22, d23}, [r4]
-	vst1.64	{d22, d23}, [r6]
-	vst1.64	{d28, d29}, [lr]
-22:
-	add	r0, r9, r3
-	vld1.64	{d16, d17}, [r0]
-	add	r0, r4, r3
-	vand	q9, q8, q0
-	add	r3, r3, #16
-	vshr.u8	q8, q8, #4
-	cmp	r3, #64
-	vtbl.8	d20, {d30, d31}, d19
-	vtbl.8	d21, {d6, d7}, d17
-	vtbl.8	d18, {d30, d31}, d18
-	veor	d21, d21, d20
-	vtbl.8	d16, {d6, d7}, d16
-	veor	d20, d16, d18
-	vst1.64	{d20, d21}, [r0]
-	bne	22b
-	ldr	r12, [sp, #100]
-	ldr	r11, [sp, #116]
-	vld1.64	{d14, d15}, [r6]
-	cmp	r12, #24
-	vld1.64	{d10, d11}, [r4]
-	blo	30f
-23:
-	vmov.u8	r2, d11[0]
-	mov	r0, #8
-	vld1.8	{d29, d30}, [r11], r0
-	vmov.u8	r4, d30[0]
-	vmov.u8	r7, d10[0]
-	vmov.u8	r6, d29[0]
-	vmov.u8	r3, d14[6]
-	vld1.8	{d7, d8}, [r11]
-	vmov.u8	r1, d8[2]
-	vmov.u8	r0, d14[7]
-	vldr	d16, 19b
-	vmov.8	d1[0], r2
-	vmov.u8	r2, d8[3]
-	vmov.8	d23[0], r4
-	vmov.8	d1[1], r7
-	vmov.8	d23[1], r6
-	vmov.8	d1[2], r3
-	vmov.u8	r4, d15[1]
-	vmov.u8	r3, d8[5]
-	vmov.8	d23[2], r1
-	vmov.8	d1[3], r0
-	vmov.u8	r1, d15[2]
-	vmov.u8	r0, d8[6]
-	vmov.8	d1[4], r7
-	vmov.u8	r7, d8[7]
-	vorr	d6, d29, d29
-	vmov.8	d23[3], r2
-	vmov.u8	r2, d15[3]
-	vorr	d13, d10, d10
-	vmov.8	d23[4], r6
-	mov	r6, #0
-	vmov.8	d1[5], r4
-	vmov.8	d23[5], r3
-	vmov.8	d1[6], r1
-	vtbl.8	d0, {d13, d14}, d16
-	vmov.8	d23[6], r0
-	add	r0, r5, #16
-	vldr	d16, 20b
-	vtbl.8	d22, {d6, d7}, d16
-	vmov.i8	q8, #0xf
-	vmov.8	d1[7], r2
-	vmov.8	d23[7], r7
-	veor	q9, q11, q0
-	vand	q11, q9, q8
-	vshr.u8	q9, q9, #4
-	vtbl.8	d31, {d24, d25}, d23
-	veor	q8, q9, q11
-	vtbl.8	d9, {d26, d27}, d19
-	vtbl.8	d12, {d24, d25}, d22
-	veor	d9, d9, d31
-	vtbl.8	d22, {d26, d27}, d18
-	vtbl.8	d23, {d26, d27}, d16
-	veor	d21, d22, d12
-	vtbl.8	d20, {d26, d27}, d17
-	veor	d23, d23, d12
-	veor	d20, d20, d31
-	vtbl.8	d22, {d26, d27}, d9
-	vtbl.8	d21, {d26, d27}, d21
-	veor	d22, d17, d22
-	vtbl.8	d9, {d26, d27}, d23
-	veor	d23, d16, d21
-	vst1.64	{d0, d1}, [r0]
-	veor	d9, d9, d18
-	vtbl.8	d20, {d26, d27}, d20
-	ldr	r0, [sp, #140]
-	vst1.64	{d0, d1}, [r5]
-	veor	d31, d20, d19
-	vst1.64	{d0, d1}, [r0]
-	ldr	r0, [sp, #144]
-	vst1.64	{d0, d1}, [r0]
-	ldr	r7, 42f
-24:
-	add	r7, pc, r7
-25:
-	vld1.8	{d16, d17}, [r7]!
-	add	r0, r5, r6
-	add	r6, r6, #16
-	vld1.8	{d18, d19}, [r7]!
-	cmp	r6, #64
-	vtbl.8	d20, {d16, d17}, d22
-	vtbl.8	d21, {d18, d19}, d31
-	vtbl.8	d16, {d16, d17}, d23
-	vtbl.8	d17, {d18, d19}, d9
-	veor	d19, d21, d20
-	veor	d18, d17, d16
-	vst1.64	{d18, d19}, [r0]
-	bne	25b
-	ldr	r0, [sp, #148]
-	mov	r6, #0
-	vst1.64	{d0, d1}, [lr]
-	vst1.64	{d0, d1}, [r0]
-	vst1.64	{d0, d1}, [r10]
-	vst1.64	{d0, d1}, [r9]
-26:
-	add	r0, r5, r6
-	vld1.64	{d16, d17}, [r0]
-	add	r0, r8, r6
-	vld1.8	{d18, d19}, [r0]
-	add	r0, r9, r6
-	add	r6, r6, #16
-	vtbl.8	d21, {d16, d17}, d19
-	cmp	r6, #64
-	vtbl.8	d20, {d16, d17}, d18
-	vst1.64	{d20, d21}, [r0]
-	bne	26b
-	vmov.u8	r0, d15[0]
-	vmov.i8	q9, #0xf
-	vmov.u8	r1, d8[4]
-	vmov.u8	r6, d14[0]
-	vorr	d15, d10, d10
-	vmov.u8	r7, d7[4]
-	vmov.u8	r2, d10[6]
-	vmov.u8	r3, d29[6]
-	vmov.u8	r4, d10[7]
-	vmov.u8	lr, d29[7]
-	vmov.u8	r10, d11[1]
-	vldr	d16, 19b
-	vmov.8	d1[0], r0
-	vmov.8	d23[0], r1
-	vmov.8	d1[1], r6
-	vmov.8	d23[1], r7
-	vmov.u8	r1, d30[1]
-	vmov.8	d1[2], r2
-	vmov.8	d23[2], r3
-	vmov.u8	r2, d11[2]
-	vmov.u8	r3, d30[2]
-	vmov.8	d1[3], r4
-	vmov.u8	r0, d30[3]
-	vmov.u8	r4, d11[3]
-	vmov.8	d23[3], lr
-	add	lr, r9, #16
-	vmov.8	d1[4], r6
-	mov	r6, #0
-	vmov.8	d23[4], r7
-	vmov.8	d1[5], r10
-	vext.8	d28, d7, d8, #4
-	vmov.8	d23[5], r1
-	vmov.8	d1[6], r2
-	vmov.8	d23[6], r3
-	vtbl.8	d0, {d14, d15}, d16
-	vtbl.8	d22, {d28, d29}, d16
-	vmov.8	d23[7], r0
-	add	r0, r5, #16
-	vmov.8	d1[7], r4
-	veor	q8, q11, q0
-	vand	q9, q8, q9
-	vshr.u8	q4, q8, #4
-	vtbl.8	d16, {d24, d25}, d19
-	vtbl.8	d17, {d26, d27}, d9
-	vtbl.8	d20, {d24, d25}, d18
-	veor	q9, q4, q9
-	veor	d17, d17, d16
-	vtbl.8	d21, {d26, d27}, d8
-	vtbl.8	d22, {d26, d27}, d18
-	ldr	r10, [sp, #136]
-	veor	d21, d21, d20
-	vld1.64	{d28, d29}, [lr]
-	veor	d20, d22, d20
-	vld1.64	{d30, d31}, [r9]
-	vld1.64	{d6, d7}, [r10]
-	vtbl.8	d17, {d26, d27}, d17
-	ldr	r1, [sp, #148]
-	vld1.64	{d10, d11}, [r1]
-	vtbl.8	d21, {d26, d27}, d21
-	vtbl.8	d20, {d26, d27}, d20
-	veor	d23, d21, d18
-	vtbl.8	d22, {d26, d27}, d19
-	veor	d8, d20, d8
-	veor	d16, d22, d16
-	vst1.64	{d0, d1}, [r0]
-	veor	d22, d17, d19
-	vtbl.8	d16, {d26, d27}, d16
-	ldr	r0, [sp, #140]
-	vst1.64	{d0, d1}, [r5]
-	veor	d13, d16, d9
-	vst1.64	{d0, d1}, [r0]
-	ldr	r0, [sp, #144]
-	vst1.64	{d0, d1}, [r0]
-	ldr	r7, 41f
-27:
-	add	r7, pc, r7
-28:
-	vld1.8	{d16, d17}, [r7]!
-	add	r0, r5, r6
-	add	r6, r6, #16
-	vld1.8	{d18, d19}, [r7]!
-	cmp	r6, #64
-	vtbl.8	d20, {d16, d17}, d22
-	vtbl.8	d21, {d18, d19}, d13
-	vtbl.8	d16, {d16, d17}, d23
-	vtbl.8	d17, {d18, d19}, d8
-	veor	d19, d21, d20
-	veor	d18, d17, d16
-	vst1.64	{d18, d19}, [r0]
-	bne	28b
-	mov	r6, #0
-	vst1.64	{d0, d1}, [lr]
-	vst1.64	{d0, d1}, [r1]
-	vst1.64	{d0, d1}, [r10]
-	vst1.64	{d0, d1}, [r9]
-29:
-	add	r0, r5, r6
-	vld1.64	{d16, d17}, [r0]
-	add	r0, r8, r6
-	vld1.8	{d18, d19}, [r0]
-	add	r0, r9, r6
-	add	r6, r6, #16
-	vtbl.8	d21, {d16, d17}, d19
-	cmp	r6, #64
-	vtbl.8	d20, {d16, d17}, d18
-	vst1.64	{d20, d21}, [r0]
-	bne	29b
-	vld1.64	{d16, d17}, [r1]
-	veor	q11, q3, q5
-	sub	r12, r12, #24
-	add	r11, r11, #16
-	vld1.64	{d20, d21}, [r10]
-	cmp	r12, #24
-	veor	q8, q10, q8
-	vld1.64	{d0, d1}, [r9]
-	veor	q10, q11, q15
-	veor	q8, q8, q0
-	vld1.64	{d18, d19}, [lr]
-	veor	q5, q10, q14
-	veor	q7, q8, q9
-	bhs	23b
-30:
-	ldr	r0, [sp, #132]
-	vmov.u8	r6, d11[0]
-	vmov.u8	r12, d15[0]
-	vmov.i8	d18, #0xf
-	sub	r0, r0, #24
-	str	r0, [sp, #132]
-	ldr	r0, [sp, #128]
-	vmov.u8	r4, d10[0]
-	vmov.u8	lr, d14[6]
-	add	r0, r0, #16
-	str	r0, [sp, #120]
-	ldr	r0, [sp, #104]
-	vmov.u8	r11, d14[0]
-	vld1.8	{d29, d30}, [r0]
-	vmov.u8	r2, d30[0]
-	ldr	r0, [sp, #92]
-	vmov.u8	r7, d29[0]
-	vld1.8	{d8, d9}, [r0]
-	vmov.u8	r3, d9[2]
-	vmov.u8	r10, d9[4]
-	vmov.8	d28[0], r6
-	vmov.8	d0[0], r12
-	mov	r0, r4
-	vmov.u8	r12, d8[4]
-	vmov.u8	r6, d14[7]
-	vmov.8	d28[1], r4
-	vmov.u8	r4, d9[3]
-	vmov.8	d28[2], lr
-	vmov.8	d1[0], r2
-	vmov.u8	r2, d10[6]
-	vmov.8	d1[1], r7
-	vmov.8	d6[0], r10
-	vmov.8	d1[2], r3
-	vmov.u8	r3, d29[6]
-	vmov.8	d0[1], r11
-	vmov.u8	r10, d11[1]
-	vmov.8	d6[1], r12
-	vmov.8	d28[3], r6
-	vmov.u8	r6, d29[7]
-	vmov.8	d1[3], r4
-	vmov.u8	r4, d15[1]
-	vmov.8	d28[4], r0
-	add	r0, sp, #24
-	vmov.8	d0[2], r2
-	vmov.u8	r2, d10[7]
-	vmov.8	d1[4], r7
-	vmov.u8	lr, d15[2]
-	vmov.8	d6[2], r3
-	vmov.u8	r3, d9[5]
-	vmov.u8	r7, d9[6]
-	vmov.8	d6[3], r6
-	vmov.u8	r6, d30[1]
-	vmov.8	d28[5], r4
-	vmov.u8	r4, d15[3]
-	vorr	d15, d10, d10
-	vmov.8	d6[4], r12
-	vmov.8	d0[3], r2
-	vmov.u8	r2, d11[2]
-	vmov.8	d0[4], r11
-	vmov.u8	r11, d30[2]
-	vmov.8	d1[5], r3
-	vmov.u8	r3, d9[7]
-	vmov.8	d0[5], r10
-	vmov.u8	r12, d30[3]
-	vmov.u8	r10, d11[3]
-	vmov.8	d28[6], lr
-	add	lr, r9, #16
-	vmov.8	d1[6], r7
-	vmov.8	d6[5], r6
-	vext.8	q15, q4, q8, #4
-	vorr	d31, d29, d29
-	vldr	d16, 35f
-	vtbl.8	d22, {d14, d15}, d16
-	vorr	d13, d10, d10
-	vmov.8	d28[7], r4
-	vmov.8	d0[6], r2
-	add	r2, sp, #152
-	vmov.8	d1[7], r3
-	mov	r3, #0
-	vmov.8	d6[6], r11
-	vtbl.8	d23, {d30, d31}, d16
-	vtbl.8	d7, {d13, d14}, d16
-	veor	d8, d23, d22
-	vtbl.8	d29, {d29, d30}, d16
-	veor	d31, d1, d28
-	vmov.i8	q8, #0xf
-	vmov.8	d0[7], r10
-	vand	d22, d31, d18
-	veor	d30, d29, d7
-	ldr	r10, [sp, #136]
-	vmov.8	d6[7], r12
-	vand	q6, q15, q8
-	veor	d9, d6, d0
-	vtbl.8	d19, {d24, d25}, d22
-	vand	d22, d30, d18
-	vand	q10, q4, q8
-	vtbl.8	d16, {d24, d25}, d22
-	vshr.u8	q11, q15, #4
-	vand	d0, d9, d18
-	vtbl.8	d14, {d26, d27}, d23
-	vshr.u8	q14, q4, #4
-	vand	d30, d8, d18
-	vtbl.8	d8, {d24, d25}, d0
-	veor	q0, q11, q6
-	veor	d14, d14, d19
-	vtbl.8	d9, {d24, d25}, d30
-	veor	q15, q14, q10
-	vtbl.8	d12, {d26, d27}, d1
-	veor	d12, d12, d19
-	vtbl.8	d13, {d26, d27}, d22
-	vtbl.8	d15, {d26, d27}, d0
-	veor	d13, d13, d16
-	vtbl.8	d7, {d26, d27}, d29
-	veor	d15, d15, d16
-	vtbl.8	d14, {d26, d27}, d14
-	veor	d7, d7, d8
-	vtbl.8	d12, {d26, d27}, d12
-	vtbl.8	d6, {d26, d27}, d31
-	veor	d19, d6, d8
-	vtbl.8	d13, {d26, d27}, d13
-	veor	d8, d14, d1
-	vtbl.8	d15, {d26, d27}, d15
-	veor	d0, d13, d0
-	vtbl.8	d18, {d26, d27}, d28
-	veor	d22, d15, d22
-	vtbl.8	d6, {d26, d27}, d7
-	veor	d18, d18, d9
-	vtbl.8	d19, {d26, d27}, d19
-	vtbl.8	d7, {d26, d27}, d30
-	veor	d19, d19, d29
-	veor	d7, d7, d9
-	vtbl.8	d18, {d26, d27}, d18
-	veor	d9, d12, d23
-	vtbl.8	d7, {d26, d27}, d7
-	veor	d18, d18, d30
-	vldmia	r0, {d16, d17}
-	add	r0, sp, #8
-	veor	d28, d7, d28
-	vtbl.8	d8, {d16, d17}, d8
-	vldmia	r0, {d20, d21}
-	vtbl.8	d1, {d20, d21}, d9
-	vtbl.8	d23, {d16, d17}, d0
-	veor	d0, d6, d31
-	veor	d31, d1, d8
-	vtbl.8	d22, {d20, d21}, d22
-	vtbl.8	d0, {d16, d17}, d0
-	veor	d30, d22, d23
-	vtbl.8	d19, {d20, d21}, d19
-	vtbl.8	d18, {d16, d17}, d18
-	vtbl.8	d22, {d20, d21}, d28
-	veor	d29, d19, d0
-	vmov.i8	q0, #0xf
-	veor	d28, d22, d18
-	vldr	d17, 37f
-	vtbl.8	d19, {d30, d31}, d17
-	vldr	d16, 36f
-	vtbl.8	d18, {d30, d31}, d16
-	vtbl.8	d23, {d28, d29}, d17
-	vst1.64	{d10, d11}, [r1]
-	add	r1, sp, #280
-	vst1.64	{d10, d11}, [r10]
-	vtbl.8	d22, {d28, d29}, d16
-	ldr	r7, [sp, #96]
-	vst1.64	{d18, d19}, [r9]
-	vst1.64	{d22, d23}, [lr]
-	vst1.64	{d18, d19}, [r1]
-	vst1.64	{d18, d19}, [r7]
-31:
-	add	r0, r9, r3
-	vld1.64	{d16, d17}, [r0]
-	add	r0, r2, r3
-	vld1.64	{d18, d19}, [r0]
-	add	r0, r1, r3
-	veor	q8, q9, q8
-	add	r3, r3, #16
-	cmp	r3, #64
-	vand	q9, q8, q0
-	vshr.u8	q8, q8, #4
-	vtbl.8	d20, {d2, d3}, d19
-	vtbl.8	d21, {d4, d5}, d17
-	vtbl.8	d18, {d2, d3}, d18
-	veor	d21, d21, d20
-	vtbl.8	d16, {d4, d5}, d16
-	veor	d20, d16, d18
-	vst1.64	{d20, d21}, [r0]
-	bne	31b
-	vldr	d20, 38f
-	add	r4, sp, #216
-	vld1.64	{d16, d17}, [r7]
-	vld1.64	{d18, d19}, [r1]
-	vtbl.8	d20, {d16}, d20
-	vext.8	q11, q9, q8, #8
-	vorr	d23, d20, d20
-	vldr	d20, 39f
-	vtbl.8	d20, {d22, d23}, d20
-	ldr	r0, [sp, #124]
-	ldr	r3, [sp, #120]
-	vext.8	d21, d16, d17, #4
-	ldr	r1, [sp, #148]
-	vst1.8	{d18, d19}, [r0]
-	ldr	r0, [sp, #128]
-	ldr	r6, [sp, #88]
-	vst1.8	{d20, d21}, [r0]
-	ldr	r0, [sp, #132]
-	cmp	r0, #24
-	add	r0, sp, #56
-	vldmia	r0, {d30, d31}
-	add	r0, sp, #40
-	vldmia	r0, {d6, d7}
-	bhs	21b
-32:
-	add	sp, sp, #472
-	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
-	add	sp, sp, #4
-	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
-33:
-	mov	r1, #19
-	udf	#0
-34:
-	mov	r1, #19
-	udf	#0
 	.p2align	3
-35:
+21:
+	.byte	0
+	.byte	9
+	.byte	10
+	.byte	11
+	.byte	255
+	.byte	255
+	.byte	255
+	.byte	255
+	.p2align	3
+22:
+	.byte	0
+	.byte	1
+	.byte	2
+	.byte	11
+	.byte	4
+	.byte	5
+	.byte	14
+	.byte	15
+	.p2align	3
+23:
 	.byte	0
 	.byte	1
 	.byte	2
@@ -779,8 +301,544 @@
 	.byte	4
 	.byte	5
 	.byte	0
-	.byte	11
+	.byte	3
+	.p2align	2
+24:
+	add	r0, sp, #112
+	mov	r2, r3
+	vstmia	r0, {d0, d1}
+	ldr	r0, [sp, #72]
+	vld1.8	{d16, d17}, [r0]
+	ldr	r0, [sp, #100]
+	vext.8	q8, q8, q8, #4
+	vld1.8	{d20, d21}, [r0]
+	ldr	r0, [sp, #76]
+	vst1.64	{d20, d21}, [r7]
+	vst1.64	{d20, d21}, [r0]
+	ldr	r0, [sp, #80]
+	vst1.64	{d20, d21}, [r0]
+	ldr	r0, [sp, #104]
+	vst1.64	{d16, d17}, [r0]
+	mov	r0, #8
+	vld1.8	{d16, d17}, [r2], r0
+	vld1.8	{d20, d21}, [r2]
+	vext.8	q10, q10, q10, #4
+	ldr	r0, [sp, #148]
+	str	r2, [sp, #152]
+	mov	r2, #0
+	vst1.64	{d16, d17}, [r9]
+	vst1.64	{d16, d17}, [lr]
+	vst1.64	{d16, d17}, [r6]
+	vst1.64	{d16, d17}, [r1]
+	vst1.64	{d16, d17}, [r0]
+	vst1.64	{d20, d21}, [r4]
+25:
+	add	r0, r9, r2
+	vld1.64	{d16, d17}, [r0]
+	add	r0, r1, r2
+	vand	q9, q8, q4
+	add	r2, r2, #16
+	vshr.u8	q8, q8, #4
+	cmp	r2, #64
+	vtbl.8	d20, {d22, d23}, d19
+	vtbl.8	d21, {d24, d25}, d17
+	vtbl.8	d18, {d22, d23}, d18
+	veor	d21, d21, d20
+	vtbl.8	d16, {d24, d25}, d16
+	veor	d20, d16, d18
+	vst1.64	{d20, d21}, [r0]
+	bne	25b
+	ldr	r0, [sp, #148]
+	add	lr, sp, #128
+	vld1.64	{d0, d1}, [r1]
+	cmp	r11, #24
+	vld1.64	{d4, d5}, [r0]
+	str	r3, [sp, #144]
+	vstmia	lr, {d28, d29}
+	blo	33f
+	mov	r12, r11
+	ldr	r11, [sp, #4]
+26:
+	vmov.u8	r6, d1[0]
+	mov	r0, #8
+	vld1.8	{d10, d11}, [r11], r0
+	mov	r8, r4
+	vmov.u8	r4, d11[0]
+	vmov.u8	r7, d0[0]
+	vmov.u8	r2, d10[0]
+	vmov.u8	r1, d4[6]
+	vld1.8	{d24, d25}, [r11]
+	vmov.u8	r3, d25[2]
+	vmov.u8	lr, d4[7]
+	vmov.u8	r0, d25[6]
+	vldr	d18, 19b
+	vmov.8	d15[0], r6
+	vmov.u8	r6, d25[3]
+	vmov.8	d17[0], r4
+	vmov.8	d15[1], r7
+	vmov.8	d17[1], r2
+	vmov.8	d15[2], r1
+	vmov.u8	r4, d5[1]
+	vmov.u8	r1, d25[5]
+	vmov.8	d17[2], r3
+	vmov.8	d15[3], lr
+	vmov.u8	r3, d5[2]
+	vmov.8	d15[4], r7
+	vmov.u8	r7, d25[7]
+	vorr	d23, d10, d10
+	vmov.8	d17[3], r6
+	vmov.u8	r6, d5[3]
+	vorr	d3, d0, d0
+	vmov.8	d17[4], r2
+	vorr	d2, d5, d5
+	vmov.8	d15[5], r4
+	vmov.8	d17[5], r1
+	vmov.8	d17[6], r0
+	add	r0, r5, #16
+	vmov.8	d15[6], r3
+	vtbl.8	d14, {d3, d4}, d18
+	vldr	d18, 20b
+	vtbl.8	d16, {d23, d24}, d18
+	vmov.8	d15[7], r6
+	mov	r6, #0
+	vmov.8	d17[7], r7
+	veor	q10, q8, q7
+	vext.8	q12, q12, q12, #4
+	vand	q9, q10, q4
+	vldr	d17, 21b
+	vorr	d12, d25, d25
+	vldr	d8, 22b
+	vtbl.8	d22, {d26, d27}, d19
+	vshr.u8	q3, q10, #4
+	vorr	d23, d10, d10
+	vtbl.8	d13, {d26, d27}, d18
+	veor	q9, q3, q9
+	vtbl.8	d29, {d1, d2}, d17
+	vtbl.8	d28, {d3, d4}, d8
+	vtbl.8	d17, {d11, d12}, d17
+	vtbl.8	d16, {d23, d24}, d8
+	vtbl.8	d20, {d30, d31}, d7
+	veor	d20, d20, d22
+	vtbl.8	d21, {d30, d31}, d6
+	vtbl.8	d20, {d30, d31}, d20
+	veor	d21, d21, d13
+	vtbl.8	d8, {d30, d31}, d18
+	veor	d8, d8, d13
+	vtbl.8	d21, {d30, d31}, d21
+	vtbl.8	d8, {d30, d31}, d8
+	veor	d13, d18, d21
+	vtbl.8	d9, {d30, d31}, d19
+	veor	d21, d8, d6
+	veor	d22, d9, d22
+	vst1.64	{d14, d15}, [r0]
+	vtbl.8	d9, {d30, d31}, d22
+	ldr	r0, [sp, #164]
+	veor	d22, d19, d20
+	vst1.64	{d14, d15}, [r5]
+	veor	d20, d9, d7
+	vst1.64	{d14, d15}, [r0]
+	ldr	r0, [sp, #168]
+	vst1.64	{d14, d15}, [r0]
+	ldr	r2, 47f
+27:
+	add	r2, pc, r2
+28:
+	vld1.8	{d18, d19}, [r2]!
+	add	r0, r5, r6
+	add	r6, r6, #16
+	vld1.8	{d6, d7}, [r2]!
+	cmp	r6, #64
+	vtbl.8	d8, {d18, d19}, d22
+	vtbl.8	d9, {d6, d7}, d20
+	vtbl.8	d18, {d18, d19}, d13
+	vtbl.8	d19, {d6, d7}, d21
+	veor	d7, d9, d8
+	veor	d6, d19, d18
+	vst1.64	{d6, d7}, [r0]
+	bne	28b
+	ldr	r0, [sp, #172]
+	mov	r2, #0
+	vst1.64	{d14, d15}, [r8]
+	vst1.64	{d14, d15}, [r0]
+	ldr	r0, [sp, #160]
+	vst1.64	{d14, d15}, [r9]
+	vst1.64	{d14, d15}, [r0]
+29:
+	add	r0, r5, r2
+	vld1.64	{d18, d19}, [r0]
+	add	r0, r10, r2
+	vld1.8	{d20, d21}, [r0]
+	add	r0, r9, r2
+	add	r2, r2, #16
+	vtbl.8	d7, {d18, d19}, d21
+	cmp	r2, #64
+	vtbl.8	d6, {d18, d19}, d20
+	vst1.64	{d6, d7}, [r0]
+	bne	29b
+	veor	q9, q0, q14
+	vldr	d7, 23b
+	veor	q8, q5, q8
+	veor	q1, q9, q2
+	veor	q8, q8, q12
+	vmov.i8	q4, #0xf
+	veor	q14, q8, q1
+	vmov.u8	r3, d3[0]
+	vmov.u8	r6, d2[0]
+	vmov.u8	r4, d2[6]
+	vmov.u8	r0, d29[0]
+	vmov.u8	r1, d28[0]
+	vmov.u8	r2, d28[6]
+	vmov.u8	r7, d28[7]
+	vmov.u8	lr, d2[7]
+	vmov.8	d25[0], r3
+	vmov.u8	r3, d3[1]
+	vmov.8	d17[0], r0
+	vmov.u8	r0, d29[1]
+	vmov.8	d17[1], r1
+	vmov.8	d25[1], r6
+	vmov.8	d17[2], r2
+	vmov.u8	r2, d29[2]
+	vmov.8	d17[3], r7
+	vmov.u8	r7, d29[3]
+	vmov.8	d17[4], r1
+	vmov.u8	r1, d3[2]
+	vmov.8	d25[2], r4
+	mov	r4, r8
+	vmov.8	d25[3], lr
+	vmov.8	d17[5], r0
+	add	r0, r5, #16
+	vmov.8	d25[4], r6
+	vmov.8	d25[5], r3
+	vmov.8	d17[6], r2
+	vmov.u8	r2, d3[3]
+	vmov.8	d17[7], r7
+	vtbl.8	d16, {d28}, d7
+	vand	d18, d17, d9
+	vand	d19, d16, d8
+	vtbl.8	d18, {d26, d27}, d18
+	vshr.u8	q11, q8, #4
+	vand	q8, q8, q4
+	vmov.8	d25[6], r1
+	vtbl.8	d20, {d30, d31}, d23
+	veor	q2, q11, q8
+	vtbl.8	d19, {d26, d27}, d19
+	veor	d20, d20, d18
+	vtbl.8	d21, {d30, d31}, d22
+	vtbl.8	d6, {d30, d31}, d4
+	ldr	r6, [sp, #160]
+	veor	d21, d21, d19
+	vld1.64	{d16, d17}, [r8]
+	veor	d19, d6, d19
+	vld1.64	{d28, d29}, [r9]
+	vld1.64	{d0, d1}, [r6]
+	vtbl.8	d20, {d30, d31}, d20
+	ldr	r1, [sp, #172]
+	vtbl.8	d24, {d2}, d7
+	veor	d20, d20, d5
+	vld1.64	{d2, d3}, [r1]
+	vtbl.8	d21, {d30, d31}, d21
+	vtbl.8	d19, {d30, d31}, d19
+	veor	d21, d21, d4
+	vtbl.8	d6, {d30, d31}, d5
+	veor	d22, d19, d22
+	vmov.8	d25[7], r2
+	veor	d18, d6, d18
+	mov	r2, #0
+	vst1.64	{d24, d25}, [r0]
+	vtbl.8	d18, {d30, d31}, d18
+	ldr	r0, [sp, #164]
+	vst1.64	{d24, d25}, [r5]
+	veor	d4, d18, d23
+	vst1.64	{d24, d25}, [r0]
+	ldr	r0, [sp, #168]
+	vst1.64	{d24, d25}, [r0]
+	ldr	r7, 48f
+30:
+	add	r7, pc, r7
+31:
+	vld1.8	{d18, d19}, [r7]!
+	add	r0, r5, r2
+	add	r2, r2, #16
+	vld1.8	{d6, d7}, [r7]!
+	cmp	r2, #64
+	vtbl.8	d23, {d18, d19}, d20
+	vtbl.8	d5, {d6, d7}, d4
+	vtbl.8	d18, {d18, d19}, d21
+	vtbl.8	d19, {d6, d7}, d22
+	veor	d7, d5, d23
+	veor	d6, d19, d18
+	vst1.64	{d6, d7}, [r0]
+	bne	31b
+	mov	r2, #0
+	vst1.64	{d24, d25}, [r4]
+	vst1.64	{d24, d25}, [r1]
+	vst1.64	{d24, d25}, [r6]
+	vst1.64	{d24, d25}, [r9]
+32:
+	add	r0, r5, r2
+	vld1.64	{d18, d19}, [r0]
+	add	r0, r10, r2
+	vld1.8	{d20, d21}, [r0]
+	add	r0, r9, r2
+	add	r2, r2, #16
+	vtbl.8	d23, {d18, d19}, d21
+	cmp	r2, #64
+	vtbl.8	d22, {d18, d19}, d20
+	vst1.64	{d22, d23}, [r0]
+	bne	32b
+	vld1.64	{d18, d19}, [r1]
+	veor	q12, q0, q1
+	sub	r12, r12, #24
+	add	r11, r11, #16
+	vld1.64	{d22, d23}, [r6]
+	cmp	r12, #23
+	veor	q9, q11, q9
+	vld1.64	{d0, d1}, [r9]
+	veor	q11, q12, q14
+	veor	q9, q9, q0
+	vld1.64	{d20, d21}, [r4]
+	veor	q0, q11, q8
+	veor	q2, q9, q10
+	bhi	26b
+33:
+	ldr	r0, [sp, #156]
+	vmov.u8	r2, d0[0]
+	ldr	r3, [sp, #84]
+	vmov.u8	r8, d4[7]
+	sub	r0, r0, #24
+	str	r0, [sp, #156]
+	ldr	r0, [sp, #152]
+	vmov.u8	r11, d5[3]
+	vld1.8	{d18, d19}, [r3]
+	add	r0, r0, #16
+	str	r0, [sp, #108]
+	vmov.u8	r3, d4[6]
+	ldr	r0, [sp, #96]
+	vmov.u8	r7, d19[2]
+	vmov.u8	lr, d19[3]
+	vld1.8	{d10, d11}, [r0]
+	vmov.u8	r0, d1[0]
+	vorr	d2, d5, d5
+	vmov.u8	r1, d11[0]
+	vmov.u8	r12, d10[0]
+	vext.8	q12, q9, q9, #4
+	vorr	d12, d25, d25
+	vldr	d22, 38f
+	vorr	d23, d10, d10
+	vmov.8	d16[0], r0
+	vmov.8	d17[0], r1
+	vmov.8	d16[1], r2
+	vmov.8	d17[1], r12
+	vmov.u8	r0, d5[1]
+	vmov.u8	r1, d19[5]
+	vmov.8	d16[2], r3
+	vmov.8	d17[2], r7
+	vmov.u8	r7, d5[2]
+	vorr	d3, d0, d0
+	vmov.u8	r3, d19[6]
+	veor	q14, q2, q0
+	vmov.8	d17[3], lr
+	vmov.u8	lr, d19[7]
+	vmov.8	d16[3], r8
+	vldr	d18, 40f
+	vtbl.8	d21, {d1, d2}, d18
+	vtbl.8	d20, {d3, d4}, d22
+	vmov.i8	d4, #0xf
+	vtbl.8	d19, {d11, d12}, d18
+	vmov.8	d16[4], r2
+	vmov.8	d17[4], r12
+	vtbl.8	d18, {d23, d24}, d22
+	veor	q11, q12, q5
+	veor	q12, q14, q10
+	veor	q11, q11, q9
+	vmov.8	d16[5], r0
+	veor	d18, d18, d20
+	add	r0, sp, #128
+	vmov.8	d17[5], r1
+	veor	q11, q11, q12
+	add	r1, sp, #304
+	vldr	d24, 41f
+	vmov.8	d16[6], r7
+	add	r7, sp, #176
+	vmov.8	d17[6], r3
+	mov	r3, #0
+	vtbl.8	d29, {d22, d23}, d24
+	vldr	d24, 39f
+	vmov.8	d17[7], lr
+	add	lr, sp, #24
+	vtbl.8	d28, {d22}, d24
+	vand	d20, d29, d4
+	vmov.8	d16[7], r11
+	vand	q11, q14, q4
+	vand	d21, d28, d4
+	vtbl.8	d18, {d18}, d24
+	vshr.u8	q12, q14, #4
+	veor	d19, d17, d16
+	veor	q8, q12, q11
+	vtbl.8	d20, {d26, d27}, d20
+	vand	d22, d19, d4
+	vand	d23, d18, d4
+	vtbl.8	d3, {d30, d31}, d25
+	vand	q2, q9, q4
+	vtbl.8	d21, {d26, d27}, d21
+	vshr.u8	q14, q9, #4
+	veor	d3, d3, d20
+	vtbl.8	d22, {d26, d27}, d22
+	veor	q2, q14, q2
+	vtbl.8	d23, {d26, d27}, d23
+	vtbl.8	d18, {d30, d31}, d17
+	vtbl.8	d19, {d30, d31}, d24
+	veor	d18, d18, d20
+	vtbl.8	d6, {d30, d31}, d16
+	veor	d19, d19, d21
+	vtbl.8	d7, {d30, d31}, d29
+	veor	d21, d6, d21
+	vtbl.8	d20, {d30, d31}, d3
+	veor	d6, d7, d22
+	vtbl.8	d18, {d30, d31}, d18
+	veor	d20, d20, d17
+	vtbl.8	d3, {d30, d31}, d5
+	veor	d18, d18, d25
+	vtbl.8	d19, {d30, d31}, d19
+	veor	d22, d3, d22
+	vtbl.8	d21, {d30, d31}, d21
+	veor	d16, d19, d16
+	vtbl.8	d7, {d30, d31}, d28
+	vtbl.8	d3, {d30, d31}, d6
+	veor	d6, d7, d23
+	vtbl.8	d22, {d30, d31}, d22
+	veor	d19, d3, d5
+	vtbl.8	d7, {d30, d31}, d4
+	veor	d23, d7, d23
+	vtbl.8	d6, {d30, d31}, d6
+	vtbl.8	d23, {d30, d31}, d23
+	vldmia	lr, {d10, d11}
+	add	lr, sp, #8
+	veor	d23, d23, d28
+	vtbl.8	d20, {d10, d11}, d20
+	vldmia	lr, {d12, d13}
+	vtbl.8	d17, {d12, d13}, d18
+	veor	d18, d21, d24
+	veor	d21, d22, d29
+	vtbl.8	d16, {d10, d11}, d16
+	veor	d22, d6, d4
+	veor	d25, d17, d20
+	vtbl.8	d18, {d12, d13}, d18
+	vtbl.8	d19, {d10, d11}, d19
+	veor	d24, d18, d16
+	vtbl.8	d21, {d12, d13}, d21
+	vtbl.8	d22, {d10, d11}, d22
+	veor	d19, d21, d19
+	vtbl.8	d16, {d12, d13}, d23
+	veor	d18, d16, d22
+	vldr	d21, 43f
+	vtbl.8	d17, {d24, d25}, d21
+	vldr	d22, 42f
+	vtbl.8	d16, {d24, d25}, d22
+	vtbl.8	d21, {d18, d19}, d21
+	vtbl.8	d20, {d18, d19}, d22
+	ldr	lr, [sp, #172]
+	ldr	r2, [sp, #88]
+	vldmia	r0, {d28, d29}
+	add	r0, sp, #112
+	vst1.64	{d0, d1}, [r6]
+	vst1.64	{d0, d1}, [lr]
+	vldmia	r0, {d0, d1}
+	vst1.64	{d16, d17}, [r4]
+	vst1.64	{d20, d21}, [r9]
+	vst1.64	{d20, d21}, [r1]
+	vst1.64	{d20, d21}, [r2]
+34:
+	add	r0, r9, r3
+	vld1.64	{d16, d17}, [r0]
+	add	r0, r7, r3
+	vld1.64	{d18, d19}, [r0]
+	add	r0, r1, r3
+	veor	q8, q9, q8
+	add	r3, r3, #16
+	cmp	r3, #64
+	vand	q9, q8, q4
+	vshr.u8	q8, q8, #4
+	vtbl.8	d20, {d28, d29}, d19
+	vtbl.8	d21, {d0, d1}, d17
+	vtbl.8	d18, {d28, d29}, d18
+	veor	d21, d21, d20
+	vtbl.8	d16, {d0, d1}, d16
+	veor	d20, d16, d18
+	vst1.64	{d20, d21}, [r0]
+	bne	34b
+	vldr	d20, 44f
+	vld1.64	{d16, d17}, [r2]
+	vld1.64	{d18, d19}, [r1]
+	add	r1, sp, #240
+	vtbl.8	d20, {d16}, d20
+	vext.8	q11, q9, q8, #8
+	vorr	d23, d20, d20
+	vldr	d20, 45f
+	vtbl.8	d20, {d22, d23}, d20
+	ldr	r0, [sp, #144]
+	ldr	r3, [sp, #108]
+	vext.8	d21, d16, d17, #4
+	ldr	r11, [sp, #92]
+	vst1.8	{d18, d19}, [r0]
+	ldr	r0, [sp, #152]
+	vst1.8	{d20, d21}, [r0]
+	ldr	r0, [sp, #156]
+	cmp	r0, #24
+	add	r0, sp, #56
+	vldmia	r0, {d22, d23}
+	add	r0, sp, #40
+	vldmia	r0, {d24, d25}
+	bhs	24b
+35:
+	add	sp, sp, #496
+	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
+	add	sp, sp, #4
+	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
 36:
+	mov	r1, #19
+	udf	#0
+37:
+	mov	r1, #19
+	udf	#0
+	.p2align	3
+38:
+	.byte	0
+	.byte	1
+	.byte	2
+	.byte	11
+	.byte	4
+	.byte	5
+	.byte	14
+	.byte	15
+39:
+	.byte	0
+	.byte	1
+	.byte	2
+	.byte	0
+	.byte	4
+	.byte	5
+	.byte	0
+	.byte	3
+40:
+	.byte	0
+	.byte	9
+	.byte	10
+	.byte	11
+	.byte	4
+	.byte	5
+	.byte	6
+	.byte	7
+41:
+	.byte	8
+	.byte	0
+	.byte	6
+	.byte	7
+	.byte	0
+	.byte	9
+	.byte	10
+	.byte	11
+42:
 	.byte	0
 	.byte	13
 	.byte	10
@@ -789,7 +847,7 @@
 	.byte	1
 	.byte	14
 	.byte	11
-37:
+43:
 	.byte	8
 	.byte	5
 	.byte	2
@@ -798,7 +856,7 @@
 	.byte	9
 	.byte	6
 	.byte	3
-38:
+44:
 	.byte	255
 	.byte	255
 	.byte	255
@@ -807,7 +865,7 @@
 	.byte	1
 	.byte	2
 	.byte	3
-39:
+45:
 	.byte	0
 	.byte	1
 	.byte	2
@@ -816,17 +874,17 @@
 	.byte	13
 	.byte	14
 	.byte	15
-40:
-	.long	43f-(2b+8)
-41:
-	.long	44f-(27b+8)
-42:
-	.long	44f-(24b+8)
+46:
+	.long	49f-(2b+8)
+47:
+	.long	50f-(27b+8)
+48:
+	.long	50f-(30b+8)
 	.p2align	4
-43:
+49:
 	.ascii	"\000\r\n\007\004\001\016\013\b\005\002\017\f\t\006\003\r\n\007\000\001\016\013\004\005\002\017\b\t\006\003\f\n\007\000\r\016\013\004\001\002\017\b\005\006\003\f\t\007\000\r\n\013\004\001\016\017\b\005\002\003\f\t\006"
 	.p2align	2
 	.p2align	4
-44:
+50:
 	.ascii	"\000\007\323rM\353\241\246u8J\231\354\236?\324\000\233Yv\224 /\264\355y\017V\273\315\342\302\000\231\353?J\007\324M\246\354\3238\236\241ur\000V \342\017\233\302\224\264\273Yy\315/\355v\000\027\274z\205T\306\321m\350\222.C9\377\253\000\032\272\376\271\347D^\344]\243\031\375\003G\240\000a\223Z>\226\311\250;\005_\314\367\255d\362\000\212\331\216\230EW\335\004\234\022\313\317A\026S"
 	.p2align	2

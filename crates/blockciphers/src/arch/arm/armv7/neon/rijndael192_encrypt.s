@@ -2,15 +2,15 @@
 	push	{r4, r5, r6, r7, r8, r9, r10, r11, lr}
 	sub	sp, sp, #4
 	vpush	{d8, d9, d10, d11, d12, d13, d14, d15}
-	sub	sp, sp, #512
+	sub	sp, sp, #552
 	cmp	r2, #23
-	str	r1, [sp, #84]
-	bls	33f
+	str	r1, [sp, #4]
+	bls	35f
 	sub	r6, r2, #24
 	sub	r1, r2, #48
 	cmp	r1, r6
-	bhi	34f
-	ldr	r0, [sp, #616]
+	bhi	36f
+	ldr	r0, [sp, #656]
 	movw	r2, #43691
 	movt	r2, #43690
 	umull	r0, r7, r0, r2
@@ -20,100 +20,111 @@
 	umull	r0, r7, r0, r2
 	lsr	r0, r7, #4
 	add	r0, r0, r0, lsl #1
-	lsl	r5, r0, #3
-	cmp	r5, #24
-	blo	32f
-	ldr	r7, [sp, #84]
-	add	r12, sp, #384
-	add	lr, r12, #16
-	add	r4, sp, #192
-	add	r10, r7, r6
+	lsl	r0, r0, #3
+	cmp	r0, #24
+	str	r0, [sp, #128]
+	blo	34f
+	ldr	r7, [sp, #4]
+	add	r0, sp, #488
+	add	r8, r0, #16
+	add	r12, sp, #424
+	add	lr, r7, r6
 	add	r7, r7, r1
 	umull	r1, r2, r1, r2
+	add	r11, r12, #16
+	add	r4, sp, #232
 	vldr	d17, 3f
+	str	lr, [sp, #72]
+	mov	r10, r8
 	vldr	d16, 4f
-	vldr	d27, 5f
-	str	r7, [sp, #72]
-	add	r0, sp, #448
-	str	r10, [sp, #76]
-	add	r8, r0, #16
-	vldr	d26, 6f
-	vmov.i8	q7, #0xf
+	vmov.i8	q6, #0xf
+	vldr	d23, 5f
 	lsr	r1, r2, #4
 	add	r2, r4, #16
 	add	r1, r1, r1, lsl #1
-	str	r2, [sp, #80]
-	vldr	d5, 7f
-	add	r11, r8, #32
-	lsl	r1, r1, #3
-	vldr	d29, 8f
-	str	r1, [sp, #68]
-	add	r1, sp, #320
-	add	r9, r1, #16
+	str	r7, [sp, #68]
+	str	r2, [sp, #76]
+	lsl	r9, r1, #3
+	add	r1, sp, #360
+	add	r5, r1, #16
+	add	r1, r8, #32
+	str	r1, [sp, #228]
 	add	r1, r7, #8
-	str	r1, [sp, #60]
-	add	r1, lr, #32
-	str	r1, [sp, #184]
-	add	r1, lr, #16
-	str	r1, [sp, #180]
+	str	r1, [sp, #56]
+	add	r1, r11, #32
+	str	r1, [sp, #172]
+	add	r1, r11, #16
+	str	r1, [sp, #168]
 	add	r1, r2, #32
-	add	lr, sp, #160
-	str	r1, [sp, #52]
-	add	r1, r2, #16
 	str	r1, [sp, #48]
-	add	r1, r10, #8
+	add	r1, r2, #16
 	str	r1, [sp, #44]
-	vstmia	lr, {d16, d17}
-	add	r1, sp, #24
-	add	r7, sp, #256
+	add	r1, lr, #8
+	add	lr, sp, #208
 	add	r8, r8, #16
-	ldr	lr, 44f
+	str	r1, [sp, #40]
+	add	r1, sp, #24
+	vstmia	lr, {d16, d17}
+	add	lr, sp, #192
+	add	r7, sp, #296
+	mov	r11, r8
+	vldr	d17, 6f
 	add	r6, r7, #16
-	vldr	d31, 9f
-	mov	r2, r5
-	vldr	d1, 10f
+	vldr	d16, 7f
+	vldr	d22, 8f
+	vstmia	lr, {d16, d17}
+	add	lr, sp, #176
+	vldr	d17, 9f
+	vldr	d16, 10f
+	vldr	d25, 11f
+	vstmia	lr, {d16, d17}
+	add	lr, sp, #152
+	vldr	d17, 12f
+	vldr	d16, 13f
+	vldr	d27, 14f
+	vstmia	lr, {d16, d17}
+	add	lr, sp, #136
+	vldr	d17, 15f
+	vldr	d16, 16f
+	vldr	d29, 17f
+	vstmia	lr, {d16, d17}
+	ldr	lr, 44f
+	vldr	d31, 18f
+	ldr	r8, [sp, #228]
 2:
 	add	lr, pc, lr
-	vldr	d3, 11f
-	vldr	d7, 12f
-	vldr	d9, 13f
-	vldr	d24, 14f
-	vstmia	r1, {d26, d27}
+	vstmia	r1, {d22, d23}
 	add	r1, sp, #8
-	vldr	d4, 15f
-	vldr	d28, 16f
-	vldr	d30, 17f
-	vldr	d0, 18f
-	vldr	d2, 19f
-	vldr	d6, 20f
-	vldr	d8, 21f
-	vldr	d23, 22f
+	vldr	d24, 19f
+	vldr	d26, 20f
+	vldr	d28, 21f
+	vldr	d30, 22f
 	str	r9, [sp, #64]
-	str	r11, [sp, #188]
-	str	r8, [sp, #156]
-	str	r6, [sp, #56]
-	vstmia	r1, {d4, d5}
-	b	25f
+	str	r5, [sp, #60]
+	str	r11, [sp, #132]
+	str	r6, [sp, #52]
+	vstmia	r1, {d24, d25}
+	b	27f
 	.p2align	3
 3:
-	.byte	92
-	.byte	231
-	.byte	184
+	.byte	2
+	.byte	6
+	.byte	7
 	.byte	15
-	.byte	83
+	.byte	13
 	.byte	12
-	.byte	228
-	.byte	180
+	.byte	5
+	.byte	11
 	.p2align	3
 4:
-	.byte	0
+	.byte	128
 	.byte	3
-	.byte	183
-	.byte	95
-	.byte	187
-	.byte	80
-	.byte	232
-	.byte	235
+	.byte	8
+	.byte	1
+	.byte	4
+	.byte	14
+	.byte	9
+	.byte	10
 	.p2align	3
 5:
 	.byte	241
@@ -126,46 +137,6 @@
 	.byte	205
 	.p2align	3
 6:
-	.byte	0
-	.byte	224
-	.byte	189
-	.byte	93
-	.byte	97
-	.byte	129
-	.byte	220
-	.byte	60
-	.p2align	3
-7:
-	.byte	8
-	.byte	139
-	.byte	211
-	.byte	80
-	.byte	203
-	.byte	72
-	.byte	16
-	.byte	147
-	.p2align	3
-8:
-	.byte	15
-	.byte	2
-	.byte	12
-	.byte	5
-	.byte	10
-	.byte	4
-	.byte	3
-	.byte	8
-	.p2align	3
-9:
-	.byte	2
-	.byte	6
-	.byte	7
-	.byte	15
-	.byte	13
-	.byte	12
-	.byte	5
-	.byte	11
-	.p2align	3
-10:
 	.byte	26
 	.byte	166
 	.byte	10
@@ -175,77 +146,7 @@
 	.byte	16
 	.byte	161
 	.p2align	3
-11:
-	.byte	185
-	.byte	93
-	.byte	231
-	.byte	98
-	.byte	219
-	.byte	97
-	.byte	94
-	.byte	134
-	.p2align	3
-12:
-	.byte	128
-	.byte	105
-	.byte	149
-	.byte	124
-	.byte	90
-	.byte	179
-	.byte	79
-	.byte	166
-	.p2align	3
-13:
-	.byte	236
-	.byte	12
-	.byte	81
-	.byte	177
-	.byte	188
-	.byte	92
-	.byte	1
-	.byte	225
-	.p2align	3
-14:
-	.byte	127
-	.byte	220
-	.byte	238
-	.byte	188
-	.byte	195
-	.byte	241
-	.byte	145
-	.byte	31
-	.p2align	3
-15:
-	.byte	0
-	.byte	131
-	.byte	219
-	.byte	88
-	.byte	195
-	.byte	64
-	.byte	24
-	.byte	155
-	.p2align	3
-16:
-	.byte	128
-	.byte	1
-	.byte	9
-	.byte	14
-	.byte	13
-	.byte	11
-	.byte	7
-	.byte	6
-	.p2align	3
-17:
-	.byte	128
-	.byte	3
-	.byte	8
-	.byte	1
-	.byte	4
-	.byte	14
-	.byte	9
-	.byte	10
-	.p2align	3
-18:
+7:
 	.byte	0
 	.byte	182
 	.byte	23
@@ -255,7 +156,27 @@
 	.byte	187
 	.byte	13
 	.p2align	3
-19:
+8:
+	.byte	0
+	.byte	224
+	.byte	189
+	.byte	93
+	.byte	97
+	.byte	129
+	.byte	220
+	.byte	60
+	.p2align	3
+9:
+	.byte	185
+	.byte	93
+	.byte	231
+	.byte	98
+	.byte	219
+	.byte	97
+	.byte	94
+	.byte	134
+	.p2align	3
+10:
 	.byte	0
 	.byte	3
 	.byte	133
@@ -265,7 +186,107 @@
 	.byte	63
 	.byte	60
 	.p2align	3
+11:
+	.byte	8
+	.byte	139
+	.byte	211
+	.byte	80
+	.byte	203
+	.byte	72
+	.byte	16
+	.byte	147
+	.p2align	3
+12:
+	.byte	92
+	.byte	231
+	.byte	184
+	.byte	15
+	.byte	83
+	.byte	12
+	.byte	228
+	.byte	180
+	.p2align	3
+13:
+	.byte	0
+	.byte	3
+	.byte	183
+	.byte	95
+	.byte	187
+	.byte	80
+	.byte	232
+	.byte	235
+	.p2align	3
+14:
+	.byte	15
+	.byte	2
+	.byte	12
+	.byte	5
+	.byte	10
+	.byte	4
+	.byte	3
+	.byte	8
+	.p2align	3
+15:
+	.byte	127
+	.byte	220
+	.byte	238
+	.byte	188
+	.byte	195
+	.byte	241
+	.byte	145
+	.byte	31
+	.p2align	3
+16:
+	.byte	0
+	.byte	77
+	.byte	82
+	.byte	50
+	.byte	163
+	.byte	142
+	.byte	96
+	.byte	45
+	.p2align	3
+17:
+	.byte	128
+	.byte	105
+	.byte	149
+	.byte	124
+	.byte	90
+	.byte	179
+	.byte	79
+	.byte	166
+	.p2align	3
+18:
+	.byte	236
+	.byte	12
+	.byte	81
+	.byte	177
+	.byte	188
+	.byte	92
+	.byte	1
+	.byte	225
+	.p2align	3
+19:
+	.byte	0
+	.byte	131
+	.byte	219
+	.byte	88
+	.byte	195
+	.byte	64
+	.byte	24
+	.byte	155
+	.p2align	3
 20:
+	.byte	128
+	.byte	1
+	.byte	9
+	.byte	14
+	.byte	13
+	.byte	11
+	.byte	7
+	.byte	6
+	.p2align	3
+21:
 	.byte	0
 	.byte	233
 	.byte	21
@@ -275,7 +296,7 @@
 	.byte	207
 	.byte	38
 	.p2align	3
-21:
+22:
 	.byte	0
 	.byte	224
 	.byte	189
@@ -284,16 +305,6 @@
 	.byte	176
 	.byte	237
 	.byte	13
-	.p2align	3
-22:
-	.byte	0
-	.byte	77
-	.byte	82
-	.byte	50
-	.byte	163
-	.byte	142
-	.byte	96
-	.byte	45
 	.p2align	3
 23:
 	.byte	0
@@ -314,525 +325,18 @@
 	.byte	5
 	.byte	0
 	.byte	15
-	.p2align	2
-25:
-	add	r1, sp, #112
-	str	r2, [sp, #152]
-	mov	r2, r3
-	add	r5, r0, #16
-	vstmia	r1, {d8, d9}
-	ldr	r1, [sp, #44]
-	vld1.8	{d18, d19}, [r1]
-	ldr	r1, [sp, #76]
-	vext.8	q9, q9, q9, #4
-	vld1.8	{d20, d21}, [r1]
-	ldr	r1, [sp, #48]
-	vst1.64	{d20, d21}, [r4]
-	vst1.64	{d20, d21}, [r1]
-	ldr	r1, [sp, #52]
-	vst1.64	{d20, d21}, [r1]
-	ldr	r1, [sp, #80]
-	vst1.64	{d18, d19}, [r1]
-	mov	r1, #8
-	vld1.8	{d18, d19}, [r2], r1
-	mov	r1, #0
-	vld1.8	{d20, d21}, [r2]
-	vext.8	q10, q10, q10, #4
-	str	r2, [sp, #148]
-	vst1.64	{d18, d19}, [r0]
-	vst1.64	{d18, d19}, [r8]
-	vst1.64	{d18, d19}, [r11]
-	vst1.64	{d18, d19}, [r7]
-	vst1.64	{d18, d19}, [r6]
-	vst1.64	{d20, d21}, [r5]
-26:
-	add	r2, r0, r1
-	vld1.64	{d16, d17}, [r2]
-	add	r2, r7, r1
-	vand	q9, q8, q7
-	add	r1, r1, #16
-	vshr.u8	q8, q8, #4
-	cmp	r1, #64
-	vtbl.8	d20, {d26, d27}, d19
-	vtbl.8	d21, {d4, d5}, d17
-	vtbl.8	d18, {d26, d27}, d18
-	veor	d21, d21, d20
-	vtbl.8	d16, {d4, d5}, d16
-	veor	d20, d16, d18
-	vst1.64	{d20, d21}, [r2]
-	bne	26b
-	ldr	r9, [sp, #68]
-	add	r1, sp, #128
-	ldr	r10, [sp, #84]
-	mov	r11, r8
-	vld1.64	{d26, d27}, [r6]
-	cmp	r9, #24
-	vld1.64	{d16, d17}, [r7]
-	vstmia	r1, {d6, d7}
-	str	r3, [sp, #144]
-	blo	30f
-27:
-	vmov.u8	r2, d17[0]
-	mov	r1, #8
-	vld1.8	{d4, d5}, [r10], r1
-	vmov.u8	r7, d17[1]
-	vmov.u8	r6, d5[0]
-	vmov.u8	r3, d17[2]
-	vmov.u8	r4, d5[1]
-	vmov.u8	r8, d16[0]
-	vmov.u8	r1, d5[2]
-	vld1.8	{d12, d13}, [r10]
-	vext.8	d11, d26, d27, #6
-	vorr	d10, d16, d16
-	vldr	d22, 23b
-	vmov.8	d19[0], r2
-	vmov.u8	r2, d4[0]
-	vmov.8	d19[1], r7
-	vmov.8	d21[0], r6
-	vmov.u8	r6, d26[1]
-	vmov.8	d19[2], r3
-	vmov.8	d21[1], r4
-	vmov.u8	r7, d12[5]
-	vmov.u8	r4, d26[2]
-	vmov.8	d19[3], r8
-	vmov.u8	r3, d12[6]
-	vmov.8	d21[2], r1
-	vmov.8	d19[4], r8
-	vmov.u8	r1, d26[3]
-	vmov.u8	r8, d12[7]
-	vmov.8	d21[3], r2
-	vmov.8	d21[4], r2
-	mov	r2, #0
-	vmov.8	d19[5], r6
-	vmov.8	d21[5], r7
-	vmov.8	d19[6], r4
-	vtbl.8	d18, {d10, d11}, d22
-	vorr	d10, d4, d4
-	vorr	d11, d13, d13
-	vmov.8	d21[6], r3
-	vldr	d22, 24b
-	vtbl.8	d20, {d10, d11}, d22
-	vmov.8	d19[7], r1
-	add	r1, sp, #160
-	vmov.8	d21[7], r8
-	veor	q10, q10, q9
-	vand	q5, q10, q7
-	vshr.u8	q10, q10, #4
-	vtbl.8	d22, {d30, d31}, d11
-	veor	q3, q10, q5
-	vtbl.8	d8, {d28, d29}, d21
-	vtbl.8	d9, {d28, d29}, d7
-	veor	d8, d8, d22
-	vtbl.8	d10, {d30, d31}, d10
-	veor	d22, d9, d22
-	vtbl.8	d11, {d28, d29}, d20
-	vtbl.8	d14, {d28, d29}, d6
-	veor	d9, d11, d10
-	vtbl.8	d8, {d28, d29}, d8
-	veor	d10, d14, d10
-	vtbl.8	d22, {d28, d29}, d22
-	veor	d8, d7, d8
-	vtbl.8	d9, {d28, d29}, d9
-	veor	d22, d22, d21
-	vtbl.8	d10, {d28, d29}, d10
-	veor	d6, d6, d9
-	vtbl.8	d11, {d0, d1}, d8
-	veor	d20, d10, d20
-	vldmia	r1, {d14, d15}
-	vtbl.8	d8, {d14, d15}, d8
-	vtbl.8	d7, {d23, d24}, d22
-	vtbl.8	d21, {d14, d15}, d6
-	veor	d15, d7, d8
-	vtbl.8	d9, {d23, d24}, d20
-	vtbl.8	d6, {d0, d1}, d6
-	veor	d14, d9, d21
-	vtbl.8	d20, {d2, d3}, d20
-	vtbl.8	d22, {d2, d3}, d22
-	ldr	r1, [sp, #188]
-	veor	d11, d22, d11
-	vst1.64	{d18, d19}, [r0]
-	veor	d10, d20, d6
-	vst1.64	{d18, d19}, [r1]
-	ldr	r1, [sp, #180]
-	vst1.64	{d18, d19}, [r5]
-	vst1.64	{d10, d11}, [r1]
-	ldr	r1, [sp, #184]
-	vst1.64	{d18, d19}, [r11]
-	veor	q9, q7, q5
-	vst1.64	{d10, d11}, [r1]
-	add	r1, r12, #16
-	vst1.64	{d14, d15}, [r12]
-	vst1.64	{d18, d19}, [r1]
-28:
-	add	r1, r12, r2
-	vld1.64	{d18, d19}, [r1]
-	add	r1, lr, r2
-	vld1.8	{d20, d21}, [r1]
-	add	r1, r0, r2
-	add	r2, r2, #16
-	vtbl.8	d7, {d18, d19}, d21
-	cmp	r2, #64
-	vtbl.8	d6, {d18, d19}, d20
-	vst1.64	{d6, d7}, [r1]
-	bne	28b
-	vmov.u8	r1, d27[0]
-	vmov.i8	q7, #0xf
-	vmov.u8	r3, d27[1]
-	vmov.u8	r6, d27[2]
-	vmov.u8	r2, d13[4]
-	vmov.u8	r5, d26[0]
-	vmov.u8	r4, d13[5]
-	vmov.u8	r8, d13[6]
-	vmov.u8	r7, d12[4]
-	vext.8	d27, d16, d17, #6
-	vmov.8	d19[0], r1
-	vmov.u8	r1, d16[1]
-	vmov.8	d19[1], r3
-	vmov.8	d21[0], r2
-	vmov.8	d19[2], r6
-	vmov.u8	r2, d4[1]
-	vmov.8	d19[3], r5
-	vmov.8	d21[1], r4
-	vmov.u8	r3, d16[2]
-	vmov.u8	r4, d4[2]
-	vmov.8	d19[4], r5
-	vmov.u8	r6, d16[3]
-	vmov.u8	r5, d4[3]
-	vmov.8	d21[2], r8
-	vmov.8	d19[5], r1
-	add	r1, sp, #160
-	vmov.8	d21[3], r7
-	vext.8	d5, d4, d5, #6
-	vmov.8	d21[4], r7
-	vext.8	d4, d12, d13, #4
-	vmov.8	d21[5], r2
-	mov	r2, #0
-	vldr	d16, 23b
-	vmov.8	d19[6], r3
-	vmov.8	d21[6], r4
-	vtbl.8	d20, {d4, d5}, d16
-	vtbl.8	d18, {d26, d27}, d16
-	vmov.8	d21[7], r5
-	add	r5, r0, #16
-	vmov.8	d19[7], r6
-	veor	q8, q10, q9
-	vand	q10, q8, q7
-	vshr.u8	q5, q8, #4
-	vtbl.8	d16, {d30, d31}, d21
-	veor	q3, q5, q10
-	vtbl.8	d17, {d28, d29}, d11
-	vtbl.8	d22, {d30, d31}, d20
-	veor	d17, d17, d16
-	vtbl.8	d20, {d28, d29}, d10
-	vtbl.8	d21, {d28, d29}, d7
-	veor	d20, d20, d22
-	vtbl.8	d25, {d28, d29}, d6
-	veor	d16, d21, d16
-	vtbl.8	d17, {d28, d29}, d17
-	vtbl.8	d8, {d28, d29}, d20
-	veor	d20, d25, d22
-	veor	d17, d17, d7
-	vtbl.8	d16, {d28, d29}, d16
-	veor	d6, d8, d6
-	vtbl.8	d22, {d28, d29}, d20
-	ldr	r11, [sp, #188]
-	veor	d16, d16, d11
-	vld1.64	{d20, d21}, [r5]
-	veor	d22, d22, d10
-	vld1.64	{d26, d27}, [r0]
-	vld1.64	{d4, d5}, [r11]
-	vtbl.8	d25, {d0, d1}, d17
-	vldmia	r1, {d8, d9}
-	vtbl.8	d17, {d8, d9}, d17
-	vtbl.8	d7, {d8, d9}, d6
-	vtbl.8	d8, {d23, d24}, d16
-	vtbl.8	d9, {d23, d24}, d22
-	vtbl.8	d6, {d0, d1}, d6
-	ldr	r3, [sp, #156]
-	vld1.64	{d10, d11}, [r3]
-	vtbl.8	d22, {d2, d3}, d22
-	vtbl.8	d16, {d2, d3}, d16
-	ldr	r1, [sp, #180]
-	veor	d13, d16, d25
-	vst1.64	{d18, d19}, [r0]
-	veor	d12, d22, d6
-	veor	d17, d8, d17
-	vst1.64	{d18, d19}, [r5]
-	veor	d16, d9, d7
-	vst1.64	{d12, d13}, [r1]
-	ldr	r1, [sp, #184]
-	vst1.64	{d16, d17}, [r12]
-	veor	q8, q8, q6
-	vst1.64	{d12, d13}, [r1]
-	add	r1, r12, #16
-	vst1.64	{d18, d19}, [r3]
-	vst1.64	{d18, d19}, [r11]
-	vst1.64	{d16, d17}, [r1]
-29:
-	add	r1, r12, r2
-	vld1.64	{d16, d17}, [r1]
-	add	r1, lr, r2
-	vld1.8	{d18, d19}, [r1]
-	add	r1, r0, r2
-	add	r2, r2, #16
-	vtbl.8	d7, {d16, d17}, d19
-	cmp	r2, #64
-	vtbl.8	d6, {d16, d17}, d18
-	vst1.64	{d6, d7}, [r1]
-	bne	29b
-	vld1.64	{d6, d7}, [r11]
-	veor	q2, q2, q5
-	sub	r9, r9, #24
-	add	r10, r10, #16
-	vld1.64	{d16, d17}, [r3]
-	veor	q13, q2, q13
-	veor	q8, q3, q8
-	mov	r11, r3
-	vld1.64	{d8, d9}, [r0]
-	cmp	r9, #24
-	veor	q2, q8, q4
-	vld1.64	{d18, d19}, [r5]
-	veor	q8, q13, q10
-	veor	q13, q2, q9
-	bhs	27b
-30:
-	ldr	r1, [sp, #152]
-	vmov.u8	r2, d17[0]
-	ldr	r3, [sp, #72]
-	vmov.u8	r7, d27[1]
-	sub	r1, r1, #24
-	str	r1, [sp, #152]
-	vld1.8	{d20, d21}, [r3]
-	mov	r8, r5
-	vorr	d9, d27, d27
-	ldr	r1, [sp, #148]
-	vmov.u8	r6, d21[0]
-	ldr	r3, [sp, #60]
-	vmov.u8	r4, d21[1]
-	add	r1, r1, #16
-	str	r1, [sp, #108]
-	vld1.8	{d6, d7}, [r3]
-	vmov.u8	r3, d27[2]
-	vmov.u8	r1, d27[0]
-	vmov.u8	r10, d17[1]
-	vmov.u8	r5, d17[2]
-	vldr	d13, 35f
-	vext.8	q5, q3, q3, #4
-	vmov.8	d18[0], r2
-	vmov.8	d5[0], r6
-	vmov.u8	r6, d16[0]
-	str	r3, [sp, #88]
-	vmov.u8	r3, d26[0]
-	vorr	d27, d16, d16
-	vmov.8	d5[1], r4
-	vtbl.8	d22, {d26, d27}, d13
-	vmov.8	d4[0], r1
-	vmov.u8	r1, d21[2]
-	vorr	d19, d10, d10
-	vstr	d22, [sp, #96]
-	vorr	d12, d21, d21
-	vldr	d22, 36f
-	vtbl.8	d8, {d19, d20}, d22
-	ldr	r2, [sp, #88]
-	vmov.8	d4[1], r7
-	vmov.u8	r4, d16[1]
-	vmov.8	d4[2], r2
-	vmov.u8	r2, d26[1]
-	vmov.8	d18[1], r10
-	vmov.u8	r9, d20[0]
-	vorr	d21, d10, d10
-	vmov.8	d18[2], r5
-	vmov.8	d4[3], r3
-	vmov.8	d18[3], r6
-	vmov.u8	r7, d6[5]
-	vmov.u8	r10, d16[2]
-	vmov.8	d5[2], r1
-	vmov.8	d4[4], r3
-	vmov.8	d18[4], r6
-	vmov.u8	r1, d26[2]
-	vmov.u8	r3, d6[6]
-	vmov.u8	r6, d16[3]
-	vmov.8	d4[5], r4
-	vmov.8	d18[5], r2
-	vmov.u8	r2, d26[3]
-	vorr	d25, d16, d16
-	vmov.u8	r4, d6[7]
-	vmov.8	d5[3], r9
-	vldr	d22, 37f
-	vmov.8	d5[4], r9
-	vtbl.8	d22, {d11, d12}, d22
-	vtbl.8	d25, {d25, d26}, d13
-	vtbl.8	d19, {d20, d21}, d13
-	vldr	d20, [sp, #96]
-	vmov.8	d5[5], r7
-	veor	d20, d8, d20
-	veor	d21, d22, d17
-	vmov.8	d4[6], r10
-	vldr	d22, 39f
-	vtbl.8	d22, {d7, d8}, d22
-	vldr	d6, 38f
-	vmov.8	d5[6], r3
-	mov	r3, #0
-	vmov.8	d18[6], r1
-	vtbl.8	d26, {d20, d21}, d6
-	veor	d21, d11, d9
-	veor	d20, d19, d25
-	vmov.8	d4[7], r6
-	veor	d27, d22, d4
-	vtbl.8	d12, {d20, d21}, d6
-	vmov.i8	d20, #0xf
-	vmov.8	d18[7], r2
-	vand	q4, q13, q7
-	vshr.u8	q3, q13, #4
-	add	r2, sp, #320
-	vmov.8	d5[7], r4
-	vand	d19, d27, d20
-	vand	d25, d26, d20
-	add	r4, sp, #192
-	veor	d13, d5, d18
-	vtbl.8	d21, {d28, d29}, d7
-	veor	q13, q3, q4
-	vtbl.8	d22, {d30, d31}, d19
-	vand	d18, d13, d20
-	vand	d19, d12, d20
-	vtbl.8	d10, {d30, d31}, d25
-	veor	d20, d21, d22
-	vand	q2, q6, q7
-	vtbl.8	d9, {d30, d31}, d18
-	vtbl.8	d8, {d30, d31}, d19
-	vshr.u8	q9, q6, #4
-	vtbl.8	d12, {d28, d29}, d27
-	veor	q2, q9, q2
-	vtbl.8	d13, {d28, d29}, d6
-	veor	d22, d12, d22
-	vtbl.8	d25, {d28, d29}, d26
-	veor	d12, d13, d10
-	vtbl.8	d21, {d28, d29}, d19
-	veor	d25, d25, d10
-	vtbl.8	d20, {d28, d29}, d20
-	veor	d21, d21, d9
-	vstr	d20, [sp, #88]
-	vtbl.8	d11, {d28, d29}, d22
-	vtbl.8	d13, {d28, d29}, d5
-	vtbl.8	d20, {d28, d29}, d12
-	veor	d13, d13, d9
-	vstr	d20, [sp, #96]
-	vtbl.8	d10, {d28, d29}, d25
-	vtbl.8	d20, {d28, d29}, d18
-	vtbl.8	d12, {d28, d29}, d21
-	veor	d20, d20, d8
-	veor	d21, d11, d7
-	vtbl.8	d13, {d28, d29}, d13
-	veor	d12, d12, d5
-	vtbl.8	d25, {d28, d29}, d4
-	veor	d13, d13, d19
-	veor	d25, d25, d8
-	vtbl.8	d22, {d28, d29}, d20
-	vtbl.8	d25, {d28, d29}, d25
-	veor	d22, d22, d4
-	vldr	d20, [sp, #88]
-	veor	d18, d25, d18
-	veor	d20, d20, d27
-	vldr	d25, 41f
-	vtbl.8	d20, {d0, d1}, d20
-	vldr	d8, [sp, #96]
-	veor	d26, d8, d26
-	vtbl.8	d21, {d2, d3}, d21
-	veor	d27, d10, d6
-	vtbl.8	d26, {d0, d1}, d26
-	veor	d21, d21, d20
-	vtbl.8	d27, {d2, d3}, d27
-	vtbl.8	d12, {d0, d1}, d12
-	veor	d20, d27, d26
-	vtbl.8	d4, {d2, d3}, d13
-	vtbl.8	d19, {d0, d1}, d22
-	veor	d27, d4, d12
-	vtbl.8	d18, {d2, d3}, d18
-	veor	d26, d18, d19
-	vtbl.8	d19, {d20, d21}, d25
-	vldr	d22, 40f
-	vtbl.8	d18, {d20, d21}, d22
-	vtbl.8	d21, {d26, d27}, d25
-	vtbl.8	d20, {d26, d27}, d22
-	ldr	r1, [sp, #188]
-	ldr	r9, [sp, #64]
-	vst1.64	{d18, d19}, [r8]
-	mov	r8, r11
-	mov	r5, r1
-	vst1.64	{d16, d17}, [r1]
-	add	r1, sp, #128
-	vldmia	r1, {d6, d7}
-	add	r1, sp, #112
-	vldmia	r1, {d8, d9}
-	vst1.64	{d16, d17}, [r11]
-	vst1.64	{d20, d21}, [r0]
-	vst1.64	{d20, d21}, [r2]
-	vst1.64	{d20, d21}, [r9]
-31:
-	add	r1, r0, r3
-	vld1.64	{d16, d17}, [r1]
-	add	r1, r4, r3
-	vld1.64	{d18, d19}, [r1]
-	add	r1, r2, r3
-	veor	q8, q9, q8
-	add	r3, r3, #16
-	cmp	r3, #64
-	vand	q9, q8, q7
-	vshr.u8	q8, q8, #4
-	vtbl.8	d20, {d6, d7}, d19
-	vtbl.8	d21, {d8, d9}, d17
-	vtbl.8	d18, {d6, d7}, d18
-	veor	d21, d21, d20
-	vtbl.8	d16, {d8, d9}, d16
-	veor	d20, d16, d18
-	vst1.64	{d20, d21}, [r1]
-	bne	31b
-	vldr	d20, 42f
-	add	r7, sp, #256
-	vld1.64	{d16, d17}, [r9]
-	mov	r11, r5
-	vld1.64	{d18, d19}, [r2]
-	vtbl.8	d20, {d16}, d20
-	vext.8	q13, q9, q8, #8
-	vorr	d27, d20, d20
-	vldr	d20, 43f
-	vtbl.8	d20, {d26, d27}, d20
-	ldr	r1, [sp, #144]
-	ldr	r2, [sp, #152]
-	vext.8	d21, d16, d17, #4
-	ldr	r3, [sp, #108]
-	vst1.8	{d18, d19}, [r1]
-	cmp	r2, #24
-	ldr	r1, [sp, #148]
-	ldr	r6, [sp, #56]
-	vst1.8	{d20, d21}, [r1]
-	add	r1, sp, #24
-	vldmia	r1, {d26, d27}
-	add	r1, sp, #8
-	vldmia	r1, {d4, d5}
-	bhs	25b
-32:
-	add	sp, sp, #512
-	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
-	add	sp, sp, #4
-	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
-33:
-	mov	r1, #19
-	udf	#0
-34:
-	mov	r1, #19
-	udf	#0
 	.p2align	3
-35:
+25:
 	.byte	0
+	.byte	1
+	.byte	2
+	.byte	11
 	.byte	255
 	.byte	255
 	.byte	255
-	.byte	4
-	.byte	5
-	.byte	14
-	.byte	15
-36:
+	.byte	255
+	.p2align	3
+26:
 	.byte	0
 	.byte	9
 	.byte	10
@@ -841,7 +345,583 @@
 	.byte	5
 	.byte	14
 	.byte	15
+	.p2align	2
+27:
+	ldr	r1, [sp, #40]
+	mov	r2, r3
+	vld1.8	{d16, d17}, [r1]
+	ldr	r1, [sp, #72]
+	vext.8	q8, q8, q8, #4
+	vld1.8	{d18, d19}, [r1]
+	ldr	r1, [sp, #44]
+	vst1.64	{d18, d19}, [r4]
+	mov	r4, r8
+	mov	r8, r10
+	vst1.64	{d18, d19}, [r1]
+	ldr	r1, [sp, #48]
+	vst1.64	{d18, d19}, [r1]
+	ldr	r1, [sp, #76]
+	vst1.64	{d16, d17}, [r1]
+	mov	r1, #8
+	vld1.8	{d16, d17}, [r2], r1
+	mov	r1, #0
+	vld1.8	{d18, d19}, [r2]
+	vext.8	q9, q9, q9, #4
+	str	r2, [sp, #124]
+	vst1.64	{d16, d17}, [r0]
+	vst1.64	{d16, d17}, [r11]
+	vst1.64	{d16, d17}, [r4]
+	vst1.64	{d16, d17}, [r7]
+	vst1.64	{d16, d17}, [r6]
+	vst1.64	{d18, d19}, [r8]
+28:
+	add	r2, r0, r1
+	vld1.64	{d16, d17}, [r2]
+	add	r2, r7, r1
+	vand	q9, q8, q6
+	add	r1, r1, #16
+	vshr.u8	q8, q8, #4
+	cmp	r1, #64
+	vtbl.8	d20, {d22, d23}, d19
+	vtbl.8	d21, {d24, d25}, d17
+	vtbl.8	d18, {d22, d23}, d18
+	veor	d21, d21, d20
+	vtbl.8	d16, {d24, d25}, d16
+	veor	d20, d16, d18
+	vst1.64	{d20, d21}, [r2]
+	bne	28b
+	add	r1, sp, #104
+	vld1.64	{d24, d25}, [r6]
+	cmp	r9, #24
+	vld1.64	{d8, d9}, [r7]
+	vstmia	r1, {d28, d29}
+	add	r1, sp, #88
+	str	r3, [sp, #120]
+	vstmia	r1, {d30, d31}
+	blo	32f
+	ldr	r10, [sp, #4]
+29:
+	vmov.u8	r1, d9[0]
+	mov	r2, #8
+	vld1.8	{d20, d21}, [r10], r2
+	vmov.u8	r6, d9[1]
+	vmov.u8	r2, d21[0]
+	vmov.u8	r4, d9[2]
+	vmov.u8	r7, d21[1]
+	vmov.u8	r5, d8[0]
+	vmov.u8	r3, d21[2]
+	vld1.8	{d2, d3}, [r10]
+	vext.8	d5, d24, d25, #6
+	vorr	d4, d8, d8
+	vldr	d28, 23b
+	vorr	d10, d25, d25
+	vmov.8	d17[0], r1
+	vmov.u8	r1, d20[0]
+	vmov.8	d17[1], r6
+	vmov.8	d19[0], r2
+	vmov.u8	r2, d24[1]
+	vmov.8	d17[2], r4
+	vmov.8	d19[1], r7
+	vmov.u8	r6, d2[5]
+	vmov.u8	r7, d24[2]
+	vmov.8	d17[3], r5
+	vmov.u8	r4, d2[6]
+	vmov.8	d19[2], r3
+	vmov.8	d17[4], r5
+	vmov.u8	r3, d24[3]
+	vorr	d23, d8, d8
+	vmov.u8	r5, d2[7]
+	vmov.8	d19[3], r1
+	vmov.8	d19[4], r1
+	add	r1, sp, #208
+	vmov.8	d17[5], r2
+	vmov.8	d19[5], r6
+	vmov.8	d17[6], r7
+	vtbl.8	d16, {d4, d5}, d28
+	vorr	d4, d20, d20
+	vorr	d5, d3, d3
+	vmov.8	d19[6], r4
+	vldr	d28, 24b
+	vtbl.8	d18, {d4, d5}, d28
+	vmov.8	d17[7], r3
+	vmov.8	d19[7], r5
+	veor	q9, q9, q8
+	vldmia	r1, {d28, d29}
+	add	r1, sp, #192
+	vand	q2, q9, q6
+	vshr.u8	q9, q9, #4
+	vtbl.8	d6, {d28, d29}, d4
+	veor	q6, q9, q2
+	vtbl.8	d7, {d26, d27}, d18
+	veor	d7, d7, d6
+	vtbl.8	d7, {d26, d27}, d7
+	vldmia	r1, {d30, d31}
+	veor	d7, d12, d7
+	add	r1, sp, #152
+	vtbl.8	d11, {d30, d31}, d7
+	vldmia	r1, {d0, d1}
+	add	r1, sp, #136
+	vtbl.8	d14, {d0, d1}, d7
+	vtbl.8	d4, {d28, d29}, d5
+	vtbl.8	d5, {d26, d27}, d19
+	veor	d5, d5, d4
+	vtbl.8	d5, {d26, d27}, d5
+	veor	d5, d13, d5
+	vtbl.8	d15, {d0, d1}, d5
+	vtbl.8	d28, {d30, d31}, d5
+	vtbl.8	d29, {d26, d27}, d13
+	veor	d29, d29, d4
+	vldr	d0, 25b
+	vldr	d31, 26b
+	vtbl.8	d29, {d26, d27}, d29
+	vtbl.8	d4, {d26, d27}, d12
+	veor	d29, d29, d19
+	veor	d4, d4, d6
+	vtbl.8	d4, {d26, d27}, d4
+	veor	d12, d4, d18
+	vext.8	q2, q1, q1, #4
+	vldmia	r1, {d18, d19}
+	vorr	d22, d5, d5
+	vorr	d3, d20, d20
+	add	r1, sp, #176
+	vtbl.8	d13, {d18, d19}, d12
+	vtbl.8	d30, {d18, d19}, d29
+	vtbl.8	d19, {d9, d10}, d0
+	vtbl.8	d18, {d23, d24}, d31
+	vtbl.8	d7, {d21, d22}, d0
+	vtbl.8	d6, {d3, d4}, d31
+	vldmia	r1, {d0, d1}
+	vtbl.8	d31, {d0, d1}, d12
+	vtbl.8	d29, {d0, d1}, d29
+	ldr	r1, [sp, #228]
+	veor	d1, d30, d15
+	veor	d29, d29, d28
+	vst1.64	{d16, d17}, [r0]
+	veor	d28, d31, d11
+	vst1.64	{d16, d17}, [r1]
+	veor	d0, d13, d14
+	ldr	r1, [sp, #168]
+	vst1.64	{d16, d17}, [r8]
+	vst1.64	{d28, d29}, [r1]
+	ldr	r1, [sp, #172]
+	vst1.64	{d16, d17}, [r11]
+	veor	q8, q0, q14
+	vst1.64	{d28, d29}, [r1]
+	add	r1, r12, #16
+	vst1.64	{d16, d17}, [r1]
+	mov	r1, #0
+	vst1.64	{d0, d1}, [r12]
+30:
+	add	r2, r12, r1
+	vld1.64	{d16, d17}, [r2]
+	add	r2, lr, r1
+	vld1.8	{d28, d29}, [r2]
+	add	r2, r0, r1
+	add	r1, r1, #16
+	vtbl.8	d31, {d16, d17}, d29
+	cmp	r1, #64
+	vtbl.8	d30, {d16, d17}, d28
+	vst1.64	{d30, d31}, [r2]
+	bne	30b
+	veor	q8, q4, q9
+	veor	q9, q10, q3
+	veor	q8, q8, q12
+	veor	q9, q9, q2
+	vmov.i8	q6, #0xf
+	veor	q9, q9, q8
+	vmov.u8	r8, d17[0]
+	vmov.u8	r6, d16[0]
+	vmov.u8	r1, d18[0]
+	vmov.u8	r2, d19[0]
+	vmov.u8	r3, d19[1]
+	vmov.u8	r4, d18[6]
+	vmov.u8	r5, d19[2]
+	vmov.u8	r7, d18[7]
+	vmov.u8	r11, d18[4]
+	vmov.8	d21[0], r8
+	vmov.u8	r8, d16[6]
+	vmov.8	d22[0], r1
+	vmov.8	d23[0], r2
+	vmov.8	d22[1], r1
+	vmov.8	d23[1], r3
+	vmov.u8	r3, d18[1]
+	vmov.8	d22[2], r4
+	vmov.u8	r4, d18[5]
+	vmov.u8	r2, d17[1]
+	vmov.8	d23[2], r5
+	vmov.8	d22[3], r7
+	vmov.8	d23[3], r1
+	vmov.8	d22[4], r11
+	vmov.8	d23[4], r1
+	vmov.u8	r7, d18[2]
+	vmov.u8	r5, d17[2]
+	vmov.8	d23[5], r3
+	vmov.u8	r3, d18[3]
+	vmov.8	d22[5], r4
+	vmov.u8	r4, d19[3]
+	vmov.8	d21[1], r2
+	vmov.u8	r2, d16[7]
+	vmov.8	d20[0], r6
+	vmov.8	d20[1], r6
+	vmov.8	d23[6], r7
+	vmov.8	d22[6], r1
+	vmov.8	d21[2], r5
+	vmov.8	d20[2], r8
+	vmov.8	d23[7], r3
+	add	r3, sp, #192
+	vmov.8	d22[7], r4
+	vand	d24, d23, d13
+	vmov.8	d21[3], r6
+	vand	d28, d22, d12
+	vshr.u8	q9, q11, #4
+	vmov.u8	r5, d16[4]
+	vand	q11, q11, q6
+	vmov.8	d20[3], r2
+	add	r2, sp, #208
+	veor	q1, q9, q11
+	vmov.u8	r8, d16[1]
+	vmov.u8	r1, d16[5]
+	vtbl.8	d25, {d26, d27}, d19
+	vldmia	r2, {d30, d31}
+	vmov.u8	r2, d16[2]
+	vmov.8	d21[4], r6
+	vtbl.8	d24, {d30, d31}, d24
+	vtbl.8	d29, {d26, d27}, d18
+	veor	d25, d25, d24
+	vtbl.8	d22, {d30, d31}, d28
+	vtbl.8	d23, {d26, d27}, d3
+	veor	d29, d29, d22
+	vmov.8	d20[4], r5
+	veor	d23, d23, d24
+	vtbl.8	d28, {d26, d27}, d2
+	vmov.8	d21[5], r8
+	veor	d22, d28, d22
+	add	r8, r0, #16
+	vmov.8	d20[5], r1
+	vmov.u8	r1, d17[3]
+	vmov.8	d21[6], r2
+	vmov.u8	r2, d16[3]
+	vtbl.8	d30, {d26, d27}, d25
+	vtbl.8	d29, {d26, d27}, d29
+	veor	d30, d30, d3
+	vtbl.8	d28, {d26, d27}, d23
+	veor	d29, d29, d2
+	vtbl.8	d31, {d26, d27}, d22
+	ldr	r4, [sp, #228]
+	veor	d28, d28, d19
+	vldmia	r3, {d4, d5}
+	add	r3, sp, #152
+	veor	d31, d31, d18
+	vmov.8	d20[6], r6
+	vld1.64	{d22, d23}, [r8]
+	vld1.64	{d24, d25}, [r0]
+	vld1.64	{d16, d17}, [r4]
+	vtbl.8	d0, {d4, d5}, d30
+	vldmia	r3, {d2, d3}
+	add	r3, sp, #136
+	vmov.8	d21[7], r2
+	vtbl.8	d30, {d2, d3}, d30
+	vtbl.8	d1, {d2, d3}, d29
+	vldmia	r3, {d18, d19}
+	vmov.8	d20[7], r1
+	add	r1, sp, #176
+	vtbl.8	d2, {d18, d19}, d28
+	vtbl.8	d3, {d18, d19}, d31
+	veor	d7, d2, d30
+	vtbl.8	d29, {d4, d5}, d29
+	ldr	r11, [sp, #132]
+	veor	d6, d3, d1
+	vldmia	r1, {d4, d5}
+	vld1.64	{d18, d19}, [r11]
+	vtbl.8	d31, {d4, d5}, d31
+	vtbl.8	d28, {d4, d5}, d28
+	ldr	r1, [sp, #168]
+	veor	d5, d28, d0
+	vst1.64	{d20, d21}, [r0]
+	veor	d4, d31, d29
+	vst1.64	{d20, d21}, [r8]
+	vst1.64	{d4, d5}, [r1]
+	ldr	r1, [sp, #172]
+	vst1.64	{d20, d21}, [r11]
+	vst1.64	{d20, d21}, [r4]
+	veor	q10, q3, q2
+	vst1.64	{d4, d5}, [r1]
+	add	r1, r12, #16
+	vst1.64	{d20, d21}, [r1]
+	mov	r1, #0
+	vst1.64	{d6, d7}, [r12]
+31:
+	add	r2, r12, r1
+	vld1.64	{d20, d21}, [r2]
+	add	r2, lr, r1
+	vld1.8	{d28, d29}, [r2]
+	add	r2, r0, r1
+	add	r1, r1, #16
+	vtbl.8	d31, {d20, d21}, d29
+	cmp	r1, #64
+	vtbl.8	d30, {d20, d21}, d28
+	vst1.64	{d30, d31}, [r2]
+	bne	31b
+	vld1.64	{d20, d21}, [r11]
+	veor	q8, q8, q9
+	sub	r9, r9, #24
+	add	r10, r10, #16
+	vld1.64	{d30, d31}, [r4]
+	veor	q8, q8, q12
+	veor	q10, q15, q10
+	cmp	r9, #23
+	vld1.64	{d18, d19}, [r0]
+	veor	q4, q8, q11
+	veor	q9, q10, q9
+	vld1.64	{d28, d29}, [r8]
+	veor	q12, q9, q14
+	bhi	29b
+32:
+	ldr	r1, [sp, #128]
+	vorr	d10, d25, d25
+	vldr	d17, 38f
+	vorr	d23, d8, d8
+	sub	r1, r1, #24
+	str	r1, [sp, #128]
+	ldr	r1, [sp, #124]
+	vmov.u8	r4, d9[1]
+	vldr	d21, 37f
+	add	r1, r1, #16
+	str	r1, [sp, #84]
+	ldr	r1, [sp, #56]
+	vmov.u8	r10, d9[2]
+	vld1.8	{d6, d7}, [r1]
+	ldr	r1, [sp, #68]
+	vext.8	q1, q3, q3, #4
+	vld1.8	{d18, d19}, [r1]
+	vorr	d20, d3, d3
+	vmov.u8	r1, d9[0]
+	vorr	d1, d18, d18
+	vtbl.8	d31, {d9, d10}, d17
+	veor	q14, q1, q9
+	vtbl.8	d30, {d23, d24}, d21
+	vtbl.8	d5, {d19, d20}, d17
+	veor	q8, q12, q4
+	vtbl.8	d4, {d1, d2}, d21
+	veor	q8, q8, q15
+	veor	q14, q14, q2
+	vmov.u8	r2, d19[0]
+	vmov.u8	r5, d19[1]
+	veor	q1, q14, q8
+	vmov.u8	r3, d3[0]
+	vmov.u8	r6, d2[0]
+	vmov.u8	r7, d3[1]
+	vmov.u8	r9, d2[6]
+	vmov.u8	r8, d2[7]
+	vmov.8	d22[0], r1
+	vmov.u8	r1, d3[2]
+	vmov.8	d22[1], r4
+	vmov.u8	r4, d2[5]
+	vmov.8	d22[2], r10
+	vmov.u8	r10, d24[1]
+	vmov.8	d11[0], r2
+	vmov.u8	r2, d19[2]
+	vmov.8	d11[1], r5
+	vmov.8	d17[0], r3
+	vmov.8	d16[0], r6
+	vmov.u8	r5, d2[4]
+	vmov.8	d16[1], r6
+	str	r1, [sp, #80]
+	vmov.8	d17[1], r7
+	vmov.u8	r3, d18[0]
+	veor	d19, d5, d31
+	vmov.u8	r1, d8[0]
+	veor	d18, d4, d30
+	vmov.u8	r7, d2[1]
+	vmov.8	d16[2], r9
+	vmov.u8	r9, d2[2]
+	vldr	d20, 39f
+	vmov.8	d11[2], r2
+	ldr	r2, [sp, #80]
+	vtbl.8	d18, {d18, d19}, d20
+	vmov.8	d17[2], r2
+	vmov.8	d16[3], r8
+	vmov.8	d17[3], r6
+	vmov.8	d16[4], r5
+	vmov.8	d17[4], r6
+	vmov.8	d16[5], r4
+	vmov.u8	r4, d3[3]
+	vmov.8	d17[5], r7
+	vmov.8	d22[3], r1
+	vmov.8	d11[3], r3
+	vmov.u8	r8, d6[5]
+	vmov.u8	r7, d2[3]
+	vmov.8	d22[4], r1
+	vmov.8	d11[4], r3
+	vmov.u8	r1, d24[2]
+	vmov.u8	r3, d6[6]
+	vmov.u8	r5, d6[7]
+	vmov.i8	d6, #0xf
+	vmov.u8	r2, d24[3]
+	vmov.8	d16[6], r6
+	vmov.8	d17[6], r9
+	vmov.8	d16[7], r4
+	add	r4, sp, #232
+	vmov.8	d22[5], r10
+	add	r10, r0, #16
+	vmov.8	d11[5], r8
+	vmov.8	d17[7], r7
+	vand	q12, q8, q6
+	vshr.u8	q10, q8, #4
+	vmov.8	d22[6], r1
+	add	r1, sp, #208
+	vand	d23, d17, d13
+	vmov.8	d11[6], r3
+	veor	q12, q10, q12
+	vand	d16, d16, d12
+	add	r3, sp, #360
+	vldmia	r1, {d4, d5}
+	add	r1, sp, #192
+	vmov.8	d22[7], r2
+	add	r2, sp, #104
+	vmov.8	d11[7], r5
+	vtbl.8	d28, {d4, d5}, d23
+	vand	d23, d18, d6
+	veor	d19, d11, d22
+	vtbl.8	d29, {d26, d27}, d25
+	vand	q0, q9, q6
+	veor	d22, d29, d28
+	vtbl.8	d29, {d4, d5}, d23
+	vtbl.8	d30, {d26, d27}, d22
+	vshr.u8	q11, q9, #4
+	vand	d18, d19, d6
+	vtbl.8	d31, {d26, d27}, d22
+	veor	q1, q11, q0
+	veor	d31, d31, d29
+	vtbl.8	d31, {d26, d27}, d31
+	vldmia	r1, {d14, d15}
+	veor	d31, d31, d2
+	add	r1, sp, #176
+	vtbl.8	d31, {d14, d15}, d31
+	vtbl.8	d16, {d4, d5}, d16
+	vtbl.8	d17, {d26, d27}, d20
+	veor	d17, d17, d16
+	vtbl.8	d17, {d26, d27}, d17
+	vtbl.8	d0, {d26, d27}, d21
+	veor	d17, d17, d24
+	veor	d28, d0, d28
+	vtbl.8	d28, {d26, d27}, d28
+	vtbl.8	d18, {d4, d5}, d18
+	vtbl.8	d19, {d26, d27}, d23
+	veor	d19, d19, d18
+	vtbl.8	d19, {d26, d27}, d19
+	veor	d19, d19, d3
+	vtbl.8	d19, {d14, d15}, d19
+	vtbl.8	d0, {d26, d27}, d3
+	veor	d18, d0, d18
+	vtbl.8	d18, {d26, d27}, d18
+	veor	d18, d18, d23
+	vldmia	r1, {d4, d5}
+	vtbl.8	d18, {d4, d5}, d18
+	vtbl.8	d0, {d26, d27}, d2
+	veor	d19, d18, d19
+	veor	d29, d0, d29
+	vtbl.8	d29, {d26, d27}, d29
+	veor	d22, d29, d22
+	vtbl.8	d23, {d26, d27}, d24
+	veor	d16, d23, d16
+	vtbl.8	d22, {d4, d5}, d22
+	veor	d23, d28, d25
+	vtbl.8	d16, {d26, d27}, d16
+	veor	d28, d30, d21
+	veor	d18, d22, d31
+	veor	d16, d16, d20
+	vtbl.8	d23, {d14, d15}, d23
+	vtbl.8	d28, {d4, d5}, d28
+	vldr	d24, 41f
+	vtbl.8	d17, {d14, d15}, d17
+	vtbl.8	d16, {d4, d5}, d16
+	vtbl.8	d21, {d18, d19}, d24
+	vldr	d22, 40f
+	vtbl.8	d20, {d18, d19}, d22
+	veor	d19, d28, d23
+	ldr	r1, [sp, #228]
+	veor	d18, d16, d17
+	vst1.64	{d8, d9}, [r11]
+	vst1.64	{d8, d9}, [r1]
+	mov	r8, r1
+	mov	r1, r10
+	vtbl.8	d17, {d18, d19}, d24
+	vst1.64	{d20, d21}, [r0]
+	vtbl.8	d16, {d18, d19}, d22
+	ldr	r5, [sp, #60]
+	vldmia	r2, {d28, d29}
+	add	r2, sp, #88
+	vldmia	r2, {d30, d31}
+	vst1.64	{d16, d17}, [r1]
+	mov	r1, #0
+	vst1.64	{d20, d21}, [r3]
+	vst1.64	{d20, d21}, [r5]
+33:
+	add	r2, r0, r1
+	vld1.64	{d16, d17}, [r2]
+	add	r2, r4, r1
+	vld1.64	{d18, d19}, [r2]
+	add	r2, r3, r1
+	veor	q8, q9, q8
+	add	r1, r1, #16
+	cmp	r1, #64
+	vand	q9, q8, q6
+	vshr.u8	q8, q8, #4
+	vtbl.8	d20, {d28, d29}, d19
+	vtbl.8	d21, {d30, d31}, d17
+	vtbl.8	d18, {d28, d29}, d18
+	veor	d21, d21, d20
+	vtbl.8	d16, {d30, d31}, d16
+	veor	d20, d16, d18
+	vst1.64	{d20, d21}, [r2]
+	bne	33b
+	vldr	d20, 42f
+	add	r7, sp, #296
+	vld1.64	{d16, d17}, [r5]
+	vld1.64	{d18, d19}, [r3]
+	vtbl.8	d20, {d16}, d20
+	vext.8	q11, q9, q8, #8
+	vorr	d23, d20, d20
+	vldr	d20, 43f
+	vtbl.8	d20, {d22, d23}, d20
+	ldr	r1, [sp, #120]
+	ldr	r3, [sp, #84]
+	vext.8	d21, d16, d17, #4
+	ldr	r9, [sp, #64]
+	vst1.8	{d18, d19}, [r1]
+	ldr	r1, [sp, #124]
+	ldr	r6, [sp, #52]
+	vst1.8	{d20, d21}, [r1]
+	ldr	r1, [sp, #128]
+	cmp	r1, #24
+	add	r1, sp, #24
+	vldmia	r1, {d22, d23}
+	add	r1, sp, #8
+	vldmia	r1, {d24, d25}
+	bhs	27b
+34:
+	add	sp, sp, #552
+	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
+	add	sp, sp, #4
+	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
+35:
+	mov	r1, #19
+	udf	#0
+36:
+	mov	r1, #19
+	udf	#0
+	.p2align	3
 37:
+	.byte	0
+	.byte	9
+	.byte	10
+	.byte	11
+	.byte	4
+	.byte	5
+	.byte	14
+	.byte	15
+38:
 	.byte	0
 	.byte	1
 	.byte	2
@@ -850,7 +930,7 @@
 	.byte	5
 	.byte	6
 	.byte	7
-38:
+39:
 	.byte	0
 	.byte	0
 	.byte	6
@@ -858,15 +938,6 @@
 	.byte	4
 	.byte	5
 	.byte	0
-	.byte	11
-39:
-	.byte	4
-	.byte	5
-	.byte	6
-	.byte	8
-	.byte	8
-	.byte	9
-	.byte	10
 	.byte	11
 40:
 	.byte	0

@@ -2,83 +2,82 @@
 	push	{r4, r5, r6, r7, r8, r9, r10, r11, lr}
 	sub	sp, sp, #4
 	vpush	{d8, d9, d10, d11, d12, d13, d14, d15}
-	sub	sp, sp, #496
+	sub	sp, sp, #488
 	cmp	r2, #31
-	str	r1, [sp, #108]
-	bls	32f
+	str	r1, [sp, #4]
+	bls	35f
 	mov	r10, r3
-	sub	r3, r2, #32
-	sub	r1, r2, #64
-	cmp	r1, r3
-	bhi	33f
-	ldr	r0, [sp, #600]
+	sub	r1, r2, #32
+	sub	r3, r2, #64
+	cmp	r3, r1
+	bhi	36f
+	ldr	r0, [sp, #592]
 	bics	r9, r0, #-2147483617
-	beq	31f
-	ldr	r2, [sp, #108]
-	add	r6, sp, #176
-	add	lr, r6, #16
+	beq	34f
+	add	r7, sp, #168
+	ldr	r2, [sp, #4]
+	add	lr, r7, #16
 	vldr	d17, 3f
-	add	r3, r2, r3
-	add	r2, r2, r1
-	bic	r1, r1, #31
-	str	r1, [sp, #84]
-	add	r1, sp, #240
-	str	lr, [sp, #104]
-	add	r1, r1, #16
-	str	r1, [sp, #152]
-	add	r1, lr, #32
-	str	r1, [sp, #80]
-	add	r1, lr, #16
-	vldr	d16, 4f
+	add	r1, r2, r1
+	add	r2, r2, r3
+	bic	r8, r3, #31
+	add	r3, lr, #32
+	str	r3, [sp, #80]
+	add	r3, lr, #16
+	str	lr, [sp, #108]
 	add	lr, sp, #24
-	add	r5, sp, #368
-	add	r8, r5, #16
+	vldr	d16, 4f
+	add	r5, sp, #360
+	add	r4, r5, #16
 	vldr	d23, 5f
 	vstmia	lr, {d16, d17}
+	add	r6, r4, #32
+	add	r4, r4, #16
 	add	lr, sp, #8
-	add	r4, r8, #32
-	add	r0, sp, #432
 	vldr	d17, 6f
-	add	r12, r0, #16
+	add	r0, sp, #424
 	vldr	d16, 7f
-	vmov.i8	q3, #0xf
-	str	r4, [sp, #172]
-	add	r4, r8, #16
-	str	r4, [sp, #168]
-	add	r4, sp, #304
-	str	r2, [sp, #96]
+	add	r12, r0, #16
+	str	r4, [sp, #160]
+	add	r4, sp, #296
+	str	r6, [sp, #164]
+	add	r4, r4, #16
+	str	r4, [sp, #96]
+	add	r6, sp, #232
+	str	r2, [sp, #100]
 	add	r2, r2, #16
-	str	r1, [sp, #76]
-	add	r1, r3, #16
+	str	r2, [sp, #92]
+	vmov.i8	q4, #0xf
+	str	r1, [sp, #104]
+	add	r1, r1, #16
 	str	r1, [sp, #72]
 	add	r1, sp, #56
-	str	r2, [sp, #88]
-	add	r11, r4, #16
-	str	r3, [sp, #100]
-	add	r7, r12, #32
+	str	r3, [sp, #76]
+	add	r11, r12, #32
 	vstmia	lr, {d16, d17}
 	add	r4, r12, #16
-	ldr	lr, 39f
+	add	r2, r6, #16
+	ldr	lr, 44f
 	vldr	d22, 8f
 	vldr	d25, 9f
 2:
 	add	lr, pc, lr
-	vldr	d27, 10f
-	vldr	d29, 11f
-	vldr	d31, 12f
+	vldr	d29, 10f
+	vldr	d31, 11f
+	vldr	d27, 12f
 	vldr	d1, 13f
 	vstmia	r1, {d22, d23}
 	add	r1, sp, #40
 	vldr	d24, 14f
-	vldr	d26, 15f
+	vldr	d30, 15f
 	vldr	d28, 16f
-	vldr	d30, 17f
+	vldr	d26, 17f
 	vldr	d0, 18f
-	str	r11, [sp, #92]
-	str	r7, [sp, #164]
-	str	r4, [sp, #160]
+	str	r8, [sp, #88]
+	str	r2, [sp, #84]
 	vstmia	r1, {d24, d25}
-	b	20f
+	str	r4, [sp, #156]
+	b	23f
 	.p2align	3
 3:
 	.byte	133
@@ -151,16 +150,6 @@
 	.byte	12
 	.p2align	3
 10:
-	.byte	2
-	.byte	6
-	.byte	7
-	.byte	15
-	.byte	13
-	.byte	12
-	.byte	5
-	.byte	11
-	.p2align	3
-11:
 	.byte	15
 	.byte	2
 	.byte	12
@@ -169,6 +158,16 @@
 	.byte	4
 	.byte	3
 	.byte	8
+	.p2align	3
+11:
+	.byte	2
+	.byte	6
+	.byte	7
+	.byte	15
+	.byte	13
+	.byte	12
+	.byte	5
+	.byte	11
 	.p2align	3
 12:
 	.byte	143
@@ -249,454 +248,518 @@
 	.byte	15
 	.byte	12
 	.byte	13
-	.p2align	2
+	.p2align	3
 20:
+	.byte	0
+	.byte	1
+	.byte	10
+	.byte	11
+	.byte	4
+	.byte	13
+	.byte	14
+	.byte	15
+	.p2align	3
+21:
+	.byte	0
+	.byte	1
+	.byte	2
+	.byte	11
+	.byte	4
+	.byte	5
+	.byte	14
+	.byte	15
+	.p2align	3
+22:
+	.byte	2
+	.byte	3
+	.byte	0
+	.byte	1
+	.byte	6
+	.byte	7
+	.byte	4
+	.byte	5
+	.p2align	2
+23:
 	ldr	r1, [sp, #72]
-	add	r3, sp, #240
-	str	r10, [sp, #148]
+	mov	r3, #0
 	vld1.8	{d16, d17}, [r1]
-	ldr	r1, [sp, #100]
-	str	r9, [sp, #144]
-	vld1.8	{d18, d19}, [r1]
 	ldr	r1, [sp, #104]
-	vst1.64	{d18, d19}, [r6]
+	vld1.8	{d20, d21}, [r1]
+	ldr	r1, [sp, #108]
+	vst1.64	{d20, d21}, [r7]
 	vst1.64	{d16, d17}, [r1]
 	ldr	r1, [sp, #76]
-	vld1.8	{d16, d17}, [r10]!
-	vst1.64	{d18, d19}, [r1]
+	vst1.64	{d20, d21}, [r1]
 	ldr	r1, [sp, #80]
-	str	r10, [sp, #156]
+	vst1.64	{d20, d21}, [r1]
+	mov	r1, r10
+	vld1.8	{d16, d17}, [r1]!
+	vld1.8	{d20, d21}, [r1]
+	str	r1, [sp, #152]
 	vst1.64	{d16, d17}, [r0]
-	vst1.64	{d18, d19}, [r1]
-	ldr	r1, [sp, #152]
-	vld1.8	{d18, d19}, [r10]
-	vst1.64	{d16, d17}, [r1]
-	mov	r1, #0
 	vst1.64	{d16, d17}, [r4]
-	vst1.64	{d16, d17}, [r7]
-	vst1.64	{d16, d17}, [r3]
-	vst1.64	{d18, d19}, [r12]
-21:
-	add	r2, r0, r1
-	vld1.64	{d16, d17}, [r2]
-	add	r2, r3, r1
-	vand	q9, q8, q3
-	add	r1, r1, #16
+	vst1.64	{d16, d17}, [r11]
+	vst1.64	{d16, d17}, [r6]
+	vst1.64	{d16, d17}, [r2]
+	vst1.64	{d20, d21}, [r12]
+24:
+	add	r1, r0, r3
+	vld1.64	{d16, d17}, [r1]
+	add	r1, r6, r3
+	vand	q9, q8, q4
+	add	r3, r3, #16
 	vshr.u8	q8, q8, #4
-	cmp	r1, #64
+	cmp	r3, #64
 	vtbl.8	d20, {d22, d23}, d19
 	vtbl.8	d21, {d24, d25}, d17
 	vtbl.8	d18, {d22, d23}, d18
 	veor	d21, d21, d20
 	vtbl.8	d16, {d24, d25}, d16
 	veor	d20, d16, d18
-	vst1.64	{d20, d21}, [r2]
-	bne	21b
-	add	r1, sp, #112
-	ldr	r9, [sp, #84]
-	ldr	r10, [sp, #108]
-	vstmia	r1, {d0, d1}
+	vst1.64	{d20, d21}, [r1]
+	bne	24b
 	add	r1, sp, #128
-	cmp	r9, #0
-	vstmia	r1, {d30, d31}
-	ldr	r1, [sp, #152]
-	vld1.64	{d10, d11}, [r3]
-	vld1.64	{d14, d15}, [r1]
-	beq	29f
-22:
-	vld1.8	{d17, d18}, [r10]!
-	vmov.u8	r1, d10[0]
-	vmov.u8	r6, d17[0]
-	vmov.u8	r7, d10[1]
-	vmov.u8	r2, d17[1]
-	vmov.u8	r4, d15[6]
-	vld1.8	{d22, d23}, [r10]
-	vmov.u8	r3, d23[6]
+	vld1.64	{d14, d15}, [r2]
+	cmp	r8, #0
+	vld1.64	{d10, d11}, [r6]
+	vstmia	r1, {d26, d27}
+	add	r1, sp, #112
+	str	r9, [sp, #144]
+	str	r10, [sp, #148]
+	vstmia	r1, {d0, d1}
+	beq	32f
+	ldr	r10, [sp, #4]
+	mov	r9, r8
+25:
+	vld1.8	{d0, d1}, [r10]!
+	mov	r8, r11
+	vmov.u8	r6, d10[0]
+	vmov.u8	r7, d0[0]
+	vmov.u8	r2, d10[1]
+	vmov.u8	r4, d0[1]
+	vmov.u8	r1, d15[6]
+	vld1.8	{d4, d5}, [r10]
+	vmov.u8	r3, d5[6]
 	vmov.u8	r11, d15[7]
-	vldr	d20, 19b
-	vmov.8	d0[0], r1
-	vmov.8	d30[0], r6
-	vmov.u8	r1, d23[7]
-	vmov.u8	r6, d10[4]
-	vmov.8	d0[1], r7
-	vmov.u8	r7, d17[4]
-	vmov.8	d30[1], r2
-	vmov.8	d0[2], r4
-	vmov.u8	r2, d10[5]
-	vmov.u8	r4, d17[5]
-	vmov.8	d30[2], r3
-	vmov.8	d0[3], r11
+	vldr	d16, 19b
+	vldr	d19, 20b
+	vldr	d18, 21b
+	vmov.8	d24[0], r6
+	vmov.8	d22[0], r7
+	vmov.u8	r6, d5[7]
+	vmov.u8	r7, d10[4]
+	vmov.8	d24[1], r2
+	vmov.u8	r2, d0[4]
+	vmov.8	d22[1], r4
+	vmov.8	d24[2], r1
+	vmov.u8	r4, d10[5]
+	vmov.u8	r1, d0[5]
+	vmov.8	d22[2], r3
+	vmov.8	d24[3], r11
 	vmov.u8	r3, d10[2]
-	vmov.u8	r11, d17[2]
+	vmov.u8	r11, d0[2]
+	vext.8	d2, d4, d5, #6
+	vorr	d26, d1, d1
 	vext.8	d12, d14, d15, #6
-	vext.8	d19, d22, d23, #6
-	vmov.8	d30[3], r1
-	vmov.8	d0[4], r6
-	vmov.u8	r1, d14[3]
-	vmov.u8	r6, d22[3]
-	vmov.8	d30[4], r7
-	vmov.8	d0[5], r2
-	vmov.8	d30[5], r4
-	vmov.8	d0[6], r3
-	vmov.8	d30[6], r11
+	vorr	d27, d5, d5
+	vmov.8	d22[3], r6
+	vmov.8	d24[4], r7
+	vmov.u8	r7, d4[3]
+	vorr	d3, d0, d0
+	vmov.u8	r6, d14[3]
+	vmov.8	d22[4], r2
+	vmov.8	d24[5], r4
+	vmov.8	d22[5], r1
+	add	r1, r5, #16
+	vmov.8	d24[6], r3
+	vmov.8	d22[6], r11
 	mov	r11, #0
-	vtbl.8	d1, {d11, d12}, d20
-	vtbl.8	d31, {d18, d19}, d20
-	vmov.8	d0[7], r1
-	vmov.8	d30[7], r6
-	veor	q15, q15, q0
-	vand	q1, q15, q3
-	vshr.u8	q10, q15, #4
-	vtbl.8	d25, {d26, d27}, d3
-	vtbl.8	d30, {d28, d29}, d21
-	vtbl.8	d31, {d26, d27}, d2
-	veor	q1, q10, q1
-	veor	d30, d30, d25
-	vtbl.8	d8, {d28, d29}, d20
-	vtbl.8	d4, {d28, d29}, d2
-	veor	d8, d8, d31
-	vtbl.8	d5, {d28, d29}, d3
-	veor	d31, d4, d31
-	veor	d25, d5, d25
-	vtbl.8	d30, {d28, d29}, d30
-	vtbl.8	d4, {d28, d29}, d8
-	veor	d30, d30, d3
-	vtbl.8	d6, {d28, d29}, d31
-	veor	d31, d4, d2
-	vst1.64	{d0, d1}, [r8]
-	vtbl.8	d25, {d28, d29}, d25
-	ldr	r1, [sp, #168]
-	vst1.64	{d0, d1}, [r5]
-	veor	d8, d25, d21
-	veor	d25, d6, d20
-	vst1.64	{d0, d1}, [r1]
-	ldr	r1, [sp, #172]
-	vst1.64	{d0, d1}, [r1]
-	ldr	r6, 41f
-23:
+	vtbl.8	d25, {d11, d12}, d16
+	vtbl.8	d23, {d1, d2}, d16
+	vmov.8	d22[7], r7
+	vmov.8	d24[7], r6
+	veor	q8, q11, q12
+	vorr	d22, d11, d11
+	vand	q10, q8, q4
+	vorr	d23, d15, d15
+	vorr	d13, d10, d10
+	vtbl.8	d6, {d30, d31}, d20
+	vshr.u8	q4, q8, #4
+	vtbl.8	d7, {d30, d31}, d21
+	veor	q10, q4, q10
+	vtbl.8	d23, {d22, d23}, d19
+	vtbl.8	d22, {d13, d14}, d18
+	vtbl.8	d27, {d26, d27}, d19
+	vtbl.8	d26, {d3, d4}, d18
+	vtbl.8	d16, {d28, d29}, d9
+	veor	d16, d16, d7
+	vtbl.8	d17, {d28, d29}, d8
+	vtbl.8	d16, {d28, d29}, d16
+	veor	d17, d17, d6
+	vtbl.8	d18, {d28, d29}, d20
+	veor	d16, d16, d21
+	veor	d18, d18, d6
+	vtbl.8	d17, {d28, d29}, d17
+	vtbl.8	d18, {d28, d29}, d18
+	veor	d17, d17, d20
+	vtbl.8	d19, {d28, d29}, d21
+	veor	d21, d18, d8
+	veor	d19, d19, d7
+	vst1.64	{d24, d25}, [r1]
+	vtbl.8	d19, {d28, d29}, d19
+	ldr	r1, [sp, #160]
+	vst1.64	{d24, d25}, [r5]
+	veor	d20, d19, d9
+	vst1.64	{d24, d25}, [r1]
+	ldr	r1, [sp, #164]
+	vst1.64	{d24, d25}, [r1]
+	ldr	r6, 45f
+26:
 	add	r6, pc, r6
-24:
-	vld1.8	{d20, d21}, [r6]!
+27:
+	vld1.8	{d18, d19}, [r6]!
 	add	r1, r5, r11
 	add	r11, r11, #16
-	vld1.8	{d2, d3}, [r6]!
+	vld1.8	{d6, d7}, [r6]!
 	cmp	r11, #64
-	vtbl.8	d4, {d20, d21}, d30
-	vtbl.8	d5, {d2, d3}, d8
-	vtbl.8	d20, {d20, d21}, d31
-	vtbl.8	d21, {d2, d3}, d25
-	veor	d3, d5, d4
-	veor	d2, d21, d20
-	vst1.64	{d2, d3}, [r1]
-	bne	24b
-	ldr	r1, [sp, #160]
-	mov	r8, r12
-	vst1.64	{d0, d1}, [r12]
-	vst1.64	{d0, d1}, [r1]
-	ldr	r1, [sp, #164]
-	vst1.64	{d0, d1}, [r0]
-	vst1.64	{d0, d1}, [r1]
-	mov	r1, #0
-25:
-	add	r2, r5, r1
-	vld1.64	{d20, d21}, [r2]
-	add	r2, lr, r1
-	vld1.8	{d30, d31}, [r2]
-	add	r2, r0, r1
-	add	r1, r1, #16
-	vtbl.8	d1, {d20, d21}, d31
-	cmp	r1, #64
-	vtbl.8	d0, {d20, d21}, d30
-	vst1.64	{d0, d1}, [r2]
-	bne	25b
-	vmov.u8	r1, d14[0]
-	vmov.i8	q3, #0xf
-	vmov.u8	r2, d22[0]
-	vmov.u8	r3, d14[1]
-	vmov.u8	r4, d22[1]
-	vmov.u8	r6, d11[6]
-	vmov.u8	r7, d18[6]
-	vmov.u8	r11, d11[7]
-	vmov.u8	r12, d18[7]
-	vmov.8	d0[0], r1
-	vmov.8	d30[0], r2
-	vmov.u8	r1, d14[4]
-	vmov.u8	r2, d22[4]
-	vmov.8	d0[1], r3
-	vmov.8	d30[1], r4
-	vmov.u8	r3, d14[5]
-	vmov.u8	r4, d22[5]
-	vmov.8	d0[2], r6
-	vmov.8	d30[2], r7
-	vmov.u8	r6, d14[2]
-	vmov.u8	r7, d22[2]
-	vmov.8	d0[3], r11
-	vmov.8	d30[3], r12
-	vmov.u8	r11, d10[3]
-	vmov.u8	r12, d17[3]
-	vmov.8	d0[4], r1
-	vmov.8	d30[4], r2
-	vext.8	d24, d17, d18, #6
-	vext.8	d16, d10, d11, #6
-	vmov.8	d0[5], r3
-	vmov.8	d30[5], r4
-	vldr	d17, 34f
-	vmov.8	d0[6], r6
-	mov	r6, #0
-	vmov.8	d30[6], r7
-	vtbl.8	d1, {d15, d16}, d17
-	vtbl.8	d31, {d23, d24}, d17
-	vmov.8	d30[7], r12
-	mov	r12, r8
-	vmov.8	d0[7], r11
-	veor	q8, q15, q0
-	vand	q9, q8, q3
-	vshr.u8	q6, q8, #4
-	vtbl.8	d20, {d26, d27}, d19
-	veor	q15, q6, q9
-	vtbl.8	d21, {d28, d29}, d13
-	vtbl.8	d24, {d26, d27}, d18
-	veor	d21, d21, d20
-	vtbl.8	d25, {d28, d29}, d12
-	vtbl.8	d2, {d28, d29}, d30
-	ldr	r7, [sp, #164]
-	veor	d25, d25, d24
-	vld1.64	{d16, d17}, [r8]
-	veor	d24, d2, d24
-	add	r8, r5, #16
-	vld1.64	{d18, d19}, [r0]
-	vld1.64	{d22, d23}, [r7]
-	vtbl.8	d21, {d28, d29}, d21
-	ldr	r4, [sp, #160]
-	vld1.64	{d10, d11}, [r4]
-	vtbl.8	d25, {d28, d29}, d25
-	vtbl.8	d2, {d28, d29}, d24
-	veor	d30, d25, d30
-	vtbl.8	d24, {d28, d29}, d31
-	veor	d25, d2, d12
-	veor	d20, d24, d20
-	vst1.64	{d0, d1}, [r8]
-	veor	d24, d21, d31
-	vtbl.8	d20, {d28, d29}, d20
-	ldr	r1, [sp, #168]
-	vst1.64	{d0, d1}, [r5]
-	veor	d31, d20, d13
-	vst1.64	{d0, d1}, [r1]
-	ldr	r1, [sp, #172]
-	vst1.64	{d0, d1}, [r1]
-	ldr	r1, 40f
-26:
-	add	r1, pc, r1
-27:
-	vld1.8	{d20, d21}, [r1]!
-	add	r2, r5, r6
-	add	r6, r6, #16
-	vld1.8	{d2, d3}, [r1]!
-	cmp	r6, #64
-	vtbl.8	d4, {d20, d21}, d24
-	vtbl.8	d5, {d2, d3}, d31
-	vtbl.8	d20, {d20, d21}, d30
-	vtbl.8	d21, {d2, d3}, d25
-	veor	d3, d5, d4
-	veor	d2, d21, d20
-	vst1.64	{d2, d3}, [r2]
+	vtbl.8	d8, {d18, d19}, d16
+	vtbl.8	d9, {d6, d7}, d20
+	vtbl.8	d18, {d18, d19}, d17
+	vtbl.8	d19, {d6, d7}, d21
+	veor	d7, d9, d8
+	veor	d6, d19, d18
+	vst1.64	{d6, d7}, [r1]
 	bne	27b
-	mov	r1, #0
-	vst1.64	{d0, d1}, [r12]
-	vst1.64	{d0, d1}, [r4]
-	vst1.64	{d0, d1}, [r7]
-	vst1.64	{d0, d1}, [r0]
+	ldr	r1, [sp, #156]
+	mov	r6, #0
+	vst1.64	{d24, d25}, [r12]
+	vst1.64	{d24, d25}, [r1]
+	vst1.64	{d24, d25}, [r8]
+	vst1.64	{d24, d25}, [r0]
 28:
-	add	r2, r5, r1
-	vld1.64	{d20, d21}, [r2]
-	add	r2, lr, r1
-	vld1.8	{d24, d25}, [r2]
-	add	r2, r0, r1
-	add	r1, r1, #16
-	vtbl.8	d31, {d20, d21}, d25
-	cmp	r1, #64
-	vtbl.8	d30, {d20, d21}, d24
-	vst1.64	{d30, d31}, [r2]
+	add	r1, r5, r6
+	vld1.64	{d16, d17}, [r1]
+	add	r1, lr, r6
+	vld1.8	{d18, d19}, [r1]
+	add	r1, r0, r6
+	add	r6, r6, #16
+	vtbl.8	d21, {d16, d17}, d19
+	cmp	r6, #64
+	vtbl.8	d20, {d16, d17}, d18
+	vst1.64	{d20, d21}, [r1]
 	bne	28b
-	vld1.64	{d20, d21}, [r4]
-	veor	q11, q11, q5
+	veor	q8, q5, q11
+	veor	q9, q0, q13
+	veor	q0, q8, q7
+	veor	q8, q9, q2
+	vldr	d3, 22b
+	vmov.i8	q4, #0xf
+	veor	q8, q8, q0
+	vmov.u8	r3, d0[0]
+	vmov.u8	r6, d0[1]
+	vmov.u8	r11, d1[6]
+	vmov.u8	r1, d16[0]
+	vmov.u8	r2, d16[1]
+	vmov.u8	r4, d17[6]
+	vmov.u8	r7, d17[7]
+	vmov.u8	r12, d1[7]
+	vext.8	d2, d0, d1, #6
+	vmov.8	d24[0], r3
+	vmov.u8	r3, d0[4]
+	vmov.8	d22[0], r1
+	vmov.u8	r1, d16[4]
+	vmov.8	d22[1], r2
+	vmov.8	d24[1], r6
+	vmov.8	d22[2], r4
+	vmov.u8	r6, d0[5]
+	vmov.8	d22[3], r7
+	vmov.u8	r2, d16[5]
+	vmov.u8	r4, d16[2]
+	vmov.8	d24[2], r11
+	mov	r11, r8
+	vmov.u8	r7, d16[3]
+	vmov.8	d24[3], r12
+	add	r12, r0, #16
+	vext.8	d16, d16, d17, #6
+	vmov.8	d24[4], r3
+	vmov.8	d22[4], r1
+	vmov.u8	r1, d0[2]
+	vmov.8	d24[5], r6
+	mov	r6, #0
+	vmov.8	d22[5], r2
+	vmov.8	d22[6], r4
+	vtbl.8	d23, {d16}, d3
+	vmov.8	d22[7], r7
+	vand	d16, d23, d9
+	vand	q10, q11, q4
+	vtbl.8	d16, {d30, d31}, d16
+	vshr.u8	q2, q11, #4
+	vand	d18, d22, d8
+	vmov.8	d24[6], r1
+	veor	q10, q2, q10
+	vmov.u8	r1, d0[3]
+	vtbl.8	d17, {d28, d29}, d5
+	vtbl.8	d19, {d28, d29}, d4
+	veor	d17, d17, d16
+	vtbl.8	d18, {d30, d31}, d18
+	vtbl.8	d6, {d28, d29}, d20
+	veor	d19, d19, d18
+	vld1.64	{d22, d23}, [r12]
+	veor	d18, d6, d18
+	vld1.64	{d26, d27}, [r0]
+	vld1.64	{d0, d1}, [r8]
+	vtbl.8	d17, {d28, d29}, d17
+	ldr	r4, [sp, #156]
+	vtbl.8	d25, {d2}, d3
+	vld1.64	{d2, d3}, [r4]
+	vtbl.8	d19, {d28, d29}, d19
+	vtbl.8	d18, {d28, d29}, d18
+	vtbl.8	d6, {d28, d29}, d21
+	vmov.8	d24[7], r1
+	add	r1, r5, #16
+	veor	d16, d6, d16
+	vst1.64	{d24, d25}, [r1]
+	vtbl.8	d6, {d28, d29}, d16
+	ldr	r1, [sp, #160]
+	veor	d16, d17, d21
+	vst1.64	{d24, d25}, [r5]
+	veor	d17, d19, d20
+	veor	d20, d6, d5
+	vst1.64	{d24, d25}, [r1]
+	veor	d21, d18, d4
+	ldr	r1, [sp, #164]
+	vst1.64	{d24, d25}, [r1]
+	ldr	r7, 46f
+29:
+	add	r7, pc, r7
+30:
+	vld1.8	{d18, d19}, [r7]!
+	add	r1, r5, r6
+	add	r6, r6, #16
+	vld1.8	{d4, d5}, [r7]!
+	cmp	r6, #64
+	vtbl.8	d6, {d18, d19}, d16
+	vtbl.8	d7, {d4, d5}, d20
+	vtbl.8	d18, {d18, d19}, d17
+	vtbl.8	d19, {d4, d5}, d21
+	veor	d5, d7, d6
+	veor	d4, d19, d18
+	vst1.64	{d4, d5}, [r1]
+	bne	30b
+	mov	r6, #0
+	vst1.64	{d24, d25}, [r12]
+	vst1.64	{d24, d25}, [r4]
+	vst1.64	{d24, d25}, [r11]
+	vst1.64	{d24, d25}, [r0]
+31:
+	add	r1, r5, r6
+	vld1.64	{d16, d17}, [r1]
+	add	r1, lr, r6
+	vld1.8	{d18, d19}, [r1]
+	add	r1, r0, r6
+	add	r6, r6, #16
+	vtbl.8	d21, {d16, d17}, d19
+	cmp	r6, #64
+	vtbl.8	d20, {d16, d17}, d18
+	vst1.64	{d20, d21}, [r1]
+	bne	31b
+	vld1.64	{d16, d17}, [r4]
+	veor	q12, q0, q1
 	add	r10, r10, #16
 	subs	r9, r9, #32
-	vld1.64	{d30, d31}, [r7]
-	veor	q9, q11, q9
-	veor	q10, q15, q10
+	vld1.64	{d20, d21}, [r11]
+	veor	q8, q10, q8
 	vld1.64	{d0, d1}, [r0]
-	veor	q5, q9, q8
-	veor	q10, q10, q0
-	vld1.64	{d24, d25}, [r12]
-	veor	q7, q10, q12
-	bne	22b
-29:
-	ldr	r1, [sp, #156]
-	vext.8	d12, d14, d15, #6
-	vext.8	d16, d10, d11, #6
-	vorr	d18, d11, d11
-	add	r10, r1, #16
-	ldr	r1, [sp, #88]
-	vorr	d9, d14, d14
-	vldr	d17, 35f
-	vld1.8	{d23, d24}, [r1]
+	veor	q10, q12, q13
+	veor	q8, q8, q0
+	vld1.64	{d18, d19}, [r12]
+	veor	q5, q10, q11
+	veor	q7, q8, q9
+	bne	25b
+32:
+	ldr	r1, [sp, #152]
+	vorr	d12, d15, d15
 	vorr	d13, d10, d10
-	vorr	d30, d24, d24
-	add	r2, sp, #304
-	ldr	r1, [sp, #96]
-	add	r6, sp, #176
-	vldr	d20, 34f
-	mov	r3, #0
-	vld1.8	{d1, d2}, [r1]
-	add	r1, sp, #24
-	vext.8	d3, d23, d24, #6
-	vorr	d19, d2, d2
-	vext.8	d25, d1, d2, #6
-	vorr	d0, d23, d23
-	vorr	d22, d1, d1
+	vldr	d17, 38f
+	add	r10, r1, #16
+	ldr	r1, [sp, #92]
 	ldr	r9, [sp, #144]
-	vtbl.8	d21, {d9, d10}, d17
-	veor	d19, d19, d18
+	veor	q9, q7, q5
+	vld1.8	{d4, d5}, [r1]
 	sub	r9, r9, #32
-	vtbl.8	d4, {d0, d1}, d17
-	vtbl.8	d8, {d13, d14}, d17
-	veor	d18, d4, d21
-	vtbl.8	d31, {d22, d23}, d17
-	vtbl.8	d17, {d11, d12}, d20
-	vtbl.8	d0, {d2, d3}, d20
-	vtbl.8	d1, {d15, d16}, d20
-	vtbl.8	d22, {d24, d25}, d20
-	veor	d25, d30, d15
-	veor	d24, d31, d8
-	veor	d17, d0, d17
-	vldr	d21, 36f
-	vmov.i8	d20, #0xf
-	vtbl.8	d30, {d18, d19}, d21
-	veor	d31, d22, d1
-	vand	d18, d17, d20
-	vtbl.8	d16, {d24, d25}, d21
-	vand	d22, d31, d20
-	vtbl.8	d24, {d26, d27}, d18
-	vand	d18, d16, d20
-	vand	q1, q8, q3
-	vtbl.8	d25, {d26, d27}, d18
-	vshr.u8	q9, q8, #4
-	vand	q0, q15, q3
-	vshr.u8	q8, q15, #4
-	vtbl.8	d8, {d28, d29}, d19
-	vand	d23, d30, d20
-	veor	q15, q9, q1
-	vtbl.8	d13, {d26, d27}, d22
-	veor	d3, d8, d24
-	vtbl.8	d14, {d26, d27}, d23
-	veor	q11, q8, q0
-	vtbl.8	d0, {d28, d29}, d31
-	veor	d24, d0, d24
-	vtbl.8	d1, {d28, d29}, d18
-	vtbl.8	d2, {d28, d29}, d30
-	veor	d1, d1, d25
-	vtbl.8	d8, {d28, d29}, d17
-	veor	d25, d2, d25
-	vtbl.8	d0, {d28, d29}, d3
-	veor	d2, d8, d13
-	vtbl.8	d24, {d28, d29}, d24
-	veor	d0, d0, d31
-	vtbl.8	d3, {d28, d29}, d23
-	veor	d24, d24, d19
-	veor	d3, d3, d13
-	vtbl.8	d1, {d28, d29}, d1
-	vtbl.8	d25, {d28, d29}, d25
-	veor	d30, d1, d30
-	vtbl.8	d8, {d28, d29}, d16
-	veor	d18, d25, d18
-	vtbl.8	d2, {d28, d29}, d2
-	veor	d8, d8, d14
-	vtbl.8	d3, {d28, d29}, d3
-	veor	d25, d2, d23
-	vtbl.8	d13, {d28, d29}, d22
-	veor	d13, d13, d14
-	vtbl.8	d8, {d28, d29}, d8
-	vtbl.8	d13, {d28, d29}, d13
-	veor	d22, d8, d22
-	vldmia	r1, {d20, d21}
+	ldr	r1, [sp, #100]
+	vldr	d20, 39f
+	vld1.8	{d0, d1}, [r1]
+	vorr	d2, d5, d5
+	vtbl.8	d23, {d11, d12}, d17
+	vorr	d3, d0, d0
+	vtbl.8	d22, {d13, d14}, d20
+	vtbl.8	d17, {d1, d2}, d17
+	veor	q9, q9, q11
+	vtbl.8	d16, {d3, d4}, d20
+	veor	q10, q2, q0
+	veor	q10, q10, q8
+	vext.8	d2, d4, d5, #6
+	vext.8	d12, d14, d15, #6
+	vmov.i8	d3, #0xf
+	veor	q9, q10, q9
+	veor	d21, d17, d23
+	veor	d20, d16, d22
+	vldr	d16, 40f
+	vmov.u8	r1, d18[0]
+	vmov.u8	r2, d18[1]
+	vmov.u8	r3, d19[6]
+	vmov.u8	r7, d19[7]
+	vmov.u8	r6, d18[4]
+	vmov.u8	r8, d18[5]
+	vmov.u8	r12, d18[2]
+	vldr	d17, 37f
+	vmov.8	d24[0], r1
+	vmov.u8	r1, d18[3]
+	vmov.8	d24[1], r2
+	add	r2, sp, #296
+	vext.8	d18, d18, d19, #6
+	vmov.8	d24[2], r3
+	mov	r3, #0
+	vmov.8	d24[3], r7
+	add	r7, sp, #168
+	vmov.8	d24[4], r6
+	vmov.8	d24[5], r8
+	vmov.8	d24[6], r12
+	add	r12, r0, #16
+	vtbl.8	d25, {d18}, d16
+	vmov.8	d24[7], r1
+	vand	d18, d25, d9
+	add	r1, sp, #24
+	vldr	d16, 41f
+	vtbl.8	d4, {d20, d21}, d16
+	vand	q10, q12, q4
+	vshr.u8	q11, q12, #4
+	vtbl.8	d16, {d11, d12}, d17
+	vand	d19, d4, d3
+	veor	q13, q11, q10
+	vtbl.8	d17, {d1, d2}, d17
+	vand	d24, d24, d8
+	veor	d5, d17, d16
+	vtbl.8	d18, {d30, d31}, d18
+	vtbl.8	d20, {d28, d29}, d27
+	vshr.u8	q0, q2, #4
+	veor	d16, d20, d18
+	vtbl.8	d19, {d30, d31}, d19
+	vtbl.8	d20, {d28, d29}, d16
+	vtbl.8	d16, {d28, d29}, d0
+	veor	d16, d16, d19
+	vtbl.8	d21, {d28, d29}, d16
+	vand	q8, q2, q4
+	veor	q8, q0, q8
+	vldmia	r1, {d6, d7}
 	add	r1, sp, #8
-	veor	d16, d13, d16
-	vtbl.8	d0, {d20, d21}, d0
+	veor	d21, d21, d16
+	vtbl.8	d21, {d6, d7}, d21
+	vtbl.8	d24, {d30, d31}, d24
+	vtbl.8	d25, {d28, d29}, d22
+	veor	d25, d25, d24
+	vtbl.8	d25, {d28, d29}, d25
+	vtbl.8	d2, {d28, d29}, d23
+	veor	d18, d2, d18
+	vand	d2, d5, d3
+	vtbl.8	d18, {d28, d29}, d18
+	vtbl.8	d2, {d30, d31}, d2
+	veor	d18, d18, d27
+	vtbl.8	d3, {d28, d29}, d1
+	veor	d3, d3, d2
+	vtbl.8	d3, {d28, d29}, d3
+	veor	d3, d3, d17
+	vtbl.8	d3, {d6, d7}, d3
+	vtbl.8	d4, {d28, d29}, d17
+	veor	d2, d4, d2
+	vtbl.8	d2, {d28, d29}, d2
 	vldmia	r1, {d4, d5}
+	veor	d2, d2, d1
 	add	r1, sp, #128
-	vtbl.8	d24, {d4, d5}, d24
-	vtbl.8	d19, {d20, d21}, d30
-	veor	d30, d3, d17
-	vtbl.8	d18, {d4, d5}, d18
-	vtbl.8	d25, {d20, d21}, d25
-	vtbl.8	d23, {d4, d5}, d30
-	veor	d31, d24, d0
-	veor	d30, d18, d19
-	vtbl.8	d17, {d20, d21}, d22
-	veor	d19, d23, d25
+	vtbl.8	d2, {d4, d5}, d2
+	vtbl.8	d16, {d28, d29}, d16
+	veor	d16, d16, d19
+	veor	d19, d20, d23
+	vtbl.8	d16, {d28, d29}, d16
+	veor	d20, d25, d26
+	vtbl.8	d17, {d28, d29}, d26
+	veor	d16, d16, d0
+	veor	d1, d2, d3
+	veor	d17, d17, d24
 	vtbl.8	d16, {d4, d5}, d16
+	vtbl.8	d17, {d28, d29}, d17
+	veor	d0, d16, d21
+	veor	d16, d17, d22
+	vtbl.8	d18, {d6, d7}, d18
+	vtbl.8	d19, {d4, d5}, d19
+	vtbl.8	d17, {d6, d7}, d20
+	veor	d19, d19, d18
+	vtbl.8	d16, {d4, d5}, d16
+	vldr	d23, 43f
 	veor	d18, d16, d17
-	vldr	d21, 38f
-	vtbl.8	d17, {d30, d31}, d21
-	vldr	d20, 37f
-	vtbl.8	d16, {d30, d31}, d20
-	vtbl.8	d23, {d18, d19}, d21
-	vst1.64	{d10, d11}, [r7]
+	vtbl.8	d21, {d0, d1}, d23
+	vldr	d22, 42f
+	vtbl.8	d20, {d0, d1}, d22
+	vst1.64	{d10, d11}, [r11]
 	vst1.64	{d10, d11}, [r4]
-	vtbl.8	d22, {d18, d19}, d20
-	ldr	r11, [sp, #92]
-	vldmia	r1, {d30, d31}
+	vtbl.8	d17, {d18, d19}, d23
+	vst1.64	{d20, d21}, [r0]
+	vtbl.8	d16, {d18, d19}, d22
+	ldr	r6, [sp, #96]
+	vldmia	r1, {d26, d27}
 	add	r1, sp, #112
 	vldmia	r1, {d0, d1}
-	vst1.64	{d16, d17}, [r0]
-	vst1.64	{d22, d23}, [r12]
-	vst1.64	{d16, d17}, [r2]
-	vst1.64	{d16, d17}, [r11]
-30:
+	vst1.64	{d20, d21}, [r2]
+	vst1.64	{d20, d21}, [r6]
+	vst1.64	{d16, d17}, [r12]
+33:
 	add	r1, r0, r3
 	vld1.64	{d16, d17}, [r1]
-	add	r1, r6, r3
+	add	r1, r7, r3
 	vld1.64	{d18, d19}, [r1]
 	add	r1, r2, r3
 	veor	q8, q9, q8
 	add	r3, r3, #16
 	cmp	r3, #64
-	vand	q9, q8, q3
+	vand	q9, q8, q4
 	vshr.u8	q8, q8, #4
-	vtbl.8	d20, {d30, d31}, d19
+	vtbl.8	d20, {d26, d27}, d19
 	vtbl.8	d21, {d0, d1}, d17
-	vtbl.8	d18, {d30, d31}, d18
+	vtbl.8	d18, {d26, d27}, d18
 	veor	d21, d21, d20
 	vtbl.8	d16, {d0, d1}, d16
 	veor	d20, d16, d18
 	vst1.64	{d20, d21}, [r1]
-	bne	30b
+	bne	33b
 	ldr	r1, [sp, #148]
 	cmp	r9, #0
 	vld1.64	{d16, d17}, [r2]
 	vst1.8	{d16, d17}, [r1]
-	ldr	r1, [sp, #156]
-	vld1.64	{d18, d19}, [r11]
+	ldr	r1, [sp, #152]
+	vld1.64	{d18, d19}, [r6]
+	add	r6, sp, #232
 	vst1.8	{d18, d19}, [r1]
 	add	r1, sp, #56
 	vldmia	r1, {d22, d23}
 	add	r1, sp, #40
+	ldr	r8, [sp, #88]
+	ldr	r2, [sp, #84]
 	vldmia	r1, {d24, d25}
-	bne	20b
-31:
-	add	sp, sp, #496
+	bne	23b
+34:
+	add	sp, sp, #488
 	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
-32:
+35:
 	mov	r1, #19
 	udf	#0
-33:
+36:
 	mov	r1, #19
 	udf	#0
 	.p2align	3
-34:
+37:
 	.byte	0
 	.byte	1
 	.byte	8
@@ -705,16 +768,34 @@
 	.byte	15
 	.byte	12
 	.byte	13
-35:
+38:
+	.byte	0
+	.byte	1
+	.byte	10
+	.byte	11
+	.byte	4
+	.byte	13
+	.byte	14
+	.byte	15
+39:
 	.byte	0
 	.byte	1
 	.byte	2
 	.byte	11
 	.byte	4
 	.byte	5
-	.byte	255
-	.byte	255
-36:
+	.byte	14
+	.byte	15
+40:
+	.byte	2
+	.byte	3
+	.byte	0
+	.byte	1
+	.byte	6
+	.byte	7
+	.byte	4
+	.byte	5
+41:
 	.byte	0
 	.byte	1
 	.byte	14
@@ -723,7 +804,7 @@
 	.byte	5
 	.byte	2
 	.byte	3
-37:
+42:
 	.byte	0
 	.byte	13
 	.byte	10
@@ -732,7 +813,7 @@
 	.byte	1
 	.byte	14
 	.byte	11
-38:
+43:
 	.byte	8
 	.byte	5
 	.byte	2
@@ -741,17 +822,17 @@
 	.byte	9
 	.byte	6
 	.byte	3
-39:
-	.long	42f-(2b+8)
-40:
-	.long	43f-(26b+8)
-41:
-	.long	43f-(23b+8)
+44:
+	.long	47f-(2b+8)
+45:
+	.long	48f-(26b+8)
+46:
+	.long	48f-(29b+8)
 	.p2align	4
-42:
+47:
 	.ascii	"\000\r\n\007\004\001\016\013\b\005\002\017\f\t\006\003\r\n\007\000\001\016\013\004\005\002\017\b\t\006\003\f\n\007\000\r\016\013\004\001\002\017\b\005\006\003\f\t\007\000\r\n\013\004\001\016\017\b\005\002\003\f\t\006"
 	.p2align	2
 	.p2align	4
-43:
+48:
 	.ascii	"\000\007\323rM\353\241\246u8J\231\354\236?\324\000\233Yv\224 /\264\355y\017V\273\315\342\302\000\231\353?J\007\324M\246\354\3238\236\241ur\000V \342\017\233\302\224\264\273Yy\315/\355v\000\027\274z\205T\306\321m\350\222.C9\377\253\000\032\272\376\271\347D^\344]\243\031\375\003G\240\000a\223Z>\226\311\250;\005_\314\367\255d\362\000\212\331\216\230EW\335\004\234\022\313\317A\026S"
 	.p2align	2

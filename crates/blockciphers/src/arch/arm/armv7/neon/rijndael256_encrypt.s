@@ -2,159 +2,95 @@
 	push	{r4, r5, r6, r7, r8, r9, r10, r11, lr}
 	sub	sp, sp, #4
 	vpush	{d8, d9, d10, d11, d12, d13, d14, d15}
-	sub	sp, sp, #504
+	sub	sp, sp, #544
 	cmp	r2, #31
-	str	r1, [sp, #80]
-	bls	31f
-	sub	r7, r2, #32
-	sub	r2, r2, #64
-	cmp	r2, r7
-	bhi	32f
-	ldr	r0, [sp, #608]
-	bics	r1, r0, #-2147483617
-	beq	30f
-	ldr	r0, [sp, #80]
-	add	r11, sp, #376
-	add	r8, r11, #16
-	add	r6, sp, #184
-	add	r10, r0, r7
-	add	r0, r0, r2
+	str	r1, [sp, #4]
+	bls	34f
+	mov	lr, r3
+	sub	r1, r2, #32
+	sub	r3, r2, #64
+	cmp	r3, r1
+	bhi	35f
+	ldr	r0, [sp, #648]
+	bics	r10, r0, #-2147483617
+	beq	33f
+	ldr	r0, [sp, #4]
+	add	r9, sp, #416
+	add	r5, r9, #16
+	add	r2, sp, #224
+	add	r1, r0, r1
+	add	r0, r0, r3
 	str	r0, [sp, #68]
 	add	r0, r0, #16
 	str	r0, [sp, #60]
-	add	r0, r8, #32
-	str	r0, [sp, #176]
-	add	r0, r8, #16
-	add	lr, r6, #16
+	add	r0, r5, #32
+	add	r8, r2, #16
 	str	r0, [sp, #172]
-	bic	r0, r2, #31
-	vldr	d17, 3f
-	str	r0, [sp, #56]
-	add	r0, lr, #32
+	add	r0, r5, #16
+	str	r0, [sp, #168]
+	add	r0, r8, #32
 	str	r0, [sp, #48]
-	add	r0, lr, #16
-	str	lr, [sp, #76]
-	add	lr, sp, #152
-	vldr	d16, 4f
-	add	r12, sp, #440
-	add	r4, r12, #16
-	vldr	d23, 5f
-	vstmia	lr, {d16, d17}
-	add	lr, sp, #136
-	add	r9, r4, #32
-	add	r4, r4, #16
-	vldr	d17, 6f
-	add	r2, sp, #248
-	vldr	d16, 7f
-	vmov.i8	q3, #0xf
-	str	r4, [sp, #180]
-	add	r7, r2, #16
+	add	r0, r8, #16
+	vldr	d17, 3f
 	str	r0, [sp, #44]
-	add	r0, r10, #16
-	vstmia	lr, {d16, d17}
-	add	lr, sp, #24
-	add	r5, sp, #312
-	mov	r4, r9
-	str	r10, [sp, #72]
-	add	r5, r5, #16
+	add	r0, r1, #16
 	str	r0, [sp, #40]
-	ldr	r10, 37f
-	vldr	d22, 8f
-	vldr	d27, 9f
+	add	r0, sp, #208
+	vldr	d16, 4f
+	add	r6, sp, #352
+	add	r12, sp, #480
+	add	r6, r6, #16
+	vstmia	r0, {d16, d17}
+	add	r0, sp, #192
+	add	r4, r12, #16
+	vmov.i8	q5, #0xf
+	vldr	d17, 5f
+	add	r11, r4, #16
+	vldr	d16, 6f
+	bic	r5, r3, #31
+	vldr	d23, 7f
+	vstmia	r0, {d16, d17}
+	add	r0, sp, #176
+	vldr	d17, 8f
+	vldr	d16, 9f
+	str	r6, [sp, #64]
+	add	r6, r4, #32
+	vstmia	r0, {d16, d17}
+	add	r0, sp, #152
+	vldr	d17, 10f
+	vldr	d16, 11f
+	str	r6, [sp, #128]
+	add	r6, sp, #288
+	vstmia	r0, {d16, d17}
+	add	r0, sp, #136
+	add	r7, r6, #16
+	vldr	d17, 12f
+	vldr	d16, 13f
+	str	r8, [sp, #76]
+	vstmia	r0, {d16, d17}
+	add	r0, sp, #24
+	str	r1, [sp, #72]
+	ldr	r8, 41f
+	vldr	d22, 14f
+	vldr	d25, 15f
 2:
-	add	r10, pc, r10
-	vldr	d25, 10f
-	vldr	d29, 11f
-	vldr	d31, 12f
-	vldr	d1, 13f
-	vldr	d3, 14f
-	vldr	d5, 15f
-	vstmia	lr, {d22, d23}
-	add	lr, sp, #8
-	vldr	d26, 16f
-	vldr	d24, 17f
-	vldr	d28, 18f
-	vldr	d30, 19f
-	vldr	d0, 20f
-	vldr	d2, 21f
-	vldr	d4, 22f
-	str	r5, [sp, #64]
+	add	r8, pc, r8
+	vldr	d27, 16f
+	vldr	d29, 17f
+	vldr	d31, 18f
+	vstmia	r0, {d22, d23}
+	add	r0, sp, #8
+	vldr	d24, 19f
+	vldr	d26, 20f
+	vldr	d28, 21f
+	vldr	d30, 22f
+	str	r5, [sp, #56]
 	str	r7, [sp, #52]
-	vstmia	lr, {d26, d27}
-	str	r9, [sp, #132]
-	b	23f
+	str	r11, [sp, #124]
+	vstmia	r0, {d24, d25}
+	b	25f
 	.p2align	3
 3:
-	.byte	92
-	.byte	231
-	.byte	184
-	.byte	15
-	.byte	83
-	.byte	12
-	.byte	228
-	.byte	180
-	.p2align	3
-4:
-	.byte	0
-	.byte	3
-	.byte	183
-	.byte	95
-	.byte	187
-	.byte	80
-	.byte	232
-	.byte	235
-	.p2align	3
-5:
-	.byte	241
-	.byte	17
-	.byte	76
-	.byte	172
-	.byte	144
-	.byte	112
-	.byte	45
-	.byte	205
-	.p2align	3
-6:
-	.byte	127
-	.byte	220
-	.byte	238
-	.byte	188
-	.byte	195
-	.byte	241
-	.byte	145
-	.byte	31
-	.p2align	3
-7:
-	.byte	0
-	.byte	77
-	.byte	82
-	.byte	50
-	.byte	163
-	.byte	142
-	.byte	96
-	.byte	45
-	.p2align	3
-8:
-	.byte	0
-	.byte	224
-	.byte	189
-	.byte	93
-	.byte	97
-	.byte	129
-	.byte	220
-	.byte	60
-	.p2align	3
-9:
-	.byte	8
-	.byte	139
-	.byte	211
-	.byte	80
-	.byte	203
-	.byte	72
-	.byte	16
-	.byte	147
-	.p2align	3
-10:
 	.byte	2
 	.byte	6
 	.byte	7
@@ -164,17 +100,17 @@
 	.byte	5
 	.byte	11
 	.p2align	3
-11:
-	.byte	15
-	.byte	2
-	.byte	12
-	.byte	5
-	.byte	10
-	.byte	4
+4:
+	.byte	128
 	.byte	3
 	.byte	8
+	.byte	1
+	.byte	4
+	.byte	14
+	.byte	9
+	.byte	10
 	.p2align	3
-12:
+5:
 	.byte	26
 	.byte	166
 	.byte	10
@@ -184,67 +120,7 @@
 	.byte	16
 	.byte	161
 	.p2align	3
-13:
-	.byte	185
-	.byte	93
-	.byte	231
-	.byte	98
-	.byte	219
-	.byte	97
-	.byte	94
-	.byte	134
-	.p2align	3
-14:
-	.byte	128
-	.byte	105
-	.byte	149
-	.byte	124
-	.byte	90
-	.byte	179
-	.byte	79
-	.byte	166
-	.p2align	3
-15:
-	.byte	236
-	.byte	12
-	.byte	81
-	.byte	177
-	.byte	188
-	.byte	92
-	.byte	1
-	.byte	225
-	.p2align	3
-16:
-	.byte	0
-	.byte	131
-	.byte	219
-	.byte	88
-	.byte	195
-	.byte	64
-	.byte	24
-	.byte	155
-	.p2align	3
-17:
-	.byte	128
-	.byte	3
-	.byte	8
-	.byte	1
-	.byte	4
-	.byte	14
-	.byte	9
-	.byte	10
-	.p2align	3
-18:
-	.byte	128
-	.byte	1
-	.byte	9
-	.byte	14
-	.byte	13
-	.byte	11
-	.byte	7
-	.byte	6
-	.p2align	3
-19:
+6:
 	.byte	0
 	.byte	182
 	.byte	23
@@ -254,7 +130,27 @@
 	.byte	187
 	.byte	13
 	.p2align	3
-20:
+7:
+	.byte	241
+	.byte	17
+	.byte	76
+	.byte	172
+	.byte	144
+	.byte	112
+	.byte	45
+	.byte	205
+	.p2align	3
+8:
+	.byte	185
+	.byte	93
+	.byte	231
+	.byte	98
+	.byte	219
+	.byte	97
+	.byte	94
+	.byte	134
+	.p2align	3
+9:
 	.byte	0
 	.byte	3
 	.byte	133
@@ -263,6 +159,116 @@
 	.byte	216
 	.byte	63
 	.byte	60
+	.p2align	3
+10:
+	.byte	92
+	.byte	231
+	.byte	184
+	.byte	15
+	.byte	83
+	.byte	12
+	.byte	228
+	.byte	180
+	.p2align	3
+11:
+	.byte	0
+	.byte	3
+	.byte	183
+	.byte	95
+	.byte	187
+	.byte	80
+	.byte	232
+	.byte	235
+	.p2align	3
+12:
+	.byte	127
+	.byte	220
+	.byte	238
+	.byte	188
+	.byte	195
+	.byte	241
+	.byte	145
+	.byte	31
+	.p2align	3
+13:
+	.byte	0
+	.byte	77
+	.byte	82
+	.byte	50
+	.byte	163
+	.byte	142
+	.byte	96
+	.byte	45
+	.p2align	3
+14:
+	.byte	0
+	.byte	224
+	.byte	189
+	.byte	93
+	.byte	97
+	.byte	129
+	.byte	220
+	.byte	60
+	.p2align	3
+15:
+	.byte	8
+	.byte	139
+	.byte	211
+	.byte	80
+	.byte	203
+	.byte	72
+	.byte	16
+	.byte	147
+	.p2align	3
+16:
+	.byte	15
+	.byte	2
+	.byte	12
+	.byte	5
+	.byte	10
+	.byte	4
+	.byte	3
+	.byte	8
+	.p2align	3
+17:
+	.byte	128
+	.byte	105
+	.byte	149
+	.byte	124
+	.byte	90
+	.byte	179
+	.byte	79
+	.byte	166
+	.p2align	3
+18:
+	.byte	236
+	.byte	12
+	.byte	81
+	.byte	177
+	.byte	188
+	.byte	92
+	.byte	1
+	.byte	225
+	.p2align	3
+19:
+	.byte	0
+	.byte	131
+	.byte	219
+	.byte	88
+	.byte	195
+	.byte	64
+	.byte	24
+	.byte	155
+	.p2align	3
+20:
+	.byte	128
+	.byte	1
+	.byte	9
+	.byte	14
+	.byte	13
+	.byte	11
+	.byte	7
+	.byte	6
 	.p2align	3
 21:
 	.byte	0
@@ -283,573 +289,640 @@
 	.byte	176
 	.byte	237
 	.byte	13
-	.p2align	2
-23:
-	ldr	r0, [sp, #40]
-	str	r1, [sp, #124]
-	vld1.8	{d16, d17}, [r0]
-	ldr	r0, [sp, #72]
-	str	r3, [sp, #128]
-	vld1.8	{d18, d19}, [r0]
-	ldr	r0, [sp, #76]
-	ldr	r1, [sp, #180]
-	vst1.64	{d18, d19}, [r6]
-	vst1.64	{d16, d17}, [r0]
-	ldr	r0, [sp, #44]
-	vld1.8	{d16, d17}, [r3]!
-	vst1.64	{d18, d19}, [r0]
-	ldr	r0, [sp, #48]
-	str	r3, [sp, #84]
-	vst1.64	{d16, d17}, [r12]
-	vst1.64	{d18, d19}, [r0]
-	add	r0, r12, #16
-	vld1.8	{d18, d19}, [r3]
-	mov	r3, #0
-	vst1.64	{d16, d17}, [r1]
-	vst1.64	{d16, d17}, [r4]
-	vst1.64	{d16, d17}, [r2]
-	vst1.64	{d16, d17}, [r7]
-	vst1.64	{d18, d19}, [r0]
-24:
-	add	r0, r12, r3
-	vld1.64	{d16, d17}, [r0]
-	add	r0, r2, r3
-	vand	q9, q8, q3
-	add	r3, r3, #16
-	vshr.u8	q8, q8, #4
-	cmp	r3, #64
-	vtbl.8	d20, {d22, d23}, d19
-	vtbl.8	d21, {d26, d27}, d17
-	vtbl.8	d18, {d22, d23}, d18
-	veor	d21, d21, d20
-	vtbl.8	d16, {d26, d27}, d16
-	veor	d20, d16, d18
-	vst1.64	{d20, d21}, [r0]
-	bne	24b
-	add	lr, sp, #88
-	ldr	r8, [sp, #80]
-	vld1.64	{d18, d19}, [r7]
-	vstmia	lr, {d4, d5}
-	add	lr, sp, #104
-	vstmia	lr, {d2, d3}
-	ldr	lr, [sp, #56]
-	vld1.64	{d12, d13}, [r2]
-	cmp	lr, #0
-	beq	28f
-25:
-	vld1.8	{d2, d3}, [r8]!
-	add	r0, r12, #16
-	vmov.u8	r2, d13[0]
-	vmov.u8	r4, d12[0]
-	vmov.u8	r6, d3[0]
-	vmov.u8	r7, d2[0]
-	vld1.8	{d22, d23}, [r8]
-	vmov.u8	r3, d13[1]
-	vmov.u8	r9, d3[1]
-	vmov.u8	r5, d18[1]
-	vmov.u8	r1, d18[7]
-	vmov.8	d27[0], r2
-	vmov.u8	r2, d22[1]
-	vmov.8	d26[0], r4
-	vmov.u8	r4, d13[6]
-	vmov.8	d5[0], r6
-	vmov.u8	r6, d18[6]
-	vmov.8	d4[0], r7
-	vmov.u8	r7, d3[6]
-	vmov.8	d27[1], r3
-	vmov.8	d5[1], r9
-	vmov.u8	r3, d22[6]
-	vmov.8	d26[1], r5
-	vmov.u8	r5, d19[7]
-	vmov.8	d4[1], r2
-	vmov.u8	r2, d23[7]
-	vmov.8	d27[2], r4
-	vmov.u8	r4, d22[7]
-	vmov.8	d26[2], r6
-	vmov.u8	r6, d13[4]
-	vmov.8	d5[2], r7
-	vmov.u8	r7, d12[4]
-	vmov.8	d4[2], r3
-	vmov.u8	r3, d3[4]
-	vmov.8	d27[3], r5
-	vmov.u8	r5, d2[4]
-	vmov.8	d26[3], r1
-	vmov.8	d5[3], r2
-	vmov.u8	r1, d13[5]
-	vmov.8	d4[3], r4
-	vmov.u8	r4, d3[5]
-	vmov.8	d27[4], r6
-	vmov.u8	r2, d12[5]
-	vmov.u8	r6, d2[5]
-	vmov.8	d26[4], r7
-	vmov.u8	r7, d18[2]
-	vmov.8	d5[4], r3
-	vmov.u8	r3, d19[2]
-	vmov.8	d4[4], r5
-	vmov.u8	r5, d22[2]
-	vmov.8	d27[5], r1
-	vmov.u8	r1, d23[2]
-	vmov.8	d5[5], r4
-	vmov.u8	r4, d19[3]
-	vmov.8	d26[5], r2
-	vmov.8	d4[5], r6
-	vmov.u8	r2, d18[3]
-	vmov.u8	r6, d22[3]
-	vmov.8	d27[6], r7
-	vmov.u8	r7, d23[3]
-	vmov.8	d26[6], r3
-	vmov.8	d5[6], r5
-	vmov.8	d4[6], r1
-	add	r1, sp, #152
-	vmov.8	d27[7], r2
-	vmov.8	d5[7], r6
-	vmov.8	d4[7], r7
-	mov	r7, #0
-	vmov.8	d26[7], r4
-	veor	q2, q2, q13
-	vand	q10, q2, q3
-	vshr.u8	q2, q2, #4
-	vtbl.8	d16, {d24, d25}, d21
-	veor	q7, q2, q10
-	vtbl.8	d6, {d28, d29}, d5
-	veor	d6, d6, d16
-	vtbl.8	d7, {d28, d29}, d15
-	vtbl.8	d20, {d24, d25}, d20
-	veor	d16, d7, d16
-	vtbl.8	d21, {d28, d29}, d4
-	vtbl.8	d8, {d28, d29}, d14
-	veor	d21, d21, d20
-	vtbl.8	d6, {d28, d29}, d6
-	veor	d20, d8, d20
-	veor	d6, d6, d15
-	vtbl.8	d16, {d28, d29}, d16
-	vtbl.8	d21, {d28, d29}, d21
-	veor	d16, d16, d5
-	vtbl.8	d20, {d28, d29}, d20
-	veor	d21, d21, d14
-	vtbl.8	d7, {d30, d31}, d6
-	veor	d20, d20, d4
-	vldmia	r1, {d10, d11}
-	add	r1, sp, #136
-	vtbl.8	d6, {d10, d11}, d6
-	vldmia	r1, {d14, d15}
-	vtbl.8	d8, {d14, d15}, d16
-	vtbl.8	d4, {d10, d11}, d21
-	vtbl.8	d5, {d14, d15}, d20
-	vtbl.8	d21, {d30, d31}, d21
-	vtbl.8	d20, {d0, d1}, d20
-	vtbl.8	d16, {d0, d1}, d16
-	vst1.64	{d26, d27}, [r0]
-	veor	d15, d16, d7
-	veor	d14, d20, d21
-	ldr	r0, [sp, #180]
-	veor	d7, d8, d6
-	veor	d6, d5, d4
-	vst1.64	{d26, d27}, [r12]
-	vst1.64	{d26, d27}, [r0]
-	veor	q10, q3, q7
-	ldr	r0, [sp, #132]
-	vst1.64	{d6, d7}, [r11]
-	mov	r9, r0
-	vst1.64	{d26, d27}, [r0]
-	ldr	r0, [sp, #172]
-	vst1.64	{d14, d15}, [r0]
-	ldr	r0, [sp, #176]
-	vst1.64	{d14, d15}, [r0]
-	add	r0, r11, #16
-	vst1.64	{d20, d21}, [r0]
-26:
-	add	r1, r11, r7
-	vld1.64	{d20, d21}, [r1]
-	add	r1, r10, r7
-	vld1.8	{d26, d27}, [r1]
-	add	r1, r12, r7
-	add	r7, r7, #16
-	vtbl.8	d5, {d20, d21}, d27
-	cmp	r7, #64
-	vtbl.8	d4, {d20, d21}, d26
-	vst1.64	{d4, d5}, [r1]
-	bne	26b
-	vmov.u8	r1, d19[0]
-	vmov.u8	r3, d23[0]
-	vmov.u8	r2, d18[0]
-	vmov.u8	r4, d22[0]
-	vmov.u8	r5, d19[1]
-	vmov.u8	r7, d23[1]
-	vmov.u8	r6, d12[1]
-	vmov.u8	r0, d2[1]
-	vmov.8	d27[0], r1
-	vmov.8	d5[0], r3
-	vmov.u8	r1, d19[6]
-	vmov.u8	r3, d23[6]
-	vmov.8	d26[0], r2
-	vmov.8	d4[0], r4
-	vmov.u8	r2, d12[6]
-	vmov.u8	r4, d2[6]
-	vmov.8	d27[1], r5
-	vmov.8	d5[1], r7
-	vmov.u8	r5, d13[7]
-	vmov.u8	r7, d3[7]
-	vmov.8	d26[1], r6
-	vmov.8	d4[1], r0
-	vmov.u8	r6, d12[7]
-	vmov.u8	r0, d2[7]
-	vmov.8	d27[2], r1
-	vmov.8	d5[2], r3
-	vmov.u8	r1, d19[4]
-	vmov.u8	r3, d23[4]
-	vmov.8	d26[2], r2
-	vmov.8	d4[2], r4
-	vmov.u8	r2, d18[4]
-	vmov.u8	r4, d22[4]
-	vmov.8	d27[3], r5
-	vmov.8	d5[3], r7
-	vmov.u8	r5, d19[5]
-	vmov.u8	r7, d23[5]
-	vmov.8	d26[3], r6
-	vmov.8	d4[3], r0
-	vmov.u8	r6, d18[5]
-	vmov.i8	q9, #0xf
-	vmov.u8	r0, d22[5]
-	vmov.8	d27[4], r1
-	vmov.8	d5[4], r3
-	vmov.u8	r1, d12[2]
-	vmov.u8	r3, d2[2]
-	vmov.8	d26[4], r2
-	vmov.8	d4[4], r4
-	vmov.u8	r2, d13[2]
-	vmov.u8	r4, d3[2]
-	vmov.8	d27[5], r5
-	vmov.8	d5[5], r7
-	vmov.u8	r5, d12[3]
-	vmov.u8	r7, d2[3]
-	vmov.8	d26[5], r6
-	vmov.8	d4[5], r0
-	vmov.u8	r6, d13[3]
-	vmov.u8	r0, d3[3]
-	vmov.8	d27[6], r1
-	add	r1, sp, #152
-	vmov.8	d5[6], r3
-	vmov.8	d26[6], r2
-	vmov.8	d4[6], r4
-	vmov.8	d27[7], r5
-	vmov.8	d5[7], r7
-	mov	r7, #0
-	vmov.8	d26[7], r6
-	vmov.8	d4[7], r0
-	add	r0, r12, #16
-	veor	q8, q2, q13
-	vand	q9, q8, q9
-	vshr.u8	q1, q8, #4
-	vtbl.8	d16, {d24, d25}, d19
-	veor	q2, q1, q9
-	vtbl.8	d17, {d28, d29}, d3
-	vtbl.8	d20, {d24, d25}, d18
-	veor	d17, d17, d16
-	vtbl.8	d18, {d28, d29}, d2
-	vtbl.8	d19, {d28, d29}, d5
-	veor	d18, d18, d20
-	vtbl.8	d21, {d28, d29}, d4
-	veor	d16, d19, d16
-	vtbl.8	d22, {d28, d29}, d17
-	veor	d17, d21, d20
-	vtbl.8	d6, {d28, d29}, d18
-	veor	d7, d22, d5
-	vtbl.8	d20, {d28, d29}, d16
-	veor	d4, d6, d4
-	vtbl.8	d21, {d28, d29}, d17
-	veor	d20, d20, d3
-	vld1.64	{d16, d17}, [r0]
-	veor	d21, d21, d2
-	vld1.64	{d18, d19}, [r12]
-	vld1.64	{d22, d23}, [r9]
-	vtbl.8	d8, {d30, d31}, d7
-	vldmia	r1, {d10, d11}
-	add	r1, sp, #136
-	vtbl.8	d5, {d10, d11}, d7
-	vtbl.8	d6, {d10, d11}, d4
-	vldmia	r1, {d2, d3}
-	vtbl.8	d7, {d2, d3}, d20
-	vtbl.8	d9, {d2, d3}, d21
-	veor	d15, d7, d5
-	vtbl.8	d4, {d30, d31}, d4
-	ldr	r1, [sp, #180]
-	veor	d14, d9, d6
-	vld1.64	{d2, d3}, [r1]
-	vtbl.8	d21, {d0, d1}, d21
-	vtbl.8	d20, {d0, d1}, d20
-	veor	d13, d20, d8
-	vst1.64	{d26, d27}, [r0]
-	veor	d12, d21, d4
-	ldr	r0, [sp, #172]
-	veor	q10, q7, q6
-	vst1.64	{d26, d27}, [r12]
-	vst1.64	{d12, d13}, [r0]
-	ldr	r0, [sp, #176]
-	vst1.64	{d26, d27}, [r1]
-	vst1.64	{d12, d13}, [r0]
-	add	r0, r11, #16
-	vst1.64	{d26, d27}, [r9]
-	vst1.64	{d14, d15}, [r11]
-	vst1.64	{d20, d21}, [r0]
-27:
-	add	r0, r11, r7
-	vld1.64	{d20, d21}, [r0]
-	add	r0, r10, r7
-	vld1.8	{d26, d27}, [r0]
-	add	r0, r12, r7
-	add	r7, r7, #16
-	vtbl.8	d5, {d20, d21}, d27
-	cmp	r7, #64
-	vtbl.8	d4, {d20, d21}, d26
-	vst1.64	{d4, d5}, [r0]
-	bne	27b
-	vld1.64	{d20, d21}, [r1]
-	veor	q11, q11, q1
-	add	r0, r12, #16
-	vmov.i8	q3, #0xf
-	vld1.64	{d4, d5}, [r9]
-	veor	q9, q11, q9
-	veor	q10, q2, q10
-	add	r8, r8, #16
-	vld1.64	{d2, d3}, [r12]
-	veor	q6, q9, q8
-	veor	q10, q10, q1
-	subs	lr, lr, #32
-	vld1.64	{d26, d27}, [r0]
-	veor	q9, q10, q13
-	bne	25b
-28:
-	ldr	r9, [sp, #84]
-	vmov.u8	r3, d13[0]
-	ldr	r1, [sp, #124]
-	vmov.u8	r6, d19[0]
-	add	r0, r9, #16
-	str	r0, [sp, #124]
-	ldr	r0, [sp, #68]
-	vmov.u8	r5, d19[1]
-	vmov.u8	r2, d13[1]
-	vorr	d26, d19, d19
-	vld1.8	{d3, d4}, [r0]
-	sub	r1, r1, #32
-	vorr	d21, d4, d4
-	vmov.u8	r7, d4[0]
-	ldr	r0, [sp, #60]
-	vldr	d20, 33f
-	vld1.8	{d4, d5}, [r0]
-	vorr	d22, d5, d5
-	vmov.u8	lr, d21[1]
-	vmov.u8	r4, d5[0]
-	vmov.u8	r8, d5[1]
-	vmov.u8	r0, d13[5]
-	vmov.8	d27[0], r3
-	vmov.u8	r3, d13[6]
-	vmov.8	d23[0], r6
-	vmov.u8	r6, d19[6]
-	vmov.8	d23[1], r5
-	vmov.8	d16[0], r7
-	vmov.u8	r7, d21[6]
-	vmov.8	d16[1], lr
-	vmov.u8	lr, d5[7]
-	vmov.8	d2[0], r4
-	vmov.u8	r4, d5[6]
-	vmov.u8	r5, d13[7]
-	vmov.8	d27[1], r2
-	vmov.u8	r2, d19[7]
-	vmov.8	d2[1], r8
-	vmov.u8	r8, d21[7]
-	vmov.8	d27[2], r3
-	vmov.u8	r3, d13[4]
-	vmov.8	d23[2], r6
-	vmov.u8	r6, d19[4]
-	vmov.8	d16[2], r7
-	vmov.u8	r7, d21[4]
-	vmov.8	d16[3], lr
-	vmov.u8	lr, d21[5]
-	vmov.8	d2[2], r4
-	vmov.8	d23[3], r5
-	vmov.u8	r4, d5[4]
-	vmov.u8	r5, d19[5]
-	vmov.8	d27[3], r2
-	vmov.8	d2[3], r8
-	vmov.u8	r8, d5[5]
-	vmov.8	d27[4], r3
-	vmov.u8	r3, d18[2]
-	vmov.8	d23[4], r6
-	vmov.8	d16[4], r7
-	vmov.u8	r7, d4[2]
-	vmov.u8	r6, d12[2]
-	vmov.u8	r2, d3[2]
-	vmov.8	d27[5], r0
-	vmov.8	d16[5], lr
-	vmov.u8	r0, d18[3]
-	vorr	d17, d12, d12
-	vmov.u8	lr, d4[3]
-	vmov.8	d2[4], r4
-	vmov.8	d23[5], r5
-	vmov.u8	r4, d12[3]
-	vmov.u8	r5, d3[3]
-	vmov.8	d2[5], r8
-	vmov.8	d27[6], r3
-	mov	r3, #0
-	vtbl.8	d8, {d17, d18}, d20
-	vorr	d19, d12, d12
-	vmov.8	d16[6], r7
-	vtbl.8	d9, {d3, d4}, d20
-	vorr	d5, d3, d3
-	vmov.8	d23[6], r6
-	add	r6, sp, #184
-	vmov.8	d2[6], r2
-	add	r2, sp, #312
-	vtbl.8	d17, {d18, d19}, d20
-	veor	d19, d21, d13
-	vtbl.8	d3, {d4, d5}, d20
-	veor	d5, d22, d26
-	veor	d4, d9, d8
-	vmov.8	d16[7], lr
-	veor	d18, d3, d17
-	vmov.i8	d20, #0xf
-	add	lr, sp, #104
-	vmov.8	d27[7], r0
-	vmov.8	d23[7], r4
-	veor	d17, d16, d27
-	vldr	d21, 34f
-	vmov.8	d2[7], r5
-	vtbl.8	d16, {d4, d5}, d21
-	vand	d22, d17, d20
-	vtbl.8	d26, {d18, d19}, d21
-	vand	d18, d16, d20
-	veor	d27, d2, d23
-	vtbl.8	d21, {d24, d25}, d22
-	vand	q11, q8, q3
-	vand	d4, d27, d20
-	vtbl.8	d8, {d24, d25}, d18
-	vshr.u8	q9, q8, #4
-	vand	q5, q13, q3
-	vshr.u8	q8, q13, #4
-	vtbl.8	d2, {d28, d29}, d19
-	vand	d26, d26, d20
-	vtbl.8	d9, {d24, d25}, d4
-	veor	d2, d2, d21
-	vtbl.8	d20, {d24, d25}, d26
-	veor	q13, q9, q11
-	veor	q11, q8, q5
-	vtbl.8	d5, {d28, d29}, d27
-	veor	d5, d5, d21
-	vtbl.8	d4, {d28, d29}, d18
-	vtbl.8	d3, {d28, d29}, d26
-	veor	d4, d4, d8
-	vtbl.8	d11, {d28, d29}, d17
-	veor	d3, d3, d8
-	vtbl.8	d14, {d28, d29}, d2
-	veor	d2, d11, d9
-	vtbl.8	d10, {d28, d29}, d5
-	vtbl.8	d5, {d28, d29}, d23
-	veor	d5, d5, d9
-	vtbl.8	d8, {d28, d29}, d4
-	vtbl.8	d21, {d28, d29}, d3
-	veor	d26, d8, d26
-	vtbl.8	d3, {d28, d29}, d16
-	veor	d18, d21, d18
-	vtbl.8	d11, {d28, d29}, d2
-	veor	d3, d3, d20
-	veor	d2, d14, d27
-	vtbl.8	d9, {d28, d29}, d5
-	vtbl.8	d4, {d28, d29}, d22
-	veor	d4, d4, d20
-	vtbl.8	d5, {d28, d29}, d3
-	veor	d3, d10, d19
-	vtbl.8	d4, {d28, d29}, d4
-	veor	d22, d5, d22
-	vtbl.8	d2, {d30, d31}, d2
-	veor	d16, d4, d16
-	vtbl.8	d27, {d0, d1}, d3
-	veor	d3, d9, d17
-	vtbl.8	d19, {d30, d31}, d26
-	veor	d26, d11, d23
-	vtbl.8	d18, {d0, d1}, d18
-	vtbl.8	d26, {d30, d31}, d26
-	vtbl.8	d23, {d0, d1}, d3
-	veor	d3, d27, d2
-	veor	d2, d18, d19
-	vtbl.8	d17, {d30, d31}, d22
-	veor	d19, d23, d26
-	vtbl.8	d16, {d0, d1}, d16
-	veor	d18, d16, d17
-	vldr	d21, 36f
-	vtbl.8	d17, {d2, d3}, d21
-	vldr	d20, 35f
-	vtbl.8	d16, {d2, d3}, d20
-	vtbl.8	d23, {d18, d19}, d21
-	ldr	r4, [sp, #132]
-	ldr	r0, [sp, #180]
-	vst1.64	{d12, d13}, [r4]
-	vst1.64	{d12, d13}, [r0]
-	add	r0, r12, #16
-	vtbl.8	d22, {d18, d19}, d20
-	ldr	r5, [sp, #64]
-	vldmia	lr, {d2, d3}
-	add	lr, sp, #88
-	vldmia	lr, {d4, d5}
-	vst1.64	{d16, d17}, [r12]
-	vst1.64	{d22, d23}, [r0]
-	vst1.64	{d16, d17}, [r2]
-	vst1.64	{d16, d17}, [r5]
-29:
-	add	r0, r12, r3
-	vld1.64	{d16, d17}, [r0]
-	add	r0, r6, r3
-	vld1.64	{d18, d19}, [r0]
-	add	r0, r2, r3
-	veor	q8, q9, q8
-	add	r3, r3, #16
-	cmp	r3, #64
-	vand	q9, q8, q3
-	vshr.u8	q8, q8, #4
-	vtbl.8	d20, {d2, d3}, d19
-	vtbl.8	d21, {d4, d5}, d17
-	vtbl.8	d18, {d2, d3}, d18
-	veor	d21, d21, d20
-	vtbl.8	d16, {d4, d5}, d16
-	veor	d20, d16, d18
-	vst1.64	{d20, d21}, [r0]
-	bne	29b
-	add	lr, sp, #24
-	ldr	r0, [sp, #128]
-	ldr	r3, [sp, #124]
-	cmp	r1, #0
-	vldmia	lr, {d22, d23}
-	add	lr, sp, #8
-	ldr	r7, [sp, #52]
-	vld1.64	{d16, d17}, [r2]
-	add	r2, sp, #248
-	vld1.64	{d18, d19}, [r5]
-	vldmia	lr, {d26, d27}
-	vst1.8	{d16, d17}, [r0]
-	vst1.8	{d18, d19}, [r9]
-	bne	23b
-30:
-	add	sp, sp, #504
-	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
-	add	sp, sp, #4
-	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
-31:
-	mov	r1, #19
-	udf	#0
-32:
-	mov	r1, #19
-	udf	#0
 	.p2align	3
-33:
+23:
+	.byte	0
+	.byte	1
+	.byte	10
+	.byte	11
+	.byte	4
+	.byte	5
+	.byte	6
+	.byte	15
+	.p2align	3
+24:
 	.byte	0
 	.byte	9
-	.byte	255
-	.byte	255
+	.byte	10
+	.byte	11
 	.byte	4
 	.byte	5
 	.byte	14
 	.byte	15
+	.p2align	2
+25:
+	ldr	r0, [sp, #40]
+	mov	r3, #0
+	vld1.8	{d16, d17}, [r0]
+	ldr	r0, [sp, #72]
+	vld1.8	{d20, d21}, [r0]
+	ldr	r0, [sp, #76]
+	vst1.64	{d20, d21}, [r2]
+	vst1.64	{d16, d17}, [r0]
+	ldr	r0, [sp, #44]
+	vst1.64	{d20, d21}, [r0]
+	ldr	r0, [sp, #48]
+	vst1.64	{d20, d21}, [r0]
+	mov	r0, lr
+	vld1.8	{d16, d17}, [r0]!
+	vld1.8	{d20, d21}, [r0]
+	str	r0, [sp, #120]
+	ldr	r0, [sp, #128]
+	vst1.64	{d16, d17}, [r12]
+	vst1.64	{d16, d17}, [r11]
+	vst1.64	{d16, d17}, [r0]
+	vst1.64	{d16, d17}, [r6]
+	vst1.64	{d16, d17}, [r7]
+	vst1.64	{d20, d21}, [r4]
+26:
+	add	r0, r12, r3
+	vld1.64	{d16, d17}, [r0]
+	add	r0, r6, r3
+	vand	q9, q8, q5
+	add	r3, r3, #16
+	vshr.u8	q8, q8, #4
+	cmp	r3, #64
+	vtbl.8	d20, {d22, d23}, d19
+	vtbl.8	d21, {d24, d25}, d17
+	vtbl.8	d18, {d22, d23}, d18
+	veor	d21, d21, d20
+	vtbl.8	d16, {d24, d25}, d16
+	veor	d20, d16, d18
+	vst1.64	{d20, d21}, [r0]
+	bne	26b
+	str	lr, [sp, #116]
+	add	lr, sp, #96
+	vld1.64	{d24, d25}, [r7]
+	cmp	r5, #0
+	vld1.64	{d12, d13}, [r6]
+	vstmia	lr, {d28, d29}
+	add	lr, sp, #80
+	str	r10, [sp, #112]
+	vstmia	lr, {d30, d31}
+	beq	30f
+	ldr	r10, [sp, #4]
+	mov	r0, r4
+	ldr	lr, [sp, #128]
+27:
+	vld1.8	{d20, d21}, [r10]!
+	vmov.u8	r7, d13[0]
+	str	r5, [sp, #132]
+	vmov.u8	r6, d12[0]
+	vmov.u8	r1, d21[0]
+	vmov.u8	r4, d20[0]
+	vld1.8	{d16, d17}, [r10]
+	vmov.u8	r2, d13[1]
+	vmov.u8	r5, d21[1]
+	vmov.u8	r3, d24[1]
+	vmov.8	d3[0], r7
+	vmov.u8	r7, d16[1]
+	vmov.8	d2[0], r6
+	vmov.u8	r6, d13[6]
+	vmov.8	d5[0], r1
+	vmov.u8	r1, d24[6]
+	vmov.8	d4[0], r4
+	vmov.u8	r4, d21[6]
+	vmov.8	d3[1], r2
+	vmov.8	d5[1], r5
+	vmov.u8	r2, d16[6]
+	vmov.8	d2[1], r3
+	vmov.u8	r3, d25[7]
+	vmov.u8	r5, d24[7]
+	vmov.8	d4[1], r7
+	vmov.u8	r7, d17[7]
+	vmov.8	d3[2], r6
+	vmov.u8	r6, d16[7]
+	vmov.8	d2[2], r1
+	vmov.u8	r1, d13[4]
+	vmov.8	d5[2], r4
+	vmov.u8	r4, d12[4]
+	vmov.8	d4[2], r2
+	vmov.u8	r2, d21[4]
+	vmov.8	d3[3], r3
+	vmov.u8	r3, d20[4]
+	vmov.8	d2[3], r5
+	vmov.8	d5[3], r7
+	vmov.u8	r5, d13[5]
+	vmov.8	d4[3], r6
+	vmov.u8	r6, d21[5]
+	vmov.8	d3[4], r1
+	vmov.u8	r7, d12[5]
+	vorr	d14, d25, d25
+	vmov.u8	r1, d20[5]
+	vorr	d22, d17, d17
+	vmov.8	d2[4], r4
+	vmov.u8	r4, d24[2]
+	vmov.8	d5[4], r2
+	vmov.u8	r2, d25[2]
+	vmov.8	d4[4], r3
+	vmov.u8	r3, d16[2]
+	vmov.8	d3[5], r5
+	vmov.u8	r5, d17[2]
+	vmov.8	d5[5], r6
+	vmov.u8	r6, d25[3]
+	vmov.8	d2[5], r7
+	vmov.8	d4[5], r1
+	vmov.u8	r7, d24[3]
+	vorr	d23, d12, d12
+	vmov.u8	r1, d16[3]
+	vmov.8	d3[6], r4
+	vmov.u8	r4, d17[3]
+	vorr	d15, d20, d20
+	vmov.8	d2[6], r2
+	vmov.8	d5[6], r3
+	vmov.8	d4[6], r5
+	vmov.8	d3[7], r7
+	mov	r7, #0
+	vmov.8	d5[7], r1
+	add	r1, sp, #208
+	vmov.8	d2[7], r6
+	vmov.8	d4[7], r4
+	veor	q2, q2, q1
+	vldmia	r1, {d28, d29}
+	add	r1, sp, #192
+	vand	q3, q2, q5
+	vshr.u8	q2, q2, #4
+	vtbl.8	d8, {d28, d29}, d6
+	veor	q9, q2, q3
+	vtbl.8	d9, {d26, d27}, d4
+	veor	d9, d9, d8
+	vtbl.8	d9, {d26, d27}, d9
+	vldmia	r1, {d30, d31}
+	veor	d9, d9, d18
+	add	r1, sp, #152
+	vtbl.8	d10, {d30, d31}, d9
+	vldmia	r1, {d0, d1}
+	add	r1, sp, #136
+	vtbl.8	d9, {d0, d1}, d9
+	vtbl.8	d6, {d28, d29}, d7
+	vtbl.8	d7, {d26, d27}, d5
+	veor	d7, d7, d6
+	vtbl.8	d7, {d26, d27}, d7
+	veor	d7, d7, d19
+	vtbl.8	d11, {d0, d1}, d7
+	vtbl.8	d28, {d30, d31}, d7
+	vtbl.8	d29, {d26, d27}, d19
+	veor	d29, d29, d6
+	vtbl.8	d29, {d26, d27}, d29
+	vtbl.8	d18, {d26, d27}, d18
+	veor	d19, d29, d5
+	veor	d18, d18, d8
+	vtbl.8	d18, {d26, d27}, d18
+	vldmia	r1, {d30, d31}
+	veor	d18, d18, d4
+	add	r1, sp, #176
+	vtbl.8	d29, {d30, d31}, d18
+	vtbl.8	d8, {d30, d31}, d19
+	vldr	d31, 23b
+	veor	d1, d8, d11
+	vtbl.8	d5, {d13, d14}, d31
+	veor	d0, d29, d9
+	vldr	d30, 24b
+	vtbl.8	d4, {d23, d24}, d30
+	vtbl.8	d7, {d21, d22}, d31
+	vtbl.8	d6, {d15, d16}, d30
+	vldmia	r1, {d30, d31}
+	vtbl.8	d18, {d30, d31}, d18
+	vtbl.8	d19, {d30, d31}, d19
+	veor	d31, d19, d28
+	vst1.64	{d2, d3}, [r0]
+	veor	d30, d18, d10
+	ldr	r0, [sp, #168]
+	veor	q9, q0, q15
+	vst1.64	{d2, d3}, [r12]
+	vst1.64	{d30, d31}, [r0]
+	ldr	r0, [sp, #172]
+	vst1.64	{d2, d3}, [r11]
+	vst1.64	{d30, d31}, [r0]
+	add	r0, r9, #16
+	vst1.64	{d2, d3}, [lr]
+	vst1.64	{d0, d1}, [r9]
+	vst1.64	{d18, d19}, [r0]
+28:
+	add	r1, r9, r7
+	vld1.64	{d18, d19}, [r1]
+	add	r1, r8, r7
+	vld1.8	{d28, d29}, [r1]
+	add	r1, r12, r7
+	add	r7, r7, #16
+	vtbl.8	d31, {d18, d19}, d29
+	cmp	r7, #64
+	vtbl.8	d30, {d18, d19}, d28
+	vst1.64	{d30, d31}, [r1]
+	bne	28b
+	veor	q14, q10, q3
+	veor	q9, q6, q2
+	veor	q8, q14, q8
+	veor	q10, q9, q12
+	vmov.i8	q5, #0xf
+	veor	q12, q8, q10
+	vmov.u8	r1, d25[0]
+	vmov.u8	r2, d24[0]
+	vmov.u8	r3, d25[1]
+	vmov.u8	r4, d24[1]
+	vmov.u8	r5, d25[6]
+	vmov.u8	r6, d24[6]
+	vmov.u8	r7, d25[7]
+	vmov.u8	r11, d24[7]
+	vmov.u8	r0, d24[5]
+	vmov.u8	lr, d24[3]
+	vmov.8	d23[0], r1
+	vmov.u8	r1, d21[0]
+	vmov.8	d22[0], r2
+	vmov.8	d23[1], r3
+	vmov.8	d22[1], r4
+	vmov.u8	r2, d20[0]
+	vmov.8	d23[2], r5
+	vmov.u8	r3, d25[4]
+	vmov.u8	r5, d21[1]
+	vmov.8	d22[2], r6
+	vmov.u8	r4, d24[4]
+	vmov.u8	r6, d20[1]
+	vmov.8	d23[3], r7
+	vmov.u8	r7, d25[5]
+	vmov.8	d22[3], r11
+	vmov.8	d17[0], r1
+	vmov.u8	r1, d21[6]
+	vmov.u8	r11, d20[5]
+	vmov.8	d16[0], r2
+	vmov.u8	r2, d20[6]
+	vmov.8	d23[4], r3
+	vmov.8	d17[1], r5
+	vmov.u8	r3, d24[2]
+	vmov.u8	r5, d21[7]
+	vmov.8	d22[4], r4
+	vmov.8	d16[1], r6
+	vmov.u8	r4, d25[2]
+	vmov.u8	r6, d20[7]
+	vmov.8	d23[5], r7
+	vmov.8	d17[2], r1
+	vmov.u8	r1, d21[4]
+	vmov.8	d22[5], r0
+	vmov.u8	r0, d25[3]
+	vmov.8	d16[2], r2
+	vmov.u8	r2, d20[4]
+	vmov.u8	r7, d21[5]
+	vmov.8	d23[6], r3
+	add	r3, sp, #192
+	vmov.8	d17[3], r5
+	vmov.8	d22[6], r4
+	vmov.8	d16[3], r6
+	vmov.8	d23[7], lr
+	add	lr, sp, #208
+	vmov.8	d17[4], r1
+	vmov.u8	r1, d20[2]
+	vmov.8	d22[7], r0
+	vand	d18, d23, d11
+	vmov.u8	r0, d21[2]
+	vand	d24, d22, d10
+	vmov.8	d16[4], r2
+	vshr.u8	q1, q11, #4
+	vand	q11, q11, q5
+	add	r2, r12, #16
+	vmov.8	d17[5], r7
+	mov	r7, #0
+	veor	q2, q1, q11
+	vmov.8	d16[5], r11
+	vtbl.8	d19, {d26, d27}, d3
+	vldmia	lr, {d28, d29}
+	vtbl.8	d18, {d28, d29}, d18
+	vtbl.8	d25, {d26, d27}, d2
+	veor	d19, d19, d18
+	vtbl.8	d22, {d28, d29}, d24
+	vmov.8	d17[6], r1
+	veor	d25, d25, d22
+	vmov.u8	r1, d20[3]
+	vmov.8	d16[6], r0
+	vmov.u8	r0, d21[3]
+	vtbl.8	d23, {d26, d27}, d5
+	vtbl.8	d24, {d26, d27}, d4
+	veor	d18, d23, d18
+	vtbl.8	d19, {d26, d27}, d19
+	veor	d22, d24, d22
+	vtbl.8	d28, {d26, d27}, d25
+	veor	d19, d19, d5
+	vtbl.8	d18, {d26, d27}, d18
+	veor	d28, d28, d4
+	vtbl.8	d29, {d26, d27}, d22
+	ldr	lr, [sp, #128]
+	veor	d18, d18, d3
+	vldmia	r3, {d6, d7}
+	add	r3, sp, #152
+	veor	d29, d29, d2
+	vld1.64	{d22, d23}, [r2]
+	vld1.64	{d24, d25}, [r12]
+	vld1.64	{d20, d21}, [lr]
+	vtbl.8	d30, {d6, d7}, d19
+	vldmia	r3, {d0, d1}
+	add	r3, sp, #136
+	vmov.8	d17[7], r1
+	vtbl.8	d19, {d0, d1}, d19
+	vtbl.8	d31, {d0, d1}, d28
+	vldmia	r3, {d2, d3}
+	vmov.8	d16[7], r0
+	add	r0, sp, #176
+	vtbl.8	d0, {d2, d3}, d18
+	vtbl.8	d1, {d2, d3}, d29
+	vtbl.8	d28, {d6, d7}, d28
+	ldr	r11, [sp, #124]
+	vldmia	r0, {d4, d5}
+	vld1.64	{d2, d3}, [r11]
+	vtbl.8	d29, {d4, d5}, d29
+	vtbl.8	d18, {d4, d5}, d18
+	ldr	r0, [sp, #168]
+	veor	d5, d18, d30
+	vst1.64	{d16, d17}, [r12]
+	veor	d4, d29, d28
+	veor	d19, d0, d19
+	vst1.64	{d16, d17}, [r2]
+	veor	d18, d1, d31
+	vst1.64	{d4, d5}, [r0]
+	ldr	r0, [sp, #172]
+	vst1.64	{d16, d17}, [r11]
+	vst1.64	{d16, d17}, [lr]
+	veor	q8, q9, q2
+	vst1.64	{d4, d5}, [r0]
+	add	r0, r9, #16
+	vst1.64	{d18, d19}, [r9]
+	vst1.64	{d16, d17}, [r0]
+29:
+	add	r0, r9, r7
+	vld1.64	{d16, d17}, [r0]
+	add	r0, r8, r7
+	vld1.8	{d18, d19}, [r0]
+	add	r0, r12, r7
+	add	r7, r7, #16
+	vtbl.8	d29, {d16, d17}, d19
+	cmp	r7, #64
+	vtbl.8	d28, {d16, d17}, d18
+	vst1.64	{d28, d29}, [r0]
+	bne	29b
+	vld1.64	{d16, d17}, [r11]
+	veor	q10, q10, q1
+	add	r10, r10, #16
+	mov	r0, r2
+	vld1.64	{d28, d29}, [lr]
+	veor	q10, q10, q12
+	veor	q8, q14, q8
+	vld1.64	{d30, d31}, [r12]
+	veor	q6, q10, q11
+	veor	q8, q8, q15
+	ldr	r5, [sp, #132]
+	vld1.64	{d18, d19}, [r2]
+	veor	q12, q8, q9
+	subs	r5, r5, #32
+	bne	27b
+	b	31f
+30:
+	mov	r0, r4
+31:
+	mov	lr, r0
+	ldr	r0, [sp, #120]
+	vorr	d14, d25, d25
+	vldr	d17, 36f
+	add	r0, r0, #16
+	str	r0, [sp, #132]
+	ldr	r0, [sp, #60]
+	vorr	d23, d12, d12
+	ldr	r10, [sp, #112]
+	vmov.u8	r6, d13[1]
+	vld1.8	{d30, d31}, [r0]
+	sub	r10, r10, #32
+	ldr	r0, [sp, #68]
+	vldr	d18, 37f
+	vld1.8	{d6, d7}, [r0]
+	vorr	d8, d31, d31
+	vtbl.8	d1, {d13, d14}, d17
+	vorr	d29, d6, d6
+	vtbl.8	d0, {d23, d24}, d18
+	vtbl.8	d3, {d7, d8}, d17
+	veor	q8, q12, q6
+	vmov.u8	r0, d13[0]
+	veor	q8, q8, q0
+	vtbl.8	d2, {d29, d30}, d18
+	veor	q9, q15, q3
+	vmov.u8	r1, d7[0]
+	veor	q9, q9, q1
+	vmov.u8	r5, d7[1]
+	veor	q8, q9, q8
+	vldr	d18, 38f
+	vmov.u8	r2, d17[0]
+	vmov.u8	r7, d16[0]
+	vmov.u8	r4, d17[1]
+	vmov.u8	r3, d16[1]
+	vmov.8	d22[0], r0
+	vmov.u8	r0, d13[6]
+	vmov.8	d4[0], r1
+	vmov.u8	r1, d7[6]
+	vmov.8	d22[1], r6
+	vmov.8	d4[1], r5
+	vmov.u8	r6, d25[7]
+	vmov.u8	r5, d31[7]
+	vmov.8	d21[0], r2
+	vmov.u8	r2, d17[6]
+	vmov.8	d20[0], r7
+	vmov.u8	r7, d16[6]
+	vmov.8	d21[1], r4
+	vmov.u8	r4, d17[7]
+	vmov.8	d20[1], r3
+	vmov.u8	r3, d16[7]
+	vmov.8	d22[2], r0
+	vmov.8	d4[2], r1
+	vmov.u8	r0, d13[4]
+	vmov.u8	r1, d7[4]
+	vmov.8	d22[3], r6
+	vmov.8	d4[3], r5
+	vmov.u8	r6, d13[5]
+	vmov.u8	r5, d7[5]
+	vmov.8	d21[2], r2
+	vmov.u8	r2, d17[4]
+	vmov.8	d20[2], r7
+	vmov.u8	r7, d16[4]
+	vmov.8	d21[3], r4
+	vmov.u8	r4, d17[5]
+	vmov.8	d20[3], r3
+	vmov.u8	r3, d16[5]
+	vmov.8	d22[4], r0
+	vmov.8	d4[4], r1
+	vmov.u8	r0, d24[2]
+	vmov.u8	r1, d30[2]
+	vmov.8	d22[5], r6
+	vmov.8	d4[5], r5
+	vmov.u8	r6, d24[3]
+	vmov.i8	d23, #0xf
+	vmov.u8	r5, d30[3]
+	vmov.8	d21[4], r2
+	vmov.u8	r2, d16[2]
+	vmov.8	d20[4], r7
+	vmov.u8	r7, d17[2]
+	vmov.8	d21[5], r4
+	vmov.u8	r4, d16[3]
+	vmov.8	d20[5], r3
+	vmov.u8	r3, d17[3]
+	veor	d17, d3, d1
+	vmov.8	d22[6], r0
+	veor	d16, d2, d0
+	add	r0, sp, #208
+	vmov.8	d4[6], r1
+	add	r1, sp, #352
+	vtbl.8	d18, {d16, d17}, d18
+	vmov.8	d22[7], r6
+	vmov.8	d4[7], r5
+	veor	d19, d4, d22
+	vmov.8	d21[6], r2
+	add	r2, sp, #224
+	vand	d22, d19, d23
+	vmov.8	d20[6], r7
+	vshr.u8	q8, q9, #4
+	vand	d23, d18, d23
+	mov	r7, #0
+	vtbl.8	d28, {d26, d27}, d17
+	vand	q9, q9, q5
+	vmov.8	d21[7], r4
+	mov	r4, lr
+	vldmia	r0, {d0, d1}
+	add	r0, sp, #192
+	vmov.8	d20[7], r3
+	vand	d24, d21, d11
+	vtbl.8	d29, {d0, d1}, d22
+	vtbl.8	d30, {d0, d1}, d23
+	veor	q11, q8, q9
+	vand	d18, d20, d10
+	vtbl.8	d19, {d0, d1}, d24
+	vand	q12, q10, q5
+	vshr.u8	q10, q10, #4
+	vtbl.8	d18, {d0, d1}, d18
+	veor	d28, d28, d29
+	veor	q12, q10, q12
+	vtbl.8	d31, {d26, d27}, d23
+	vtbl.8	d0, {d26, d27}, d16
+	veor	d29, d31, d29
+	vtbl.8	d1, {d26, d27}, d22
+	veor	d31, d0, d30
+	vtbl.8	d2, {d26, d27}, d21
+	veor	d30, d1, d30
+	vtbl.8	d28, {d26, d27}, d28
+	veor	d1, d2, d19
+	vtbl.8	d29, {d26, d27}, d29
+	veor	d28, d28, d23
+	vtbl.8	d0, {d26, d27}, d25
+	veor	d29, d29, d17
+	vtbl.8	d31, {d26, d27}, d31
+	veor	d19, d0, d19
+	vtbl.8	d30, {d26, d27}, d30
+	veor	d22, d31, d22
+	vtbl.8	d2, {d26, d27}, d20
+	veor	d16, d30, d16
+	vtbl.8	d0, {d26, d27}, d1
+	veor	d1, d2, d18
+	vtbl.8	d19, {d26, d27}, d19
+	vtbl.8	d2, {d26, d27}, d24
+	veor	d19, d19, d21
+	veor	d18, d2, d18
+	vtbl.8	d1, {d26, d27}, d1
+	vtbl.8	d18, {d26, d27}, d18
+	veor	d24, d1, d24
+	vldmia	r0, {d2, d3}
+	add	r0, sp, #176
+	veor	d18, d18, d20
+	vtbl.8	d28, {d2, d3}, d28
+	vldmia	r0, {d4, d5}
+	vtbl.8	d23, {d4, d5}, d29
+	vtbl.8	d17, {d2, d3}, d22
+	veor	d21, d23, d28
+	veor	d22, d0, d25
+	vtbl.8	d16, {d4, d5}, d16
+	veor	d20, d16, d17
+	vldr	d28, 40f
+	vtbl.8	d22, {d2, d3}, d22
+	vtbl.8	d19, {d4, d5}, d19
+	vtbl.8	d16, {d2, d3}, d24
+	vtbl.8	d17, {d4, d5}, d18
+	veor	d19, d19, d22
+	vtbl.8	d25, {d20, d21}, d28
+	veor	d18, d17, d16
+	vldr	d23, 39f
+	vtbl.8	d24, {d20, d21}, d23
+	ldr	r0, [sp, #128]
+	vst1.64	{d12, d13}, [r11]
+	vst1.64	{d12, d13}, [r0]
+	add	r0, sp, #96
+	vtbl.8	d17, {d18, d19}, d28
+	vst1.64	{d24, d25}, [r12]
+	vtbl.8	d16, {d18, d19}, d23
+	ldr	r3, [sp, #64]
+	vldmia	r0, {d28, d29}
+	add	r0, sp, #80
+	vldmia	r0, {d30, d31}
+	vst1.64	{d24, d25}, [r1]
+	vst1.64	{d24, d25}, [r3]
+	vst1.64	{d16, d17}, [lr]
+32:
+	add	r0, r12, r7
+	vld1.64	{d16, d17}, [r0]
+	add	r0, r2, r7
+	vld1.64	{d18, d19}, [r0]
+	add	r0, r1, r7
+	veor	q8, q9, q8
+	add	r7, r7, #16
+	cmp	r7, #64
+	vand	q9, q8, q5
+	vshr.u8	q8, q8, #4
+	vtbl.8	d20, {d28, d29}, d19
+	vtbl.8	d21, {d30, d31}, d17
+	vtbl.8	d18, {d28, d29}, d18
+	veor	d21, d21, d20
+	vtbl.8	d16, {d30, d31}, d16
+	veor	d20, d16, d18
+	vst1.64	{d20, d21}, [r0]
+	bne	32b
+	ldr	r0, [sp, #116]
+	add	r6, sp, #288
+	vld1.64	{d16, d17}, [r1]
+	cmp	r10, #0
+	vst1.8	{d16, d17}, [r0]
+	ldr	r0, [sp, #120]
+	vld1.64	{d18, d19}, [r3]
+	vst1.8	{d18, d19}, [r0]
+	add	r0, sp, #24
+	vldmia	r0, {d22, d23}
+	add	r0, sp, #8
+	ldr	lr, [sp, #132]
+	ldr	r5, [sp, #56]
+	ldr	r7, [sp, #52]
+	vldmia	r0, {d24, d25}
+	bne	25b
+33:
+	add	sp, sp, #544
+	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
+	add	sp, sp, #4
+	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
 34:
+	mov	r1, #19
+	udf	#0
+35:
+	mov	r1, #19
+	udf	#0
+	.p2align	3
+36:
+	.byte	0
+	.byte	1
+	.byte	10
+	.byte	11
+	.byte	4
+	.byte	5
+	.byte	6
+	.byte	15
+37:
+	.byte	0
+	.byte	9
+	.byte	10
+	.byte	11
+	.byte	4
+	.byte	5
+	.byte	14
+	.byte	15
+38:
 	.byte	0
 	.byte	1
 	.byte	6
@@ -858,7 +931,7 @@
 	.byte	5
 	.byte	10
 	.byte	11
-35:
+39:
 	.byte	0
 	.byte	5
 	.byte	10
@@ -867,7 +940,7 @@
 	.byte	9
 	.byte	14
 	.byte	3
-36:
+40:
 	.byte	8
 	.byte	13
 	.byte	2
@@ -876,9 +949,9 @@
 	.byte	1
 	.byte	6
 	.byte	11
-37:
-	.long	38f-(2b+8)
+41:
+	.long	42f-(2b+8)
 	.p2align	4
-38:
+42:
 	.ascii	"\000\005\n\017\004\t\016\003\b\r\002\007\f\001\006\013\005\n\017\000\t\016\003\004\r\002\007\b\001\006\013\f\n\017\000\005\016\003\004\t\002\007\b\r\006\013\f\001\017\000\005\n\003\004\t\016\007\b\r\002\013\f\001\006"
 	.p2align	2
