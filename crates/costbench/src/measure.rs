@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use cpu_time::ProcessTime;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use memmap2::MmapMut;
+use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 /// How long to measure each case.
@@ -130,6 +131,8 @@ impl Runner {
     fn time(&mut self, buffer: &mut [u8]) -> Result<(Duration, Duration)> {
         let data = &mut buffer[..self.case.bytes];
         self.subject.reset(data);
+        // Otherwise the first case of each size would pay for bringing the data into the cache.
+        black_box(data.iter().step_by(64).fold(0, |sum, byte| sum ^ byte));
         let (cpu, wall) = (ProcessTime::now(), Instant::now());
         self.subject.run(data, self.calls_per_sample)?;
         Ok((wall.elapsed(), cpu.elapsed()))

@@ -27,6 +27,7 @@ use crate::{Decrypt, Encrypt, Error, Padding};
 /// # Ok::<(), blockciphers::Error>(())
 /// ```
 #[derive(Clone)]
+#[repr(C)]
 pub struct Cbc<C: Encrypt> {
     pub(super) cipher: C,
     previous: Register<C::Buffer>,

@@ -23,11 +23,12 @@ use crate::{Encrypt, Error};
 /// assert_eq!(&data, b"any length");
 /// ```
 #[derive(Clone)]
+#[repr(C)]
 pub struct Cfb<C: Encrypt> {
     pub(super) cipher: C,
+    unused: usize,
     /// Ciphertext, and then `unused` bytes of keystream.
     feedback: Register<C::Buffer>,
-    unused: usize,
 }
 
 impl<C: Encrypt> Cfb<C> {

@@ -24,13 +24,14 @@ use crate::{Encrypt, Error};
 /// assert_eq!(&data[17..], b"middle");
 /// ```
 #[derive(Clone)]
+#[repr(C)]
 pub struct Ctr<C: Encrypt> {
-    pub(super) cipher: C,
     start: C::Buffer,
-    counter: Register<C::Buffer>,
-    keystream: Register<C::Buffer>,
     /// How many bytes at the end of `keystream` are still to be used.
     unused: usize,
+    pub(super) cipher: C,
+    counter: Register<C::Buffer>,
+    keystream: Register<C::Buffer>,
 }
 
 impl<C: Encrypt> Ctr<C> {
@@ -56,7 +57,7 @@ impl<C: Encrypt> Ctr<C> {
         Self {
             cipher,
             start,
-            counter: Register(start),
+            counter: Register::new(counter),
             keystream: Register(C::Buffer::ZERO),
             unused: 0,
         }

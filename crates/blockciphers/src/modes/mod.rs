@@ -53,7 +53,8 @@ fn with_scratch(block_len: usize, data: &mut [u8], mut work: impl FnMut(&mut [u8
 }
 
 /// A block of a mode's state, wiped on drop. The alignment keeps a move from copying it in pieces,
-/// which would stall the kernel's first load.
+/// which would stall the kernel's first load. So would sharing bytes with an error in a `Result`,
+/// which is why the modes are `repr(C)` with their registers last.
 #[derive(Clone)]
 #[repr(align(16))]
 struct Register<B: ByteArray>(B);

@@ -22,11 +22,12 @@ use crate::{Encrypt, Error};
 /// assert_eq!(&data, b"any length");
 /// ```
 #[derive(Clone)]
+#[repr(C)]
 pub struct Ofb<C: Encrypt> {
     pub(super) cipher: C,
-    keystream: Register<C::Buffer>,
     /// How many bytes at the end of `keystream` are still to be used.
     unused: usize,
+    keystream: Register<C::Buffer>,
 }
 
 impl<C: Encrypt> Ofb<C> {

@@ -26,12 +26,17 @@ impl<I: Aes, const MODE: u8> Kernel<I> for Serial<'_, MODE> {
         let feedback = loop {
             let ([mixed], input) = (keys.mix([state]), isa.load(block));
             let fed_back = if MODE == CFB { input } else { zero };
-            let feedback = keys.finish(mixed, fed_back);
+            let next = blocks.next();
+            // The last round also starts the next block, so no XOR lengthens the chain of rounds.
+            let start = keys.begin(match &next {
+                Some(next) if MODE == CBC => isa.load(*next),
+                _ => fed_back,
+            });
+            state = keys.finish(mixed, start);
+            let feedback = state ^ (start ^ fed_back);
             (if MODE == OFB { feedback ^ input } else { feedback }).store(block);
-            let Some(next) = blocks.next() else { break feedback };
-            // A second last round starts the next block, so no XOR lengthens the chain of rounds.
-            let fed_in = if MODE == CBC { isa.load(next) } else { fed_back };
-            (state, block) = (keys.finish(mixed, keys.begin(fed_in)), next);
+            let Some(next) = next else { break feedback };
+            block = next;
         };
         feedback.store(self.0);
     }

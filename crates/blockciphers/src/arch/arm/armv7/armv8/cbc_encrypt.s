@@ -65,59 +65,60 @@
 	bne	4b
 5:
 	vld1.8	{d18, d19}, [r6]
-	add	r0, r6, #64
+	add	r0, r6, #48
 	add	lr, r6, #128
 	add	r3, r10, #16
 	aese.8	q9, q8
-	vld1.8	{d24, d25}, [r0]
-	add	r0, r6, #80
+	vld1.8	{d2, d3}, [r9]
 	aesmc.8	q8, q9
-	vld1.8	{d20, d21}, [r9]
 	cmp	r3, r11
-	vld1.8	{d26, d27}, [r0]
-	add	r0, r6, #96
-	aese.8	q8, q10
-	vld1.8	{d28, d29}, [r0]
-	add	r0, r6, #112
+	aese.8	q8, q1
+	vld1.8	{d20, d21}, [r12]
 	aesmc.8	q8, q8
-	vld1.8	{d22, d23}, [r12]
-	vld1.8	{d30, d31}, [r0]
-	add	r0, r6, #48
+	aese.8	q8, q10
+	vld1.8	{d22, d23}, [r0]
+	aesmc.8	q8, q8
+	add	r0, r6, #64
 	aese.8	q8, q11
-	vld1.8	{d20, d21}, [r0]
+	vld1.8	{d24, d25}, [r0]
 	aesmc.8	q8, q8
-	aese.8	q8, q10
-	vld1.8	{d0, d1}, [lr]
-	aesmc.8	q8, q8
+	add	r0, r6, #80
 	aese.8	q8, q12
-	vld1.8	{d2, d3}, [r4]
+	vld1.8	{d26, d27}, [r0]
 	aesmc.8	q8, q8
+	add	r0, r6, #96
 	aese.8	q8, q13
-	vld1.8	{d18, d19}, [r2]
+	vld1.8	{d28, d29}, [r0]
 	aesmc.8	q8, q8
+	add	r0, r6, #112
 	aese.8	q8, q14
+	vld1.8	{d30, d31}, [r0]
 	aesmc.8	q8, q8
 	aese.8	q8, q15
+	vld1.8	{d0, d1}, [lr]
 	aesmc.8	q8, q8
 	aese.8	q8, q0
 	aesmc.8	q8, q8
-	aese.8	q1, q8
-	veor	q9, q9, q1
-	vst1.8	{d18, d19}, [r10]
 	beq	6f
 	vld1.8	{d18, d19}, [r4]
-	mov	r10, r3
+	vld1.8	{d20, d21}, [r2]
 	aese.8	q8, q9
-	vld1.8	{d20, d21}, [r3]
-	veor	q8, q8, q10
-	vld1.8	{d18, d19}, [r2]
-	veor	q8, q8, q9
+	veor	q9, q10, q8
+	vld1.8	{d16, d17}, [r3]
+	veor	q8, q9, q8
+	vst1.8	{d18, d19}, [r10]
+	mov	r10, r3
 	cmp	r5, #4
 	bne	3b
 	b	2b
 6:
+	vld1.8	{d18, d19}, [r4]
+	vld1.8	{d20, d21}, [r2]
+	aese.8	q8, q9
+	veor	q8, q10, q8
 	ldr	r0, [sp]
-	vst1.8	{d18, d19}, [r0]
+	vst1.8	{d16, d17}, [r10]
+	vst1.8	{d16, d17}, [r0]
 7:
 	add	sp, sp, #12
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}

@@ -3,120 +3,117 @@
 	sub	sp, sp, #12
 	cmp	r2, #175
 	bls	8f
-	ldr	r7, [sp, #48]
-	cmp	r7, #16
+	mov	lr, r1
+	ldr	r1, [sp, #48]
+	cmp	r1, #16
 	blo	7f
-	sub	r6, r2, #32
+	ldr	r7, [r0]
+	bic	r0, r1, #15
+	sub	r1, r2, #32
 	mov	r10, r3
-	ldr	r3, [r0]
-	bic	r0, r7, #15
-	mvn	r7, #8
-	add	r5, r7, r6, lsr #4
-	add	r12, r1, #16
-	add	r2, r1, r2
-	add	r4, r1, r6
-	add	r6, r1, r5, lsl #4
-	mvn	r7, #16
-	and	r8, r7, r5, lsl #4
-	str	r3, [sp]
-	add	r11, r10, r0
-	vld1.8	{d16, d17}, [r3]
-	add	r3, r12, #32
-	sub	r2, r2, #16
-	add	r7, r1, r8
-	str	r3, [sp, #8]
-	add	r3, r12, #16
+	add	r0, r3, r0
+	mvn	r3, #8
+	add	r5, r3, r1, lsr #4
+	add	r4, lr, r1
+	add	r1, lr, r2
+	add	r12, lr, #16
+	sub	r2, r1, #16
+	mvn	r1, #16
+	and	r8, r1, r5, lsl #4
+	add	r1, r12, #32
+	add	r6, lr, r5, lsl #4
+	str	r1, [sp, #8]
+	add	r1, r12, #16
+	str	r1, [sp, #4]
+	str	r7, [sp]
+	add	r11, r6, #48
+	vld1.8	{d16, d17}, [r7]
+	add	r7, lr, r8
 	add	r12, r6, #32
 	add	r9, r6, #16
-	str	r3, [sp, #4]
-	cmp	r5, #4
-	bne	3f
+	add	r1, r10, #16
+	b	4f
 2:
-	ldr	r3, [sp, #4]
-	vld1.8	{d18, d19}, [r1]
-	vld1.8	{d20, d21}, [r3]
+	ldr	r1, [sp, #4]
+	vld1.8	{d18, d19}, [lr]
+	vld1.8	{d20, d21}, [r1]
 	aese.8	q8, q9
 	aesmc.8	q8, q8
-	ldr	r3, [sp, #8]
-	vld1.8	{d22, d23}, [r3]
-	add	r3, r1, #16
-	vld1.8	{d24, d25}, [r3]
+	ldr	r1, [sp, #8]
+	vld1.8	{d22, d23}, [r1]
+	add	r1, lr, #16
+	vld1.8	{d24, d25}, [r1]
 	aese.8	q8, q12
 	aesmc.8	q8, q8
 	aese.8	q8, q10
 	aesmc.8	q8, q8
 	aese.8	q8, q11
 	aesmc.8	q8, q8
-	b	5f
 3:
-	cmp	r8, #0
-	beq	5f
-	mov	r3, r1
-4:
-	vld1.8	{d18, d19}, [r3]!
-	aese.8	q9, q8
-	vld1.8	{d20, d21}, [r3]!
-	aesmc.8	q8, q9
-	cmp	r3, r7
-	aese.8	q8, q10
-	aesmc.8	q8, q8
-	bne	4b
-5:
 	vld1.8	{d18, d19}, [r6]
-	add	r0, r6, #64
-	add	lr, r6, #128
-	add	r3, r10, #16
+	add	r1, r6, #64
+	cmp	r10, r0
 	aese.8	q9, q8
-	vld1.8	{d24, d25}, [r0]
-	add	r0, r6, #80
-	aesmc.8	q8, q9
 	vld1.8	{d20, d21}, [r9]
-	cmp	r3, r11
-	vld1.8	{d26, d27}, [r0]
-	add	r0, r6, #96
+	aesmc.8	q8, q9
 	aese.8	q8, q10
-	vld1.8	{d28, d29}, [r0]
-	add	r0, r6, #112
-	aesmc.8	q8, q8
 	vld1.8	{d22, d23}, [r12]
-	vld1.8	{d30, d31}, [r0]
-	add	r0, r6, #48
+	aesmc.8	q8, q8
 	aese.8	q8, q11
-	vld1.8	{d20, d21}, [r0]
+	vld1.8	{d20, d21}, [r11]
 	aesmc.8	q8, q8
 	aese.8	q8, q10
-	vld1.8	{d0, d1}, [lr]
+	vld1.8	{d24, d25}, [r1]
 	aesmc.8	q8, q8
+	add	r1, r6, #80
 	aese.8	q8, q12
+	vld1.8	{d26, d27}, [r1]
+	aesmc.8	q8, q8
+	add	r1, r6, #96
+	aese.8	q8, q13
+	vld1.8	{d28, d29}, [r1]
+	aesmc.8	q8, q8
+	add	r1, r6, #112
+	aese.8	q8, q14
+	vld1.8	{d30, d31}, [r1]
+	aesmc.8	q8, q8
+	add	r1, r6, #128
+	aese.8	q8, q15
+	vld1.8	{d0, d1}, [r1]
+	aesmc.8	q8, q8
+	mov	r1, r10
+	aese.8	q8, q0
 	vld1.8	{d2, d3}, [r4]
 	aesmc.8	q8, q8
-	aese.8	q8, q13
-	vld1.8	{d18, d19}, [r2]
-	aesmc.8	q8, q8
-	aese.8	q8, q14
-	aesmc.8	q8, q8
-	aese.8	q8, q15
-	aesmc.8	q8, q8
-	aese.8	q8, q0
-	aesmc.8	q8, q8
-	aese.8	q1, q8
-	veor	q10, q1, q9
-	vld1.8	{d18, d19}, [r10]
-	veor	q10, q10, q9
-	vst1.8	{d20, d21}, [r10]
-	beq	6f
-	vld1.8	{d20, d21}, [r4]
-	mov	r10, r3
-	vld1.8	{d22, d23}, [r2]
-	aese.8	q8, q10
-	veor	q8, q8, q11
+	addne	r1, r1, #16
+	vld1.8	{d18, d19}, [r3]
+	aese.8	q8, q1
 	veor	q8, q8, q9
+	vld1.8	{d18, d19}, [r2]
+	veor	q8, q8, q9
+	vst1.8	{d16, d17}, [r3]
+	beq	6f
+4:
+	mov	r3, r10
+	mov	r10, r1
 	cmp	r5, #4
-	bne	3b
-	b	2b
+	beq	2b
+	cmp	r8, #0
+	beq	3b
+	mov	r1, lr
+5:
+	vld1.8	{d18, d19}, [r1]!
+	aese.8	q9, q8
+	vld1.8	{d20, d21}, [r1]!
+	aesmc.8	q8, q9
+	cmp	r1, r7
+	aese.8	q8, q10
+	aesmc.8	q8, q8
+	bne	5b
+	b	3b
 6:
 	ldr	r0, [sp]
-	vst1.8	{d20, d21}, [r0]
+	vst1.8	{d16, d17}, [r0]
 7:
 	add	sp, sp, #12
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
