@@ -63,7 +63,9 @@ impl<C: Encrypt> Xts<C> {
     #[inline]
     pub fn encrypt_sector(&self, sector: u128, data: &mut [u8]) -> Result<(), Error> {
         check_sector_len(data.len())?;
-        encrypt(self.data_cipher.forward(), &mut self.tweak(sector), data);
+        let mut tweak = whole_block(sector);
+        self.tweak_cipher.forward().blocks(&mut tweak);
+        encrypt(self.data_cipher.forward(), &mut tweak, data);
         Ok(())
     }
 
@@ -78,13 +80,6 @@ impl<C: Encrypt> Xts<C> {
         numbered(first, sector_len, data)?
             .try_for_each(|(sector, data)| self.encrypt_sector(sector, data))
     }
-
-    #[inline]
-    fn tweak(&self, sector: u128) -> [u8; 16] {
-        let mut tweak = whole_block(sector);
-        self.tweak_cipher.forward().blocks(&mut tweak);
-        tweak
-    }
 }
 
 impl<C: Decrypt> Xts<C> {
@@ -92,7 +87,9 @@ impl<C: Decrypt> Xts<C> {
     #[inline]
     pub fn decrypt_sector(&self, sector: u128, data: &mut [u8]) -> Result<(), Error> {
         check_sector_len(data.len())?;
-        decrypt(self.data_cipher.inverse(), &mut self.tweak(sector), data);
+        let mut tweak = whole_block(sector);
+        self.tweak_cipher.forward().blocks(&mut tweak);
+        decrypt(self.data_cipher.inverse(), &mut tweak, data);
         Ok(())
     }
 

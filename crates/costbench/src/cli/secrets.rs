@@ -1,9 +1,9 @@
 //! Passwords, tokens and key files.
 
 use super::{parse, usage};
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use std::fs::File;
-use std::io::{Read, Write};
+use std::io::{ErrorKind, Read, Write};
 use std::path::Path;
 use zeroize::Zeroizing;
 
@@ -36,9 +36,10 @@ pub fn read_password(path: &Path) -> Result<Zeroizing<String>> {
 
 pub fn ask_password(twice: bool) -> Result<Zeroizing<String>> {
     let ask = |prompt| {
-        let answer = rpassword::prompt_password(prompt).map(Zeroizing::new);
-        answer
-            .map_err(|_| usage("cannot ask for a password without a terminal; use --password-file"))
+        rpassword::prompt_password(prompt).map(Zeroizing::new).map_err(|error| match error.kind() {
+            ErrorKind::Interrupted | ErrorKind::UnexpectedEof => anyhow!("no password was given"),
+            _ => usage("cannot ask for a password without a terminal; use --password-file"),
+        })
     };
     let password = ask("Password: ")?;
     ensure!(!twice || password == ask("Again: ")?, "the two passwords differ");
