@@ -152,7 +152,8 @@ unsafe extern "system" fn Java_blockciphers_BlockCipher_paddedLength(
 }
 
 /// Works in place on `capacity` bytes at `offset` in `array`, or at the address `offset` if that is
-/// null. `parameters` is the IV and then the associated data, and is never the same array.
+/// null. `parameters` is the IV and then the associated data, and is never the same array. If it
+/// is null too, they lie just before that address.
 #[unsafe(no_mangle)]
 unsafe extern "system" fn Java_blockciphers_BlockCipher_apply(
     env: *mut JNIEnv,
@@ -167,27 +168,10 @@ unsafe extern "system" fn Java_blockciphers_BlockCipher_apply(
     len: jint,
     capacity: jint,
 ) -> jint {
-    let (mut short, pinned_parameters, pinned_data);
+    let (pinned_data, pinned_parameters);
     // SAFETY: by the module's contract, the context and both ranges are live and apart. Nothing
     // calls the JVM while an array is pinned.
     unsafe {
-        // One copy takes one trip into the JVM, where pinning takes two.
-        let parameters = if parameters_len <= 64 {
-            short = [0; 64];
-            if parameters_len > 0 {
-                call!(env.GetByteArrayRegion(
-                    parameters,
-                    0,
-                    parameters_len,
-                    short.as_mut_ptr().cast()
-                ));
-            }
-            &short[..parameters_len as usize]
-        } else {
-            pinned_parameters = Pinned::new(env, parameters, JNI_ABORT);
-            let Some(pinned) = &pinned_parameters else { return NO_MEMORY };
-            slice::from_raw_parts(pinned.start, parameters_len as usize)
-        };
         let start = if array.is_null() {
             ptr::with_exposed_provenance_mut(offset as usize)
         } else {
@@ -195,6 +179,14 @@ unsafe extern "system" fn Java_blockciphers_BlockCipher_apply(
             let Some(pinned) = &pinned_data else { return NO_MEMORY };
             pinned.start.add(offset as usize)
         };
+        let parameters = if parameters.is_null() {
+            start.sub(parameters_len as usize)
+        } else {
+            pinned_parameters = Pinned::new(env, parameters, JNI_ABORT);
+            let Some(pinned) = &pinned_parameters else { return NO_MEMORY };
+            pinned.start
+        };
+        let parameters = slice::from_raw_parts(parameters, parameters_len as usize);
         let buffer = if capacity == 0 {
             &mut []
         } else {

@@ -33,7 +33,7 @@ import org.bouncycastle.crypto.params.ParametersWithIV;
 import org.junit.Test;
 
 public class BlockCipherTest {
-  private static final int[] LENGTHS = {0, 1, 16, 33, 1500, 70_000};
+  private static final int[] LENGTHS = {0, 1, 16, 33, 240, 241, 496, 497, 1500, 70_000};
   private final Random random = new Random(1);
 
   private byte[] bytes(int length) {
@@ -124,16 +124,20 @@ public class BlockCipherTest {
   @Test(timeout = 60_000)
   public void closingWhileOtherThreadsWorkNeverGivesAWrongResult() throws Exception {
     byte[] iv = bytes(16);
-    byte[] plain = bytes(4096);
     var threads = Executors.newFixedThreadPool(4);
     for (int trial = 0; trial < 50; trial++) {
       var cipher = new BlockCipher("seed", "ctr", "none", iv);
-      byte[] expected = cipher.encrypt(iv, plain);
+      // Short messages compete for the scratch buffer.
+      int length = trial % 2 == 0 ? 4096 : 100;
       var started = new CountDownLatch(4);
       Callable<Void> work =
           () -> {
-            for (started.countDown(); ; ) {
-              assertArrayEquals(expected, cipher.encrypt(iv, plain));
+            for (int call = 0; ; call++) {
+              byte[] plain = bytes(length);
+              assertArrayEquals(plain, cipher.decrypt(iv, cipher.encrypt(iv, plain)));
+              if (call == 100) {
+                started.countDown();
+              }
             }
           };
       var workers = Stream.generate(() -> threads.submit(work)).limit(4).toList();

@@ -80,10 +80,8 @@ impl<C: Decrypt> Cbc<C> {
 
     /// Ends the message: decrypts in place, and returns what is left without the padding.
     pub fn decrypt_padded(mut self, data: &mut [u8], padding: Padding) -> Result<&mut [u8], Error> {
-        let before_last = data.rchunks_exact(self.cipher.block_len()).nth(1);
-        let mask = before_last.unwrap_or(self.previous.0.as_ref());
-        let len = ecb::unpadded_len(&self.cipher, data, mask, padding)?;
-        self.decrypt(data).map(|()| &mut data[..len])
+        let (body, len) = ecb::unpad(&self.cipher, data, Some(self.previous.0.as_ref()), padding)?;
+        self.decrypt(body).map(|()| &mut data[..len])
     }
 }
 

@@ -1,7 +1,7 @@
 //! Electronic codebook.
 
 use super::Register;
-use crate::bytes::check_whole_blocks;
+use crate::bytes::{check_whole_blocks, xor};
 use crate::{Decrypt, Encrypt, Error, Padding};
 
 /// Each block on its own. **Equal blocks show through**, so use it only to build other modes or to
@@ -61,25 +61,32 @@ impl<C: Decrypt> Ecb<C> {
         data: &'a mut [u8],
         padding: Padding,
     ) -> Result<&'a mut [u8], Error> {
-        let len = unpadded_len(&self.cipher, data, &[], padding)?;
-        self.decrypt(data).map(|()| &mut data[..len])
+        let (body, len) = unpad(&self.cipher, data, None, padding)?;
+        self.decrypt(body).map(|()| &mut data[..len])
     }
 }
 
-/// Decrypts a copy of the last block, XORed with `mask`, so that bad padding leaves `data` whole.
-pub(super) fn unpadded_len<C: Decrypt>(
+/// Decrypts the last block alone, chained to the one before if there is an `iv`, so that bad padding
+/// leaves `data` whole. Returns the blocks still to be decrypted, and the message's length.
+pub(super) fn unpad<'a, C: Decrypt>(
     cipher: &C,
-    data: &[u8],
-    mask: &[u8],
+    data: &'a mut [u8],
+    iv: Option<&[u8]>,
     padding: Padding,
-) -> Result<usize, Error> {
-    check_whole_blocks(data.len(), cipher.block_len())?;
-    let Some(last) = data.rchunks_exact(cipher.block_len()).next() else {
-        return padding.filler_len(&[]);
-    };
+) -> Result<(&'a mut [u8], usize), Error> {
+    let (len, block_len) = (data.len(), cipher.block_len());
+    check_whole_blocks(len, block_len)?;
+    if len == 0 || padding == Padding::None {
+        return padding.filler_len(&[]).map(|_| (data, len));
+    }
+    let (body, last) = data.split_at_mut(len - block_len);
     let mut copy = Register::<C::Buffer>::new(last);
     let block = copy.block(cipher);
     cipher.inverse().blocks(block);
-    crate::bytes::xor(block, mask);
-    Ok(data.len() - padding.filler_len(block)?)
+    if let Some(iv) = iv {
+        xor(block, body.rchunks_exact(block_len).next().unwrap_or(iv));
+    }
+    let filler_len = padding.filler_len(block)?;
+    last.copy_from_slice(block);
+    Ok((body, len - filler_len))
 }

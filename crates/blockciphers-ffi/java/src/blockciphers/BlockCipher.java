@@ -41,6 +41,8 @@ public final class BlockCipher implements AutoCloseable {
   private static final int AUTHENTICATION = 16;
   private static final int NO_MEMORY = Integer.MIN_VALUE;
 
+  private static final int SCRATCH_LENGTH = 512;
+  private static final byte[] EMPTY = {};
   private static final int CLOSED = Integer.MIN_VALUE;
   private static final AtomicIntegerFieldUpdater<BlockCipher> STATE =
       AtomicIntegerFieldUpdater.newUpdater(BlockCipher.class, "state");
@@ -50,6 +52,11 @@ public final class BlockCipher implements AutoCloseable {
 
   private final long context = address(memory);
   private final boolean preservesLength;
+
+  /** For short messages, since copying them costs less than pinning their arrays. */
+  private final ByteBuffer scratch = ByteBuffer.allocateDirect(SCRATCH_LENGTH);
+
+  private final long scratchAddress = address(scratch);
 
   /** The calls in progress, plus CLOSED. Updating it after a call also keeps this reachable. */
   private volatile int state;
@@ -117,9 +124,8 @@ public final class BlockCipher implements AutoCloseable {
   public byte[] encrypt(byte[] iv, byte[] associatedData, byte[] plaintext)
       throws GeneralSecurityException {
     int length = plaintext.length;
-    byte[] data = Arrays.copyOf(plaintext, preservesLength ? length : ciphertextLength(length));
-    run(true, iv, associatedData, data, 0, length, data.length);
-    return data;
+    int capacity = preservesLength ? length : ciphertextLength(length);
+    return run(true, iv, associatedData, plaintext, capacity);
   }
 
   /**
@@ -139,14 +145,7 @@ public final class BlockCipher implements AutoCloseable {
   /** Returns the plaintext. {@code associatedData} may be null. */
   public byte[] decrypt(byte[] iv, byte[] associatedData, byte[] ciphertext)
       throws GeneralSecurityException {
-    byte[] data = ciphertext.clone();
-    int length = run(false, iv, associatedData, data, 0, data.length, data.length);
-    if (length == data.length) {
-      return data;
-    }
-    byte[] plaintext = Arrays.copyOf(data, length);
-    Arrays.fill(data, (byte) 0);
-    return plaintext;
+    return run(false, iv, associatedData, ciphertext, ciphertext.length);
   }
 
   /** As for encryption. {@code output} needs as much room as {@code input} takes. */
@@ -170,7 +169,8 @@ public final class BlockCipher implements AutoCloseable {
     }
   }
 
-  private void enter() {
+  /** Returns whether no other call was in progress. Only such a call may use the scratch. */
+  private boolean enter() {
     int before;
     do {
       before = state;
@@ -178,6 +178,7 @@ public final class BlockCipher implements AutoCloseable {
         throw new IllegalStateException("the cipher is closed");
       }
     } while (!STATE.compareAndSet(this, before, before + 1));
+    return before == 0;
   }
 
   private void leave() {
@@ -188,8 +189,40 @@ public final class BlockCipher implements AutoCloseable {
 
   private void erase() {
     wipe(context);
+    scratch.clear();
+    scratch.put(new byte[SCRATCH_LENGTH]);
     // Keeps this, and so the memory, reachable until the wipe has returned.
     state = CLOSED;
+  }
+
+  private byte[] run(boolean encrypt, byte[] iv, byte[] aad, byte[] input, int capacity)
+      throws GeneralSecurityException {
+    int ivLength = iv == null ? 0 : iv.length;
+    byte[] both = parameters(iv, aad);
+    int start = both.length;
+    boolean alone = enter();
+    try {
+      if (alone && capacity <= SCRATCH_LENGTH - start) {
+        scratch.clear();
+        scratch.put(both).put(input);
+        long at = scratchAddress + start;
+        int size = apply(context, encrypt, null, ivLength, start, null, at, input.length, capacity);
+        byte[] output = new byte[check(size)];
+        scratch.position(start);
+        scratch.get(output);
+        return output;
+      }
+      byte[] data = Arrays.copyOf(input, capacity);
+      int size = apply(context, encrypt, both, ivLength, start, data, 0, input.length, capacity);
+      if (check(size) == capacity) {
+        return data;
+      }
+      byte[] output = Arrays.copyOf(data, size);
+      Arrays.fill(data, (byte) 0);
+      return output;
+    } finally {
+      leave();
+    }
   }
 
   private int run(
@@ -205,33 +238,29 @@ public final class BlockCipher implements AutoCloseable {
     if (output.limit() - start < capacity) {
       throw new ShortBufferException("the output needs room for " + capacity + " bytes");
     }
-    // The output could be a view of these, and the copy below would then change them.
-    byte[] ownIv = iv == null ? null : iv.clone();
-    byte[] ownAad = aad == null ? null : aad.clone();
-    int length = input.remaining();
-    output.duplicate().put(input.duplicate());
-    boolean direct = output.isDirect();
-    long offset = start + (direct ? address(output) : output.arrayOffset());
-    byte[] array = direct ? null : output.array();
-    int written = run(encrypt, ownIv, ownAad, array, offset, length, capacity);
-    input.position(input.limit());
-    output.position(start + written);
-    return written;
-  }
-
-  private int run(
-      boolean encrypt, byte[] iv, byte[] aad, byte[] array, long offset, int length, int capacity)
-      throws GeneralSecurityException {
     int ivLength = iv == null ? 0 : iv.length;
-    byte[] both = aad == null ? iv : iv == null ? aad : concatenate(iv, aad);
-    int bothLength = both == null ? 0 : both.length;
+    // The output could be a view of these, and the copy below would then change them.
+    byte[] both = parameters(iv, aad).clone();
+    int length = input.remaining();
+    boolean direct = output.isDirect();
+    long at = start + (direct ? address(output) : output.arrayOffset());
+    byte[] array = direct ? null : output.array();
     enter();
     try {
-      return check(
-          apply(context, encrypt, both, ivLength, bothLength, array, offset, length, capacity));
+      output.duplicate().put(input.duplicate());
+      int size = apply(context, encrypt, both, ivLength, both.length, array, at, length, capacity);
+      output.position(start + check(size));
+      input.position(input.limit());
+      return size;
     } finally {
       leave();
     }
+  }
+
+  /** Returns the IV and then the associated data. */
+  private static byte[] parameters(byte[] iv, byte[] aad) {
+    byte[] first = iv == null ? EMPTY : iv;
+    return aad == null ? first : concatenate(first, aad);
   }
 
   private static byte[] concatenate(byte[] first, byte[] second) {
