@@ -103,6 +103,13 @@ fn truncation_reordering_and_trailing_bytes_are_refused() {
 }
 
 #[test]
+fn a_segment_is_bound_to_more_than_the_low_byte_of_its_index() {
+    let (mut file, full) = (encrypt("aes-256", &secret(), &message(257 * SEGMENT)), SEGMENT + 16);
+    file.copy_within(HEADER..HEADER + full, HEADER + 256 * full);
+    assert!(matches!(decrypt(&file, &secret()), Err(Error::DamagedSegment(256))));
+}
+
+#[test]
 fn the_whole_password_and_the_token_both_count() {
     let both = |password: &str, byte| Secret::password_and_token(password, &[byte; 64]).unwrap();
     let long = "é".repeat(200);
@@ -126,10 +133,12 @@ fn a_forged_header_cannot_ask_for_absurd_resources() {
         file[112..HEADER].copy_from_slice(&checksum[..16]);
         file
     };
-    for (offset, value) in
-        [32, 36, 40, 44].into_iter().flat_map(|offset| [(offset, 0), (offset, u32::MAX)])
+    for (offset, least, most) in [(32, 1024, 16 << 20), (36, 8, 2 << 20), (40, 1, 16), (44, 1, 16)]
     {
-        assert!(matches!(Decryptor::new(&forge(offset, value)[..]), Err(Error::OutOfRange { .. })));
+        for value in [0, least - 1, most + 1, u32::MAX] {
+            let file = forge(offset, value);
+            assert!(matches!(Decryptor::new(&file[..]), Err(Error::OutOfRange { .. })));
+        }
     }
     assert!(matches!(decrypt(&forge(32, 2048), &secret()), Err(Error::WrongKey)));
 }

@@ -243,3 +243,18 @@ impl Record {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn speed_is_compared_byte_for_byte() {
+        let taking = |bytes, ns| {
+            let case =
+                Case::new(crate::case::cipher("seed"), blockciphers::Mode::Ctr, Op::Encrypt, bytes);
+            Measurement::new(&case, "table", vec![ns; 3], &[]).unwrap()
+        };
+        assert_eq!(taking(300, 5.0).speed_over(&taking(100, 10.0)), Estimate::exact(6.0));
+    }
+}

@@ -318,6 +318,8 @@ mod tests {
         let longest = (1 << 36) - 32;
         assert_eq!(check_lengths(12, 0, longest, 16), Ok(()));
         assert!(matches!(check_lengths(12, 0, longest + 1, 16), Err(Error::TooLong { .. })));
+        assert_eq!(check_lengths(12, 1, (1 << 25) - 1, 8), Ok(()));
+        assert!(matches!(check_lengths(12, 1, 1 << 25, 8), Err(Error::TooLong { .. })));
         assert!(matches!(check_lengths(12, 1 << 61, 0, 16), Err(Error::TooLong { .. })));
     }
 }

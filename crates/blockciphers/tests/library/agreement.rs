@@ -112,6 +112,22 @@ fn a_counter_carries_at_every_position_of_a_batch() {
 }
 
 #[test]
+fn a_carry_between_calls_and_a_distant_seek_reach_the_right_counter() {
+    let cipher = blockciphers::Aes128::new(&[1; 16]);
+    let stream = |counter: u128| Ctr::new(&cipher, &counter.to_be_bytes());
+    let next_block = |mut stream: Ctr<_>| {
+        let mut block = [0; 16];
+        stream.apply_keystream(&mut block);
+        block
+    };
+    let (mut carried, mut distant) = (stream((1 << 32) - 3), stream(7));
+    carried.apply_keystream(&mut [0; 3 * 16]);
+    assert_eq!(next_block(carried), next_block(stream(1 << 32)));
+    distant.seek(u64::MAX - 15);
+    assert_eq!(next_block(distant), next_block(stream((1 << 60) + 6)));
+}
+
+#[test]
 fn many_sectors_equal_one_at_a_time() {
     let xts = Xts::<blockciphers::Aes128>::from_key(&noise(5, 32)).unwrap();
     for sector_len in [16, 37, 512] {

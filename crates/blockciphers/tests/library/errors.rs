@@ -29,6 +29,8 @@ fn xts_refuses_equal_keys_and_odd_sectors() {
     assert_eq!(Xts::<Aes128>::from_key(&[7; 32]).unwrap_err(), Error::EqualKeys);
     let table = Aes128::with_backend(&[7; 16], Backend::Table).unwrap();
     assert_eq!(Xts::new(table, Aes128::new(&[7; 16])).unwrap_err(), Error::EqualKeys);
+    let differing_last: [u8; 64] = std::array::from_fn(|i| u8::from(i == 63));
+    assert!(Xts::<Aes256>::from_key(&differing_last).is_ok());
     let xts = Xts::<Aes128>::from_key(&counting::<32>()).unwrap();
     assert_eq!(
         xts.encrypt_sector(0, &mut [0; 15]),

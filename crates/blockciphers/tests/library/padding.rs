@@ -44,6 +44,8 @@ fn counts_must_fit_the_block() {
         );
     }
     assert_eq!(unpad(Padding::Pkcs7, [16; 16]), Ok(0));
+    let all_but_first = std::array::from_fn(|i| if i == 0 { 0 } else { 16 });
+    assert_eq!(unpad(Padding::Pkcs7, all_but_first), Err(Error::BadPadding));
     assert_eq!(unpad(Padding::Zero, [0; 16]), Ok(0));
 }
 

@@ -5,7 +5,7 @@ use aes::cipher::{
     BlockCipherDecrypt, BlockCipherEncrypt, BlockModeDecrypt, BlockModeEncrypt, KeyInit, KeyIvInit,
     StreamCipher,
     array::Array,
-    consts::{U12, U20},
+    consts::{U12, U16, U20},
 };
 use aes_gcm::{AesGcm, aead::Aead};
 use blockciphers::{
@@ -44,6 +44,18 @@ fn check_modes<C: KeyInit + BlockCipherEncrypt + BlockCipherDecrypt>(
     assert_eq!(data, message);
 }
 
+/// Under the zero key, this nonce hashes to a first counter of 2³² − 32.
+#[test]
+fn the_gcm_counter_wraps_without_a_carry() {
+    let nonce = 0x40cb_be70_0d54_ec60_b3a9_b67a_280f_5ee2_u128.to_be_bytes();
+    let theirs = AesGcm::<aes::Aes128, U16>::new(&[0; 16].into());
+    for len in [31 * 16 + 5, 40 * 16 + 5, 100 * 16 + 5] {
+        let message = noise(1, len);
+        let sealed = theirs.encrypt(&nonce.into(), &message[..]).unwrap();
+        expect("aes-128", Mode::Gcm, &[0; 16], &nonce, &message, &sealed);
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(12))]
 
@@ -71,13 +83,16 @@ proptest! {
         prop_assert_eq!(&theirs, &mixed);
         expect("aes-128", Mode::Ctr, &key, &iv, &message, &theirs);
 
-        let theirs = Cmac::<aes::Aes128>::new(&key.into()).chain_update(&message).finalize().into_bytes();
-        prop_assert!(theirs == Cmac::<Aes128>::new(&key.into()).chain_update(&message).finalize().into_bytes());
+        let theirs = Cmac::<aes::Aes128>::new(&key.into()).chain_update(&message).finalize();
+        let mixed = Cmac::<Aes128>::new(&key.into()).chain_update(&message).finalize();
+        prop_assert!(theirs.into_bytes() == mixed.into_bytes());
 
         let nonce = noise(2, 20);
-        let sealed = AesGcm::<Seed, U12>::new(&key.into()).encrypt(nonce[..12].try_into()?, &message[..]).unwrap();
+        let mixed = AesGcm::<Seed, U12>::new(&key.into());
+        let sealed = mixed.encrypt(nonce[..12].try_into()?, &message[..]).unwrap();
         expect("seed", Mode::Gcm, &key, &nonce[..12], &message, &sealed);
-        let sealed = AesGcm::<aes::Aes128, U20>::new(&key.into()).encrypt(nonce[..].try_into()?, &message[..]).unwrap();
+        let theirs = AesGcm::<aes::Aes128, U20>::new(&key.into());
+        let sealed = theirs.encrypt(nonce[..].try_into()?, &message[..]).unwrap();
         expect("aes-128", Mode::Gcm, &key, &nonce, &message, &sealed);
     }
 

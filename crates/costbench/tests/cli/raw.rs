@@ -49,11 +49,11 @@ fn a_failure_writes_no_plaintext_and_no_file() {
     let sealed = folder.bytes(&format!("raw encrypt {flags} --aad 01"), &message(400_000));
     let output = folder.pipe(&format!("raw decrypt {flags} --aad 02"), &sealed);
     assert_eq!((output.status.code(), output.stdout.len()), (Some(1), 0));
-    folder.write("in", message(200_015));
+    folder.write("in", message(400_015));
     folder.says(
         &format!("raw decrypt --cipher seed --mode cbc {KEYS} -i in -o out"),
         1,
-        "200015 bytes are not a whole",
+        "400015 bytes are not a whole",
     );
     folder.says(
         &format!("raw encrypt --cipher seed --mode cbc {KEYS} -i in -o ./in"),
