@@ -136,16 +136,16 @@ fn apply_with_carries(cipher: Forward, counter: &mut [u8], mut data: &mut [u8]) 
         && before_carry <= data.len()
     {
         let (blocks, rest) = data.split_at_mut(before_carry);
-        apply_32_bit(cipher, counter, blocks);
+        apply_32_bit(&cipher, counter, blocks);
         add(&mut counter[..len - 4], 1);
         data = rest;
     }
-    apply_32_bit(cipher, counter, data);
+    apply_32_bit(&cipher, counter, data);
 }
 
 /// CTR on whole blocks, where only the last 32 bits count. The counter may be secret.
 #[inline(always)]
-pub(super) fn apply_32_bit(cipher: Forward, counter: &mut [u8], data: &mut [u8]) {
+pub(super) fn apply_32_bit(cipher: &Forward, counter: &mut [u8], data: &mut [u8]) {
     match (cipher.fused(), counter.first_chunk_mut()) {
         (Some(hardware), Some(counter)) => hardware.run(fused::Ctr(counter), cipher.keys, data),
         _ => apply_buffered(cipher, counter, data),
@@ -153,7 +153,7 @@ pub(super) fn apply_32_bit(cipher: Forward, counter: &mut [u8], data: &mut [u8])
 }
 
 #[inline(never)]
-fn apply_buffered(cipher: Forward, counter: &mut [u8], data: &mut [u8]) {
+fn apply_buffered(cipher: &Forward, counter: &mut [u8], data: &mut [u8]) {
     with_scratch(counter.len(), data, |chunk, keystream| {
         count(counter, keystream);
         cipher.blocks(keystream);

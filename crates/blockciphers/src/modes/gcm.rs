@@ -254,7 +254,7 @@ impl Key<'_> {
     #[inline(always)]
     fn count(&self, counter: &mut [u8; 16], blocks: &mut [u8]) {
         if !blocks.is_empty() {
-            ctr::apply_32_bit(self.cipher, counter, blocks);
+            ctr::apply_32_bit(&self.cipher, counter, blocks);
         }
     }
 

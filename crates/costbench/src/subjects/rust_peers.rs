@@ -94,6 +94,10 @@ where
 }
 
 fn adiantum(Inputs { case, key, iv }: &Inputs) -> Option<Calls> {
+    // The crate panics on anything longer.
+    if case.bytes > 4096 + 16 {
+        return None;
+    }
     let expand = adiantum::Cipher::<chacha20::XChaCha12, aes::Aes256>::new_from_slice;
     let (cipher, tweak) = (expand(key).ok()?, iv.clone());
     Some(match case.op {

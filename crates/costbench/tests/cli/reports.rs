@@ -49,6 +49,14 @@ fn run_measures_every_combination_and_checks_every_peer() {
 }
 
 #[test]
+fn a_peer_is_left_out_where_it_would_panic() {
+    let line = "run --cipher aes-256 --mode adiantum --size 4112,4113 --samples 1 --peers";
+    let record = Folder::new().json(line);
+    let longer = record["measurements"].as_array().unwrap().iter().filter(|m| m["bytes"] == 4113);
+    assert_eq!(longer.count(), 1);
+}
+
+#[test]
 fn peak_memory_belongs_to_each_case() {
     let record = Folder::new().json("run --size 32MiB,16 --samples 1");
     let [large, small] =
