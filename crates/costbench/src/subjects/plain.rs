@@ -100,27 +100,37 @@ fn add(block: &mut Block, other: &Block) {
     *block = from_fn(|i| block[i] ^ other[i]);
 }
 
-fn mix_columns(block: &mut Block, mix: impl Fn(Column) -> Column) {
-    block.as_chunks_mut().0.iter_mut().for_each(|column| *column = mix(*column));
+fn xor(a: Column, b: Column) -> Column {
+    from_fn(|i| a[i] ^ b[i])
 }
 
-/// SubBytes and ShiftRows, where row `r` moves `step * r` columns.
-fn substitute_and_shift(block: &mut Block, sbox: &[u8; 256], step: usize) {
-    *block = from_fn(|i| sbox[usize::from(block[(i + 4 * step * i) % 16])]);
+/// SubBytes and ShiftRows, where row `r` moves `step * r` columns, and then `finish` on each column
+/// and its key. A pass over the state for each step would hide the mixing behind memory stalls.
+#[inline(always)]
+fn round(
+    blocks: &mut [Block],
+    key: &Block,
+    (sbox, step): (&[u8; 256], usize),
+    finish: impl Fn(Column, Column) -> Column,
+) {
+    for block in blocks {
+        let before = *block;
+        for start in [0, 4, 8, 12] {
+            let column =
+                from_fn(|row| sbox[usize::from(before[(start + row + 4 * step * row) % 16])]);
+            let finished = finish(column, from_fn(|row| key[start + row]));
+            (0..4).for_each(|row| block[start + row] = finished[row]);
+        }
+    }
 }
 
 fn encrypt(blocks: &mut [Block], keys: &[Block], sboxes: &Sboxes, mix: impl Fn(Column) -> Column) {
-    for (round, key) in keys.iter().enumerate() {
-        for block in &mut *blocks {
-            if round > 0 {
-                substitute_and_shift(block, &sboxes.forward, 1);
-            }
-            if round > 0 && round + 1 < keys.len() {
-                mix_columns(block, &mix);
-            }
-            add(block, key);
-        }
+    let [first, inner @ .., last] = keys else { return };
+    blocks.iter_mut().for_each(|block| add(block, first));
+    for key in inner {
+        round(blocks, key, (&sboxes.forward, 1), |column, key| xor(mix(column), key));
     }
+    round(blocks, last, (&sboxes.forward, 1), xor);
 }
 
 fn decrypt(
@@ -129,17 +139,12 @@ fn decrypt(
     sboxes: &Sboxes,
     unmix: impl Fn(Column) -> Column,
 ) {
-    for (round, key) in keys.iter().enumerate().rev() {
-        for block in &mut *blocks {
-            add(block, key);
-            if round > 0 && round + 1 < keys.len() {
-                mix_columns(block, &unmix);
-            }
-            if round > 0 {
-                substitute_and_shift(block, &sboxes.inverse, 3);
-            }
-        }
+    let [first, inner @ .., last] = keys else { return };
+    blocks.iter_mut().for_each(|block| add(block, last));
+    for key in inner.iter().rev() {
+        round(blocks, key, (&sboxes.inverse, 3), |column, key| unmix(xor(column, key)));
     }
+    round(blocks, first, (&sboxes.inverse, 3), xor);
 }
 
 fn bytewise(

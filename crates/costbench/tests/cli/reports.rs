@@ -76,6 +76,29 @@ fn a_paper_gets_two_verdicts_for_each_claim_and_renders_again() {
     assert_eq!(claims[4]["verdict"], "not measurable here");
 }
 
+/// Measuring checks each version's output first, and fails if it is wrong.
+#[test]
+fn the_papers_bytewise_versions_are_correct() {
+    use blockciphers::{CipherInfo, Mode};
+    use costbench::{Case, Effort, Op};
+    let versions = [
+        ("aes-128", "plain-computed"),
+        ("aes-192", "plain-log-tables"),
+        ("aes-256", "plain-xtime"),
+        ("aes-128", "plain-run-time-sbox"),
+        ("aes-128", "plain-in-flight"),
+        ("aes-128", "plain-threads"),
+        ("bmc-aes-128", "plain-binary"),
+    ];
+    for ((cipher, version), op) in
+        versions.into_iter().flat_map(|version| [(version, Op::Encrypt), (version, Op::Decrypt)])
+    {
+        let case = Case::new(CipherInfo::from_name(cipher).unwrap(), Mode::Ecb, op, 19 * 16);
+        let measured = costbench::measure("test", &[case.by(version)], Effort::samples(1));
+        assert_eq!(measured.unwrap().len(), 1, "{version}");
+    }
+}
+
 #[test]
 fn a_stored_record_renders_in_every_format() {
     let folder = Folder::new();
