@@ -11,7 +11,8 @@ pub fn header(sh: &Shell, check: bool) -> Result<()> {
     let source = |path| sh.current_dir().join(CRATE).join(path);
     let config =
         cbindgen::Config::from_file(source("cbindgen.toml")).map_err(anyhow::Error::msg)?;
-    let names = cmd!(sh, "cargo run --quiet --locked --package probes --bin names").read()?;
+    let names =
+        cmd!(sh, "cargo run --quiet --locked --release --package probes --bin names").read()?;
     let builder =
         cbindgen::Builder::new().with_config(config).with_after_include(format!("\n{names}"));
     let mut text = Vec::new();
