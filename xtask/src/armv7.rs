@@ -142,12 +142,17 @@ fn standalone(body: &str, listing: &str) -> Result<String> {
     ))
 }
 
-/// Whether the code after `start` reaches a trap without reading memory through a pointer.
+/// Whether the code after `start` goes straight to a trap, without reading memory through a pointer.
 fn only_traps(body: &str, start: &str) -> bool {
     for line in body.split_once(start).map_or("", |(_, after)| after).lines().map(str::trim) {
         match line.split_once('\t') {
             Some(("udf", _)) => return true,
             Some(("b", label)) => return only_traps(body, &format!("{label}:\n")),
+            Some(("pop" | "bx", _)) => return false,
+            // A conditional branch or return can lead anywhere.
+            Some((_, operands)) if operands.starts_with(".LBB") || operands.contains("pc}") => {
+                return false;
+            }
             Some((_, operands))
                 if operands.contains('[')
                     && !operands.contains("[sp")
