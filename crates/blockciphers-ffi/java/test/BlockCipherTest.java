@@ -132,9 +132,13 @@ public class BlockCipherTest {
       var started = new CountDownLatch(4);
       Callable<Void> work =
           () -> {
+            byte[] plain = bytes(length);
+            byte[] expected;
+            try (var own = new BlockCipher("seed", "ctr", "none", iv)) {
+              expected = own.encrypt(iv, plain);
+            }
             for (int call = 0; ; call++) {
-              byte[] plain = bytes(length);
-              assertArrayEquals(plain, cipher.decrypt(iv, cipher.encrypt(iv, plain)));
+              assertArrayEquals(expected, cipher.encrypt(iv, plain));
               if (call == 100) {
                 started.countDown();
               }
