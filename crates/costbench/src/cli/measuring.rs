@@ -34,7 +34,7 @@ impl Report {
 }
 
 /// Opens the outputs first, so that a long run cannot end with nowhere to go.
-fn session(
+fn recording(
     device: &Device,
     console: &mut Console,
     work: impl FnOnce(&mut Record) -> Result<()>,
@@ -79,7 +79,7 @@ pub fn reproduce(
     let files = arguments.files.as_deref().map(read_folder).transpose()?.unwrap_or_default();
     let jvm = arguments.jvm.as_deref().map(Record::load).transpose()?.unwrap_or_default();
     let options = Options { full: arguments.full, files, sysfs: arguments.device.sysfs.clone() };
-    session(&arguments.device, console, |record| {
+    recording(&arguments.device, console, |record| {
         record.measurements =
             jvm.measurements.into_iter().filter(|m| m.experiment == "seed/jvm").collect();
         ensure!(
@@ -148,7 +148,7 @@ impl Selection {
 }
 
 pub fn run(Run { selection, peers, samples, device }: Run, console: &mut Console) -> Result<()> {
-    session(&device, console, |record| {
+    recording(&device, console, |record| {
         let tasks = selection.tasks(&mut record.warnings)?;
         let peers = if peers { PEERS } else { &[] };
         record.warnings.extend(
@@ -171,7 +171,7 @@ pub fn battery(
     Battery { selection, drop, time_limit, device }: Battery,
     console: &mut Console,
 ) -> Result<()> {
-    session(&device, console, |record| {
+    recording(&device, console, |record| {
         let cases: Vec<_> = selection
             .tasks(&mut record.warnings)?
             .into_iter()
@@ -190,7 +190,7 @@ pub fn battery(
 pub fn analyze(Analyze { cipher, rounds, report }: Analyze, console: &mut Console) -> Result<()> {
     let ciphers = if cipher.is_empty() { CipherInfo::all().iter().collect() } else { cipher };
     let device = Device { pin: None, record: None, sysfs: Default::default(), report };
-    session(&device, console, |record| {
+    recording(&device, console, |record| {
         record.warnings.clear();
         let progress = crate::measure::progress_bar("analyze", ciphers.len() as u64);
         for cipher in

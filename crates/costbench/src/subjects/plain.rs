@@ -97,10 +97,10 @@ fn binary_mix(a: Column) -> Column {
 }
 
 fn add(block: &mut Block, other: &Block) {
-    *block = from_fn(|i| block[i] ^ other[i]);
+    *block = xor(*block, *other);
 }
 
-fn xor(a: Column, b: Column) -> Column {
+fn xor<const N: usize>(a: [u8; N], b: [u8; N]) -> [u8; N] {
     from_fn(|i| a[i] ^ b[i])
 }
 
