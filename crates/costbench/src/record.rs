@@ -6,12 +6,15 @@ use crate::energy::Drain;
 use crate::machine::Machine;
 use crate::stats::Estimate;
 use crate::verdict::Verdict;
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 
 /// The version of the format. Adding a field that has a default does not change it.
 pub const SCHEMA: u64 = 1;
+
+/// How each line of a log starts.
+const LINE_START: &str = "{\"schema\":";
 
 /// The results of one run on one device.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -204,29 +207,48 @@ impl Record {
     /// As [`load`](Self::load), from memory.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         let text = crate::text::decode(bytes)?;
-        let mut merged: Option<Self> = None;
-        for value in serde_json::Deserializer::from_str(&text).into_iter::<serde_json::Value>() {
-            let value = value.context("it is not valid JSON")?;
-            match value.get("schema").and_then(serde_json::Value::as_u64) {
-                Some(SCHEMA) => {}
-                Some(newer) if newer > SCHEMA => {
-                    bail!("its schema {newer} needs a newer costbench")
+        let (mut records, mut torn, mut rest) = (Vec::new(), Vec::new(), text.trim_start());
+        while !rest.is_empty() {
+            let mut values = serde_json::Deserializer::from_str(rest).into_iter();
+            let end = match values.next().transpose() {
+                Ok(value) => {
+                    records.push(Self::from_value(value.unwrap_or_default())?);
+                    values.byte_offset()
                 }
-                _ => bail!("it has no \"schema\": {SCHEMA}, so costbench did not write it"),
-            }
-            let mut record: Self = serde_json::from_value(value).context("it is damaged")?;
-            let is_sound =
-                |m: &Measurement| m.samples_ns.iter().chain([&m.median_ns]).all(|&ns| ns > 0.0);
-            ensure!(
-                record.measurements.iter().all(is_sound),
-                "it is damaged: a time is not positive"
-            );
-            if let Some(earlier) = merged {
-                record.measurements.splice(..0, earlier.measurements);
-            }
-            merged = Some(record);
+                // A full disk or a crash can cut a log's line short. The other lines are good.
+                Err(error) if rest.bytes().zip(LINE_START.bytes()).all(|(a, b)| a == b) => {
+                    torn.push(error);
+                    rest[1..].find(LINE_START).map_or(rest.len(), |offset| offset + 1)
+                }
+                Err(error) => return Err(error).context("it is not valid JSON"),
+            };
+            rest = rest[end..].trim_start();
         }
-        merged.context("it is empty")
+        let Some(mut merged) = records.pop() else {
+            return torn.pop().map_or(Err(anyhow!("it is empty")), |error| {
+                Err(error).context("it is not valid JSON")
+            });
+        };
+        merged.measurements.splice(..0, records.into_iter().flat_map(|r| r.measurements));
+        if !torn.is_empty() {
+            merged
+                .warnings
+                .push(format!("Damaged lines of the log were left out: {}.", torn.len()));
+        }
+        Ok(merged)
+    }
+
+    fn from_value(value: serde_json::Value) -> Result<Self> {
+        match value.get("schema").and_then(serde_json::Value::as_u64) {
+            Some(SCHEMA) => {}
+            Some(newer) if newer > SCHEMA => bail!("its schema {newer} needs a newer costbench"),
+            _ => bail!("it has no \"schema\": {SCHEMA}, so costbench did not write it"),
+        }
+        let record: Self = serde_json::from_value(value).context("it is damaged")?;
+        let is_sound =
+            |m: &Measurement| m.samples_ns.iter().chain([&m.median_ns]).all(|&ns| ns > 0.0);
+        ensure!(record.measurements.iter().all(is_sound), "it is damaged: a time is not positive");
+        Ok(record)
     }
 
     /// Adds what only the end of a run can tell: heat, noise and interruption.
