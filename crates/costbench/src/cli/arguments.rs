@@ -66,7 +66,7 @@ pub enum Command {
     Decrypt(Files),
     /// Make a random token file that only its owner can read
     Token {
-        /// Where to write it. An existing file is never replaced
+        /// Where to write it, or - for standard output. An existing file is never replaced
         #[arg(short, long, value_name = "FILE")]
         output: PathBuf,
         /// Its length in bytes: 64, or 128 for a 1024-bit scytale key
@@ -238,7 +238,7 @@ pub struct Raw {
     /// Read this instead of standard input
     #[arg(short, long, value_name = "FILE")]
     pub input: Option<PathBuf>,
-    /// Write this instead of standard output, once the result is complete
+    /// Write this instead of standard output, once the result is complete. It replaces an existing file
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
 }

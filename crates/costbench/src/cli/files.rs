@@ -1,8 +1,12 @@
 //! `costbench encrypt` and `decrypt`.
 
 use super::arguments::{Encrypt, Files};
-use super::output::{Existing, Output, Readers, open_input, protect};
-use super::{Console, secrets, usage};
+use super::console::{Console, usage};
+use super::input::Input;
+use super::log::Log;
+use super::output::{Kind, Output};
+use super::paths::Paths;
+use super::secrets;
 use crate::document::{duration, figure};
 use crate::{Case, Measurement, Op, Record, interrupt, machine, measure};
 use anyhow::{Context, Result};
@@ -10,7 +14,6 @@ use blockciphers::Status;
 use blockciphers_file::{Decryptor, Encryptor, Error, Secret, Settings, Summary};
 use cpu_time::ProcessTime;
 use indicatif::ProgressBar;
-use std::fs::File;
 use std::io::{Read, Write};
 use std::time::Instant;
 
@@ -72,31 +75,29 @@ struct Job<'a> {
     files: &'a Files,
     output: Output,
     op: Op,
-    log: Option<File>,
+    log: Option<Log>,
     progress: ProgressBar,
 }
 
 impl<'a> Job<'a> {
     /// Finds every mistake in the paths before the user types a password.
     fn start(files: &'a Files, op: Op) -> Result<(Self, impl Read + Send + use<>)> {
-        let inputs =
-            [Some(files.file.as_path()), files.token.as_deref(), files.password_file.as_deref()];
-        protect(Some(&files.output), inputs.into_iter().chain([files.log.as_deref()]))?;
-        protect(files.log.as_deref(), inputs)?;
-        let (input, len) = open_input(Some(&files.file))?;
-        let large = len.filter(|&len| len >= LARGE_FILE);
+        Paths::default()
+            .input("the input", Some(&files.file))
+            .reads("--token", &files.token)
+            .reads("--password-file", &files.password_file)
+            .output("--output", Some(&files.output))
+            .writes("--log", &files.log)
+            .check()?;
+        interrupt::listen(false);
+        let input = Input::open(Some(&files.file))?;
+        let large = input.len().filter(|&len| len >= LARGE_FILE);
         let progress =
             large.map_or(ProgressBar::hidden(), |len| measure::progress_bar(&op.to_string(), len));
-        interrupt::listen(false);
-        let existing = if files.force { Existing::Replace } else { Existing::Refuse };
-        let output = Output::open(Some(&files.output), existing, Readers::Owner)?;
-        let mut job = Self { files, output, op, log: None, progress };
-        if let Some(path) = &files.log {
-            let log = File::options().append(true).create(true).open(path);
-            job.log = Some(log.with_context(|| format!("cannot write {}", path.display()))?);
-        }
-        let input = job.progress.wrap_read(input);
-        Ok((job, input))
+        let output = Output::open(Some(&files.output), Kind::Data { force: files.force })?;
+        let log = files.log.as_deref().map(Log::open).transpose()?;
+        let input = progress.wrap_read(input);
+        Ok((Self { files, output, op, log, progress }, input))
     }
 
     /// `deriving` is when key derivation began. Its time is reported apart.
@@ -133,11 +134,7 @@ impl<'a> Job<'a> {
             figure(cost.peak_memory_bytes.map(|bytes| bytes as f64 / 1e6)),
             duration(derivation),
         ));
-        if let Some(mut log) = self.log {
-            let record = Record { measurements: vec![cost], ..Record::new() };
-            log.write_all((serde_json::to_string(&record)? + "\n").as_bytes())
-                .context("cannot write the log")?;
-        }
-        Ok(())
+        let record = || Record { measurements: vec![cost], ..Record::new() };
+        self.log.map_or(Ok(()), |log| log.append(&record()))
     }
 }

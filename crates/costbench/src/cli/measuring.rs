@@ -1,8 +1,10 @@
 //! The commands that end in a report.
 
 use super::arguments::{Analyze, Battery, Compare, Device, Report, Reproduce, Run, Selection};
-use super::output::{Existing, Output, Readers, protect};
-use super::{Console, parse, usage};
+use super::console::{Console, usage};
+use super::output::{Kind, Output};
+use super::parse;
+use super::paths::Paths;
 use crate::case::{Case, Op};
 use crate::compare::Comparison;
 use crate::document::{Document, Table};
@@ -10,9 +12,9 @@ use crate::papers::{self, Options, Paper};
 use crate::render::{Format, render, render_document};
 use crate::subjects::{PEERS, absence};
 use crate::{Effort, Record, energy, interrupt, measure};
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use blockciphers::{Backend, CipherInfo, Mode};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 impl Report {
@@ -29,7 +31,20 @@ impl Report {
     }
 
     fn open(&self) -> Result<Output> {
-        Output::open(self.output.as_deref(), Existing::Replace, Readers::Anyone)
+        Output::open(self.output.as_deref(), Kind::Report)
+    }
+
+    fn paths(&self) -> Paths<'_> {
+        Paths::default().output("--output", self.output.as_deref())
+    }
+}
+
+impl Device {
+    fn paths(&self) -> Paths<'_> {
+        match &self.record {
+            Some(record) => self.report.paths().output("--record", Some(record)),
+            None => self.report.paths(),
+        }
     }
 }
 
@@ -39,13 +54,11 @@ fn recording(
     console: &mut Console,
     work: impl FnOnce(&mut Record) -> Result<()>,
 ) -> Result<()> {
+    device.paths().check()?;
     interrupt::listen(true);
     let output = device.report.open()?;
-    let saved = device
-        .record
-        .as_deref()
-        .map(|path| Output::open(Some(path), Existing::Replace, Readers::Anyone))
-        .transpose()?;
+    let saved =
+        device.record.as_deref().map(|path| Output::open(Some(path), Kind::Report)).transpose()?;
     if let Some(id) = device.pin {
         let cores: Vec<_> =
             core_affinity::get_core_ids().unwrap_or_default().iter().map(|core| core.id).collect();
@@ -62,9 +75,11 @@ fn recording(
         record.warnings.iter().for_each(|warning| console.say(format_args!("warning: {warning}")));
     }
     if let Some(saved) = saved {
-        saved.finish(&render(&record, Format::Json)?, console)?;
+        // Unlike the report, the record is data: a closed pipe loses it.
+        let written = saved.finish(render(&record, Format::Json)?, console);
+        written.map_err(|error| anyhow!("cannot save the record: {error:#}"))?;
     }
-    output.finish(&render(&record, format)?, console)?;
+    output.finish(render(&record, format)?, console)?;
     ensure!(!interrupt::requested(), "interrupted; the report has what was measured");
     Ok(())
 }
@@ -76,7 +91,12 @@ pub fn reproduce(
 ) -> Result<()> {
     let is_chosen =
         |paper: &&Paper| named.is_empty() || named.iter().any(|other| other.name == paper.name);
-    let files = arguments.files.as_deref().map(read_folder).transpose()?.unwrap_or_default();
+    let paths = arguments.files.as_deref().map(list_folder).transpose()?.unwrap_or_default();
+    arguments.device.paths().reads("--jvm", &arguments.jvm).reads("--files", &paths).check()?;
+    let read = |path: &PathBuf| {
+        std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))
+    };
+    let files = paths.iter().map(read).collect::<Result<_>>()?;
     let jvm = arguments.jvm.as_deref().map(Record::load).transpose()?.unwrap_or_default();
     let options = Options { full: arguments.full, files, sysfs: arguments.device.sysfs.clone() };
     recording(&arguments.device, console, |record| {
@@ -92,7 +112,7 @@ pub fn reproduce(
     })
 }
 
-fn read_folder(folder: &Path) -> Result<Vec<Vec<u8>>> {
+fn list_folder(folder: &Path) -> Result<Vec<PathBuf>> {
     let read = || -> Result<_> {
         let mut paths =
             folder.read_dir()?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
@@ -101,10 +121,7 @@ fn read_folder(folder: &Path) -> Result<Vec<Vec<u8>>> {
         let total: u64 = paths.iter().filter_map(|path| Some(path.metadata().ok()?.len())).sum();
         ensure!(total > 0, "it has no files with anything in them");
         ensure!(total <= parse::MAX_SIZE as u64, "its files take more than 1 GiB");
-        paths
-            .iter()
-            .map(|path| std::fs::read(path).with_context(|| path.display().to_string()))
-            .collect()
+        Ok(paths)
     };
     read().with_context(|| format!("cannot use the folder {}", folder.display()))
 }
@@ -203,6 +220,7 @@ pub fn analyze(Analyze { cipher, rounds, report }: Analyze, console: &mut Consol
 }
 
 pub fn list(report: &Report, console: &mut Console) -> Result<()> {
+    interrupt::listen(false);
     let mut table = Table::new("Ciphers", "Name", ["Block bytes", "Key bytes", "Rounds", "Status"]);
     let mut ciphers = Vec::new();
     for cipher in CipherInfo::all() {
@@ -226,24 +244,26 @@ pub fn list(report: &Report, console: &mut Console) -> Result<()> {
         machine.auto
     ));
     let json = serde_json::json!({ "ciphers": ciphers });
-    report.open()?.finish(&render_document(&document, &json, report.format())?, console)
+    report.open()?.finish(render_document(&document, &json, report.format())?, console)
 }
 
-pub fn report(record: &Path, report: &Report, console: &mut Console) -> Result<()> {
-    protect(report.output.as_deref(), [Some(record)])?;
-    report.open()?.finish(&render(&Record::load(record)?, report.format())?, console)
+pub fn report(record: PathBuf, report: &Report, console: &mut Console) -> Result<()> {
+    report.paths().reads("the record", [&record]).check()?;
+    interrupt::listen(false);
+    report.open()?.finish(render(&Record::load(&record)?, report.format())?, console)
 }
 
 pub fn compare(
     Compare { records, fail_slower, report }: Compare,
     console: &mut Console,
 ) -> Result<()> {
-    protect(report.output.as_deref(), records.iter().map(|path| Some(path.as_path())))?;
+    report.paths().reads("the record", &records).check()?;
+    interrupt::listen(false);
     let loaded = records.iter().map(|path| Ok((path.display().to_string(), Record::load(path)?)));
     let comparison = Comparison::new(&loaded.collect::<Result<Vec<_>>>()?);
     let written = report
         .open()?
-        .finish(&render_document(&comparison.document(), &comparison, report.format())?, console);
+        .finish(render_document(&comparison.document(), &comparison, report.format())?, console);
     // A closed pipe must not hide a regression.
     if let Some(percent) = fail_slower {
         ensure!(

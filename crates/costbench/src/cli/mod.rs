@@ -1,61 +1,24 @@
 //! The command line.
 
 mod arguments;
+mod console;
+mod draft;
 mod files;
+mod input;
+mod log;
 mod measuring;
 mod output;
 pub mod parse;
+mod paths;
 mod raw;
 mod secrets;
 
 use anyhow::Result;
 use arguments::{Arguments, Command};
-use blockciphers::{CipherInfo, Status};
 use clap::{CommandFactory, Parser};
+use console::{Console, Usage};
 use std::ffi::OsString;
 use std::io::{ErrorKind, Write};
-
-/// A wrong call, as opposed to a failure.
-#[derive(Debug)]
-struct Usage(String);
-
-impl std::fmt::Display for Usage {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Usage {}
-
-fn usage(message: impl std::fmt::Display) -> anyhow::Error {
-    Usage(format!("{message:#}")).into()
-}
-
-/// Where results and messages go.
-struct Console<'a> {
-    out: &'a mut (dyn Write + Send),
-    err: &'a mut (dyn Write + Send),
-}
-
-impl Console<'_> {
-    /// There is nowhere to report a failure to report.
-    fn say(&mut self, message: impl std::fmt::Display) {
-        let _ = writeln!(self.err, "costbench: {message}");
-    }
-
-    fn warn_about(&mut self, cipher: &CipherInfo) {
-        let name = cipher.name();
-        match cipher.status() {
-            Status::Insecure => {
-                self.say(format_args!("warning: {name} is insecure: known attacks recover its key"))
-            }
-            Status::Research => {
-                self.say(format_args!("warning: {name} is an unvetted research cipher"))
-            }
-            _ => {}
-        }
-    }
-}
 
 /// Runs a command line, whose first item is the program's name, and returns the exit status: 0 for
 /// success, 1 for a failure and 2 for a wrong call.
@@ -72,20 +35,20 @@ pub fn run(
             return if error.use_stderr() { 2 } else { 0 };
         }
     };
-    let Err(error) = dispatch(
-        arguments
-            .command
-            .unwrap_or(Command::Reproduce { papers: Vec::new(), options: arguments.reproduce }),
-        &mut console,
-    ) else {
-        return 0;
-    };
+    let command = (arguments.command)
+        .unwrap_or(Command::Reproduce { papers: Vec::new(), options: arguments.reproduce });
+    // Whoever stops reading a report has seen enough. Data that nobody took is lost.
+    let carries_data = matches!(
+        command,
+        Command::Raw(_) | Command::Encrypt(_) | Command::Decrypt(_) | Command::Token { .. }
+    );
+    let Err(error) = dispatch(command, &mut console) else { return 0 };
     let is_closed_pipe = |cause: &(dyn std::error::Error + 'static)| {
         cause
             .downcast_ref::<std::io::Error>()
             .is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
     };
-    if error.chain().any(is_closed_pipe) {
+    if !carries_data && error.chain().any(is_closed_pipe) {
         return 0;
     }
     console.say(format_args!("{error:#}"));
@@ -98,13 +61,13 @@ fn dispatch(command: Command, console: &mut Console) -> Result<()> {
         Command::Run(arguments) => measuring::run(arguments, console),
         Command::List(report) => measuring::list(&report, console),
         Command::Analyze(arguments) => measuring::analyze(arguments, console),
-        Command::Report { record, report } => measuring::report(&record, &report, console),
+        Command::Report { record, report } => measuring::report(record, &report, console),
         Command::Compare(arguments) => measuring::compare(arguments, console),
         Command::Battery(arguments) => measuring::battery(arguments, console),
         Command::Raw(arguments) => raw::run(&arguments, console),
         Command::Encrypt(arguments) => files::encrypt(&arguments, console),
         Command::Decrypt(arguments) => files::decrypt(&arguments, console),
-        Command::Token { output, size } => secrets::write_token(&output, size),
+        Command::Token { output, size } => secrets::write_token(&output, size, console),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "costbench", &mut script);

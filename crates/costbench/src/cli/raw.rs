@@ -1,13 +1,15 @@
 //! `costbench raw`: a cipher and a mode, with nothing added.
 
 use super::arguments::{Direction, Raw};
-use super::output::{Existing, Output, Readers, open_input, protect};
-use super::{Console, parse, secrets, usage};
+use super::console::{Console, usage};
+use super::input::Input;
+use super::output::{Kind, Output};
+use super::paths::Paths;
+use super::{parse, secrets};
 use crate::interrupt;
 use anyhow::{Context, Result, ensure};
 use blockciphers::{AnyCipher, AnyMode, Cbc, Cfb, Ctr, Ecb, Error, Mode, Ofb, Padding, research};
 use std::io::{Read, Write};
-use std::path::Path;
 use zeroize::Zeroizing;
 
 /// A multiple of every block size, which fits in the cache.
@@ -16,6 +18,13 @@ const MAX_PADDING: usize = 64;
 
 pub fn run(arguments: &Raw, console: &mut Console) -> Result<()> {
     let Raw { cipher, mode, backend, .. } = *arguments;
+    Paths::default()
+        .input("--input", arguments.input.as_deref())
+        .reads("--key-file", &arguments.key_file)
+        .reads("--token", &arguments.token)
+        .reads("--password-file", &arguments.password_file)
+        .output("--output", arguments.output.as_deref())
+        .check()?;
     let hex = |flag, text: &Option<String>| {
         parse::hex(text.as_deref().unwrap_or("")).map_err(|e| usage(format!("--{flag}: {e}")))
     };
@@ -38,13 +47,9 @@ pub fn run(arguments: &Raw, console: &mut Console) -> Result<()> {
     keyed.encrypt(&iv, &aad, &mut [0; 128], cipher.block_len()).map_err(wrong_call)?;
     console.warn_about(cipher);
 
-    let input_path = arguments.input.as_deref().unwrap_or(Path::new("-"));
-    let key_files =
-        [&arguments.key_file, &arguments.token, &arguments.password_file].map(Option::as_deref);
-    protect(arguments.output.as_deref(), key_files.into_iter().chain([Some(input_path)]))?;
     interrupt::listen(false);
-    let (mut input, _) = open_input(Some(input_path))?;
-    let mut output = Output::open(arguments.output.as_deref(), Existing::Replace, Readers::Owner)?;
+    let mut input = Input::open(arguments.input.as_deref())?;
+    let mut output = Output::open(arguments.output.as_deref(), Kind::Data { force: true })?;
     let encrypting = arguments.direction == Direction::Encrypt;
     if matches!(mode, Mode::Xts | Mode::Gcm | Mode::Adiantum) {
         let tag_len = if mode == Mode::Gcm { 16 } else { 0 };

@@ -1,9 +1,12 @@
 //! Passwords, tokens and key files.
 
-use super::{parse, usage};
+use super::console::{Console, usage};
+use super::output::{Kind, Output};
+use super::parse;
+use crate::interrupt;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use std::fs::File;
-use std::io::{ErrorKind, Read, Write};
+use std::io::{ErrorKind, Read};
 use std::path::Path;
 use zeroize::Zeroizing;
 
@@ -35,6 +38,7 @@ pub fn read_password(path: &Path) -> Result<Zeroizing<String>> {
 }
 
 pub fn ask_password(twice: bool) -> Result<Zeroizing<String>> {
+    interrupt::remember_terminal();
     let ask = |prompt| {
         rpassword::prompt_password(prompt).map(Zeroizing::new).map_err(|error| match error.kind() {
             ErrorKind::Interrupted | ErrorKind::UnexpectedEof => anyhow!("no password was given"),
@@ -60,17 +64,12 @@ pub fn read_key(path: &Path, len: usize) -> Result<Zeroizing<Vec<u8>>> {
     }
 }
 
-pub fn write_token(path: &Path, len: usize) -> Result<()> {
+pub fn write_token(path: &Path, len: usize, console: &mut Console) -> Result<()> {
     if len != 64 && len != 128 {
         return Err(usage("a token has 64 or 128 bytes"));
     }
     let mut token = Zeroizing::new(vec![0; len]);
     blockciphers_file::random_token(&mut token)?;
-    let mut options = File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    let context = || format!("cannot make the token {}", path.display());
-    let mut file = options.write(true).create_new(true).open(path).with_context(context)?;
-    let written = file.write_all(&token).and_then(|()| file.sync_all());
-    written.inspect_err(|_| drop(std::fs::remove_file(path))).with_context(context)
+    interrupt::listen(false);
+    Output::open(Some(path), Kind::Token)?.finish(&token, console)
 }

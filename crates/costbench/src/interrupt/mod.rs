@@ -1,35 +1,33 @@
 //! Ctrl-C: measurements stop early and keep their results; anything else stops at once, cleanly.
 
-use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+#[cfg_attr(not(unix), path = "other.rs")]
+#[cfg_attr(unix, path = "unix.rs")]
+mod system;
 
-static REQUESTED: AtomicBool = AtomicBool::new(false);
+pub use system::{remember_terminal, remove_on_exit};
+
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+
+const MESSAGE: &[u8] = b"costbench: interrupted\n";
+
 /// Inside an app, signals are the app's business.
 pub static EMBEDDED: AtomicBool = AtomicBool::new(false);
-static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+static PATIENT: AtomicBool = AtomicBool::new(false);
+static REQUESTED: AtomicBool = AtomicBool::new(false);
 
 /// With `patient`, the first signal only makes [`requested`] true.
 pub fn listen(patient: bool) {
-    if EMBEDDED.load(Relaxed) {
-        return;
+    if !EMBEDDED.load(SeqCst) {
+        PATIENT.store(patient, SeqCst);
+        system::install_handler();
     }
-    // This fails only if a handler is already set, which then stays.
-    let _ = ctrlc::set_handler(move || {
-        if !patient || REQUESTED.swap(true, Relaxed) {
-            let unfinished = unfinished_files();
-            unfinished.iter().for_each(|path| drop(std::fs::remove_file(path)));
-            eprintln!("costbench: interrupted");
-            std::process::exit(1);
-        }
-    });
 }
 
 pub fn requested() -> bool {
-    REQUESTED.load(Relaxed)
+    REQUESTED.load(SeqCst)
 }
 
-/// The temporary files to remove before exiting. Holding the guard delays the exit.
-pub fn unfinished_files() -> MutexGuard<'static, Vec<PathBuf>> {
-    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
+/// Notes a signal, and says whether it must end the process.
+fn is_fatal() -> bool {
+    REQUESTED.swap(true, SeqCst) || !PATIENT.load(SeqCst)
 }

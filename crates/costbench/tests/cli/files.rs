@@ -106,7 +106,7 @@ fn a_failure_leaves_nothing_behind() {
     let mut waiting = folder.command("encrypt - -o out --password-file password");
     let mut waiting = waiting.stdin(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
     let _open_pipe = waiting.stdin.take();
-    interrupt(&folder, &waiting, std::time::Duration::ZERO);
+    interrupt(&waiting, std::time::Duration::ZERO);
     assert_eq!(waiting.wait().unwrap().code(), Some(1));
     assert_eq!(folder.names(), ["enc", "in", "password", "wrong"]);
 }

@@ -27,7 +27,7 @@ fn list_follows_the_contract() {
     assert_eq!(list["ciphers"].as_array().unwrap().len(), 26);
     let expected = json!({
         "name": "seed", "block_bytes": 16, "key_bytes": 16, "rounds": 16, "status": "standard",
-        "backends": seed["backends"],
+        "backends": blockciphers::Backend::available().map(|b| b.name()).collect::<Vec<_>>(),
     });
     assert_eq!((seed, &seed["backends"][2]), (&expected, &json!("bitsliced")));
 }
@@ -228,7 +228,7 @@ fn ctrl_c_keeps_what_was_measured() {
     let folder = Folder::new();
     let mut child =
         folder.command("run --samples 60000 -o kept.json").stderr(Stdio::null()).spawn().unwrap();
-    interrupt(&folder, &child, Duration::from_secs(2));
+    interrupt(&child, Duration::from_secs(2));
     assert_eq!(child.wait().unwrap().code(), Some(1));
     let record = folder.json("report kept.json");
     assert!(

@@ -1,0 +1,46 @@
+//! Results, messages and wrong calls.
+
+use blockciphers::{CipherInfo, Status};
+use std::io::Write;
+
+/// A wrong call, as opposed to a failure.
+#[derive(Debug)]
+pub struct Usage(String);
+
+impl std::fmt::Display for Usage {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Usage {}
+
+pub fn usage(message: impl std::fmt::Display) -> anyhow::Error {
+    Usage(format!("{message:#}")).into()
+}
+
+/// Where results and messages go.
+pub struct Console<'a> {
+    pub out: &'a mut (dyn Write + Send),
+    pub err: &'a mut (dyn Write + Send),
+}
+
+impl Console<'_> {
+    /// There is nowhere to report a failure to report.
+    pub fn say(&mut self, message: impl std::fmt::Display) {
+        let _ = writeln!(self.err, "costbench: {message}");
+    }
+
+    pub fn warn_about(&mut self, cipher: &CipherInfo) {
+        let name = cipher.name();
+        match cipher.status() {
+            Status::Insecure => {
+                self.say(format_args!("warning: {name} is insecure: known attacks recover its key"))
+            }
+            Status::Research => {
+                self.say(format_args!("warning: {name} is an unvetted research cipher"))
+            }
+            _ => {}
+        }
+    }
+}
