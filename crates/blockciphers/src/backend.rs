@@ -1,6 +1,5 @@
 //! The techniques that can run a cipher.
 
-use crate::arch::Unit;
 use core::fmt;
 
 /// A way to compute a cipher. All give the same results.
@@ -53,17 +52,6 @@ impl Backend {
         Self::Neon,
         Self::Armv8,
     ];
-
-    /// The backends that this CPU runs. Variants described in other crates get the first three.
-    pub fn available() -> impl Iterator<Item = Self> + Clone {
-        Self::ALL.iter().copied().filter(|backend| backend.is_available())
-    }
-
-    /// Whether this CPU runs the backend.
-    pub fn is_available(self) -> bool {
-        matches!(self, Self::Auto | Self::Reference | Self::Table | Self::Bitsliced)
-            || Unit::detect(self).is_some()
-    }
 
     /// Whether secrets never decide a branch or an address, in key set-up or afterwards.
     pub const fn is_constant_time(self) -> bool {

@@ -1,14 +1,15 @@
 //! Blocks, and the few things that everything does to bytes.
 
-use crate::Error;
+use crate::error::Error;
 
 /// The longest block: eight rows of eight columns.
 pub const MAX_BLOCK_LEN: usize = 64;
 
-pub trait Sealed {}
+/// Closes [`ByteArray`] alone, because `unsafe` code trusts its layout.
+pub trait IsArray {}
 
 /// An array of bytes, `[u8; N]`.
-pub trait ByteArray: Sealed + Copy + AsRef<[u8]> + AsMut<[u8]> + Send + Sync + 'static {
+pub trait ByteArray: IsArray + Copy + AsRef<[u8]> + AsMut<[u8]> + Send + Sync + 'static {
     /// The number of bytes.
     const LEN: usize;
     /// The array of zeros.
@@ -16,9 +17,11 @@ pub trait ByteArray: Sealed + Copy + AsRef<[u8]> + AsMut<[u8]> + Send + Sync + '
 
     #[doc(hidden)]
     fn flatten(arrays: &mut [Self]) -> &mut [u8];
+    #[doc(hidden)]
+    fn split(bytes: &[u8]) -> &[Self];
 }
 
-impl<const N: usize> Sealed for [u8; N] {}
+impl<const N: usize> IsArray for [u8; N] {}
 
 impl<const N: usize> ByteArray for [u8; N] {
     const LEN: usize = N;
@@ -27,6 +30,11 @@ impl<const N: usize> ByteArray for [u8; N] {
     #[inline]
     fn flatten(arrays: &mut [Self]) -> &mut [u8] {
         arrays.as_flattened_mut()
+    }
+
+    #[inline]
+    fn split(bytes: &[u8]) -> &[Self] {
+        bytes.as_chunks().0
     }
 }
 
@@ -38,12 +46,47 @@ pub fn array<const N: usize>(bytes: &[u8]) -> [u8; N] {
     array
 }
 
-/// Fewer than 16 bytes, followed by zeros.
+/// At most 16 bytes as a little-endian number. Two loads that overlap cover any length, where a
+/// copy would cost a call, and then a stall when its bytes are read back.
 #[inline(always)]
-pub fn zero_padded(tail: &[u8]) -> [u8; 16] {
-    let mut block = [0; 16];
-    block[..tail.len()].copy_from_slice(tail);
-    block
+pub fn zero_padded(bytes: &[u8]) -> u128 {
+    let len = bytes.len();
+    let (low, high) = match len {
+        8.. => {
+            let end = u64::from_le_bytes(array(&bytes[len - 8..]));
+            (u64::from_le_bytes(array(bytes)), end >> (4 * (16 - len)) >> (4 * (16 - len)))
+        }
+        4.. => {
+            let word = |start: usize| u64::from(u32::from_le_bytes(array(&bytes[start..])));
+            (word(0) | word(len - 4) << (8 * (len - 4)), 0)
+        }
+        _ => (bytes.iter().rfold(0, |value, &byte| value << 8 | u64::from(byte)), 0),
+    };
+    u128::from(high) << 64 | u128::from(low)
+}
+
+/// The inverse of [`zero_padded`], by two stores that overlap.
+#[inline(always)]
+pub fn write_start(value: u128, bytes: &mut [u8]) {
+    let (len, low) = (bytes.len(), value as u64);
+    match len {
+        8.. => {
+            bytes[..8].copy_from_slice(&low.to_le_bytes());
+            bytes[len - 8..].copy_from_slice(&((value >> (8 * (len - 8))) as u64).to_le_bytes());
+        }
+        4.. => {
+            bytes[..4].copy_from_slice(&(low as u32).to_le_bytes());
+            bytes[len - 4..].copy_from_slice(&((low >> (8 * (len - 4))) as u32).to_le_bytes());
+        }
+        _ => (0..).zip(bytes).for_each(|(index, byte)| *byte = (low >> (8 * index)) as u8),
+    }
+}
+
+/// Four words become one vector where there are vectors, and stay small where there are not.
+#[inline(always)]
+pub fn xor_16(a: &[u8], b: &[u8]) -> [u8; 16] {
+    let word = |bytes: &[u8], i: usize| u32::from_ne_bytes(array(&bytes[4 * i..]));
+    array(array![4, |i| (word(a, i) ^ word(b, i)).to_ne_bytes()].as_flattened())
 }
 
 /// XORs as many bytes as the shorter slice has.
@@ -53,11 +96,7 @@ pub fn xor(data: &mut [u8], mask: &[u8]) {
     let (words, tail) = data[..len].as_chunks_mut::<16>();
     let (mask_words, mask_tail) = mask[..len].as_chunks::<16>();
     for (word, mask) in words.iter_mut().zip(mask_words) {
-        // Four words become one vector where there are vectors, and stay small where there are not.
-        let sums = const_array![0; 4, |i| {
-            u32::from_ne_bytes(array(&word[4 * i..])) ^ u32::from_ne_bytes(array(&mask[4 * i..]))
-        }];
-        word.copy_from_slice(sums.map(u32::to_ne_bytes).as_flattened());
+        *word = xor_16(word, mask);
     }
     for (byte, mask) in tail.iter_mut().zip(mask_tail) {
         *byte ^= mask;

@@ -1,9 +1,11 @@
 //! What can go wrong.
 
-use crate::{Backend, Mode};
+use crate::backend::Backend;
+use crate::mode::Mode;
 use core::fmt;
 
-/// Why a call was refused. Lengths are in bytes. The caller's data is left as it was.
+/// Why a call was refused. Lengths are in bytes. The caller's data is left as it was, except that
+/// a separate output is zeroed after [`Authentication`](Self::Authentication).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the variants' docs cover their fields")]
@@ -40,6 +42,10 @@ pub enum Error {
     Unsupported { mode: Mode, what: &'static str },
     /// This CPU cannot run the backend, or the cipher does not have it.
     BackendUnavailable(Backend),
+    /// The text does not name a `kind` of thing, such as a cipher or a mode.
+    UnknownName { kind: &'static str },
+    /// The nonce has a length that the mode does not define.
+    NonceLength { minimum: usize, maximum: usize, actual: usize },
 }
 
 impl fmt::Display for Error {
@@ -86,6 +92,10 @@ impl fmt::Display for Error {
             Self::Unsupported { mode, what } => write!(f, "{mode} does not take {what}"),
             Self::BackendUnavailable(backend) => {
                 write!(f, "the {backend} backend is not available for this cipher on this CPU")
+            }
+            Self::UnknownName { kind } => write!(f, "there is no such {kind}"),
+            Self::NonceLength { minimum, maximum, actual } => {
+                write!(f, "the nonce must be {minimum} to {maximum} bytes long, not {actual}")
             }
         }
     }

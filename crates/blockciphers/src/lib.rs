@@ -16,11 +16,16 @@
 //!
 //! | For | Use |
 //! | --- | --- |
-//! | Messages | [`Gcm`], the only mode here that detects tampering |
+//! | Messages | [`Gcm`], or [`GcmSiv`] if a nonce might repeat. They detect tampering |
 //! | Disk sectors | [`Xts`], or [`Adiantum`] on CPUs without AES instructions |
-//! | Existing formats | [`Cbc`], [`Ctr`], [`Cfb`], [`Ofb`], [`Ecb`], with a [`Padding`] if need be |
-//! | A cipher or mode named at run time | [`CipherInfo`], [`AnyCipher`] and [`AnyMode`] |
-//! | A variant of your own | [`describe`] |
+//! | File names | [`Hctr2`] |
+//! | Keys | [`KeyWrap`] |
+//! | Existing formats | [`Ccm`], [`Cmac`], [`Cbc`], [`Ctr`], [`Cfb`], [`Cfb8`], [`Ofb`], [`Ecb`], with a [`Padding`] if need be |
+//! | Code that is generic over the cipher | [`BlockCipher`] |
+//! | A cipher or mode named at run time | [`CipherInfo`], [`AnyCipher`], [`AnyMode`] and [`AnyStream`] |
+//! | A variant of your own, or a round step by step | [`describe`] |
+//!
+//! Every mode works in place, and its `_into` methods read one buffer and write another.
 //!
 //! A key picks the fastest constant-time [`Backend`] when it is made. No build flags are needed.
 //! The code has had no outside audit.
@@ -33,34 +38,16 @@
 //! | `seed` | yes | SEED |
 //! | `research` | no | Long-key AES, AES-512 and BMC-AES, which must not protect data |
 //! | `cipher` | no | RustCrypto's `cipher` traits for every cipher |
-//! | `aead` | no | RustCrypto's `aead` traits for GCM |
+//! | `aead` | no | RustCrypto's `aead` traits for GCM, CCM and GCM-SIV |
 #![no_std]
-#![allow(
-    clippy::needless_range_loop,
-    clippy::modulo_one,
-    clippy::erasing_op,
-    clippy::identity_op,
-    clippy::absurd_extreme_comparisons,
-    reason = "kernels index several arrays by one unrolled constant"
-)]
-#![cfg_attr(
-    not(all(feature = "research", feature = "rijndael", feature = "seed")),
-    allow(dead_code, unused_imports, reason = "some building blocks serve only optional ciphers")
-)]
 #![cfg_attr(blockciphers_emit_armv7, feature(arm_target_feature, stdarch_arm_neon_intrinsics))]
-#![cfg_attr(
-    not(any(
-        all(any(target_arch = "x86", target_arch = "x86_64"), target_feature = "sse2"),
-        all(target_arch = "aarch64", target_feature = "neon", target_endian = "little")
-    )),
-    allow(dead_code, unused_imports, unused_macros, reason = "the vector kernels have no caller")
-)]
 
 #[macro_use]
 mod unroll;
+#[macro_use]
+mod arch;
 
 mod any;
-mod arch;
 mod backend;
 mod bytes;
 mod catalogue;
@@ -70,41 +57,57 @@ mod error;
 mod field;
 mod kernels;
 mod key;
+mod mode;
 mod modes;
+mod names;
 mod padding;
 #[cfg(any(feature = "cipher", feature = "aead"))]
 mod rustcrypto;
 mod word;
 
 pub mod describe;
-
-pub use any::AnyCipher;
-pub use backend::Backend;
-pub use catalogue::{CipherInfo, Status};
-pub use ciphers::Algorithm;
-pub use ciphers::aes::{Aes128, Aes128Enc, Aes192, Aes192Enc, Aes256, Aes256Enc};
 #[cfg(feature = "research")]
-pub use ciphers::research;
+pub mod research;
+
+#[cfg(feature = "aead")]
+pub use aead;
+#[cfg(feature = "cipher")]
+pub use cipher;
+
+pub use any::{AnyCipher, AnyMode, AnyStream};
+pub use backend::Backend;
+#[cfg(feature = "seed")]
+pub use catalogue::Seed;
+pub use catalogue::{Aes128, Aes128Enc, Aes192, Aes192Enc, Aes256, Aes256Enc, CipherInfo, Status};
 #[cfg(feature = "rijndael")]
-pub use ciphers::rijndael::{
+pub use catalogue::{
     Rijndael192K128, Rijndael192K192, Rijndael192K256, Rijndael256K128, Rijndael256K192,
     Rijndael256K256,
 };
-#[cfg(feature = "seed")]
-pub use ciphers::seed::Seed;
 pub use error::Error;
-pub use key::{Cipher, Decrypt, Encrypt, EncryptOnly};
-pub use modes::{Adiantum, AnyMode, Cbc, Cfb, Ctr, Ecb, Gcm, Mode, Ofb, Tag, Xts};
+pub use key::{Algorithm, BlockCipher, Cipher, Decrypt, Encrypt, EncryptOnly};
+pub use mode::Mode;
+pub use modes::{
+    Adiantum, Cbc, Ccm, Cfb, Cfb8, Cmac, Counting, Ctr, Ecb, Gcm, GcmSealer, GcmSiv, Hctr2,
+    KeyWrap, Ofb, Tag, UnverifiedGcmOpener, Xts,
+};
 pub use padding::Padding;
 
-/// Building blocks that have published vectors of their own.
+/// For this repository's checks: building blocks that have published vectors of their own.
 #[cfg(feature = "__internals")]
 #[doc(hidden)]
 pub mod __internals {
     pub use crate::ciphers::seed::SBOXES as SEED_SBOXES;
-    pub use crate::modes::adiantum::{nh, nh_poly1305, xchacha12};
+    pub use crate::engine::Vectors;
+    pub use crate::modes::nh_poly1305;
 
-    pub fn vectors(backend: crate::Backend) -> Option<crate::arch::Shuffles> {
-        crate::arch::Unit::detect(backend)?.shuffles()
+    /// POLYVAL of whole blocks, on the multiplier that the cipher's backend has.
+    pub fn polyval(beside: &crate::AnyCipher, mut key: [u8; 16], blocks: &[u8]) -> [u8; 16] {
+        use crate::engine::{HashKey, Hasher};
+        let (cipher, mut hash_key, mut hash) =
+            (crate::Encrypt::forward(beside), HashKey::ZERO, [0; 16]);
+        hash_key.set::<false>(cipher, &mut key);
+        Hasher::<false> { cipher, key: &hash_key }.absorb(&mut hash, blocks);
+        hash
     }
 }

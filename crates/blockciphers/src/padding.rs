@@ -1,11 +1,13 @@
 //! Filling the last block, and checking the filler in constant time.
 
-use crate::Error;
 use crate::arch::declassify;
 use crate::bytes::check_whole_blocks;
+use crate::error::Error;
+use core::fmt;
 use subtle::{Choice, ConditionallySelectable, ConstantTimeEq, ConstantTimeGreater};
 
-/// How ECB and CBC fill a message up to whole blocks. Removal checks every filler byte.
+/// How ECB and CBC fill a message up to whole blocks. Removal checks every filler byte
+/// that the padding defines.
 ///
 /// ```
 /// use blockciphers::Padding;
@@ -27,11 +29,15 @@ pub enum Padding {
     X923,
     /// Nothing. The message must be whole blocks.
     None,
+    /// Any bytes and then their count plus one, as in ISO 10126 and XML Encryption. Zeros are
+    /// written, and only the count is checked.
+    Iso10126,
 }
 
 impl Padding {
     /// Every padding.
-    pub const ALL: &[Self] = &[Self::Pkcs7, Self::Zero, Self::Iso7816, Self::X923, Self::None];
+    pub const ALL: &[Self] =
+        &[Self::Pkcs7, Self::Zero, Self::Iso7816, Self::X923, Self::None, Self::Iso10126];
 
     /// The lower-case name, such as `pkcs7`.
     pub const fn name(self) -> &'static str {
@@ -41,6 +47,7 @@ impl Padding {
             Self::Iso7816 => "iso7816",
             Self::X923 => "x923",
             Self::None => "none",
+            Self::Iso10126 => "iso10126",
         }
     }
 
@@ -54,17 +61,21 @@ impl Padding {
         match self {
             Self::None => Some(len),
             Self::Zero => len.checked_next_multiple_of(block_len),
-            _ => len.checked_add(1)?.checked_next_multiple_of(block_len),
+            Self::Pkcs7 | Self::Iso7816 | Self::X923 | Self::Iso10126 => {
+                len.checked_add(1)?.checked_next_multiple_of(block_len)
+            }
         }
     }
 
-    /// Pads the message in the first `len` bytes of `buffer`.
-    pub(crate) fn pad(
-        self,
-        buffer: &mut [u8],
-        len: usize,
-        block_len: usize,
-    ) -> Result<&mut [u8], Error> {
+    /// Pads the message in the first `len` bytes of `buffer`, and returns it. The modes do this by
+    /// themselves, except in a [batch](crate::Cbc::encrypt_batch). Blocks are 1 to 255 bytes long.
+    pub fn pad(self, buffer: &mut [u8], len: usize, block_len: usize) -> Result<&mut [u8], Error> {
+        if !(1..=255).contains(&block_len) {
+            return Err(Error::BlockLength {
+                expected: block_len.clamp(1, 255),
+                actual: block_len,
+            });
+        }
         let (needed, actual) =
             (self.padded_len(len, block_len).unwrap_or(usize::MAX), buffer.len());
         let padded = buffer.get_mut(..needed).ok_or(Error::BufferTooSmall { needed, actual })?;
@@ -73,8 +84,8 @@ impl Padding {
         filler.fill(if self == Self::Pkcs7 { count as u8 } else { 0 });
         match self {
             Self::Iso7816 => filler[0] = 0x80,
-            Self::X923 => filler[count - 1] = count as u8,
-            _ => {}
+            Self::X923 | Self::Iso10126 => filler[count - 1] = count as u8,
+            Self::Pkcs7 | Self::Zero | Self::None => {}
         }
         Ok(padded)
     }
@@ -92,11 +103,18 @@ impl Padding {
             }
             Self::Pkcs7 => (last, is_counted_filler(block, last, last)),
             Self::X923 => (last, is_counted_filler(block, last, 0)),
+            Self::Iso10126 => (last, count_fits(block, last)),
         };
         match declassify(u8::conditional_select(&u8::MAX, &count, valid)) {
             u8::MAX => Err(Error::BadPadding),
             count => Ok(count.into()),
         }
+    }
+}
+
+impl fmt::Display for Padding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
     }
 }
 
@@ -111,11 +129,14 @@ fn trailing_zeros(block: &[u8]) -> (u8, u8) {
     (zeros, marker)
 }
 
+fn count_fits(block: &[u8], count: u8) -> Choice {
+    !count.ct_eq(&0) & !count.ct_gt(&(block.len() as u8))
+}
+
 /// Whether `count` fits the block, and the `count - 1` bytes before the last are all `filler`.
 fn is_counted_filler(block: &[u8], count: u8, filler: u8) -> Choice {
-    let fits = !count.ct_eq(&0) & !count.ct_gt(&(block.len() as u8));
     let bytes = (0..).zip(block.iter().rev()).skip(1);
-    bytes.fold(fits, |valid, (distance, byte)| {
+    bytes.fold(count_fits(block, count), |valid, (distance, byte)| {
         valid & (byte.ct_eq(&filler) | !count.ct_gt(&distance))
     })
 }

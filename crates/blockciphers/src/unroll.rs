@@ -1,6 +1,6 @@
 //! Loops that must not survive into machine code.
 
-/// Repeats `$body` with the constant `$index` from 0 up to `$count`, which is at most 8.
+/// Repeats `$body` with the constant `$index` from 0 up to `$count`. Over 8, it fails to build.
 ///
 /// Shifts and matrix entries differ from row to row. With a constant index they fold away whatever
 /// the optimiser's mood, and the branches not taken are never compiled.
@@ -9,9 +9,17 @@ macro_rules! unroll {
         unroll!(@ $index, $count, $body, 0 1 2 3 4 5 6 7)
     };
     (@ $index:ident, $count:expr, $body:block, $($value:literal)*) => {{
+        const { assert!(matches!($count, 0..=8), "unroll! repeats at most 8 times") };
         $(
             #[allow(unconditional_panic, arithmetic_overflow, reason = "only past the count")]
             #[allow(clippy::out_of_bounds_indexing, reason = "likewise")]
+            #[allow(
+                clippy::modulo_one,
+                clippy::erasing_op,
+                clippy::identity_op,
+                clippy::absurd_extreme_comparisons,
+                reason = "the same expression serves every index"
+            )]
             if const { $value < $count } {
                 const $index: usize = $value;
                 $body
@@ -31,4 +39,25 @@ macro_rules! const_array {
         }
         array
     }};
+}
+
+/// Builds an array in a kernel. Unlike `core::array::from_fn`, it is sure to be inlined, and so to
+/// be compiled for the kernel's instruction set.
+macro_rules! array {
+    ($len:expr, |$index:pat_param| $value:expr) => {
+        $crate::unroll::from_fn::<_, { $len }>(
+            #[inline(always)]
+            |$index: usize| $value,
+        )
+    };
+}
+
+#[inline(always)]
+pub fn from_fn<T: Copy, const N: usize>(mut element: impl FnMut(usize) -> T) -> [T; N] {
+    let (mut array, mut index) = ([element(0); N], 1);
+    while index < N {
+        array[index] = element(index);
+        index += 1;
+    }
+    array
 }

@@ -6,6 +6,8 @@ use core::ops::{BitAnd, BitXor};
 /// One or more 32-bit lanes. Every operation acts on each lane alone, in constant time.
 pub trait Word: Copy + BitXor<Output = Self> + BitAnd<Output = Self> {
     const LANES: usize;
+    /// Whether computing a word twice costs less than keeping it on the stack.
+    const SPILLS_DEARLY: bool = false;
 
     /// `value` in every lane. `self` only vouches that the CPU has this kind of word.
     fn splat(self, value: u32) -> Self;
@@ -20,6 +22,17 @@ pub trait Word: Copy + BitXor<Output = Self> + BitAnd<Output = Self> {
         self
     }
 
+    /// `self ^ other` as a gate in a circuit, whose order is worth more than the optimiser's.
+    #[inline(always)]
+    fn xor_in_order(self, other: Self) -> Self {
+        (self ^ other).pin()
+    }
+
+    #[inline(always)]
+    fn and_in_order(self, other: Self) -> Self {
+        (self & other).pin()
+    }
+
     /// Rotates by 1 to 31 bits.
     #[inline(always)]
     fn rotate_left(self, bits: u32) -> Self {
@@ -29,6 +42,19 @@ pub trait Word: Copy + BitXor<Output = Self> + BitAnd<Output = Self> {
     #[inline(always)]
     fn mask(self, mask: u32) -> Self {
         self & self.splat(mask)
+    }
+
+    #[inline(always)]
+    fn swap_bytes(self) -> Self {
+        self.rotate_left(8).mask(0x00ff_00ff) ^ self.rotate_left(24).mask(0xff00_ff00)
+    }
+
+    /// Exchanges the bits of `other` under `mask` with those of `self` that are `distance` higher.
+    /// The mask must cover every other group of `distance` bits.
+    #[inline(always)]
+    fn swap_bits(self, other: Self, distance: u32, mask: u32) -> [Self; 2] {
+        let difference = (self.shift_right(distance) ^ other).mask(mask);
+        [self ^ difference.shift_left(distance), other ^ difference]
     }
 
     /// Fills each byte with copies of one of its bits.
@@ -66,17 +92,10 @@ pub trait Lanes: Copy {
     }
 }
 
-/// Exchanges the bits of `b` under `mask` with those of `a` that are `distance` higher.
-#[inline(always)]
-pub fn swap_bits<T: Word>(a: T, b: T, distance: u32, mask: u32) -> [T; 2] {
-    let difference = (a.shift_right(distance) ^ b).mask(mask);
-    [a ^ difference.shift_left(distance), b ^ difference]
-}
-
 #[inline(always)]
 fn transpose_bytes<T: Word>([a, b, c, d]: [T; 4]) -> [T; 4] {
-    let ([a, b], [c, d]) = (swap_bits(a, b, 8, 0x00ff_00ff), swap_bits(c, d, 8, 0x00ff_00ff));
-    let ([a, c], [b, d]) = (swap_bits(a, c, 16, 0xffff), swap_bits(b, d, 16, 0xffff));
+    let ([a, b], [c, d]) = (a.swap_bits(b, 8, 0x00ff_00ff), c.swap_bits(d, 8, 0x00ff_00ff));
+    let ([a, c], [b, d]) = (a.swap_bits(c, 16, 0xffff), b.swap_bits(d, 16, 0xffff));
     [a, b, c, d]
 }
 
@@ -117,6 +136,11 @@ impl Word for u32 {
     fn rotate_left(self, bits: u32) -> Self {
         self.rotate_left(bits)
     }
+
+    #[inline(always)]
+    fn swap_bytes(self) -> Self {
+        self.swap_bytes()
+    }
 }
 
 impl Lanes for OneLane {
@@ -130,7 +154,7 @@ impl Lanes for OneLane {
     #[inline(always)]
     fn gather(self, bytes: &[u8], _stride: usize) -> [u32; 4] {
         let bytes: [u8; 16] = array(bytes);
-        const_array![0; 4, |i| u32::from_le_bytes(array(&bytes[4 * i..]))]
+        array![4, |i| u32::from_le_bytes(array(&bytes[4 * i..]))]
     }
 
     #[inline(always)]
@@ -192,13 +216,13 @@ mod two_lanes {
         #[inline(always)]
         fn gather(self, bytes: &[u8], stride: usize) -> [u64; 4] {
             let (low, high) = (OneLane.gather(bytes, 0), OneLane.gather(&bytes[stride..], 0));
-            const_array![0; 4, |i| u64::from(high[i]) << 32 | u64::from(low[i])]
+            array![4, |i| u64::from(high[i]) << 32 | u64::from(low[i])]
         }
 
         #[inline(always)]
         fn scatter(self, words: [u64; 4], bytes: &mut [u8], stride: usize) {
-            OneLane.scatter(const_array![0; 4, |i| words[i] as u32], bytes, 0);
-            let high = const_array![0; 4, |i| (words[i] >> 32) as u32];
+            OneLane.scatter(array![4, |i| words[i] as u32], bytes, 0);
+            let high = array![4, |i| (words[i] >> 32) as u32];
             OneLane.scatter(high, &mut bytes[stride..], 0);
         }
     }

@@ -31,6 +31,48 @@ impl<B: ByteArray, const ROUNDS: usize> AsMut<[u8]> for RoundKeys<B, ROUNDS> {
     }
 }
 
+/// Room for `N` secrets, of which only those in use are written, and wiped on drop.
+pub struct Scratch<T: Copy, const N: usize> {
+    slots: [MaybeUninit<T>; N],
+    len: usize,
+}
+
+impl<T: Copy, const N: usize> Scratch<T, N> {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self { slots: [const { MaybeUninit::uninit() }; N], len: 0 }
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, value: T) {
+        self.slots[self.len].write(value);
+        self.len += 1;
+    }
+
+    /// Makes the contents `len` copies of `value`.
+    #[inline(always)]
+    pub fn filled(&mut self, len: usize, value: T) -> &mut [T] {
+        self.slots[..len].fill(MaybeUninit::new(value));
+        self.len = len;
+        self.as_mut_slice()
+    }
+
+    #[inline(always)]
+    pub fn as_mut_slice(&mut self) -> &mut [T] {
+        // SAFETY: the first `len` slots have been written.
+        unsafe { slice::from_raw_parts_mut(self.slots.as_mut_ptr().cast(), self.len) }
+    }
+}
+
+impl<T: Copy, const N: usize> Drop for Scratch<T, N> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        // SAFETY: `len` is at most `N`, and a slot may hold any bytes.
+        unsafe { self.slots.as_mut_ptr().write_bytes(0, self.len) };
+        zeroize::optimization_barrier(&self.slots);
+    }
+}
+
 /// Returns `start(input)` after `finish` has worked on it. Written so, the optimiser builds the value
 /// where the caller wants it. Otherwise it would copy it there, and leave secrets on the stack.
 #[inline(always)]

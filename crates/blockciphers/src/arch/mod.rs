@@ -4,9 +4,10 @@
 //! from a token or another vector. Holding either proves that the CPU has its instructions.
 //!
 //! Each target's module defines `Hardware` and `Shuffles`, its instruction sets with and without
-//! AES instructions. `target.rs` stands in where there are neither.
+//! AES instructions, and `ByteMultiplier`. `target.rs` stands in where there are none.
 #![allow(unsafe_code)]
 
+mod buffers;
 mod hints;
 mod memory;
 #[macro_use]
@@ -27,26 +28,31 @@ mod vector;
     ),
     path = "arm/mod.rs"
 )]
+#[macro_use]
 mod target;
 
+pub use buffers::Buffers;
 pub use hints::{prefetch, whole_block};
-pub use memory::{RoundKeys, declassify, in_place};
-pub use target::{Hardware, Shuffles};
-pub use vector::{AesInstructions, Block, Isa, ROTATIONS, Vector, WithoutAes, transpose};
+pub use memory::{RoundKeys, Scratch, declassify, in_place};
+pub use target::*;
+pub use vector::{
+    AesInstructions, Block, ByteProducts, Isa, ROTATIONS, Vector, WithoutAes, transpose,
+};
 
-use crate::Backend;
+use crate::backend::Backend;
 
-/// Work that needs the instruction set `I`. The value holds whatever the two slices do not.
+/// Work that needs the instruction set `I`. The value holds whatever the arguments do not.
 ///
 /// `run` and everything under it must be `#[inline(always)]`, closures included: only code that is
 /// inlined into the entry point is compiled for `I`.
+#[allow(dead_code, reason = "on some targets no instruction set calls it")]
 pub trait Kernel<I> {
-    fn run(self, isa: I, input: &[u8], data: &mut [u8]);
+    fn run(self, isa: I, input: &[u8], data: Buffers);
 }
 
 /// An entry point into `K`, compiled for the instruction set that `self` stands for.
 pub trait Runs<K> {
-    fn run(self, kernel: K, input: &[u8], data: &mut [u8]);
+    fn run(self, kernel: K, input: &[u8], data: Buffers);
 }
 
 /// A vector instruction set that this CPU has.
@@ -87,13 +93,27 @@ impl Unit {
     }
 }
 
+impl Backend {
+    /// The backends that this CPU runs. A shape outside the catalogue has no use for those with AES
+    /// instructions.
+    pub fn available() -> impl Iterator<Item = Self> + Clone {
+        Self::ALL.iter().copied().filter(|backend| backend.is_available())
+    }
+
+    /// Whether this CPU runs the backend.
+    pub fn is_available(self) -> bool {
+        matches!(self, Self::Auto | Self::Reference | Self::Table | Self::Bitsliced)
+            || Unit::detect(self).is_some()
+    }
+}
+
 impl<K> Runs<K> for Unit
 where
     Hardware: Runs<K>,
     Shuffles: Runs<K>,
 {
     #[inline(always)]
-    fn run(self, kernel: K, input: &[u8], data: &mut [u8]) {
+    fn run(self, kernel: K, input: &[u8], data: Buffers) {
         match self {
             Self::Hardware(hardware) => hardware.run(kernel, input, data),
             Self::Shuffles(shuffles) => shuffles.run(kernel, input, data),

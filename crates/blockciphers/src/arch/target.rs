@@ -1,15 +1,13 @@
 //! Targets with no vector backend.
 
-use super::Runs;
-use crate::Backend;
+use crate::backend::Backend;
 
-/// An instruction set that does not exist here.
-#[derive(Clone, Copy)]
-pub enum Absent {}
+#[path = "absent.rs"]
+mod absent;
 
-pub use {Absent as Hardware, Absent as Shuffles};
+pub use absent::{Absent as ByteMultiplier, Absent as Hardware, Absent as Shuffles};
 
-impl Absent {
+impl absent::Absent {
     pub const ADDS_KEY_FIRST: bool = false;
 
     #[inline]
@@ -25,10 +23,12 @@ impl Absent {
     pub fn backend(self) -> Backend {
         match self {}
     }
-}
 
-impl<K> Runs<K> for Absent {
-    fn run(self, _: K, _: &[u8], _: &mut [u8]) {
+    pub fn vector_len(self) -> usize {
+        match self {}
+    }
+
+    pub fn byte_multiplier(self) -> Option<Self> {
         match self {}
     }
 }

@@ -7,6 +7,8 @@ use core::marker::PhantomData;
 pub trait Vector: Word {
     /// The length in bytes.
     const LEN: usize;
+    /// Whether [`permute`](Self::permute) takes an instruction for each half of a block.
+    const PERMUTES_BY_HALVES: bool = false;
 
     /// Reads the first [`LEN`](Self::LEN) bytes.
     ///
@@ -37,9 +39,39 @@ pub trait Vector: Word {
     /// Byte `i` is byte `indices[i]` of `self`, for an index under 16, or zero for one from 128 up.
     fn permute(self, indices: Self) -> Self;
 
+    /// As [`permute`](Self::permute), when only the first eight bytes of the result matter.
+    #[inline(always)]
+    fn permute_half(self, indices: Self) -> Self {
+        self.permute(indices)
+    }
+
+    /// The same value, hidden from a compiler that does worse for knowing it.
+    #[inline(always)]
+    fn opaque(self) -> Self {
+        self
+    }
+
+    /// Constant indices for [`permute`](Self::permute). `self` only vouches for the CPU.
+    #[inline(always)]
+    fn indices(self, indices: &[u8; 16]) -> Self {
+        self.broadcast(indices).opaque()
+    }
+
     #[inline(always)]
     fn shuffle(self, indices: &[u8; 16]) -> Self {
-        self.permute(self.broadcast(indices))
+        self.permute(self.indices(indices))
+    }
+
+    /// Byte `i` is byte `(i + BYTES) % 16` of `self`.
+    #[inline(always)]
+    fn rotate_bytes<const BYTES: i32>(self) -> Self {
+        self.shuffle(&const { const_array![0; 16, |i| (i as u8 + BYTES as u8) % 16] })
+    }
+
+    /// Exchanges each even byte with the next.
+    #[inline(always)]
+    fn swap_neighbours(self) -> Self {
+        self.shuffle(&const { const_array![0; 16, |i| i as u8 ^ 1] })
     }
 
     /// Looks each byte up in `table`, by the rules of [`permute`](Self::permute).
@@ -58,6 +90,12 @@ pub trait Vector: Word {
     #[inline(always)]
     fn blend(self, other: Self, mask: &[u8; 16]) -> Self {
         self ^ ((self ^ other) & self.broadcast(mask))
+    }
+
+    /// `other` where a bit of `mask` is set, and `self` where it is not.
+    #[inline(always)]
+    fn select(self, other: Self, mask: u32) -> Self {
+        self ^ (self ^ other).mask(mask)
     }
 
     /// `[a0 b0 a1 b1]` and `[a2 b2 a3 b3]`, in 32-bit words.
@@ -120,6 +158,7 @@ pub unsafe trait Isa: Copy {
 }
 
 /// The part of [`Isa`] that is trivial when a vector is one block.
+#[allow(unused_macros, reason = "some targets have no vectors")]
 macro_rules! one_block_wide {
     () => {
         type Narrow = Self;
@@ -168,6 +207,16 @@ pub trait AesInstructions: Isa {
     fn multiply_high(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
 }
 
+/// An instruction set that multiplies bytes without carries.
+pub trait ByteProducts: Isa {
+    /// Eight 16-bit products: byte `(i + A) % 8` of `a` times byte `(i + B) % 8` of `b`.
+    fn multiply_bytes<const A: i32, const B: i32>(
+        self,
+        a: Self::Vector,
+        b: Self::Vector,
+    ) -> Self::Vector;
+}
+
 /// Transposes the 32-bit words of four blocks.
 #[inline(always)]
 pub fn transpose<V: Vector>([a, b, c, d]: [V; 4]) -> [V; 4] {
@@ -193,23 +242,11 @@ impl<I: Isa> Lanes for I {
     fn scatter(self, words: [I::Vector; 4], bytes: &mut [u8], stride: usize) {
         store_records(transpose(words), bytes, stride);
     }
-
-    #[inline(always)]
-    fn gather_rows(self, bytes: &[u8], stride: usize) -> [I::Vector; 4] {
-        transpose(transpose_each(load_records(self, bytes, stride)))
-    }
-
-    #[inline(always)]
-    fn scatter_rows(self, rows: [I::Vector; 4], bytes: &mut [u8], stride: usize) {
-        store_records(transpose_each(transpose(rows)), bytes, stride);
-    }
 }
 
 #[inline(always)]
 fn load_records<I: Isa>(isa: I, bytes: &[u8], stride: usize) -> [I::Vector; 4] {
-    const_array![isa.zero(); 4, |i| {
-        isa.load_strided(&bytes[i * stride * I::Vector::LEN / 16..], stride)
-    }]
+    array![4, |i| { isa.load_strided(&bytes[i * stride * I::Vector::LEN / 16..], stride) }]
 }
 
 #[inline(always)]
@@ -217,12 +254,6 @@ fn store_records<V: Vector>(records: [V; 4], bytes: &mut [u8], stride: usize) {
     for i in 0..4 {
         records[i].store_strided(&mut bytes[i * stride * V::LEN / 16..], stride);
     }
-}
-
-#[inline(always)]
-fn transpose_each<V: Vector>(blocks: [V; 4]) -> [V; 4] {
-    const BY_ROWS: [u8; 16] = const_array![0; 16, |i| (i % 4 * 4 + i / 4) as u8];
-    const_array![blocks[0]; 4, |i| blocks[i].shuffle(&BY_ROWS).pin()]
 }
 
 /// The shuffles that rotate each 32-bit word left by whole bytes.

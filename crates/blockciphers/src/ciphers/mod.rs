@@ -1,18 +1,19 @@
-//! What to compute: every cipher as data.
+//! What to compute: every cipher as plain data, which knows nothing about how it runs.
 
-#[macro_use]
-mod shape;
-mod algorithm;
 mod matrix;
+mod shape;
+mod state;
 
 pub mod aes;
 #[cfg(feature = "research")]
-pub mod research;
+pub mod aes512;
+#[cfg(feature = "research")]
+pub mod bmc;
 #[cfg(any(feature = "rijndael", feature = "research"))]
 pub mod rijndael;
 #[cfg(feature = "seed")]
 pub mod seed;
 
-pub use algorithm::{Algorithm, Rijndael};
 pub use matrix::{MAX_DIMENSION, Matrix};
-pub use shape::{Layer, Shape};
+pub use shape::{Layer, Rijndael, Shape, same_shape};
+pub use state::{State, Step, take_step, write_grid};

@@ -1,45 +1,9 @@
 //! SEED, as in RFC 4269.
 
-use super::{Algorithm, Matrix};
-use crate::Cipher;
-use crate::bytes::Sealed;
-use crate::engine::{self, Engine, Technique};
 use crate::field::{self, Field, LinearMap, SBOX_CONSTANT};
-
-/// SEED, the Korean standard.
-///
-/// In serial modes such as CBC encryption, the constant-time default is slower than
-/// [`Backend::Table`](crate::Backend::Table).
-pub type Seed = Cipher<SeedAlgorithm>;
 
 /// SEED's Feistel network on four 32-bit words.
 pub enum SeedAlgorithm {}
-
-impl Sealed for SeedAlgorithm {}
-
-impl Algorithm for SeedAlgorithm {
-    type Block = [u8; 16];
-    type Key = [u8; 16];
-    const ROWS: usize = 4;
-    const COLUMNS: usize = 4;
-    const ROUNDS: usize = 16;
-    const LINEAR_LAYER: Option<(&'static [usize], Matrix)> = None;
-
-    type RoundKeys = [u8; 128];
-    const ZERO_KEYS: [u8; 128] = [0; 128];
-    const ROUND_KEYS_LEN: usize = 128;
-
-    #[inline(always)]
-    fn engine(technique: Technique) -> &'static Engine {
-        match technique {
-            Technique::ConstantTime | Technique::ConstantTimeForward => {
-                &engine::seed::CONSTANT_TIME
-            }
-            Technique::Table => &engine::seed::TABLE,
-            Technique::Reference => &engine::seed::REFERENCE,
-        }
-    }
-}
 
 /// What `G` keeps of each S-box's result, from the least significant byte up.
 pub const MASKS: [u32; 4] = [0x3fcf_f3fc, 0xfc3f_cff3, 0xf3fc_3fcf, 0xcff3_fc3f];

@@ -2,7 +2,6 @@
 
 use super::matrix::{MAX_DIMENSION, Matrix};
 use crate::bytes::ByteArray;
-use crate::engine::{Engine, Technique, rijndael};
 use core::marker::PhantomData;
 
 /// The state's dimensions and the linear layer of a cipher in the Rijndael family.
@@ -20,19 +19,24 @@ pub trait Shape: Sized + 'static {
     const SHIFTS: &'static [usize];
     /// What MixColumns multiplies each column by.
     const MATRIX: Matrix;
+}
 
-    /// The catalogue's shapes override this with kernels compiled in this crate.
-    #[doc(hidden)]
-    #[inline(always)]
-    fn engine(technique: Technique) -> &'static Engine {
-        match technique {
-            Technique::ConstantTime | Technique::ConstantTimeForward => {
-                &const { rijndael::bitsliced::<Self>() }
-            }
-            Technique::Table => &const { rijndael::table::<Self>() },
-            Technique::Reference => &const { rijndael::reference::<Self>() },
-        }
+/// The member of the Rijndael family with shape `S`, a key of `KEY_LEN` bytes and `ROUNDS` rounds.
+///
+/// It uses AES's S-box, and AES's key schedule with a column as the word.
+pub struct Rijndael<S, const KEY_LEN: usize, const ROUNDS: usize>(PhantomData<fn() -> S>);
+
+/// Whether two shapes have the same round, whoever wrote them.
+pub const fn same_shape<A: Shape, B: Shape>() -> bool {
+    let (a, b) = (Layer::<A, false>::MATRIX, Layer::<B, false>::MATRIX);
+    let (mut same, mut i) = (A::ROWS == B::ROWS && A::COLUMNS == B::COLUMNS, 0);
+    while i < MAX_DIMENSION * MAX_DIMENSION {
+        let (row, column) = (i / MAX_DIMENSION, i % MAX_DIMENSION);
+        same &= Layer::<A, false>::SHIFTS[row] == Layer::<B, false>::SHIFTS[row];
+        same &= a.entry(row, column) == b.entry(row, column);
+        i += 1;
     }
+    same
 }
 
 /// The checked linear layer of one direction. Decryption is the equivalent inverse cipher, so it
@@ -67,27 +71,4 @@ impl<S: Shape, const DECRYPT: bool> Layer<S, DECRYPT> {
         let (row, column) = (index % S::ROWS, index / S::ROWS);
         (column + Self::SHIFTS[row]) % S::COLUMNS * S::ROWS + row
     }
-}
-
-/// Overrides [`Shape::engine`], so that users' crates link to kernels instead of compiling them.
-macro_rules! compiled_here {
-    ($shape:ty, $constant_time:expr) => {
-        #[inline(always)]
-        fn engine(technique: $crate::engine::Technique) -> &'static $crate::engine::Engine {
-            use $crate::engine::{Engine, Technique, rijndael};
-            static CONSTANT_TIME: Engine = $constant_time;
-            static FORWARD: Engine = $constant_time.forward_only();
-            static TABLE: Engine = rijndael::table::<$shape>();
-            static REFERENCE: Engine = rijndael::reference::<$shape>();
-            match technique {
-                Technique::ConstantTime => &CONSTANT_TIME,
-                Technique::ConstantTimeForward => &FORWARD,
-                Technique::Table => &TABLE,
-                Technique::Reference => &REFERENCE,
-            }
-        }
-    };
-    ($shape:ty) => {
-        compiled_here!($shape, rijndael::vector::<$shape>());
-    };
 }

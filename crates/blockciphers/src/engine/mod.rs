@@ -1,43 +1,72 @@
-//! Joins ciphers to kernels, with their types erased so that each mode is compiled once.
+//! Picks kernels for a description, and hides their types so that each mode is compiled once.
 
-pub mod rijndael;
+#[cfg(all(
+    target_arch = "arm",
+    target_endian = "little",
+    any(target_os = "linux", target_os = "android", target_os = "ios")
+))]
+mod armv7;
+mod chained;
+mod family;
+mod hash;
+#[cfg(feature = "cipher")]
+mod inlined;
+mod key_forms;
+mod rijndael;
 #[cfg(feature = "seed")]
 pub mod seed;
+mod vectors;
 
-use crate::arch::{Hardware, Unit};
-use crate::{Backend, Error};
+pub use chained::Chain;
+pub use family::engines;
+pub use hash::{HashKey, Hasher};
+#[cfg(feature = "cipher")]
+pub use inlined::Caller;
+pub use vectors::Vectors;
 
-/// A shape has one engine for each of these. They are separate so that the linker can drop the
-/// leaky ones from a program that never names them.
-#[derive(Clone, Copy)]
-pub enum Technique {
-    ConstantTime,
-    /// The same without decryption, which halves a microcontroller's code.
-    ConstantTimeForward,
-    Table,
-    Reference,
-}
+use crate::arch::{Buffers, Hardware, Shuffles, Unit};
+use crate::backend::Backend;
+use crate::error::Error;
 
 /// `decrypt` is empty for a key that only encrypts.
 type KeySchedule = fn(Option<Unit>, key: &[u8], encrypt: &mut [u8], decrypt: &mut [u8]);
-type Blocks = fn(Option<Unit>, keys: &[u8], data: &mut [u8]);
+type Blocks = fn(Option<Unit>, keys: &[u8], data: Buffers);
+
+/// The instruction sets that an engine has kernels for.
+#[derive(Clone, Copy, PartialEq)]
+enum Units {
+    None,
+    Shuffles,
+    All,
+    /// All, and with kernels for whole modes.
+    AllWithModes,
+}
 
 /// The kernels of one shape. Without a [`Unit`] they run portable code.
 pub struct Engine {
     /// The backend when there is no unit.
     portable: Backend,
-    has_vector_kernels: bool,
-    /// Whether this is AES, for which the modes have fused kernels.
-    is_aes: bool,
+    units: Units,
     expand_key: KeySchedule,
     encrypt: Blocks,
     decrypt: Blocks,
 }
 
 impl Engine {
-    pub const fn forward_only(self) -> Self {
+    const fn forward_only(self) -> Self {
         Self { decrypt: |_, _, _| unreachable!("an encrypt-only key has no inverse"), ..self }
     }
+}
+
+/// A cipher's engines. They are separate so that the linker can drop the leaky ones from a program
+/// that never names them.
+#[derive(Clone, Copy)]
+pub struct Engines {
+    pub(crate) constant_time: &'static Engine,
+    /// The same without decryption, which halves a microcontroller's code.
+    pub(crate) forward: &'static Engine,
+    table: &'static Engine,
+    reference: &'static Engine,
 }
 
 /// An engine with the instruction set to run it on: what a key remembers of its backend.
@@ -50,26 +79,34 @@ pub struct Choice {
 impl Choice {
     #[inline]
     pub fn fastest(engine: &'static Engine) -> Self {
-        Self { engine, unit: engine.has_vector_kernels.then(Unit::fastest).flatten() }
+        let unit = match engine.units {
+            Units::None => None,
+            Units::Shuffles => Shuffles::fastest().map(Unit::Shuffles),
+            Units::All | Units::AllWithModes => Unit::fastest(),
+        };
+        Self { engine, unit }
+    }
+
+    /// The engine whose round keys are those of the specifications.
+    #[inline]
+    pub fn reference(engines: Engines) -> Self {
+        Self { engine: engines.reference, unit: None }
     }
 
     /// Inlined, so that a constant `backend` refers to one engine only.
     #[inline(always)]
-    pub fn named(
-        backend: Backend,
-        engine: impl FnOnce(Technique) -> &'static Engine,
-    ) -> Result<Self, Error> {
-        let engine = engine(match backend {
-            Backend::Reference => Technique::Reference,
-            Backend::Table => Technique::Table,
-            _ => Technique::ConstantTime,
-        });
+    pub fn named(backend: Backend, engines: Engines) -> Result<Self, Error> {
+        let engine = engines.constant_time;
         match backend {
             Backend::Auto => Ok(Self::fastest(engine)),
-            _ if backend == engine.portable => Ok(Self { engine, unit: None }),
-            _ => match Unit::detect(backend) {
-                unit @ Some(_) if engine.has_vector_kernels => Ok(Self { engine, unit }),
-                _ => Err(Error::BackendUnavailable(backend)),
+            Backend::Reference => Ok(Self::reference(engines)),
+            Backend::Table => Ok(Self { engine: engines.table, unit: None }),
+            Backend::Bitsliced => Ok(Self { engine, unit: None }),
+            _ => match (Unit::detect(backend), engine.units) {
+                (None, _) | (_, Units::None) | (Some(Unit::Hardware(_)), Units::Shuffles) => {
+                    Err(Error::BackendUnavailable(backend))
+                }
+                (unit, _) => Ok(Self { engine, unit }),
             },
         }
     }
@@ -98,33 +135,22 @@ pub type Inverse<'a> = Direction<'a, true>;
 impl<const DECRYPT: bool> Direction<'_, DECRYPT> {
     /// `data` is whole blocks.
     #[inline]
-    pub(crate) fn blocks(self, data: &mut [u8]) {
+    pub(crate) fn blocks<'a>(self, data: impl Into<Buffers<'a>>) {
         let Choice { engine, unit } = *self.choice;
-        (if DECRYPT { engine.decrypt } else { engine.encrypt })(unit, self.keys, data);
+        (if DECRYPT { engine.decrypt } else { engine.encrypt })(unit, self.keys, data.into());
     }
 
-    #[inline]
-    pub(crate) fn unit(self) -> Option<Unit> {
-        self.choice.unit
+    /// Where to run the kernels for whole modes, if there are AES instructions and they apply.
+    #[inline(always)]
+    fn fused_unit(self) -> Option<Hardware> {
+        let Some(Unit::Hardware(unit)) = self.choice.unit else { return None };
+        (self.choice.engine.units == Units::AllWithModes).then_some(unit)
     }
 
-    #[inline]
-    pub(crate) fn hardware(self) -> Option<Hardware> {
-        match self.choice.unit {
-            Some(Unit::Hardware(hardware)) => Some(hardware),
-            _ => None,
-        }
-    }
-
-    /// The instruction set, if this is AES and has one.
-    #[inline]
-    pub(crate) fn aes_unit(self) -> Option<Unit> {
-        self.choice.unit.filter(|_| self.choice.engine.is_aes)
-    }
-
-    /// Where to run the fused kernels, if they apply.
-    #[inline]
-    pub(crate) fn fused(self) -> Option<Hardware> {
-        self.hardware().filter(|_| self.choice.engine.is_aes)
+    /// The same without AES instructions.
+    #[inline(always)]
+    fn sliced_unit(self) -> Option<Shuffles> {
+        let Some(Unit::Shuffles(unit)) = self.choice.unit else { return None };
+        (self.choice.engine.units == Units::AllWithModes).then_some(unit)
     }
 }

@@ -1,194 +1,203 @@
 //! Engines for the Rijndael family.
 
-use super::{Blocks, Engine, KeySchedule};
-use crate::Backend;
-use crate::arch::{Hardware, Runs, Shuffles, Unit};
+use super::key_forms::Standard;
+use super::{Blocks, Engine, KeySchedule, Units};
+use crate::arch::{Buffers, Hardware, Runs, Shuffles, Unit};
+use crate::backend::Backend;
+use crate::bytes::ByteArray;
 use crate::ciphers::{Shape, aes::AesShape};
-use crate::kernels::vector::{self, ExpandKey, Form, SLICED_LEN, Sliced};
-use crate::kernels::{
-    DECRYPT, ENCRYPT, bitsliced, fused, reference, schedule, table, whole_batches,
-};
+use crate::kernels::vector::any_shape::{AnyShape, Plan};
+use crate::kernels::vector::key_schedule::ExpandKey;
+use crate::kernels::vector::sliced::{self, Chaining, Sliced};
+use crate::kernels::vector::{self, Form};
+use crate::kernels::{DECRYPT, ENCRYPT, bitsliced, fused, reference, table};
 use core::marker::PhantomData;
 
-const fn portable(
-    backend: Backend,
-    expand_key: KeySchedule,
-    [encrypt, decrypt]: [Blocks; 2],
-) -> Engine {
-    Engine {
-        portable: backend,
-        has_vector_kernels: false,
-        is_aes: false,
-        expand_key,
-        encrypt,
-        decrypt,
-    }
+const fn leaky(portable: Backend, expand_key: KeySchedule, blocks: [Blocks; 2]) -> Engine {
+    Engine { portable, units: Units::None, expand_key, encrypt: blocks[0], decrypt: blocks[1] }
+}
+
+const fn constant_time(units: Units, expand_key: KeySchedule, blocks: [Blocks; 2]) -> Engine {
+    Engine { units, ..leaky(Backend::Bitsliced, expand_key, blocks) }
 }
 
 pub const fn reference<S: Shape>() -> Engine {
-    portable(
+    fn each_block<S: Shape>(data: Buffers, cipher: impl Fn(S::Block) -> S::Block) {
+        for block in data.copied().chunks_exact_mut(S::Block::LEN) {
+            block.copy_from_slice(cipher(S::Block::split(block)[0]).as_ref());
+        }
+    }
+    leaky(
         Backend::Reference,
         |_, key, encrypt, decrypt| {
             reference::expand_key::<S>(key, encrypt);
             decrypt.copy_from_slice(&encrypt[..decrypt.len()]);
         },
         [
-            |_, keys, data| reference::encrypt::<S>(keys, data),
-            |_, keys, data| reference::decrypt::<S>(keys, data),
+            |_, keys, data| each_block::<S>(data, |x| reference::encrypt::<S>(keys, x, |_, _| ())),
+            |_, keys, data| each_block::<S>(data, |x| reference::decrypt::<S>(keys, x)),
         ],
     )
 }
 
 pub const fn table<S: Shape>() -> Engine {
-    portable(
+    leaky(
         Backend::Table,
         |_, key, encrypt, decrypt| table::expand_key::<S>(key, encrypt, decrypt),
         [
-            |_, keys, data| table::blocks::<S, ENCRYPT>(keys, data),
-            |_, keys, data| table::blocks::<S, DECRYPT>(keys, data),
+            |_, keys, data| table::blocks::<S, ENCRYPT>(keys, data.copied()),
+            |_, keys, data| table::blocks::<S, DECRYPT>(keys, data.copied()),
         ],
     )
-}
-
-pub const fn bitsliced<S: Shape>() -> Engine {
-    portable(
-        Backend::Bitsliced,
-        |_, key, encrypt, decrypt| {
-            bitsliced::expand_key::<S>(key, encrypt);
-            bitsliced::invert_keys::<S>(encrypt, decrypt);
-            schedule::absorb_sbox_constant::<S>(encrypt, decrypt);
-        },
-        [
-            |_, keys, data| bitsliced::blocks::<S, ENCRYPT>(keys, data),
-            |_, keys, data| bitsliced::blocks::<S, DECRYPT>(keys, data),
-        ],
-    )
-}
-
-/// Every constant-time backend.
-pub const fn vector<S: Form>() -> Engine
-where
-    Unit: Runs<vector::Blocks<S, ENCRYPT>> + Runs<vector::Blocks<S, DECRYPT>>,
-{
-    Engine {
-        has_vector_kernels: true,
-        expand_key: expand_key::<S>,
-        encrypt: blocks::<S, ENCRYPT>,
-        decrypt: blocks::<S, DECRYPT>,
-        ..bitsliced::<S>()
-    }
-}
-
-/// As [`vector`], with bulk data bitsliced across vectors when there are no AES instructions.
-#[cfg(feature = "research")]
-pub const fn sliced<S: Form>() -> Engine
-where
-    Unit: Runs<vector::Blocks<S, ENCRYPT>> + Runs<vector::Blocks<S, DECRYPT>>,
-    Shuffles: Runs<Sliced<S, ENCRYPT>> + Runs<Sliced<S, DECRYPT>>,
-{
-    Engine {
-        encrypt: |unit, keys, data| {
-            blocks::<S, ENCRYPT>(unit, keys, slice_bulk::<S, ENCRYPT>(unit, keys, data))
-        },
-        decrypt: |unit, keys, data| {
-            blocks::<S, DECRYPT>(unit, keys, slice_bulk::<S, DECRYPT>(unit, keys, data))
-        },
-        ..vector::<S>()
-    }
-}
-
-/// As `sliced`, with kernels of its own on hardware.
-pub const fn aes() -> Engine {
-    Engine {
-        has_vector_kernels: true,
-        is_aes: true,
-        expand_key: |unit, key, encrypt, decrypt| match unit {
-            Some(Unit::Hardware(hardware)) => {
-                hardware.run(ExpandKey, key, encrypt);
-                if !decrypt.is_empty() {
-                    hardware.run(fused::InvertKeys, encrypt, decrypt);
-                }
-            }
-            _ => expand_key::<AesShape>(unit, key, encrypt, decrypt),
-        },
-        encrypt: aes_blocks::<ENCRYPT>,
-        decrypt: aes_blocks::<DECRYPT>,
-        ..bitsliced::<AesShape>()
-    }
 }
 
 #[inline(never)]
-fn expand_key<S: Form>(unit: Option<Unit>, key: &[u8], encrypt: &mut [u8], decrypt: &mut [u8]) {
-    match unit {
-        Some(unit) if S::ROWS == 4 && (key.len() == 24 || key.len().is_multiple_of(16)) => {
-            unit.run(ExpandKey, key, encrypt)
-        }
-        _ => bitsliced::expand_key::<S>(key, encrypt),
-    }
-    bitsliced::invert_keys::<S>(encrypt, decrypt);
-    let on_hardware = matches!(unit, Some(Unit::Hardware(_)));
-    if !on_hardware {
-        schedule::absorb_sbox_constant::<S>(encrypt, decrypt);
-    }
-    if unit.is_some() {
-        if !on_hardware {
-            vector::change_basis::<ENCRYPT>(encrypt);
-            vector::change_basis::<DECRYPT>(decrypt);
-        }
-        let added_first = !on_hardware || Hardware::ADDS_KEY_FIRST;
-        vector::arrange_keys::<S, ENCRYPT>(encrypt, added_first);
-        vector::arrange_keys::<S, DECRYPT>(decrypt, added_first);
+fn portable_blocks<S: Shape, const DECRYPT: bool>(keys: &[u8], data: Buffers) {
+    bitsliced::blocks::<S, DECRYPT>(keys, data.copied());
+}
+
+/// For a shape outside the catalogue.
+pub const fn any_shape<S: Shape>() -> Engine {
+    constant_time(
+        Units::Shuffles,
+        |unit, key, encrypt, decrypt| {
+            Standard::expand::<S>(key, encrypt, decrypt).for_any_shape::<S>(unit)
+        },
+        [any_shape_blocks::<S, ENCRYPT>, any_shape_blocks::<S, DECRYPT>],
+    )
+}
+
+fn any_shape_blocks<S: Shape, const DECRYPT: bool>(unit: Option<Unit>, keys: &[u8], data: Buffers)
+where
+    Shuffles: for<'a> Runs<AnyShape<'a, DECRYPT>>,
+{
+    match unit.and_then(Unit::shuffles) {
+        Some(unit) => unit.run(AnyShape(&const { Plan::new::<S, DECRYPT>() }), keys, data),
+        None => portable_blocks::<S, DECRYPT>(keys, data),
     }
 }
 
-fn blocks<S: Form, const DECRYPT: bool>(unit: Option<Unit>, keys: &[u8], data: &mut [u8])
+/// Has both directions of a shape's [`vector::Blocks`].
+pub trait RunsBlocks<S>:
+    Runs<vector::Blocks<S, ENCRYPT>> + Runs<vector::Blocks<S, DECRYPT>>
+{
+}
+impl<S, T: Runs<vector::Blocks<S, ENCRYPT>> + Runs<vector::Blocks<S, DECRYPT>>> RunsBlocks<S>
+    for T
+{
+}
+
+/// Rounds built from AES's, for any key length and any number of rounds.
+pub const fn vector<S: Form>() -> Engine
+where
+    Unit: RunsBlocks<S>,
+{
+    constant_time(
+        Units::All,
+        |unit, key, encrypt, decrypt| {
+            Standard::expand::<S>(key, encrypt, decrypt).for_aes_rounds::<S>(unit)
+        },
+        [blocks::<S, ENCRYPT>, blocks::<S, DECRYPT>],
+    )
+}
+
+#[inline(never)]
+fn blocks<S: Form, const DECRYPT: bool>(unit: Option<Unit>, keys: &[u8], data: Buffers)
 where
     Unit: Runs<vector::Blocks<S, DECRYPT>>,
 {
     match unit {
         Some(unit) => unit.run(vector::Blocks(PhantomData), keys, data),
-        None => bitsliced::blocks::<S, DECRYPT>(keys, data),
+        None => portable_blocks::<S, DECRYPT>(keys, data),
     }
 }
 
-fn aes_blocks<const DECRYPT: bool>(unit: Option<Unit>, keys: &[u8], data: &mut [u8])
+/// As [`vector`], with the key schedule on vectors too.
+#[cfg(any(feature = "rijndael", feature = "research"))]
+pub const fn vector_keyed<S: Form>() -> Engine
+where
+    Unit: RunsBlocks<S>,
+{
+    Engine { expand_key: expand_on_vectors::<S>, ..vector::<S>() }
+}
+
+#[inline(never)]
+fn expand_on_vectors<S: Form>(
+    unit: Option<Unit>,
+    key: &[u8],
+    encrypt: &mut [u8],
+    decrypt: &mut [u8],
+) {
+    match unit {
+        Some(unit) => unit.run(ExpandKey, key, encrypt.into()),
+        None => bitsliced::expand_key::<S>(key, encrypt),
+    }
+    Standard { encrypt, decrypt }.for_aes_rounds::<S>(unit);
+}
+
+/// As [`vector_keyed`], with bulk data bitsliced where there are no AES instructions.
+#[cfg(feature = "research")]
+pub const fn sliced<S: Form>() -> Engine
+where
+    Unit: RunsBlocks<S>,
+    Shuffles: RunsBlocks<S>,
+    Shuffles: for<'a> Runs<Sliced<'a, S, ENCRYPT>> + for<'a> Runs<Sliced<'a, S, DECRYPT>>,
+{
+    Engine {
+        encrypt: |unit, keys, data| match unit {
+            Some(Unit::Shuffles(unit)) => shuffled_blocks::<S, ENCRYPT>(unit, keys, data),
+            _ => blocks::<S, ENCRYPT>(unit, keys, data),
+        },
+        decrypt: |unit, keys, data| match unit {
+            Some(Unit::Shuffles(unit)) => shuffled_blocks::<S, DECRYPT>(unit, keys, data),
+            _ => blocks::<S, DECRYPT>(unit, keys, data),
+        },
+        ..vector_keyed::<S>()
+    }
+}
+
+/// As `sliced`, with kernels of its own on hardware.
+pub const AES: Engine = constant_time(
+    Units::AllWithModes,
+    |unit, key, encrypt, decrypt| match unit {
+        Some(Unit::Hardware(hardware)) => {
+            hardware.run(ExpandKey, key, encrypt.into());
+            if !decrypt.is_empty() {
+                hardware.run(fused::InvertKeys, encrypt, decrypt.into());
+            }
+        }
+        _ => expand_on_vectors::<AesShape>(unit, key, encrypt, decrypt),
+    },
+    [aes_blocks::<ENCRYPT>, aes_blocks::<DECRYPT>],
+);
+
+fn aes_blocks<const DECRYPT: bool>(unit: Option<Unit>, keys: &[u8], data: Buffers)
 where
     Hardware: Runs<fused::Ecb<DECRYPT>>,
-    Shuffles: Runs<Sliced<AesShape, DECRYPT>> + Runs<vector::Blocks<AesShape, DECRYPT>>,
+    Shuffles: for<'a> Runs<Sliced<'a, AesShape, DECRYPT>> + Runs<vector::Blocks<AesShape, DECRYPT>>,
 {
     match unit {
-        Some(Unit::Hardware(hardware)) => hardware.run(fused::Ecb, keys, data),
-        Some(Unit::Shuffles(shuffles)) => shuffled_aes_blocks::<DECRYPT>(shuffles, keys, data),
-        None => bitsliced::blocks::<AesShape, DECRYPT>(keys, data),
+        Some(Unit::Hardware(unit)) => unit.run(fused::Ecb, keys, data),
+        Some(Unit::Shuffles(unit)) => shuffled_blocks::<AesShape, DECRYPT>(unit, keys, data),
+        None => portable_blocks::<AesShape, DECRYPT>(keys, data),
     }
 }
 
 /// Out of line, so that the way to the hardware kernels saves no registers.
 #[inline(never)]
-fn shuffled_aes_blocks<const DECRYPT: bool>(shuffles: Shuffles, keys: &[u8], data: &mut [u8])
+fn shuffled_blocks<S, const DECRYPT: bool>(unit: Shuffles, keys: &[u8], mut data: Buffers)
 where
-    Shuffles: Runs<Sliced<AesShape, DECRYPT>> + Runs<vector::Blocks<AesShape, DECRYPT>>,
+    Shuffles: for<'a> Runs<Sliced<'a, S, DECRYPT>> + Runs<vector::Blocks<S, DECRYPT>>,
 {
-    let rest = slice_bulk::<AesShape, DECRYPT>(Some(Unit::Shuffles(shuffles)), keys, data);
-    shuffles.run(vector::Blocks(PhantomData), keys, rest);
-}
-
-/// Runs as much as [`Sliced`] should, and returns the rest.
-#[inline(always)]
-fn slice_bulk<'a, S: Shape, const DECRYPT: bool>(
-    unit: Option<Unit>,
-    keys: &[u8],
-    data: &'a mut [u8],
-) -> &'a mut [u8]
-where
-    Shuffles: Runs<Sliced<S, DECRYPT>>,
-{
-    match unit {
-        Some(Unit::Shuffles(shuffles)) if data.len() >= SLICED_LEN => {
-            let (bulk, rest) = whole_batches(data, SLICED_LEN);
-            shuffles.run(Sliced(PhantomData), keys, bulk);
-            rest
-        }
-        _ => data,
+    if let len @ 1.. = sliced::worth_slicing(data.len(), unit.vector_len()) {
+        let (chaining, register) = (Chaining::Ecb, &mut [0; 16]);
+        unit.run(
+            Sliced::<S, DECRYPT> { chaining, register, shape: PhantomData },
+            keys,
+            data.take_up_to(len),
+        );
+    }
+    if !data.is_empty() {
+        unit.run(vector::Blocks::<S, DECRYPT>(PhantomData), keys, data);
     }
 }

@@ -1,20 +1,22 @@
 //! Engines for SEED.
 
-use super::{Blocks, Engine, KeySchedule};
-use crate::Backend;
+use super::{Blocks, Engine, Engines, KeySchedule, Units};
 use crate::arch::Runs;
-use crate::kernels::seed::{bitsliced, key_words, reference, reverse_keys, table, vector};
+use crate::backend::Backend;
+use crate::kernels::seed::{
+    bitsliced, key_words, reference, reverse_keys, sum_keys, table, vector,
+};
+
+pub const ENGINES: Engines = Engines {
+    constant_time: &CONSTANT_TIME,
+    forward: &CONSTANT_TIME,
+    table: &TABLE,
+    reference: &REFERENCE,
+};
 
 const fn engine(portable: Backend, expand_key: KeySchedule, blocks: Blocks) -> Engine {
-    let has_vector_kernels = portable.is_constant_time();
-    Engine {
-        portable,
-        has_vector_kernels,
-        is_aes: false,
-        expand_key,
-        encrypt: blocks,
-        decrypt: blocks,
-    }
+    let units = if portable.is_constant_time() { Units::All } else { Units::None };
+    Engine { portable, units, expand_key, encrypt: blocks, decrypt: blocks }
 }
 
 #[inline(always)]
@@ -24,24 +26,36 @@ fn expand_key(key: &[u8], encrypt: &mut [u8], decrypt: &mut [u8], finish: impl F
     reverse_keys(encrypt, decrypt);
 }
 
-pub static REFERENCE: Engine = engine(
+static REFERENCE: Engine = engine(
     Backend::Reference,
     |_, key, encrypt, decrypt| expand_key(key, encrypt, decrypt, reference::finish_keys),
-    |_, keys, data| reference::blocks(keys, data),
+    |_, keys, data| {
+        for block in data.copied().as_chunks_mut().0 {
+            *block = reference::encrypt(keys, *block, |_, _| ());
+        }
+    },
 );
 
-pub static TABLE: Engine = engine(
+static TABLE: Engine = engine(
     Backend::Table,
-    |_, key, encrypt, decrypt| expand_key(key, encrypt, decrypt, table::finish_keys),
+    |_, key, encrypt, decrypt| {
+        expand_key(key, encrypt, decrypt, |keys| {
+            table::finish_keys(keys);
+            sum_keys(keys);
+        })
+    },
     |_, keys, data| table::blocks(keys, data),
 );
 
-pub static CONSTANT_TIME: Engine = engine(
+static CONSTANT_TIME: Engine = engine(
     Backend::Bitsliced,
     |unit, key, encrypt, decrypt| {
-        expand_key(key, encrypt, decrypt, |keys| match unit {
-            Some(unit) => unit.run(vector::FinishKeys, &[], keys),
-            None => bitsliced::finish_keys(keys),
+        expand_key(key, encrypt, decrypt, |keys| {
+            match unit {
+                Some(unit) => unit.run(vector::FinishKeys, &[], keys.into()),
+                None => bitsliced::finish_keys(keys),
+            }
+            sum_keys(keys);
         });
     },
     |unit, keys, data| match unit {

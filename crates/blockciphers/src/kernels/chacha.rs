@@ -1,10 +1,10 @@
 //! Bernstein's ChaCha12, with a different block in each lane.
 
-use crate::arch::{Isa, Kernel, Vector};
-use crate::bytes::{array, wipe, xor};
+use crate::arch::{Buffers, Isa, Kernel, Vector, transpose};
+use crate::bytes::{array, wipe};
 use crate::word::{Lanes, OneLane, Word};
 
-const BLOCK_LEN: usize = 64;
+pub const BLOCK_LEN: usize = 64;
 
 /// XORs the data with the stream that starts at this state. The block counter's low word must not
 /// wrap, which limits the data to 256 GiB.
@@ -14,13 +14,13 @@ pub struct ChaCha12<'a>(pub &'a [u32; 16]);
 /// The starting state of XChaCha12, which derives a subkey from the nonce's first 16 bytes.
 pub fn extended_state(key: &[u8; 32], nonce: &[u8; 24]) -> [u32; 16] {
     let word = |bytes: &[u8], index: usize| u32::from_le_bytes(array(&bytes[4 * index..]));
-    let state = const_array![0; 16, |i| match i {
+    let state = array![16, |i| match i {
         0..4 => word(b"expand 32-byte k", i),
         4..12 => word(key, i - 4),
         _ => word(nonce, i - 12),
     }];
     let mixed = rounds(state);
-    const_array![0; 16, |i| match i {
+    array![16, |i| match i {
         0..4 => state[i],
         4..8 => mixed[i - 4],
         8..12 => mixed[i + 4],
@@ -51,58 +51,44 @@ fn rounds<T: Word>(mut x: [T; 16]) -> [T; 16] {
 }
 
 impl ChaCha12<'_> {
-    pub fn run_portable(self, data: &mut [u8]) {
-        self.apply::<_, BLOCK_LEN>(OneLane, data, xor);
-    }
-
-    /// `LEN` is at least one block for each lane.
-    #[inline(always)]
-    fn apply<L: Lanes, const LEN: usize>(
-        self,
-        lanes: L,
-        data: &mut [u8],
-        xor: impl Fn(&mut [u8], &[u8]),
-    ) {
-        // Gathering the numbers tells each lane which block it will be scattered to.
-        const NUMBERS: [u8; 128] =
-            const_array![0; 128, |i| if i % 16 == 0 { i as u8 / 16 } else { 0 }];
-        let mut counters = lanes.splat(self.0[12]).wrapping_add(lanes.gather(&NUMBERS, 16)[0]);
-        let mut stream = [0; LEN];
-        for batch in data.chunks_mut(BLOCK_LEN * L::Word::LANES) {
-            let start = const_array![counters; 16, |i| {
-                if i == 12 { counters } else { lanes.splat(self.0[i]) }
-            }];
-            let mixed = rounds(start);
-            unroll!(ROW in 0..4 => {
-                let words = const_array![counters; 4, |i| {
-                    mixed[4 * ROW + i].wrapping_add(start[4 * ROW + i])
-                }];
-                lanes.scatter(words, &mut stream[16 * ROW..], BLOCK_LEN);
-            });
-            xor(batch, &stream);
-            counters = counters.wrapping_add(lanes.splat(L::Word::LANES as u32));
+    pub fn run_portable(self, mut data: Buffers) {
+        let (mut counter, mut stream) = (self.0[12], [0; BLOCK_LEN]);
+        while !data.is_empty() {
+            let words = self.blocks(OneLane, counter);
+            stream.copy_from_slice(words.map(u32::to_le_bytes).as_flattened());
+            data.take_up_to(BLOCK_LEN).xor(&stream);
+            counter = counter.wrapping_add(1);
         }
         wipe(&mut stream);
     }
+
+    /// A block of the stream in each lane.
+    #[inline(always)]
+    fn blocks<L: Lanes>(&self, lanes: L, counters: L::Word) -> [L::Word; 16] {
+        let start = array![16, |i| if i == 12 { counters } else { lanes.splat(self.0[i]) }];
+        let mixed = rounds(start);
+        array![16, |i| mixed[i].wrapping_add(start[i])]
+    }
 }
 
+/// The data is a multiple of a batch, which is one block for each lane.
 impl<I: Isa> Kernel<I> for ChaCha12<'_> {
     #[inline(always)]
-    fn run(self, isa: I, _: &[u8], data: &mut [u8]) {
-        self.apply::<I, { 8 * BLOCK_LEN }>(
-            isa,
-            data,
-            #[inline(always)]
-            |data, stream| {
-                let (whole, tail) = super::whole_batches(data, I::Vector::LEN);
-                let (stream, tail_stream) = stream.split_at(whole.len());
-                for (bytes, stream) in
-                    whole.chunks_exact_mut(I::Vector::LEN).zip(stream.chunks_exact(I::Vector::LEN))
-                {
-                    (isa.load(bytes) ^ isa.load(stream)).store(bytes);
+    fn run(self, isa: I, _: &[u8], mut data: Buffers) {
+        // Gathering the numbers tells each lane which block transposing will send it to.
+        const NUMBERS: [u8; 128] =
+            const_array![0; 128, |i| if i % 16 == 0 { i as u8 / 16 } else { 0 }];
+        let mut counters = isa.splat(self.0[12]).wrapping_add(isa.gather(&NUMBERS, 16)[0]);
+        while let Some(mut batch) = data.take(BLOCK_LEN * I::Vector::LANES) {
+            let words = self.blocks(isa, counters);
+            unroll!(ROW in 0..4 => {
+                for (index, stream) in transpose(array![4, |i| words[4 * ROW + i]]).into_iter().enumerate() {
+                    let start = 16 * ROW + index * BLOCK_LEN * I::Vector::LEN / 16;
+                    let sum = stream ^ isa.load_strided(&batch.source()[start..], BLOCK_LEN);
+                    sum.store_strided(&mut batch.destination()[start..], BLOCK_LEN);
                 }
-                tail.iter_mut().zip(tail_stream).for_each(|(byte, mask)| *byte ^= mask);
-            },
-        );
+            });
+            counters = counters.wrapping_add(isa.splat(I::Vector::LANES as u32));
+        }
     }
 }

@@ -1,7 +1,7 @@
-//! How to compute: the rounds, once for each technique.
+//! How to compute: the rounds and hashes, once for each technique.
 //!
 //! Kernels take round keys and data as bytes. Callers pass whole blocks, and round keys made for the
-//! same kernel.
+//! same kernel. A kernel that cannot serve every key length and round count states its [`Needs`].
 
 pub mod bitsliced;
 pub mod chacha;
@@ -19,7 +19,26 @@ pub const ENCRYPT: bool = false;
 pub const DECRYPT: bool = true;
 
 /// On 32-bit targets, interleaving as many blocks as elsewhere would only spill them.
-const FEW_REGISTERS: bool = cfg!(target_pointer_width = "32");
+pub const FEW_REGISTERS: bool = cfg!(target_pointer_width = "32");
+
+/// What a kernel asks of a cipher, besides its shape.
+#[derive(Clone, Copy)]
+pub struct Needs {
+    pub fewest_rounds: usize,
+    pub most_rounds: usize,
+    pub even_rounds: bool,
+    /// A key of 24 bytes, or of a multiple of 16.
+    pub key_in_vectors: bool,
+}
+
+impl Needs {
+    pub const NOTHING: Self = Self {
+        fewest_rounds: 1,
+        most_rounds: usize::MAX,
+        even_rounds: false,
+        key_in_vectors: false,
+    };
+}
 
 /// Splits off as many whole `len`-byte batches as `data` starts with.
 #[inline(always)]

@@ -83,7 +83,7 @@ type Columns = [u64; MAX_DIMENSION];
 
 #[inline(always)]
 fn columns<S: Shape>(bytes: &[u8]) -> Columns {
-    const_array![0; MAX_DIMENSION, |column| {
+    array![MAX_DIMENSION, |column| {
         if column < S::COLUMNS { read_column::<S>(&bytes[column * S::ROWS..]) } else { 0 }
     }]
 }

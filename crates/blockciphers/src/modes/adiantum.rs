@@ -1,14 +1,17 @@
 //! Adiantum, by Crowley and Biggers (2018), with XChaCha12 and AES-256.
 
-use super::{check_at_least, check_at_most};
-use crate::arch::{Runs, Shuffles, Unit};
+use super::{apart, check_at_least, check_at_most};
+use crate::arch::Buffers;
+use crate::backend::Backend;
 use crate::bytes::{array, wipe};
-use crate::kernels::chacha::{ChaCha12, extended_state};
-use crate::kernels::hash::nh::{self, Nh};
-use crate::kernels::hash::poly1305::Poly1305;
-use crate::{Aes256, Backend, Encrypt, Error};
+use crate::ciphers::{Rijndael, aes::AesShape};
+use crate::engine::Vectors;
+use crate::error::Error;
+use crate::kernels::hash::{nh, poly1305::Poly1305};
+use crate::key::{Cipher, Encrypt};
 use core::fmt;
-use zeroize::Zeroize;
+
+type Aes256 = Cipher<Rijndael<AesShape, 32, 14>>;
 
 /// What ChaCha's 32-bit block counter can cover.
 const MAX_LEN: u64 = 64 << 32;
@@ -32,7 +35,7 @@ const MAX_LEN: u64 = 64 << 32;
 #[derive(Clone)]
 pub struct Adiantum {
     aes: Aes256,
-    vectors: Option<Shuffles>,
+    vectors: Vectors,
     stream_key: [u8; 32],
     tweak_hash_key: [u8; 16],
     message_hash_key: [u8; 16],
@@ -42,7 +45,7 @@ pub struct Adiantum {
 impl Adiantum {
     /// Derives the subkeys, for the fastest constant-time backend.
     pub fn new(key: &[u8; 32]) -> Self {
-        let mut subkeys = subkeys(key, Shuffles::fastest());
+        let mut subkeys = subkeys(key);
         Self::assemble(key, Aes256::new(&array(&subkeys)), &mut subkeys)
     }
 
@@ -51,13 +54,13 @@ impl Adiantum {
     #[inline(always)]
     pub fn with_backend(key: &[u8; 32], backend: Backend) -> Result<Self, Error> {
         Aes256::with_backend(&[0; 32], backend)?;
-        let mut subkeys = subkeys(key, Shuffles::fastest());
+        let mut subkeys = subkeys(key);
         Ok(Self::assemble(key, Aes256::with_backend(&array(&subkeys), backend)?, &mut subkeys))
     }
 
     fn assemble(key: &[u8; 32], aes: Aes256, subkeys: &mut [u8]) -> Self {
         let adiantum = Self {
-            vectors: aes.forward().unit().and_then(Unit::shuffles),
+            vectors: Vectors::beside(aes.forward()),
             aes,
             stream_key: *key,
             tweak_hash_key: array(&subkeys[32..]),
@@ -75,44 +78,54 @@ impl Adiantum {
 
     /// Encrypts one sector in place.
     pub fn encrypt(&self, tweak: &[u8], data: &mut [u8]) -> Result<(), Error> {
-        self.apply(tweak, data, |middle| {
-            self.aes.encrypt_block(middle);
-            *middle
-        })
+        self.apply(false, tweak, data.into())
+    }
+
+    /// As [`encrypt`](Self::encrypt), from `input` to the start of `output`.
+    #[inline]
+    pub fn encrypt_into(&self, tweak: &[u8], input: &[u8], output: &mut [u8]) -> Result<(), Error> {
+        self.apply(false, tweak, apart(input, output)?)
     }
 
     /// Decrypts one sector in place.
     pub fn decrypt(&self, tweak: &[u8], data: &mut [u8]) -> Result<(), Error> {
-        self.apply(tweak, data, |middle| {
-            let encrypted = *middle;
-            self.aes.decrypt_block(middle);
-            encrypted
-        })
+        self.apply(true, tweak, data.into())
     }
 
-    /// `cipher` transforms the middle block in place, and returns its encrypted side.
-    fn apply(
+    /// As [`decrypt`](Self::decrypt), from `input` to the start of `output`.
+    #[inline]
+    pub fn decrypt_into(&self, tweak: &[u8], input: &[u8], output: &mut [u8]) -> Result<(), Error> {
+        self.apply(true, tweak, apart(input, output)?)
+    }
+
+    pub(crate) fn apply(
         &self,
+        decrypt: bool,
         tweak: &[u8],
-        data: &mut [u8],
-        cipher: impl Fn(&mut [u8; 16]) -> [u8; 16],
+        mut data: Buffers,
     ) -> Result<(), Error> {
         check_at_least(data.len(), 16)?;
-        check_at_most(data.len(), MAX_LEN)?;
-        let (left, right) = data.split_at_mut(data.len() - 16);
+        check_at_most(data.len() as u64, MAX_LEN)?;
+        let (mut left, mut right) = (data.take_up_to(data.len() - 16), data);
         let mut header = Poly1305::new(&self.tweak_hash_key);
         header.absorb(8 * left.len() as u128, 1);
         header.update(tweak);
         let header = header.finish();
 
-        let hash = header.wrapping_add(self.hash(left));
-        let mut middle = u128::from_le_bytes(array(right)).wrapping_add(hash).to_le_bytes();
+        let hash = header.wrapping_add(self.hash(left.source()));
+        let before = u128::from_le_bytes(array(right.source())).wrapping_add(hash).to_le_bytes();
+        let mut after = before;
+        (if decrypt { Aes256::decrypt_block } else { Aes256::encrypt_block })(
+            &self.aes, &mut after,
+        );
         let mut nonce = [0; 24];
-        nonce[..16].copy_from_slice(&cipher(&mut middle));
+        nonce[..16].copy_from_slice(if decrypt { &before } else { &after });
         nonce[16] = 1;
-        xchacha12(self.vectors, &self.stream_key, &nonce, left);
-        let hash = header.wrapping_add(self.hash(left));
-        right.copy_from_slice(&u128::from_le_bytes(middle).wrapping_sub(hash).to_le_bytes());
+        self.vectors.xchacha12(&self.stream_key, &nonce, left.reborrow());
+        let hash = header.wrapping_add(self.hash(left.destination()));
+        right
+            .destination()
+            .copy_from_slice(&u128::from_le_bytes(after).wrapping_sub(hash).to_le_bytes());
         Ok(())
     }
 
@@ -123,52 +136,24 @@ impl Adiantum {
 
 /// Poly1305 of the NH of each chunk.
 pub fn nh_poly1305(
-    vectors: Option<Shuffles>,
+    vectors: Vectors,
     key: &[u8],
     nh_key: &[u8; nh::KEY_LEN],
     message: &[u8],
 ) -> u128 {
     let mut hash = Poly1305::new(key);
     for chunk in message.chunks(nh::CHUNK_LEN) {
-        let sums = nh(vectors, nh_key, chunk).map(u128::from);
+        let sums = vectors.nh(nh_key, chunk).map(u128::from);
         hash.absorb(sums[1] << 64 | sums[0], 1);
         hash.absorb(sums[3] << 64 | sums[2], 1);
     }
     hash.finish()
 }
 
-fn subkeys(key: &[u8; 32], vectors: Option<Shuffles>) -> [u8; 64 + nh::KEY_LEN] {
-    let mut subkeys = [0; 64 + nh::KEY_LEN];
-    xchacha12(vectors, key, &const { const_array![0; 24, |i| (i == 0) as u8] }, &mut subkeys);
+fn subkeys(key: &[u8; 32]) -> [u8; 64 + nh::KEY_LEN] {
+    let (mut subkeys, nonce) = ([0; 64 + nh::KEY_LEN], array![24, |i| u8::from(i == 0)]);
+    Vectors::fastest().xchacha12(key, &nonce, (&mut subkeys).into());
     subkeys
-}
-
-/// XORs `data` with the stream.
-pub fn xchacha12(vectors: Option<Shuffles>, key: &[u8; 32], nonce: &[u8; 24], data: &mut [u8]) {
-    let mut state = extended_state(key, nonce);
-    match vectors {
-        Some(vectors) => vectors.run(ChaCha12(&state), &[], data),
-        None => ChaCha12(&state).run_portable(data),
-    }
-    state.zeroize();
-}
-
-/// NH of at most one chunk, padded with zeros to whole units.
-pub fn nh(vectors: Option<Shuffles>, key: &[u8; nh::KEY_LEN], chunk: &[u8]) -> [u64; 4] {
-    let mut sums = [0; 4];
-    let mut add = |offset, units: &[u8]| {
-        let kernel = Nh { key, offset, sums: &mut sums };
-        match vectors {
-            Some(vectors) => vectors.run(kernel, units, &mut []),
-            None => kernel.run_portable(units),
-        }
-    };
-    let (units, tail) = chunk.split_at(chunk.len() - chunk.len() % 16);
-    add(0, units);
-    if !tail.is_empty() {
-        add(units.len(), &crate::bytes::zero_padded(tail));
-    }
-    sums
 }
 
 impl Drop for Adiantum {

@@ -1,12 +1,12 @@
 //! Cipher block chaining.
 
-use super::{Register, check_iv, ecb, with_scratch};
-use crate::arch::{Runs, Unit};
+use super::{Register, Transfer, apart, check_iv, padded, with_scratch};
+use crate::arch::{Buffers, Scratch};
 use crate::bytes::{ByteArray, check_whole_blocks, xor};
-use crate::engine::{Forward, Inverse};
-use crate::kernels::fused::{CBC, FeedbackDecrypt, Serial};
-use crate::kernels::vector::CbcEncrypt;
-use crate::{Decrypt, Encrypt, Error, Padding};
+use crate::engine::{Chain, Forward, Inverse};
+use crate::error::Error;
+use crate::key::{Decrypt, Encrypt};
+use crate::padding::Padding;
 
 /// CBC, as in SP 800-38A. The IV must be unpredictable.
 ///
@@ -30,7 +30,7 @@ use crate::{Decrypt, Encrypt, Error, Padding};
 #[repr(C)]
 pub struct Cbc<C: Encrypt> {
     pub(super) cipher: C,
-    previous: Register<C::Buffer>,
+    pub(super) previous: Register<C::Buffer>,
 }
 
 impl<C: Encrypt> Cbc<C> {
@@ -52,9 +52,13 @@ impl<C: Encrypt> Cbc<C> {
     /// Encrypts whole blocks in place.
     #[inline]
     pub fn encrypt(&mut self, data: &mut [u8]) -> Result<(), Error> {
-        check_whole_blocks(data.len(), self.cipher.block_len())?;
-        encrypt(self.cipher.forward(), self.previous.block(&self.cipher), data);
-        Ok(())
+        self.encrypt_buffers(data.into())
+    }
+
+    /// As [`encrypt`](Self::encrypt), from `input` to the start of `output`.
+    #[inline]
+    pub fn encrypt_into(&mut self, input: &[u8], output: &mut [u8]) -> Result<(), Error> {
+        self.encrypt_buffers(apart(input, output)?)
     }
 
     /// Ends the message: pads and encrypts the first `len` bytes of `buffer`, and returns the result.
@@ -64,8 +68,34 @@ impl<C: Encrypt> Cbc<C> {
         len: usize,
         padding: Padding,
     ) -> Result<&mut [u8], Error> {
-        let padded = padding.pad(buffer, len, self.cipher.block_len())?;
-        self.encrypt(padded).map(|()| padded)
+        self.pad_and_encrypt(Transfer::in_place(buffer, len), padding)
+    }
+
+    /// As [`encrypt_padded`](Self::encrypt_padded), from `input` to the start of `output`.
+    pub fn encrypt_padded_into<'a>(
+        mut self,
+        input: &[u8],
+        output: &'a mut [u8],
+        padding: Padding,
+    ) -> Result<&'a mut [u8], Error> {
+        self.pad_and_encrypt(Transfer::apart(input, output), padding)
+    }
+
+    #[inline]
+    pub(crate) fn encrypt_buffers(&mut self, data: Buffers) -> Result<(), Error> {
+        check_whole_blocks(data.len(), self.cipher.block_len())?;
+        encrypt(self.cipher.forward(), self.previous.block(&self.cipher), data);
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn pad_and_encrypt<'a>(
+        &mut self,
+        message: Transfer<'_, 'a>,
+        padding: Padding,
+    ) -> Result<&'a mut [u8], Error> {
+        let (cipher, previous) = (self.cipher.forward(), self.previous.block(&self.cipher));
+        padded::encrypt(message, padding, previous.len(), |data| encrypt(cipher, previous, data))
     }
 }
 
@@ -73,47 +103,77 @@ impl<C: Decrypt> Cbc<C> {
     /// Decrypts whole blocks in place.
     #[inline]
     pub fn decrypt(&mut self, data: &mut [u8]) -> Result<(), Error> {
+        self.decrypt_buffers(data.into())
+    }
+
+    /// As [`decrypt`](Self::decrypt), from `input` to the start of `output`.
+    #[inline]
+    pub fn decrypt_into(&mut self, input: &[u8], output: &mut [u8]) -> Result<(), Error> {
+        self.decrypt_buffers(apart(input, output)?)
+    }
+
+    /// Ends the message: decrypts in place, and returns what is left without the padding.
+    pub fn decrypt_padded(mut self, data: &mut [u8], padding: Padding) -> Result<&mut [u8], Error> {
+        self.decrypt_and_unpad(Transfer::whole(data), padding)
+    }
+
+    /// As [`decrypt_padded`](Self::decrypt_padded), into an `output` with room for the message.
+    pub fn decrypt_padded_into<'a>(
+        mut self,
+        input: &[u8],
+        output: &'a mut [u8],
+        padding: Padding,
+    ) -> Result<&'a mut [u8], Error> {
+        self.decrypt_and_unpad(Transfer::apart(input, output), padding)
+    }
+
+    #[inline]
+    pub(crate) fn decrypt_buffers(&mut self, data: Buffers) -> Result<(), Error> {
         check_whole_blocks(data.len(), self.cipher.block_len())?;
         decrypt(self.cipher.inverse(), self.previous.block(&self.cipher), data);
         Ok(())
     }
 
-    /// Ends the message: decrypts in place, and returns what is left without the padding.
-    pub fn decrypt_padded(mut self, data: &mut [u8], padding: Padding) -> Result<&mut [u8], Error> {
-        let (body, len) = ecb::unpad(&self.cipher, data, Some(self.previous.0.as_ref()), padding)?;
-        self.decrypt(body).map(|()| &mut data[..len])
+    #[inline]
+    pub(crate) fn decrypt_and_unpad<'a>(
+        &mut self,
+        message: Transfer<'_, 'a>,
+        padding: Padding,
+    ) -> Result<&'a mut [u8], Error> {
+        let (cipher, iv) = (self.cipher.inverse(), self.previous.0);
+        let previous = self.previous.block(&self.cipher);
+        padded::decrypt(&self.cipher, message, Some(iv.as_ref()), padding, |data| {
+            decrypt(cipher, previous, data)
+        })
     }
 }
 
 #[inline(never)]
-fn encrypt(cipher: Forward, previous: &mut [u8], data: &mut [u8]) {
-    match (cipher.aes_unit(), previous.first_chunk_mut()) {
-        (Some(Unit::Hardware(isa)), Some(previous)) => {
-            isa.run(Serial::<CBC>(previous), cipher.keys, data)
-        }
-        (Some(Unit::Shuffles(isa)), Some(previous)) => {
-            isa.run(CbcEncrypt(previous), cipher.keys, data)
-        }
-        _ => encrypt_blockwise(cipher, previous, data),
-    }
+pub(super) fn encrypt(cipher: Forward, previous: &mut [u8], data: Buffers) {
+    cipher.chain(Chain::Cbc, previous, data, encrypt_blockwise);
 }
 
 #[inline(never)]
-fn decrypt(cipher: Inverse, previous: &mut [u8], data: &mut [u8]) {
-    match (cipher.fused(), previous.first_chunk_mut()) {
-        (Some(hardware), Some(previous)) => {
-            hardware.run(FeedbackDecrypt::<CBC>(previous), cipher.keys, data)
-        }
-        _ => decrypt_buffered(cipher, previous, data),
-    }
+pub(super) fn decrypt(cipher: Inverse, previous: &mut [u8], data: Buffers) {
+    cipher.chain(Chain::Cbc, previous, data, decrypt_buffered);
 }
 
 #[inline(never)]
-fn encrypt_blockwise(cipher: Forward, previous: &mut [u8], data: &mut [u8]) {
+fn encrypt_blockwise(cipher: Forward, previous: &mut [u8], data: Buffers) {
+    // The common length gets a loop in which it is a constant.
+    match <&mut [u8; 16]>::try_from(&mut *previous) {
+        Ok(previous) => encrypt_each_block(cipher, previous, data),
+        Err(_) => encrypt_each_block(cipher, previous, data),
+    }
+}
+
+#[inline(always)]
+fn encrypt_each_block(cipher: Forward, previous: &mut [u8], mut data: Buffers) {
     let mut last = None;
-    for block in data.chunks_exact_mut(previous.len()) {
-        xor(block, last.unwrap_or(&*previous));
-        cipher.blocks(block);
+    while let Some(mut block) = data.take(previous.len()) {
+        block.reborrow().xor(last.unwrap_or(&*previous));
+        let block = block.into_destination();
+        cipher.blocks(&mut *block);
         last = Some(&*block);
     }
     if let Some(last) = last {
@@ -122,13 +182,31 @@ fn encrypt_blockwise(cipher: Forward, previous: &mut [u8], data: &mut [u8]) {
 }
 
 #[inline(never)]
-fn decrypt_buffered(cipher: Inverse, previous: &mut [u8], data: &mut [u8]) {
+fn decrypt_buffered(cipher: Inverse, previous: &mut [u8], data: Buffers) {
     let block_len = previous.len();
-    with_scratch(block_len, data, |chunk, ciphertext| {
-        ciphertext.copy_from_slice(chunk);
-        cipher.blocks(chunk);
-        xor(chunk, previous);
-        xor(&mut chunk[block_len..], ciphertext);
-        previous.copy_from_slice(&ciphertext[ciphertext.len() - block_len..]);
+    with_scratch(block_len, data, |mut chunk, before| {
+        shift_in(previous, chunk.source(), before);
+        cipher.blocks(chunk.reborrow());
+        xor(chunk.destination(), before);
     });
+}
+
+/// Fills `before` with the block before each of `blocks`, and moves `previous` on to their last.
+#[inline(always)]
+pub(super) fn shift_in(previous: &mut [u8], blocks: &[u8], before: &mut [u8]) {
+    let (all_but_last, last) = blocks.split_at(blocks.len() - previous.len());
+    let (first, others) = before.split_at_mut(previous.len());
+    first.copy_from_slice(previous);
+    others.copy_from_slice(all_but_last);
+    previous.copy_from_slice(last);
+}
+
+/// The CBC-MAC inside CMAC and CCM: encrypts whole blocks, and keeps only the last.
+#[inline(never)]
+pub(super) fn absorb(cipher: Forward, mac: &mut [u8; 16], blocks: &[u8]) {
+    let mut scratch = Scratch::<u8, 512>::new();
+    let discarded = scratch.filled(blocks.len().min(512), 0);
+    for chunk in blocks.chunks(512) {
+        encrypt(cipher, mac, Buffers::apart(chunk, discarded));
+    }
 }

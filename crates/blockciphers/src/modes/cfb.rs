@@ -1,12 +1,11 @@
 //! Cipher feedback.
 
-use super::{Register, check_iv, split_stream, with_scratch};
-use crate::arch::Runs;
+use super::{Register, apart, cbc, check_iv, split_stream, with_scratch};
+use crate::arch::Buffers;
 use crate::bytes::{ByteArray, excess, xor};
-use crate::engine::Forward;
-use crate::kernels::fused::{CFB, FeedbackDecrypt, Serial};
-use crate::kernels::{DECRYPT, ENCRYPT};
-use crate::{Encrypt, Error};
+use crate::engine::{Chain, Forward};
+use crate::error::Error;
+use crate::key::Encrypt;
 
 /// CFB with whole-block feedback (CFB128 for AES), as in SP 800-38A.
 ///
@@ -50,17 +49,29 @@ impl<C: Encrypt> Cfb<C> {
     /// Encrypts in place.
     #[inline]
     pub fn encrypt(&mut self, data: &mut [u8]) {
-        self.apply::<ENCRYPT>(data);
+        self.apply::<false>(data.into());
+    }
+
+    /// As [`encrypt`](Self::encrypt), from `input` to the start of `output`.
+    #[inline]
+    pub fn encrypt_into(&mut self, input: &[u8], output: &mut [u8]) -> Result<(), Error> {
+        apart(input, output).map(|data| self.apply::<false>(data))
     }
 
     /// Decrypts in place.
     #[inline]
     pub fn decrypt(&mut self, data: &mut [u8]) {
-        self.apply::<DECRYPT>(data);
+        self.apply::<true>(data.into());
+    }
+
+    /// As [`decrypt`](Self::decrypt), from `input` to the start of `output`.
+    #[inline]
+    pub fn decrypt_into(&mut self, input: &[u8], output: &mut [u8]) -> Result<(), Error> {
+        apart(input, output).map(|data| self.apply::<true>(data))
     }
 
     #[inline]
-    fn apply<const DECRYPT: bool>(&mut self, data: &mut [u8]) {
+    pub(crate) fn apply<const DECRYPT: bool>(&mut self, data: Buffers) {
         if self.unused == 0 && excess(data.len(), self.cipher.block_len()) == 0 {
             (if DECRYPT { decrypt } else { encrypt })(
                 self.cipher.forward(),
@@ -73,61 +84,55 @@ impl<C: Encrypt> Cfb<C> {
     }
 
     #[inline(never)]
-    fn apply_to_partial_blocks<const DECRYPT: bool>(&mut self, data: &mut [u8]) {
+    fn apply_to_partial_blocks<const DECRYPT: bool>(&mut self, data: Buffers) {
         let (cipher, feedback) = (self.cipher.forward(), self.feedback.block(&self.cipher));
         let len = feedback.len();
         let [head, blocks, tail] = split_stream(data, self.unused, len);
-        exchange::<DECRYPT>(head, &mut feedback[len - self.unused..]);
+        let start = len - self.unused;
         self.unused -= head.len();
+        exchange::<DECRYPT>(head, &mut feedback[start..]);
         (if DECRYPT { decrypt } else { encrypt })(cipher, feedback, blocks);
         if !tail.is_empty() {
-            cipher.blocks(feedback);
-            exchange::<DECRYPT>(tail, feedback);
             self.unused = len - tail.len();
+            cipher.blocks(&mut *feedback);
+            exchange::<DECRYPT>(tail, feedback);
         }
     }
 }
 
 /// XORs `data` with the keystream, and leaves the ciphertext in the keystream's place.
 #[inline]
-fn exchange<const DECRYPT: bool>(data: &mut [u8], keystream: &mut [u8]) {
-    for (byte, feedback) in data.iter_mut().zip(keystream) {
+pub(super) fn exchange<const DECRYPT: bool>(data: Buffers, keystream: &mut [u8]) {
+    for (byte, feedback) in data.copied().iter_mut().zip(keystream) {
         let (input, output) = (*byte, *byte ^ *feedback);
         (*byte, *feedback) = (output, if DECRYPT { input } else { output });
     }
 }
 
 #[inline(never)]
-fn encrypt(cipher: Forward, feedback: &mut [u8], data: &mut [u8]) {
-    if let (Some(hardware), Some(feedback)) = (cipher.fused(), feedback.first_chunk_mut()) {
-        return hardware.run(Serial::<CFB>(feedback), cipher.keys, data);
-    }
-    for block in data.chunks_exact_mut(feedback.len()) {
-        cipher.blocks(feedback);
-        xor(feedback, block);
-        block.copy_from_slice(feedback);
+fn encrypt(cipher: Forward, feedback: &mut [u8], data: Buffers) {
+    cipher.chain(Chain::CfbEncrypt, feedback, data, encrypt_blockwise);
+}
+
+#[inline(never)]
+fn decrypt(cipher: Forward, feedback: &mut [u8], data: Buffers) {
+    cipher.chain(Chain::CfbDecrypt, feedback, data, decrypt_buffered);
+}
+
+#[inline(never)]
+fn encrypt_blockwise(cipher: Forward, feedback: &mut [u8], mut data: Buffers) {
+    while let Some(mut block) = data.take(feedback.len()) {
+        cipher.blocks(&mut *feedback);
+        xor(feedback, block.source());
+        block.destination().copy_from_slice(feedback);
     }
 }
 
 #[inline(never)]
-fn decrypt(cipher: Forward, feedback: &mut [u8], data: &mut [u8]) {
-    match (cipher.fused(), feedback.first_chunk_mut()) {
-        (Some(hardware), Some(feedback)) => {
-            hardware.run(FeedbackDecrypt::<CFB>(feedback), cipher.keys, data)
-        }
-        _ => decrypt_buffered(cipher, feedback, data),
-    }
-}
-
-#[inline(never)]
-fn decrypt_buffered(cipher: Forward, feedback: &mut [u8], data: &mut [u8]) {
-    let block_len = feedback.len();
-    with_scratch(block_len, data, |chunk, keystream| {
-        let (all_but_last, last) = chunk.split_at(chunk.len() - block_len);
-        keystream[..block_len].copy_from_slice(feedback);
-        keystream[block_len..].copy_from_slice(all_but_last);
-        feedback.copy_from_slice(last);
-        cipher.blocks(keystream);
-        xor(chunk, keystream);
+fn decrypt_buffered(cipher: Forward, feedback: &mut [u8], data: Buffers) {
+    with_scratch(feedback.len(), data, |chunk, keystream| {
+        cbc::shift_in(feedback, chunk.source(), keystream);
+        cipher.blocks(&mut *keystream);
+        chunk.xor(keystream);
     });
 }

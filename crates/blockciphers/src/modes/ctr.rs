@@ -1,13 +1,26 @@
 //! Counter mode.
 
-use super::{Register, check_iv, split_stream, with_scratch};
-use crate::arch::Runs;
+use super::{Register, apart, check_iv, split_stream, with_scratch};
+use crate::arch::Buffers;
 use crate::bytes::{ByteArray, array, excess, xor};
-use crate::engine::Forward;
-use crate::kernels::fused;
-use crate::{Encrypt, Error};
+use crate::engine::{Chain, Forward};
+use crate::error::Error;
+use crate::key::Encrypt;
 
-/// CTR, with the whole block as one big-endian counter that wraps, as in OpenSSL.
+/// Which bytes of a counter block count. The count wraps, and the keystream then repeats.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Counting {
+    /// All of them, big-endian, as in OpenSSL.
+    #[default]
+    BigEndian,
+    /// The last four, big-endian, as in GCM, IPsec and WebCrypto with a length of 32.
+    Last32Bits,
+    /// All of them, little-endian, as in WinZip.
+    LittleEndian,
+}
+
+/// CTR, as in SP 800-38A. By default the whole block is one big-endian counter.
 ///
 /// No counter value may ever be used twice with one key, and tampering is not detected. The counter
 /// is treated as public. Each call continues the stream, from any byte.
@@ -29,6 +42,7 @@ pub struct Ctr<C: Encrypt> {
     start: C::Buffer,
     /// How many bytes at the end of `keystream` are still to be used.
     unused: usize,
+    counting: Counting,
     pub(super) cipher: C,
     counter: Register<C::Buffer>,
     keystream: Register<C::Buffer>,
@@ -60,109 +74,183 @@ impl<C: Encrypt> Ctr<C> {
             counter: Register::new(counter),
             keystream: Register(C::Buffer::ZERO),
             unused: 0,
+            counting: Counting::BigEndian,
         }
+    }
+
+    /// Counts in another way, from the start of the stream.
+    #[inline]
+    pub fn with_counting(mut self, counting: Counting) -> Self {
+        (self.counting, self.counter.0, self.unused) = (counting, self.start, 0);
+        self
     }
 
     /// Encrypts or decrypts in place.
     #[inline]
     pub fn apply_keystream(&mut self, data: &mut [u8]) {
-        let len = self.cipher.block_len();
-        if self.unused == 0 && excess(data.len(), len) == 0 {
-            apply(self.cipher.forward(), &mut self.counter.0.as_mut()[..len], data);
+        self.apply(data.into());
+    }
+
+    /// As [`apply_keystream`](Self::apply_keystream), from `input` to the start of `output`.
+    #[inline]
+    pub fn apply_keystream_into(&mut self, input: &[u8], output: &mut [u8]) -> Result<(), Error> {
+        apart(input, output).map(|data| self.apply(data))
+    }
+
+    #[inline]
+    pub(crate) fn apply(&mut self, data: Buffers) {
+        if self.unused == 0 && excess(data.len(), self.cipher.block_len()) == 0 {
+            self.counting.apply(self.cipher.forward(), self.counter.block(&self.cipher), data);
         } else {
             self.apply_to_partial_blocks(data);
         }
     }
 
     #[inline(never)]
-    fn apply_to_partial_blocks(&mut self, data: &mut [u8]) {
+    fn apply_to_partial_blocks(&mut self, data: Buffers) {
         let (cipher, len) = (self.cipher.forward(), self.cipher.block_len());
         let (counter, keystream) =
-            (&mut self.counter.0.as_mut()[..len], self.keystream.block(&self.cipher));
+            (self.counter.block(&self.cipher), self.keystream.block(&self.cipher));
         let [head, blocks, tail] = split_stream(data, self.unused, len);
-        xor(head, &keystream[len - self.unused..]);
+        let start = len - self.unused;
         self.unused -= head.len();
-        apply(cipher, counter, blocks);
+        head.xor(&keystream[start..]);
+        self.counting.apply(cipher, counter, blocks);
         if !tail.is_empty() {
-            keystream.fill(0);
-            apply(cipher, counter, keystream);
-            xor(tail, keystream);
             self.unused = len - tail.len();
+            keystream.fill(0);
+            self.counting.apply(cipher, counter, keystream.into());
+            tail.xor(keystream);
         }
     }
 
     /// Moves to `offset` bytes from the start of the stream.
     pub fn seek(&mut self, offset: u64) {
-        let len = self.cipher.block_len();
+        let len = self.cipher.block_len() as u64;
         (self.counter.0, self.unused) = (self.start, 0);
-        add(&mut self.counter.0.as_mut()[..len], offset / len as u64);
+        let (counter, blocks) = (self.counter.block(&self.cipher).iter_mut(), offset / len);
+        match self.counting {
+            Counting::BigEndian => add(counter.rev(), blocks),
+            Counting::Last32Bits => add(counter.rev().take(4), blocks),
+            Counting::LittleEndian => add(counter, blocks),
+        }
         let mut skipped = Register(C::Buffer::ZERO);
-        self.apply_keystream(&mut skipped.0.as_mut()[..(offset % len as u64) as usize]);
+        self.apply_keystream(&mut skipped.0.as_mut()[..(offset % len) as usize]);
     }
 }
 
-/// Adds to a big-endian number, and wraps.
-fn add(counter: &mut [u8], amount: u64) {
+impl Counting {
+    /// `data` is whole blocks.
+    #[inline(always)]
+    pub(super) fn apply(self, cipher: Forward, counter: &mut [u8], data: Buffers) {
+        match self {
+            Self::BigEndian => apply_big_endian(cipher, counter, data),
+            Self::Last32Bits | Self::LittleEndian => self.apply_in_runs(cipher, counter, data),
+        }
+    }
+
+    /// The kernels count in 32 bits, so they get the data in runs that end where those wrap.
+    #[inline(never)]
+    fn apply_in_runs(self, cipher: Forward, counter: &mut [u8], mut data: Buffers) {
+        while !data.is_empty() {
+            let before_carry = self.before_carry(counter);
+            let run = data.take_up_to(usize::try_from(before_carry).unwrap_or(usize::MAX));
+            let (carry, counter) = (u64::from(run.len() as u64 == before_carry), &mut *counter);
+            match self {
+                Self::BigEndian => {
+                    apply_32_bit(cipher, counter, run);
+                    add(counter.iter_mut().rev().skip(4), carry);
+                }
+                Self::Last32Bits => apply_32_bit(cipher, counter, run),
+                Self::LittleEndian => {
+                    apply_little_endian(cipher, counter, &[0; 16], run);
+                    add(counter.iter_mut().skip(4), carry);
+                }
+            }
+        }
+    }
+
+    /// The bytes of keystream until the counter's low 32 bits wrap.
+    #[inline(always)]
+    fn before_carry(self, counter: &[u8]) -> u64 {
+        let low = match self {
+            Self::BigEndian | Self::Last32Bits => {
+                u32::from_be_bytes(array(&counter[counter.len() - 4..]))
+            }
+            Self::LittleEndian => u32::from_le_bytes(array(counter)),
+        };
+        ((1 << 32) - u64::from(low)) * counter.len() as u64
+    }
+}
+
+/// Adds to the number with these bytes, from the lowest up, and wraps.
+fn add<'a>(number: impl Iterator<Item = &'a mut u8>, amount: u64) {
     let mut carry = u128::from(amount);
-    for byte in counter.iter_mut().rev() {
+    for byte in number {
         carry += u128::from(*byte);
         *byte = carry as u8;
         carry >>= 8;
     }
 }
 
-/// The blocks until the counter's last 32 bits wrap, which is as far as the kernels count.
-#[inline]
-fn blocks_before_carry(counter: &[u8]) -> u64 {
-    (1 << 32) - u64::from(u32::from_be_bytes(array(&counter[counter.len() - 4..])))
-}
-
 #[inline(never)]
-fn apply(cipher: Forward, counter: &mut [u8], data: &mut [u8]) {
+fn apply_big_endian(cipher: Forward, counter: &mut [u8], data: Buffers) {
     // The usual case is a jump to the kernel, with nothing to save first.
-    if let (Some(hardware), Ok(counter)) =
-        (cipher.fused(), <&mut [u8; 16]>::try_from(&mut *counter))
-        && (data.len() as u64 / 16) < blocks_before_carry(counter)
-    {
-        return hardware.run(fused::Ctr(counter), cipher.keys, data);
+    if (data.len() as u64) < Counting::BigEndian.before_carry(counter) {
+        apply_32_bit(cipher, counter, data);
+    } else {
+        Counting::BigEndian.apply_in_runs(cipher, counter, data);
     }
-    apply_with_carries(cipher, counter, data);
-}
-
-#[inline(never)]
-fn apply_with_carries(cipher: Forward, counter: &mut [u8], mut data: &mut [u8]) {
-    let len = counter.len();
-    while let Ok(before_carry) = usize::try_from(blocks_before_carry(counter) * len as u64)
-        && before_carry <= data.len()
-    {
-        let (blocks, rest) = data.split_at_mut(before_carry);
-        apply_32_bit(&cipher, counter, blocks);
-        add(&mut counter[..len - 4], 1);
-        data = rest;
-    }
-    apply_32_bit(&cipher, counter, data);
 }
 
 /// CTR on whole blocks, where only the last 32 bits count. The counter may be secret.
 #[inline(always)]
-pub(super) fn apply_32_bit(cipher: &Forward, counter: &mut [u8], data: &mut [u8]) {
-    match (cipher.fused(), counter.first_chunk_mut()) {
-        (Some(hardware), Some(counter)) => hardware.run(fused::Ctr(counter), cipher.keys, data),
-        _ => apply_buffered(cipher, counter, data),
-    }
+pub(super) fn apply_32_bit(cipher: Forward, counter: &mut [u8], data: Buffers) {
+    cipher.chain(Chain::Ctr, counter, data, apply_buffered);
 }
 
 #[inline(never)]
-fn apply_buffered(cipher: &Forward, counter: &mut [u8], data: &mut [u8]) {
+fn apply_buffered(cipher: Forward, counter: &mut [u8], data: Buffers) {
     with_scratch(counter.len(), data, |chunk, keystream| {
         count(counter, keystream);
-        cipher.blocks(keystream);
-        xor(chunk, keystream);
+        cipher.blocks(&mut *keystream);
+        chunk.xor(keystream);
     });
 }
 
+/// CTR on whole blocks, where only the first 32 bits count, little-endian. Each counter block is
+/// XORed with `offset`. Both may be secret.
+#[inline(never)]
+pub(super) fn apply_little_endian(
+    cipher: Forward,
+    counter: &mut [u8],
+    offset: &[u8; 16],
+    data: Buffers,
+) {
+    cipher.count_little_endian(counter, offset, data, |counter, data| {
+        with_scratch(counter.len(), data, |chunk, keystream| {
+            let mut number = u32::from_le_bytes(array(counter));
+            let mut fill = |block: &mut [u8]| {
+                block.copy_from_slice(&counter[..block.len()]);
+                xor(block, offset);
+                let first = number ^ u32::from_le_bytes(array(offset));
+                block[..4].copy_from_slice(&first.to_le_bytes());
+                number = number.wrapping_add(1);
+            };
+            match counter.len() {
+                16 => keystream.chunks_exact_mut(16).for_each(&mut fill),
+                len => keystream.chunks_exact_mut(len).for_each(&mut fill),
+            }
+            counter[..4].copy_from_slice(&number.to_le_bytes());
+            cipher.blocks(&mut *keystream);
+            chunk.xor(keystream);
+        });
+    });
+}
+
+/// Fills `blocks` with counters.
 #[inline(always)]
-fn count(counter: &mut [u8], blocks: &mut [u8]) {
+pub(super) fn count(counter: &mut [u8], blocks: &mut [u8]) {
     let len = counter.len();
     let (prefix, last_word) = counter.split_at_mut(len - 4);
     let mut number = u32::from_be_bytes(array(last_word));

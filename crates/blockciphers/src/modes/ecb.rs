@@ -1,8 +1,11 @@
 //! Electronic codebook.
 
-use super::Register;
-use crate::bytes::{check_whole_blocks, xor};
-use crate::{Decrypt, Encrypt, Error, Padding};
+use super::{Transfer, apart, padded};
+use crate::arch::Buffers;
+use crate::bytes::check_whole_blocks;
+use crate::error::Error;
+use crate::key::{Decrypt, Encrypt};
+use crate::padding::Padding;
 
 /// Each block on its own. **Equal blocks show through**, so use it only to build other modes or to
 /// read old data.
@@ -29,9 +32,13 @@ impl<C: Encrypt> Ecb<C> {
     /// Encrypts whole blocks in place.
     #[inline]
     pub fn encrypt(&self, data: &mut [u8]) -> Result<(), Error> {
-        check_whole_blocks(data.len(), self.cipher.block_len())?;
-        self.cipher.forward().blocks(data);
-        Ok(())
+        self.encrypt_buffers(data.into())
+    }
+
+    /// As [`encrypt`](Self::encrypt), from `input` to the start of `output`.
+    #[inline]
+    pub fn encrypt_into(&self, input: &[u8], output: &mut [u8]) -> Result<(), Error> {
+        self.encrypt_buffers(apart(input, output)?)
     }
 
     /// Pads and encrypts the first `len` bytes of `buffer`, and returns the ciphertext.
@@ -41,8 +48,32 @@ impl<C: Encrypt> Ecb<C> {
         len: usize,
         padding: Padding,
     ) -> Result<&'a mut [u8], Error> {
-        let padded = padding.pad(buffer, len, self.cipher.block_len())?;
-        self.encrypt(padded).map(|()| padded)
+        self.pad_and_encrypt(Transfer::in_place(buffer, len), padding)
+    }
+
+    /// As [`encrypt_padded`](Self::encrypt_padded), from `input` to the start of `output`.
+    pub fn encrypt_padded_into<'a>(
+        &self,
+        input: &[u8],
+        output: &'a mut [u8],
+        padding: Padding,
+    ) -> Result<&'a mut [u8], Error> {
+        self.pad_and_encrypt(Transfer::apart(input, output), padding)
+    }
+
+    pub(crate) fn pad_and_encrypt<'a>(
+        &self,
+        message: Transfer<'_, 'a>,
+        padding: Padding,
+    ) -> Result<&'a mut [u8], Error> {
+        let cipher = self.cipher.forward();
+        padded::encrypt(message, padding, self.cipher.block_len(), |data| cipher.blocks(data))
+    }
+
+    #[inline]
+    pub(crate) fn encrypt_buffers(&self, data: Buffers) -> Result<(), Error> {
+        check_whole_blocks(data.len(), self.cipher.block_len())
+            .map(|()| self.cipher.forward().blocks(data))
     }
 }
 
@@ -50,9 +81,13 @@ impl<C: Decrypt> Ecb<C> {
     /// Decrypts whole blocks in place.
     #[inline]
     pub fn decrypt(&self, data: &mut [u8]) -> Result<(), Error> {
-        check_whole_blocks(data.len(), self.cipher.block_len())?;
-        self.cipher.inverse().blocks(data);
-        Ok(())
+        self.decrypt_buffers(data.into())
+    }
+
+    /// As [`decrypt`](Self::decrypt), from `input` to the start of `output`.
+    #[inline]
+    pub fn decrypt_into(&self, input: &[u8], output: &mut [u8]) -> Result<(), Error> {
+        self.decrypt_buffers(apart(input, output)?)
     }
 
     /// Decrypts in place, and returns the message without its padding.
@@ -61,32 +96,31 @@ impl<C: Decrypt> Ecb<C> {
         data: &'a mut [u8],
         padding: Padding,
     ) -> Result<&'a mut [u8], Error> {
-        let (body, len) = unpad(&self.cipher, data, None, padding)?;
-        self.decrypt(body).map(|()| &mut data[..len])
+        self.decrypt_and_unpad(Transfer::whole(data), padding)
     }
-}
 
-/// Decrypts the last block alone, chained to the one before if there is an `iv`, so that bad padding
-/// leaves `data` whole. Returns the blocks still to be decrypted, and the message's length.
-pub(super) fn unpad<'a, C: Decrypt>(
-    cipher: &C,
-    data: &'a mut [u8],
-    iv: Option<&[u8]>,
-    padding: Padding,
-) -> Result<(&'a mut [u8], usize), Error> {
-    let (len, block_len) = (data.len(), cipher.block_len());
-    check_whole_blocks(len, block_len)?;
-    if len == 0 || padding == Padding::None {
-        return padding.filler_len(&[]).map(|_| (data, len));
+    /// As [`decrypt_padded`](Self::decrypt_padded), into an `output` with room for the message.
+    pub fn decrypt_padded_into<'a>(
+        &self,
+        input: &[u8],
+        output: &'a mut [u8],
+        padding: Padding,
+    ) -> Result<&'a mut [u8], Error> {
+        self.decrypt_and_unpad(Transfer::apart(input, output), padding)
     }
-    let (body, last) = data.split_at_mut(len - block_len);
-    let mut copy = Register::<C::Buffer>::new(last);
-    let block = copy.block(cipher);
-    cipher.inverse().blocks(block);
-    if let Some(iv) = iv {
-        xor(block, body.rchunks_exact(block_len).next().unwrap_or(iv));
+
+    #[inline]
+    pub(crate) fn decrypt_buffers(&self, data: Buffers) -> Result<(), Error> {
+        check_whole_blocks(data.len(), self.cipher.block_len())
+            .map(|()| self.cipher.inverse().blocks(data))
     }
-    let filler_len = padding.filler_len(block)?;
-    last.copy_from_slice(block);
-    Ok((body, len - filler_len))
+
+    pub(crate) fn decrypt_and_unpad<'a>(
+        &self,
+        message: Transfer<'_, 'a>,
+        padding: Padding,
+    ) -> Result<&'a mut [u8], Error> {
+        let cipher = self.cipher.inverse();
+        padded::decrypt(&self.cipher, message, None, padding, |data| cipher.blocks(data))
+    }
 }

@@ -1,14 +1,12 @@
 //! Galois/counter mode.
 
-use super::{check_128_bit_block, check_at_most, ctr};
-use crate::arch::{Runs, declassify, in_place, whole_block};
-use crate::bytes::{wipe, xor, zero_padded};
-use crate::engine::Forward;
-use crate::kernels::fused::{self, GCM_BATCH_LEN};
-use crate::kernels::hash::{Powers, clmul, ghash};
-use crate::{Encrypt, Error};
-use core::ops::Deref;
-use subtle::ConstantTimeEq;
+use super::authenticated::{check_tag_len, verify, withhold};
+use super::{Authenticated, Register, Tag, apart, check_128_bit_block, check_at_most, ctr};
+use crate::arch::{Buffers, in_place, whole_block};
+use crate::bytes::{array, wipe, write_start, xor_16, zero_padded};
+use crate::engine::{HashKey, Hasher};
+use crate::error::Error;
+use crate::key::Encrypt;
 
 /// The limits of SP 800-38D, in bytes.
 const MAX_MESSAGE_LEN: u64 = (1 << 36) - 32;
@@ -18,6 +16,8 @@ const MAX_HASHED_LEN: u64 = (1 << 61) - 1;
 ///
 /// **Never use a nonce twice with one key**: that gives away both messages and allows forgery.
 /// Twelve bytes is the usual and fastest length. With random nonces, stop at 2³² messages.
+///
+/// A message that arrives in pieces goes through [`sealer`](Self::sealer).
 ///
 /// ```
 /// use blockciphers::{Aes128Enc, Error, Gcm};
@@ -42,14 +42,7 @@ const MAX_HASHED_LEN: u64 = (1 << 61) - 1;
 pub struct Gcm<C> {
     pub(super) cipher: C,
     tag_len: u128,
-    powers: Powers,
-}
-
-/// What [`Gcm::seal`] returns, as a slice of bytes. Only [`Gcm::open`] should compare it.
-#[derive(Clone, Copy, Debug)]
-pub struct Tag {
-    bytes: [u8; 16],
-    len: usize,
+    hash_key: HashKey,
 }
 
 impl<C: Encrypt> Gcm<C> {
@@ -71,11 +64,10 @@ impl<C: Encrypt> Gcm<C> {
     fn with_hash_key(cipher: C) -> Self {
         let mut hash_key = [0; 16];
         cipher.forward().blocks(&mut hash_key);
-        let hardware = cipher.forward().hardware();
         in_place(
             cipher,
-            |cipher| Self { cipher, tag_len: 16, powers: Powers::ZERO },
-            |gcm| gcm.powers.fill(hardware, &mut hash_key),
+            |cipher| Self { cipher, tag_len: 16, hash_key: HashKey::ZERO },
+            |gcm| gcm.hash_key.set::<true>(gcm.cipher.forward(), &mut hash_key),
         )
     }
 
@@ -84,11 +76,15 @@ impl<C: Encrypt> Gcm<C> {
     /// With 4 or 8, message and associated data together may take at most 1 KiB or 32 MiB. Appendix C
     /// of SP 800-38D also limits how many messages a key may open, which the caller must count.
     pub fn with_tag_len(mut self, tag_len: usize) -> Result<Self, Error> {
+        self.set_tag_len(tag_len).map(|()| self)
+    }
+
+    pub(crate) fn set_tag_len(&mut self, tag_len: usize) -> Result<(), Error> {
         if !matches!(tag_len, 4 | 8 | 12..=16) {
             return Err(Error::UnsupportedTagLength { actual: tag_len });
         }
         self.tag_len = tag_len as u128;
-        Ok(self)
+        Ok(())
     }
 
     /// The length of a tag in bytes.
@@ -105,8 +101,19 @@ impl<C: Encrypt> Gcm<C> {
         associated_data: &[u8],
         data: &mut [u8],
     ) -> Result<Tag, Error> {
-        check_lengths(nonce.len(), associated_data.len(), data.len(), self.tag_len())?;
-        Ok(Tag { bytes: self.key().seal(nonce, associated_data, data), len: self.tag_len() })
+        self.seal_buffers(nonce, associated_data, data.into())
+    }
+
+    /// As [`seal`](Self::seal), from `input` to the start of `output`.
+    #[inline]
+    pub fn seal_into(
+        &self,
+        nonce: &[u8],
+        associated_data: &[u8],
+        input: &[u8],
+        output: &mut [u8],
+    ) -> Result<Tag, Error> {
+        self.seal_buffers(nonce, associated_data, apart(input, output)?)
     }
 
     /// Decrypts `data` in place if the tag is right. If not, `data` is left as ciphertext.
@@ -118,30 +125,73 @@ impl<C: Encrypt> Gcm<C> {
         data: &mut [u8],
         tag: &[u8],
     ) -> Result<(), Error> {
-        check_lengths(nonce.len(), associated_data.len(), data.len(), self.tag_len())?;
-        if tag.len() != self.tag_len() {
-            return Err(Error::TagLength { expected: self.tag_len(), actual: tag.len() });
-        }
-        self.key().open(nonce, associated_data, data, tag)
+        self.open_buffers(nonce, associated_data, data.into(), tag)
+    }
+
+    /// As [`open`](Self::open), from `input` to the start of `output`. A wrong tag leaves zeros there.
+    #[inline]
+    pub fn open_into(
+        &self,
+        nonce: &[u8],
+        associated_data: &[u8],
+        input: &[u8],
+        output: &mut [u8],
+        tag: &[u8],
+    ) -> Result<(), Error> {
+        self.open_buffers(nonce, associated_data, apart(input, output)?, tag)
     }
 
     #[inline]
-    fn key(&self) -> Key<'_> {
-        Key { cipher: self.cipher.forward(), powers: &self.powers }
+    pub(crate) fn key(&self) -> Key<'_> {
+        Key(Hasher { cipher: self.cipher.forward(), key: &self.hash_key })
+    }
+}
+
+impl<C: Encrypt> Authenticated for Gcm<C> {
+    #[inline]
+    fn tag_len(&self) -> usize {
+        self.tag_len()
+    }
+
+    #[inline]
+    fn seal_buffers(
+        &self,
+        nonce: &[u8],
+        associated_data: &[u8],
+        data: Buffers,
+    ) -> Result<Tag, Error> {
+        check_nonce(nonce)?;
+        check_lengths(associated_data.len() as u64, data.len() as u64, self.tag_len())?;
+        Ok(Tag::new(self.key().seal(nonce, associated_data, data), self.tag_len()))
+    }
+
+    #[inline]
+    fn open_buffers(
+        &self,
+        nonce: &[u8],
+        associated_data: &[u8],
+        data: Buffers,
+        tag: &[u8],
+    ) -> Result<(), Error> {
+        check_nonce(nonce)?;
+        check_lengths(associated_data.len() as u64, data.len() as u64, self.tag_len())?;
+        check_tag_len(tag, self.tag_len())?;
+        self.key().open(nonce, associated_data, data, tag)
     }
 }
 
 #[inline]
-fn check_lengths(
-    nonce: usize,
-    associated_data: usize,
-    data: usize,
-    tag: usize,
-) -> Result<(), Error> {
-    if nonce == 0 {
-        return Err(Error::EmptyNonce);
+pub(super) fn check_nonce(nonce: &[u8]) -> Result<(), Error> {
+    if nonce.is_empty() {
+        Err(Error::EmptyNonce)
+    } else {
+        check_at_most(nonce.len() as u64, MAX_HASHED_LEN)
     }
-    check_at_most(nonce.max(associated_data), MAX_HASHED_LEN)?;
+}
+
+#[inline]
+pub(super) fn check_lengths(associated_data: u64, data: u64, tag: usize) -> Result<(), Error> {
+    check_at_most(associated_data, MAX_HASHED_LEN)?;
     match tag {
         4 => check_at_most(associated_data.saturating_add(data), 1 << 10),
         8 => check_at_most(associated_data.saturating_add(data), 1 << 25),
@@ -150,15 +200,12 @@ fn check_lengths(
 }
 
 #[derive(Clone, Copy)]
-struct Key<'a> {
-    cipher: Forward<'a>,
-    powers: &'a Powers,
-}
+pub struct Key<'a>(pub(super) Hasher<'a, true>);
 
 impl Key<'_> {
     #[inline(never)]
-    fn seal(&self, nonce: &[u8], associated_data: &[u8], data: &mut [u8]) -> [u8; 16] {
-        self.apply::<false>(nonce, associated_data, data)
+    fn seal(&self, nonce: &[u8], associated_data: &[u8], data: Buffers) -> [u8; 16] {
+        self.apply::<false>(self.first_counter(nonce), associated_data, data)
     }
 
     #[inline(never)]
@@ -166,160 +213,155 @@ impl Key<'_> {
         &self,
         nonce: &[u8],
         associated_data: &[u8],
-        data: &mut [u8],
+        mut data: Buffers,
         tag: &[u8],
     ) -> Result<(), Error> {
-        let mut expected = self.apply::<true>(nonce, associated_data, data);
-        xor(&mut expected, tag);
-        let difference = u128::from_le_bytes(expected) << (128 - 8 * tag.len());
-        if declassify(difference.ct_eq(&0).unwrap_u8()) == 1 {
-            return Ok(());
-        }
-        // Sealing again gives the caller the ciphertext back. Its tag would be a forgery.
-        wipe(&mut expected);
-        wipe(&mut self.seal(nonce, associated_data, data));
-        Err(Error::Authentication)
+        let expected =
+            self.apply::<true>(self.first_counter(nonce), associated_data, data.reborrow());
+        // Sealing again gives the ciphertext back. Its tag would be a forgery.
+        verify(expected, tag).inspect_err(|_| {
+            withhold(data, |data| wipe(&mut self.seal(nonce, associated_data, data)))
+        })
     }
 
     /// Encrypts or decrypts, and returns the full tag.
     #[inline(always)]
     fn apply<const OPEN: bool>(
         &self,
-        nonce: &[u8],
+        start: [u8; 16],
         associated_data: &[u8],
-        data: &mut [u8],
+        mut data: Buffers,
     ) -> [u8; 16] {
-        let lengths = bit_lengths(associated_data.len(), data.len());
-        let (mut counter, mut tag_mask) = (self.first_counter(nonce), [0; 16]);
-        self.count(&mut counter, &mut tag_mask);
-        let mut hash = [0; 16];
-        self.absorb_padded(&mut hash, associated_data);
+        let lengths = bit_lengths(associated_data.len() as u64, data.len() as u64);
+        // A copy can stay in registers, where the argument is in the caller's memory.
+        let (mut data, mut hash) = (data.reborrow(), [0; 16]);
+        let (earlier, end) =
+            associated_data.split_at(associated_data.len().saturating_sub(1) / 16 * 16);
+        self.0.absorb(&mut hash, earlier);
+        let (end_block, mut counter) = (whole_block(zero_padded(end)), successor(start));
+        let mut first = (!end.is_empty()).then_some(&end_block);
+        let (done, hashed) =
+            self.0.fused_gcm::<OPEN>(&mut counter, &mut hash, &mut first, data.reborrow());
+        data.take(hashed);
 
-        let (whole, tail) = data.split_at_mut(data.len() - data.len() % 16);
-        let (encrypted, hashed) = self.bulk::<OPEN>(&mut counter, &mut hash, whole);
+        let (mut whole, mut tail) = (data.take_batches(16), data);
+        let mut last = [[0; 16], lengths];
+        let skipped = usize::from(tail.is_empty());
+        let input = if tail.is_empty() { 0 } else { zero_padded(tail.source()) };
         if OPEN {
-            self.absorb(&mut hash, &whole[hashed..]);
-            self.absorb_last(&mut hash, tail, lengths);
+            last[0] = whole_block(input);
+            self.0.absorb_parts(&mut hash, first, whole.source(), &mut last[skipped..]);
         }
-        self.count(&mut counter, &mut whole[encrypted..]);
+        let mut rest = whole.reborrow();
+        rest.take(done - hashed);
+        let [tag_mask, tail_mask] = self.count_to_the_end(start, counter, rest, !tail.is_empty());
         if !tail.is_empty() {
-            let mut keystream = [0; 16];
-            self.count(&mut counter, &mut keystream);
-            xor(tail, &keystream);
+            let output =
+                input ^ u128::from_le_bytes(tail_mask) & u128::MAX >> (128 - 8 * tail.len());
+            write_start(output, tail.destination());
+            last[0] = whole_block(output);
         }
         if !OPEN {
-            self.absorb(&mut hash, &whole[hashed..]);
-            self.absorb_last(&mut hash, tail, lengths);
+            self.0.absorb_parts(&mut hash, first, whole.destination(), &mut last[skipped..]);
         }
-        xor(&mut hash, &tag_mask);
-        hash
+        xor_16(&hash, &tag_mask)
     }
 
-    /// Runs the fused kernel, if there is one. Returns how much is encrypted and how much hashed.
+    /// Runs CTR over whole blocks, and returns the masks of the tag and of a partial block after them.
     #[inline(always)]
-    fn bulk<const OPEN: bool>(
+    fn count_to_the_end(
+        &self,
+        start: [u8; 16],
+        mut counter: [u8; 16],
+        mut blocks: Buffers,
+        has_tail: bool,
+    ) -> [[u8; 16]; 2] {
+        if self.0.cipher.has_cheap_calls() {
+            let mut masks = [start, [0; 16]];
+            self.0.cipher.blocks(&mut masks[0]);
+            self.count(&mut counter, blocks);
+            self.count(&mut counter, (&mut masks[1][..16 * usize::from(has_tail)]).into());
+            return masks;
+        }
+        // What does not fill a batch goes through the cipher together with the masks.
+        self.count(&mut counter, blocks.take_up_to(self.0.cipher.in_batches(blocks.len())));
+        let mut stream = Register([0; 16 + 256]);
+        let used = &mut stream.0[..16 + blocks.len() + 16 * usize::from(has_tail)];
+        used[..16].copy_from_slice(&start);
+        ctr::count(&mut counter, &mut used[16..]);
+        self.0.cipher.blocks(&mut *used);
+        blocks.xor(&used[16..]);
+        [array(used), array(&used[used.len() - 16..])]
+    }
+
+    /// Encrypts or decrypts whole blocks, and hashes the ciphertext.
+    #[inline(always)]
+    pub(super) fn blocks<const OPEN: bool>(
         &self,
         counter: &mut [u8; 16],
         hash: &mut [u8; 16],
-        data: &mut [u8],
-    ) -> (usize, usize) {
-        let (powers, keys) = (self.powers, self.cipher.keys);
-        let len = data.len() - data.len() % GCM_BATCH_LEN;
-        match self.cipher.fused() {
-            Some(hardware) if OPEN && len > 0 => {
-                hardware.run(fused::Gcm::<true> { powers, counter, hash }, keys, &mut data[..len]);
-                (len, len)
-            }
-            Some(hardware) if len > GCM_BATCH_LEN => {
-                self.count(counter, &mut data[..GCM_BATCH_LEN]);
-                hardware.run(fused::Gcm::<false> { powers, counter, hash }, keys, &mut data[..len]);
-                (len, len - GCM_BATCH_LEN)
-            }
-            _ => (0, 0),
+        mut data: Buffers,
+    ) {
+        let (done, hashed) = self.0.fused_gcm::<OPEN>(counter, hash, &mut None, data.reborrow());
+        data.take(hashed);
+        if OPEN {
+            self.0.absorb(hash, data.source());
+        }
+        let mut rest = data.reborrow();
+        rest.take(done - hashed);
+        self.count(counter, rest);
+        if !OPEN {
+            self.0.absorb(hash, data.destination());
         }
     }
 
     #[inline(always)]
-    fn first_counter(&self, nonce: &[u8]) -> [u8; 16] {
-        let mut counter = [0; 16];
+    pub(super) fn first_counter(&self, nonce: &[u8]) -> [u8; 16] {
         if nonce.len() == 12 {
-            counter = whole_block(u128::from_le_bytes(zero_padded(nonce)) | 1 << 120);
+            whole_block(zero_padded(nonce) | 1 << 120)
         } else {
-            self.absorb_padded(&mut counter, nonce);
-            self.absorb(&mut counter, &bit_lengths(0, nonce.len()));
+            self.hash_nonce(nonce)
         }
+    }
+
+    #[inline(never)]
+    fn hash_nonce(&self, nonce: &[u8]) -> [u8; 16] {
+        let mut counter = [0; 16];
+        self.0.absorb_padded(&mut counter, nonce);
+        self.0.absorb(&mut counter, &bit_lengths(0, nonce.len() as u64));
         counter
     }
 
     #[inline(always)]
-    fn count(&self, counter: &mut [u8; 16], blocks: &mut [u8]) {
+    pub(super) fn count(&self, counter: &mut [u8; 16], blocks: Buffers) {
         if !blocks.is_empty() {
-            ctr::apply_32_bit(&self.cipher, counter, blocks);
-        }
-    }
-
-    #[inline(always)]
-    fn absorb(&self, hash: &mut [u8; 16], blocks: &[u8]) {
-        match self.cipher.hardware() {
-            _ if blocks.is_empty() => {}
-            Some(hardware) => {
-                hardware.run(clmul::Ghash { powers: self.powers, hash }, blocks, &mut [])
-            }
-            None => ghash::absorb(self.powers, hash, blocks),
-        }
-    }
-
-    #[inline(always)]
-    fn absorb_padded(&self, hash: &mut [u8; 16], bytes: &[u8]) {
-        let (blocks, tail) = bytes.as_chunks::<16>();
-        self.absorb(hash, blocks.as_flattened());
-        if !tail.is_empty() {
-            self.absorb(hash, &zero_padded(tail));
-        }
-    }
-
-    #[inline(always)]
-    fn absorb_last(&self, hash: &mut [u8; 16], tail: &[u8], lengths: [u8; 16]) {
-        if tail.is_empty() {
-            self.absorb(hash, &lengths);
-        } else {
-            self.absorb(hash, [zero_padded(tail), lengths].as_flattened());
+            ctr::apply_32_bit(self.0.cipher, counter, blocks);
         }
     }
 }
 
 #[inline(always)]
-fn bit_lengths(first: usize, second: usize) -> [u8; 16] {
-    whole_block(((first as u128) << 67 | (second as u128) << 3).swap_bytes())
+fn successor(counter: [u8; 16]) -> [u8; 16] {
+    let (bits, number) = (u128::from_le_bytes(counter), u32::from_be_bytes(array(&counter[12..])));
+    whole_block(bits << 32 >> 32 | u128::from(number.wrapping_add(1).swap_bytes()) << 96)
 }
 
-impl Deref for Tag {
-    type Target = [u8];
-
-    #[inline]
-    fn deref(&self) -> &[u8] {
-        &self.bytes[..self.len]
-    }
+#[inline(always)]
+pub(super) fn bit_lengths(first: u64, second: u64) -> [u8; 16] {
+    whole_block((u128::from(first) << 67 | u128::from(second) << 3).swap_bytes())
 }
 
-impl AsRef<[u8]> for Tag {
-    #[inline]
-    fn as_ref(&self) -> &[u8] {
-        self
-    }
-}
-
-#[cfg(all(test, target_pointer_width = "64"))]
+#[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn refuses_lengths_that_no_test_could_allocate() {
         let longest = (1 << 36) - 32;
-        assert_eq!(check_lengths(12, 0, longest, 16), Ok(()));
-        assert!(matches!(check_lengths(12, 0, longest + 1, 16), Err(Error::TooLong { .. })));
-        assert_eq!(check_lengths(12, 1, (1 << 25) - 1, 8), Ok(()));
-        assert!(matches!(check_lengths(12, 1, 1 << 25, 8), Err(Error::TooLong { .. })));
-        assert!(matches!(check_lengths(12, 1 << 61, 0, 16), Err(Error::TooLong { .. })));
+        assert_eq!(check_lengths(0, longest, 16), Ok(()));
+        assert!(matches!(check_lengths(0, longest + 1, 16), Err(Error::TooLong { .. })));
+        assert_eq!(check_lengths(1, (1 << 25) - 1, 8), Ok(()));
+        assert!(matches!(check_lengths(1, 1 << 25, 8), Err(Error::TooLong { .. })));
+        assert!(matches!(check_lengths(1 << 61, 0, 16), Err(Error::TooLong { .. })));
     }
 }

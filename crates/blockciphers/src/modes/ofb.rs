@@ -1,11 +1,11 @@
 //! Output feedback.
 
-use super::{Register, check_iv, split_stream};
-use crate::arch::Runs;
-use crate::bytes::{ByteArray, excess, xor};
-use crate::engine::Forward;
-use crate::kernels::fused::{OFB, Serial};
-use crate::{Encrypt, Error};
+use super::{Register, apart, check_iv, split_stream};
+use crate::arch::Buffers;
+use crate::bytes::{ByteArray, excess};
+use crate::engine::{Chain, Forward};
+use crate::error::Error;
+use crate::key::Encrypt;
 
 /// OFB, as in SP 800-38A.
 ///
@@ -49,6 +49,17 @@ impl<C: Encrypt> Ofb<C> {
     /// Encrypts or decrypts in place.
     #[inline]
     pub fn apply_keystream(&mut self, data: &mut [u8]) {
+        self.apply(data.into());
+    }
+
+    /// As [`apply_keystream`](Self::apply_keystream), from `input` to the start of `output`.
+    #[inline]
+    pub fn apply_keystream_into(&mut self, input: &[u8], output: &mut [u8]) -> Result<(), Error> {
+        apart(input, output).map(|data| self.apply(data))
+    }
+
+    #[inline]
+    pub(crate) fn apply(&mut self, data: Buffers) {
         if self.unused == 0 && excess(data.len(), self.cipher.block_len()) == 0 {
             apply(self.cipher.forward(), self.keystream.block(&self.cipher), data);
         } else {
@@ -57,28 +68,31 @@ impl<C: Encrypt> Ofb<C> {
     }
 
     #[inline(never)]
-    fn apply_to_partial_blocks(&mut self, data: &mut [u8]) {
+    fn apply_to_partial_blocks(&mut self, data: Buffers) {
         let (cipher, keystream) = (self.cipher.forward(), self.keystream.block(&self.cipher));
         let len = keystream.len();
         let [head, blocks, tail] = split_stream(data, self.unused, len);
-        xor(head, &keystream[len - self.unused..]);
+        let start = len - self.unused;
         self.unused -= head.len();
+        head.xor(&keystream[start..]);
         apply(cipher, keystream, blocks);
         if !tail.is_empty() {
-            cipher.blocks(keystream);
-            xor(tail, keystream);
             self.unused = len - tail.len();
+            cipher.blocks(&mut *keystream);
+            tail.xor(keystream);
         }
     }
 }
 
 #[inline(never)]
-fn apply(cipher: Forward, keystream: &mut [u8], data: &mut [u8]) {
-    if let (Some(hardware), Some(keystream)) = (cipher.fused(), keystream.first_chunk_mut()) {
-        return hardware.run(Serial::<OFB>(keystream), cipher.keys, data);
-    }
-    for block in data.chunks_exact_mut(keystream.len()) {
-        cipher.blocks(keystream);
-        xor(block, keystream);
+fn apply(cipher: Forward, keystream: &mut [u8], data: Buffers) {
+    cipher.chain(Chain::Ofb, keystream, data, apply_blockwise);
+}
+
+#[inline(never)]
+fn apply_blockwise(cipher: Forward, keystream: &mut [u8], mut data: Buffers) {
+    while let Some(block) = data.take(keystream.len()) {
+        cipher.blocks(&mut *keystream);
+        block.xor(keystream);
     }
 }

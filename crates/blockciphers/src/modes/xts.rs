@@ -1,12 +1,12 @@
 //! XEX with ciphertext stealing.
 
-use super::{check_128_bit_block, check_at_least, check_at_most, with_scratch};
-use crate::arch::{Hardware, Runs, declassify, whole_block};
-use crate::bytes::{ByteArray, excess, xor};
-use crate::engine::{Direction, Forward, Inverse};
-use crate::kernels::{fused, whole_batches};
-use crate::key::check_key_len;
-use crate::{Algorithm, Cipher, Decrypt, Encrypt, Error};
+use super::{apart, check_128_bit_block, check_at_least, check_at_most, with_scratch};
+use crate::arch::{Buffers, declassify, whole_block};
+use crate::bytes::{ByteArray, array, excess, xor};
+use crate::engine::{Chain, Direction, Forward, Inverse};
+use crate::error::Error;
+use crate::key::{Algorithm, Cipher, Decrypt, Encrypt, check_key_len};
+use core::num::NonZeroU64;
 use subtle::ConstantTimeEq;
 
 /// SP 800-38E allows 2²⁰ blocks.
@@ -31,6 +31,8 @@ const MAX_SECTOR_LEN: u64 = 16 << 20;
 pub struct Xts<C> {
     data_cipher: C,
     tweak_cipher: C,
+    sector_step: u64,
+    has_equal_keys: bool,
 }
 
 impl<A: Algorithm<Block = [u8; 16]>> Xts<Cipher<A>> {
@@ -53,20 +55,42 @@ impl<C: Encrypt> Xts<C> {
 
     /// As [`new`](Self::new), for ciphers whose block length is checked at run time.
     pub fn try_new(data_cipher: C, tweak_cipher: C) -> Result<Self, Error> {
+        let xts = Self::for_decryption(data_cipher, tweak_cipher)?;
+        xts.check_keys_differ().map(|()| xts)
+    }
+
+    /// As [`try_new`](Self::try_new), but the keys may be equal, as they are in some old data. If they
+    /// are, every attempt to encrypt fails with [`Error::EqualKeys`].
+    #[inline]
+    pub fn for_decryption(data_cipher: C, tweak_cipher: C) -> Result<Self, Error> {
         check_128_bit_block(&data_cipher)?;
         check_128_bit_block(&tweak_cipher)?;
-        check_keys_differ(data_cipher.forward(), tweak_cipher.forward())?;
-        Ok(Self { data_cipher, tweak_cipher })
+        let has_equal_keys = are_equal(data_cipher.forward(), tweak_cipher.forward());
+        Ok(Self { data_cipher, tweak_cipher, sector_step: 1, has_equal_keys })
+    }
+
+    /// Numbers consecutive sectors `step` apart. LUKS2 counts in units of 512 bytes, so its 4,096-byte
+    /// sectors have a step of 8.
+    pub fn with_sector_step(mut self, step: NonZeroU64) -> Self {
+        self.sector_step = step.get();
+        self
     }
 
     /// Encrypts one sector in place. A 16-byte tweak is the sector number `u128::from_le_bytes(tweak)`.
     #[inline]
     pub fn encrypt_sector(&self, sector: u128, data: &mut [u8]) -> Result<(), Error> {
-        check_sector_len(data.len())?;
-        let mut tweak = whole_block(sector);
-        self.tweak_cipher.forward().blocks(&mut tweak);
-        encrypt(self.data_cipher.forward(), &mut tweak, data);
-        Ok(())
+        self.encrypt(sector, data.into())
+    }
+
+    /// As [`encrypt_sector`](Self::encrypt_sector), from `input` to the start of `output`.
+    #[inline]
+    pub fn encrypt_sector_into(
+        &self,
+        sector: u128,
+        input: &[u8],
+        output: &mut [u8],
+    ) -> Result<(), Error> {
+        self.encrypt(sector, apart(input, output)?)
     }
 
     /// Encrypts consecutive sectors of `sector_len` bytes in place.
@@ -77,8 +101,53 @@ impl<C: Encrypt> Xts<C> {
         sector_len: usize,
         data: &mut [u8],
     ) -> Result<(), Error> {
-        numbered(first, sector_len, data)?
-            .try_for_each(|(sector, data)| self.encrypt_sector(sector, data))
+        self.each_sector(first, sector_len, data.into(), Self::encrypt)
+    }
+
+    /// As [`encrypt_sectors`](Self::encrypt_sectors), from `input` to the start of `output`.
+    #[inline]
+    pub fn encrypt_sectors_into(
+        &self,
+        first: u128,
+        sector_len: usize,
+        input: &[u8],
+        output: &mut [u8],
+    ) -> Result<(), Error> {
+        self.each_sector(first, sector_len, apart(input, output)?, Self::encrypt)
+    }
+
+    #[inline]
+    pub(crate) fn encrypt(&self, sector: u128, data: Buffers) -> Result<(), Error> {
+        self.check_keys_differ()?;
+        check_sector_len(data.len())?;
+        let mut tweak = whole_block(sector);
+        self.tweak_cipher.forward().blocks(&mut tweak);
+        encrypt(self.data_cipher.forward(), &mut tweak, data);
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn check_keys_differ(&self) -> Result<(), Error> {
+        if self.has_equal_keys { Err(Error::EqualKeys) } else { Ok(()) }
+    }
+
+    #[inline]
+    fn each_sector(
+        &self,
+        mut number: u128,
+        sector_len: usize,
+        mut data: Buffers,
+        work: impl Fn(&Self, u128, Buffers) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        check_sector_len(sector_len)?;
+        if excess(data.len(), sector_len) != 0 {
+            return Err(Error::PartialSector { sector_len, actual: data.len() });
+        }
+        while let Some(sector) = data.take(sector_len) {
+            work(self, number, sector)?;
+            number = number.wrapping_add(self.sector_step.into());
+        }
+        Ok(())
     }
 }
 
@@ -86,11 +155,18 @@ impl<C: Decrypt> Xts<C> {
     /// Decrypts one sector in place.
     #[inline]
     pub fn decrypt_sector(&self, sector: u128, data: &mut [u8]) -> Result<(), Error> {
-        check_sector_len(data.len())?;
-        let mut tweak = whole_block(sector);
-        self.tweak_cipher.forward().blocks(&mut tweak);
-        decrypt(self.data_cipher.inverse(), &mut tweak, data);
-        Ok(())
+        self.decrypt(sector, data.into())
+    }
+
+    /// As [`decrypt_sector`](Self::decrypt_sector), from `input` to the start of `output`.
+    #[inline]
+    pub fn decrypt_sector_into(
+        &self,
+        sector: u128,
+        input: &[u8],
+        output: &mut [u8],
+    ) -> Result<(), Error> {
+        self.decrypt(sector, apart(input, output)?)
     }
 
     /// Decrypts consecutive sectors of `sector_len` bytes in place.
@@ -101,12 +177,32 @@ impl<C: Decrypt> Xts<C> {
         sector_len: usize,
         data: &mut [u8],
     ) -> Result<(), Error> {
-        numbered(first, sector_len, data)?
-            .try_for_each(|(sector, data)| self.decrypt_sector(sector, data))
+        self.each_sector(first, sector_len, data.into(), Self::decrypt)
+    }
+
+    /// As [`decrypt_sectors`](Self::decrypt_sectors), from `input` to the start of `output`.
+    #[inline]
+    pub fn decrypt_sectors_into(
+        &self,
+        first: u128,
+        sector_len: usize,
+        input: &[u8],
+        output: &mut [u8],
+    ) -> Result<(), Error> {
+        self.each_sector(first, sector_len, apart(input, output)?, Self::decrypt)
+    }
+
+    #[inline]
+    pub(crate) fn decrypt(&self, sector: u128, data: Buffers) -> Result<(), Error> {
+        check_sector_len(data.len())?;
+        let mut tweak = whole_block(sector);
+        self.tweak_cipher.forward().blocks(&mut tweak);
+        decrypt(self.data_cipher.inverse(), &mut tweak, data);
+        Ok(())
     }
 }
 
-fn check_keys_differ(first: Forward, second: Forward) -> Result<(), Error> {
+fn are_equal(first: Forward, second: Forward) -> bool {
     let mut blocks = [[0; 16]; 2];
     let (a, b) = if first.choice.backend() == second.choice.backend() {
         (first.keys, second.keys)
@@ -117,46 +213,29 @@ fn check_keys_differ(first: Forward, second: Forward) -> Result<(), Error> {
         (&blocks[0][..], &blocks[1][..])
     };
     let difference = a.iter().zip(b).fold(0, |difference, (a, b)| difference | (a ^ b));
-    let equal = a.len() == b.len() && declassify(difference.ct_eq(&0).unwrap_u8()) == 1;
-    if equal { Err(Error::EqualKeys) } else { Ok(()) }
+    a.len() == b.len() && declassify(difference.ct_eq(&0).unwrap_u8()) == 1
 }
 
 #[inline]
 fn check_sector_len(len: usize) -> Result<(), Error> {
     check_at_least(len, 16)?;
-    check_at_most(len, MAX_SECTOR_LEN)
-}
-
-#[inline]
-fn numbered(
-    first: u128,
-    sector_len: usize,
-    data: &mut [u8],
-) -> Result<impl Iterator<Item = (u128, &mut [u8])>, Error> {
-    check_sector_len(sector_len)?;
-    if excess(data.len(), sector_len) != 0 {
-        return Err(Error::PartialSector { sector_len, actual: data.len() });
-    }
-    Ok((0..).map(move |index| first.wrapping_add(index)).zip(data.chunks_mut(sector_len)))
+    check_at_most(len as u64, MAX_SECTOR_LEN)
 }
 
 #[inline(never)]
-fn encrypt(cipher: Forward, tweak: &mut [u8; 16], sector: &mut [u8]) {
+fn encrypt(cipher: Forward, tweak: &mut [u8; 16], sector: Buffers) {
     apply(cipher, tweak, sector);
 }
 
 #[inline(never)]
-fn decrypt(cipher: Inverse, tweak: &mut [u8; 16], sector: &mut [u8]) {
+fn decrypt(cipher: Inverse, tweak: &mut [u8; 16], sector: Buffers) {
     apply(cipher, tweak, sector);
 }
 
 #[inline(always)]
-fn apply<const DECRYPT: bool>(cipher: Direction<DECRYPT>, tweak: &mut [u8; 16], sector: &mut [u8])
-where
-    for<'a> Hardware: Runs<fused::Xts<'a, DECRYPT>>,
-{
+fn apply<const DECRYPT: bool>(cipher: Direction<DECRYPT>, tweak: &mut [u8; 16], sector: Buffers) {
     if sector.len().is_multiple_of(16) {
-        blocks(cipher, tweak, sector);
+        cipher.chain(Chain::Xts, tweak, sector, blocks_buffered);
     } else {
         steal(cipher, tweak, sector);
     }
@@ -165,50 +244,43 @@ where
 /// Ciphertext stealing: the last whole block goes through twice, lending its end to the tail in
 /// between. Decryption takes the two tweaks in the other order.
 #[inline(never)]
-fn steal<const DECRYPT: bool>(cipher: Direction<DECRYPT>, tweak: &mut [u8; 16], sector: &mut [u8])
-where
-    for<'a> Hardware: Runs<fused::Xts<'a, DECRYPT>>,
-{
-    let (whole, tail) = whole_batches(sector, 16);
-    let (body, last) = whole.split_at_mut(whole.len() - 16);
-    blocks(cipher, tweak, body);
+fn steal<const DECRYPT: bool>(
+    cipher: Direction<DECRYPT>,
+    tweak: &mut [u8; 16],
+    mut sector: Buffers,
+) {
+    let blocks = |tweak: &mut [u8; 16], data: Buffers| {
+        cipher.chain(Chain::Xts, tweak, data, blocks_buffered)
+    };
+    blocks(tweak, sector.take_up_to(sector.len() / 16 * 16 - 16));
+    let (last, tail) = sector.copied().split_at_mut(16);
     let mut tweaks = [*tweak, whole_block(double(u128::from_le_bytes(*tweak)))];
-    blocks(cipher, &mut tweaks[usize::from(DECRYPT)], last);
+    blocks(&mut tweaks[usize::from(DECRYPT)], last.into());
     last[..tail.len()].swap_with_slice(tail);
-    blocks(cipher, &mut tweaks[usize::from(!DECRYPT)], last);
-}
-
-#[inline(always)]
-fn blocks<const DECRYPT: bool>(cipher: Direction<DECRYPT>, tweak: &mut [u8; 16], data: &mut [u8])
-where
-    for<'a> Hardware: Runs<fused::Xts<'a, DECRYPT>>,
-{
-    match cipher.fused() {
-        Some(hardware) => hardware.run(fused::Xts(tweak), cipher.keys, data),
-        None => blocks_buffered(cipher, tweak, data),
-    }
+    blocks(&mut tweaks[usize::from(!DECRYPT)], last.into());
 }
 
 #[inline(never)]
 fn blocks_buffered<const DECRYPT: bool>(
     cipher: Direction<DECRYPT>,
-    tweak: &mut [u8; 16],
-    data: &mut [u8],
+    tweak: &mut [u8],
+    data: Buffers,
 ) {
-    let mut next = u128::from_le_bytes(*tweak);
-    with_scratch(16, data, |chunk, tweaks| {
+    let mut next = u128::from_le_bytes(array(tweak));
+    with_scratch(16, data, |mut chunk, tweaks| {
         for tweak in tweaks.as_chunks_mut().0 {
             *tweak = next.to_le_bytes();
             next = double(next);
         }
-        xor(chunk, tweaks);
-        cipher.blocks(chunk);
-        xor(chunk, tweaks);
+        chunk.reborrow().xor(tweaks);
+        cipher.blocks(chunk.destination());
+        xor(chunk.destination(), tweaks);
     });
-    *tweak = next.to_le_bytes();
+    tweak.copy_from_slice(&next.to_le_bytes());
 }
 
+/// Multiplies by x, modulo x¹²⁸ + x⁷ + x² + x + 1.
 #[inline(always)]
-fn double(tweak: u128) -> u128 {
-    (tweak << 1) ^ ((tweak >> 127).wrapping_neg() & 0x87)
+pub(super) fn double(value: u128) -> u128 {
+    (value << 1) ^ ((value >> 127).wrapping_neg() & 0x87)
 }

@@ -1,7 +1,7 @@
 //! What is particular to 64-bit ARM.
 
 use super::{Hardware, Shuffles, neon::Quad};
-use crate::arch::{Kernel, Runs, WithoutAes};
+use crate::arch::{Buffers, Kernel, Runs, WithoutAes};
 pub use core::arch::aarch64 as intrinsics;
 use intrinsics::*;
 
@@ -20,10 +20,10 @@ pub fn has_aes() -> bool {
 
 impl<K: Kernel<Self>> Runs<K> for Hardware {
     #[inline(always)]
-    fn run(self, kernel: K, input: &[u8], data: &mut [u8]) {
+    fn run(self, kernel: K, input: &[u8], data: Buffers) {
         #[target_feature(enable = "aes")]
         #[inline(never)]
-        fn entry<K: Kernel<Hardware>>(isa: Hardware, kernel: K, input: &[u8], data: &mut [u8]) {
+        fn entry<K: Kernel<Hardware>>(isa: Hardware, kernel: K, input: &[u8], data: Buffers) {
             kernel.run(isa, input, data);
         }
         // SAFETY: `self` shows that the feature was detected.
@@ -33,7 +33,7 @@ impl<K: Kernel<Self>> Runs<K> for Hardware {
 
 impl<K: Kernel<WithoutAes<Quad>>> Runs<K> for Shuffles {
     #[inline(never)]
-    fn run(self, kernel: K, input: &[u8], data: &mut [u8]) {
+    fn run(self, kernel: K, input: &[u8], data: Buffers) {
         kernel.run(self.isa(), input, data);
     }
 }
@@ -42,6 +42,23 @@ impl<K: Kernel<WithoutAes<Quad>>> Runs<K> for Shuffles {
 pub fn permute(table: uint8x16_t, indices: uint8x16_t) -> uint8x16_t {
     // SAFETY: the target assumes NEON.
     unsafe { vqtbl1q_u8(table, indices) }
+}
+
+pub use permute as permute_half;
+
+// With 32 registers and whole-vector look-ups, the compiler needs no steering.
+pub use core::convert::identity as opaque;
+
+#[inline]
+#[target_feature(enable = "aes")]
+pub fn round<const DECRYPT: bool>(x: uint8x16_t, key: uint8x16_t) -> uint8x16_t {
+    if DECRYPT { vaesimcq_u8(vaesdq_u8(x, key)) } else { vaesmcq_u8(vaeseq_u8(x, key)) }
+}
+
+#[inline(always)]
+pub fn select(kept: uint8x16_t, taken: uint8x16_t, mask: uint8x16_t) -> uint8x16_t {
+    // SAFETY: the target assumes NEON.
+    unsafe { vbslq_u8(mask, taken, kept) }
 }
 
 #[inline]

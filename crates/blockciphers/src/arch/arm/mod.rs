@@ -6,6 +6,7 @@
 #[cfg(target_arch = "aarch64")]
 mod aarch64;
 #[cfg(target_arch = "arm")]
+#[macro_use]
 mod armv7;
 #[cfg(any(target_arch = "aarch64", blockciphers_emit_armv7))]
 mod neon;
@@ -15,7 +16,7 @@ use aarch64 as width;
 #[cfg(target_arch = "arm")]
 use armv7 as width;
 
-use crate::Backend;
+use crate::backend::Backend;
 
 /// Proof of NEON with the AES and 64-bit polynomial multiply instructions.
 #[derive(Clone, Copy)]
@@ -24,6 +25,9 @@ pub struct Hardware(());
 /// Proof of NEON.
 #[derive(Clone, Copy)]
 pub struct Shuffles(());
+
+/// NEON multiplies bytes without carries.
+pub type ByteMultiplier = Shuffles;
 
 impl Hardware {
     pub const ADDS_KEY_FIRST: bool = true;
@@ -58,5 +62,16 @@ impl Shuffles {
     #[inline]
     pub fn backend(self) -> Backend {
         Backend::Neon
+    }
+
+    /// The bytes in a vector.
+    #[inline]
+    pub fn vector_len(self) -> usize {
+        16
+    }
+
+    #[inline]
+    pub fn byte_multiplier(self) -> Option<ByteMultiplier> {
+        Some(self)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::width::{self, intrinsics::*};
 use super::{Hardware, Shuffles};
-use crate::arch::{AesInstructions, Isa, ROTATIONS, Vector, WithoutAes};
+use crate::arch::{AesInstructions, ByteProducts, Isa, ROTATIONS, Vector, WithoutAes};
 use crate::word::Word;
 use core::marker::PhantomData;
 use core::ops::{BitAnd, BitXor};
@@ -53,6 +53,7 @@ impl BitAnd for Quad {
 
 impl Word for Quad {
     const LANES: usize = 4;
+    const SPILLS_DEARLY: bool = cfg!(target_arch = "arm");
 
     #[inline(always)]
     fn splat(self, value: u32) -> Self {
@@ -78,10 +79,21 @@ impl Word for Quad {
         Self(unsafe { vreinterpretq_u8_u32(vshlq_u32(self.words(), vdupq_n_s32(-(bits as i32)))) })
     }
 
+    #[cfg(target_arch = "arm")]
+    #[inline(always)]
+    fn xor_in_order(self, other: Self) -> Self {
+        Self(width::xor_in_order(self.0, other.0))
+    }
+
+    #[cfg(target_arch = "arm")]
+    #[inline(always)]
+    fn and_in_order(self, other: Self) -> Self {
+        Self(width::and_in_order(self.0, other.0))
+    }
+
     #[inline(always)]
     fn rotate_left(self, bits: u32) -> Self {
-        // A 16-byte shuffle is one instruction only on aarch64.
-        let shuffle = cfg!(target_arch = "aarch64");
+        let shuffle = !Self::PERMUTES_BY_HALVES;
         let low = self.shift_right(32 - bits).words();
         // SAFETY: `self` proves NEON.
         Self(unsafe {
@@ -99,6 +111,18 @@ impl Word for Quad {
     }
 
     #[inline(always)]
+    fn swap_bytes(self) -> Self {
+        // SAFETY: `self` proves NEON.
+        Self(unsafe { vrev32q_u8(self.0) })
+    }
+
+    #[inline(always)]
+    fn swap_bits(self, other: Self, distance: u32, mask: u32) -> [Self; 2] {
+        let (up, down) = (other.shift_left(distance), self.shift_right(distance));
+        [up.select(self, mask), other.select(down, mask)]
+    }
+
+    #[inline(always)]
     fn spread_bit(self, bit: u32) -> Self {
         // SAFETY: `self` proves NEON.
         Self(unsafe { vtstq_u8(self.0, vdupq_n_u8(1 << bit)) })
@@ -107,6 +131,7 @@ impl Word for Quad {
 
 impl Vector for Quad {
     const LEN: usize = 16;
+    const PERMUTES_BY_HALVES: bool = cfg!(target_arch = "arm");
 
     #[inline(always)]
     unsafe fn load(bytes: &[u8]) -> Self {
@@ -132,6 +157,28 @@ impl Vector for Quad {
     }
 
     #[inline(always)]
+    fn permute_half(self, indices: Self) -> Self {
+        Self(width::permute_half(self.0, indices.0))
+    }
+
+    #[inline(always)]
+    fn opaque(self) -> Self {
+        Self(width::opaque(self.0))
+    }
+
+    #[inline(always)]
+    fn rotate_bytes<const BYTES: i32>(self) -> Self {
+        // SAFETY: `self` proves NEON.
+        Self(unsafe { vextq_u8::<BYTES>(self.0, self.0) })
+    }
+
+    #[inline(always)]
+    fn swap_neighbours(self) -> Self {
+        // SAFETY: `self` proves NEON.
+        Self(unsafe { vrev16q_u8(self.0) })
+    }
+
+    #[inline(always)]
     fn nibbles(self) -> [Self; 2] {
         // SAFETY: `self` proves NEON.
         unsafe { [Self(vandq_u8(self.0, vdupq_n_u8(0x0f))), Self(vshrq_n_u8::<4>(self.0))] }
@@ -139,8 +186,12 @@ impl Vector for Quad {
 
     #[inline(always)]
     fn blend(self, other: Self, mask: &[u8; 16]) -> Self {
-        // SAFETY: `self` proves NEON.
-        Self(unsafe { vbslq_u8(self.broadcast(mask).0, other.0, self.0) })
+        Self(width::select(self.0, other.0, self.indices(mask).0))
+    }
+
+    #[inline(always)]
+    fn select(self, other: Self, mask: u32) -> Self {
+        Self(width::select(self.0, other.0, self.splat(mask).0))
     }
 
     #[inline(always)]
@@ -161,8 +212,7 @@ impl Vector for Quad {
 
     #[inline(always)]
     fn swap_halves(self) -> Self {
-        // SAFETY: `self` proves NEON.
-        Self(unsafe { vextq_u8::<8>(self.0, self.0) })
+        self.rotate_bytes::<8>()
     }
 
     #[inline(always)]
@@ -202,6 +252,18 @@ unsafe impl Isa for WithoutAes<Quad> {
     one_block_wide!();
 }
 
+impl ByteProducts for WithoutAes<Quad> {
+    #[inline(always)]
+    fn multiply_bytes<const A: i32, const B: i32>(self, a: Quad, b: Quad) -> Quad {
+        let (a, b) = (a.halves()[0], b.halves()[0]);
+        // SAFETY: `self` proves NEON.
+        Quad(unsafe {
+            let (a, b) = (vext_u8::<A>(a, a), vext_u8::<B>(b, b));
+            vreinterpretq_u8_p16(vmull_p8(vreinterpret_p8_u8(a), vreinterpret_p8_u8(b)))
+        })
+    }
+}
+
 // SAFETY: the token proves NEON.
 unsafe impl Isa for Hardware {
     type Vector = Quad;
@@ -220,15 +282,15 @@ fn substitute<const DECRYPT: bool>(x: Quad, key: Quad) -> Quad {
 #[inline]
 #[target_feature(enable = "aes")]
 #[cfg_attr(target_arch = "arm", target_feature(enable = "v8"))]
-fn mix<const DECRYPT: bool>(x: Quad) -> Quad {
-    Quad(if DECRYPT { vaesimcq_u8(x.0) } else { vaesmcq_u8(x.0) })
+fn unmix(x: Quad) -> Quad {
+    Quad(vaesimcq_u8(x.0))
 }
 
 impl AesInstructions for Hardware {
     #[inline(always)]
     fn aes_round<const DECRYPT: bool>(self, x: Quad, key: Quad) -> Quad {
         // SAFETY: `self` proves the AES instructions.
-        unsafe { mix::<DECRYPT>(substitute::<DECRYPT>(x, key)) }
+        Quad(unsafe { width::round::<DECRYPT>(x.0, key.0) })
     }
 
     #[inline(always)]
@@ -240,7 +302,7 @@ impl AesInstructions for Hardware {
     #[inline(always)]
     fn inverse_mix_columns(self, x: Quad) -> Quad {
         // SAFETY: `self` proves the AES instructions.
-        unsafe { mix::<true>(x) }
+        unsafe { unmix(x) }
     }
 
     #[inline(always)]

@@ -1,5 +1,7 @@
 //! x86 and x86-64: detection and entry points.
 
+#[path = "../absent.rs"]
+mod absent;
 mod tokens;
 mod xmm;
 mod ymm;
@@ -9,8 +11,10 @@ use core::arch::x86 as intrinsics;
 #[cfg(target_arch = "x86_64")]
 use core::arch::x86_64 as intrinsics;
 
-use super::{Kernel, Runs};
-use crate::Backend;
+pub use absent::Absent as ByteMultiplier;
+
+use super::{Buffers, Kernel, Runs};
+use crate::backend::Backend;
 use tokens::{AesNi, Avx2, Ssse3, Vaes};
 
 /// The instruction sets with AES instructions.
@@ -79,11 +83,25 @@ impl Shuffles {
             Self::Avx2(_) => Backend::Avx2,
         }
     }
+
+    /// The bytes in a vector.
+    #[inline]
+    pub fn vector_len(self) -> usize {
+        match self {
+            Self::Ssse3(_) => 16,
+            Self::Avx2(_) => 32,
+        }
+    }
+
+    #[inline]
+    pub fn byte_multiplier(self) -> Option<ByteMultiplier> {
+        None
+    }
 }
 
 impl<K: Kernel<AesNi> + Kernel<Vaes>> Runs<K> for Hardware {
     #[inline(always)]
-    fn run(self, kernel: K, input: &[u8], data: &mut [u8]) {
+    fn run(self, kernel: K, input: &[u8], data: Buffers) {
         match self {
             Self::AesNi(isa) => isa.enter(kernel, input, data),
             Self::Vaes(isa) => isa.enter(kernel, input, data),
@@ -93,7 +111,7 @@ impl<K: Kernel<AesNi> + Kernel<Vaes>> Runs<K> for Hardware {
 
 impl<K: Kernel<Ssse3> + Kernel<Avx2>> Runs<K> for Shuffles {
     #[inline(always)]
-    fn run(self, kernel: K, input: &[u8], data: &mut [u8]) {
+    fn run(self, kernel: K, input: &[u8], data: Buffers) {
         match self {
             Self::Ssse3(isa) => isa.enter(kernel, input, data),
             Self::Avx2(isa) => isa.enter(kernel, input, data),

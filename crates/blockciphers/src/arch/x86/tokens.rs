@@ -2,7 +2,7 @@
 
 use super::intrinsics::*;
 use super::{xmm::Xmm, ymm::Ymm};
-use crate::arch::{AesInstructions, Isa, Kernel, WithoutAes};
+use crate::arch::{AesInstructions, Buffers, Isa, Kernel, WithoutAes};
 use core::marker::PhantomData;
 
 #[derive(Clone, Copy)]
@@ -24,10 +24,10 @@ macro_rules! token {
             }
 
             #[inline(always)]
-            pub fn enter<K: Kernel<Self>>(self, kernel: K, input: &[u8], data: &mut [u8]) {
+            pub fn enter<K: Kernel<Self>>(self, kernel: K, input: &[u8], data: Buffers) {
                 $(#[target_feature(enable = $feature)])+
                 #[inline(never)]
-                fn entry<K: Kernel<$name>>(isa: $name, kernel: K, input: &[u8], data: &mut [u8]) {
+                fn entry<K: Kernel<$name>>(isa: $name, kernel: K, input: &[u8], data: Buffers) {
                     kernel.run(isa, input, data);
                 }
                 // SAFETY: `self` shows that these same features were detected.

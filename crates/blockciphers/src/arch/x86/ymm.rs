@@ -100,6 +100,11 @@ impl Word for Ymm {
     }
 
     #[inline(always)]
+    fn swap_bytes(self) -> Self {
+        self.shuffle(&const { const_array![0; 16, |i| i as u8 ^ 3] })
+    }
+
+    #[inline(always)]
     fn spread_bit(self, bit: u32) -> Self {
         let mask = self.splat(0x0101_0101 << bit).opaque();
         // SAFETY: `self` proves AVX2.

@@ -1,4 +1,6 @@
 //! Between blocks of bytes and rows of words.
+//!
+//! Both directions share the slicing, except in firmware, which often links only one.
 
 use super::planes::{Planes, add, transpose_bits};
 use crate::bytes::ByteArray;
@@ -7,7 +9,12 @@ use crate::word::{Lanes, Word};
 use core::ops::Range;
 
 /// `R` rows of `W` words: the state, padded to multiples of four each way.
-/// Column `c` is byte `c / W` of word `c % W`.
+/// Column `c` is byte `c / W` of word `c % W`, so a row of seven columns is:
+///
+/// ```text
+/// word 0:  c0 c2 c4 c6
+/// word 1:  c1 c3 c5 --
+/// ```
 pub type Rows<T, const W: usize, const R: usize> = [[T; W]; R];
 
 /// Reads a block for each lane. They start `stride` bytes apart.
@@ -22,7 +29,7 @@ pub fn load_rows<L: Lanes, S: Shape, const W: usize, const R: usize>(
         let words = if const { S::ROWS == 4 && S::COLUMNS == 4 } {
             lanes.gather_rows(bytes, stride)
         } else {
-            let mut tiles = [0; 32];
+            let mut tiles = [0; 2 * 16];
             for lane in 0..L::Word::LANES {
                 for position in 0..4 {
                     let piece = &bytes[lane * stride..][piece::<S, W>(TILE, position)];
@@ -46,11 +53,11 @@ pub fn store_rows<L: Lanes, S: Shape, const W: usize, const R: usize>(
     bytes: &mut [u8],
 ) {
     unroll!(TILE in 0..W * R / 4 => {
-        let words = const_array![rows[0][0]; 4, |row| rows[TILE / W * 4 + row][TILE % W]];
+        let words = array![4, |row| rows[TILE / W * 4 + row][TILE % W]];
         if const { S::ROWS == 4 && S::COLUMNS == 4 } {
             lanes.scatter_rows(words, bytes, 16);
         } else {
-            let mut tiles = [0; 32];
+            let mut tiles = [0; 2 * 16];
             lanes.scatter_rows(words, &mut tiles, 16);
             for lane in 0..L::Word::LANES {
                 for position in 0..4 {
@@ -70,84 +77,51 @@ fn piece<S: Shape, const W: usize>(tile: usize, position: usize) -> Range<usize>
     if column < S::COLUMNS { start + top..start + S::ROWS.min(top + 4) } else { 0..0 }
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(never))]
 pub fn slice<L: Lanes, S: Shape, const W: usize, const R: usize>(
     lanes: L,
     batch: &[u8],
     state: &mut Rows<Planes<L::Word>, W, R>,
 ) {
-    shared_if_scalar::<L::Word>(
-        #[inline(always)]
-        || {
-            let (state, len) = (state.as_flattened_mut(), L::Word::LANES * S::Block::LEN);
-            for index in 0..8 {
-                let rows =
-                    load_rows::<L, S, W, R>(lanes, &batch[index * len..][..len], S::Block::LEN);
-                for i in 0..W * R {
-                    state[i][index] = rows[i / W][i % W];
-                }
-            }
-            for i in 0..W * S::ROWS {
-                state[i] = transpose_bits(state[i]);
-            }
-        },
-    );
+    let (state, len) = (state.as_flattened_mut(), L::Word::LANES * S::Block::LEN);
+    for index in 0..8 {
+        let rows = load_rows::<L, S, W, R>(lanes, &batch[index * len..][..len], S::Block::LEN);
+        for i in 0..W * R {
+            state[i][index] = rows[i / W][i % W];
+        }
+    }
+    for i in 0..W * S::ROWS {
+        state[i] = transpose_bits(state[i]);
+    }
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(never))]
 pub fn add_and_unslice<L: Lanes, S: Shape, const W: usize, const R: usize>(
     lanes: L,
     state: &mut Rows<Planes<L::Word>, W, R>,
     key: &Rows<Planes<L::Word>, W, R>,
     batch: &mut [u8],
 ) {
-    shared_if_scalar::<L::Word>(
-        #[inline(always)]
-        || {
-            let (state, key, len) =
-                (state.as_flattened_mut(), key.as_flattened(), L::Word::LANES * S::Block::LEN);
-            for i in 0..W * S::ROWS {
-                state[i] = transpose_bits(add(&state[i], &key[i]));
-            }
-            for index in 0..8 {
-                let rows = const_array![[state[0][0]; W]; R, |row| {
-                    const_array![state[0][0]; W, |word| state[row * W + word][index]]
-                }];
-                store_rows::<L, S, W, R>(lanes, rows, &mut batch[index * len..][..len]);
-            }
-        },
-    );
+    let (state, key, len) =
+        (state.as_flattened_mut(), key.as_flattened(), L::Word::LANES * S::Block::LEN);
+    for i in 0..W * S::ROWS {
+        state[i] = transpose_bits(add(&state[i], &key[i]));
+    }
+    for index in 0..8 {
+        let rows = array![R, |row| { array![W, |word| state[row * W + word][index]] }];
+        store_rows::<L, S, W, R>(lanes, rows, &mut batch[index * len..][..len]);
+    }
 }
 
 /// Slices a key, which is the same for all eight blocks.
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(never))]
 pub fn slice_key<T: Word, const W: usize, const R: usize>(
     rows: &Rows<T, W, R>,
     key: &mut Rows<Planes<T>, W, R>,
 ) {
-    shared_if_scalar::<T>(
-        #[inline(always)]
-        || {
-            for i in 0..W * R {
-                unroll!(BIT in 0..8 => {
-                    key[i / W][i % W][BIT] = rows[i / W][i % W].spread_bit(BIT as u32);
-                });
-            }
-        },
-    );
-}
-
-/// Vector code must be inlined into its entry point, but both directions can share scalar code.
-/// Firmware often links only one direction, which is smaller inlined.
-#[inline(always)]
-fn shared_if_scalar<T: Word>(work: impl FnOnce()) {
-    #[inline(never)]
-    fn out_of_line(work: impl FnOnce()) {
-        work();
-    }
-    if const { T::LANES <= 2 && cfg!(not(target_os = "none")) } {
-        out_of_line(work)
-    } else {
-        work()
+    for i in 0..W * R {
+        unroll!(BIT in 0..8 => {
+            key[i / W][i % W][BIT] = rows[i / W][i % W].spread_bit(BIT as u32);
+        });
     }
 }

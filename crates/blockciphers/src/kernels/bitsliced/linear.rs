@@ -8,22 +8,28 @@ use crate::word::Word;
 use core::hint::black_box;
 use core::marker::PhantomData;
 
+/// Rotates one row. Each word of the result comes from one word, moved down by whole bytes, unless
+/// the row has padding: then the columns that wrap round the end come from a second word.
+///
+/// ```text
+/// seven columns, shifted by two     c0 c2 c4 c6   ->   c2 c4 c6 | c1
+///                                   c1 c3 c5 --        c3 c5 | c0 --
+/// ```
 #[inline(always)]
 pub fn shift_row<T: Word, S: Shape, const DECRYPT: bool, const ROW: usize, const W: usize>(
     row: [T; W],
 ) -> [T; W] {
     let shift = Layer::<S, DECRYPT>::SHIFTS[ROW];
-    const_array![row[0]; W, |word| {
-        let (source, down) = (row[(word + shift) % W], 8 * ((word + shift) / W) as u32);
+    array![W, |word| {
+        let first_column = word + shift;
+        let (source, down) = (row[first_column % W], 8 * (first_column / W) as u32);
         if shift == 0 || S::COLUMNS == 4 * W {
-            if down % 32 == 0 { source } else { source.rotate_left(32 - down) }
-        } else {
-            // Padding breaks the ring, so the columns that wrap round are moved separately.
-            let straight = (S::COLUMNS - shift - word).div_ceil(W);
-            let wrapped = row[straight * W + word + shift - S::COLUMNS];
-            let up = 8 * straight as u32;
-            source.shift_right(down).mask((1 << up) - 1) ^ wrapped.shift_left(up)
+            return if down % 32 == 0 { source } else { source.rotate_left(32 - down) };
         }
+        let before_the_end = S::COLUMNS.saturating_sub(first_column).div_ceil(W);
+        let first_wrapped_column = first_column + before_the_end * W - S::COLUMNS;
+        let up = 8 * before_the_end as u32;
+        source.shift_right(down).mask((1 << up) - 1) ^ row[first_wrapped_column].shift_left(up)
     }]
 }
 
@@ -78,11 +84,11 @@ pub fn mix_bytes<S: Shape, const DECRYPT: bool, const W: usize, const R: usize>(
             ^ (carries.wrapping_sub(carries >> 7) & u32::from_le_bytes([AES.0; 4]))
     };
     for word in 0..W {
-        let (column, mut sum) = (const_array![0; R, |row| state[row][word]], [0; R]);
+        let (column, mut sum) = (array![R, |row| state[row][word]], [0; R]);
         unroll!(STEP in 0..8 => {
             if const { 7 - STEP < Layer::<S, DECRYPT>::BITS } {
                 let terms = binary_product::<_, Layer<S, DECRYPT>, { 7 - STEP }, R>(column);
-                sum = const_array![0; R, |row| double(sum[row]) ^ terms[row]];
+                sum = array![R, |row| double(sum[row]) ^ terms[row]];
             }
         });
         for row in 0..R {
@@ -130,21 +136,23 @@ fn product_plane<T: Word, M: Mixing, const PLANE: usize, const W: usize, const R
 ) -> [T; R] {
     let mut sum = [from[0][0][0].splat(0); R];
     unroll!(BIT in 0..M::BITS => {
-        // The planes that reach this one when multiplied by 2 to the power `BIT`.
-        let (count, sources) = const {
-            let (mut count, mut sources, mut plane) = (0, [0; 8], 0);
-            while plane < 8 {
-                sources[count] = plane;
-                count += (AES.mul(1 << BIT, 1 << plane) >> PLANE & 1) as usize;
-                plane += 1;
-            }
-            (count, sources)
-        };
-        for source in 0..count {
-            let column = const_array![sum[0]; R, |row| from[row][word][sources[source]]];
+        let (count, sources) = const { planes_that_reach(PLANE, 1 << BIT) };
+        for &source in &sources[..count] {
+            let column = array![R, |row| from[row][word][source]];
             let terms = binary_product::<T, M, BIT, R>(column);
-            sum = const_array![sum[0]; R, |row| sum[row] ^ terms[row]];
+            sum = array![R, |row| sum[row] ^ terms[row]];
         }
     });
     sum
+}
+
+/// How many bits of a byte, and which, add up to bit `plane` of its product with `factor`.
+const fn planes_that_reach(plane: usize, factor: u8) -> (usize, [usize; 8]) {
+    let (mut count, mut sources, mut source) = (0, [0; 8], 0);
+    while source < 8 {
+        sources[count] = source;
+        count += (AES.mul(factor, 1 << source) >> plane & 1) as usize;
+        source += 1;
+    }
+    (count, sources)
 }

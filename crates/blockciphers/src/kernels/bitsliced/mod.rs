@@ -1,4 +1,4 @@
-//! The Rijndael family as Boolean circuits, for any shape and any [`Word`].
+//! The Rijndael family as Boolean circuits, for any shape, on ordinary integers.
 //!
 //! Each row of the state has its own words, with a column in each byte of a lane. ShiftRows then
 //! rotates words and MixColumns only XORs them, whatever the matrix: the "barrel-shiftrows" layout
@@ -10,10 +10,9 @@
 
 mod layout;
 mod linear;
-mod planes;
+pub mod planes;
 mod sbox;
 
-pub use planes::{Planes, add, apply_linear, transpose_bits};
 pub use sbox::substitute;
 
 use super::{DECRYPT, ENCRYPT, schedule};
@@ -21,13 +20,14 @@ use crate::bytes::{ByteArray, wipe};
 use crate::ciphers::Shape;
 use crate::field::SBOX_CONSTANT;
 use crate::word::{Lanes, OneLane, Portable, Word};
-use layout::{Rows, load_rows, store_rows};
+use layout::{load_rows, store_rows};
 use linear::{mix_bytes, mix_planes, shift_row};
+use planes::{Planes, transpose_bits};
 
 /// Batches that go through each round together, so that its key is sliced once for all of them.
 const BATCHES: usize = if cfg!(target_os = "none") { 4 } else { 8 };
 
-/// Calls a function whose last two constant parameters are the [`Rows`] dimensions for `$shape`.
+/// Calls a function whose last two constant parameters are the [`Rows`](layout::Rows) dimensions for `$shape`.
 macro_rules! with_dimensions {
     ($shape:ty, $function:ident::<$($parameter:tt),*>($($argument:expr),*)) => {
         if const { <$shape>::ROWS <= 4 && <$shape>::COLUMNS <= 4 } {
@@ -79,14 +79,14 @@ fn portable<S: Shape, const DECRYPT: bool, const W: usize, const R: usize>(
     let batch_len = 8 * <Portable as Lanes>::Word::LANES * S::Block::LEN;
     let (whole, tail) = super::whole_batches(data, batch_len);
     if !whole.is_empty() {
-        portable_batches::<S, DECRYPT, W, R>(keys, whole);
+        batches::<_, S, DECRYPT, W, R>(Portable, keys, whole);
     }
     // A batch costs about as much as four lone blocks.
     if tail.len() > 4 * S::Block::LEN {
         let mut padded = [S::Block::ZERO; 16];
         let padded = &mut S::Block::flatten(&mut padded)[..batch_len];
         padded[..tail.len()].copy_from_slice(tail);
-        portable_batches::<S, DECRYPT, W, R>(keys, padded);
+        batches::<_, S, DECRYPT, W, R>(Portable, keys, padded);
         tail.copy_from_slice(&padded[..tail.len()]);
         wipe(padded);
     } else {
@@ -96,37 +96,20 @@ fn portable<S: Shape, const DECRYPT: bool, const W: usize, const R: usize>(
     }
 }
 
+/// Out of line, so that all shapes share one circuit.
 #[inline(never)]
-fn portable_batches<S: Shape, const DECRYPT: bool, const W: usize, const R: usize>(
-    keys: &[u8],
-    data: &mut [u8],
-) {
-    /// Out of line, so that all shapes share one circuit.
-    #[inline(never)]
-    fn add_and_substitute<T: Word, const DECRYPT: bool>(
-        state: &Planes<T>,
-        key: &Planes<T>,
-    ) -> Planes<T> {
-        substitute::<T, DECRYPT>(planes::add(state, key))
-    }
-    let key_rows = |key: &[u8]| load_rows::<_, S, W, R>(Portable, key, 0);
-    batches::<_, S, DECRYPT, W, R>(
-        Portable,
-        keys,
-        data,
-        key_rows,
-        add_and_substitute::<_, DECRYPT>,
-    );
+fn add_and_substitute<T: Word, const DECRYPT: bool>(
+    state: &Planes<T>,
+    key: &Planes<T>,
+) -> Planes<T> {
+    substitute::<T, DECRYPT>(planes::add(state, key))
 }
 
-/// Runs whole batches. `key_rows` reads one round key into every lane.
-#[inline(always)]
-pub fn batches<L: Lanes, S: Shape, const DECRYPT: bool, const W: usize, const R: usize>(
+#[inline(never)]
+fn batches<L: Lanes, S: Shape, const DECRYPT: bool, const W: usize, const R: usize>(
     lanes: L,
     keys: &[u8],
     data: &mut [u8],
-    key_rows: impl Fn(&[u8]) -> Rows<L::Word, W, R>,
-    add_and_substitute: impl Fn(&Planes<L::Word>, &Planes<L::Word>) -> Planes<L::Word>,
 ) {
     let batch_len = 8 * L::Word::LANES * S::Block::LEN;
     let rounds = keys.len() / S::Block::LEN - 1;
@@ -142,7 +125,8 @@ pub fn batches<L: Lanes, S: Shape, const DECRYPT: bool, const W: usize, const R:
             );
         }
         for round in 0..rounds + 1 {
-            layout::slice_key(&key_rows(&keys[round * S::Block::LEN..][..S::Block::LEN]), key);
+            let bytes = &keys[round * S::Block::LEN..][..S::Block::LEN];
+            layout::slice_key(&load_rows::<L, S, W, R>(lanes, bytes, 0), key);
             if round == rounds {
                 break;
             }
@@ -150,8 +134,8 @@ pub fn batches<L: Lanes, S: Shape, const DECRYPT: bool, const W: usize, const R:
             for state in &mut states[..count] {
                 // One pass for each row, which stays in registers from the key to ShiftRows.
                 for row in 0..S::ROWS {
-                    let words = const_array![key[0][0]; W, |word| {
-                        add_and_substitute(&state[row][word], &key[row][word])
+                    let words = array![W, |word| {
+                        add_and_substitute::<_, DECRYPT>(&state[row][word], &key[row][word])
                     }];
                     let to = if mixes { &mut shifted[row] } else { &mut state[row] };
                     shift_planes::<_, S, DECRYPT, W>(row, words, to);
@@ -181,7 +165,7 @@ fn shift_planes<T: Word, S: Shape, const DECRYPT: bool, const W: usize>(
     unroll!(ROW in 0..S::ROWS => {
         if row == ROW {
             for bit in 0..8 {
-                let plane = const_array![words[0][0]; W, |word| words[word][bit]];
+                let plane = array![W, |word| words[word][bit]];
                 let shifted = shift_row::<T, S, DECRYPT, ROW, W>(plane);
                 for word in 0..W {
                     to[word][bit] = shifted[word];

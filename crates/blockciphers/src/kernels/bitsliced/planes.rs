@@ -1,14 +1,19 @@
 //! Bytes with each bit in a word of its own.
 
-use crate::field::LinearMap;
-use crate::word::{Word, swap_bits};
+use crate::word::Word;
 
 /// Word `i` holds bit `i` of many bytes.
 pub type Planes<T> = [T; 8];
 
 #[inline(always)]
 pub fn add<T: Word>(a: &Planes<T>, b: &Planes<T>) -> Planes<T> {
-    const_array![a[0]; 8, |bit| a[bit] ^ b[bit]]
+    array![8, |bit| a[bit] ^ b[bit]]
+}
+
+/// Multiplies each byte by two: every bit moves up, and the top one comes back as 0x1B.
+#[inline(always)]
+pub fn double<T: Word>([b0, b1, b2, b3, b4, b5, b6, b7]: Planes<T>) -> Planes<T> {
+    [b7, b0 ^ b7, b1, b2 ^ b7, b3 ^ b7, b4, b5, b6]
 }
 
 /// Exchanges bit `i` of each byte of word `j` with bit `j` of that byte of word `i`.
@@ -19,14 +24,15 @@ pub fn transpose_bits<T: Word>(mut words: [T; 8]) -> Planes<T> {
         for pair in 0..4 {
             let low = pair + pair / distance * distance;
             let high = low + distance;
-            [words[low], words[high]] = swap_bits(words[low], words[high], distance as u32, mask);
+            [words[low], words[high]] = words[low].swap_bits(words[high], distance as u32, mask);
         }
     });
     words
 }
 
+#[cfg(feature = "seed")]
 #[inline(always)]
-pub fn apply_linear<T: Word>(map: &LinearMap, planes: Planes<T>) -> Planes<T> {
+pub fn apply_linear<T: Word>(map: &crate::field::LinearMap, planes: Planes<T>) -> Planes<T> {
     let mut image = [planes[0].splat(0); 8];
     unroll!(FROM in 0..8 => {
         for (to, sum) in image.iter_mut().enumerate() {

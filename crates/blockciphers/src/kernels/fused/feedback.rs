@@ -1,9 +1,10 @@
 //! CBC, CFB and OFB. Each kernel holds the block that is fed back.
 
 use super::parallel::{Parallel, drive, prefetch_after};
-use super::{Aes, Keys};
-use crate::arch::{AesInstructions, Block, Isa, Kernel, Vector};
-use crate::kernels::{DECRYPT, ENCRYPT};
+use super::{Aes, Keys, finish, store_all};
+use crate::arch::{AesInstructions, Block, Buffers, Isa, Kernel, Vector};
+use crate::kernels::vector::Rounds;
+use crate::kernels::{DECRYPT, ENCRYPT, FEW_REGISTERS};
 
 /// Values for the kernels' `MODE` parameter.
 pub const CBC: u8 = 0;
@@ -16,25 +17,41 @@ pub struct Serial<'a, const MODE: u8>(pub &'a mut [u8; 16]);
 
 impl<I: Aes, const MODE: u8> Kernel<I> for Serial<'_, MODE> {
     #[inline(always)]
-    fn run(self, isa: I, keys: &[u8], data: &mut [u8]) {
-        let isa = isa.narrow();
+    fn run(self, isa: I, keys: &[u8], data: Buffers) {
+        // With few registers, even the test for further rounds shows in so short a loop.
+        match keys.split_first_chunk::<{ 11 * 16 }>() {
+            Some((keys, [])) if FEW_REGISTERS => self.chain(isa.narrow(), keys, data),
+            _ => self.chain(isa.narrow(), keys, data),
+        }
+    }
+}
+
+impl<const MODE: u8> Serial<'_, MODE> {
+    #[inline(always)]
+    fn chain<I: AesInstructions>(self, isa: I, keys: &[u8], mut data: Buffers) {
         let (keys, zero) = (Keys::<_, ENCRYPT>::new(isa, keys), isa.zero());
-        let mut blocks = data.as_chunks_mut::<16>().0.iter_mut();
-        let Some(mut block) = blocks.next() else { return };
+        let Some(mut block) = data.take(16) else { return };
+        // The chain of rounds leaves registers free for the keys.
+        let (first, common) =
+            (isa.load(&keys.common[0]), array![8, |i| isa.load(&keys.common[i + 1])]);
+        let (last, whitening) = (isa.load(keys.last), isa.load(keys.whitening));
         let iv = isa.load(self.0);
-        let mut state = keys.begin(if MODE == CBC { iv ^ isa.load(block) } else { iv });
+        let mut state = keys.begin(if MODE == CBC { iv ^ isa.load(block.source()) } else { iv });
         let feedback = loop {
-            let ([mixed], input) = (keys.mix([state]), isa.load(block));
+            let (mut states, input) = ([state], isa.load(block.source()));
+            keys.extra_rounds(&mut states);
+            let mut mixed = isa.round::<ENCRYPT>(states[0], first);
+            unroll!(ROUND in 0..8 => { mixed = isa.round::<ENCRYPT>(mixed, common[ROUND]); });
             let fed_back = if MODE == CFB { input } else { zero };
-            let next = blocks.next();
+            let next = data.take(16);
             // The last round also starts the next block, so no XOR lengthens the chain of rounds.
             let start = keys.begin(match &next {
-                Some(next) if MODE == CBC => isa.load(*next),
+                Some(next) if MODE == CBC => isa.load(next.source()),
                 _ => fed_back,
             });
-            state = keys.finish(mixed, start);
+            state = finish::<_, ENCRYPT>(isa, mixed, last, whitening, start);
             let feedback = state ^ (start ^ fed_back);
-            (if MODE == OFB { feedback ^ input } else { feedback }).store(block);
+            (if MODE == OFB { feedback ^ input } else { feedback }).store(block.destination());
             let Some(next) = next else { break feedback };
             block = next;
         };
@@ -52,30 +69,27 @@ impl<const MODE: u8> Parallel for FeedbackDecrypt<'_, MODE> {
         &mut self,
         isa: I,
         keys: &[u8],
-        data: &mut [u8],
+        mut data: Buffers,
     ) {
         let (inverse, forward) =
             (Keys::<I, DECRYPT>::new(isa, keys), Keys::<I, ENCRYPT>::new(isa, keys));
         let (narrow, len) = (isa.narrow(), I::Vector::LEN);
         let mut feedback = narrow.load(self.0);
-        for batch in data.chunks_exact_mut(N * len) {
-            prefetch_after::<N>(batch);
-            let mut states = const_array![isa.zero(); N, |i| forward.begin(if MODE == CBC {
-                isa.load(&batch[i * len..])
+        while let Some(mut batch) = data.take(N * len) {
+            prefetch_after::<N>(&batch);
+            let mut states = array![N, |i| forward.begin(if MODE == CBC {
+                isa.load(&batch.source()[i * len..])
             } else {
-                previous(isa, feedback, batch, i)
+                previous(isa, feedback, batch.source(), i)
             })];
             states = if const { MODE == CBC } { inverse.mix(states) } else { forward.mix(states) };
-            let last = narrow.load(&batch[N * len - 16..]);
-            // Backwards, so that no ciphertext is overwritten before its successor has used it.
-            for i in (0..N).rev() {
-                let plaintext = if const { MODE == CBC } {
-                    inverse.finish(states[i], previous(isa, feedback, batch, i))
-                } else {
-                    forward.finish(states[i], isa.load(&batch[i * len..]))
-                };
-                plaintext.store(&mut batch[i * len..]);
-            }
+            let last = narrow.load(&batch.source()[N * len - 16..]);
+            let results = array![N, |i| if const { MODE == CBC } {
+                inverse.finish(states[i], previous(isa, feedback, batch.source(), i))
+            } else {
+                forward.finish(states[i], isa.load(&batch.source()[i * len..]))
+            }];
+            store_all(results, batch.destination());
             feedback = last;
         }
         feedback.store(self.0);
@@ -94,7 +108,7 @@ fn previous<I: Isa>(isa: I, feedback: Block<I>, batch: &[u8], index: usize) -> I
 
 impl<I: Aes, const MODE: u8> Kernel<I> for FeedbackDecrypt<'_, MODE> {
     #[inline(always)]
-    fn run(self, isa: I, keys: &[u8], data: &mut [u8]) {
+    fn run(self, isa: I, keys: &[u8], data: Buffers) {
         drive(self, isa, keys, data);
     }
 }

@@ -1,17 +1,27 @@
-//! The bulk of GCM: one multiplication of GHASH between each two rounds of CTR.
+//! The bulk of GCM: one multiplication of GHASH between each two rounds of CTR, so that the AES unit
+//! and the multiplier work at once.
+//!
+//! Opening hashes the batch that it decrypts. Sealing can hash only what is already encrypted, so its
+//! hash runs a batch behind, and the caller does the two ends:
+//!
+//! ```text
+//! batch      0        1        2        3
+//! encrypt    caller   kernel   kernel   kernel
+//! hash       kernel   kernel   kernel   caller
+//! ```
 
-use super::parallel::Counters;
-use super::{Aes, Keys};
-use crate::arch::{Isa, Kernel, Vector, prefetch};
+use super::{Aes, Keys, store_all};
+use crate::arch::{Buffers, Isa, Kernel, Vector, prefetch};
 use crate::kernels::ENCRYPT;
-use crate::kernels::hash::Powers;
-use crate::kernels::hash::clmul::{Product, REVERSE, multiply};
+use crate::kernels::hash::clmul::{Product, multiply};
+use crate::kernels::hash::{Powers, REVERSE};
+use crate::kernels::vector::Counters;
 
 /// The kernel takes multiples of this many bytes.
 pub const GCM_BATCH_LEN: usize = 256;
+/// For less than this, the extra calls cost more than running both units at once saves.
+pub const GCM_WORTHWHILE_LEN: usize = if cfg!(target_arch = "aarch64") { 1024 } else { 256 };
 
-/// Opening hashes and decrypts all the data. Sealing can hash only what is already encrypted, so it
-/// hashes all but the last batch, and encrypts all but the first.
 #[repr(C)]
 pub struct Gcm<'a, const OPEN: bool> {
     pub powers: &'a Powers,
@@ -21,37 +31,37 @@ pub struct Gcm<'a, const OPEN: bool> {
 
 impl<I: Aes, const OPEN: bool> Kernel<I> for Gcm<'_, OPEN> {
     #[inline(always)]
-    fn run(self, isa: I, keys: &[u8], data: &mut [u8]) {
+    fn run(self, isa: I, keys: &[u8], data: Buffers) {
         let (keys, len) = (Keys::<I, ENCRYPT>::new(isa, keys), I::Vector::LEN);
         let lag = if OPEN { 0 } else { GCM_BATCH_LEN };
-        let mut counters = Counters::new(isa, self.counter);
+        let mut counters = Counters::<I>::new(isa, self.counter);
         let mut hash = isa.narrow().load(self.hash).shuffle(&REVERSE);
         // A key has powers for eight blocks. Eight wide vectors need as many again.
         let (stored, missing) = (self.powers.0.as_flattened(), if len > 16 { 4 } else { 0 });
         let eighth = isa.broadcast(stored);
-        let higher =
-            const_array![eighth; 4, |i| multiply(isa, isa.load(&stored[i * len..]), eighth)];
+        let higher = array![4, |i| multiply(isa, isa.load(&stored[i * len..]), eighth)];
         let mut rest = data;
         while rest.len() >= lag + 8 * len {
-            prefetch(rest, 8 * len);
-            let mut states = const_array![isa.zero(); 8, |_i| keys.begin(counters.take())];
+            prefetch(rest.source(), 8 * len);
+            let mut states = array![8, |_| keys.begin(counters.take())];
             keys.extra_rounds(&mut states);
             let mut product = Product::new(isa);
             unroll!(STEP in 0..8 => {
-                keys.round(&mut states, &keys.common[STEP]);
-                let blocks = isa.load(&rest[STEP * len..]).shuffle(&REVERSE);
-                let blocks = if STEP == 0 { blocks ^ isa.widen(hash) } else { blocks };
-                product.add(blocks, match STEP.checked_sub(missing) {
-                    Some(index) => isa.load(&stored[index * len..]),
-                    None => higher[STEP],
-                });
-            });
+                           keys.round(&mut states, &keys.common[STEP]);
+                           let ciphertext = if OPEN { rest.source() } else { rest.destination() };
+            let blocks = isa.load(&ciphertext[STEP * len..]).shuffle(&REVERSE);
+                           let blocks = if STEP == 0 { blocks ^ isa.widen(hash) } else { blocks };
+                           product.add(blocks, match STEP.checked_sub(missing) {
+                               Some(index) => isa.load(&stored[index * len..]),
+                               None => higher[STEP],
+                           });
+                       });
             keys.round(&mut states, &keys.common[8]);
             hash = isa.fold_blocks(product.reduce());
-            for (state, bytes) in states.iter().zip(rest[lag..].chunks_exact_mut(len)) {
-                keys.finish(*state, isa.load(bytes)).store(bytes);
-            }
-            rest = &mut rest[8 * len..];
+            let results =
+                array![8, |i| keys.finish(states[i], isa.load(&rest.source()[lag + i * len..]))];
+            store_all(results, &mut rest.destination()[lag..]);
+            rest.take(8 * len);
         }
         counters.save(self.counter);
         hash.shuffle(&REVERSE).store(self.hash);

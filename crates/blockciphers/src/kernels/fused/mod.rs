@@ -3,18 +3,24 @@
 //! Every kernel's input is the round keys, and its data is whole blocks.
 
 mod feedback;
+#[cfg(target_pointer_width = "64")]
 mod gcm;
 mod parallel;
 mod xts;
 
 pub use feedback::{CBC, CFB, FeedbackDecrypt, OFB, Serial};
-pub use gcm::{GCM_BATCH_LEN, Gcm};
-pub use parallel::{Ctr, Ecb};
+#[cfg(target_pointer_width = "64")]
+pub use gcm::{GCM_BATCH_LEN, GCM_WORTHWHILE_LEN, Gcm};
+pub use parallel::{Ctr, Ecb, LittleEndianCtr};
 pub use xts::Xts;
 
+use super::Needs;
 use super::vector::{Rounds, Steps};
-use crate::arch::{AesInstructions, Isa, Kernel, Vector};
+use crate::arch::{AesInstructions, Buffers, Isa, Kernel, Vector};
 use crate::word::Word;
+
+/// Ten rounds are unrolled, and any more run in pairs.
+pub const NEEDS: Needs = Needs { fewest_rounds: 10, even_rounds: true, ..Needs::NOTHING };
 
 /// AES instructions at both widths.
 pub trait Aes: AesInstructions<Narrow: AesInstructions> {}
@@ -78,12 +84,32 @@ impl<'a, I: AesInstructions, const DECRYPT: bool> Keys<'a, I, DECRYPT> {
     /// The result XORed with `mask`, which rides on the last key to stay off the critical path.
     #[inline(always)]
     fn finish(&self, state: I::Vector, mask: I::Vector) -> I::Vector {
-        let (isa, last) = (self.isa, self.isa.broadcast(self.last));
-        if I::ADDS_KEY_FIRST {
-            isa.last_round::<DECRYPT>(state, last) ^ (isa.broadcast(self.whitening) ^ mask)
-        } else {
-            isa.last_round::<DECRYPT>(state, last ^ mask)
-        }
+        let (last, whitening) = (self.isa.broadcast(self.last), self.isa.broadcast(self.whitening));
+        finish::<I, DECRYPT>(self.isa, state, last, whitening, mask)
+    }
+}
+
+#[inline(always)]
+fn finish<I: AesInstructions, const DECRYPT: bool>(
+    isa: I,
+    state: I::Vector,
+    last: I::Vector,
+    whitening: I::Vector,
+    mask: I::Vector,
+) -> I::Vector {
+    if I::ADDS_KEY_FIRST {
+        isa.last_round::<DECRYPT>(state, last) ^ (whitening ^ mask)
+    } else {
+        isa.last_round::<DECRYPT>(state, last ^ mask)
+    }
+}
+
+/// Stores only once everything is loaded. The source may be the destination, so until then the compiler
+/// could neither move a load nor pair two.
+#[inline(always)]
+fn store_all<V: Vector, const N: usize>(results: [V; N], destination: &mut [u8]) {
+    for (index, result) in results.into_iter().enumerate() {
+        result.store(&mut destination[index * V::LEN..]);
     }
 }
 
@@ -92,8 +118,8 @@ pub struct InvertKeys;
 
 impl<I: Aes> Kernel<I> for InvertKeys {
     #[inline(always)]
-    fn run(self, isa: I, keys: &[u8], inverse: &mut [u8]) {
-        let isa = isa.narrow();
+    fn run(self, isa: I, keys: &[u8], inverse: Buffers) {
+        let (isa, inverse) = (isa.narrow(), inverse.into_destination());
         let (keys, inverse) = (keys.as_chunks::<16>().0, inverse.as_chunks_mut::<16>().0);
         let ([first, inner @ .., last], [new_first, new_inner @ .., new_last]) = (keys, inverse)
         else {

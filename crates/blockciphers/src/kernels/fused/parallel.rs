@@ -1,58 +1,57 @@
 //! The driver for modes whose blocks are independent, and the two simplest of them.
 
-use super::{Aes, Keys};
-use crate::arch::{AesInstructions, Isa, Kernel, Vector, prefetch};
-use crate::kernels::{ENCRYPT, FEW_REGISTERS, whole_batches};
-use crate::word::Word;
+use super::{Aes, Keys, store_all};
+use crate::arch::{AesInstructions, Buffers, Kernel, Vector, prefetch};
+use crate::kernels::vector::Counters;
+use crate::kernels::{ENCRYPT, FEW_REGISTERS};
 
 /// A mode that can work on any number of vectors at once.
 pub trait Parallel {
     /// `data` is one or more batches of `N` vectors.
-    fn batches<I: AesInstructions, const N: usize>(&mut self, isa: I, keys: &[u8], data: &mut [u8]);
+    fn batches<I: AesInstructions, const N: usize>(&mut self, isa: I, keys: &[u8], data: Buffers);
 }
 
 /// Runs eight vectors at a time, then four, two, one and a single block. The short batches are
 /// independent, so the CPU overlaps them.
 #[inline(always)]
-pub fn drive<I: Aes>(mut mode: impl Parallel, isa: I, keys: &[u8], mut data: &mut [u8]) {
+pub fn drive<I: Aes>(mut mode: impl Parallel, isa: I, keys: &[u8], mut data: Buffers) {
+    let mut data = data.reborrow();
     if const { FEW_REGISTERS } {
-        data = stage::<I, 4, true>(&mut mode, isa, keys, data);
+        stage::<I, 4, true>(&mut mode, isa, keys, &mut data);
     } else if data.len() > 16 {
-        data = stage::<I, 8, true>(&mut mode, isa, keys, data);
+        stage::<I, 8, true>(&mut mode, isa, keys, &mut data);
         if data.is_empty() {
             return;
         }
-        data = stage::<I, 4, false>(&mut mode, isa, keys, data);
-        data = stage::<I, 2, false>(&mut mode, isa, keys, data);
+        stage::<I, 4, false>(&mut mode, isa, keys, &mut data);
+        stage::<I, 2, false>(&mut mode, isa, keys, &mut data);
         if const { I::Vector::LEN > 16 } {
-            data = stage::<I, 1, false>(&mut mode, isa, keys, data);
+            stage::<I, 1, false>(&mut mode, isa, keys, &mut data);
         }
     }
-    stage::<I::Narrow, 1, FEW_REGISTERS>(&mut mode, isa.narrow(), keys, data);
+    stage::<I::Narrow, 1, FEW_REGISTERS>(&mut mode, isa.narrow(), keys, &mut data);
 }
 
 /// Without `REPEATS` it runs at most one batch, and needs no loop.
 #[inline(always)]
-fn stage<'a, I: AesInstructions, const N: usize, const REPEATS: bool>(
+fn stage<I: AesInstructions, const N: usize, const REPEATS: bool>(
     mode: &mut impl Parallel,
     isa: I,
     keys: &[u8],
-    data: &'a mut [u8],
-) -> &'a mut [u8] {
+    data: &mut Buffers,
+) {
     let len = N * I::Vector::LEN;
-    if data.len() < len {
-        return data;
+    if data.len() >= len {
+        let whole = if REPEATS { data.take_batches(len) } else { data.take_up_to(len) };
+        mode.batches::<I, N>(isa, keys, whole);
     }
-    let (whole, rest) = if REPEATS { whole_batches(data, len) } else { data.split_at_mut(len) };
-    mode.batches::<I, N>(isa, keys, whole);
-    rest
 }
 
 /// Only full batches are likely to have more behind them.
 #[inline(always)]
-pub fn prefetch_after<const N: usize>(batch: &[u8]) {
+pub fn prefetch_after<const N: usize>(batch: &Buffers) {
     if N == 8 {
-        prefetch(batch, batch.len());
+        prefetch(batch.source(), batch.len());
     }
 }
 
@@ -64,83 +63,55 @@ impl<const DECRYPT: bool> Parallel for Ecb<DECRYPT> {
         &mut self,
         isa: I,
         keys: &[u8],
-        data: &mut [u8],
+        mut data: Buffers,
     ) {
         let (keys, len) = (Keys::<I, DECRYPT>::new(isa, keys), I::Vector::LEN);
-        for batch in data.chunks_exact_mut(N * len) {
-            prefetch_after::<N>(batch);
-            let states =
-                keys.mix(const_array![isa.zero(); N, |i| keys.begin(isa.load(&batch[i * len..]))]);
-            for i in 0..N {
-                keys.finish(states[i], isa.zero()).store(&mut batch[i * len..]);
-            }
+        while let Some(mut batch) = data.take(N * len) {
+            prefetch_after::<N>(&batch);
+            let states = keys.mix(array![N, |i| keys.begin(isa.load(&batch.source()[i * len..]))]);
+            store_all(array![N, |i| keys.finish(states[i], isa.zero())], batch.destination());
         }
     }
 }
 
 impl<I: Aes, const DECRYPT: bool> Kernel<I> for Ecb<DECRYPT> {
     #[inline(always)]
-    fn run(self, isa: I, keys: &[u8], data: &mut [u8]) {
+    fn run(self, isa: I, keys: &[u8], data: Buffers) {
         drive(self, isa, keys, data);
     }
 }
 
-/// Counter blocks, one for each block of a vector. Only their last 32 bits count.
-pub struct Counters<I: Isa> {
-    isa: I,
-    /// With the last word little-endian, ready for addition.
-    next: I::Vector,
-}
-
-impl<I: Isa> Counters<I> {
-    const SWAP: [u8; 16] = const_array![0; 16, |i| (if i < 12 { i } else { 27 - i }) as u8];
-
-    /// `first` in the last word of one block, and `second` in that of the next.
-    const fn increments(first: u8, second: u8) -> [u8; 32] {
-        const_array![0; 32, |i| match i { 12 => first, 28 => second, _ => 0 }]
-    }
-
-    #[inline(always)]
-    pub fn new(isa: I, counter: &[u8; 16]) -> Self {
-        let first = isa.broadcast(counter).shuffle(&Self::SWAP);
-        Self { isa, next: first.wrapping_add(isa.load(&const { Self::increments(0, 1) })) }
-    }
-
-    #[inline(always)]
-    pub fn take(&mut self) -> I::Vector {
-        let step =
-            &const { Self::increments(I::Vector::LEN as u8 / 16, I::Vector::LEN as u8 / 16) };
-        let blocks = self.next.shuffle(&Self::SWAP);
-        self.next = self.next.wrapping_add(self.isa.load(step));
-        blocks
-    }
-
-    #[inline(always)]
-    pub fn save(self, counter: &mut [u8; 16]) {
-        self.isa.first_block(self.next).shuffle(&Self::SWAP).store(counter);
-    }
-}
-
-/// CTR with a counter whose last 32 bits wrap.
+/// CTR in which the block's last 32 bits count, big-endian, and wrap.
 #[repr(C)]
 pub struct Ctr<'a>(pub &'a mut [u8; 16]);
 
-impl Parallel for Ctr<'_> {
+/// CTR in which the block's first 32 bits count, little-endian, and wrap.
+#[repr(C)]
+pub struct LittleEndianCtr<'a> {
+    pub counter: &'a mut [u8; 16],
+    /// What each counter block is XORed with.
+    pub offset: &'a [u8; 16],
+}
+
+struct Counting<'a, const LITTLE_ENDIAN: bool>(&'a mut [u8; 16], &'a [u8; 16]);
+
+impl<const LITTLE_ENDIAN: bool> Parallel for Counting<'_, LITTLE_ENDIAN> {
     #[inline(always)]
     fn batches<I: AesInstructions, const N: usize>(
         &mut self,
         isa: I,
         keys: &[u8],
-        data: &mut [u8],
+        mut data: Buffers,
     ) {
         let (keys, len) = (Keys::<I, ENCRYPT>::new(isa, keys), I::Vector::LEN);
-        let mut counters = Counters::new(isa, self.0);
-        for batch in data.chunks_exact_mut(N * len) {
-            prefetch_after::<N>(batch);
-            let states = keys.mix(const_array![isa.zero(); N, |_i| keys.begin(counters.take())]);
-            for i in 0..N {
-                keys.finish(states[i], isa.load(&batch[i * len..])).store(&mut batch[i * len..]);
-            }
+        let mut counters = Counters::<I, LITTLE_ENDIAN>::new(isa, self.0);
+        let offset = isa.broadcast(self.1);
+        while let Some(mut batch) = data.take(N * len) {
+            prefetch_after::<N>(&batch);
+            let states = keys.mix(array![N, |_| keys.begin(offset) ^ counters.take()]);
+            let results =
+                array![N, |i| keys.finish(states[i], isa.load(&batch.source()[i * len..]))];
+            store_all(results, batch.destination());
         }
         counters.save(self.0);
     }
@@ -148,7 +119,14 @@ impl Parallel for Ctr<'_> {
 
 impl<I: Aes> Kernel<I> for Ctr<'_> {
     #[inline(always)]
-    fn run(self, isa: I, keys: &[u8], data: &mut [u8]) {
-        drive(self, isa, keys, data);
+    fn run(self, isa: I, keys: &[u8], data: Buffers) {
+        drive(Counting::<false>(self.0, &[0; 16]), isa, keys, data);
+    }
+}
+
+impl<I: Aes> Kernel<I> for LittleEndianCtr<'_> {
+    #[inline(always)]
+    fn run(self, isa: I, keys: &[u8], data: Buffers) {
+        drive(Counting::<true>(self.counter, self.offset), isa, keys, data);
     }
 }

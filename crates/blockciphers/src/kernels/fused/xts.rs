@@ -2,7 +2,7 @@
 
 use super::parallel::{Parallel, drive, prefetch_after};
 use super::{Aes, Keys};
-use crate::arch::{AesInstructions, Kernel, Vector};
+use crate::arch::{AesInstructions, Buffers, Kernel, Vector};
 
 /// Holds the next block's tweak.
 #[repr(C)]
@@ -31,7 +31,7 @@ impl<const DECRYPT: bool> Parallel for Xts<'_, DECRYPT> {
         &mut self,
         isa: I,
         keys: &[u8],
-        data: &mut [u8],
+        mut data: Buffers,
     ) {
         let (keys, len) = (Keys::<I, DECRYPT>::new(isa, keys), I::Vector::LEN);
         let tweak = isa.broadcast(self.0);
@@ -42,14 +42,13 @@ impl<const DECRYPT: bool> Parallel for Xts<'_, DECRYPT> {
                 tweaks[INDEX] = advance(isa, first, INDEX * len / 16);
             }
         });
-        for batch in data.chunks_exact_mut(N * len) {
-            prefetch_after::<N>(batch);
-            let states = keys.mix(
-                const_array![first; N, |i| keys.begin(isa.load(&batch[i * len..]) ^ tweaks[i])],
-            );
+        while let Some(mut batch) = data.take(N * len) {
+            prefetch_after::<N>(&batch);
+            let states = keys
+                .mix(array![N, |i| keys.begin(isa.load(&batch.source()[i * len..]) ^ tweaks[i])]);
             unroll!(INDEX in 0..N => {
                 let tweak = &mut tweaks[INDEX];
-                keys.finish(states[INDEX], *tweak).store(&mut batch[INDEX * len..]);
+                keys.finish(states[INDEX], *tweak).store(&mut batch.destination()[INDEX * len..]);
                 *tweak = advance(isa, *tweak, N * len / 16);
             });
         }
@@ -59,7 +58,7 @@ impl<const DECRYPT: bool> Parallel for Xts<'_, DECRYPT> {
 
 impl<I: Aes, const DECRYPT: bool> Kernel<I> for Xts<'_, DECRYPT> {
     #[inline(always)]
-    fn run(self, isa: I, keys: &[u8], data: &mut [u8]) {
+    fn run(self, isa: I, keys: &[u8], data: Buffers) {
         drive(self, isa, keys, data);
     }
 }

@@ -1,11 +1,8 @@
 //! GHASH with carry-less multiplication.
 
-use super::{MODULUS, POWERS, Powers};
-use crate::arch::{AesInstructions, Isa, Kernel, Vector};
+use super::{Absorb, MODULUS, POWERS, RaisePowers};
+use crate::arch::{AesInstructions, Block, Buffers, Isa, Kernel, Vector};
 use crate::kernels::fused::Aes;
-use crate::word::Word;
-
-pub const REVERSE: [u8; 16] = const_array![0; 16, |i| 15 - i as u8];
 
 /// A sum of unreduced products, as the three terms of Karatsuba's method.
 pub struct Product<I: AesInstructions> {
@@ -22,8 +19,10 @@ impl<I: AesInstructions> Product<I> {
     }
 
     /// Adds a product, here and now: left alone, the optimiser would put all of them off to the end.
+    #[cfg(target_pointer_width = "64")]
     #[inline(always)]
     pub fn add(&mut self, blocks: I::Vector, powers: I::Vector) {
+        use crate::word::Word;
         self.add_product(blocks, powers);
         (self.low, self.middle, self.high) = (self.low.pin(), self.middle.pin(), self.high.pin());
     }
@@ -60,20 +59,12 @@ fn square<I: AesInstructions>(isa: I, a: I::Vector) -> I::Vector {
     Product { isa, low, middle: low ^ high, high }.reduce()
 }
 
-/// [`Powers::fill`] for all of the powers. The input is the encrypted zero block.
-#[repr(C)]
-pub struct RaisePowers<'a>(pub &'a mut Powers);
-
 impl<I: Aes> Kernel<I> for RaisePowers<'_> {
     #[inline(always)]
-    fn run(self, isa: I, input: &[u8], _: &mut [u8]) {
+    fn run(self, isa: I, _: &[u8], _: Buffers) {
         let (narrow, powers) = (isa.narrow(), self.0.0.as_flattened_mut());
-        let key = narrow.load(input).shuffle(&REVERSE);
-        let carry = narrow.zero().interleave_64(key.shift_right_64(63))[0];
-        let overflow = key.shuffle(&[15; 16]).spread_bit(7) & narrow.load(&MODULUS.to_le_bytes());
-        let first = key.shift_left_64(1) ^ carry ^ overflow;
+        let first = narrow.load(&powers[16 * (POWERS - 1)..]);
         let second = square(narrow, first);
-        first.store(&mut powers[16 * (POWERS - 1)..]);
         isa.join(second, first).store(&mut powers[16 * (POWERS - 2)..]);
         // Each step doubles the table by multiplying all of it by its highest power.
         unroll!(STEP in 0..2 => {
@@ -88,33 +79,80 @@ impl<I: Aes> Kernel<I> for RaisePowers<'_> {
     }
 }
 
-/// Absorbs the input, which is whole blocks.
-#[repr(C)]
-pub struct Ghash<'a> {
-    pub powers: &'a Powers,
-    pub hash: &'a mut [u8; 16],
+/// Whole batches come first. What is left shares one reduction with the message's ends, if they fit.
+impl<I: Aes> Kernel<I> for Absorb<'_> {
+    #[inline(always)]
+    fn run(self, isa: I, input: &[u8], last: Buffers) {
+        let (narrow, order, powers) = (isa.narrow(), isa.broadcast(self.order), &self.powers.0);
+        let narrow_order = isa.first_block(order);
+        let mut hash = narrow.load(self.hash).permute(narrow_order);
+        let [mut first, mut body, mut last] = self.segments(input, last.source());
+        while first.len() + body.len() + last.len() > 0 {
+            while let ([], Some((batch, rest))) = (first, body.split_first_chunk::<POWERS>()) {
+                let mut sum = Sum::new(isa, order, hash);
+                sum.add(batch, powers);
+                (hash, body) = (sum.reduce(), rest);
+            }
+            let count = (first.len() + body.len() + last.len()).min(POWERS);
+            if count == 0 {
+                break;
+            }
+            let (mut sum, mut powers) = (Sum::new(isa, order, hash), &powers[POWERS - count..]);
+            sum.add_singly(&mut first, &mut powers);
+            let (taken, rest) = body.split_at(body.len().min(powers.len()));
+            sum.add(taken, &powers[..taken.len()]);
+            (body, powers) = (rest, &powers[taken.len()..]);
+            sum.add_singly(&mut last, &mut powers);
+            hash = sum.reduce();
+        }
+        hash.permute(narrow_order).store(self.hash);
+    }
 }
 
-impl<I: Aes> Kernel<I> for Ghash<'_> {
+/// Blocks times their powers, with the hash so far carried into the first.
+struct Sum<I: Aes> {
+    product: Product<I>,
+    order: I::Vector,
+    carried: I::Vector,
+}
+
+impl<I: Aes> Sum<I> {
     #[inline(always)]
-    fn run(self, isa: I, input: &[u8], _: &mut [u8]) {
-        let (narrow, len) = (isa.narrow(), I::Vector::LEN);
-        let mut hash = narrow.load(self.hash).shuffle(&REVERSE);
-        for batch in input.chunks(16 * POWERS) {
-            let powers = self.powers.0[POWERS - batch.len() / 16..].as_flattened();
-            let (mut product, mut carried) = (Product::new(isa), isa.widen(hash));
-            let (vectors, factors) = (batch.chunks_exact(len), powers.chunks_exact(len));
-            let (odd_block, odd_power) = (vectors.remainder(), factors.remainder());
-            for (blocks, powers) in vectors.zip(factors) {
-                product.add_product(isa.load(blocks).shuffle(&REVERSE) ^ carried, isa.load(powers));
-                carried = isa.zero();
-            }
-            if len > 16 && !odd_block.is_empty() {
-                let block = isa.widen(narrow.load(odd_block).shuffle(&REVERSE));
-                product.add_product(block ^ carried, isa.broadcast(odd_power));
-            }
-            hash = isa.fold_blocks(product.reduce());
+    fn new(isa: I, order: I::Vector, hash: Block<I>) -> Self {
+        Self { product: Product::new(isa), order, carried: isa.widen(hash) }
+    }
+
+    #[inline(always)]
+    fn add_vector(&mut self, blocks: I::Vector, powers: I::Vector) {
+        self.product.add_product(blocks.permute(self.order) ^ self.carried, powers);
+        self.carried = self.product.isa.zero();
+    }
+
+    #[inline(always)]
+    fn add(&mut self, blocks: &[[u8; 16]], powers: &[[u8; 16]]) {
+        let isa = self.product.isa;
+        let ((pairs, mut odd_block), (factors, mut odd_power)) =
+            (blocks.as_chunks::<2>(), powers.as_chunks::<2>());
+        for (blocks, powers) in pairs.iter().zip(factors) {
+            unroll!(INDEX in 0..32 / I::Vector::LEN => {
+                self.add_vector(isa.load(blocks[INDEX..].as_flattened()), isa.load(powers[INDEX..].as_flattened()));
+            });
         }
-        hash.shuffle(&REVERSE).store(self.hash);
+        self.add_singly(&mut odd_block, &mut odd_power);
+    }
+
+    /// Takes blocks for as long as there are powers. One that was just stored is best loaded alone.
+    #[inline(always)]
+    fn add_singly(&mut self, blocks: &mut &[[u8; 16]], powers: &mut &[[u8; 16]]) {
+        let isa = self.product.isa;
+        while let ([block, later @ ..], [power, lower @ ..]) = (*blocks, *powers) {
+            self.add_vector(isa.widen(isa.narrow().load(block)), isa.broadcast(power));
+            (*blocks, *powers) = (later, lower);
+        }
+    }
+
+    #[inline(always)]
+    fn reduce(self) -> Block<I> {
+        self.product.isa.fold_blocks(self.product.reduce())
     }
 }

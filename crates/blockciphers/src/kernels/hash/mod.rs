@@ -1,18 +1,22 @@
-//! The universal hashes inside GCM and Adiantum.
+//! The universal hashes inside GCM, GCM-SIV, HCTR2 and Adiantum.
 //!
 //! GHASH is computed as POLYVAL on byte-reversed blocks (RFC 8452, appendix A), which spares it any
 //! bit reversal.
 
+pub mod bytewise;
 pub mod clmul;
-pub mod ghash;
+pub mod integers;
 pub mod nh;
 pub mod poly1305;
 
-use crate::arch::{Hardware, Runs};
 use crate::bytes::wipe;
 
 /// POLYVAL's polynomial, without its highest term.
 const MODULUS: u128 = 0xc2 << 120 | 1;
+
+/// The orders in which GHASH and POLYVAL read the bytes of a block.
+pub static REVERSE: [u8; 16] = const_array![0; 16, |i| 15 - i as u8];
+pub static IN_ORDER: [u8; 16] = const_array![0; 16, |i| i as u8];
 
 /// How many blocks share one reduction.
 pub const POWERS: usize = 8;
@@ -24,20 +28,38 @@ pub struct Powers(pub [[u8; 16]; POWERS]);
 
 impl Powers {
     pub const ZERO: Self = Self([[0; 16]; POWERS]);
+}
 
-    /// Consumes the encrypted zero block. POLYVAL's key is that, reversed and doubled.
-    #[inline(never)]
-    pub fn fill(&mut self, hardware: Option<Hardware>, hash_key: &mut [u8; 16]) {
-        if let Some(hardware) = hardware {
-            hardware.run(clmul::RaisePowers(self), hash_key, &mut []);
-        } else {
-            let key = u128::from_be_bytes(*hash_key);
-            self.0[POWERS - 1] =
-                ((key << 1) ^ ((key >> 127).wrapping_neg() & MODULUS)).to_le_bytes();
-        }
-        wipe(hash_key);
+/// POLYVAL's key for GHASH with this key: reversed and doubled.
+#[inline]
+pub fn key_for_ghash(key: [u8; 16]) -> u128 {
+    let key = u128::from_be_bytes(key);
+    (key << 1) ^ ((key >> 127).wrapping_neg() & MODULUS)
+}
+
+/// Absorbs `first`, the input, and then the data's source, all of which are whole blocks. So the ends
+/// of a message share a reduction with its body. The hash is in the same byte order as they are.
+#[repr(C)]
+pub struct Absorb<'a> {
+    pub powers: &'a Powers,
+    pub order: &'a [u8; 16],
+    pub hash: &'a mut [u8; 16],
+    pub first: Option<&'a [u8; 16]>,
+}
+
+impl<'a> Absorb<'a> {
+    #[inline(always)]
+    fn segments<'b>(&self, input: &'b [u8], last: &'b [u8]) -> [&'b [[u8; 16]]; 3]
+    where
+        'a: 'b,
+    {
+        [self.first.map_or(&[], core::slice::from_ref), input.as_chunks().0, last.as_chunks().0]
     }
 }
+
+/// Fills in the powers, given the first.
+#[repr(C)]
+pub struct RaisePowers<'a>(pub &'a mut Powers);
 
 impl Drop for Powers {
     #[inline]

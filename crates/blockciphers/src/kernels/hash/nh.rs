@@ -1,6 +1,6 @@
 //! NH, as Adiantum uses it: four passes over a chunk, each with the key 16 bytes further on.
 
-use crate::arch::{Isa, Kernel, Vector};
+use crate::arch::{Buffers, Isa, Kernel, Vector};
 use crate::bytes::array;
 use crate::word::{Lanes, OneLane, Word};
 
@@ -22,7 +22,7 @@ impl Nh<'_> {
             let message = OneLane.gather(unit, 0);
             for (sum, key) in self.sums.iter_mut().zip(key.chunks_exact(16)) {
                 let key = OneLane.gather(key, 0);
-                let words = const_array![0; 4, |i| u64::from(message[i].wrapping_add(key[i]))];
+                let words = array![4, |i| u64::from(message[i].wrapping_add(key[i]))];
                 *sum = sum.wrapping_add(words[0].wrapping_mul(words[2]));
                 *sum = sum.wrapping_add(words[1].wrapping_mul(words[3]));
             }
@@ -32,7 +32,7 @@ impl Nh<'_> {
 
 impl<I: Isa> Kernel<I> for Nh<'_> {
     #[inline(always)]
-    fn run(self, isa: I, input: &[u8], _: &mut [u8]) {
+    fn run(self, isa: I, input: &[u8], _: Buffers) {
         let (wide, odd) = input.split_at(input.len() - input.len() % I::Vector::LEN);
         add_units(isa, &self.key[self.offset..], wide, self.sums);
         if I::Vector::LEN > 16 && !odd.is_empty() {
@@ -44,7 +44,7 @@ impl<I: Isa> Kernel<I> for Nh<'_> {
 #[inline(always)]
 fn add_units<I: Isa>(isa: I, key: &[u8], input: &[u8], sums: &mut [u64; 4]) {
     let len = I::Vector::LEN;
-    let keys = const_array![key; 4, |pass| &key[16 * pass..][..input.len()]];
+    let keys = array![4, |pass| &key[16 * pass..][..input.len()]];
     let mut totals = [isa.zero(); 4];
     for offset in (0..input.len() / len).map(|i| i * len) {
         let message = isa.load(&input[offset..]);

@@ -1,10 +1,12 @@
 //! `G` as a Boolean circuit. The additions need whole words, so only the S-boxes are sliced.
 
 use super::G;
+use crate::arch::Buffers;
 use crate::bytes::wipe;
 use crate::ciphers::seed::{CONSTANTS, FROM_AES, MASKS, TO_AES};
 use crate::kernels::ENCRYPT;
-use crate::kernels::bitsliced::{apply_linear, substitute, transpose_bits};
+use crate::kernels::bitsliced::planes::{apply_linear, transpose_bits};
+use crate::kernels::bitsliced::substitute;
 use crate::word::{Lanes, OneLane, Portable, Word};
 
 #[derive(Clone, Copy)]
@@ -14,15 +16,13 @@ impl<T: Word> G<T> for Circuit {
     /// Takes at most eight words.
     #[inline(never)]
     fn apply<const N: usize>(self, words: [T; N]) -> [T; N] {
-        let padded =
-            const_array![words[0]; 8, |i| if i < N { words[i] } else { words[0].splat(0) }];
+        let padded = array![8, |i| if i < N { words[i] } else { words[0].splat(0) }];
         let inverted = substitute::<T, ENCRYPT>(apply_linear(&TO_AES, transpose_bits(padded)));
         let (s1, s2) = (apply_linear(&FROM_AES[0], inverted), apply_linear(&FROM_AES[1], inverted));
-        let bytes = transpose_bits(const_array![s1[0]; 8, |bit| {
-            s1[bit] ^ (s1[bit] ^ s2[bit]).mask(0xff00_ff00)
-        }]);
+        let bytes =
+            transpose_bits(array![8, |bit| { s1[bit] ^ (s1[bit] ^ s2[bit]).mask(0xff00_ff00) }]);
         let constant = u32::from_le_bytes([CONSTANTS[0], CONSTANTS[1], CONSTANTS[0], CONSTANTS[1]]);
-        const_array![words[0]; N, |i| mix(bytes[i] ^ bytes[i].splat(constant))]
+        array![N, |i| mix(bytes[i] ^ bytes[i].splat(constant))]
     }
 }
 
@@ -45,21 +45,21 @@ pub fn finish_keys(keys: &mut [u8]) {
 }
 
 #[inline(never)]
-pub fn blocks(keys: &[u8], data: &mut [u8]) {
-    let tail = batches(keys, data);
+pub fn blocks(keys: &[u8], mut data: Buffers) {
+    batches(keys, &mut data);
     // A batch costs about as much as two lone blocks.
-    if tail.len() > 32 {
-        let mut padded = [0; 8 * 16 * <Portable as Lanes>::Word::LANES];
-        padded[..tail.len()].copy_from_slice(tail);
-        batches(keys, &mut padded);
-        tail.copy_from_slice(&padded[..tail.len()]);
+    if data.len() > 32 {
+        let (mut padded, len) = ([0; 8 * 16 * <Portable as Lanes>::Word::LANES], data.len());
+        padded[..len].copy_from_slice(data.source());
+        batches(keys, &mut padded.as_mut_slice().into());
+        data.destination().copy_from_slice(&padded[..len]);
         wipe(&mut padded);
     } else {
-        super::batches::<_, 1>(OneLane, Circuit, keys, tail);
+        super::batches::<_, 1>(OneLane, Circuit, keys, &mut data);
     }
 }
 
 #[inline(never)]
-fn batches<'a>(keys: &[u8], data: &'a mut [u8]) -> &'a mut [u8] {
-    super::batches::<_, 8>(Portable, Circuit, keys, data)
+fn batches(keys: &[u8], data: &mut Buffers) {
+    super::batches::<_, 8>(Portable, Circuit, keys, data);
 }

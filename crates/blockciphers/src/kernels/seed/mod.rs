@@ -5,6 +5,7 @@ pub mod reference;
 pub mod table;
 pub mod vector;
 
+use crate::arch::Buffers;
 use crate::bytes::array;
 use crate::ciphers::seed::KEY_CONSTANT;
 use crate::word::{Lanes, Word};
@@ -30,6 +31,14 @@ pub fn key_words(key: &[u8], keys: &mut [u8]) {
     }
 }
 
+/// Replaces each round's second word with the XOR of both, which is what [`network`] wants.
+pub fn sum_keys(keys: &mut [u8]) {
+    for pair in keys.as_chunks_mut().0 {
+        let words = u64::from_le_bytes(*pair);
+        *pair = (words ^ words << 32).to_le_bytes();
+    }
+}
+
 /// Decryption is encryption with the rounds' keys reversed.
 pub fn reverse_keys(keys: &[u8], reversed: &mut [u8]) {
     for (reversed, key) in reversed.chunks_exact_mut(8).zip(keys.rchunks_exact(8)) {
@@ -39,61 +48,69 @@ pub fn reverse_keys(keys: &[u8], reversed: &mut [u8]) {
 
 /// The function `G`, on `N` independent words.
 pub trait G<T>: Copy {
+    /// How many rounds the loop holds: more where its own instructions would show.
+    const UNROLLED: usize = 1;
+
     fn apply<const N: usize>(self, words: [T; N]) -> [T; N];
 }
 
 /// Encrypts `N` gathered groups of blocks.
 #[inline(always)]
-fn network<T: Word, const N: usize>(g: impl G<T>, keys: &[u8], groups: [[T; 4]; N]) -> [[T; 4]; N] {
+fn network<T: Word, F: G<T>, const N: usize>(
+    g: F,
+    keys: &[u8],
+    groups: [[T; 4]; N],
+) -> [[T; 4]; N] {
     let any = groups[0][0];
     let key = |round: usize, word: usize| {
-        u32::from_le_bytes(array(&keys[..KEYS_LEN][8 * (round % 16) + 4 * word..]))
+        u32::from_le_bytes(array(&keys[..KEYS_LEN][8 * round + 4 * word..]))
     };
-    let key_sum = |round| key(round, 0) ^ key(round, 1);
     // Each half is held as its first word, and the XOR of both words and both key words of the next
     // round to use it. That is the first `G`'s input, which shortens the chain between rounds.
     let [mut left, l1, mut right, r1] =
-        const_array![[any; N]; 4, |word| const_array![any; N, |i| swap_bytes(groups[i][word])]];
-    let mut left_sum = const_array![any; N, |i| left[i] ^ l1[i] ^ any.splat(key_sum(15))];
-    let mut right_sum = const_array![any; N, |i| right[i] ^ r1[i] ^ any.splat(key_sum(0))];
-    for round in 0..16 {
-        let (first_key, key_change) =
-            (any.splat(key(round, 0)), any.splat(key_sum(round + 15) ^ key_sum(round + 1)));
-        let a = g.apply(right_sum);
-        let b = g.apply(const_array![any; N, |i| a[i].wrapping_add(right[i] ^ first_key)]);
-        let e = g.apply(const_array![any; N, |i| a[i].wrapping_add(b[i])]);
-        let f = const_array![any; N, |i| b[i].wrapping_add(e[i])];
-        (left, right) = (right, const_array![any; N, |i| left[i] ^ f[i]]);
-        (left_sum, right_sum) =
-            (right_sum, const_array![any; N, |i| left_sum[i] ^ key_change ^ e[i] ^ f[i]]);
+        array![4, |word| array![N, |i| groups[i][word].swap_bytes()]];
+    let (mut earlier_sum, mut key_sum) = (0, key(0, 1));
+    let mut left_sum = array![N, |i| left[i] ^ l1[i]];
+    let mut right_sum = array![N, |i| right[i] ^ r1[i] ^ any.splat(key_sum)];
+    for turn in 0..16 / F::UNROLLED {
+        unroll!(INDEX in 0..F::UNROLLED => {
+            let round = turn * F::UNROLLED + INDEX;
+            let next_sum = key((round + 1) % 16, 1);
+            let (first_key, key_change) = (any.splat(key(round, 0)), any.splat(earlier_sum ^ next_sum));
+            let a = g.apply(right_sum);
+            let b = g.apply(array![N, |i| a[i].wrapping_add(right[i] ^ first_key)]);
+            let e = g.apply(array![N, |i| a[i].wrapping_add(b[i])]);
+            let f = array![N, |i| b[i].wrapping_add(e[i])];
+            (left, right) = (right, array![N, |i| left[i] ^ f[i]]);
+            (left_sum, right_sum) = (right_sum, array![N, |i| left_sum[i] ^ key_change ^ e[i] ^ f[i]]);
+            (earlier_sum, key_sum) = (key_sum, next_sum);
+        });
     }
-    const_array![[any; 4]; N, |i| [
-        swap_bytes(right[i]),
-        swap_bytes(right[i] ^ right_sum[i] ^ any.splat(key_sum(0))),
-        swap_bytes(left[i]),
-        swap_bytes(left[i] ^ left_sum[i] ^ any.splat(key_sum(15))),
+    array![N, |i| [
+        right[i].swap_bytes(),
+        (right[i] ^ right_sum[i] ^ any.splat(key_sum)).swap_bytes(),
+        left[i].swap_bytes(),
+        (left[i] ^ left_sum[i] ^ any.splat(earlier_sum)).swap_bytes(),
     ]]
 }
 
-/// Runs `N` blocks for each lane at a time, and returns what is left over.
+/// Takes `N` blocks for each lane at a time, for as long as there are so many.
 #[inline(always)]
-fn batches<'a, L: Lanes, const N: usize>(
+fn batches<L: Lanes, const N: usize>(
     lanes: L,
     g: impl G<L::Word>,
     keys: &[u8],
-    data: &'a mut [u8],
-) -> &'a mut [u8] {
+    data: &mut Buffers,
+) {
     let group_len = 16 * L::Word::LANES;
-    let (whole, rest) = super::whole_batches(data, N * group_len);
-    for batch in whole.chunks_exact_mut(N * group_len) {
-        let groups =
-            const_array![[lanes.splat(0); 4]; N, |i| lanes.gather(&batch[i * group_len..], 16)];
-        for (group, bytes) in network(g, keys, groups).iter().zip(batch.chunks_exact_mut(group_len))
+    while let Some(mut batch) = data.take(N * group_len) {
+        let groups = array![N, |i| lanes.gather(&batch.source()[i * group_len..], 16)];
+        for (group, bytes) in
+            network(g, keys, groups).iter().zip(batch.destination().chunks_exact_mut(group_len))
         {
             lanes.scatter(*group, bytes, 16);
         }
     }
-    rest
 }
 
 /// Applies `G` to every word that [`key_words`] wrote.
@@ -102,9 +119,4 @@ fn finish_keys<L: Lanes>(lanes: L, g: impl G<L::Word>, keys: &mut [u8]) {
     for words in keys[..KEYS_LEN].chunks_exact_mut(16 * L::Word::LANES) {
         lanes.scatter(g.apply(lanes.gather(words, 16)), words, 16);
     }
-}
-
-#[inline(always)]
-fn swap_bytes<T: Word>(word: T) -> T {
-    word.rotate_left(8).mask(0x00ff_00ff) ^ word.rotate_left(24).mask(0xff00_ff00)
 }

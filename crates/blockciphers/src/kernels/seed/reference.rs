@@ -26,13 +26,19 @@ pub fn finish_keys(keys: &mut [u8]) {
     }
 }
 
-pub fn blocks(keys: &[u8], data: &mut [u8]) {
-    for block in data.as_chunks_mut().0 {
-        let state = u128::from_be_bytes(*block);
-        let (mut left, mut right) = ((state >> 64) as u64, state as u64);
-        for key in keys.chunks_exact(8) {
-            (left, right) = (right, left ^ f(right, key));
+/// `watch` sees the block at the start, and after each round.
+#[inline(always)]
+pub fn encrypt(keys: &[u8], block: [u8; 16], mut watch: impl FnMut(usize, &[u8; 16])) -> [u8; 16] {
+    let join = |left, right| (u128::from(left) << 64 | u128::from(right)).to_be_bytes();
+    let state = u128::from_be_bytes(block);
+    let (mut left, mut right) = ((state >> 64) as u64, state as u64);
+    watch(0, &block);
+    for (round, key) in (1..).zip(keys.chunks_exact(8)) {
+        left ^= f(right, key);
+        if round < 16 {
+            (left, right) = (right, left);
         }
-        *block = (u128::from(right) << 64 | u128::from(left)).to_be_bytes();
+        watch(round, &join(left, right));
     }
+    join(left, right)
 }

@@ -3,11 +3,28 @@
 //! Part `p` holds the rows of parity `p % 2` and the columns of parity `p / 2`. Among rows of one
 //! parity, the matrix is AES's with the rows reflected. Between parities it is all ones. So a round
 //! is an AES round on each part, the column sums of its partner, and one shuffle.
+//!
+//! ```text
+//! the part that holds each byte     column 0 1 2 3 4 5 6 7
+//!                                   row 0: 0 2 0 2 0 2 0 2
+//!                                   row 1: 1 3 1 3 1 3 1 3    and so on down
+//! ```
+//!
+//! The bytes never leave their parts, but their order within a part changes. A [`Layout`] names each
+//! order, and every shuffle is derived from the two layouts that it joins:
+//!
+//! ```text
+//!        SPLIT, exchange_words         shuffle           AES's ShiftRows          AES's MixColumns
+//! block ----------------------> GATHERED ---> ENTERING ----------------> SHIFTED -----------------> MIXED
+//!       <----------------------    ^              ^                        |                          |
+//!        exchange_words, JOIN      |              '-- partner sums, shuffle --------------------------'
+//!                                  '------------- shuffle, after the last round
+//! ```
 
 use super::{Form, Position, Rounds, State};
 use crate::arch::{Isa, Vector};
 use crate::ciphers::aes::AesShape;
-use crate::ciphers::{Layer, research::Aes512Shape};
+use crate::ciphers::{Layer, aes512::Aes512Shape};
 use crate::field::invert_permutation;
 
 /// For each byte of each part, its index in the block.
@@ -65,17 +82,17 @@ const GATHERED: Layout = const_array![0; 64, |i| PLAIN[i ^ (i / 16 * 4)]];
 #[inline(always)]
 fn exchange_words<V: Vector>(vectors: [V; 4]) -> [V; 4] {
     // Pinned, or the optimiser would merge the blends with the shuffles around them, for the worse.
-    let mut vectors = const_array![vectors[0]; 4, |n| vectors[n].pin()];
+    let mut vectors = array![4, |n| vectors[n].pin()];
     unroll!(BIT in 0..2 => {
         let mask = &const { const_array![0; 16, |i| if (i / 4) >> BIT & 1 == 1 { 0xff } else { 0 }] };
-        vectors = const_array![vectors[0]; 4, |n| vectors[n].blend(vectors[n ^ (1 << BIT)], mask).pin()];
+        vectors = array![4, |n| vectors[n].blend(vectors[n ^ (1 << BIT)], mask).pin()];
     });
     vectors
 }
 
 #[inline(always)]
 fn reenter<V: Vector>(parts: [V; 4], shuffles: &Shuffles) -> [V; 4] {
-    const_array![parts[0]; 4, |part| parts[SOURCE_PART[part]].shuffle(&shuffles[part])]
+    array![4, |part| parts[SOURCE_PART[part]].shuffle(&shuffles[part])]
 }
 
 /// Adds to each byte the sum of the same column in the rows of the other parity.
@@ -83,7 +100,7 @@ fn reenter<V: Vector>(parts: [V; 4], shuffles: &Shuffles) -> [V; 4] {
 fn add_partner_sums<V: Vector>(parts: [V; 4]) -> [V; 4] {
     const REVERSED: [u8; 16] = const_array![0; 16, |i| i as u8 ^ 3];
     const NEIGHBOURS: [u8; 16] = const_array![0; 16, |i| i as u8 ^ 1];
-    const_array![parts[0]; 4, |part| {
+    array![4, |part| {
         let pairs = parts[part ^ 1] ^ parts[part ^ 1].shuffle(&REVERSED);
         ((parts[part] ^ pairs) ^ pairs.shuffle(&NEIGHBOURS)).pin()
     }]
@@ -94,9 +111,8 @@ impl Form for Aes512Shape {
 
     #[inline(always)]
     fn load<I: Isa, const DECRYPT: bool>(isa: I, blocks: &[u8]) -> State<I> {
-        let pairs = const_array![isa.zero(); 4, |pair| {
-            isa.load_strided(&blocks[16 * pair..], 64).shuffle(&SPLIT[pair])
-        }];
+        let pairs =
+            array![4, |pair| { isa.load_strided(&blocks[16 * pair..], 64).shuffle(&SPLIT[pair]) }];
         let entering = &const { shuffles(&GATHERED, &Layouts::<DECRYPT>::ENTERING) };
         reenter(exchange_words(pairs), entering)
     }
@@ -104,8 +120,7 @@ impl Form for Aes512Shape {
     #[inline(always)]
     fn store<I: Isa, const DECRYPT: bool>(state: State<I>, blocks: &mut [u8]) {
         let leaving = &const { shuffles(&Layouts::<DECRYPT>::SHIFTED, &GATHERED) };
-        let pairs =
-            exchange_words(const_array![state[0]; 4, |part| state[part].shuffle(&leaving[part])]);
+        let pairs = exchange_words(array![4, |part| state[part].shuffle(&leaving[part])]);
         unroll!(PAIR in 0..4 => {
             pairs[PAIR].shuffle(&JOIN[PAIR]).store_strided(&mut blocks[16 * PAIR..], 64);
         });
@@ -113,7 +128,7 @@ impl Form for Aes512Shape {
 
     #[inline(always)]
     fn load_key<I: Isa>(isa: I, key: &[u8]) -> State<I> {
-        const_array![isa.zero(); 4, |part| isa.broadcast(&key[16 * part..])]
+        array![4, |part| isa.broadcast(&key[16 * part..])]
     }
 
     #[inline(always)]

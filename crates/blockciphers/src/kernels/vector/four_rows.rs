@@ -2,6 +2,13 @@
 //!
 //! A wide state is two halves, each in the first columns of a vector. Before each round they trade
 //! bytes and are shuffled, so that AES's own ShiftRows completes the wide one.
+//!
+//! ```text
+//! row 1 of eight columns      low half      high half
+//! before                      0 1 2 3       4 5 6 7
+//! traded                      4 1 2 3       0 5 6 7
+//! after AES's ShiftRows       1 2 3 4       5 6 7 0
+//! ```
 
 use super::{Form, Position, Rounds, State};
 use crate::arch::{Isa, Vector};
@@ -24,11 +31,11 @@ impl FourRows for crate::ciphers::rijndael::Rijndael192Shape {}
 #[cfg(any(feature = "rijndael", feature = "research"))]
 impl FourRows for crate::ciphers::rijndael::Rijndael256Shape {}
 #[cfg(feature = "research")]
-impl FourRows for crate::ciphers::research::Bmc128Shape {}
+impl FourRows for crate::ciphers::bmc::Bmc128Shape {}
 #[cfg(feature = "research")]
-impl FourRows for crate::ciphers::research::Bmc192Shape {}
+impl FourRows for crate::ciphers::bmc::Bmc192Shape {}
 #[cfg(feature = "research")]
-impl FourRows for crate::ciphers::research::Bmc256Shape {}
+impl FourRows for crate::ciphers::bmc::Bmc256Shape {}
 
 /// For 12-byte halves, which are read and written as overlapping 16-byte pieces.
 const DROP_FIRST_COLUMN: [u8; 16] = const_array![0; 16, |i| ((i + 4) % 16) as u8];

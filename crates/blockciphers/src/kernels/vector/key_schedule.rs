@@ -1,18 +1,21 @@
 //! The key schedule of four-row states, four words at a time.
 
 use super::Rounds;
-use crate::arch::{Isa, Kernel, Vector};
+use crate::arch::{Buffers, Isa, Kernel, Vector};
 use crate::field::{AES, SBOX_CONSTANT};
-use crate::kernels::ENCRYPT;
+use crate::kernels::{ENCRYPT, FEW_REGISTERS, Needs};
 use crate::word::Lanes;
 
-/// Expands the input, a key of 24 bytes or a multiple of 16, into standard round keys.
+pub const NEEDS: Needs = Needs { key_in_vectors: true, ..Needs::NOTHING };
+
+/// Expands the input, a key, into standard round keys.
 pub struct ExpandKey;
 
 impl<I: Isa<Narrow: Rounds>> Kernel<I> for ExpandKey {
     #[inline(always)]
-    fn run(self, isa: I, key: &[u8], keys: &mut [u8]) {
-        let (isa, unrolled) = (isa.narrow(), I::Narrow::HARDWARE);
+    fn run(self, isa: I, key: &[u8], keys: Buffers) {
+        let (isa, keys) = (isa.narrow(), keys.into_destination());
+        let unrolled = I::Narrow::HARDWARE && !FEW_REGISTERS;
         match key.len() {
             // On hardware, AES's own sizes get copies in which the loop and the round constants fold away.
             16 if unrolled && keys.len() == 11 * 16 => {

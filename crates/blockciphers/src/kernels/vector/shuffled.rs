@@ -48,7 +48,7 @@ const fn quotients(numerator: u8) -> [u8; 16] {
 }
 
 /// The tables for `u` and `v` that give `multiple` times the S-box's result.
-const fn outputs(decrypt: bool, multiple: u8) -> [[u8; 16]; 2] {
+pub const fn outputs(decrypt: bool, multiple: u8) -> [[u8; 16]; 2] {
     let scale = AES.invert(AES.pow(A, 3));
     let alpha = AES.mul(scale, AES.mul(1 ^ A, CONJUGATE) ^ T);
     let beta = AES.mul(scale, AES.mul(1 ^ A, T) ^ CONJUGATE);
@@ -63,20 +63,45 @@ const fn shifted<const DECRYPT: bool>(rows: usize) -> [u8; 16] {
     const_array![0; 16, |i| Layer::<AesShape, DECRYPT>::source(i / 4 * 4 + (i + rows) % 4) as u8]
 }
 
+/// `u` and `v`. `look_up` is [`Vector::look_up`], or one that is right for half of the bytes.
 #[inline(always)]
-fn invert<V: Vector>(x: V) -> [V; 2] {
+pub fn invert_with<V: Vector>(x: V, look_up: impl Fn(V, &[u8; 16]) -> V) -> [V; 2] {
     const RECIPROCAL: [u8; 16] = quotients(1);
     let [k, i] = x.nibbles();
-    let (j, a_over_k) = (i ^ k, k.look_up(&const { quotients(A) }));
+    let (j, a_over_k) = (i ^ k, look_up(k, &const { quotients(A) }));
     [
-        (i.look_up(&RECIPROCAL) ^ a_over_k).look_up(&RECIPROCAL) ^ j,
-        (j.look_up(&RECIPROCAL) ^ a_over_k).look_up(&RECIPROCAL) ^ i,
+        look_up(look_up(i, &RECIPROCAL) ^ a_over_k, &RECIPROCAL) ^ j,
+        look_up(look_up(j, &RECIPROCAL) ^ a_over_k, &RECIPROCAL) ^ i,
     ]
 }
 
 #[inline(always)]
-pub fn sum_of_look_ups<V: Vector>(nibbles: [V; 2], tables: &[[u8; 16]; 2]) -> V {
+fn invert<V: Vector>(x: V) -> [V; 2] {
+    invert_with(
+        x,
+        #[inline(always)]
+        |nibbles, table| nibbles.look_up(table),
+    )
+}
+
+#[inline(always)]
+fn sum_of_look_ups<V: Vector>(nibbles: [V; 2], tables: &[[u8; 16]; 2]) -> V {
     nibbles[0].look_up(&tables[0]) ^ nibbles[1].look_up(&tables[1])
+}
+
+/// Tables whose look-ups add up to `map` of what those in `tables` add up to.
+pub const fn mapped(tables: &[[u8; 16]; 2], map: &LinearMap) -> [[u8; 16]; 2] {
+    const_array![[0; 16]; 2, |which| const_array![0; 16, |x| map.apply(tables[which][x])]]
+}
+
+/// The S-box or its inverse, without the constant, on bytes in the standard basis.
+#[inline(always)]
+pub fn substitute<V: Vector, const DECRYPT: bool>(x: V) -> V {
+    let entered = sum_of_look_ups(x.nibbles(), &const { basis(DECRYPT).nibble_tables(0) });
+    sum_of_look_ups(
+        invert(entered),
+        &const { mapped(&outputs(DECRYPT, 1), &basis(DECRYPT).inverse()) },
+    )
 }
 
 impl<V: Vector> Rounds for WithoutAes<V>
@@ -94,13 +119,13 @@ where
             const TABLES: [[[u8; 16]; 2]; 4] = const_array![[[0; 16]; 2]; 4, |i| {
                 outputs(true, Layer::<AesShape, true>::MATRIX.row(0)[i])
             }];
-            const_array![x; 4, |i| sum_of_look_ups(inverse, &TABLES[i])]
+            array![4, |i| sum_of_look_ups(inverse, &TABLES[i])]
         } else {
             let once = sum_of_look_ups(inverse, &const { outputs(false, 1) });
             let twice = sum_of_look_ups(inverse, &const { outputs(false, 2) });
             [twice, twice ^ once, once, once]
         };
-        let terms = const_array![x; 4, |rows| multiples[rows].shuffle(&shifts[rows])];
+        let terms = array![4, |rows| multiples[rows].shuffle(&shifts[rows])];
         (terms[2] ^ terms[3]) ^ (terms[0] ^ terms[1])
     }
 

@@ -1,0 +1,76 @@
+//! The kernels of 32-bit ARM, which `cargo xtask armv7` keeps as assembly in the folders beside this.
+
+use crate::arch::{Hardware, Shuffles};
+use crate::ciphers::aes::AesShape;
+#[cfg(any(feature = "rijndael", feature = "research"))]
+use crate::ciphers::rijndael::{Rijndael192Shape, Rijndael256Shape};
+#[cfg(feature = "research")]
+use crate::ciphers::{aes512::Aes512Shape, bmc::*};
+use crate::kernels::fused::{self, CBC, CFB, OFB};
+use crate::kernels::hash::{Absorb, RaisePowers, nh::Nh};
+#[cfg(feature = "seed")]
+use crate::kernels::seed::vector as seed;
+use crate::kernels::vector::{Blocks, CbcEncrypt, any_shape, key_schedule, sliced::Sliced};
+use crate::kernels::{DECRYPT, ENCRYPT, chacha::ChaCha12};
+
+macro_rules! on_both {
+    ($($kernels:tt)*) => {
+        assembled! { Shuffles in "neon": $($kernels)* }
+        assembled! { Hardware in "armv8": $($kernels)* }
+    };
+}
+
+on_both! {
+    "expand_key"[0] = key_schedule::ExpandKey;
+    "aes_encrypt"[0] = Blocks<AesShape, ENCRYPT>;
+    "aes_decrypt"[0] = Blocks<AesShape, DECRYPT>;
+    "hash"[4] = Absorb<'a>;
+    "hash_keys"[1] = RaisePowers<'a>;
+    #[cfg(feature = "seed")] "seed"[0] = seed::Blocks;
+    #[cfg(feature = "seed")] "seed_keys"[0] = seed::FinishKeys;
+    #[cfg(any(feature = "rijndael", feature = "research"))]
+    "rijndael192_encrypt"[0] = Blocks<Rijndael192Shape, ENCRYPT>;
+    #[cfg(any(feature = "rijndael", feature = "research"))]
+    "rijndael192_decrypt"[0] = Blocks<Rijndael192Shape, DECRYPT>;
+    #[cfg(any(feature = "rijndael", feature = "research"))]
+    "rijndael256_encrypt"[0] = Blocks<Rijndael256Shape, ENCRYPT>;
+    #[cfg(any(feature = "rijndael", feature = "research"))]
+    "rijndael256_decrypt"[0] = Blocks<Rijndael256Shape, DECRYPT>;
+    #[cfg(feature = "research")] "bmc128_encrypt"[0] = Blocks<Bmc128Shape, ENCRYPT>;
+    #[cfg(feature = "research")] "bmc128_decrypt"[0] = Blocks<Bmc128Shape, DECRYPT>;
+    #[cfg(feature = "research")] "bmc192_encrypt"[0] = Blocks<Bmc192Shape, ENCRYPT>;
+    #[cfg(feature = "research")] "bmc192_decrypt"[0] = Blocks<Bmc192Shape, DECRYPT>;
+    #[cfg(feature = "research")] "bmc256_encrypt"[0] = Blocks<Bmc256Shape, ENCRYPT>;
+    #[cfg(feature = "research")] "bmc256_decrypt"[0] = Blocks<Bmc256Shape, DECRYPT>;
+    #[cfg(feature = "research")] "aes512_encrypt"[0] = Blocks<Aes512Shape, ENCRYPT>;
+    #[cfg(feature = "research")] "aes512_decrypt"[0] = Blocks<Aes512Shape, DECRYPT>;
+}
+
+assembled! {
+    Shuffles in "neon":
+    "aes_sliced_encrypt"[2] = Sliced<'a, AesShape, ENCRYPT>;
+    "aes_sliced_decrypt"[2] = Sliced<'a, AesShape, DECRYPT>;
+    #[cfg(feature = "research")] "bmc128_sliced_encrypt"[2] = Sliced<'a, Bmc128Shape, ENCRYPT>;
+    #[cfg(feature = "research")] "bmc128_sliced_decrypt"[2] = Sliced<'a, Bmc128Shape, DECRYPT>;
+    "any_shape_encrypt"[1] = any_shape::AnyShape<'a, ENCRYPT>;
+    "any_shape_decrypt"[1] = any_shape::AnyShape<'a, DECRYPT>;
+    "aes_cbc_encrypt"[1] = CbcEncrypt<'a>;
+    "chacha12"[1] = ChaCha12<'a>;
+    "nh"[3] = Nh<'a>;
+}
+
+assembled! {
+    Hardware in "armv8":
+    "invert_keys"[0] = fused::InvertKeys;
+    "ecb_encrypt"[0] = fused::Ecb<ENCRYPT>;
+    "ecb_decrypt"[0] = fused::Ecb<DECRYPT>;
+    "xts_encrypt"[1] = fused::Xts<'a, ENCRYPT>;
+    "xts_decrypt"[1] = fused::Xts<'a, DECRYPT>;
+    "cbc_encrypt"[1] = fused::Serial<'a, CBC>;
+    "cbc_decrypt"[1] = fused::FeedbackDecrypt<'a, CBC>;
+    "cfb_encrypt"[1] = fused::Serial<'a, CFB>;
+    "cfb_decrypt"[1] = fused::FeedbackDecrypt<'a, CFB>;
+    "ofb"[1] = fused::Serial<'a, OFB>;
+    "ctr"[1] = fused::Ctr<'a>;
+    "ctr_little_endian"[2] = fused::LittleEndianCtr<'a>;
+}

@@ -1,0 +1,123 @@
+//! GHASH and POLYVAL, on the best multiplier that a cipher's backend has.
+
+use super::Forward;
+use crate::arch::{Buffers, Runs, Unit, whole_block};
+use crate::bytes::{wipe, zero_padded};
+use crate::kernels::hash::{Absorb, IN_ORDER, POWERS, Powers, REVERSE, RaisePowers, key_for_ghash};
+
+/// A hash key, prepared for the backend of one cipher. It is wiped on drop.
+#[derive(Clone)]
+pub struct HashKey(Powers);
+
+/// A hash key with the cipher that it was prepared for.
+#[derive(Clone, Copy)]
+pub struct Hasher<'a, const GHASH: bool> {
+    pub cipher: Forward<'a>,
+    pub key: &'a HashKey,
+}
+
+impl HashKey {
+    pub const ZERO: Self = Self(Powers::ZERO);
+
+    /// Takes the key from `bytes`, and wipes them.
+    #[inline]
+    pub fn set<const GHASH: bool>(&mut self, cipher: Forward, bytes: &mut [u8; 16]) {
+        self.0.0[POWERS - 1] = if GHASH { whole_block(key_for_ghash(*bytes)) } else { *bytes };
+        wipe(bytes);
+        self.raise(cipher.choice.unit);
+    }
+
+    #[inline(never)]
+    fn raise(&mut self, unit: Option<Unit>) {
+        let kernel = RaisePowers(&mut self.0);
+        match unit {
+            Some(Unit::Hardware(unit)) => unit.run(kernel, &[], Buffers::none()),
+            Some(Unit::Shuffles(unit)) => {
+                if let Some(multiplier) = unit.byte_multiplier() {
+                    multiplier.run(kernel, &[], Buffers::none());
+                }
+            }
+            None => {}
+        }
+    }
+}
+
+impl<const GHASH: bool> Hasher<'_, GHASH> {
+    /// `blocks` is whole blocks.
+    #[inline(always)]
+    pub fn absorb(&self, hash: &mut [u8; 16], blocks: &[u8]) {
+        if !blocks.is_empty() {
+            self.absorb_parts(hash, None, blocks, &mut []);
+        }
+    }
+
+    /// The same as three calls, for less than two.
+    #[inline(always)]
+    pub fn absorb_parts(
+        &self,
+        hash: &mut [u8; 16],
+        first: Option<&[u8; 16]>,
+        blocks: &[u8],
+        last: &mut [[u8; 16]],
+    ) {
+        let order = if GHASH { &REVERSE } else { &IN_ORDER };
+        let (kernel, last) =
+            (Absorb { powers: &self.key.0, order, hash, first }, last.as_flattened_mut());
+        match self.cipher.choice.unit {
+            Some(Unit::Hardware(unit)) => unit.run(kernel, blocks, last.into()),
+            unit => absorb_without_hardware(unit, kernel, blocks, last),
+        }
+    }
+
+    /// Fills the last block with zeros.
+    #[inline(always)]
+    pub fn absorb_padded(&self, hash: &mut [u8; 16], bytes: &[u8]) {
+        let (blocks, tail) = bytes.as_chunks::<16>();
+        if !bytes.is_empty() {
+            let last = &mut [whole_block(zero_padded(tail))][..usize::from(!tail.is_empty())];
+            self.absorb_parts(hash, None, blocks.as_flattened(), last);
+        }
+    }
+}
+
+#[inline(never)]
+fn absorb_without_hardware(unit: Option<Unit>, kernel: Absorb, blocks: &[u8], last: &mut [u8]) {
+    match unit.and_then(|unit| unit.shuffles()?.byte_multiplier()) {
+        Some(multiplier) => multiplier.run(kernel, blocks, last.into()),
+        None => kernel.run_portable(blocks, last),
+    }
+}
+
+impl Hasher<'_, true> {
+    /// Runs as much of GCM's `data` as the fused kernel takes, if there is one. Returns how many bytes
+    /// from the start are now encrypted or decrypted, and how many are hashed. If it runs, it first
+    /// takes and hashes `first`.
+    #[inline(always)]
+    #[cfg_attr(not(target_pointer_width = "64"), expect(unused, reason = "too few registers"))]
+    pub fn fused_gcm<const OPEN: bool>(
+        &self,
+        counter: &mut [u8; 16],
+        hash: &mut [u8; 16],
+        first: &mut Option<&[u8; 16]>,
+        mut data: Buffers,
+    ) -> (usize, usize) {
+        #[cfg(target_pointer_width = "64")]
+        {
+            use crate::kernels::fused::{Ctr, GCM_BATCH_LEN, GCM_WORTHWHILE_LEN, Gcm};
+            let (lag, keys) = (if OPEN { 0 } else { GCM_BATCH_LEN }, self.cipher.keys);
+            if data.len() >= lag + GCM_WORTHWHILE_LEN
+                && let Some(unit) = self.cipher.fused_unit()
+            {
+                let mut batches = data.take_batches(GCM_BATCH_LEN);
+                let len = batches.len();
+                self.absorb(hash, first.take().map_or(&[], |block| block));
+                if !OPEN {
+                    unit.run(Ctr(counter), keys, batches.reborrow().take_up_to(lag));
+                }
+                unit.run(Gcm::<OPEN> { powers: &self.key.0, counter, hash }, keys, batches);
+                return (len, len - lag);
+            }
+        }
+        (0, 0)
+    }
+}

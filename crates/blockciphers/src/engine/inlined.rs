@@ -1,0 +1,51 @@
+//! The cipher inlined into somebody else's mode, which hands over too few blocks to pay for a call.
+
+use super::Direction;
+use crate::arch::Buffers;
+
+/// Code that is compiled once for each way to run the cipher.
+pub trait Caller {
+    /// Whether the description could have AES's kernels. If not, none is inlined.
+    const MAY_BE_AES: bool;
+    /// The length of the round keys, so that the loop over them unrolls.
+    const KEYS_LEN: usize;
+
+    fn call<const INLINED: bool>(self, blocks: impl Fn(Buffers));
+}
+
+impl<const DECRYPT: bool> Direction<'_, DECRYPT> {
+    #[inline(always)]
+    pub(crate) fn inline_into<C: Caller>(self, caller: C) {
+        // On 32-bit ARM the kernels are assembly, which cannot be inlined.
+        #[cfg(not(target_arch = "arm"))]
+        if const { C::MAY_BE_AES } {
+            use crate::arch::Runs;
+            if let Some(unit) = self.fused_unit() {
+                return unit.run(Inlined::<C, DECRYPT>(caller), self.keys, Buffers::none());
+            }
+        }
+        self.call_from(caller);
+    }
+
+    #[inline(never)]
+    fn call_from(self, caller: impl Caller) {
+        caller.call::<false>(|data| self.blocks(data));
+    }
+}
+
+#[cfg(not(target_arch = "arm"))]
+struct Inlined<C, const DECRYPT: bool>(C);
+
+#[cfg(not(target_arch = "arm"))]
+impl<I: crate::kernels::fused::Aes, C: Caller, const DECRYPT: bool> crate::arch::Kernel<I>
+    for Inlined<C, DECRYPT>
+{
+    #[inline(always)]
+    fn run(self, isa: I, keys: &[u8], _: Buffers) {
+        let keys = &keys[..C::KEYS_LEN];
+        self.0.call::<true>(
+            #[inline(always)]
+            |data| crate::kernels::fused::Ecb::<DECRYPT>.run(isa, keys, data),
+        );
+    }
+}

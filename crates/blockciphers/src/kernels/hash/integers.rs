@@ -1,0 +1,66 @@
+//! GHASH from integer multiplication, by the method that Pornin describes for BearSSL.
+//!
+//! Keeping only every fourth bit of each operand leaves holes that swallow the carries. This is
+//! constant-time wherever the CPU's multiplier is.
+
+use super::{Absorb, POWERS};
+
+impl Absorb<'_> {
+    pub fn run_portable(self, input: &[u8], last: &[u8]) {
+        let key = u128::from_le_bytes(self.powers.0[POWERS - 1]);
+        let reorder = |x: u128| if self.order[0] == 0 { x } else { x.swap_bytes() };
+        let read = |block: &[u8; 16]| reorder(u128::from_le_bytes(*block));
+        let absorb = |sum, block| multiply(sum ^ read(block), key);
+        let blocks = self.segments(input, last).into_iter().flatten();
+        *self.hash = reorder(blocks.fold(read(self.hash), absorb)).to_le_bytes();
+    }
+}
+
+#[inline(always)]
+fn multiply(a: u128, b: u128) -> u128 {
+    let ([a0, a1], [b0, b1]) = ([a as u64, (a >> 64) as u64], [b as u64, (b >> 64) as u64]);
+    let (low, high) = (multiply_64(a0, b0), multiply_64(a1, b1));
+    let middle = multiply_64(a0 ^ a1, b0 ^ b1) ^ low ^ high;
+    high ^ fold(middle ^ fold(low))
+}
+
+/// One 64-bit step of Montgomery reduction.
+#[inline(always)]
+fn fold(x: u128) -> u128 {
+    let low = u128::from(x as u64);
+    x.rotate_left(64) ^ (low << 63) ^ (low << 62) ^ (low << 57)
+}
+
+/// The sum of the sixteen partial products, each masked to the bits that it got right.
+macro_rules! multiply_with_holes {
+    ($a:expr, $b:expr, $half:ty, $full:ty) => {{
+        let (a, b) = (
+            array![4, |i| <$full>::from($a & (<$half>::MAX / 15) << i)],
+            array![4, |i| <$full>::from($b & (<$half>::MAX / 15) << i)],
+        );
+        (0..4).fold(0, |product, i| {
+            let sum = (0..4).fold(0, |sum, j| sum ^ a[j].wrapping_mul(b[(i + 4 - j) % 4]));
+            product | sum & (<$full>::MAX / 15) << i
+        })
+    }};
+}
+
+#[cfg(target_pointer_width = "64")]
+#[inline(always)]
+fn multiply_64(a: u64, b: u64) -> u128 {
+    // Sixteen terms would overflow a hole, so the lowest four bits are multiplied apart. They are
+    // so close together that their products with bits four apart never meet.
+    let lowest = (0..4).fold(0, |sum, i| {
+        sum ^ u128::from(a & 15).wrapping_mul(u128::from(b & (u64::MAX / 15) << i))
+    });
+    lowest ^ multiply_with_holes!(a & !15, b, u64, u128)
+}
+
+#[cfg(not(target_pointer_width = "64"))]
+fn multiply_64(a: u64, b: u64) -> u128 {
+    let multiply_32 = |a: u32, b: u32| -> u64 { multiply_with_holes!(a, b, u32, u64) };
+    let ([a0, a1], [b0, b1]) = ([a as u32, (a >> 32) as u32], [b as u32, (b >> 32) as u32]);
+    let (low, high) = (multiply_32(a0, b0), multiply_32(a1, b1));
+    let middle = multiply_32(a0 ^ a1, b0 ^ b1) ^ low ^ high;
+    u128::from(high) << 64 ^ u128::from(middle) << 32 ^ u128::from(low)
+}

@@ -1,0 +1,106 @@
+//! A catalogue shape's blocks, several at a time.
+//!
+//! A round has a long latency, so a group of independent states goes through each round together.
+//! What is too short for a group goes through a state at a time.
+
+use super::{Form, Rounds, State, Steps};
+use crate::arch::{Buffers, Kernel, Vector};
+use crate::bytes::ByteArray;
+use crate::kernels::FEW_REGISTERS;
+use crate::word::Word;
+use core::marker::PhantomData;
+
+/// Any number of blocks. The input is the round keys.
+pub struct Blocks<S, const DECRYPT: bool>(pub PhantomData<S>);
+
+impl<I: Rounds<Narrow: Rounds>, S: Form, const DECRYPT: bool> Kernel<I> for Blocks<S, DECRYPT> {
+    #[inline(always)]
+    fn run(self, isa: I, keys: &[u8], mut data: Buffers) {
+        if const { interleaved::<I, S>() == 8 } {
+            groups::<I, S, DECRYPT, 8>(isa, keys, &mut data);
+        } else if const { interleaved::<I, S>() == 4 } {
+            groups::<I, S, DECRYPT, 4>(isa, keys, &mut data);
+        } else if const { interleaved::<I, S>() == 2 } {
+            groups::<I, S, DECRYPT, 2>(isa, keys, &mut data);
+        }
+        groups::<I, S, DECRYPT, 1>(isa, keys, &mut data);
+        if const { I::Vector::LEN > 16 } {
+            groups::<I::Narrow, S, DECRYPT, 1>(isa.narrow(), keys, &mut data);
+        }
+    }
+}
+
+/// Enough independent states to hide latency, and no more than the registers hold.
+const fn interleaved<I: Rounds, S: Form>() -> usize {
+    (if I::HARDWARE { 8 } else { 2 }) / (if FEW_REGISTERS { 2 } else { 1 }) / S::PARTS
+}
+
+/// Takes `N` states at a time from the data, for as long as there are so many.
+#[inline(always)]
+fn groups<I: Rounds, S: Form, const DECRYPT: bool, const N: usize>(
+    isa: I,
+    keys: &[u8],
+    data: &mut Buffers,
+) {
+    let state_len = S::Block::LEN * I::Vector::LEN / 16;
+    let steps = Steps::new(keys, S::Block::LEN, I::ADDS_KEY_FIRST);
+    while let Some(mut group) = data.take(N * state_len) {
+        let whitening = S::load_key(isa, steps.whitening);
+        let mut states = [whitening; N];
+        unroll!(INDEX in 0..N => {
+            let state = S::load::<I, DECRYPT>(isa, &group.source()[INDEX * state_len..][..state_len]);
+            states[INDEX] = array![4, |part| {
+                let entered = isa.enter::<DECRYPT>(state[part]);
+                if I::ADDS_KEY_FIRST { entered } else { entered ^ whitening[part] }
+            }];
+        });
+        if const { I::HARDWARE && N == 2 && S::PARTS == 4 } {
+            mix_out_of_step::<I, S, DECRYPT, N>(isa, steps.mixing, &mut states);
+        } else {
+            mix_in_step::<I, S, DECRYPT, N>(isa, steps.mixing, &mut states);
+        }
+        let key = S::load_key(isa, steps.last);
+        unroll!(INDEX in 0..N => {
+            let state = S::last_round::<I, DECRYPT>(isa, states[INDEX], key);
+            let state = array![4, |part| isa.leave::<DECRYPT>(
+                if I::ADDS_KEY_FIRST { state[part] ^ whitening[part] } else { state[part] }
+            )];
+            S::store::<I, DECRYPT>(state, &mut group.destination()[INDEX * state_len..][..state_len]);
+        });
+    }
+}
+
+/// All states start a round, and then all finish it.
+#[inline(always)]
+fn mix_in_step<I: Rounds, S: Form, const DECRYPT: bool, const N: usize>(
+    isa: I,
+    keys: &[u8],
+    states: &mut [State<I>; N],
+) {
+    for key in keys.chunks_exact(S::Block::LEN) {
+        let key = S::load_key(isa, key);
+        unroll!(INDEX in 0..N => { states[INDEX] = S::round::<I, DECRYPT>(isa, states[INDEX], key); });
+        unroll!(INDEX in 0..N => { states[INDEX] = S::finish_round::<I, DECRYPT>(states[INDEX]); });
+    }
+}
+
+/// Each state finishes a round only when it is about to start the next, so that one large state's
+/// shuffles run beside the other's AES rounds.
+#[inline(always)]
+fn mix_out_of_step<I: Rounds, S: Form, const DECRYPT: bool, const N: usize>(
+    isa: I,
+    keys: &[u8],
+    states: &mut [State<I>; N],
+) {
+    let Some((first, following)) = keys.split_at_checked(S::Block::LEN) else { return };
+    let first = S::load_key(isa, first);
+    unroll!(INDEX in 0..N => { states[INDEX] = S::round::<I, DECRYPT>(isa, states[INDEX], first); });
+    for key in following.chunks_exact(S::Block::LEN) {
+        unroll!(INDEX in 0..N => {
+            let state = S::finish_round::<I, DECRYPT>(states[INDEX]);
+            let state = S::round::<I, DECRYPT>(isa, state, S::load_key(isa, key));
+            states[INDEX] = array![4, |part| state[part].pin()];
+        });
+    }
+    unroll!(INDEX in 0..N => { states[INDEX] = S::finish_round::<I, DECRYPT>(states[INDEX]); });
+}

@@ -1,0 +1,245 @@
+//! Bulk AES and BMC-AES without AES instructions, in the layout of Käsper and Schwabe, *Faster and
+//! Timing-Attack Resistant AES-GCM* (2009).
+//!
+//! Eight blocks fill eight vectors, one for each bit of a byte, which leaves half of sixteen
+//! registers for the S-box's wires. A state byte keeps a byte of its own in every vector:
+//!
+//! ```text
+//!             row 0        row 1        row 2        row 3
+//! vector b    c0 c1 c2 c3  c0 c1 c2 c3  c0 c1 c2 c3  c0 c1 c2 c3
+//!             `- bit b of this state byte, from each of the eight blocks
+//! ```
+//!
+//! ShiftRows is then one shuffle of each vector, and MixColumns rotates whole vectors. The first
+//! round's shuffle also sorts the bytes into rows, and the last one's sorts them back.
+//!
+//! Every parallel mode is "XOR a mask into the cipher of an input", so one copy of the rounds serves
+//! them all.
+
+use super::four_rows::FourRows;
+use super::{Counters, Rounds};
+use crate::arch::{Buffers, Isa, Kernel, Scratch, Vector};
+use crate::ciphers::{Layer, aes::AesShape};
+use crate::kernels::Needs;
+use crate::kernels::bitsliced::planes::{Planes, double, transpose_bits};
+use crate::kernels::bitsliced::substitute;
+use crate::word::Word;
+use core::marker::PhantomData;
+
+/// The round keys are sliced onto the stack.
+pub const NEEDS: Needs = Needs { most_rounds: 38, ..Needs::NOTHING };
+
+/// How many of `len` bytes to slice, and how many to leave to [`Blocks`](super::Blocks). A partial batch
+/// costs as much as a whole one, and the first also pays for slicing the keys. The other kernel is all
+/// look-ups, which take two instructions each on 32-bit ARM.
+#[inline(always)]
+pub fn worth_slicing(len: usize, vector_len: usize) -> usize {
+    let (first, further) = match (cfg!(target_arch = "arm"), cfg!(target_arch = "aarch64")) {
+        (true, _) => (6, 4),
+        (_, true) => (15, 7),
+        _ => (8, 7),
+    };
+    let partial = len & (8 * vector_len - 1);
+    match (len >= first * vector_len, partial >= further * vector_len) {
+        (false, _) => 0,
+        (true, false) => len - partial,
+        (true, true) => len,
+    }
+}
+
+/// Where the inputs and masks come from.
+#[derive(Clone, Copy)]
+#[repr(u32)]
+pub enum Chaining {
+    Ecb,
+    /// The register is a counter whose last 32 bits wrap.
+    Ctr,
+    /// The register is the ciphertext block before the data.
+    CbcDecrypt,
+    CfbDecrypt,
+    /// The register is the next tweak.
+    Xts,
+}
+
+/// Any number of blocks, eight vectors at a time. It takes the same keys as [`Blocks`](super::Blocks).
+#[repr(C)]
+pub struct Sliced<'a, S, const DECRYPT: bool> {
+    pub chaining: Chaining,
+    pub register: &'a mut [u8; 16],
+    pub shape: PhantomData<S>,
+}
+
+#[derive(Clone, Copy)]
+struct Round<V> {
+    key: Planes<V>,
+    shift_rows: V,
+}
+
+/// Exchanges the order by columns with the order by rows.
+const TRANSPOSED: [u8; 16] = const_array![0; 16, |i| (i % 4 * 4 + i / 4) as u8];
+
+/// ShiftRows, by whether it is the first round and whether it is the last.
+const fn shuffles<const DECRYPT: bool>() -> [[[u8; 16]; 2]; 2] {
+    const_array![[[0; 16]; 2]; 2, |first| const_array![[0; 16]; 2, |last| const_array![0; 16, |i| {
+        let source = Layer::<AesShape, DECRYPT>::source(if last == 1 { i } else { TRANSPOSED[i] as usize });
+        if first == 1 { source as u8 } else { TRANSPOSED[source] }
+    }]]]
+}
+
+impl<I: Rounds, S: FourRows, const DECRYPT: bool> Kernel<I> for Sliced<'_, S, DECRYPT> {
+    #[inline(always)]
+    fn run(mut self, isa: I, keys: &[u8], mut data: Buffers) {
+        let [keys @ .., last_key] = keys.as_chunks::<16>().0 else { return };
+        let mut rounds = Scratch::<_, { NEEDS.most_rounds }>::new();
+        for (index, key) in keys.iter().enumerate() {
+            let (first, last) = (index == 0, index + 1 == keys.len());
+            let key = isa.leave::<DECRYPT>(isa.broadcast(key));
+            let key = if first { key } else { key.shuffle(&TRANSPOSED) };
+            let shuffle = &const { &shuffles::<DECRYPT>() }[usize::from(first)][usize::from(last)];
+            rounds.push(Round {
+                key: array![8, |bit| key.spread_bit(bit as u32)],
+                shift_rows: isa.broadcast(shuffle),
+            });
+        }
+        let last_key = isa.leave::<DECRYPT>(isa.broadcast(last_key));
+        let (mut ends, mut padded, len) =
+            ([[isa.zero(); 8]; 2], Scratch::<u8, 256>::new(), I::Vector::LEN);
+        let mut batches = data.take_batches(8 * len);
+        let mut partial = (!data.is_empty()).then(|| padded.filled(8 * len, 0));
+        if let Some(partial) = &mut partial {
+            copy_blocks(isa, data.source(), partial);
+        }
+        while let Some(mut batch) = batches.take(8 * len).or_else(|| Some(partial.take()?.into())) {
+            // These wait in memory, or they would compete with the planes for registers.
+            self.chain(isa, batch.source(), core::hint::black_box(&mut ends));
+            let [inputs, masks] = core::hint::black_box(&mut ends);
+            let planes =
+                run_rounds::<_, S, DECRYPT>(rounds.as_mut_slice(), transpose_bits(*inputs));
+            for (index, output) in transpose_bits(planes).into_iter().enumerate() {
+                (output ^ last_key ^ masks[index]).store(&mut batch.destination()[index * len..]);
+            }
+        }
+        if !data.is_empty() {
+            copy_blocks(isa, padded.as_mut_slice(), data.destination());
+            // The register ran past the data. What it should hold was the next block's input or mask.
+            let is_mask = matches!(self.chaining, Chaining::CbcDecrypt | Chaining::Xts);
+            let (vector, bytes) = (ends[usize::from(is_mask)][data.len() / len % 8], &mut [0; 32]);
+            vector.store(bytes);
+            isa.narrow().load(&bytes[data.len() % len..]).store(self.register);
+        }
+    }
+}
+
+#[inline(always)]
+fn copy_blocks<I: Isa>(isa: I, from: &[u8], to: &mut [u8]) {
+    for (to, from) in to.chunks_exact_mut(16).zip(from.chunks_exact(16)) {
+        isa.narrow().load(from).opaque().store(to);
+    }
+}
+
+impl<S, const DECRYPT: bool> Sliced<'_, S, DECRYPT> {
+    /// Writes a batch's inputs and masks. ECB leaves the masks as zeros.
+    #[inline(always)]
+    fn chain<I: Isa>(&mut self, isa: I, batch: &[u8], [inputs, masks]: &mut [[I::Vector; 8]; 2]) {
+        let (narrow, len) = (isa.narrow(), I::Vector::LEN);
+        match self.chaining {
+            Chaining::Ctr if !DECRYPT => {
+                let mut counters = Counters::<I>::new(isa, self.register);
+                for index in 0..8 {
+                    (inputs[index], masks[index]) =
+                        (counters.take(), isa.load(&batch[index * len..]));
+                }
+                counters.save(self.register);
+            }
+            Chaining::CbcDecrypt | Chaining::CfbDecrypt => {
+                let (blocks, before) = if DECRYPT { (inputs, masks) } else { (masks, inputs) };
+                before[0] = isa.join(narrow.load(self.register), narrow.load(batch));
+                blocks[0] = isa.load(batch);
+                for index in 1..8 {
+                    (before[index], blocks[index]) =
+                        (isa.load(&batch[index * len - 16..]), isa.load(&batch[index * len..]));
+                }
+                narrow.load(&batch[8 * len - 16..]).store(self.register);
+            }
+            Chaining::Xts => {
+                let mut tweak = narrow.load(self.register);
+                for index in 0..8 {
+                    let (first, second) = (tweak, next_tweak(tweak));
+                    tweak = if len > 16 { next_tweak(second) } else { second };
+                    masks[index] = isa.join(first, second);
+                    inputs[index] = isa.load(&batch[index * len..]) ^ masks[index];
+                }
+                tweak.store(self.register);
+            }
+            Chaining::Ecb | Chaining::Ctr => {
+                *inputs = array![8, |index| isa.load(&batch[index * len..])]
+            }
+        }
+    }
+}
+
+/// Multiplies by x. Each word's top bit goes to the other's bottom byte, as 0x87 or as 1.
+#[inline(always)]
+fn next_tweak<V: Vector>(tweak: V) -> V {
+    let carries = tweak.spread_bit(7).shift_right_64(56).swap_halves();
+    tweak.shift_left_64(1)
+        ^ (carries & tweak.broadcast(&const { (1_u128 << 64 | 0x87).to_le_bytes() }))
+}
+
+/// Everything but the last key.
+#[inline(always)]
+fn run_rounds<V: Vector, S: FourRows, const DECRYPT: bool>(
+    mut rounds: &[Round<V>],
+    mut planes: Planes<V>,
+) -> Planes<V> {
+    while let [round, later @ ..] = rounds {
+        let shifted =
+            array![8, |bit| planes[bit].xor_in_order(round.key[bit]).permute(round.shift_rows)];
+        planes = substitute::<V, DECRYPT>(shifted);
+        if later.is_empty() {
+            break;
+        }
+        (planes, rounds) = (mix_columns::<V, S, DECRYPT>(planes), later);
+    }
+    planes
+}
+
+/// A byte of BMC-AES becomes the sum of the other three in its column. AES adds twice the sum of
+/// itself and the next. AES's inverse is its own matrix after the circulant (5, 0, 4, 0).
+#[inline(always)]
+fn mix_columns<V: Vector, S: FourRows, const DECRYPT: bool>(mut planes: Planes<V>) -> Planes<V> {
+    if const { DECRYPT && !S::IS_BINARY } {
+        let opposites = array![8, |bit| planes[bit].xor_in_order(planes[bit].swap_halves())];
+        let quadrupled = double(double(opposites));
+        planes = array![8, |bit| planes[bit].xor_in_order(quadrupled[bit])];
+    }
+    // Two planes at a time: more would not fit the registers, and one alone is a chain.
+    let [b0, b1, b2, b3, b4, b5, b6, b7] = planes;
+    let ([p6, p7], [o6, o7]) = pairs_and_others([b6, b7]);
+    let s7 = add_doubled::<_, S>(o7, &[p6]);
+    let ([p0, p1], [o0, o1]) = pairs_and_others([b0, b1]);
+    let (s0, s1) = (add_doubled::<_, S>(o0, &[p7]), add_doubled::<_, S>(o1, &[p0, p7]));
+    let ([p2, p3], [o2, o3]) = pairs_and_others([b2, b3]);
+    let (s2, s3) = (add_doubled::<_, S>(o2, &[p1]), add_doubled::<_, S>(o3, &[p2, p7]));
+    let ([p4, p5], [o4, o5]) = pairs_and_others([b4, b5]);
+    let (s4, s5) = (add_doubled::<_, S>(o4, &[p3, p7]), add_doubled::<_, S>(o5, &[p4]));
+    [s0, s1, s2, s3, s4, s5, add_doubled::<_, S>(o6, &[p5]), s7]
+}
+
+/// The sum of each byte and the next in its column, and the sum of all but itself.
+#[inline(always)]
+fn pairs_and_others<V: Vector>(planes: [V; 2]) -> ([V; 2], [V; 2]) {
+    let next = array![2, |i| planes[i].rotate_bytes::<4>()];
+    let pairs = array![2, |i| planes[i].xor_in_order(next[i])];
+    let opposite = array![2, |i| pairs[i].swap_halves()];
+    (pairs, array![2, |i| next[i].xor_in_order(opposite[i])])
+}
+
+/// Adds the planes that doubling moves to this one.
+#[inline(always)]
+fn add_doubled<V: Vector, S: FourRows>(mut sum: V, terms: &[V]) -> V {
+    for &term in if S::IS_BINARY { &[] } else { terms } {
+        sum = sum.xor_in_order(term);
+    }
+    sum
+}

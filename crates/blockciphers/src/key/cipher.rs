@@ -1,0 +1,212 @@
+//! A cipher with its key expanded.
+
+use super::{Algorithm, Sealed};
+use crate::arch::in_place;
+use crate::backend::Backend;
+use crate::bytes::{ByteArray, wipe};
+use crate::engine::{Choice, Direction, Forward, Inverse};
+use crate::error::Error;
+use core::fmt;
+
+/// A keyed cipher that can encrypt, or a reference to one. Sealed.
+pub trait Encrypt: Sealed {
+    /// An array of bytes, or `[u8]` if the length is known only at run time.
+    type Block: AsRef<[u8]> + ?Sized;
+
+    /// The length of a block in bytes.
+    fn block_len(&self) -> usize;
+
+    /// The backend that runs. Never [`Backend::Auto`].
+    fn backend(&self) -> Backend {
+        self.forward().choice.backend()
+    }
+
+    /// Room for a block.
+    #[doc(hidden)]
+    type Buffer: ByteArray;
+    #[doc(hidden)]
+    fn forward(&self) -> Forward<'_>;
+    /// For the modes that are defined over AES alone.
+    #[doc(hidden)]
+    fn aes_key_len(&self) -> Option<usize>;
+}
+
+/// A keyed cipher that can also decrypt, or a reference to one. Sealed.
+pub trait Decrypt: Encrypt {
+    #[doc(hidden)]
+    fn inverse(&self) -> Inverse<'_>;
+}
+
+/// The algorithm `A` with its round keys, which are wiped on drop. Use it through a mode.
+///
+/// Names such as [`Aes128`](crate::Aes128) are aliases of this type.
+///
+/// ```
+/// use blockciphers::Aes128;
+///
+/// let cipher = Aes128::new(&[0; 16]);
+/// let mut block = [0; 16];
+/// cipher.encrypt_block(&mut block);
+/// assert_eq!(block[..4], [0x66, 0xe9, 0x4b, 0xd4]);
+/// ```
+pub struct Cipher<A: Algorithm, const DIRECTIONS: usize = 2> {
+    keys: [A::RoundKeys; DIRECTIONS],
+    choice: Choice,
+}
+
+/// A [`Cipher`] without the keys to decrypt blocks. CTR, CFB, OFB and GCM never need them.
+pub type EncryptOnly<A> = Cipher<A, 1>;
+
+impl<A: Algorithm, const DIRECTIONS: usize> Cipher<A, DIRECTIONS> {
+    /// Expands a key for the fastest constant-time backend.
+    #[inline]
+    pub fn new(key: &A::Key) -> Self {
+        Self::from_checked(key.as_ref())
+    }
+
+    /// As [`new`](Self::new), for a key whose length is checked at run time.
+    #[inline]
+    pub fn try_new(key: &[u8]) -> Result<Self, Error> {
+        check_key_len(key, A::Key::LEN).map(|()| Self::from_checked(key))
+    }
+
+    /// Expands a key for the given backend, if this cipher has it and this CPU runs it.
+    #[inline(always)]
+    pub fn with_backend(key: &A::Key, backend: Backend) -> Result<Self, Error> {
+        let choice = Choice::named(backend, A::ENGINES)?;
+        Ok(Self::expand(key.as_ref(), || choice))
+    }
+
+    /// The backends that [`with_backend`](Self::with_backend) accepts here, besides `Auto`.
+    pub fn backends() -> impl Iterator<Item = Backend> + Clone {
+        Backend::available().filter(|&backend| Choice::named(backend, A::ENGINES).is_ok())
+    }
+
+    /// The backend that runs. Never [`Backend::Auto`].
+    #[inline]
+    pub fn backend(&self) -> Backend {
+        self.choice.backend()
+    }
+
+    /// Encrypts one block in place.
+    #[inline]
+    pub fn encrypt_block(&self, block: &mut A::Block) {
+        self.forward().blocks(block.as_mut());
+    }
+
+    #[inline]
+    pub(crate) fn from_checked(key: &[u8]) -> Self {
+        let engine =
+            const { if DIRECTIONS == 1 { A::ENGINES.forward } else { A::ENGINES.constant_time } };
+        Self::expand(key, move || Choice::fastest(engine))
+    }
+
+    #[inline]
+    fn expand(key: &[u8], choose: impl FnOnce() -> Choice) -> Self {
+        const { assert!(DIRECTIONS == 1 || DIRECTIONS == 2, "a key has one direction or two") };
+        in_place(
+            choose,
+            |choose| Self { keys: const { [A::ZERO_KEYS; DIRECTIONS] }, choice: choose() },
+            move |cipher| {
+                let (encrypt, decrypt) = cipher.keys.split_at_mut(1);
+                let decrypt = decrypt.first_mut().map_or(&mut [][..], AsMut::as_mut);
+                cipher.choice.expand_key(key, encrypt[0].as_mut(), decrypt);
+            },
+        )
+    }
+}
+
+impl<A: Algorithm> Cipher<A> {
+    /// Decrypts one block in place.
+    #[inline]
+    pub fn decrypt_block(&self, block: &mut A::Block) {
+        self.inverse().blocks(block.as_mut());
+    }
+}
+
+#[inline]
+pub fn check_key_len(key: &[u8], expected: usize) -> Result<(), Error> {
+    if key.len() == expected {
+        Ok(())
+    } else {
+        Err(Error::KeyLength { expected, actual: key.len() })
+    }
+}
+
+impl<A: Algorithm, const DIRECTIONS: usize> Sealed for Cipher<A, DIRECTIONS> {}
+
+impl<A: Algorithm, const DIRECTIONS: usize> Encrypt for Cipher<A, DIRECTIONS> {
+    type Block = A::Block;
+    type Buffer = A::Block;
+
+    #[inline]
+    fn block_len(&self) -> usize {
+        A::Block::LEN
+    }
+
+    #[inline]
+    fn forward(&self) -> Forward<'_> {
+        Direction { choice: &self.choice, keys: self.keys[0].as_ref() }
+    }
+
+    #[inline]
+    fn aes_key_len(&self) -> Option<usize> {
+        A::FAMILY?.aes_key_len(A::Key::LEN, A::ROUNDS)
+    }
+}
+
+impl<A: Algorithm> Decrypt for Cipher<A> {
+    #[inline]
+    fn inverse(&self) -> Inverse<'_> {
+        Direction { choice: &self.choice, keys: self.keys[1].as_ref() }
+    }
+}
+
+impl<C: Encrypt> Sealed for &C {}
+
+impl<C: Encrypt> Encrypt for &C {
+    type Block = C::Block;
+    type Buffer = C::Buffer;
+
+    #[inline]
+    fn block_len(&self) -> usize {
+        C::block_len(self)
+    }
+
+    #[inline]
+    fn forward(&self) -> Forward<'_> {
+        C::forward(self)
+    }
+
+    #[inline]
+    fn aes_key_len(&self) -> Option<usize> {
+        C::aes_key_len(self)
+    }
+}
+
+impl<C: Decrypt> Decrypt for &C {
+    #[inline]
+    fn inverse(&self) -> Inverse<'_> {
+        C::inverse(self)
+    }
+}
+
+impl<A: Algorithm, const DIRECTIONS: usize> Clone for Cipher<A, DIRECTIONS> {
+    fn clone(&self) -> Self {
+        Self { keys: self.keys, choice: self.choice }
+    }
+}
+
+impl<A: Algorithm, const DIRECTIONS: usize> Drop for Cipher<A, DIRECTIONS> {
+    fn drop(&mut self) {
+        self.keys.iter_mut().for_each(|keys| wipe(keys.as_mut()));
+    }
+}
+
+impl<A: Algorithm, const DIRECTIONS: usize> zeroize::ZeroizeOnDrop for Cipher<A, DIRECTIONS> {}
+
+impl<A: Algorithm, const DIRECTIONS: usize> fmt::Debug for Cipher<A, DIRECTIONS> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Cipher").field("backend", &self.backend()).finish_non_exhaustive()
+    }
+}

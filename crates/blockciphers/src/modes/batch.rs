@@ -1,0 +1,91 @@
+//! CBC encryption of many messages side by side.
+
+use super::{Cbc, SCRATCH_LEN, cbc, check_iv};
+use crate::arch::Scratch;
+use crate::bytes::{check_whole_blocks, xor};
+use crate::engine::Forward;
+use crate::error::Error;
+use crate::key::Encrypt;
+
+/// Enough to fill the widest kernel.
+const LANES: usize = 32;
+
+impl<C: Encrypt> Cbc<C> {
+    /// Encrypts many messages in place, each given as its IV and its whole blocks. If one is refused,
+    /// none is touched.
+    ///
+    /// One message is a chain of blocks that wait for each other. Blocks from different messages do
+    /// not, so a batch is several times faster. Their lengths may differ.
+    ///
+    /// ```
+    /// use blockciphers::{Cbc, Padding, Seed};
+    ///
+    /// # let (key, ivs) = ([1; 16], [[2; 16], [3; 16]]);
+    /// let (mut first, mut second) = ([7; 64], [8; 64]);
+    /// Cbc::encrypt_batch(Seed::new(&key), &mut [
+    ///     (&ivs[0], Padding::Pkcs7.pad(&mut first, 40, 16)?),
+    ///     (&ivs[1], Padding::Pkcs7.pad(&mut second, 5, 16)?),
+    /// ])?;
+    /// # Ok::<(), blockciphers::Error>(())
+    /// ```
+    pub fn encrypt_batch(cipher: C, messages: &mut [(&[u8], &mut [u8])]) -> Result<(), Error> {
+        for (iv, data) in &*messages {
+            check_iv(&cipher, iv)?;
+            check_whole_blocks(data.len(), cipher.block_len())?;
+        }
+        encrypt(cipher.forward(), cipher.block_len(), messages);
+        Ok(())
+    }
+}
+
+/// Each lane has a message and its chaining block. When a message ends, the next takes its lane.
+fn encrypt(cipher: Forward, len: usize, messages: &mut [(&[u8], &mut [u8])]) {
+    let (width, mut scratch) = (LANES.min(SCRATCH_LEN / len), Scratch::<u8, SCRATCH_LEN>::new());
+    let chains = scratch.filled(width.min(messages.len()) * len, 0);
+    let mut waiting = messages.iter_mut().filter(|(_, data)| !data.is_empty());
+    let (mut lanes, mut count): ([&mut [u8]; LANES], _) = (Default::default(), 0);
+    loop {
+        for (iv, data) in waiting.by_ref().take(width - count) {
+            chains[count * len..][..len].copy_from_slice(iv);
+            (lanes[count], count) = (data, count + 1);
+        }
+        let Some(shortest) = lanes[..count].iter().map(|data| data.len()).min() else { return };
+        if count == 1 {
+            return cbc::encrypt(cipher, &mut chains[..len], lanes[0].into());
+        }
+        let (active, chains_in_use) = (&mut lanes[..count], &mut chains[..count * len]);
+        // The common length gets a loop in which it is a constant.
+        match len {
+            16 => advance(cipher, 16, chains_in_use, active, shortest),
+            _ => advance(cipher, len, chains_in_use, active, shortest),
+        }
+        for lane in (0..count).rev() {
+            lanes[lane] = &mut core::mem::take(&mut lanes[lane])[shortest..];
+            if lanes[lane].is_empty() {
+                count -= 1;
+                lanes.swap(lane, count);
+                chains.copy_within(count * len..(count + 1) * len, lane * len);
+            }
+        }
+    }
+}
+
+/// Encrypts the first `distance` bytes in every lane.
+#[inline(always)]
+fn advance(
+    cipher: Forward,
+    len: usize,
+    chains: &mut [u8],
+    lanes: &mut [&mut [u8]],
+    distance: usize,
+) {
+    for start in (0..distance).step_by(len) {
+        for (chain, data) in chains.chunks_exact_mut(len).zip(&*lanes) {
+            xor(chain, &data[start..][..len]);
+        }
+        cipher.blocks(&mut *chains);
+        for (chain, data) in chains.chunks_exact(len).zip(&mut *lanes) {
+            data[start..][..len].copy_from_slice(chain);
+        }
+    }
+}

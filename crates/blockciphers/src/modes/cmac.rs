@@ -1,0 +1,105 @@
+//! The cipher-based message authentication code.
+
+use super::authenticated::verify;
+use super::xts::double;
+use super::{Register, cbc, check_128_bit_block};
+use crate::bytes::xor;
+use crate::engine::Forward;
+use crate::error::Error;
+use crate::key::Encrypt;
+
+/// CMAC, as in SP 800-38B. It detects tampering, and hides nothing.
+///
+/// Finishing a message makes it ready for the next.
+///
+/// ```
+/// use blockciphers::{Aes128Enc, Cmac};
+///
+/// # let key = [1; 16];
+/// let mut cmac = Cmac::new(Aes128Enc::new(&key));
+/// let tag = cmac.update(b"in ").update(b"pieces").finish();
+/// cmac.update(b"in pieces").verify(&tag)?;
+/// # Ok::<(), blockciphers::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Cmac<C> {
+    pub(super) cipher: C,
+    state: State,
+}
+
+#[derive(Clone)]
+struct State {
+    /// The cipher of zeros, from which both subkeys come.
+    seed: Register<[u8; 16]>,
+    mac: Register<[u8; 16]>,
+    /// The last block is held back, because it gets a subkey.
+    held: Register<[u8; 16]>,
+    held_len: usize,
+}
+
+impl<C: Encrypt> Cmac<C> {
+    /// Takes a cipher with 128-bit blocks, or a reference to one.
+    pub fn new(cipher: C) -> Self
+    where
+        C: Encrypt<Block = [u8; 16]>,
+    {
+        Self { state: State::new(cipher.forward()), cipher }
+    }
+
+    /// As [`new`](Self::new), for a cipher whose block length is checked at run time.
+    pub fn try_new(cipher: C) -> Result<Self, Error> {
+        check_128_bit_block(&cipher).map(|()| Self { state: State::new(cipher.forward()), cipher })
+    }
+
+    /// Adds to the message.
+    pub fn update(&mut self, data: &[u8]) -> &mut Self {
+        self.state.update(self.cipher.forward(), data);
+        self
+    }
+
+    /// Ends the message, and returns its tag. A format may keep only the tag's start.
+    #[must_use]
+    pub fn finish(&mut self) -> [u8; 16] {
+        self.state.finish(self.cipher.forward())
+    }
+
+    /// Ends the message, and checks its tag in constant time. The tag's length, from 4 to 16 bytes,
+    /// is part of its type so that a forger cannot choose it.
+    pub fn verify<const LEN: usize>(&mut self, tag: &[u8; LEN]) -> Result<(), Error> {
+        const { assert!(matches!(LEN, 4..=16), "a CMAC tag has 4 to 16 bytes") };
+        verify(self.finish(), tag)
+    }
+}
+
+impl State {
+    fn new(cipher: Forward) -> Self {
+        let [mut seed, mac, held] = [[0; 16]; 3].map(Register);
+        cipher.blocks(&mut seed.0);
+        Self { seed, mac, held, held_len: 0 }
+    }
+
+    fn update(&mut self, cipher: Forward, data: &[u8]) {
+        let (head, rest) = data.split_at(data.len().min(16 - self.held_len));
+        self.held.0[self.held_len..][..head.len()].copy_from_slice(head);
+        self.held_len += head.len();
+        if let Some(all_but_one) = rest.len().checked_sub(1) {
+            let (blocks, last) = rest.split_at(all_but_one / 16 * 16);
+            cbc::encrypt(cipher, &mut self.mac.0, (&mut self.held.0).into());
+            cbc::absorb(cipher, &mut self.mac.0, blocks);
+            self.held = Register::new(last);
+            self.held_len = last.len();
+        }
+    }
+
+    fn finish(&mut self, cipher: Forward) -> [u8; 16] {
+        let mut subkey = double(u128::from_be_bytes(self.seed.0));
+        if let Some(marker) = self.held.0.get_mut(core::mem::take(&mut self.held_len)) {
+            (*marker, subkey) = (0x80, double(subkey));
+        }
+        let mut tag = core::mem::take(&mut self.mac.0);
+        xor(&mut tag, &core::mem::take(&mut self.held.0));
+        xor(&mut tag, &subkey.to_be_bytes());
+        cipher.blocks(&mut tag);
+        tag
+    }
+}

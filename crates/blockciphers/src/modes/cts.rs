@@ -1,0 +1,85 @@
+//! CBC with ciphertext stealing.
+
+use super::{Cbc, Register, apart, cbc, check_at_least};
+use crate::arch::Buffers;
+use crate::bytes::{MAX_BLOCK_LEN, excess, xor};
+use crate::engine::{Forward, Inverse};
+use crate::error::Error;
+use crate::key::{Decrypt, Encrypt};
+
+impl<C: Encrypt> Cbc<C> {
+    /// Ends the message without padding, by ciphertext stealing: CBC-CS3, as in Kerberos, where the last
+    /// two blocks always swap. `data` is one block or longer, and holds at least those two.
+    ///
+    /// ```
+    /// use blockciphers::{Aes128, Cbc};
+    ///
+    /// # let (key, iv) = ([1; 16], [2; 16]);
+    /// let (cipher, mut name) = (Aes128::new(&key), *b"holiday-photo-01.jpg");
+    /// Cbc::new(&cipher, &iv).encrypt_cts(&mut name)?;
+    /// Cbc::new(&cipher, &iv).decrypt_cts(&mut name)?;
+    /// assert_eq!(&name, b"holiday-photo-01.jpg");
+    /// # Ok::<(), blockciphers::Error>(())
+    /// ```
+    pub fn encrypt_cts(mut self, data: &mut [u8]) -> Result<(), Error> {
+        self.encrypt_and_steal(data.into())
+    }
+
+    /// As [`encrypt_cts`](Self::encrypt_cts), from `input` to the start of `output`.
+    pub fn encrypt_cts_into(mut self, input: &[u8], output: &mut [u8]) -> Result<(), Error> {
+        self.encrypt_and_steal(apart(input, output)?)
+    }
+
+    pub(crate) fn encrypt_and_steal(&mut self, data: Buffers) -> Result<(), Error> {
+        encrypt(self.cipher.forward(), self.previous.block(&self.cipher), data)
+    }
+}
+
+impl<C: Decrypt> Cbc<C> {
+    /// Undoes [`encrypt_cts`](Self::encrypt_cts) in place.
+    pub fn decrypt_cts(mut self, data: &mut [u8]) -> Result<(), Error> {
+        self.decrypt_stolen(data.into())
+    }
+
+    /// As [`decrypt_cts`](Self::decrypt_cts), from `input` to the start of `output`.
+    pub fn decrypt_cts_into(mut self, input: &[u8], output: &mut [u8]) -> Result<(), Error> {
+        self.decrypt_stolen(apart(input, output)?)
+    }
+
+    pub(crate) fn decrypt_stolen(&mut self, data: Buffers) -> Result<(), Error> {
+        decrypt(self.cipher.inverse(), self.previous.block(&self.cipher), data)
+    }
+}
+
+/// The bytes before the last two blocks, of which the second may be partial.
+fn body_len(len: usize, block_len: usize) -> Result<usize, Error> {
+    check_at_least(len, block_len)?;
+    Ok((len - 1 - excess(len - 1, block_len)).checked_sub(block_len).unwrap_or(len))
+}
+
+fn encrypt(cipher: Forward, previous: &mut [u8], mut data: Buffers) -> Result<(), Error> {
+    let len = previous.len();
+    cbc::encrypt(cipher, previous, data.take_up_to(body_len(data.len(), len)?));
+    if let Some((whole, tail)) = data.copied().split_at_mut_checked(len) {
+        cbc::encrypt(cipher, previous, whole.into());
+        xor(previous, tail);
+        cipher.blocks(&mut *previous);
+        tail.copy_from_slice(&whole[..tail.len()]);
+        whole.copy_from_slice(previous);
+    }
+    Ok(())
+}
+
+fn decrypt(cipher: Inverse, previous: &mut [u8], mut data: Buffers) -> Result<(), Error> {
+    let len = previous.len();
+    cbc::decrypt(cipher, previous, data.take_up_to(body_len(data.len(), len)?));
+    if let Some((whole, tail)) = data.copied().split_at_mut_checked(len) {
+        // The last block was padded with zeros, so its end decrypts to the ciphertext that was stolen.
+        cipher.blocks(&mut *whole);
+        let mixed = Register::<[u8; MAX_BLOCK_LEN]>::new(whole);
+        whole[..tail.len()].copy_from_slice(tail);
+        xor(tail, &mixed.0);
+        cbc::decrypt(cipher, previous, whole.into());
+    }
+    Ok(())
+}

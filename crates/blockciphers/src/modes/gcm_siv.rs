@@ -1,0 +1,171 @@
+//! GCM with a synthetic IV.
+
+use super::authenticated::{check_tag_len, verify, withhold};
+use super::{Authenticated, Register, Tag, apart, check_at_most, ctr, with_tail};
+use crate::arch::{Buffers, whole_block};
+use crate::bytes::{array, zero_padded};
+use crate::engine::{Direction, Forward, HashKey, Hasher};
+use crate::error::Error;
+use crate::key::Encrypt;
+use crate::mode::Mode;
+
+/// The limit of RFC 8452, for the message and for the associated data.
+const MAX_LEN: u64 = 1 << 36;
+
+/// Authenticated encryption with AES-GCM-SIV, as in RFC 8452. Nonces have 12 bytes and tags 16.
+///
+/// A repeated nonce gives away only whether two messages were equal. The price is two passes, so a
+/// message cannot come in pieces.
+///
+/// ```
+/// use blockciphers::{Aes256Enc, GcmSiv};
+///
+/// # let (key, nonce) = ([1; 32], [2; 12]);
+/// let (siv, mut data) = (GcmSiv::try_new(Aes256Enc::new(&key))?, *b"pay 10");
+/// let tag = siv.seal(&nonce, b"", &mut data)?;
+/// siv.open(&nonce, b"", &mut data, &tag)?;
+/// # Ok::<(), blockciphers::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct GcmSiv<C> {
+    pub(crate) cipher: C,
+}
+
+impl<C: Encrypt> GcmSiv<C> {
+    /// Takes AES-128 or AES-256, or a reference to one. It is defined for no other cipher.
+    pub fn try_new(cipher: C) -> Result<Self, Error> {
+        Mode::GcmSiv.check_aes(cipher.aes_key_len()).map(|()| Self { cipher })
+    }
+
+    /// Encrypts `data` in place, and returns a tag for it and the associated data.
+    #[inline]
+    pub fn seal(
+        &self,
+        nonce: &[u8],
+        associated_data: &[u8],
+        data: &mut [u8],
+    ) -> Result<Tag, Error> {
+        self.seal_buffers(nonce, associated_data, data.into())
+    }
+
+    /// As [`seal`](Self::seal), from `input` to the start of `output`.
+    #[inline]
+    pub fn seal_into(
+        &self,
+        nonce: &[u8],
+        associated_data: &[u8],
+        input: &[u8],
+        output: &mut [u8],
+    ) -> Result<Tag, Error> {
+        self.seal_buffers(nonce, associated_data, apart(input, output)?)
+    }
+
+    /// Decrypts `data` in place if the tag is right. If not, `data` is left as ciphertext.
+    #[inline]
+    pub fn open(
+        &self,
+        nonce: &[u8],
+        associated_data: &[u8],
+        data: &mut [u8],
+        tag: &[u8],
+    ) -> Result<(), Error> {
+        self.open_buffers(nonce, associated_data, data.into(), tag)
+    }
+
+    /// As [`open`](Self::open), from `input` to the start of `output`. A wrong tag leaves zeros there.
+    #[inline]
+    pub fn open_into(
+        &self,
+        nonce: &[u8],
+        associated_data: &[u8],
+        input: &[u8],
+        output: &mut [u8],
+        tag: &[u8],
+    ) -> Result<(), Error> {
+        self.open_buffers(nonce, associated_data, apart(input, output)?, tag)
+    }
+}
+
+impl<C: Encrypt> Authenticated for GcmSiv<C> {
+    fn tag_len(&self) -> usize {
+        16
+    }
+
+    fn seal_buffers(
+        &self,
+        nonce: &[u8],
+        associated_data: &[u8],
+        data: Buffers,
+    ) -> Result<Tag, Error> {
+        apply(self.cipher.forward(), nonce, associated_data, data, None)
+            .map(|tag| Tag::new(tag, 16))
+    }
+
+    fn open_buffers(
+        &self,
+        nonce: &[u8],
+        associated_data: &[u8],
+        data: Buffers,
+        tag: &[u8],
+    ) -> Result<(), Error> {
+        check_tag_len(tag, 16)?;
+        apply(self.cipher.forward(), nonce, associated_data, data, Some(array(tag))).map(drop)
+    }
+}
+
+/// Opens if there is a tag, and otherwise seals. Returns the tag.
+fn apply(
+    master: Forward,
+    nonce: &[u8],
+    associated_data: &[u8],
+    mut data: Buffers,
+    tag: Option<[u8; 16]>,
+) -> Result<[u8; 16], Error> {
+    if nonce.len() != 12 {
+        return Err(Error::IvLength { expected: 12, actual: nonce.len() });
+    }
+    check_at_most(associated_data.len().max(data.len()) as u64, MAX_LEN)?;
+    let (nonce, mut round_keys, mut hash_key) =
+        (zero_padded(nonce), Register([0; 15 * 16]), HashKey::ZERO);
+    let keys = &mut round_keys.0[..master.keys.len()];
+    derive_keys(master, nonce, keys, &mut hash_key);
+    let cipher = Direction { choice: master.choice, keys };
+    let tag_of = |message: &[u8]| {
+        let (hasher, mut hash) = (Hasher::<false> { cipher, key: &hash_key }, [0; 16]);
+        hasher.absorb_padded(&mut hash, associated_data);
+        hasher.absorb_padded(&mut hash, message);
+        hasher.absorb(
+            &mut hash,
+            &whole_block((message.len() as u128) << 67 | (associated_data.len() as u128) << 3),
+        );
+        let mut tag = whole_block((u128::from_le_bytes(hash) ^ nonce) & u128::MAX >> 1);
+        cipher.blocks(&mut tag);
+        tag
+    };
+    let count = |tag: [u8; 16], data: Buffers| {
+        let counter = &mut whole_block(u128::from_le_bytes(tag) | 1 << 127);
+        with_tail(data, |blocks| ctr::apply_little_endian(cipher, counter, &[0; 16], blocks));
+    };
+    let Some(tag) = tag else {
+        let tag = tag_of(data.source());
+        count(tag, data);
+        return Ok(tag);
+    };
+    count(tag, data.reborrow());
+    verify(tag_of(data.destination()), &tag)
+        .inspect_err(|_| withhold(data, |data| count(tag, data)))?;
+    Ok(tag)
+}
+
+/// Each nonce has keys of its own: the first halves of the ciphers of a counter and the nonce.
+fn derive_keys(master: Forward, nonce: u128, round_keys: &mut [u8], hash_key: &mut HashKey) {
+    let key_len = if round_keys.len() == 11 * 16 { 16 } else { 32 };
+    let (mut blocks, mut derived) = (Register([0; 6 * 16]), Register([0; 48]));
+    let blocks = &mut blocks.0[..32 + 2 * key_len];
+    ctr::apply_little_endian(master, &mut whole_block(nonce << 32), &[0; 16], blocks.into());
+    for (half, block) in derived.0.chunks_exact_mut(8).zip(blocks.chunks_exact(16)) {
+        half.copy_from_slice(&block[..8]);
+    }
+    master.choice.expand_key(&derived.0[16..][..key_len], round_keys, &mut []);
+    hash_key.set::<false>(master, &mut array(&derived.0));
+}

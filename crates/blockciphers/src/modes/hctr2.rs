@@ -1,0 +1,127 @@
+//! HCTR2, by Crowley, Huckleberry and Biggers (2021).
+
+use super::{Register, apart, check_at_least, check_at_most, ctr, with_tail};
+use crate::arch::{Buffers, whole_block};
+use crate::bytes::{xor, xor_16, zero_padded};
+use crate::engine::{Direction, HashKey, Hasher};
+use crate::error::Error;
+use crate::key::{Decrypt, Encrypt};
+use crate::mode::Mode;
+
+/// What a 32-bit block counter covers.
+const MAX_LEN: u64 = 16 << 32;
+
+/// Android's encryption for file names: AES over a whole message of 16 bytes or more, with a tweak.
+///
+/// A change anywhere in the message changes all of its ciphertext, which is just as long. Tampering is
+/// not detected.
+///
+/// ```
+/// use blockciphers::{Aes256, Hctr2};
+///
+/// # let key = [1; 32];
+/// let (hctr2, mut name) = (Hctr2::try_new(Aes256::new(&key))?, *b"holiday-photo-01.jpg");
+/// hctr2.encrypt(b"folder 7", &mut name)?;
+/// hctr2.decrypt(b"folder 7", &mut name)?;
+/// assert_eq!(&name, b"holiday-photo-01.jpg");
+/// # Ok::<(), blockciphers::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Hctr2<C> {
+    pub(super) cipher: C,
+    hash_key: HashKey,
+    /// The paper's `L`.
+    mask: Register<[u8; 16]>,
+}
+
+impl<C: Encrypt> Hctr2<C> {
+    /// Takes AES, or a reference to it. It is defined for no other cipher.
+    pub fn try_new(cipher: C) -> Result<Self, Error> {
+        Mode::Hctr2.check_aes(cipher.aes_key_len())?;
+        let (mut bytes, mask) = ([0; 16], Register(1_u128.to_le_bytes()));
+        let mut hctr2 = Self { cipher, hash_key: HashKey::ZERO, mask };
+        let cipher = hctr2.cipher.forward();
+        cipher.blocks(&mut bytes);
+        cipher.blocks(&mut hctr2.mask.0);
+        hctr2.hash_key.set::<false>(cipher, &mut bytes);
+        Ok(hctr2)
+    }
+
+    /// Encrypts one message in place.
+    pub fn encrypt(&self, tweak: &[u8], data: &mut [u8]) -> Result<(), Error> {
+        self.encrypt_buffers(tweak, data.into())
+    }
+
+    /// As [`encrypt`](Self::encrypt), from `input` to the start of `output`.
+    pub fn encrypt_into(&self, tweak: &[u8], input: &[u8], output: &mut [u8]) -> Result<(), Error> {
+        self.encrypt_buffers(tweak, apart(input, output)?)
+    }
+
+    pub(crate) fn encrypt_buffers(&self, tweak: &[u8], data: Buffers) -> Result<(), Error> {
+        self.apply(self.cipher.forward(), tweak, data)
+    }
+
+    /// The two directions differ only in what happens to the first block.
+    fn apply<const DECRYPT: bool>(
+        &self,
+        middle: Direction<DECRYPT>,
+        tweak: &[u8],
+        data: Buffers,
+    ) -> Result<(), Error> {
+        let hasher = Hasher { cipher: self.cipher.forward(), key: &self.hash_key };
+        apply(hasher, &self.mask.0, &|block| middle.blocks(block), tweak, data)
+    }
+}
+
+impl<C: Decrypt> Hctr2<C> {
+    /// Decrypts one message in place.
+    pub fn decrypt(&self, tweak: &[u8], data: &mut [u8]) -> Result<(), Error> {
+        self.decrypt_buffers(tweak, data.into())
+    }
+
+    /// As [`decrypt`](Self::decrypt), from `input` to the start of `output`.
+    pub fn decrypt_into(&self, tweak: &[u8], input: &[u8], output: &mut [u8]) -> Result<(), Error> {
+        self.decrypt_buffers(tweak, apart(input, output)?)
+    }
+
+    pub(crate) fn decrypt_buffers(&self, tweak: &[u8], data: Buffers) -> Result<(), Error> {
+        self.apply(self.cipher.inverse(), tweak, data)
+    }
+}
+
+fn apply(
+    hasher: Hasher<false>,
+    mask: &[u8; 16],
+    middle: &dyn Fn(&mut [u8; 16]),
+    tweak: &[u8],
+    mut data: Buffers,
+) -> Result<(), Error> {
+    check_at_least(data.len(), 16)?;
+    check_at_most(data.len() as u64, MAX_LEN)?;
+    let (mut first, mut rest) = (data.take_up_to(16), data);
+    let (mut tweak_hash, is_ragged) = ([0; 16], !rest.len().is_multiple_of(16));
+    hasher.absorb(
+        &mut tweak_hash,
+        &whole_block(16 * tweak.len() as u128 + 2 + u128::from(is_ragged)),
+    );
+    hasher.absorb_padded(&mut tweak_hash, tweak);
+    let hash = |bytes: &[u8]| {
+        let (mut hash, (blocks, tail)) = (tweak_hash, bytes.as_chunks::<16>());
+        hasher.absorb(&mut hash, blocks.as_flattened());
+        if is_ragged {
+            hasher.absorb(&mut hash, &whole_block(zero_padded(tail) | 1 << (8 * tail.len())));
+        }
+        hash
+    };
+
+    let before = xor_16(first.source(), &hash(rest.source()));
+    let mut after = before;
+    middle(&mut after);
+    let (mut offset, counter) = (Register(xor_16(&before, &after)), &mut whole_block(1));
+    xor(&mut offset.0, mask);
+    with_tail(rest.reborrow(), |blocks| {
+        ctr::apply_little_endian(hasher.cipher, counter, &offset.0, blocks)
+    });
+    first.destination().copy_from_slice(&xor_16(&after, &hash(rest.destination())));
+    Ok(())
+}
