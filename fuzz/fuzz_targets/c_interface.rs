@@ -11,8 +11,8 @@ libfuzzer_sys::fuzz_target!(|input: ([u8; 3], bool, [Option<u8>; 5], [u8; 5])| {
     let ([cipher, mode, padding], encrypt, offsets, lengths) = input;
     let [cipher, mode, padding] = [
         CipherInfo::all()[usize::from(cipher) % 26].name(),
-        Mode::ALL[usize::from(mode) % 8].name(),
-        Padding::ALL[usize::from(padding) % 5].name(),
+        Mode::ALL[usize::from(mode) % Mode::ALL.len()].name(),
+        Padding::ALL[usize::from(padding) % Padding::ALL.len()].name(),
     ]
     .map(|name| CString::new(name).unwrap());
     let before: Vec<u8> = (0..2048).map(|i| (i % 251) as u8).collect();

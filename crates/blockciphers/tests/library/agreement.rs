@@ -1,6 +1,6 @@
 //! Every backend against `reference`, whatever the length, address or split.
 
-use crate::{encrypt, info, noise, on_every_backend, seeded};
+use crate::{encrypt, fitted, info, noise, on_every_backend, seeded};
 use blockciphers::{AnyCipher, Backend, Cbc, Cfb, CipherInfo, Ctr, Ecb, Mode, Ofb, Padding, Xts};
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -24,9 +24,11 @@ fn block_counts() -> impl Iterator<Item = usize> {
 
 pub fn at_lengths(cipher: &'static CipherInfo, mode: Mode, lengths: impl Iterator<Item = usize>) {
     let all = on_every_backend(cipher, mode, Padding::None, &noise(1, mode.key_len(cipher)));
-    for len in lengths {
+    // These spend a block or more on every byte, and have no batch that longer data would reach.
+    let longest = if matches!(mode, Mode::Cfb8 | Mode::Kw | Mode::Kwp) { 300 } else { usize::MAX };
+    for len in lengths.map(|len| fitted(mode, cipher, len % longest)) {
         let (iv, message) = (noise(len as u64, mode.iv_len(cipher)), noise(2, len));
-        let associated_data = noise(3, if mode == Mode::Gcm { len % 300 } else { 0 });
+        let associated_data = noise(3, if mode.has_tag() { len % 300 } else { 0 });
         let expected = encrypt(&all[0], &iv, &associated_data, &message);
         for keyed in &all {
             let case = || format!("{} {mode} on {}, {len} bytes", cipher.name(), keyed.backend());
@@ -41,6 +43,16 @@ pub fn at_lengths(cipher: &'static CipherInfo, mode: Mode, lengths: impl Iterato
             );
             assert!(keyed.decrypt(&iv, &associated_data, data).unwrap() == message, "{}", case());
             assert!(buffer.starts_with(&guard) && buffer.ends_with(&guard), "{}", case());
+
+            buffer.fill(0xa5);
+            let output = &mut buffer[guard.len()..][..expected.len()];
+            let ciphertext = keyed.encrypt_into(&iv, &associated_data, &message, output).unwrap();
+            assert!(ciphertext == expected, "{}, apart", case());
+            let room = if mode == Mode::Kwp { len.next_multiple_of(8) } else { len };
+            let plaintext =
+                keyed.decrypt_into(&iv, &associated_data, &expected, &mut output[..room]);
+            assert!(plaintext.unwrap() == message, "{}, apart", case());
+            assert!(buffer.starts_with(&guard) && buffer.ends_with(&guard), "{}, apart", case());
         }
     }
 }
@@ -58,10 +70,15 @@ fn modes_around_every_batch_size() {
         for &mode in Mode::ALL.iter().filter(|mode| mode.check_cipher(cipher).is_ok()) {
             let ragged = |count| if mode.takes_padding() { 0 } else { count * 7 % 3 * (count % 8) };
             let lengths = block_counts().map(|count| count * cipher.block_len() + ragged(count));
-            let shortest = if matches!(mode, Mode::Xts | Mode::Adiantum) { 16 } else { 0 };
-            at_lengths(cipher, mode, lengths.filter(|&len| len >= shortest));
+            at_lengths(cipher, mode, lengths);
         }
     }
+}
+
+/// The fused kernel starts later on some CPUs, and the ends share a reduction only if they fit.
+#[test]
+fn gcm_at_every_block_count() {
+    at_lengths(info("aes-128"), Mode::Gcm, (51..=100).map(|count| 16 * count + count % 3));
 }
 
 #[test]

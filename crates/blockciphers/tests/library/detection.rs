@@ -31,7 +31,12 @@ fn a_named_backend_runs_or_is_refused() {
         );
         assert_eq!(Backend::from_name(&backend.name().to_uppercase()), Some(backend));
     }
-    assert!(!(Backend::Neon.is_available() && Backend::Ssse3.is_available()));
+    let is_x86 = cfg!(any(target_arch = "x86", target_arch = "x86_64"));
+    let foreign = if is_x86 { Backend::Neon } else { Backend::Ssse3 };
+    assert_eq!(
+        Aes128::with_backend(&[0; 16], foreign).unwrap_err(),
+        Error::BackendUnavailable(foreign)
+    );
 }
 
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]

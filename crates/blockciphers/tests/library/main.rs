@@ -3,9 +3,13 @@
 mod agreement;
 mod detection;
 mod errors;
+mod front_door;
+mod further_modes;
 mod known_answers;
 mod padding;
+mod pieces;
 mod rustcrypto;
+mod sweep;
 mod user_cases;
 mod variants;
 
@@ -33,6 +37,17 @@ fn noise(seed: u64, len: usize) -> Vec<u8> {
         (state >> 56) as u8
     };
     (0..len).map(next).collect()
+}
+
+/// The nearest length from `len` up that the mode can encrypt without padding.
+fn fitted(mode: Mode, cipher: &CipherInfo, len: usize) -> usize {
+    match mode {
+        Mode::Ecb | Mode::Cbc => len.next_multiple_of(cipher.block_len()),
+        Mode::Xts | Mode::Adiantum | Mode::Hctr2 | Mode::CbcCts => len.max(cipher.block_len()),
+        Mode::Kw => len.next_multiple_of(8).max(16),
+        Mode::Kwp => len.max(1),
+        _ => len,
+    }
 }
 
 fn seeded(cases: u32) -> Config {

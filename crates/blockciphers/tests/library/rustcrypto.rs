@@ -127,3 +127,21 @@ proptest! {
         expect("aes-256", Mode::Adiantum, &key, tweak, &message, &data);
     }
 }
+
+#[test]
+fn ccm_and_gcm_siv_have_the_aead_traits() {
+    use blockciphers::aead::{Aead, KeyInit};
+    fn check<A: Aead + KeyInit>(name: &str, mode: Mode) {
+        let (key, nonce, message) = (noise(1, info(name).key_len()), noise(2, 12), noise(3, 70));
+        let (aead, nonce) =
+            (A::new_from_slice(&key).unwrap(), &Array::try_from(&nonce[..]).unwrap());
+        let mut sealed = aead.encrypt(nonce, &message[..]).unwrap();
+        expect(name, mode, &key, nonce, &message, &sealed);
+        assert_eq!(aead.decrypt(nonce, &sealed[..]).unwrap(), message);
+        sealed[0] ^= 1;
+        assert!(aead.decrypt(nonce, &sealed[..]).is_err());
+    }
+    check::<blockciphers::Ccm<Seed>>("seed", Mode::Ccm);
+    check::<blockciphers::GcmSiv<Aes128Enc>>("aes-128", Mode::GcmSiv);
+    check::<blockciphers::GcmSiv<Aes256Enc>>("aes-256", Mode::GcmSiv);
+}

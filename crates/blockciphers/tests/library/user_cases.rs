@@ -1,10 +1,11 @@
 //! Inputs that tripped users of other libraries. The results come from OpenSSL, Python's
-//! `cryptography` and BouncyCastle.
+//! `cryptography`, BouncyCastle and crypto-js.
 
 use crate::{check, counting, unhex};
 use blockciphers::*;
 
-const IV: [u8; 16] = [15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0];
+pub const METER: &[u8] = b"meter 0042 read 17.5 kWh at 06:00 UTC";
+pub const IV: [u8; 16] = [15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0];
 
 #[test]
 fn the_counter_is_the_whole_block_and_wraps() {
@@ -90,4 +91,36 @@ fn a_partial_block_is_an_error_and_changes_nothing() {
     ];
     assert_eq!(results, [Err(Error::PartialBlock { block_len: 16, actual: 15 }); 6]);
     assert_eq!(data, [7; 15]);
+}
+
+#[test]
+fn crypto_js_takes_keys_of_any_number_of_words() {
+    fn check_key<const LEN: usize, const ROUNDS: usize>(expected: &str) {
+        type Aes<const LEN: usize, const ROUNDS: usize> =
+            Cipher<describe::Rijndael<describe::AesShape, LEN, ROUNDS>>;
+        for backend in Aes::<LEN, ROUNDS>::backends() {
+            let (cipher, mut buffer) =
+                (Aes::<LEN, ROUNDS>::with_backend(&counting(), backend).unwrap(), [0; 48]);
+            let ciphertext = Cbc::new(&cipher, &IV)
+                .encrypt_padded_into(METER, &mut buffer, Padding::Pkcs7)
+                .unwrap();
+            assert_eq!(hex::encode(&ciphertext), expected, "{backend}");
+            assert_eq!(
+                Cbc::new(&cipher, &IV).decrypt_padded(ciphertext, Padding::Pkcs7).unwrap(),
+                METER
+            );
+        }
+    }
+    check_key::<20, 11>(
+        "42bbb83951638199587ce0d7b1bf3698291957f84e937e41c7a3b12ab14ca427358dd7df5746a98fb375a5c862d1c046",
+    );
+    check_key::<44, 17>(
+        "286cbddbb246e40cdc261c4e21ffb691322165f0339a53a9d89d2a570cd43e23266bb70e564f88f367dda3f3db92a68d",
+    );
+    check_key::<64, 22>(
+        "3b9d2afa206fee679e3bcb4f147a0dd1c845d06bfe962f0710609bdd88ced94d62a0991a99ec7671869e1a802afbca27",
+    );
+    check_key::<128, 38>(
+        "8ac45e384690d561024ea931a46fa82ca5c480ce4623105ce043ce8d842db59e508d0551ae98789318369fa339b8dfc4",
+    );
 }

@@ -21,7 +21,7 @@ macro_rules! variant {
 
 const AES: Matrix = Matrix::rotating_right(&[2, 3, 1, 1]);
 
-static VARIANTS: [CipherInfo; 5] = [
+pub static VARIANTS: [CipherInfo; 5] = [
     variant!(Rijndael160: 4 x 5, [0, 1, 2, 3], AES, 20, 11),
     variant!(Rijndael224: 4 x 7, [0, 1, 2, 4], AES, 28, 13),
     variant!(Tiny: 2 x 2, [0, 1], Matrix::from_rows(&[[0, 0x80], [7, 1]]), 6, 3),
@@ -59,12 +59,38 @@ fn backends_agree_on_any_shape() {
     }
 }
 
+const WITH_AES: [Backend; 3] = [Backend::AesNi, Backend::Vaes, Backend::Armv8];
+
 #[test]
-fn only_portable_backends_are_offered() {
+fn another_shape_runs_on_vectors_without_aes_instructions() {
     let cipher = &VARIANTS[0];
-    assert!(cipher.backends().eq([Backend::Reference, Backend::Table, Backend::Bitsliced]));
+    let expected = Backend::available().filter(|backend| !WITH_AES.contains(backend));
+    assert!(cipher.backends().eq(expected.clone()));
     let keyed =
         |backend| blockciphers::AnyCipher::new(cipher, &[0; 20], backend).map(|c| c.backend());
-    assert_eq!(keyed(Backend::Auto), Ok(Backend::Bitsliced));
+    assert_eq!(keyed(Backend::Auto).ok(), expected.last());
     assert_eq!(keyed(Backend::AesNi), Err(Error::BackendUnavailable(Backend::AesNi)));
+}
+
+#[test]
+fn a_description_counts_and_its_name_does_not() {
+    static MINE: CipherInfo = variant!(Mine: 4 x 4, [0, 1, 2, 3], AES, 32, 14);
+    static NEARLY: CipherInfo = variant!(Nearly: 4 x 4, [0, 1, 3, 2], AES, 32, 14);
+    static MISNAMED: CipherInfo = blockciphers::Aes128::info("aes-256", Status::Standard);
+    assert!(MINE.backends().eq(Backend::available()));
+    assert!(!NEARLY.backends().any(|backend| WITH_AES.contains(&backend)));
+    for mode in [Mode::Adiantum, Mode::GcmSiv, Mode::Hctr2] {
+        agreement::at_lengths(&MINE, mode, [200].into_iter());
+        assert!(mode.check_cipher(&NEARLY).is_err());
+    }
+    agreement::at_lengths(&NEARLY, Mode::Gcm, [700].into_iter());
+    let keyed = blockciphers::AnyMode::new(
+        &MISNAMED,
+        Mode::Adiantum,
+        Padding::None,
+        &[0; 16],
+        Backend::Auto,
+    );
+    assert!(matches!(keyed, Err(Error::Unsupported { .. })));
+    assert!(MISNAMED != *crate::info("aes-256") && MISNAMED == MISNAMED);
 }
