@@ -128,6 +128,22 @@ impl Linux {
             .env(target_setting(self.target, "LINKER"), self.gcc(sh)?))
     }
 
+    /// Debian's OpenSSL, valgrind and C library for this architecture, unpacked under `target`.
+    pub fn debian_root(self, sh: &Shell) -> Result<PathBuf> {
+        let (root, architecture) =
+            (sh.current_dir().join("target/debian").join(self.debian), self.debian);
+        if !root.join("complete").exists() {
+            let packages = ["libc6", "libc6-dbg", "libgcc-s1", "libssl3", "valgrind"];
+            cmd!(
+                sh,
+                "xtask/scripts/unpack-debs bookworm {architecture} {root} download {packages...}"
+            )
+            .run()?;
+            sh.write_file(root.join("complete"), "")?;
+        }
+        Ok(root)
+    }
+
     pub fn qemu<'a>(self, sh: &'a Shell, cpu: &str) -> Result<Cmd<'a>> {
         let qemu =
             sh.cmd(tool(sh, &format!("qemu-{}", self.qemu), "qemu-user")?).args(["-cpu", cpu]);

@@ -1,55 +1,125 @@
-//! Encrypts 16 KiB a given number of times, for `cargo xtask count-arm` to count its instructions.
+//! Runs cases between marks, for `cargo xtask count-arm` to count their instructions.
+//!
+//! Each argument is `RUNNER:CIPHER:JOB:LENGTH`. A runner is a backend, `openssl` or `ring`. A call
+//! starts a new message under a key that is already expanded, and all runners must agree on its result.
 
-use anyhow::{Context, Result, bail};
-use blockciphers::{AnyMode, Backend, CipherInfo, Mode, Padding};
+mod openssl;
+
+use anyhow::{Context, Result, bail, ensure};
+use blockciphers::*;
+use std::collections::HashMap;
 use std::hint::black_box;
 
-const LEN: usize = 16 << 10;
+const ASSOCIATED_DATA: &[u8] = &[3; 13];
+const TAG_LEN: usize = 16;
+const BATCH: usize = 32;
+
+/// Takes the message, followed by room for a tag.
+type Call = Box<dyn FnMut(&mut [u8], &mut [u8])>;
+
+struct Case {
+    cipher: &'static CipherInfo,
+    mode: Mode,
+    decrypts: bool,
+    is_batch: bool,
+    key: Vec<u8>,
+    iv: Vec<u8>,
+}
 
 fn main() -> Result<()> {
-    let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let [runner, cipher, mode, calls] = &arguments[..] else {
-        bail!("usage: count RUNNER CIPHER MODE CALLS")
-    };
-    let (calls, mut buffer) = (calls.parse()?, vec![0; LEN + 16]);
-    let mut repeat =
-        |call: &dyn Fn(&mut [u8])| (0..calls).for_each(|_: u32| call(black_box(&mut buffer)));
-    match (runner.as_str(), cipher.as_str(), mode.as_str()) {
-        ("rustcrypto", "aes-128", "ecb" | "ctr") => {
-            use aes::cipher::{
-                BlockCipherEncrypt, InnerIvInit, KeyInit, StreamCipher, array::Array,
-            };
-            let cipher = aes::Aes128::new(black_box(&[1; 16].into()));
-            repeat(&|data| match mode.as_str() {
-                "ecb" => cipher.encrypt_blocks(Array::slice_as_chunks_mut(&mut data[..LEN]).0),
-                _ => ctr::Ctr128BE::from_core(ctr::CtrCore::inner_iv_init(
-                    &cipher,
-                    black_box(&[2; 16].into()),
-                ))
-                .apply_keystream(&mut data[..LEN]),
-            });
-        }
-        ("kisaseed", "seed", "ecb") => {
-            use cipher04::{BlockEncrypt, KeyInit, inout::InOutBuf};
-            let cipher = kisaseed::SEED::new(black_box(&[1; 16].into()));
-            repeat(&|data| {
-                cipher.encrypt_blocks_inout(InOutBuf::from(&mut data[..LEN]).into_chunks().0)
-            });
-        }
-        _ => {
-            let (cipher, mode) =
-                CipherInfo::from_name(cipher).zip(Mode::from_name(mode)).context("no such case")?;
-            let (key, iv) =
-                ((0..mode.key_len(cipher) as u8).collect::<Vec<_>>(), vec![2; mode.iv_len(cipher)]);
-            let keyed = AnyMode::new(
-                cipher,
-                mode,
-                Padding::None,
-                &key,
-                Backend::from_name(runner).context("no such backend")?,
-            )?;
-            repeat(&|data| assert!(keyed.encrypt(&iv, &[], data, LEN).is_ok()));
-        }
+    let mut results = HashMap::new();
+    for argument in std::env::args().skip(1) {
+        let [runner, cipher, job, len] = argument.split(':').collect::<Vec<_>>()[..] else {
+            bail!("usage: count RUNNER:CIPHER:JOB:LENGTH...")
+        };
+        let (mode, variant) = job.split_once(' ').unwrap_or((job, ""));
+        let (cipher, mode): (&CipherInfo, Mode) = (cipher.parse()?, mode.parse()?);
+        let (key, iv) = ((0..mode.key_len(cipher) as u8).collect(), vec![2; mode.iv_len(cipher)]);
+        let case = Case {
+            cipher,
+            mode,
+            decrypts: variant == "decrypt",
+            is_batch: variant == "batch",
+            key,
+            iv,
+        };
+        let mut call = match runner {
+            "openssl" => openssl::call(case)?,
+            "ring" => ring(case)?,
+            _ => ours(case, runner.parse()?)?,
+        };
+        let mut buffer = vec![7; len.parse::<usize>()? + TAG_LEN];
+        let (data, tag) = buffer.split_at_mut(len.parse()?);
+        // The first call may detect the CPU or bind a symbol.
+        call(data, tag);
+        std::thread::yield_now();
+        call(black_box(data), tag);
+        std::thread::yield_now();
+        let first = results.entry(argument[runner.len()..].to_owned()).or_insert(buffer.clone());
+        ensure!(*first == buffer, "{argument} disagrees with another runner");
     }
     Ok(())
+}
+
+fn ours(case: Case, backend: Backend) -> Result<Call> {
+    let (key, tweak_key) = case.key.split_at(case.cipher.key_len());
+    let (cipher, iv) = (AnyCipher::new(case.cipher, key, backend)?, case.iv.clone());
+    Ok(match case.mode {
+        Mode::Ctr => {
+            Box::new(move |data, _| Ctr::try_new(&cipher, &iv).unwrap().apply_keystream(data))
+        }
+        Mode::Cbc if case.is_batch => Box::new(move |data, _| {
+            let mut chunks = data.chunks_mut(data.len() / BATCH);
+            let mut messages = [(); BATCH].map(|()| (&iv[..], chunks.next().unwrap()));
+            Cbc::encrypt_batch(&cipher, &mut messages).unwrap();
+        }),
+        Mode::Cbc if case.decrypts => {
+            Box::new(move |data, _| Cbc::try_new(&cipher, &iv).unwrap().decrypt(data).unwrap())
+        }
+        Mode::Cbc => {
+            Box::new(move |data, _| Cbc::try_new(&cipher, &iv).unwrap().encrypt(data).unwrap())
+        }
+        Mode::Xts => {
+            let xts = Xts::try_new(cipher, AnyCipher::new(case.cipher, tweak_key, backend)?)?;
+            let sector = u128::from_le_bytes(iv[..].try_into()?);
+            let apply = if case.decrypts { Xts::decrypt_sector } else { Xts::encrypt_sector };
+            Box::new(move |data, _| apply(&xts, sector, data).unwrap())
+        }
+        Mode::Gcm if key.len() == 16 => {
+            gcm(Aes128Enc::with_backend(key.try_into()?, backend)?, &iv)?
+        }
+        Mode::Gcm => gcm(Aes256Enc::with_backend(key.try_into()?, backend)?, &iv)?,
+        Mode::Ccm => {
+            let ccm = Ccm::try_new(cipher)?;
+            Box::new(move |data, tag| {
+                tag.copy_from_slice(
+                    &ccm.seal(&iv, ASSOCIATED_DATA, data).and_then(<[u8; 16]>::try_from).unwrap(),
+                )
+            })
+        }
+        mode => {
+            let keyed = AnyMode::new(case.cipher, mode, Padding::None, &case.key, backend)?;
+            Box::new(move |data, _| assert!(keyed.encrypt(&iv, &[], data, data.len()).is_ok()))
+        }
+    })
+}
+
+fn gcm(cipher: impl Encrypt + 'static, nonce: &[u8]) -> Result<Call> {
+    let (gcm, nonce): (_, [u8; 12]) = (Gcm::try_new(cipher)?, nonce.try_into()?);
+    Ok(Box::new(move |data, tag| {
+        tag.copy_from_slice(
+            &gcm.seal(&nonce, ASSOCIATED_DATA, data).and_then(<[u8; 16]>::try_from).unwrap(),
+        )
+    }))
+}
+
+fn ring(case: Case) -> Result<Call> {
+    use ring::aead::{AES_128_GCM, AES_256_GCM, Aad, LessSafeKey, Nonce, UnboundKey};
+    let algorithm = if case.key.len() == 16 { &AES_128_GCM } else { &AES_256_GCM };
+    let key = LessSafeKey::new(UnboundKey::new(algorithm, &case.key).ok().context("a bad key")?);
+    let nonce: [u8; 12] = case.iv[..].try_into()?;
+    Ok(Box::new(move |data, tag| {
+        let (nonce, aad) = (Nonce::assume_unique_for_key(nonce), Aad::from(ASSOCIATED_DATA));
+        tag.copy_from_slice(key.seal_in_place_separate_tag(nonce, aad, data).unwrap().as_ref());
+    }))
 }
