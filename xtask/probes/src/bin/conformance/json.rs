@@ -1,9 +1,9 @@
-//! Google's vectors for Adiantum and its parts.
+//! Google's vectors for Adiantum, HCTR2 and their parts.
 
 use crate::{Outcome, everywhere};
 use anyhow::{Context, Result, bail, ensure};
-use blockciphers::__internals::{nh, nh_poly1305, vectors, xchacha12};
-use blockciphers::{Adiantum, Backend};
+use blockciphers::__internals::{Vectors, nh_poly1305, polyval};
+use blockciphers::{AnyCipher, AnyMode, Backend, Padding};
 use serde_json::Value;
 
 pub(crate) fn run(text: &str) -> Result<Vec<Outcome>> {
@@ -23,20 +23,24 @@ fn check(case: &Value, result: &Value, backend: Backend) -> Result<()> {
     let bytes = |value: &Value| -> Result<Vec<u8>> {
         Ok(hex::decode(value.as_str().context("a field is missing")?)?)
     };
-    let (input, vectors) = (|name: &str| bytes(&case["input"][name]), vectors(backend));
+    let (input, vectors) = (|name: &str| bytes(&case["input"][name]), Vectors::of(backend));
     let key = input("key_hex")?;
     let (actual, expected) = match case["cipher"]["cipher"].as_str() {
-        Some("Adiantum") => {
-            let (cipher, tweak) =
-                (Adiantum::with_backend(key[..].try_into()?, backend)?, input("tweak_hex")?);
-            let mut data = bytes(&case["ciphertext_hex"])?;
-            cipher.decrypt(&tweak, &mut data)?;
-            ensure!(data == bytes(&case["plaintext_hex"])?, "wrong plaintext");
-            cipher.encrypt(&tweak, &mut data)?;
+        Some(mode @ ("Adiantum" | "HCTR2")) => {
+            let keyed =
+                AnyMode::new("aes-256".parse()?, mode.parse()?, Padding::None, &key, backend)?;
+            let (tweak, mut data) = (input("tweak_hex")?, bytes(&case["ciphertext_hex"])?);
+            let plaintext = keyed.decrypt(&tweak, &[], &mut data)?;
+            ensure!(*plaintext == bytes(&case["plaintext_hex"])?, "wrong plaintext");
+            keyed.encrypt(&tweak, &[], plaintext, plaintext.len())?;
             (data, "ciphertext_hex")
         }
+        Some("Polyval") => {
+            let beside = AnyCipher::new("aes-128".parse()?, &key, backend)?;
+            (polyval(&beside, key[..].try_into()?, &input("message_hex")?).into(), "hash_hex")
+        }
         Some("NH") => (
-            nh(vectors, key[..].try_into()?, &input("message_hex")?).map(u64::to_le_bytes).concat(),
+            vectors.nh(key[..].try_into()?, &input("message_hex")?).map(u64::to_le_bytes).concat(),
             "hash_hex",
         ),
         Some("NHPoly1305") => (
@@ -49,11 +53,10 @@ fn check(case: &Value, result: &Value, backend: Backend) -> Result<()> {
             let start =
                 64 * result["input"]["offset"].as_u64().context("the offset is missing")? as usize;
             let mut stream = vec![0; start + 64];
-            xchacha12(
-                vectors,
+            vectors.xchacha12(
                 key[..].try_into()?,
                 input("nonce_hex")?[..].try_into()?,
-                &mut stream,
+                stream.as_mut_slice().into(),
             );
             (stream.split_off(start), "result_hex")
         }

@@ -1,5 +1,6 @@
 //! Runs every file in a folder of test vectors on every backend: `conformance DIR [--quick]`.
 
+mod further;
 mod json;
 mod text;
 

@@ -6,22 +6,33 @@ use blockciphers::{AnyCipher, AnyMode, Backend, CipherInfo, Error, Gcm, Mode, Pa
 use std::collections::HashMap;
 
 #[derive(Default)]
-struct Case<'a> {
+pub(crate) struct Case<'a> {
     line: usize,
     decrypting: bool,
-    fields: HashMap<String, &'a str>,
+    pub fields: HashMap<String, &'a str>,
 }
 
-fn parse(text: &str) -> Vec<Case<'_>> {
+/// With `has_groups`, fields above a group hold for all of it.
+fn parse(text: &str, has_groups: bool) -> Vec<Case<'_>> {
+    let mut group = HashMap::new();
     let (mut cases, mut case, mut decrypting) = (Vec::new(), Case::default(), false);
     for (number, line) in (1..).zip(text.lines().map(str::trim).chain([""])) {
-        if line.starts_with(['#', '[']) {
+        if let Some(lengths) =
+            line.strip_prefix('[').filter(|line| line.contains("len = ")).filter(|_| has_groups)
+        {
+            let pairs =
+                lengths.trim_end_matches(']').split(',').filter_map(|pair| pair.split_once('='));
+            group.extend(pairs.map(|(name, value)| (name.trim().to_lowercase(), value.trim())));
+        } else if line.starts_with(['#', '[']) {
             decrypting = line == "[DECRYPT]" || (decrypting && line != "[ENCRYPT]");
         } else if !line.is_empty() {
             let (name, value) = line.split_once('=').unwrap_or((line, ""));
             case.fields.insert(name.trim().to_lowercase(), value.trim());
             (case.line, case.decrypting) = (number, decrypting);
+        } else if has_groups && !case.fields.contains_key("count") {
+            group.extend(case.fields.drain());
         } else if !case.fields.is_empty() {
+            case.fields = group.clone().into_iter().chain(case.fields).collect();
             cases.push(std::mem::take(&mut case));
         }
     }
@@ -30,7 +41,7 @@ fn parse(text: &str) -> Vec<Case<'_>> {
 
 /// `name` is the file's path in lower case, which says the cipher and the mode.
 pub(crate) fn run(name: &str, text: &str, quick: bool) -> Result<Vec<Outcome>> {
-    parse(text)
+    parse(text, name.contains("ccm/"))
         .iter()
         .map(|case| {
             case.run(name, quick)
@@ -41,7 +52,7 @@ pub(crate) fn run(name: &str, text: &str, quick: bool) -> Result<Vec<Outcome>> {
 
 impl Case<'_> {
     /// The first of these fields that the case has; empty if it has none.
-    fn bytes(&self, names: &[&str]) -> Result<Vec<u8>> {
+    pub fn bytes(&self, names: &[&str]) -> Result<Vec<u8>> {
         Ok(hex::decode(names.iter().find_map(|&name| self.fields.get(name)).unwrap_or(&""))?)
     }
 
@@ -51,12 +62,19 @@ impl Case<'_> {
             ensure!(expected == blockciphers::__internals::SEED_SBOXES, "wrong S-boxes");
             return Ok(Outcome::Passed);
         }
+        if let Some(check) = crate::further::check_for(name) {
+            return everywhere(|backend| check(self, backend));
+        }
         let (key, mut iv) = (self.bytes(&["key"])?, self.bytes(&["iv", "i"])?);
         let (plaintext, ciphertext) = (
             self.bytes(&["plaintext", "pt", "in"])?,
             self.bytes(&["ciphertext", "ct", "c", "out"])?,
         );
-        let named = Mode::ALL.iter().copied().find(|mode| name.contains(mode.name()));
+        let named = Mode::ALL
+            .iter()
+            .copied()
+            .filter(|mode| name.contains(mode.name()))
+            .max_by_key(|mode| mode.name().len());
         let mode = named.unwrap_or(if iv.is_empty() { Mode::Ecb } else { Mode::Cbc });
         ensure!(mode == Mode::Gcm || !plaintext.is_empty(), "there is no plaintext");
         let key_bits = key.len() * if mode == Mode::Xts { 4 } else { 8 };
