@@ -1,29 +1,56 @@
 //! The promises about timing and size.
 
-use crate::tools;
+use crate::tools::{self, AARCH64, ARMV7, Linux, X86_64};
 use anyhow::{Context, Result, ensure};
-use xshell::{Shell, cmd};
+use xshell::{Cmd, Shell, cmd};
 
-pub fn constant_time(sh: &Shell) -> Result<()> {
+pub fn constant_time(sh: &Shell, on_arm: bool) -> Result<()> {
+    if on_arm {
+        [AARCH64, ARMV7]
+            .into_iter()
+            .try_for_each(|linux| taint(sh, linux, &["bitsliced", "neon", "armv8"]))
+    } else {
+        taint(sh, X86_64, &["bitsliced", "ssse3", "avx2", "aesni"])
+    }
+}
+
+fn taint(sh: &Shell, linux: Linux, backends: &[&str]) -> Result<()> {
     const LEAKED: i32 = 99;
-    let valgrind = tools::tool(sh, "valgrind", "valgrind")?;
-    cmd!(sh, "cargo build --quiet --locked --release --package probes --bin constant-time")
+    (linux.cargo(sh, "build")?.args(["--release", "--package=probes", "--bin=constant-time"]))
         .arg("--target-dir=target/valgrind")
         .env("RUSTFLAGS", "--cfg blockciphers_valgrind")
         .run()?;
+    let folder = if linux.target == X86_64.target { "" } else { linux.target };
+    let program =
+        sh.current_dir().join("target/valgrind").join(folder).join("release/constant-time");
     let flags = ["--quiet", "--exit-on-first-error=yes", &format!("--error-exitcode={LEAKED}")];
     let check = |backend: &str| {
-        cmd!(sh, "{valgrind} {flags...} target/valgrind/release/constant-time {backend}").quiet()
+        anyhow::Ok(valgrind(sh, linux)?.args(flags).arg(&program).arg(backend).quiet())
     };
-    for backend in ["bitsliced", "ssse3", "avx2", "aesni"] {
-        check(backend).run().with_context(|| format!("{backend} did not pass"))?;
+    for backend in backends {
+        let report = check(backend)?.read().with_context(|| format!("{backend} did not pass"))?;
+        ensure!(report.ends_with(&format!(" calls on {backend}")), "{backend} did not run");
+        println!("{}: {report}", linux.target);
     }
-    ensure!(
-        check("table").ignore_status().output()?.status.code() == Some(LEAKED),
-        "the check missed table's leak"
-    );
+    let table = check("table")?.ignore_status().output()?;
+    ensure!(table.status.code() == Some(LEAKED), "the check missed table's leak");
     println!("table leaks, as it should, and no other backend does");
     Ok(())
+}
+
+/// Under qemu the tool is started directly, because its launcher would execute an ARM file.
+fn valgrind(sh: &Shell, linux: Linux) -> Result<Cmd<'_>> {
+    if linux.target == X86_64.target {
+        return Ok(sh.cmd(tools::tool(sh, "valgrind", "valgrind")?));
+    }
+    let (root, width) =
+        (linux.debian_root(sh)?, if linux.target == ARMV7.target { "arm" } else { "arm64" });
+    let folder = root.join("usr/libexec/valgrind");
+    Ok((linux.qemu(sh, "max")?.arg("-L").arg(&root))
+        .env("VALGRIND_LIB", &folder)
+        .env("VALGRIND_LAUNCHER", root.join("usr/bin/valgrind.bin"))
+        .arg(folder.join(format!("memcheck-{width}-linux")))
+        .arg(format!("--extra-debuginfo-path={}", root.join("usr/lib/debug").display())))
 }
 
 pub fn timing(sh: &Shell, backend: &str) -> Result<()> {

@@ -9,6 +9,7 @@ mod count;
 mod emulated;
 mod ios;
 mod jvm;
+mod layers;
 mod tools;
 
 use anyhow::Result;
@@ -24,7 +25,7 @@ enum Task {
     TestCross,
     /// Run the library's tests on five emulated ARM CPUs
     TestArm,
-    /// Count executed instructions per byte on ARM, beside other crates
+    /// Count executed instructions per byte on ARM, beside OpenSSL and ring
     CountArm,
     /// Compile the 32-bit ARM kernels to the assembly that the library includes
     Armv7 {
@@ -33,7 +34,11 @@ enum Task {
         check: bool,
     },
     /// Check under valgrind that no secret decides a branch or an address
-    ConstantTime,
+    ConstantTime {
+        /// Run on both widths of ARM instead, under qemu
+        #[arg(long)]
+        arm: bool,
+    },
     /// Look for timing leaks statistically
     Timing {
         #[arg(default_value = "vaes")]
@@ -48,6 +53,8 @@ enum Task {
         #[arg(long)]
         arm: bool,
     },
+    /// Check that imports run one way, in the library and in costbench
+    Layers,
     /// Generate the C header
     Header {
         /// Fail if the committed header is out of date, instead of writing it
@@ -90,12 +97,13 @@ fn run(task: Task) -> Result<()> {
         Task::TestArm => emulated::test_arm(sh),
         Task::CountArm => count::run(sh),
         Task::Armv7 { check } => armv7::run(sh, check),
-        Task::ConstantTime => checks::constant_time(sh),
+        Task::ConstantTime { arm } => checks::constant_time(sh, arm),
         Task::Timing { backend } => checks::timing(sh, &backend),
         Task::Size => checks::size(sh),
         Task::Conformance { folder, arm } => {
             emulated::conformance(sh, &std::path::absolute(folder)?, arm)
         }
+        Task::Layers => layers::check(sh),
         Task::Header { check } => c_interface::header(sh, check),
         Task::TestC => c_interface::test(sh),
         Task::TestJvm => jvm::test(sh),
