@@ -1,5 +1,6 @@
 //! What to measure.
 
+use anyhow::{Result, ensure};
 use blockciphers::{Backend, CipherInfo, Mode};
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -18,6 +19,8 @@ pub enum Op {
     Decrypt,
     /// Expand the keys that the mode needs, without dropping them
     KeySetup,
+    /// Compute a CMAC, whatever the mode
+    Mac,
 }
 
 impl fmt::Display for Op {
@@ -26,6 +29,7 @@ impl fmt::Display for Op {
             Self::Encrypt => "encrypt",
             Self::Decrypt => "decrypt",
             Self::KeySetup => "key-setup",
+            Self::Mac => "mac",
         })
     }
 }
@@ -44,19 +48,103 @@ pub struct Case {
     pub mode: Mode,
     /// The operation.
     pub op: Op,
-    /// The bytes in one call; zero for key set-up.
+    /// The bytes in one message; zero for key set-up.
     pub bytes: usize,
+    /// The messages in one call.
+    pub batch: usize,
+    /// Whether the input and the output are two buffers.
+    pub separate_buffers: bool,
 }
 
 impl Case {
     /// A case for `blockciphers` on its default backend. ECB and CBC round `bytes` up to whole blocks.
     pub fn new(cipher: &'static CipherInfo, mode: Mode, op: Op, bytes: usize) -> Self {
-        let bytes = match op {
-            Op::KeySetup => 0,
-            _ if mode.takes_padding() => bytes.next_multiple_of(cipher.block_len()),
-            _ => bytes,
+        let (mode, bytes) = match op {
+            Op::KeySetup => (mode, 0),
+            Op::Mac => (Mode::Cbc, bytes),
+            _ if mode.takes_padding() => (mode, bytes.next_multiple_of(cipher.block_len())),
+            Op::Encrypt | Op::Decrypt => (mode, bytes),
         };
-        Self { implementation: OURS, cipher, backend: Backend::Auto, mode, op, bytes }
+        let backend = Backend::Auto;
+        Self {
+            implementation: OURS,
+            cipher,
+            backend,
+            mode,
+            op,
+            bytes,
+            batch: 1,
+            separate_buffers: false,
+        }
+    }
+
+    /// Checks that the mode is defined for the cipher and takes messages of this length.
+    pub(crate) fn check(&self) -> Result<()> {
+        let Self { cipher, mode, bytes, .. } = *self;
+        (if self.op == Op::Mac { Mode::Ccm } else { mode }).check_cipher(cipher)?;
+        let (least, most, step) = match mode {
+            _ if matches!(self.op, Op::KeySetup | Op::Mac) => (0, usize::MAX, 1),
+            Mode::Ecb | Mode::Cbc => (0, usize::MAX, cipher.block_len()),
+            Mode::Xts => (16, 16 << 20, 1),
+            Mode::Adiantum | Mode::Hctr2 | Mode::CbcCts => (cipher.block_len(), usize::MAX, 1),
+            Mode::Ccm => (0, (16 << 20) - 1, 1),
+            Mode::Kw => (16, usize::MAX, 8),
+            Mode::Kwp => (1, usize::MAX, 1),
+            _ => (0, usize::MAX, 1),
+        };
+        ensure!(
+            (least..=most).contains(&bytes) && bytes.is_multiple_of(step),
+            "{mode} does not take {bytes} bytes"
+        );
+        let total = bytes.saturating_add(16).checked_mul(self.batch).filter(|_| self.batch > 0);
+        ensure!(
+            total.is_some_and(|total| total <= isize::MAX as usize / 2 + 17),
+            "a batch is empty or too large"
+        );
+        Ok(())
+    }
+
+    pub(crate) fn is_in_catalogue(&self) -> bool {
+        CipherInfo::from_name(self.cipher.name()) == Some(self.cipher)
+    }
+
+    pub(crate) fn mode_name(&self) -> &'static str {
+        if self.op == Op::Mac { "cmac" } else { self.mode.name() }
+    }
+
+    /// Key wrap changes a message's length, and GCM-SIV could not open its own output again.
+    pub(crate) fn is_apart(&self) -> bool {
+        let must_be =
+            matches!((self.mode, self.op), (Mode::Kw | Mode::Kwp, _) | (Mode::GcmSiv, Op::Decrypt));
+        (self.separate_buffers || must_be) && matches!(self.op, Op::Encrypt | Op::Decrypt)
+    }
+
+    /// The lengths of one message's input and output, without a tag.
+    pub(crate) fn lengths(&self) -> (usize, usize) {
+        let padded = self.bytes.next_multiple_of(8);
+        match (self.mode, self.op) {
+            (Mode::Kw | Mode::Kwp, Op::Encrypt) => (self.bytes, padded + 8),
+            (Mode::Kw | Mode::Kwp, Op::Decrypt) => (padded + 8, padded),
+            _ => (self.bytes, self.bytes),
+        }
+    }
+
+    /// From one message of a batch to the next.
+    pub(crate) fn stride(&self) -> usize {
+        self.lengths().0.max(self.lengths().1).max(1)
+    }
+
+    /// In the buffer that a call is given, any separate inputs come first.
+    pub(crate) fn output_start(&self) -> usize {
+        if self.is_apart() { (self.batch * self.stride()).next_multiple_of(64) } else { 0 }
+    }
+
+    pub(crate) fn buffer_len(&self) -> usize {
+        if self.bytes == 0 && !self.is_apart() && self.batch == 1 {
+            0
+        } else {
+            self.output_start() + self.batch * self.stride()
+        }
     }
 
     /// The same case on another backend.
@@ -72,8 +160,12 @@ impl Case {
 
 impl fmt::Display for Case {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { implementation, cipher, backend, mode, op, bytes } = self;
-        write!(f, "{implementation} {} {mode} {op} of {bytes} bytes on {backend}", cipher.name())
+        let Self { implementation, cipher, backend, op, bytes, .. } = self;
+        write!(
+            f,
+            "{implementation} {cipher} {} {op} of {bytes} bytes on {backend}",
+            self.mode_name()
+        )
     }
 }
 

@@ -1,10 +1,13 @@
 //! Records from several devices or builds, side by side.
 
 use crate::case::{OURS, Op};
-use crate::document::{Document, Table, duration, figure, marked, size};
+use crate::document::{Document, Table, figure, marked, size};
 use crate::papers;
-use crate::record::{Claim, Measurement, Record};
+use crate::record::{Claim, Measurement, Record, Task};
+use crate::stats::Estimate;
+use crate::tables::{measurements::job, verdicts};
 use serde::Serialize;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 #[derive(Serialize)]
 pub struct Comparison {
@@ -12,6 +15,9 @@ pub struct Comparison {
     records: Vec<Source>,
     cases: Vec<Row>,
     claims: Vec<Claim>,
+    /// What the records differ in, if they have no case in common.
+    #[serde(skip)]
+    pub hint: String,
 }
 
 #[derive(Serialize)]
@@ -31,69 +37,103 @@ struct Row {
     bytes: u64,
     /// One for each record.
     median_ns: Vec<Option<f64>>,
+    #[serde(skip)]
+    label: String,
+    /// For each record, its time on each of its devices over the baseline's.
+    #[serde(skip)]
+    slowdowns: Vec<Vec<(Option<String>, Estimate)>>,
 }
 
-impl Row {
-    fn label(&self) -> String {
-        let runner = if self.implementation == OURS {
-            &self.requested_backend
-        } else {
-            &self.implementation
-        };
-        let size = if self.op == Op::KeySetup { String::new() } else { size(self.bytes) + " " };
-        format!(
-            "{} {} {} {size}on {runner}",
-            marked(&self.cipher, &self.cipher),
-            self.mode,
-            self.op
-        )
-    }
+type Key<'a> = (&'a str, &'a str, Task<'a>);
 
-    fn is(&self, m: &Measurement) -> bool {
-        (self.cipher.as_str(), self.mode.as_str(), self.op, self.bytes) == m.task()
-            && (&self.implementation, &self.requested_backend)
-                == (&m.implementation, &m.requested_backend)
+fn key(m: &Measurement) -> Key<'_> {
+    (&m.implementation, &m.requested_backend, m.task())
+}
+
+fn by_key(record: &Record) -> HashMap<Key<'_>, Vec<&Measurement>> {
+    let mut groups: HashMap<_, Vec<_>> = HashMap::new();
+    record.measurements.iter().for_each(|m| groups.entry(key(m)).or_default().push(m));
+    groups
+}
+
+/// A log may have a case many times. Then each run is one sample.
+fn time(runs: &[&Measurement]) -> Option<Estimate> {
+    match runs {
+        [only] => Some(only.time().scaled(only.median_ns / only.time().value)),
+        _ => Estimate::of(runs.iter().map(|m| m.median_ns)),
     }
+}
+
+fn slowdowns(runs: &[&Measurement], baseline: Estimate) -> Vec<(Option<String>, Estimate)> {
+    let mut devices: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    runs.iter().for_each(|&m| devices.entry(&m.device).or_default().push(m));
+    devices
+        .into_iter()
+        .filter_map(|(device, runs)| Some((device.clone(), time(&runs)?.over(baseline))))
+        .collect()
+}
+
+fn hint(records: &[(String, Record)]) -> String {
+    let parts: [(&str, fn(&Measurement) -> String); 4] = [
+        ("--backend", |m| m.requested_backend.clone()),
+        ("--cipher", |m| m.cipher.clone()),
+        ("job", job),
+        ("--size", |m| m.bytes.to_string()),
+    ];
+    let differences = parts.iter().filter_map(|(name, part)| {
+        let values = |(_, record): &(_, Record)| {
+            record.measurements.iter().map(part).collect::<BTreeSet<_>>()
+        };
+        let (first, second) = (values(records.first()?), values(records.get(1)?));
+        let (a, b) = (first.first()?, second.first()?);
+        first.is_disjoint(&second).then(|| format!(" They differ in {name}, such as {a} and {b}."))
+    });
+    differences.collect()
 }
 
 impl Comparison {
     /// The first record is the baseline. Only its cases that another record shares are compared.
     pub fn new(records: &[(String, Record)]) -> Self {
-        let mut cases: Vec<Row> = Vec::new();
-        for m in records.iter().take(1).flat_map(|(_, record)| &record.measurements) {
+        let groups: Vec<_> = records.iter().map(|(_, record)| by_key(record)).collect();
+        let firsts = records.iter().take(1).flat_map(|(_, record)| &record.measurements);
+        let row = |m: &Measurement| {
+            let runs: Vec<_> = groups
+                .iter()
+                .map(|groups| groups.get(&key(m)).map_or(&[][..], Vec::as_slice))
+                .collect();
+            let is_shared =
+                std::ptr::eq(runs[0][0], m) && runs[1..].iter().any(|runs| !runs.is_empty());
+            let baseline = is_shared.then(|| time(runs[0]))??;
+            let runner =
+                if m.implementation == OURS { &m.requested_backend } else { &m.implementation };
+            let size = if m.op == Op::KeySetup { String::new() } else { size(m.bytes) + " " };
             let Measurement { implementation, cipher, requested_backend, mode, op, bytes, .. } =
                 m.clone();
-            let mut row = Row {
+            Some(Row {
+                label: format!("{} {} {size}on {runner}", marked(&cipher, &cipher), job(m)),
+                median_ns: runs.iter().map(|runs| Some(time(runs)?.value)).collect(),
+                slowdowns: runs.iter().map(|runs| slowdowns(runs, baseline)).collect(),
                 implementation,
                 cipher,
                 requested_backend,
                 mode,
                 op,
                 bytes,
-                median_ns: Vec::new(),
-            };
-            let time = |record: &Record| {
-                record.measurements.iter().find(|m| row.is(m)).map(|m| m.median_ns)
-            };
-            row.median_ns = records.iter().map(|(_, record)| time(record)).collect();
-            if row.median_ns[1..].iter().any(Option::is_some)
-                && !cases.iter().any(|earlier| earlier.is(m))
-            {
-                cases.push(row);
-            }
-        }
+            })
+        };
         let source = |(file, record): &(String, Record)| Source {
             file: file.clone(),
             machine: record.machine.clone(),
             warnings: record.warnings.clone(),
         };
-        let claims =
-            papers::judge_together(&records.iter().map(|(_, record)| record).collect::<Vec<_>>());
         Self {
             schema: crate::record::SCHEMA,
             records: records.iter().map(source).collect(),
-            cases,
-            claims,
+            cases: firsts.filter_map(row).collect(),
+            claims: papers::judge_together(
+                &records.iter().map(|(_, record)| record).collect::<Vec<_>>(),
+            ),
+            hint: hint(records),
         }
     }
 
@@ -102,24 +142,33 @@ impl Comparison {
         self.cases.iter().any(|row| row.implementation == OURS)
     }
 
-    /// The cases of our library that take over `percent` longer than in the baseline.
-    pub fn regressions(&self, percent: f64) -> Vec<String> {
-        let mut found = Vec::new();
+    /// The cases of our library that take over `percent` longer than in the baseline: those whose whole
+    /// interval does, and those where it may be noise.
+    pub fn regressions(&self, percent: f64) -> [Vec<String>; 2] {
+        let (mut found, excess) = ([Vec::new(), Vec::new()], |ratio: f64| 100.0 * (ratio - 1.0));
         for row in self.cases.iter().filter(|row| row.implementation == OURS) {
-            for (time, source) in row.median_ns.iter().zip(&self.records) {
-                let excess = time
-                    .zip(row.median_ns[0])
-                    .map_or(0.0, |(time, base)| 100.0 * (time / base - 1.0));
-                if excess > percent {
-                    found.push(format!(
-                        "{} is {excess:.1}% slower in {}",
-                        row.label(),
-                        source.file
+            for (slowdowns, source) in row.slowdowns.iter().zip(&self.records).skip(1) {
+                for (device, ratio) in
+                    slowdowns.iter().filter(|(_, ratio)| excess(ratio.value) > percent)
+                {
+                    let [value, low, high] = [ratio.value, ratio.low, ratio.high].map(excess);
+                    let device =
+                        device.as_ref().map_or(String::new(), |device| format!(" on {device}"));
+                    found[usize::from(low <= percent)].push(format!(
+                        "{} is {value:.1}% slower in {}{device} (interval {low:.1}% to {high:.1}%)",
+                        row.label, source.file
                     ));
                 }
             }
         }
         found
+    }
+
+    /// What each record says about its own trustworthiness.
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        self.records.iter().flat_map(|source| {
+            source.warnings.iter().map(|text| format!("{}: {text}", source.file))
+        })
     }
 
     pub fn document(&self) -> Document {
@@ -133,26 +182,32 @@ impl Comparison {
             );
         }
         document.table(sources);
-        let title = "MB/s, or time for key set-up, with the speed relative to the first record";
-        let mut table =
-            Table::new(title, "Case", (1..=self.records.len()).map(|number| format!("#{number}")));
+        let columns = ["Record", "MB/s", "ns a call", "Speed over #1", "Low", "High"];
+        let mut table = Table::new("Speed", "Case", columns);
         for row in &self.cases {
-            let cell = |(index, time): (usize, &Option<f64>)| {
-                let (Some(time), Some(base)) = (*time, row.median_ns[0]) else { return "-".into() };
-                let speed = if row.op == Op::KeySetup {
-                    duration(time)
-                } else {
-                    figure(row.bytes as f64 * 1e3 / time)
-                };
-                if index == 0 { speed } else { format!("{speed} ({:.2}×)", base / time) }
-            };
-            table.row(row.label(), row.median_ns.iter().enumerate().map(cell));
+            for (number, slowdowns) in (1..).zip(&row.slowdowns) {
+                for (device, ratio) in slowdowns {
+                    let time = row.median_ns[0].map(|baseline| baseline * ratio.value);
+                    let speed = time
+                        .filter(|_| row.op != Op::KeySetup)
+                        .map(|time| row.bytes as f64 * 1e3 / time);
+                    let ratios =
+                        [ratio.value, ratio.high, ratio.low].map(|ratio| figure(1.0 / ratio));
+                    let record = device
+                        .as_ref()
+                        .map_or(format!("#{number}"), |device| format!("#{number} on {device}"));
+                    table.row(
+                        &row.label,
+                        [record, figure(speed), figure(time)].into_iter().chain(ratios),
+                    );
+                }
+            }
         }
         if table.rows.is_empty() {
-            document.text("The records have no case in common.");
+            document.text(format!("The records have no case in common.{}", self.hint));
         }
         document.table(table);
-        document.table(crate::report::verdicts(self.claims.iter()));
+        verdicts::report("Verdicts", self.claims.iter(), &mut document);
         document
     }
 }

@@ -19,10 +19,14 @@ pub enum Block {
     Pictures(Vec<Picture>),
 }
 
+/// A cell holds at most one number, whose unit is in a heading.
+#[derive(Clone)]
 pub struct Table {
     pub title: String,
     pub header: Vec<String>,
     pub rows: Vec<Vec<String>>,
+    /// Whether rows come in pairs that share their first two cells. People see each of those once.
+    pub folds_second_column: bool,
 }
 
 /// Bars, in a group for each category.
@@ -65,11 +69,40 @@ impl Table {
         corner: &str,
         columns: impl IntoIterator<Item: ToString>,
     ) -> Self {
-        Self { title: title.into(), header: cells(corner, columns), rows: Vec::new() }
+        Self {
+            title: title.into(),
+            header: cells(corner, columns),
+            rows: Vec::new(),
+            folds_second_column: false,
+        }
     }
 
     pub fn row(&mut self, label: impl AsRef<str>, values: impl IntoIterator<Item: ToString>) {
         self.rows.push(cells(label.as_ref(), values));
+    }
+
+    pub fn figures(
+        &mut self,
+        label: impl AsRef<str>,
+        values: impl IntoIterator<Item: Into<Option<f64>>>,
+    ) {
+        self.row(label, values.into_iter().map(figure));
+    }
+
+    /// The table as people read it. Where it folds, a pair's second cell stands under its first.
+    pub fn shown(&self) -> Self {
+        let mut table = self.clone();
+        if self.folds_second_column {
+            let heading = table.header.remove(1).to_lowercase();
+            table.header[0] += &format!(", and its {heading}");
+            for (index, row) in table.rows.iter_mut().enumerate() {
+                let second = row.remove(1);
+                if index % 2 == 1 {
+                    row[0] = format!("({second})");
+                }
+            }
+        }
+        table
     }
 
     /// Whether a column holds figures, which read best aligned to the right.
@@ -128,10 +161,6 @@ pub fn figure(value: impl Into<Option<f64>>) -> String {
         digits.insert(position, ',');
     }
     if value < 0.0 { format!("-{digits}") } else { digits }
-}
-
-pub fn pair(first: impl Into<Option<f64>>, second: impl Into<Option<f64>>) -> String {
-    format!("{} / {}", figure(first), figure(second))
 }
 
 pub fn size(bytes: u64) -> String {

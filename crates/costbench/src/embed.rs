@@ -32,7 +32,7 @@ unsafe extern "C" fn costbench_run(
             return (2, b"costbench: an argument is missing\n".to_vec());
         };
         let (mut out, mut err) = (Vec::new(), Vec::new());
-        let status = crate::run(
+        let status = crate::cli::run(
             [c"costbench"].iter().chain(&arguments).map(|text| text.to_string_lossy().into_owned()),
             &mut out,
             &mut err,

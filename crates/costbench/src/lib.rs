@@ -22,15 +22,21 @@ mod compare;
 mod document;
 mod embed;
 mod energy;
+mod field;
+mod footprint;
 mod interrupt;
+mod load;
 mod machine;
 mod measure;
 mod papers;
+mod plan;
+mod recommend;
 mod record;
 mod render;
 mod report;
 mod stats;
 mod subjects;
+mod tables;
 mod text;
 mod verdict;
 
@@ -46,6 +52,6 @@ pub use verdict::Verdict;
 /// For this repository's benchmarks and fuzz targets. It may change in any release.
 #[doc(hidden)]
 pub mod internals {
-    pub use crate::cli::parse::{hex as parse_hex, size as parse_size};
+    pub use crate::cli::parse::{hex as parse_hex, size as parse_size, value as parse_value};
     pub use crate::subjects::{PEERS, Subject};
 }

@@ -51,11 +51,10 @@ impl Machine {
     pub(crate) fn detect() -> Self {
         let cpuinfo = read("/proc/cpuinfo").unwrap_or_default();
         let first = |names: &[&str]| names.iter().find_map(|name| field(&cpuinfo, name));
-        let part = || first(&["CPU part"]).map(|part| format!("ARM part {part}"));
+        let at_start = Conditions::now();
         Self {
-            cpu: first(&["Hardware", "model name"])
-                .map(String::from)
-                .or_else(part)
+            cpu: cpu_name(&cpuinfo, at_start.core)
+                .or_else(system_cpu_name)
                 .unwrap_or("unknown CPU".into()),
             features: first(&["flags", "Features"])
                 .unwrap_or("")
@@ -70,7 +69,7 @@ impl Machine {
             target: env!("COSTBENCH_TARGET").into(),
             compiler: env!("COSTBENCH_COMPILER").into(),
             version: env!("CARGO_PKG_VERSION").into(),
-            at_start: Conditions::now(),
+            at_start,
             at_end: Conditions::default(),
         }
     }
@@ -98,6 +97,15 @@ impl Machine {
         (!self.features.is_empty() && host_is_x86 != target_is_x86) || self.cpu.contains("QEMU TCG")
     }
 
+    /// Enough to tell the devices of a log apart.
+    pub(crate) fn name(&self) -> String {
+        if self.target.is_empty() {
+            self.cpu.clone()
+        } else {
+            format!("{}, {}", self.cpu, self.target)
+        }
+    }
+
     pub(crate) fn summary(&self) -> String {
         let Self { cpu, target, auto, compiler, version, .. } = self;
         let mut parts = vec![cpu.clone(), target.clone(), format!("auto = {auto}")];
@@ -113,6 +121,44 @@ impl Machine {
     }
 }
 
+/// ARM lists each core, and a phone's differ, so this takes the one that the program is on.
+fn cpu_name(cpuinfo: &str, core: Option<usize>) -> Option<String> {
+    let mut entries = cpuinfo.split("\n\n");
+    let own = entries.find(|entry| {
+        core.is_some() && field(entry, "processor").and_then(|n| n.parse().ok()) == core
+    });
+    let of_core = |name| own.and_then(|own| field(own, name)).or_else(|| field(cpuinfo, name));
+    let part = of_core("CPU part").map(|part| format!("ARM part {part}"));
+    match (field(cpuinfo, "Hardware").or_else(|| of_core("model name")), part) {
+        (Some(name), Some(part)) => Some(format!("{name}, {part}")),
+        (name, part) => name.map(String::from).or(part),
+    }
+}
+
+#[cfg(target_vendor = "apple")]
+fn system_cpu_name() -> Option<String> {
+    use sysctl::Sysctl;
+    ["machdep.cpu.brand_string", "hw.machine"]
+        .iter()
+        .find_map(|name| sysctl::Ctl::new(name).ok()?.value_string().ok())
+}
+
+#[cfg(not(target_vendor = "apple"))]
+fn system_cpu_name() -> Option<String> {
+    std::env::var("PROCESSOR_IDENTIFIER").ok().filter(|_| cfg!(windows))
+}
+
+/// Some of Qualcomm's zones report a limit, a voltage or the charge in the place of a temperature.
+fn hottest(thermal: &Path) -> Option<f64> {
+    let is_sensor = |kind: String| {
+        !["lmh", "limit", "bcl", "ibat", "vbat", "vph"].iter().any(|word| kind.contains(word))
+    };
+    let zones = thermal.read_dir().ok()?.flatten().map(|zone| zone.path());
+    let sensors = zones.filter(|zone| read(zone.join("type")).is_none_or(is_sensor));
+    let temperatures = sensors.filter_map(|zone| Some(number(zone.join("temp"))? / 1e3));
+    temperatures.filter(|celsius| (1.0..130.0).contains(celsius)).reduce(f64::max)
+}
+
 impl Conditions {
     pub(crate) fn now() -> Self {
         // The 39th field, where the second is a name in brackets that may hold spaces.
@@ -122,12 +168,10 @@ impl Conditions {
         let scaled =
             |core| number(format!("/sys/devices/system/cpu/cpu{core}/cpufreq/scaling_cur_freq"));
         let nominal = || field(&read("/proc/cpuinfo")?, "cpu MHz")?.parse().ok();
-        let zones = std::fs::read_dir("/sys/class/thermal").into_iter().flatten().flatten();
-        let temperatures = zones.filter_map(|zone| Some(number(zone.path().join("temp"))? / 1e3));
         Self {
             core,
             megahertz: core.and_then(scaled).map(|kilohertz| kilohertz / 1e3).or_else(nominal),
-            celsius: temperatures.filter(|celsius| (1.0..130.0).contains(celsius)).reduce(f64::max),
+            celsius: hottest(Path::new("/sys/class/thermal")),
         }
     }
 }
@@ -160,7 +204,29 @@ pub fn field<'a>(text: &'a str, name: &str) -> Option<&'a str> {
 
 #[cfg(test)]
 mod tests {
-    use super::Machine;
+    use super::*;
+
+    #[test]
+    fn a_big_core_is_not_named_after_a_little_one() {
+        let cpuinfo = "processor\t: 0\nCPU part\t: 0xd05\n\nprocessor\t: 7\nCPU part\t: 0xd44\n\nHardware\t: SM8350";
+        let names = [Some(7), Some(0), None].map(|core| cpu_name(cpuinfo, core).unwrap());
+        assert_eq!(
+            names,
+            ["SM8350, ARM part 0xd44", "SM8350, ARM part 0xd05", "SM8350, ARM part 0xd05"]
+        );
+    }
+
+    #[test]
+    fn a_limit_is_not_a_temperature() {
+        let thermal = tempfile::tempdir().unwrap();
+        for (kind, millidegrees) in [("cpu-1-0-usr", "41000"), ("lmh-dcvs-00", "75000")] {
+            let zone = thermal.path().join(kind);
+            std::fs::create_dir(&zone).unwrap();
+            std::fs::write(zone.join("type"), kind).unwrap();
+            std::fs::write(zone.join("temp"), millidegrees).unwrap();
+        }
+        assert_eq!(hottest(thermal.path()), Some(41.0));
+    }
 
     #[test]
     fn an_arm_program_on_an_x86_cpu_is_emulated() {

@@ -2,8 +2,9 @@
 
 use crate::case::Case;
 use crate::record::Measurement;
+use crate::stats::Estimate;
 use crate::subjects::Subject;
-use crate::{interrupt, machine};
+use crate::{footprint, interrupt, machine};
 use anyhow::{Context, Result};
 use cpu_time::ProcessTime;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -57,7 +58,8 @@ pub(crate) fn measure_on(
             .extend(Runner::new(case, effort).with_context(|| format!("cannot measure {case}"))?);
         progress.inc(1);
     }
-    let mut buffer = buffer(cases.iter().map(|case| case.bytes).max().unwrap_or(0))?;
+    let mut buffer =
+        buffer(runners.iter().map(|runner| runner.subject.buffer_len()).max().unwrap_or(0))?;
     for _ in (0..effort.samples).take_while(|_| !interrupt::requested()) {
         for runner in runners.iter_mut().take_while(|_| !interrupt::requested()) {
             if let Some(message) =
@@ -75,13 +77,48 @@ pub(crate) fn measure_on(
             &runner.case,
             runner.subject.backend(),
             runner.wall_ns,
-            &runner.cpu_ns,
+            cpu_time(&runner.cpu_ns, runner.calls_per_sample),
         )?;
         measurement.peak_memory_bytes = runner.peak_memory;
+        measurement.working_memory_bytes = footprint::working_memory(&runner.case);
         measurement.experiment = label.into();
         Some(measurement)
     };
     Ok(runners.into_iter().filter_map(finish).collect())
+}
+
+/// The CPU time of one call. Where the clock moves in steps longer than a sample, as on Windows, only
+/// the sum over many steps means anything.
+fn cpu_time(samples_ns: &[f64], calls_per_sample: u64) -> Option<f64> {
+    let sum: f64 = samples_ns.iter().sum();
+    match samples_ns.contains(&0.0) {
+        true => (sum * calls_per_sample as f64 > 3e8).then(|| sum / samples_ns.len() as f64),
+        false => Estimate::of(samples_ns.iter().copied()).map(|cpu| cpu.value),
+    }
+}
+
+/// About how long [`measure`] would take, from one short call of each kind.
+pub(crate) fn duration(cases: &[Case], effort: Effort) -> Duration {
+    let mut rates = std::collections::HashMap::new();
+    let mut call_time = |case: &Case| {
+        let brief = Case { bytes: case.bytes.min(3 << 10), batch: 1, ..*case };
+        let rate = rates.entry(brief.to_string()).or_insert_with(|| {
+            let mut subject = Subject::new(brief).ok()??;
+            let mut data = vec![0; subject.buffer_len()];
+            let once = |_| {
+                subject.reset(&mut data);
+                let start = Instant::now();
+                subject.run(&mut data, 1).ok().map(|()| start.elapsed())
+            };
+            (0..3).filter_map(once).min()
+        });
+        rate.map(|time| {
+            time.mul_f64((case.bytes * case.batch).max(1) as f64 / brief.bytes.max(1) as f64)
+        })
+    };
+    // Checking and warming up take about two more samples.
+    let each = cases.iter().filter_map(&mut call_time).map(|call| call.max(effort.sample_time));
+    each.sum::<Duration>().mul_f64(effort.samples as f64 + 2.0)
 }
 
 /// Page-aligned, and really returned to the system when dropped, so that peaks are per case.
@@ -114,7 +151,7 @@ impl Runner {
             cpu_ns: Vec::new(),
         };
         let peak_is_fresh = machine::reset_peak_memory();
-        let mut buffer = buffer(case.bytes)?;
+        let mut buffer = buffer(runner.subject.buffer_len())?;
         let elapsed = loop {
             let (elapsed, _) = runner.time(&mut buffer)?;
             if elapsed * 2 >= effort.sample_time {
@@ -129,7 +166,7 @@ impl Runner {
     }
 
     fn time(&mut self, buffer: &mut [u8]) -> Result<(Duration, Duration)> {
-        let data = &mut buffer[..self.case.bytes];
+        let data = &mut buffer[..self.subject.buffer_len()];
         self.subject.reset(data);
         // Otherwise the first case of each size would pay for bringing the data into the cache.
         black_box(data.iter().step_by(64).fold(0, |sum, byte| sum ^ byte));
@@ -146,5 +183,22 @@ impl Runner {
         self.wall_ns.push(per_call(wall));
         self.cpu_ns.push(per_call(cpu));
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::cpu_time;
+
+    #[test]
+    fn a_coarse_clock_gives_a_mean_or_nothing() {
+        let ticking = |samples| {
+            (0..samples).map(|i| if i % 16 == 15 { 16e3 } else { 0.0 }).collect::<Vec<_>>()
+        };
+        assert_eq!(
+            [cpu_time(&ticking(640), 1000), cpu_time(&ticking(32), 1000)],
+            [Some(1e3), None]
+        );
+        assert_eq!(cpu_time(&[1.0, 2.0, 9.0], 1), Some(2.0));
     }
 }

@@ -2,19 +2,13 @@
 
 use crate::analysis::Analysis;
 use crate::case::{Case, OURS, Op};
-use crate::energy::Drain;
 use crate::machine::Machine;
 use crate::stats::Estimate;
 use crate::verdict::Verdict;
-use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::{Deserialize, Serialize};
-use std::path::Path;
 
 /// The version of the format. Adding a field that has a default does not change it.
 pub const SCHEMA: u64 = 1;
-
-/// How each line of a log starts.
-const LINE_START: &str = "{\"schema\":";
 
 /// The results of one run on one device.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -87,6 +81,18 @@ pub struct Measurement {
     /// The energy source's readings, as it gave them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub energy_readings: Vec<String>,
+    /// The round keys, tables and stack that a call needs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub working_memory_bytes: Option<u64>,
+    /// The messages that share a call's bytes, if there are several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub batch: Option<u64>,
+    /// Whether the input and the output were two buffers.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub separate_buffers: bool,
+    /// Where it ran, if that is not the record's machine.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub device: Option<String>,
 }
 
 fn auto() -> String {
@@ -111,7 +117,31 @@ pub struct Claim {
     /// What was found.
     #[serde(default)]
     pub evidence: String,
+    /// The ratio that decided, and the two ends of its interval.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ratio: Option<[f64; 3]>,
+    /// Where it was judged, if that is not the record's machine.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub device: Option<String>,
 }
+
+/// The papers' battery test.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Drain {
+    pub cipher: String,
+    pub backend: String,
+    pub mode: String,
+    pub requested_percent: f64,
+    /// Less than requested if time ran out.
+    pub dropped_percent: f64,
+    pub seconds: f64,
+    pub bytes: u64,
+    pub joules_per_gb: Option<f64>,
+    pub readings: [String; 2],
+}
+
+/// What peers have in common: the cipher, mode, operation, bytes, batch, and whether buffers are apart.
+pub type Task<'a> = (&'a str, &'a str, Op, u64, Option<u64>, bool);
 
 /// An image.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -129,24 +159,28 @@ impl Measurement {
         case: &Case,
         backend: &str,
         samples_ns: Vec<f64>,
-        cpu_ns: &[f64],
+        cpu_ns: Option<f64>,
     ) -> Option<Self> {
         Some(Self {
             implementation: case.implementation.into(),
             cipher: case.cipher.name().into(),
             backend: backend.into(),
-            mode: case.mode.name().into(),
+            mode: case.mode_name().into(),
             op: case.op,
-            bytes: case.bytes as u64,
+            bytes: (case.bytes * case.batch) as u64,
             median_ns: Estimate::of(samples_ns.iter().copied())?.value,
             requested_backend: case.backend.name().into(),
             experiment: String::new(),
             samples_ns,
-            cpu_ns: Estimate::of(cpu_ns.iter().copied()).map(|cpu| cpu.value),
+            cpu_ns,
             peak_memory_bytes: None,
             watts: None,
             joules_per_gb: None,
             energy_readings: Vec::new(),
+            working_memory_bytes: None,
+            batch: (case.batch > 1).then_some(case.batch as u64),
+            separate_buffers: case.separate_buffers,
+            device: None,
         })
     }
 
@@ -172,12 +206,11 @@ impl Measurement {
         (self.implementation.as_str(), self.cipher.as_str(), self.requested_backend.as_str())
             == (case.implementation, case.cipher.name(), case.backend.name())
             && (self.mode.as_str(), self.op, self.bytes)
-                == (case.mode.name(), case.op, case.bytes as u64)
+                == (case.mode_name(), case.op, (case.bytes * case.batch) as u64)
     }
 
-    /// The cipher, mode, operation and size, which peers have in common.
-    pub(crate) fn task(&self) -> (&str, &str, Op, u64) {
-        (&self.cipher, &self.mode, self.op, self.bytes)
+    pub(crate) fn task(&self) -> Task<'_> {
+        (&self.cipher, &self.mode, self.op, self.bytes, self.batch, self.separate_buffers)
     }
 
     /// The paper that this was measured for, if any. Its experiments are named `paper/part`.
@@ -198,59 +231,6 @@ impl Record {
         Self { schema: SCHEMA, warnings: machine.warnings(), machine, ..Self::default() }
     }
 
-    /// Reads a record in UTF-8 or UTF-16, or a log that has one record on each line.
-    pub fn load(path: &Path) -> Result<Self> {
-        let read = || Self::parse(&std::fs::read(path)?);
-        read().with_context(|| format!("cannot read the record {}", path.display()))
-    }
-
-    /// As [`load`](Self::load), from memory.
-    pub fn parse(bytes: &[u8]) -> Result<Self> {
-        let text = crate::text::decode(bytes)?;
-        let (mut records, mut torn, mut rest) = (Vec::new(), Vec::new(), text.trim_start());
-        while !rest.is_empty() {
-            let mut values = serde_json::Deserializer::from_str(rest).into_iter();
-            let end = match values.next().transpose() {
-                Ok(value) => {
-                    records.push(Self::from_value(value.unwrap_or_default())?);
-                    values.byte_offset()
-                }
-                // A full disk or a crash can cut a log's line short. The other lines are good.
-                Err(error) if rest.bytes().zip(LINE_START.bytes()).all(|(a, b)| a == b) => {
-                    torn.push(error);
-                    rest[1..].find(LINE_START).map_or(rest.len(), |offset| offset + 1)
-                }
-                Err(error) => return Err(error).context("it is not valid JSON"),
-            };
-            rest = rest[end..].trim_start();
-        }
-        let Some(mut merged) = records.pop() else {
-            return torn.pop().map_or(Err(anyhow!("it is empty")), |error| {
-                Err(error).context("it is not valid JSON")
-            });
-        };
-        merged.measurements.splice(..0, records.into_iter().flat_map(|r| r.measurements));
-        if !torn.is_empty() {
-            merged
-                .warnings
-                .push(format!("Damaged lines of the log were left out: {}.", torn.len()));
-        }
-        Ok(merged)
-    }
-
-    fn from_value(value: serde_json::Value) -> Result<Self> {
-        match value.get("schema").and_then(serde_json::Value::as_u64) {
-            Some(SCHEMA) => {}
-            Some(newer) if newer > SCHEMA => bail!("its schema {newer} needs a newer costbench"),
-            _ => bail!("it has no \"schema\": {SCHEMA}, so costbench did not write it"),
-        }
-        let record: Self = serde_json::from_value(value).context("it is damaged")?;
-        let is_sound =
-            |m: &Measurement| m.samples_ns.iter().chain([&m.median_ns]).all(|&ns| ns > 0.0);
-        ensure!(record.measurements.iter().all(is_sound), "it is damaged: a time is not positive");
-        Ok(record)
-    }
-
     /// Adds what only the end of a run can tell: heat, noise and interruption.
     pub fn finish(&mut self) {
         self.machine.at_end = crate::machine::Conditions::now();
@@ -259,6 +239,12 @@ impl Record {
             let percent = spread.value * 100.0;
             self.warnings
                 .push(format!("The run was noisy: a typical time is uncertain by {percent:.0}%."));
+        }
+        let waited =
+            Estimate::of(self.measurements.iter().filter_map(|m| Some(m.cpu_ns? / m.median_ns)));
+        if waited.is_some_and(|share| share.value < 0.9) {
+            self.warnings
+                .push("The machine was busy, so these times include waiting for a core.".into());
         }
         if crate::interrupt::requested() {
             self.warnings.push("The run was interrupted. This is what it had measured.".into());
@@ -275,7 +261,7 @@ mod tests {
         let taking = |bytes, ns| {
             let case =
                 Case::new(crate::case::cipher("seed"), blockciphers::Mode::Ctr, Op::Encrypt, bytes);
-            Measurement::new(&case, "table", vec![ns; 3], &[]).unwrap()
+            Measurement::new(&case, "table", vec![ns; 3], None).unwrap()
         };
         assert_eq!(taking(300, 5.0).speed_over(&taking(100, 10.0)), Estimate::exact(6.0));
     }

@@ -34,6 +34,10 @@ impl Estimate {
         Self { value: self.value * factor, low: self.low * factor, high: self.high * factor }
     }
 
+    pub fn widened(self, factor: f64) -> Self {
+        Self { low: self.low / factor, high: self.high * factor, ..self }
+    }
+
     /// The quotient of two positive estimates, with the widest interval that they allow.
     pub fn over(self, other: Self) -> Self {
         Self {

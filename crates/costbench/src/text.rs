@@ -14,3 +14,8 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark_len..]);
     text.with_context(|| format!("it is not valid {} text", encoding.name()))
 }
+
+/// Names come from files, and must not steer a terminal or break a line.
+pub fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}

@@ -20,7 +20,14 @@ pub enum Verdict {
     /// A whole interval fails the test.
     #[serde(rename = "does not hold")]
     DoesNotHold,
+    /// The claim is about a technique that does not run here.
+    #[serde(rename = "not applicable")]
+    NotApplicable,
 }
+
+/// Samples show the noise within a run, but not what differs from one run to the next: the clock's
+/// speed, and where code and data land. A measured interval is widened by this factor for that.
+const BETWEEN_RUNS: f64 = 1.04;
 
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -29,6 +36,7 @@ impl fmt::Display for Verdict {
             Self::TooClose => "too close to call",
             Self::NotMeasurable => "not measurable here",
             Self::DoesNotHold => "does not hold",
+            Self::NotApplicable => "not applicable",
         })
     }
 }
@@ -51,14 +59,16 @@ pub struct Finding {
     pub verdict: Verdict,
     pub test: String,
     pub evidence: String,
+    /// The case that came closest to failing, or failed worst.
+    pub ratio: Option<Estimate>,
 }
 
 impl Test {
-    fn bounds(self) -> (f64, f64) {
+    pub fn bounds(self) -> (f64, f64) {
         match self {
             Self::Faster => (1.02, f64::INFINITY),
             Self::Alike => (0.9, 1.1),
-            Self::MuchSlower => (1.5, f64::INFINITY),
+            Self::MuchSlower => (1.25, f64::INFINITY),
             Self::Over(times) => (times, f64::INFINITY),
             Self::About(times) => (times / 1.5, times * 1.5),
             Self::Grows => (1.05, f64::INFINITY),
@@ -79,7 +89,10 @@ impl Test {
 
     /// Judges the ratio named `what` in every case. A missing ratio was not measured.
     pub fn judge(self, what: &str, ratios: impl IntoIterator<Item = Option<Estimate>>) -> Finding {
-        let ratios: Vec<_> = ratios.into_iter().collect();
+        let widen = |ratio: Estimate| {
+            if ratio.low < ratio.high { ratio.widened(BETWEEN_RUNS) } else { ratio }
+        };
+        let ratios: Vec<_> = ratios.into_iter().map(|ratio| ratio.map(widen)).collect();
         let verdict = |ratio: &Option<Estimate>| {
             ratio.map_or(Verdict::NotMeasurable, |ratio| self.verdict(ratio))
         };
@@ -98,11 +111,12 @@ impl Test {
             (low, f64::INFINITY) => format!("{what} above {low:.2}"),
             (low, high) => format!("{what} between {low:.2} and {high:.2}"),
         };
-        Finding {
-            verdict: ratios.iter().map(verdict).max().unwrap_or(Verdict::NotMeasurable),
-            test,
-            evidence,
-        }
+        let ((low, high), verdict) = (self.bounds(), ratios.iter().map(verdict).max());
+        let margin = |ratio: &Estimate| f64::min(ratio.value / low, high / ratio.value);
+        let deciding =
+            ratios.iter().flatten().copied().filter(|&ratio| Some(self.verdict(ratio)) == verdict);
+        let ratio = deciding.min_by(|a, b| margin(a).total_cmp(&margin(b)));
+        Finding { verdict: verdict.unwrap_or(Verdict::NotMeasurable), test, evidence, ratio }
     }
 }
 
@@ -119,8 +133,12 @@ impl Finding {
     pub fn and(self, other: Self) -> Self {
         Self {
             verdict: self.verdict.max(other.verdict),
+            ratio: if other.verdict > self.verdict { other.ratio } else { self.ratio },
             test: format!("{}, and {}", self.test, other.test),
-            evidence: format!("{}; {}", self.evidence, other.evidence),
+            evidence: match (self.verdict, other.verdict) {
+                (Verdict::NotMeasurable, Verdict::Holds | Verdict::TooClose) => self.evidence,
+                _ => format!("{}; {}", self.evidence, other.evidence),
+            },
         }
     }
 }
@@ -135,7 +153,7 @@ mod tests {
             (Faster, 1.021, 1.02),
             (Alike, 0.901, 0.899),
             (Alike, 1.099, 1.101),
-            (MuchSlower, 1.501, 1.5),
+            (MuchSlower, 1.251, 1.25),
             (Over(60.0), 60.1, 60.0),
             (About(9.0), 6.01, 5.99),
             (About(9.0), 13.49, 13.51),
@@ -154,11 +172,21 @@ mod tests {
     }
 
     #[test]
+    fn runs_that_differ_by_a_few_percent_cannot_disagree() {
+        let narrow = |value: f64| Some(Estimate::exact(value).widened(1.001));
+        assert_eq!(
+            [0.99, 1.05].map(|value| Faster.judge("", [narrow(value)]).verdict),
+            [TooClose; 2]
+        );
+    }
+
+    #[test]
     fn the_worst_case_decides() {
         let [good, bad] = [2.0, 1.0].map(|ratio| Some(Estimate::exact(ratio)));
         assert_eq!(Faster.judge("", [good, good]).verdict, Holds);
         assert_eq!(Faster.judge("", [good, None]).verdict, NotMeasurable);
         assert_eq!(Faster.judge("", [good, None, bad]).verdict, DoesNotHold);
+        assert_eq!(Faster.judge("", [good, bad, good]).ratio, bad);
         assert_eq!(Faster.judge("", []).verdict, NotMeasurable);
     }
 }

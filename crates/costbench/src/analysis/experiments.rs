@@ -1,7 +1,7 @@
 //! What only running the cipher shows.
 
-use super::field::SBOXES;
-use super::model::{Model, integral_set, random_bytes, xor};
+use super::study::{Study, integral_set, random_bytes, xor};
+use crate::field::SBOXES;
 use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
@@ -63,13 +63,13 @@ pub fn avalanche(
 
 /// With the first plaintext byte taking all values, how many state bytes sum to zero after each
 /// round's S-boxes, until none does. A chance zero survives six random keys once in 2⁴⁸ times.
-pub fn balanced_bytes(random: &mut Rng, model: &Model) -> Vec<usize> {
-    let mut balanced = vec![vec![true; model.block_len]; model.rounds];
+pub fn balanced_bytes(random: &mut Rng, study: &Study) -> Vec<usize> {
+    let mut balanced = vec![vec![true; study.block_len]; study.rounds];
     for _ in 0..6 {
-        let keys = model.schedule(&random_bytes(random, model.key_len));
-        let mut sums = vec![vec![0; model.block_len]; model.rounds];
-        for plaintext in integral_set(random, model.block_len, &[0]) {
-            for (sums, state) in sums.iter_mut().zip(model.trace(&keys, &plaintext)) {
+        let keys = study.schedule(&random_bytes(random, study.key_len));
+        let mut sums = vec![vec![0; study.block_len]; study.rounds];
+        for plaintext in integral_set(random, study.block_len, &[0]) {
+            for (sums, state) in sums.iter_mut().zip(study.trace(&keys, &plaintext)) {
                 sums.iter_mut()
                     .zip(state)
                     .for_each(|(sum, byte)| *sum ^= SBOXES.forward[usize::from(byte)]);

@@ -1,7 +1,7 @@
 //! What follows from the description alone.
 
-use super::field::{LOGARITHMS, SBOXES, multiply};
-use super::model::Model;
+use super::study::Study;
+use crate::field::{LOGARITHMS, SBOXES, multiply};
 use blockciphers::describe::Matrix;
 use serde::{Deserialize, Serialize};
 use std::sync::LazyLock;
@@ -90,32 +90,33 @@ fn are_dependent(mut vectors: Vec<Vec<u8>>) -> bool {
 
 /// A lower bound on the active S-boxes of any differential or linear trail over 1, 2, … rounds,
 /// from the theorems of the wide trail strategy.
-pub fn active_sboxes(model: &Model) -> Vec<usize> {
-    let entry = |row: usize, column: usize| model.matrix.row(row)[column];
-    let branch = branch_number(model.rows, entry)
-        .min(branch_number(model.rows, |row, column| entry(column, row)));
+pub fn active_sboxes(study: &Study) -> Vec<usize> {
+    let entry = |row: usize, column: usize| study.matrix.row(row)[column];
+    let branch = branch_number(study.rows, entry)
+        .min(branch_number(study.rows, |row, column| entry(column, row)));
     let mut columns: Vec<_> =
-        model.sources[..model.rows].iter().map(|source| source / model.rows).collect();
+        study.sources()[..study.rows].iter().map(|source| source / study.rows).collect();
     columns.sort_unstable();
     let spreads_each_column = columns.windows(2).all(|pair| pair[0] != pair[1]);
     let bound = |rounds: usize| match spreads_each_column {
         true => rounds / 4 * branch * branch + [0, 1, branch, 2 * branch - 1][rounds % 4],
         false => rounds / 2 * branch + rounds % 2,
     };
-    (1..=model.rounds).map(bound).collect()
+    (1..=study.rounds).map(bound).collect()
 }
 
 /// How many state bytes depend on the first input byte after each full round, until all do.
-pub fn diffusion(model: &Model) -> Vec<usize> {
-    let mut reached: Vec<bool> = (0..model.block_len).map(|i| i == 0).collect();
+pub fn diffusion(study: &Study) -> Vec<usize> {
+    let sources = study.sources();
+    let mut reached: Vec<bool> = (0..study.block_len).map(|i| i == 0).collect();
     let mut counts = Vec::new();
-    while counts.len() < model.rounds && counts.last() != Some(&model.block_len) {
+    while counts.len() < study.rounds && counts.last() != Some(&study.block_len) {
         let reaches = |i: usize| {
             let mut inputs =
-                model.matrix.row(i % model.rows).iter().zip(&model.sources[i - i % model.rows..]);
+                study.matrix.row(i % study.rows).iter().zip(&sources[i - i % study.rows..]);
             inputs.any(|(&entry, &source)| entry != 0 && reached[source])
         };
-        reached = (0..model.block_len).map(reaches).collect();
+        reached = (0..study.block_len).map(reaches).collect();
         counts.push(reached.iter().filter(|&&byte| byte).count());
     }
     counts

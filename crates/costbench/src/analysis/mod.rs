@@ -1,20 +1,17 @@
 //! What a cipher gives up, computed from its description or found by experiment.
 
 mod experiments;
-pub(crate) mod field;
 mod linear;
-mod model;
-mod report;
 mod square;
+mod study;
 
 pub use experiments::Avalanche;
 pub use linear::MatrixCost;
-pub(crate) use report::report;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use blockciphers::{AnyCipher, Backend, CipherInfo, Ecb};
-use model::{Model, random_bytes};
 use serde::{Deserialize, Serialize};
+use study::{Study, random_bytes};
 
 /// The results for one cipher.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -28,6 +25,9 @@ pub struct Analysis {
     pub avalanche: Avalanche,
     /// The parts that apply to the Rijndael family only.
     pub structure: Option<Structure>,
+    /// What ECB encryption with these rounds took on `auto`, if it was measured.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ns_per_byte: Option<f64>,
 }
 
 /// The results that need ShiftRows and MixColumns.
@@ -73,38 +73,53 @@ pub fn analyze(cipher: &'static CipherInfo, rounds: Option<usize>) -> Result<Ana
     let mut random = fastrand::Rng::with_seed(3);
     let key = random_bytes(&mut random, cipher.key_len());
     let (name, len) = (cipher.name().to_owned(), cipher.block_len());
-    let Some(model) = Model::new(cipher, rounds.unwrap_or(cipher.rounds())) else {
+    let Some(study) = Study::new(cipher, rounds.unwrap_or(cipher.rounds())) else {
         let encrypt = library(cipher, &key)?;
         let avalanche = experiments::avalanche(&mut random, len, |block| vec![encrypt(block)]);
-        return Ok(Analysis { cipher: name, rounds: cipher.rounds(), avalanche, structure: None });
+        return Ok(Analysis {
+            cipher: name,
+            rounds: cipher.rounds(),
+            avalanche,
+            structure: None,
+            ns_per_byte: None,
+        });
     };
-    let keys = model.schedule(&key);
+    let keys = study.schedule(&key);
     let [sbox_probability, sbox_correlation] = *linear::SBOX_BOUNDS;
     let structure = Structure {
-        mix: MatrixCost::of(&model.matrix, cipher.columns()),
-        inverse_mix: MatrixCost::of(&model.inverse, cipher.columns()),
-        active_sboxes: linear::active_sboxes(&model),
+        mix: MatrixCost::of(&study.matrix, cipher.columns()),
+        inverse_mix: MatrixCost::of(
+            &study.matrix.inverse().context("the matrix is singular")?,
+            cipher.columns(),
+        ),
+        active_sboxes: linear::active_sboxes(&study),
         sbox_probability,
         sbox_correlation,
-        diffusion: linear::diffusion(&model),
-        balanced_bytes: experiments::balanced_bytes(&mut random, &model),
-        attack: attack(cipher, model.rounds.min(square::MAX_ROUNDS))?,
+        diffusion: linear::diffusion(&study),
+        balanced_bytes: experiments::balanced_bytes(&mut random, &study),
+        attack: attack(cipher, study.rounds.min(square::MAX_ROUNDS))?,
     };
     let avalanche =
-        experiments::avalanche(&mut random, len, |block| model.trace(&keys, block).split_off(1));
-    Ok(Analysis { cipher: name, rounds: model.rounds, avalanche, structure: Some(structure) })
+        experiments::avalanche(&mut random, len, |block| study.trace(&keys, block).split_off(1));
+    Ok(Analysis {
+        cipher: name,
+        rounds: study.rounds,
+        avalanche,
+        structure: Some(structure),
+        ns_per_byte: None,
+    })
 }
 
 /// Uses a fresh key each time, and the library itself as the victim when the cipher is whole.
 fn attack(cipher: &'static CipherInfo, rounds: usize) -> Result<Attack> {
     let mut random = fastrand::Rng::new();
-    let model = Model::new(cipher, rounds).expect("only the Rijndael family is attacked");
+    let study = Study::new(cipher, rounds).expect("only the Rijndael family is attacked");
     let key = random_bytes(&mut random, cipher.key_len());
-    let (whole, keys) = (library(cipher, &key)?, model.schedule(&key));
+    let (whole, keys) = (library(cipher, &key)?, study.schedule(&key));
     let mut chosen_plaintexts = 0;
-    let found = square::recover_key(&mut random, &model, |plaintext| {
+    let found = square::recover_key(&mut random, &study, |plaintext| {
         chosen_plaintexts += 1;
-        if rounds == cipher.rounds() { whole(plaintext) } else { model.encrypt(&keys, plaintext) }
+        if rounds == cipher.rounds() { whole(plaintext) } else { study.encrypt(&keys, plaintext) }
     });
     Ok(Attack { rounds, chosen_plaintexts, recovered_key: found == Some(key) })
 }
@@ -128,13 +143,13 @@ mod tests {
     }
 
     #[test]
-    fn the_model_is_the_librarys_cipher() {
+    fn the_steps_add_up_to_the_librarys_cipher() {
         for cipher in CipherInfo::all().iter().filter(|cipher| cipher.name() != "seed") {
-            let model = Model::new(cipher, cipher.rounds()).unwrap();
+            let study = Study::new(cipher, cipher.rounds()).unwrap();
             let bytes = random_bytes(&mut fastrand::Rng::with_seed(1), 192);
             let (key, block) = (&bytes[..cipher.key_len()], &bytes[128..][..cipher.block_len()]);
             assert_eq!(
-                model.encrypt(&model.schedule(key), block),
+                study.encrypt(&study.schedule(key), block),
                 library(cipher, key).unwrap()(block)
             );
         }

@@ -4,8 +4,9 @@
 //! guess at a byte of that round's key rarely keeps it so. Long keys need several round keys, so
 //! rounds are peeled off from the last, and then the key schedule is run backwards.
 
-use super::field::{SBOXES, schedule_term};
-use super::model::{Model, integral_set, random_bytes, xor};
+use super::study::{Study, integral_set, random_bytes, xor};
+use crate::field::{SBOXES, schedule_term};
+use blockciphers::describe::Step;
 use fastrand::Rng;
 
 pub const MAX_ROUNDS: usize = 4;
@@ -13,36 +14,36 @@ pub const MAX_ROUNDS: usize = 4;
 /// Recovers the key behind `encrypt`, which is all that the attack sees of it.
 pub fn recover_key(
     random: &mut Rng,
-    model: &Model,
+    study: &Study,
     mut encrypt: impl FnMut(&[u8]) -> Vec<u8>,
 ) -> Option<Vec<u8>> {
     let mut known: Vec<u8> = Vec::new();
-    for round in (1..=model.rounds).rev() {
-        let key = recover_round_key(random, model, round, |plaintext| {
-            peel(model, encrypt(plaintext), &known)
+    for round in (1..=study.rounds).rev() {
+        let key = recover_round_key(random, study, round, |plaintext| {
+            peel(study, encrypt(plaintext), &known)
         })?;
         known.splice(..0, key);
-        if known.len() >= model.key_len {
-            return Some(run_schedule_backwards(model, known));
+        if known.len() >= study.key_len {
+            return Some(run_schedule_backwards(study, known));
         }
     }
     None
 }
 
 /// Undoes the rounds whose keys are known, and the mixing of the round before them.
-fn peel(model: &Model, ciphertext: Vec<u8>, known: &[u8]) -> Vec<u8> {
-    known.rchunks(model.block_len).fold(ciphertext, |state, key| {
-        let mut before = vec![0; model.block_len];
-        for (byte, &source) in xor(&state, key).iter().zip(&model.sources) {
-            before[source] = SBOXES.inverse[usize::from(*byte)];
-        }
-        model.mix(&model.inverse, &before)
+fn peel(study: &Study, ciphertext: Vec<u8>, known: &[u8]) -> Vec<u8> {
+    known.rchunks(study.block_len).fold(ciphertext, |state, key| {
+        let mut state = study.state(&xor(&state, key));
+        [Step::ShiftRows, Step::SubBytes, Step::MixColumns]
+            .into_iter()
+            .for_each(|step| state.undo(step));
+        state.block().to_vec()
     })
 }
 
 /// Plaintexts that leave the bytes entering `round` balanced, without each taking every value.
-fn chosen_set(random: &mut Rng, model: &Model, round: usize, attempt: usize) -> Vec<Vec<u8>> {
-    let (len, rows) = (model.block_len, model.rows);
+fn chosen_set(random: &mut Rng, study: &Study, round: usize, attempt: usize) -> Vec<Vec<u8>> {
+    let (len, rows) = (study.block_len, study.rows);
     let position = attempt % len;
     match round {
         4 => integral_set(random, len, &[position]),
@@ -58,14 +59,14 @@ fn chosen_set(random: &mut Rng, model: &Model, round: usize, attempt: usize) -> 
 /// The key comes out as it acts before MixColumns.
 fn recover_round_key(
     random: &mut Rng,
-    model: &Model,
+    study: &Study,
     round: usize,
     mut encrypt: impl FnMut(&[u8]) -> Vec<u8>,
 ) -> Option<Vec<u8>> {
-    let mut candidates = vec![(0..=255).collect::<Vec<u8>>(); model.block_len];
-    for attempt in 0..8 * model.block_len {
+    let mut candidates = vec![(0..=255).collect::<Vec<u8>>(); study.block_len];
+    for attempt in 0..8 * study.block_len {
         let outputs: Vec<_> =
-            chosen_set(random, model, round, attempt).iter().map(|p| encrypt(p)).collect();
+            chosen_set(random, study, round, attempt).iter().map(|p| encrypt(p)).collect();
         for (i, guesses) in
             candidates.iter_mut().enumerate().filter(|(_, guesses)| guesses.len() > 1)
         {
@@ -81,11 +82,15 @@ fn recover_round_key(
     None
 }
 
-fn run_schedule_backwards(model: &Model, known: Vec<u8>) -> Vec<u8> {
-    let (rows, key_len) = (model.rows, model.key_len);
-    let (unmixed, last) = known.split_at(known.len() - model.block_len);
-    let missing = model.block_len * (model.rounds + 1) - known.len();
-    let mut schedule = [&vec![0; missing], &model.mix(&model.matrix, unmixed), last].concat();
+fn run_schedule_backwards(study: &Study, known: Vec<u8>) -> Vec<u8> {
+    let (rows, key_len) = (study.rows, study.key_len);
+    let (unmixed, last) = known.split_at(known.len() - study.block_len);
+    let missing = study.block_len * (study.rounds + 1) - known.len();
+    let mixed: Vec<_> = unmixed
+        .chunks(study.block_len)
+        .flat_map(|key| study.after(Step::MixColumns, key))
+        .collect();
+    let mut schedule = [&vec![0; missing], &mixed, last].concat();
     for start in (key_len..key_len + missing).step_by(rows).rev() {
         let term = schedule_term(&schedule[start - rows..start], start / rows, key_len / rows);
         for row in 0..rows {

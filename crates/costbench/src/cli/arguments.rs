@@ -1,22 +1,25 @@
 //! The flags. Their comments are the text of `--help`.
 
-use super::parse;
+use super::parse::{self, Several};
+use super::raw::Raw;
 use crate::case::Op;
 use crate::papers::Paper;
+use crate::recommend::Purpose;
 use crate::render::Format;
-use blockciphers::{Backend, CipherInfo, Mode, Padding};
-use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use blockciphers::{Backend, CipherInfo, Mode};
+use clap::{Args, Parser, Subcommand, value_parser};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
 Examples:
   costbench                                     reproduce all five papers and judge their claims
+  costbench recommend                           what to use on this device
   costbench reproduce bmc --output bmc.html     one paper, as a page with charts
   costbench run --cipher aes-128,seed --mode ctr --size 64,16KiB --peers
-  costbench analyze --cipher bmc-aes-128 --rounds 4
+  costbench analyze --cipher bmc-aes-128 --rounds 4,8,12
   costbench compare before.json after.json --fail-slower 10
-  costbench encrypt photos.tar --output photos.tar.enc
+  costbench encrypt photos.tar
   costbench raw decrypt --cipher seed --mode cbc --key-file key.hex --iv 0f0e0d0c0b0a09080706050403020100
 
 Exit status: 0 for success, 1 for a failure, 2 for a wrong call.";
@@ -41,6 +44,14 @@ pub enum Command {
         #[command(flatten)]
         options: Reproduce,
     },
+    /// Measure the candidates for messages, disk sectors and files, and name one for each
+    Recommend {
+        /// [default: all three]
+        #[arg(long = "for", value_name = "PURPOSE", value_delimiter = ',', ignore_case = true)]
+        purposes: Vec<Purpose>,
+        #[command(flatten)]
+        report: Report,
+    },
     /// Measure every combination of the given ciphers, modes, operations, backends and sizes
     Run(Run),
     /// List the ciphers, and the backends that this CPU runs
@@ -58,8 +69,8 @@ pub enum Command {
     Compare(Compare),
     /// Time how long the battery takes to drop while encrypting
     Battery(Battery),
-    /// Apply one cipher and mode with no header, as `openssl enc -K -iv` does
-    Raw(Raw),
+    /// Apply one cipher and mode to other tools' data, such as that of `openssl enc`
+    Raw(Box<Raw>),
     /// Encrypt a file with a password, a token or both
     Encrypt(Encrypt),
     /// Verify and decrypt such a file
@@ -86,6 +97,9 @@ pub struct Report {
     /// Write the report here instead of to standard output
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
+    /// Give every table of a paper, and not only its verdicts. HTML always does
+    #[arg(long)]
+    pub all_tables: bool,
 }
 
 #[derive(Args)]
@@ -121,19 +135,19 @@ pub struct Reproduce {
 
 #[derive(Args)]
 pub struct Selection {
-    /// Ciphers, as `costbench list` names them
-    #[arg(long, value_delimiter = ',', default_value = "aes-128", value_parser = parse::cipher)]
-    pub cipher: Vec<&'static CipherInfo>,
-    /// ecb, cbc, cfb, ofb, ctr, xts, gcm or adiantum
-    #[arg(long, value_delimiter = ',', default_value = "ctr", value_parser = parse::mode)]
-    pub mode: Vec<Mode>,
-    /// Operations
-    #[arg(long, value_delimiter = ',', default_value = "encrypt", ignore_case = true)]
-    pub op: Vec<Op>,
-    /// auto, reference, table, bitsliced, ssse3, avx2, aesni, vaes, neon or armv8
-    #[arg(long, value_delimiter = ',', default_value = "auto", value_parser = parse::backend)]
-    pub backend: Vec<Backend>,
-    /// Bytes in a call. ECB and CBC round up to whole blocks
+    /// Ciphers, as `costbench list` names them, or all
+    #[arg(long, value_delimiter = ',', default_value = "aes-128", value_parser = parse::ciphers)]
+    pub cipher: Vec<Several<&'static CipherInfo>>,
+    /// ecb, cbc, cbc-cts, cfb, cfb8, ofb, ctr, ctr32, ctr-le, xts, adiantum, hctr2, gcm, gcm-siv, ccm, kw, kwp or all
+    #[arg(long, value_delimiter = ',', default_value = "ctr", value_parser = parse::modes)]
+    pub mode: Vec<Several<Mode>>,
+    /// encrypt, decrypt, key-setup, mac (a CMAC, whatever the mode) or all
+    #[arg(long, value_delimiter = ',', default_value = "encrypt", value_parser = parse::ops)]
+    pub op: Vec<Several<Op>>,
+    /// auto, reference, table, bitsliced, ssse3, avx2, aesni, vaes, neon, armv8, or all that run here
+    #[arg(long, value_delimiter = ',', default_value = "auto", value_parser = parse::backends)]
+    pub backend: Vec<Several<Backend>>,
+    /// Bytes in a message. ECB and CBC round up to whole blocks
     #[arg(long, value_delimiter = ',', default_value = "16KiB", value_parser = parse::size)]
     pub size: Vec<usize>,
 }
@@ -145,6 +159,12 @@ pub struct Run {
     /// Measure other libraries and the instruction limit too
     #[arg(long)]
     pub peers: bool,
+    /// Read one buffer and write another. A peer that works only in place must copy
+    #[arg(long)]
+    pub separate_buffers: bool,
+    /// Give each call so many messages of --size. Peers take them one after another
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..))]
+    pub batch: u16,
     /// Samples of a millisecond for each case
     #[arg(long, default_value_t = 101, value_parser = value_parser!(u16).range(1..))]
     pub samples: u16,
@@ -155,11 +175,11 @@ pub struct Run {
 #[derive(Args)]
 pub struct Analyze {
     /// Ciphers, as `costbench list` names them [default: all]
-    #[arg(long, value_delimiter = ',', value_parser = parse::cipher)]
-    pub cipher: Vec<&'static CipherInfo>,
-    /// Study versions with this many rounds
-    #[arg(long, value_parser = value_parser!(u8).range(1..=64))]
-    pub rounds: Option<u8>,
+    #[arg(long, value_delimiter = ',', value_parser = parse::ciphers)]
+    pub cipher: Vec<Several<&'static CipherInfo>>,
+    /// Study versions with these round counts
+    #[arg(long, value_delimiter = ',', value_parser = value_parser!(u8).range(1..=64))]
+    pub rounds: Vec<u8>,
     #[command(flatten)]
     pub report: Report,
 }
@@ -169,7 +189,7 @@ pub struct Compare {
     /// The baseline, and then the others
     #[arg(required = true, num_args = 2..)]
     pub records: Vec<PathBuf>,
-    /// Fail if a case of ours takes this much longer than in the baseline
+    /// Fail if a case of ours takes this much longer than in the baseline, over its whole interval
     #[arg(long, value_name = "PERCENT", value_parser = percent)]
     pub fail_slower: Option<f64>,
     #[command(flatten)]
@@ -190,66 +210,13 @@ pub struct Battery {
     pub device: Device,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub enum Direction {
-    Encrypt,
-    Decrypt,
-}
-
-#[derive(Args)]
-#[command(
-    after_help = "GCM appends its tag. XTS and Adiantum take one sector. These three hold the whole input in \
-                        memory, up to 1 GiB (16 MiB for XTS), and GCM writes nothing until its tag is verified."
-)]
-#[command(group = clap::ArgGroup::new("key_source").required(true).args(["key", "key_file", "token"]))]
-pub struct Raw {
-    #[arg(ignore_case = true)]
-    pub direction: Direction,
-    /// A cipher, as `costbench list` names it. Adiantum's is aes-256
-    #[arg(long, value_parser = parse::cipher)]
-    pub cipher: &'static CipherInfo,
-    /// ecb, cbc, cfb, ofb, ctr, xts, gcm or adiantum
-    #[arg(long, value_parser = parse::mode)]
-    pub mode: Mode,
-    /// The key. Other users of this machine can see it; prefer --key-file
-    #[arg(long, value_name = "HEX")]
-    pub key: Option<String>,
-    /// A file with the key, in hex or as bare bytes
-    #[arg(long, value_name = "FILE")]
-    pub key_file: Option<PathBuf>,
-    /// Use the thesis's scytale key, which is weak, from this token and a password
-    #[arg(long, value_name = "FILE", requires = "password_file")]
-    pub token: Option<PathBuf>,
-    /// The scytale key's password
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["key", "key_file"])]
-    pub password_file: Option<PathBuf>,
-    /// The IV, counter, nonce or tweak
-    #[arg(long, value_name = "HEX")]
-    pub iv: Option<String>,
-    /// GCM's associated data
-    #[arg(long, value_name = "HEX")]
-    pub aad: Option<String>,
-    /// pkcs7, zero, iso7816, x923 or none [default: pkcs7 for ECB and CBC]
-    #[arg(long, value_parser = parse::padding)]
-    pub padding: Option<Padding>,
-    /// The backend
-    #[arg(long, default_value = "auto", value_parser = parse::backend)]
-    pub backend: Backend,
-    /// Read this instead of standard input
-    #[arg(short, long, value_name = "FILE")]
-    pub input: Option<PathBuf>,
-    /// Write this instead of standard output, once the result is complete. It replaces an existing file
-    #[arg(short, long, value_name = "FILE")]
-    pub output: Option<PathBuf>,
-}
-
 #[derive(Args)]
 pub struct Files {
     /// The input, or - for standard input
     pub file: PathBuf,
-    /// The output, or - for standard output
+    /// The output, or - for standard output [default: the input's name, with .enc added or removed]
     #[arg(short, long, value_name = "FILE")]
-    pub output: PathBuf,
+    pub output: Option<PathBuf>,
     /// Read the password from this file instead of asking for it
     #[arg(long, value_name = "FILE")]
     pub password_file: Option<PathBuf>,

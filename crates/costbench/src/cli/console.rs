@@ -28,7 +28,18 @@ pub struct Console<'a> {
 impl Console<'_> {
     /// There is nowhere to report a failure to report.
     pub fn say(&mut self, message: impl std::fmt::Display) {
-        let _ = writeln!(self.err, "costbench: {message}");
+        // A message can quote a file, whose text must not steer the terminal.
+        let lines: Vec<_> = message.to_string().lines().map(crate::text::printable).collect();
+        let _ = writeln!(self.err, "costbench: {}", lines.join("\n"));
+    }
+
+    /// Warns of a run that takes more than a minute.
+    pub fn announce(&mut self, duration: std::time::Duration) {
+        if let minutes @ 2.. = duration.as_secs().div_ceil(60) {
+            self.say(format_args!(
+                "this will take about {minutes} minutes. Ctrl-C keeps what has been measured"
+            ));
+        }
     }
 
     pub fn warn_about(&mut self, cipher: &CipherInfo) {

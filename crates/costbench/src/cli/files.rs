@@ -5,16 +5,19 @@ use super::console::{Console, usage};
 use super::input::Input;
 use super::log::Log;
 use super::output::{Kind, Output};
-use super::paths::Paths;
+use super::paths::{Paths, is_descriptor, is_standard};
 use super::secrets;
+use crate::case::{Case, Op};
 use crate::document::{duration, figure};
-use crate::{Case, Measurement, Op, Record, interrupt, machine, measure};
+use crate::record::{Measurement, Record};
+use crate::{interrupt, machine, measure};
 use anyhow::{Context, Result};
 use blockciphers::Status;
 use blockciphers_file::{Decryptor, Encryptor, Error, Secret, Settings, Summary};
 use cpu_time::ProcessTime;
 use indicatif::ProgressBar;
 use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 /// Shorter files are done before a progress bar could be read.
@@ -71,6 +74,24 @@ fn secret(files: &Files, needs_password: bool, is_new: bool) -> Result<Secret> {
     }?)
 }
 
+fn obvious_output(input: &Path, op: Op) -> Result<PathBuf> {
+    if is_standard(input)
+        || (input.exists() && !input.is_file() && !input.is_dir())
+        || is_descriptor(input)
+    {
+        return Err(usage("an input that is not a file needs --output"));
+    } else if op == Op::Encrypt {
+        return Ok([input.as_os_str(), ".enc".as_ref()].join(std::ffi::OsStr::new("")).into());
+    }
+    let is_named = input.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("enc"));
+    let stem = input.with_extension("");
+    // A file named `-.enc` must not decrypt to standard output.
+    let stem = if is_standard(&stem) { Path::new(".").join(stem) } else { stem };
+    is_named
+        .then_some(stem)
+        .ok_or_else(|| usage("an input whose name does not end in .enc needs --output"))
+}
+
 struct Job<'a> {
     files: &'a Files,
     output: Output,
@@ -82,11 +103,12 @@ struct Job<'a> {
 impl<'a> Job<'a> {
     /// Finds every mistake in the paths before the user types a password.
     fn start(files: &'a Files, op: Op) -> Result<(Self, impl Read + Send + use<>)> {
+        let output = files.output.clone().map_or_else(|| obvious_output(&files.file, op), Ok)?;
         Paths::default()
             .input("the input", Some(&files.file))
             .reads("--token", &files.token)
             .reads("--password-file", &files.password_file)
-            .output("--output", Some(&files.output))
+            .output("--output", Some(&output))
             .writes("--log", &files.log)
             .check()?;
         interrupt::listen(false);
@@ -94,7 +116,7 @@ impl<'a> Job<'a> {
         let large = input.len().filter(|&len| len >= LARGE_FILE);
         let progress =
             large.map_or(ProgressBar::hidden(), |len| measure::progress_bar(&op.to_string(), len));
-        let output = Output::open(Some(&files.output), Kind::Data { force: files.force })?;
+        let output = Output::open(Some(&output), Kind::Data { force: files.force })?;
         let log = files.log.as_deref().map(Log::open).transpose()?;
         let input = progress.wrap_read(input);
         Ok((Self { files, output, op, log, progress }, input))
@@ -117,7 +139,7 @@ impl<'a> Job<'a> {
             [wall.elapsed(), cpu.elapsed(), derivation].map(|time| time.as_nanos().max(1) as f64);
 
         let case = Case::new(summary.cipher, summary.mode, self.op, 0);
-        let mut cost = Measurement::new(&case, summary.backend.name(), vec![wall], &[cpu])
+        let mut cost = Measurement::new(&case, summary.backend.name(), vec![wall], Some(cpu))
             .context("the clock failed")?;
         (cost.bytes, cost.peak_memory_bytes, cost.experiment) =
             (summary.bytes, machine::peak_memory(), "file".into());

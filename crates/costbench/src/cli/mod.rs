@@ -12,6 +12,7 @@ pub mod parse;
 mod paths;
 mod raw;
 mod secrets;
+mod selection;
 
 use anyhow::Result;
 use arguments::{Arguments, Command};
@@ -58,6 +59,9 @@ pub fn run(
 fn dispatch(command: Command, console: &mut Console) -> Result<()> {
     match command {
         Command::Reproduce { papers, options } => measuring::reproduce(&papers, options, console),
+        Command::Recommend { purposes, report } => {
+            measuring::recommend(&purposes, &report, console)
+        }
         Command::Run(arguments) => measuring::run(arguments, console),
         Command::List(report) => measuring::list(&report, console),
         Command::Analyze(arguments) => measuring::analyze(arguments, console),

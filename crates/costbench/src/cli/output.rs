@@ -62,6 +62,11 @@ impl Output {
         Ok(Self::Pending { draft, path, kind })
     }
 
+    /// Whether nobody can read what is written until it is committed.
+    pub fn is_withheld(&self) -> bool {
+        matches!(self, Self::Pending { .. })
+    }
+
     pub fn writer<'a>(&'a mut self, console: &'a mut Console) -> &'a mut (dyn Write + Send) {
         match self {
             Self::Console => console.out,

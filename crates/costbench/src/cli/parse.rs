@@ -1,5 +1,6 @@
 //! Names, sizes and hex, as people type them.
 
+use crate::case::Op;
 use crate::papers::{self, Paper};
 use blockciphers::{Backend, CipherInfo, Mode, Padding};
 use zeroize::Zeroizing;
@@ -21,7 +22,7 @@ fn named<T>(
     }
     let closest =
         names.iter().min_by_key(|name| strsim::damerau_levenshtein(name, &wanted)).unwrap_or(&"");
-    let choices = if names.len() > 12 {
+    let choices = if names.len() > 20 {
         "`costbench list` has them all".into()
     } else {
         format!("Choose from {}", names.join(", "))
@@ -33,8 +34,56 @@ pub fn cipher(text: &str) -> Result<&'static CipherInfo, String> {
     named("cipher", text, CipherInfo::all().iter().map(|cipher| (cipher.name(), cipher)))
 }
 
+/// A list's item: one name, or `all`.
+#[derive(Clone)]
+pub struct Several<T>(pub Vec<T>);
+
+fn or_all<T: Clone>(
+    text: &str,
+    all: impl Iterator<Item = T>,
+    one: fn(&str) -> Result<T, String>,
+) -> Result<Several<T>, String> {
+    Ok(Several(if text.trim().eq_ignore_ascii_case("all") {
+        all.collect()
+    } else {
+        vec![one(text)?]
+    }))
+}
+
+pub fn ciphers(text: &str) -> Result<Several<&'static CipherInfo>, String> {
+    or_all(text, CipherInfo::all().iter(), cipher)
+}
+
+pub fn modes(text: &str) -> Result<Several<Mode>, String> {
+    or_all(text, Mode::ALL.iter().copied(), mode)
+}
+
+pub fn ops(text: &str) -> Result<Several<Op>, String> {
+    const OPS: [(&str, Op); 4] = [
+        ("encrypt", Op::Encrypt),
+        ("decrypt", Op::Decrypt),
+        ("key-setup", Op::KeySetup),
+        ("mac", Op::Mac),
+    ];
+    or_all(text, OPS.iter().map(|&(_, op)| op), |text| named("operation", text, OPS.into_iter()))
+}
+
+/// `all` is those that this CPU runs.
+pub fn backends(text: &str) -> Result<Several<Backend>, String> {
+    or_all(text, Backend::available(), backend)
+}
+
+pub fn flatten<T: Copy>(list: &[Several<T>]) -> impl Iterator<Item = T> + Clone {
+    list.iter().flat_map(|item| item.0.iter().copied())
+}
+
 pub fn mode(text: &str) -> Result<Mode, String> {
-    named("mode", text, Mode::ALL.iter().map(|&mode| (mode.name(), mode)))
+    named("mode", text, Mode::ALL.iter().map(|&mode| (mode.name(), mode))).map_err(|error| {
+        match text.to_lowercase().contains("cfb") {
+            true => "there is no such mode. mcrypt's and .NET's \"CFB\" is cfb8. OpenSSL's, and mcrypt's \"nCFB\", is cfb.".into(),
+            false => error,
+        }
+    })
 }
 
 pub fn padding(text: &str) -> Result<Padding, String> {
@@ -99,6 +148,25 @@ pub fn hex(text: &str) -> Result<Zeroizing<Vec<u8>>, String> {
     let mut bytes = Zeroizing::new(vec![0; digits.len() / 2]);
     hex::decode_to_slice(&*digits, &mut bytes).map_err(|error| error.to_string())?;
     Ok(bytes)
+}
+
+/// Reads hex, or what follows `base64:` or `text:`. Its errors never repeat the text.
+pub fn value(text: &str) -> Result<Zeroizing<Vec<u8>>, String> {
+    if let Some(text) = text.strip_prefix("text:") {
+        Ok(Zeroizing::new(text.into()))
+    } else if let Some(encoded) = text.strip_prefix("base64:") {
+        base64(encoded).ok_or("what follows base64: is not base64".into())
+    } else {
+        hex(text)
+    }
+}
+
+/// With or without its padding.
+pub fn base64(text: &str) -> Option<Zeroizing<Vec<u8>>> {
+    data_encoding::BASE64_NOPAD
+        .decode(text.trim().trim_end_matches('=').as_bytes())
+        .ok()
+        .map(Zeroizing::new)
 }
 
 #[cfg(test)]

@@ -50,15 +50,21 @@ pub fn ask_password(twice: bool) -> Result<Zeroizing<String>> {
     Ok(password)
 }
 
-/// A key of `len` bytes, in hex or bare.
+/// A key of `len` bytes: bare, or as `--key` takes it.
 pub fn read_key(path: &Path, len: usize) -> Result<Zeroizing<Vec<u8>>> {
     let bytes = read_file(path)?;
     let as_hex = crate::text::decode(&bytes)
         .map_err(|error| error.to_string())
-        .and_then(|text| parse::hex(&text));
+        .and_then(|text| parse::value(text.trim_end_matches(['\r', '\n'])));
     match as_hex {
         // Hex of the wrong length is a mistake, even if the file happens to have `len` bytes.
-        Ok(key) => Ok(key),
+        Ok(key)
+            if bytes.len() != len
+                || !bytes.starts_with(b"text:") && !bytes.starts_with(b"base64:") =>
+        {
+            Ok(key)
+        }
+        Ok(_) => Ok(bytes),
         Err(_) if bytes.len() == len => Ok(bytes),
         Err(error) => bail!("{} holds neither {len} bare bytes nor hex: {error}", path.display()),
     }

@@ -1,43 +1,29 @@
 //! Energy and battery life, measured or else reported as not measurable. Nothing is estimated.
 
+mod meter;
 mod source;
 
 pub use source::Source;
 
 use crate::case::Case;
-use crate::document::{Document, Table, figure, marked};
-use crate::record::Record;
+use crate::record::{Drain, Record};
 use crate::subjects::Subject;
 use crate::{interrupt, measure};
 use anyhow::{Context, Result, ensure};
-use serde::{Deserialize, Serialize};
+use meter::Meter;
 use source::Reading;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(250);
 
-/// The papers' battery test.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Drain {
-    cipher: String,
-    backend: String,
-    mode: String,
-    requested_percent: f64,
-    /// Less than requested if time ran out.
-    dropped_percent: f64,
-    seconds: f64,
-    bytes: u64,
-    joules_per_gb: Option<f64>,
-    readings: [String; 2],
-}
-
 /// What a case used while it ran without a pause.
 struct Usage {
     backend: String,
+    /// The time in the cipher, without that spent reading the source.
     seconds: f64,
     bytes: u64,
-    joules: Result<f64>,
+    watts: Result<f64>,
     first: Reading,
     last: Reading,
 }
@@ -50,40 +36,34 @@ impl Usage {
         done: impl Fn(&Reading, &Reading) -> bool,
     ) -> Result<Self> {
         let mut subject = Subject::new(case)?.with_context(|| format!("there is no {case}"))?;
-        let (mut buffer, first) = (measure::buffer(case.bytes)?, source.read()?);
-        let backend = subject.backend().into();
-        let mut usage =
-            Self { backend, seconds: 0.0, bytes: 0, joules: Ok(0.0), last: first.clone(), first };
+        let (mut buffer, first) = (measure::buffer(subject.buffer_len())?, source.read()?);
+        let buffer = &mut buffer[..subject.buffer_len()];
+        let (mut last, mut meter, start) =
+            (first.clone(), Meter::new(first.is_cached()), Instant::now());
+        let (mut busy, mut bytes, mut interval) = (Duration::ZERO, 0, POLL_INTERVAL);
         // An even number, which leaves GCM's alternating tags as it found them.
-        let calls = 2 * ((1 << 15) / case.bytes.max(1) as u64).max(1);
-        subject.reset(&mut buffer[..case.bytes]);
-        while usage.seconds < limit.as_secs_f64()
-            && !done(&usage.first, &usage.last)
-            && !interrupt::requested()
-        {
-            let start = Instant::now();
-            while start.elapsed() < POLL_INTERVAL {
-                subject.run(&mut buffer[..case.bytes], calls)?;
-                usage.bytes += calls * case.bytes as u64;
+        let calls = 2 * ((1 << 15) / buffer.len().max(1) as u64).max(1);
+        subject.reset(buffer);
+        while start.elapsed() < limit && !done(&first, &last) && !interrupt::requested() {
+            let turn = Instant::now();
+            while turn.elapsed() < interval {
+                subject.run(buffer, calls)?;
+                bytes += calls * (case.bytes * case.batch) as u64;
             }
-            let (reading, seconds) = (source.read()?, start.elapsed().as_secs_f64());
-            usage.joules =
-                usage.joules.and_then(|sum| Ok(sum + usage.last.joules_until(&reading, seconds)?));
-            (usage.seconds, usage.last) = (usage.seconds + seconds, reading);
+            let (worked, reading) = (turn.elapsed(), source.read()?);
+            let seconds = turn.elapsed().as_secs_f64();
+            meter.add(seconds, last.joules_until(&reading, seconds));
+            // Reading `dumpsys` starts a program, whose own power must stay a small part.
+            interval = POLL_INTERVAL.max(20 * (turn.elapsed() - worked));
+            (busy, last) = (busy + worked, reading);
         }
-        usage.joules = usage.joules.and_then(|joules| {
-            ensure!(joules > 0.0, "the counter did not move in {:.1} s", usage.seconds);
-            Ok(joules)
-        });
-        Ok(usage)
+        let (backend, seconds) = (subject.backend().into(), busy.as_secs_f64());
+        Ok(Self { backend, seconds, bytes, watts: meter.watts(), first, last })
     }
 
     fn joules_per_gb(&self) -> Option<f64> {
-        self.joules
-            .as_ref()
-            .ok()
-            .filter(|_| self.bytes > 0)
-            .map(|joules| joules * 1e9 / self.bytes as f64)
+        let watts = self.watts.as_ref().ok().filter(|_| self.bytes > 0)?;
+        Some(watts * self.seconds * 1e9 / self.bytes as f64)
     }
 }
 
@@ -108,8 +88,8 @@ pub fn add(record: &mut Record, sysfs: &Path, cases: &[Case], each: Duration) ->
         let usage = Usage::of(*case, &source, each, |_, now| now.charging)?;
         measurement.joules_per_gb = usage.joules_per_gb();
         measurement.energy_readings = vec![usage.first.raw.clone(), usage.last.raw.clone()];
-        match usage.first.joules_until(&usage.last, 0.0).and(usage.joules) {
-            Ok(joules) => measurement.watts = Some(joules / usage.seconds),
+        match usage.first.joules_until(&usage.last, 0.0).and(usage.watts) {
+            Ok(watts) => measurement.watts = Some(watts),
             Err(reason) => {
                 record.energy = not_measurable(&reason);
                 break;
@@ -155,9 +135,12 @@ pub fn drain(
             percent,
             limit.saturating_sub(Duration::from_secs_f64(waited.seconds)),
         )?;
+        if let Err(reason) = &usage.watts {
+            record.energy = not_measurable(reason);
+        }
         record.drains.push(Drain {
             cipher: case.cipher.name().into(),
-            mode: case.mode.name().into(),
+            mode: case.mode_name().into(),
             requested_percent: percent,
             dropped_percent: dropped(&usage.first, &usage.last),
             seconds: usage.seconds,
@@ -168,36 +151,4 @@ pub fn drain(
         });
     }
     Ok(())
-}
-
-pub fn report(record: &Record, document: &mut Document) {
-    if let Some(energy) = &record.energy {
-        document.text(format!("Energy: {energy}."));
-    }
-    let mut table = Table::new(
-        "Battery",
-        "Cipher",
-        ["Mode", "Backend", "Drop", "Seconds", "GB", "Mbps", "J/GB"],
-    );
-    for drain in &record.drains {
-        let unfinished =
-            if drain.dropped_percent < drain.requested_percent { " (stopped early)" } else { "" };
-        let bytes = drain.bytes as f64;
-        let names = [
-            drain.mode.clone(),
-            drain.backend.clone(),
-            format!("{}%{unfinished}", drain.dropped_percent),
-        ];
-        let figures = [
-            Some(drain.seconds),
-            Some(bytes / 1e9),
-            Some(bytes * 8e-6 / drain.seconds),
-            drain.joules_per_gb,
-        ];
-        table.row(
-            marked(&drain.cipher, &drain.cipher),
-            names.into_iter().chain(figures.map(figure)),
-        );
-    }
-    document.table(table);
 }

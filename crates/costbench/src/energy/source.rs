@@ -8,7 +8,7 @@ use std::process::Command;
 
 /// What a busy phone or laptop can draw. It spans a factor of 1,000, so a current fits it either as
 /// µA or as mA but never both. Vendors use both, whatever the kernel's documentation says.
-const PLAUSIBLE_WATTS: Range<f64> = 0.1..100.0;
+pub const PLAUSIBLE_WATTS: Range<f64> = 0.1..100.0;
 const PLAUSIBLE_VOLTS: Range<f64> = 2.5..30.0;
 
 #[derive(Clone, Debug)]
@@ -103,7 +103,14 @@ impl Source {
                 let lines = names
                     .iter()
                     .filter_map(|name| Some(format!("{name}: {}", read(folder.join(name))?)));
-                parse_supply(lines.collect::<Vec<_>>().join("\n"))
+                let supplies = entries(folder.parent().unwrap_or(folder));
+                let chargers = supplies.filter(|supply| {
+                    read(supply.join("type")).is_some_and(|kind| kind != "Battery")
+                });
+                let online =
+                    chargers.filter_map(|charger| number(charger.join("online"))).reduce(f64::max);
+                let online = online.map(|online| format!("charger online: {online}"));
+                parse_supply(lines.chain(online).collect::<Vec<_>>().join("\n"))
             }
             Self::Dumpsys => {
                 let output = Command::new("dumpsys")
@@ -138,8 +145,11 @@ fn parse_supply(raw: String) -> Result<Reading> {
         .map(|power| power.abs() / 1e6)
         .filter(|watts| PLAUSIBLE_WATTS.contains(watts));
     let watts = from_power.or_else(|| in_range(from_current()?, PLAUSIBLE_WATTS));
+    // Some drivers say "Not charging" when unplugged, so the chargers are asked where they answer.
+    let has_charger =
+        value("charger online").map_or(status != "Discharging", |online| online > 0.0);
     Ok(Reading {
-        charging: status != "Discharging",
+        charging: has_charger || status == "Charging",
         percent: value("capacity"),
         watts,
         raw,
@@ -162,6 +172,11 @@ fn parse_dumpsys(raw: String) -> Result<Reading> {
 }
 
 impl Reading {
+    /// Whether energy comes from a count that the system refreshes only now and then.
+    pub fn is_cached(&self) -> bool {
+        self.charge.is_some()
+    }
+
     /// The energy used between this reading and one taken `seconds` later.
     pub fn joules_until(&self, later: &Self, seconds: f64) -> Result<f64> {
         ensure!(!self.charging && !later.charging, "the device is on a charger");
@@ -250,6 +265,23 @@ mod tests {
             assert!(joules("Discharging", current, voltage).unwrap_err().contains("implausible"));
         }
         assert!(joules("Charging", "500000", "4000000").unwrap_err().contains("charger"));
+    }
+
+    #[test]
+    fn the_chargers_say_whether_it_is_plugged_in() {
+        for (status, online, expected) in
+            [("Not charging", "0", false), ("Not charging", "1", true), ("Discharging", "1", true)]
+        {
+            let sysfs = tempfile::tempdir().unwrap();
+            write(sysfs.path(), "power_supply/ac", &[("type", "Mains"), ("online", "0")]);
+            write(sysfs.path(), "power_supply/usb", &[("type", "USB"), ("online", online)]);
+            write(
+                sysfs.path(),
+                "power_supply/battery",
+                &[("type", "Battery"), ("status", status), ("online", "1")],
+            );
+            assert_eq!(Source::any(sysfs.path()).unwrap().read().unwrap().charging, expected);
+        }
     }
 
     #[test]

@@ -1,19 +1,24 @@
 //! The cost of a 512-bit block on iPhones: a Chulalongkorn University thesis, with K. Piromsopa.
 
-use super::{Findings, KINDS, Kind, Options, Paper, Results, add_analyses, trend, value};
+use super::{Findings, KINDS, Kind, Options, Paper, Results, add_analyses, times, trend, value};
 use crate::case::{Case, Op, cipher};
-use crate::document::{Chart, Document, Table, figure, pair};
+use crate::document::{Chart, Document, Table};
+use crate::plan::Experiment;
 use crate::record::{Measurement, Record};
 use crate::stats::Estimate;
+use crate::subjects::plain::WHOLE_RUN;
 use crate::verdict::{Finding, Test, Verdict};
-use anyhow::Result;
 use blockciphers::{Backend, Mode, Status};
 
 pub const PAPER: Paper = Paper {
     name: "aes512",
     title: "the cost of a 512-bit block",
     kind: "reference",
-    run,
+    is_about_technique: false,
+    remark: "The thesis times whole runs, so growth with the data is judged with key set-up and the buffer included.",
+    plan,
+    complete: |record| add_analyses(record, &["aes512-k128"]),
+    summary,
     report,
     judge,
     judge_together,
@@ -33,18 +38,20 @@ const MAIN_KILOBYTES: usize = 1024;
 
 const SPEED_UP: [(&str, [f64; 5]); 2] =
     [("iPhone 5C", [1.64, 1.51, 1.45, 1.30, 1.21]), ("iPhone 7", [1.55, 1.46, 1.40, 1.27, 1.19])];
-const CPU_MS: [[&str; 5]; 2] = [
-    ["5134 / 3126", "6207 / 4099", "7328 / 5060", "11664 / 8959", "20356 / 16772"],
-    ["914 / 588", "1106 / 756", "1287 / 916", "1993 / 1563", "3440 / 2887"],
+/// A figure for each key size, with the 128-bit block and with the 512-bit block.
+type Pairs = [[f64; 5]; 2];
+/// On each phone.
+const CPU_MS: [Pairs; 2] = [
+    [[5134.0, 6207.0, 7328.0, 11664.0, 20356.0], [3126.0, 4099.0, 5060.0, 8959.0, 16772.0]],
+    [[914.0, 1106.0, 1287.0, 1993.0, 3440.0], [588.0, 756.0, 916.0, 1563.0, 2887.0]],
 ];
-const MEMORY_MB: [[&str; 5]; 2] = [
-    ["5.97 / 6.07", "6.13 / 6.10", "6.13 / 6.06", "6.20 / 6.00", "6.20 / 6.06"],
-    ["8.17 / 8.46", "8.40 / 8.17", "8.33 / 8.67", "8.53 / 8.46", "8.46 / 8.60"],
+const MEMORY_MB: [Pairs; 2] = [
+    [[5.97, 6.13, 6.13, 6.20, 6.20], [6.07, 6.10, 6.06, 6.00, 6.06]],
+    [[8.17, 8.40, 8.33, 8.53, 8.46], [8.46, 8.17, 8.67, 8.46, 8.60]],
 ];
-const BATTERY_SECONDS: [&str; 5] =
-    ["712 / 715", "703 / 723", "699 / 708", "716 / 718", "740 / 729"];
-const BATTERY_MBPS: [&str; 5] =
-    ["8.22 / 13.72", "7.15 / 10.33", "6.11 / 8.54", "3.86 / 4.94", "2.19 / 2.66"];
+const BATTERY_SECONDS: Pairs =
+    [[712.0, 703.0, 699.0, 716.0, 740.0], [715.0, 723.0, 708.0, 718.0, 729.0]];
+const BATTERY_MBPS: Pairs = [[8.22, 7.15, 6.11, 3.86, 2.19], [13.72, 10.33, 8.54, 4.94, 2.66]];
 /// On the iPhone 7. The first figure for 128 KB is hard to read.
 const SPEED_UP_BY_KILOBYTES: [(usize, [f64; 5]); 7] = [
     (64, [1.22, 1.22, 1.21, 1.19, 1.12]),
@@ -68,27 +75,53 @@ fn speed_up(results: &Results, kind: Kind, key: usize, kilobytes: usize) -> Opti
     results.speed_up(wide, narrow)
 }
 
-fn run(options: &Options, record: &mut Record) -> Result<()> {
-    let at = |kind, kilobytes| KEYS.into_iter().flat_map(move |key| cases(kind, key, kilobytes));
+fn whole_runs(kind: Kind, key: usize, kilobytes: usize) -> [Case; 2] {
+    cases(kind, key, kilobytes).map(|case| case.by(WHOLE_RUN).on(case.backend))
+}
+
+/// A record without whole runs has the cipher alone at each size.
+fn whole_speed_up(results: &Results, kind: Kind, key: usize, kilobytes: usize) -> Option<Estimate> {
+    let [narrow, wide] = whole_runs(kind, key, kilobytes);
+    results.speed_up(wide, narrow).or_else(|| speed_up(results, kind, key, kilobytes))
+}
+
+fn plan(options: &Options, _: &Record) -> Vec<Experiment> {
     let sizes = SPEED_UP_BY_KILOBYTES.map(|(kilobytes, _)| kilobytes);
     let sizes = sizes.iter().filter(|&&kilobytes| options.full || kilobytes <= MAIN_KILOBYTES);
-    for (kind, samples) in [(Kind::Papers, [11, 31]), (Kind::Auto, [61, 201])] {
-        let all: Vec<_> = sizes.clone().flat_map(|&kilobytes| at(kind, kilobytes)).collect();
-        options.measure(record, &format!("aes512/{}", PAPER.kind_name(kind)), &all, samples)?;
-        options.add_energy(record, &at(kind, MAIN_KILOBYTES).collect::<Vec<_>>())?;
-    }
-    add_analyses(record, &["aes512-k128"])
+    let experiment = |(kind, samples)| {
+        let main = KEYS.map(|key| cases(kind, key, MAIN_KILOBYTES)).concat();
+        let by_size = sizes
+            .clone()
+            .flat_map(|&kilobytes| KEYS.map(|key| whole_runs(kind, key, kilobytes)).concat());
+        Experiment::new(
+            format!("aes512/{}", PAPER.kind_name(kind)),
+            main.iter().copied().chain(by_size),
+            samples,
+        )
+        .with_energy(main, options.energy_time())
+    };
+    [(Kind::Papers, options.either(11, 31)), (Kind::Auto, options.either(61, 201))]
+        .map(experiment)
+        .into()
+}
+
+fn summary(results: &Results) -> String {
+    let [bytewise, auto] = KINDS.map(|kind| times(speed_up(results, kind, 0, MAIN_KILOBYTES)));
+    format!(
+        "With a 128-bit key, the 512-bit block has {bytewise} AES's speed in bytewise code and {auto} on auto, \
+         but only four rounds, which an attack breaks."
+    )
 }
 
 fn report(results: &Results, document: &mut Document) {
     document.text(
-        "Speed-up is the 512-bit block's throughput over the 128-bit block's. Pairs are 128-bit block / 512-bit \
-         block. The papers ran bytewise C, which `reference` stands for.",
+        "Speed-up is the 512-bit block's throughput over the 128-bit block's. The papers ran bytewise C, which \
+         `reference` stands for. With the keys marked *, the 512-bit block is insecure.",
     );
     let is_insecure = |key: usize| cipher(CIPHERS[key][1]).status() == Status::Insecure;
     let keys =
         KEYS.map(|key| format!("{}{}", KEY_BITS[key], if is_insecure(key) { "*" } else { "" }));
-    let mut table = Table::new("At 1,024 KB (*: the 512-bit block is insecure)", "Key bits", &keys);
+    let mut table = Table::new("Speed-up at 1,024 KB", "Key bits", &keys);
     let mut chart = Chart::new(
         "Speed-up at 1,024 KB",
         "Key bits (the first three are insecure)",
@@ -96,63 +129,23 @@ fn report(results: &Results, document: &mut Document) {
         KEY_BITS,
     );
     chart.series("published, iPhone 7", SPEED_UP[1].1);
-    let measured = |table: &mut Table, label: &str, figure: fn(&Measurement) -> Option<f64>| {
-        for kind in KINDS {
-            let pairs = KEYS.map(|key| {
-                cases(kind, key, MAIN_KILOBYTES).map(|case| results.get(case).and_then(figure))
-            });
-            table.row(
-                format!("{label}, {}", PAPER.kind_name(kind)),
-                pairs.map(|[narrow, wide]| pair(narrow, wide)),
-            );
-        }
-    };
-    table.row(
-        "Rounds",
-        CIPHERS.map(|[narrow, wide]| {
-            format!("{} / {}", cipher(narrow).rounds(), cipher(wide).rounds())
-        }),
-    );
     SPEED_UP
         .iter()
-        .for_each(|(phone, figures)| table.row(format!("Speed-up, {phone}"), figures.map(figure)));
+        .for_each(|(phone, figures)| table.figures(format!("Published, {phone}"), *figures));
     for kind in KINDS {
         let speed_ups = KEYS.map(|key| value(speed_up(results, kind, key, MAIN_KILOBYTES)));
-        table.row(format!("Speed-up, {}", PAPER.kind_name(kind)), speed_ups.map(figure));
+        table.figures(format!("Measured, {}", PAPER.kind_name(kind)), speed_ups);
         chart.series(format!("measured, {}", PAPER.kind_name(kind)), speed_ups);
     }
-    SPEED_UP
-        .iter()
-        .zip(CPU_MS)
-        .for_each(|((phone, _), row)| table.row(format!("CPU ms, {phone}"), row));
-    measured(&mut table, "CPU ms", |m| Some(m.cpu_ns? / 1e6));
-    SPEED_UP
-        .iter()
-        .zip(MEMORY_MB)
-        .for_each(|((phone, _), row)| table.row(format!("Memory MB, {phone}"), row));
-    measured(&mut table, "Memory MB", |m| Some(m.peak_memory_bytes? as f64 / 1e6));
-    table.row("s per 10% battery, 7", BATTERY_SECONDS);
-    measured(&mut table, "Watts", |m| m.watts);
-    table.row("Mbps, iPhone 7", BATTERY_MBPS);
-    measured(&mut table, "Gbps", |m| Some(8e-3 * m.megabytes_per_second()));
     document.table(table);
+    for (block, title) in
+        ["The 128-bit block at 1,024 KB", "The 512-bit block at 1,024 KB"].into_iter().enumerate()
+    {
+        document.table(costs(results, Table::new(title, "Key bits", &keys), block));
+    }
 
     let mut table = Table::new(
-        "Picoseconds per round and byte. Where these are alike, the gain is only fewer rounds (*: insecure)",
-        "Key bits",
-        &keys,
-    );
-    measured(&mut table, "ps", |m| {
-        Some(
-            1e3 * m.median_ns
-                / m.bytes as f64
-                / blockciphers::CipherInfo::from_name(&m.cipher)?.rounds() as f64,
-        )
-    });
-    document.table(table);
-
-    let mut table = Table::new(
-        "Speed-up by size: iPhone 7/reference/auto. The last two sizes need --full (*: insecure)",
+        "Speed-up of whole runs by size. The last two sizes need --full",
         "Key bits",
         &keys,
     );
@@ -161,23 +154,56 @@ fn report(results: &Results, document: &mut Document) {
         Chart::new("Speed-up by size, 128-bit key (insecure)", "KB", "Speed-up", sizes);
     by_size.series("published, iPhone 7", SPEED_UP_BY_KILOBYTES.map(|(_, figures)| figures[0]));
     for (kilobytes, published) in SPEED_UP_BY_KILOBYTES {
-        let cell = |key: usize| {
-            let [papers, auto] = KINDS.map(|kind| value(speed_up(results, kind, key, kilobytes)));
-            [Some(published[key]), papers, auto]
-                .map(|x| x.map_or("-".into(), |x| format!("{x:.2}")))
-                .join("/")
-        };
-        table.row(format!("{kilobytes} KB"), KEYS.map(cell));
+        table.figures(format!("{kilobytes} KB, published, iPhone 7"), published);
     }
     for kind in KINDS {
-        by_size.series(
-            format!("measured, {}", PAPER.kind_name(kind)),
-            sizes.map(|size| value(speed_up(results, kind, 0, size))),
-        );
+        let (name, at) =
+            (PAPER.kind_name(kind), |key, size| value(whole_speed_up(results, kind, key, size)));
+        sizes.iter().for_each(|&size| {
+            table.figures(format!("{size} KB, {name}"), KEYS.map(|key| at(key, size)))
+        });
+        by_size.series(format!("measured, {name}"), sizes.map(|size| at(0, size)));
     }
     document.table(table);
+    document.text("Where the time for a round and byte is alike, the gain is only fewer rounds.");
     document.chart(chart);
     document.chart(by_size);
+}
+
+fn costs(results: &Results, mut table: Table, block: usize) -> Table {
+    table.row("Rounds", CIPHERS.map(|names| cipher(names[block]).rounds()));
+    for (index, (phone, _)) in SPEED_UP.iter().enumerate() {
+        table.figures(format!("CPU ms, published, {phone}"), CPU_MS[index][block]);
+        table.figures(format!("Memory MB, published, {phone}"), MEMORY_MB[index][block]);
+    }
+    table.figures("Seconds for 10% of the battery, published", BATTERY_SECONDS[block]);
+    table.figures("Mbps in that run, published", BATTERY_MBPS[block]);
+    let measures: [(_, fn(&Measurement) -> Option<f64>); 6] = [
+        ("CPU ms", |m| Some(m.cpu_ns? / 1e6)),
+        ("Process memory MB", |m| Some(peak_memory(m)? / 1e6)),
+        ("Bytes of keys, tables and stack", working_memory),
+        ("Watts", |m| m.watts),
+        ("Mbps", |m| Some(8.0 * m.megabytes_per_second())),
+        ("ps for a round and byte", |m| {
+            Some(
+                1e3 * m.median_ns
+                    / m.bytes as f64
+                    / blockciphers::CipherInfo::from_name(&m.cipher)?.rounds() as f64,
+            )
+        }),
+    ];
+    for ((label, measure), kind) in
+        measures.into_iter().flat_map(|measure| KINDS.map(|kind| (measure, kind)))
+    {
+        let figures =
+            KEYS.map(|key| results.get(cases(kind, key, MAIN_KILOBYTES)[block]).and_then(measure));
+        table.figures(format!("{label}, {}", PAPER.kind_name(kind)), figures);
+    }
+    table
+}
+
+fn working_memory(measurement: &Measurement) -> Option<f64> {
+    measurement.working_memory_bytes.map(|bytes| bytes as f64)
 }
 
 fn peak_memory(measurement: &Measurement) -> Option<f64> {
@@ -190,11 +216,11 @@ fn trend_over_keys(results: &Results, kind: Kind) -> Option<Estimate> {
 
 fn judge(results: &Results, kind: Kind) -> Findings {
     let at = |key, kilobytes| speed_up(results, kind, key, kilobytes);
-    let quotients = |figure: fn(&Measurement) -> Option<f64>| {
-        KEYS.map(|key| cases(kind, key, MAIN_KILOBYTES))
-            .map(|[narrow, wide]| results.quotient(wide, narrow, figure))
-    };
-    let by_size = KEYS.map(|key| trend(at(key, 64), at(key, MAIN_KILOBYTES)));
+    let pairs = KEYS.map(|key| cases(kind, key, MAIN_KILOBYTES));
+    let memory = pairs.map(|[narrow, wide]| results.quotient(wide, narrow, working_memory));
+    let watts = pairs.map(|[narrow, wide]| results.energy_ratio(wide, narrow, |m| m.watts));
+    let whole = |key, kilobytes| whole_speed_up(results, kind, key, kilobytes);
+    let by_size = KEYS.map(|key| trend(whole(key, 64), whole(key, MAIN_KILOBYTES)));
     vec![
         (
             "The 512-bit block is faster at every key size",
@@ -202,23 +228,21 @@ fn judge(results: &Results, kind: Kind) -> Findings {
         ),
         (
             "The gain shrinks as the key grows",
-            Test::Shrinks.judge("speed-up at 1024 over 128 bits", [trend_over_keys(results, kind)]),
+            Test::Shrinks.judge("gain at 1024 over 128 bits", [trend_over_keys(results, kind)]),
         ),
         (
             "The gain grows with the data, up to the cache",
-            Test::Grows.judge("speed-up at 1,024 over 64 KB", by_size),
+            Test::Grows.judge("gain at 1,024 over 64 KB", by_size),
         ),
         (
             "Memory use is alike",
             Test::Alike
-                .judge("ratio of peaks", quotients(peak_memory))
-                .or_because("this system cannot reset the peak"),
+                .judge("keys, tables and stack", memory)
+                .or_because("the stack cannot be read on this system"),
         ),
         (
             "Battery drain per second is alike",
-            Test::Alike
-                .judge("ratio of watts", quotients(|m| m.watts))
-                .or_because(results.why_no_energy()),
+            Test::Alike.judge("ratio of watts", watts).or_because(results.why_no_energy()),
         ),
         ("It is more secure", security(results)),
     ]
@@ -239,7 +263,7 @@ fn security(results: &Results) -> Finding {
         }
         None => (Verdict::NotMeasurable, "no measurement can show security".into()),
     };
-    Finding { verdict, test: "no key recovery works".into(), evidence }
+    Finding { verdict, test: "no key recovery works".into(), evidence, ratio: None }
 }
 
 fn judge_together(all: &[Results], kind: Kind) -> Findings {
@@ -251,8 +275,8 @@ fn judge_together(all: &[Results], kind: Kind) -> Findings {
     });
     let direction =
         if trends[1].is_some_and(|trend| trend.value > 1.0) { Test::Grows } else { Test::Shrinks };
-    let [shrinks, alike] = [direction, Test::Alike]
-        .map(|test| test.judge("on both, speed-up at 1024 over 128 bits", trends));
+    let [shrinks, alike] =
+        [direction, Test::Alike].map(|test| test.judge("on both, that first trend", trends));
     let memory = KEYS.iter().flat_map(|&key| cases(kind, key, MAIN_KILOBYTES)).map(|case| {
         Some(Estimate::exact(peak_memory(wide?.get(case)?)? / peak_memory(narrow?.get(case)?)?))
     });
@@ -266,4 +290,36 @@ fn judge_together(all: &[Results], kind: Kind) -> Findings {
             Test::Faster.judge("ratio of peaks", memory).or_because(why),
         ),
     ]
+}
+
+/// The iPhone 7's, and then the 5C's. To the contrary, the larger block is slower, the less so with a
+/// longer key on one phone only.
+#[cfg(test)]
+pub(super) fn figures(as_published: bool) -> Vec<Record> {
+    let phone = |(index, pointer_bits): (usize, u32)| {
+        let mut figures = super::calibration::Figures::new(&PAPER, as_published);
+        figures.record.machine.pointer_bits = pointer_bits;
+        for key in KEYS {
+            let contrary = if index == 1 { 0.5 + 0.1 * key as f64 } else { 0.9 - 0.1 * key as f64 };
+            for (block, case) in cases(Kind::Papers, key, MAIN_KILOBYTES).into_iter().enumerate() {
+                let time = figures.either(CPU_MS[index][block][key], [contrary, 1.0][block]);
+                let memory =
+                    figures.either(1e6 * MEMORY_MB[index][block][key], [1e3, 2e3][block]) as u64;
+                let watts = 1.0 / figures.either(BATTERY_SECONDS[block][key], [1.0, 2.0][block]);
+                let m = figures.add(case, time);
+                (m.peak_memory_bytes, m.working_memory_bytes, m.watts) =
+                    (Some(memory), Some(memory), Some(watts));
+            }
+            for (kilobytes, speed_ups) in SPEED_UP_BY_KILOBYTES {
+                let [narrow, wide] = whole_runs(Kind::Papers, key, kilobytes);
+                figures.add(narrow, figures.either(speed_ups[key], 1.0));
+                figures.add(wide, 1.0);
+            }
+        }
+        if !as_published {
+            add_analyses(&mut figures.record, &["aes512-k128"]).unwrap();
+        }
+        figures.record
+    };
+    [(1, 64), (0, 32)].map(phone).into()
 }

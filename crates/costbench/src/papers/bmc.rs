@@ -1,20 +1,24 @@
 //! BMC-AES for Android storage encryption.
 
-use super::{Findings, Kind, Options, Paper, Results, add_analyses, value};
+use super::{Findings, Kind, Options, Paper, Results, add_analyses, times, value};
 use crate::case::{Case, Op, cipher};
-use crate::document::{Chart, Document, Table, figure, pair};
+use crate::document::{Chart, Document, Table};
+use crate::footprint::table_bytes;
+use crate::plan::Experiment;
 use crate::record::Record;
-use crate::report::table_bytes;
 use crate::subjects::plain::{BINARY, LOG_TABLES, XTIME};
 use crate::verdict::Test;
-use anyhow::Result;
 use blockciphers::{Backend, Mode};
 
 pub const PAPER: Paper = Paper {
     name: "bmc",
     title: "BMC-AES for Android storage encryption",
     kind: "bytewise",
-    run,
+    is_about_technique: false,
+    remark: "The paper has no figure for its last claim. The two directions are compared in ECB, which treats both alike.",
+    plan,
+    complete: |record| add_analyses(record, &["aes-128", "bmc-aes-128"]),
+    summary,
     report,
     judge,
     judge_together: |_, _| Vec::new(),
@@ -49,6 +53,11 @@ fn versions(bits: usize, op: Op, bytes: usize) -> [Case; 7] {
     ]
 }
 
+/// In CBC one direction is serial and the other parallel, which says nothing about the cipher.
+fn in_ecb(bits: usize, op: Op) -> [Case; 7] {
+    versions(bits, op, QUICK_BYTES).map(|case| Case { mode: Mode::Ecb, ..case })
+}
+
 /// AES-256-XTS, BMC-AES-XTS and Adiantum.
 fn sectors(backend: Backend) -> [Case; 3] {
     [("aes-256", Mode::Xts), ("bmc-aes-256", Mode::Xts), ("aes-256", Mode::Adiantum)]
@@ -69,22 +78,33 @@ fn sector_backends(record: &Record) -> [Option<Backend>; 2] {
     ]
 }
 
-fn run(options: &Options, record: &mut Record) -> Result<()> {
-    let bytes = if options.full { FILE_BYTES } else { QUICK_BYTES };
-    let cases: Vec<_> = KEY_BITS
-        .iter()
-        .flat_map(|&bits| OPS.map(|op| versions(bits, op, bytes)))
-        .flatten()
-        .collect();
-    options.measure(record, "bmc/file", &cases, [61, 100])?;
+fn plan(options: &Options, record: &Record) -> Vec<Experiment> {
+    let (bytes, tasks) = (
+        options.either(QUICK_BYTES, FILE_BYTES),
+        KEY_BITS.map(|bits| OPS.map(|op| (bits, op))).concat(),
+    );
     let backends = sector_backends(record).into_iter().flatten().chain([Backend::Reference]);
-    options.measure(
-        record,
-        "bmc/sectors",
-        &backends.flat_map(sectors).collect::<Vec<_>>(),
-        [61, 201],
-    )?;
-    add_analyses(record, &["aes-128", "bmc-aes-128"])
+    vec![
+        Experiment::new(
+            "bmc/file",
+            tasks.iter().flat_map(|&(bits, op)| versions(bits, op, bytes)),
+            options.either(61, 100),
+        ),
+        Experiment::new(
+            "bmc/directions",
+            tasks.iter().flat_map(|&(bits, op)| in_ecb(bits, op)),
+            options.either(41, 201),
+        ),
+        Experiment::new("bmc/sectors", backends.flat_map(sectors), options.either(61, 201)),
+    ]
+}
+
+fn summary(results: &Results) -> String {
+    let cases = versions(128, Op::Encrypt, file_bytes(results));
+    let [bytewise, auto] = [1, 5].map(|aes| times(results.speed_up(cases[aes + 1], cases[aes])));
+    format!(
+        "BMC-AES-128 encrypts at {bytewise} AES's speed in bytewise code and {auto} on auto, with weaker diffusion."
+    )
 }
 
 fn file_bytes(results: &Results) -> usize {
@@ -98,60 +118,42 @@ fn file_bytes(results: &Results) -> usize {
 fn report(results: &Results, document: &mut Document) {
     let bytes = file_bytes(results);
     document.text(format!(
-        "CBC over {bytes} bytes. Pairs are encrypt / decrypt. The paper ran Java; our bytewise \
-         versions are Rust."
+        "CBC over {bytes} bytes. The paper ran Java; our bytewise versions are Rust."
     ));
     let nanoseconds = |bits, version: usize| {
         OPS.map(|op| Some(16e3 / results.megabytes_per_second(versions(bits, op, bytes)[version])?))
     };
     let published = PUBLISHED.map(|(device, bits, times)| {
-        (format!("{device}, {bits}-bit key"), times.map(|both| both.map(Some)))
+        (format!("Published, {device}, {bits}-bit key"), times.map(|both| both.map(Some)))
     });
     let measured = KEY_BITS.map(|bits| {
-        (format!("Here, {bits}-bit key"), [0, 1, 2].map(|version| nanoseconds(bits, version)))
+        (format!("Measured, {bits}-bit key"), [0, 1, 2].map(|version| nanoseconds(bits, version)))
     });
     let names = ["AES, log tables", "AES, xtime", "BMC-AES"];
     let (mut times, mut speeds) =
-        (Table::new("ns per block", "", names), Table::new("MB/s", "", names));
-    let mut gains = Table::new(
-        "Improvement: AES's time over BMC-AES's, less one",
-        "",
-        ["Over log tables", "Over xtime"],
-    );
-    for (label, row) in published.iter().chain(&measured) {
-        times.row(label, row.map(|[encrypt, decrypt]| pair(encrypt, decrypt)));
-        speeds.row(
-            label,
-            row.map(|both| both.map(|ns| Some(16e3 / ns?)))
-                .map(|[encrypt, decrypt]| pair(encrypt, decrypt)),
-        );
-        let gain = |aes: Option<f64>, bmc: Option<f64>| {
-            aes.zip(bmc).map_or("-".into(), |(a, b)| format!("{:+.0}%", 100.0 * (a / b - 1.0)))
-        };
-        gains.row(
-            label,
-            row[..2]
-                .iter()
-                .map(|aes| format!("{} / {}", gain(aes[0], row[2][0]), gain(aes[1], row[2][1]))),
-        );
+        (Table::new("ns for a block", "", names), Table::new("MB/s", "", names));
+    let title = "Improvement in %: AES's time over BMC-AES's, less one";
+    let mut gains = Table::new(title, "", ["Over log tables", "Over xtime"]);
+    let columns = ["AES, table", "BMC-AES, table", "AES, auto", "BMC-AES, auto"];
+    let mut faster = Table::new("ns for a block, beyond bytewise code", "", columns);
+    for (index, op) in OPS.iter().enumerate() {
+        for (label, row) in published.iter().chain(&measured) {
+            let (label, row) = (format!("{label}, {op}"), row.map(|both| both[index]));
+            times.figures(&label, row);
+            speeds.figures(&label, row.map(|ns| Some(16e3 / ns?)));
+            gains.figures(&label, [0, 1].map(|aes| Some(100.0 * (row[aes]? / row[2]? - 1.0))));
+        }
+        for bits in KEY_BITS {
+            faster.figures(
+                format!("{bits}-bit key, {op}"),
+                (3..7).map(|version| nanoseconds(bits, version)[index]),
+            );
+        }
     }
-    let mut faster = Table::new(
-        "ns per block, beyond bytewise code",
-        "",
-        ["AES, table", "BMC-AES, table", "AES, auto", "BMC-AES, auto"],
-    );
-    for bits in KEY_BITS {
-        faster.row(
-            format!("{bits}-bit key"),
-            (3..7).map(|version| nanoseconds(bits, version)).map(|[e, d]| pair(e, d)),
-        );
-    }
-    faster.row(
-        "Table bytes, each way",
-        versions(128, Op::Encrypt, bytes)[3..]
-            .iter()
-            .map(|case| table_bytes(case.cipher, case.backend.name())),
-    );
+    let mut sizes = Table::new("Bytes of tables, each way", "", columns);
+    let in_tables =
+        versions(128, Op::Encrypt, bytes).map(|case| table_bytes(case.cipher, case.backend.name()));
+    sizes.row("Any key", &in_tables[3..]);
     let mut on_sectors = Table::new(
         "MB/s on 4,096-byte sectors",
         "",
@@ -162,12 +164,10 @@ fn report(results: &Results, document: &mut Document) {
         ["With AES instructions", "Without", "Bytewise"].into_iter().zip(backends)
     {
         let speeds = [0, 1, 2].map(|i| results.megabytes_per_second(sectors(backend?)[i]));
-        on_sectors.row(
-            format!("{label} ({})", backend.map_or("none here", Backend::name)),
-            speeds.map(figure),
-        );
+        on_sectors
+            .figures(format!("{label} ({})", backend.map_or("none here", Backend::name)), speeds);
     }
-    for table in [times, gains, speeds, faster, on_sectors] {
+    for table in [times, gains, speeds, faster, sizes, on_sectors] {
         document.table(table);
     }
     let mut chart =
@@ -193,47 +193,34 @@ fn report_analysis(results: &Results, document: &mut Document) -> Option<()> {
     let (aes, bmc) = (analyses[0].structure.as_ref()?, analyses[1].structure.as_ref()?);
     let costs = [&aes.mix, &aes.inverse_mix, &bmc.mix];
     let mut table = Table::new("Static cost", "", ["MixColumns", "InvMixColumns", "BinMixColumns"]);
-    table.row("Shifts + XORs, published", ["16 + 76", "60 + 168", "0 + 28"]);
-    table.row(
-        "Shifts + XORs, computed",
-        costs.map(|cost| format!("{} + {}", cost.byte_shifts, cost.byte_xors)),
-    );
+    table.row("Shifts, published", [16, 60, 0]);
+    table.row("Shifts, computed", costs.map(|cost| cost.byte_shifts));
+    table.row("Byte XORs, published", [76, 168, 28]);
+    table.row("Byte XORs, computed", costs.map(|cost| cost.byte_xors));
     table.row("XOR count, published", [152, 440, 64]);
     table.row("XOR count, computed", costs.map(|cost| cost.xor_count));
     table.row("Branch number, published", [5, 5, 4]);
     table.row("Branch number, computed", costs.map(|cost| cost.branch_number));
-    table.row(
-        "Gates and delay, quoted from Banik et al. (2015)",
-        ["104, 0.68 ns", "", "48, 0.37 ns"],
-    );
+    table.figures("Gates, quoted from Banik et al. (2015)", [Some(104.0), None, Some(48.0)]);
+    table.figures("Delay in ns, quoted from the same", [Some(0.68), None, Some(0.37)]);
     document.table(table);
 
-    let mut table = Table::new(
-        "BMC-AES's trail bounds, published / computed",
-        "Rounds",
-        ["Active S-boxes", "Probability", "Correlation"],
-    );
-    for (rounds, published) in [
-        (4, ["16", "2^-96", "2^-48"]),
-        (8, ["32", "2^-192", "2^-96"]),
-        (12, ["48", "2^-288", "2^-144"]),
-    ] {
+    let columns = ["Active S-boxes", "log₂ probability", "log₂ correlation"];
+    let mut table = Table::new("BMC-AES's trail bounds", "", columns);
+    for (rounds, published) in [(4, [16, -96, -48]), (8, [32, -192, -96]), (12, [48, -288, -144])] {
         let active = *bmc.active_sboxes.get(rounds - 1)?;
-        let computed = [active.to_string()].into_iter().chain(bmc.trail_bounds(active));
+        table.row(format!("{rounds} rounds, published"), published);
         table.row(
-            rounds.to_string(),
-            published
-                .iter()
-                .zip(computed)
-                .map(|(published, computed)| format!("{published} / {computed}")),
+            format!("{rounds} rounds, computed"),
+            [active as f64].into_iter().chain(bmc.trail_bounds(active)),
         );
     }
     document.table(table);
     document.text(
-        "The paper gives 93.79% diffusion against AES's 100% at one point; 15 of 16 bytes is \
-         93.75%.",
+        "The paper contradicts itself twice. Its prose gives 68 and 138 XORs where its tables give 76 and 168, and \
+         its 93.79% diffusion is 15 of 16 bytes, which is 93.75%.",
     );
-    crate::analysis::report(&analyses.map(Clone::clone), document);
+    crate::tables::analysis::report(&analyses.map(Clone::clone), document);
     Some(())
 }
 
@@ -247,32 +234,48 @@ fn judge(results: &Results, kind: Kind) -> Findings {
     let gains = every_aes().flat_map(|(bits, aes)| {
         OPS.map(|op| results.speed_up(case(bits, op, bmc), case(bits, op, aes)))
     });
-    let slowdown = |(bits, version)| {
-        results.speed_up(case(bits, Op::Encrypt, version), case(bits, Op::Decrypt, version))
+    let slowdown = |(bits, version): (_, usize)| {
+        results.speed_up(in_ecb(bits, Op::Encrypt)[version], in_ecb(bits, Op::Decrypt)[version])
     };
     let [with, without] = sector_backends(results.record);
     let against = |backend: Option<Backend>, rival: usize| {
         let own = if kind == Kind::Papers { Backend::Reference } else { backend? };
         results.speed_up(sectors(own)[1], sectors(backend?)[rival])
     };
-    let suits = (Test::Faster
-        .judge("speed over AES-XTS with AES instructions", [against(with, 0)]))
-    .or_because("this CPU has none")
-    .and(Test::Faster.judge("over Adiantum without", [against(without, 2)]));
+    let suits = (Test::Faster.judge("over AES-XTS with them", [against(with, 0)]))
+        .or_because("this CPU has no AES instructions")
+        .and(Test::Faster.judge("over Adiantum without", [against(without, 2)]));
     vec![
         ("BMC-AES is faster than AES in both directions", Test::Faster.judge("speed-up", gains)),
         (
             "It decrypts as fast as it encrypts",
-            Test::Alike.judge(
-                "CBC decryption's time over encryption's",
-                KEY_BITS.map(|bits| slowdown((bits, bmc))),
-            ),
+            Test::Alike.judge("ratio of times", KEY_BITS.map(|bits| slowdown((bits, bmc)))),
         ),
         (
             "AES decrypts much slower than it encrypts",
-            Test::MuchSlower
-                .judge("CBC decryption's time over encryption's", every_aes().map(slowdown)),
+            Test::MuchSlower.judge("ratio of times", every_aes().map(slowdown)),
         ),
         ("It suits Android, with AES instructions or not", suits),
     ]
+}
+
+/// The Core i7's, and sectors that follow the paper's words. To the contrary, BMC-AES is the slowest,
+/// and the only one whose directions differ.
+#[cfg(test)]
+pub(super) fn figures(as_published: bool) -> Vec<Record> {
+    let mut figures = super::calibration::Figures::new(&PAPER, as_published);
+    for (_, bits, times) in &PUBLISHED[..3] {
+        for (version, (index, op)) in
+            (0..3).flat_map(|version| [(version, (0, OPS[0])), (version, (1, OPS[1]))])
+        {
+            let time = figures
+                .either(times[version][index], if version == 2 { 2.0 + index as f64 } else { 1.0 });
+            figures.add(versions(*bits, op, QUICK_BYTES)[version], time);
+            figures.add(in_ecb(*bits, op)[version], time);
+        }
+    }
+    figures.add(sectors(Backend::Reference)[1], figures.either(1.0, 3.0));
+    figures.add(sectors(Backend::Armv8)[0], 2.0);
+    figures.add(sectors(Backend::Neon)[2], 2.0);
+    vec![figures.record]
 }

@@ -1,19 +1,23 @@
 //! Wang, Huang and Laih, *Analyzing performance on AES implementations*.
 
-use super::{Findings, Kind, Options, Paper, Results, value};
+use super::{Findings, Kind, Options, Paper, Results, times, value};
 use crate::case::{Case, Op, cipher};
-use crate::document::{Chart, Document, Table, figure};
+use crate::document::{Chart, Document, Table};
+use crate::plan::Experiment;
 use crate::record::Record;
-use crate::subjects::plain::{COMPUTED, LOG_TABLES};
+use crate::subjects::plain::{COMPUTED, LOG_TABLES, PRODUCT_TABLES};
 use crate::verdict::Test;
-use anyhow::Result;
 use blockciphers::{Backend, Mode};
 
 pub const PAPER: Paper = Paper {
     name: "implementations",
     title: "from bytewise code to 32-bit tables",
     kind: "tables",
-    run,
+    is_about_technique: true,
+    remark: "",
+    plan,
+    complete: |_| Ok(()),
+    summary,
     report,
     judge,
     judge_together,
@@ -38,9 +42,9 @@ enum Task {
 use Task::*;
 
 const BYTEWISE: Version = Version::Plain(COMPUTED);
-const BY_TABLE: Version = Version::Plain(LOG_TABLES);
+const BY_TABLE: Version = Version::Plain(PRODUCT_TABLES);
+const BY_LOGARITHMS: Version = Version::Plain(LOG_TABLES);
 const WORDS: Version = Version::Library(Backend::Table);
-const AUTO: Version = Version::Library(Backend::Auto);
 
 /// Mbps at 450 MHz.
 const PUBLISHED: [(&str, Version, Task, [f64; 3]); 9] = [
@@ -55,11 +59,16 @@ const PUBLISHED: [(&str, Version, Task, [f64; 3]); 9] = [
     ("32-bit tables: decrypt", WORDS, Decrypt, [86.5, 73.4, 64.1]),
 ];
 
-const OTHER_CLOCKS: [(&str, [&str; 3]); 4] = [
-    ("233 MHz: encrypt / decrypt", ["44.0 / 44.9", "37.6 / 37.5", "32.3 / 32.4"]),
-    ("233 MHz: key schedules", ["23.2 / 16.6", "25.7 / 18.2", "27.8 / 19.9"]),
-    ("900 MHz: encrypt / decrypt", ["138.8 / 138.6", "118.3 / 116.2", "103.1 / 102.8"]),
-    ("900 MHz: key schedules", ["89.2 / 40.1", "93.2 / 42.3", "97.5 / 44.1"]),
+/// Mbps with 32-bit tables, by the clock in MHz.
+const OTHER_CLOCKS: [(f64, &str, [f64; 3]); 8] = [
+    (233.0, "encrypt", [44.0, 37.6, 32.3]),
+    (233.0, "decrypt", [44.9, 37.5, 32.4]),
+    (233.0, "encryption key schedule", [23.2, 25.7, 27.8]),
+    (233.0, "decryption key schedule", [16.6, 18.2, 19.9]),
+    (900.0, "encrypt", [138.8, 118.3, 103.1]),
+    (900.0, "decrypt", [138.6, 116.2, 102.8]),
+    (900.0, "encryption key schedule", [89.2, 93.2, 97.5]),
+    (900.0, "decryption key schedule", [40.1, 42.3, 44.1]),
 ];
 
 fn case(version: Version, task: Task, bits: usize) -> Case {
@@ -76,60 +85,66 @@ fn case(version: Version, task: Task, bits: usize) -> Case {
     }
 }
 
-/// The rungs above the paper's.
-fn ladder(backends: impl Iterator<Item = Backend>) -> impl Iterator<Item = Backend> {
-    backends.filter(|backend| backend.is_constant_time())
+/// The versions that the paper does not have: one beside its own, and the rungs above them.
+fn others(record: &Record) -> Vec<(&'static str, Version)> {
+    let backends = record.machine.backends.iter().filter_map(|name| Backend::from_name(name));
+    let rungs = backends
+        .filter(|backend| backend.is_constant_time())
+        .map(|backend| (backend.name(), Version::Library(backend)));
+    [("Bytewise, by logarithms", BY_LOGARITHMS)].into_iter().chain(rungs).collect()
 }
 
-fn run(options: &Options, record: &mut Record) -> Result<()> {
+fn plan(options: &Options, record: &Record) -> Vec<Experiment> {
     let papers = PUBLISHED.map(|(_, version, task, _)| (version, task));
-    let auto = [Encrypt, Decrypt, EncryptionKeys, DecryptionKeys].map(|task| (AUTO, task));
-    let rungs = ladder(Backend::available())
-        .flat_map(|backend| [Encrypt, Decrypt].map(|task| (Version::Library(backend), task)));
-    let all = papers.into_iter().chain(auto).chain(rungs);
-    let cases: Vec<_> =
-        all.flat_map(|(version, task)| KEY_BITS.map(|bits| case(version, task, bits))).collect();
-    options.measure(record, PAPER.name, &cases, [61, 301])
+    let others = others(record)
+        .into_iter()
+        .flat_map(|(_, version)| [(version, Encrypt), (version, Decrypt)]);
+    let cases = papers
+        .into_iter()
+        .chain(others)
+        .flat_map(|(version, task)| KEY_BITS.map(|bits| case(version, task, bits)));
+    vec![Experiment::new(PAPER.name, cases, options.either(61, 301))]
+}
+
+fn summary(results: &Results) -> String {
+    let [products, words] = [BY_TABLE, WORDS].map(|version| {
+        times(results.speed_up(case(version, Encrypt, 128), case(BYTEWISE, Encrypt, 128)))
+    });
+    format!(
+        "Tables of products give AES-128 {products} the speed of computed multiplication, and 32-bit tables {words} that speed."
+    )
 }
 
 fn report(results: &Results, document: &mut Document) {
-    let mbps = |version, task, bits| {
-        let measurement = results.get(case(version, task, bits))?;
-        Some(1e3 * (8.0 * measurement.bytes as f64).max(bits as f64) / measurement.median_ns)
+    let mbps = |version, task| {
+        KEY_BITS.map(|bits| {
+            let measurement = results.get(case(version, task, bits))?;
+            Some(1e3 * (8.0 * measurement.bytes as f64).max(bits as f64) / measurement.median_ns)
+        })
     };
+    let mut table = Table::new("Mbps. A key schedule counts its key's bits", "Key bits", KEY_BITS);
+    for (label, version, task, published) in PUBLISHED {
+        table.figures(format!("{label}, published at 450 MHz"), published);
+        table.figures(format!("{label}, measured"), mbps(version, task));
+    }
+    document.table(table);
     let mut table = Table::new(
-        "Mbps, published at 450 MHz / here. A key schedule counts its key's bits",
+        "Published Mbps with 32-bit tables at the paper's other clocks",
         "Key bits",
         KEY_BITS,
     );
-    for (label, version, task, published) in PUBLISHED {
-        table.row(
-            label,
-            KEY_BITS
-                .iter()
-                .zip(published)
-                .map(|(&bits, then)| format!("{then} / {}", figure(mbps(version, task, bits)))),
-        );
-    }
-    document.table(table);
-    let mut table =
-        Table::new("Mbps with 32-bit tables at the paper's other clocks", "Key bits", KEY_BITS);
-    OTHER_CLOCKS.iter().for_each(|(label, row)| table.row(label, row));
+    OTHER_CLOCKS
+        .iter()
+        .for_each(|(clock, task, row)| table.figures(format!("{clock} MHz: {task}"), *row));
     document.table(table);
     document.text(
-        "Another of its tables prints 48.7 for the 50.7, and its 900 MHz decryption key schedule \
-         repeats the 450 MHz one.",
+        "The paper contradicts itself: another of its tables prints 48.7 for the 50.7, and its 900 MHz decryption \
+         key schedule repeats the 450 MHz one.",
     );
-    let mut table = Table::new("The next rungs: Mbps to encrypt / decrypt", "Key bits", KEY_BITS);
-    for backend in
-        ladder(results.record.machine.backends.iter().filter_map(|name| Backend::from_name(name)))
-    {
-        let both = |bits| {
-            [Encrypt, Decrypt]
-                .map(|task| figure(mbps(Version::Library(backend), task, bits)))
-                .join(" / ")
-        };
-        table.row(backend.name(), KEY_BITS.map(both));
+    let mut table = Table::new("Measured Mbps of other versions", "Key bits", KEY_BITS);
+    for (name, version) in others(results.record) {
+        table.figures(format!("{name}: encrypt"), mbps(version, Encrypt));
+        table.figures(format!("{name}: decrypt"), mbps(version, Decrypt));
     }
     document.table(table);
     let mut chart = Chart::new(
@@ -148,8 +163,7 @@ fn report(results: &Results, document: &mut Document) {
     document.chart(chart);
 }
 
-fn judge(results: &Results, kind: Kind) -> Findings {
-    let [by_table, words] = if kind == Kind::Papers { [BY_TABLE, WORDS] } else { [AUTO; 2] };
+fn judge(results: &Results, _: Kind) -> Findings {
     let ratios = |(version, task), (base, base_task)| {
         KEY_BITS
             .map(|bits| results.speed_up(case(version, task, bits), case(base, base_task, bits)))
@@ -158,33 +172,31 @@ fn judge(results: &Results, kind: Kind) -> Findings {
     vec![
         (
             "Multiplication tables give over 5×",
-            Test::Over(5.0)
-                .judge("speed over computed multiplication", over_bytewise(by_table, Encrypt)),
+            Test::Over(5.0).judge("speed over computing", over_bytewise(BY_TABLE, Encrypt)),
         ),
         (
             "32-bit tables give over 60×",
-            Test::Over(60.0)
-                .judge("speed over computed multiplication", over_bytewise(words, Encrypt)),
+            Test::Over(60.0).judge("speed over computing", over_bytewise(WORDS, Encrypt)),
         ),
         (
             "They give about 9× on the key schedule",
-            Test::About(9.0).judge("speed over bytewise", over_bytewise(words, EncryptionKeys)),
+            Test::About(9.0).judge("speed over bytewise", over_bytewise(WORDS, EncryptionKeys)),
         ),
         (
             "Decryption is as fast as encryption",
-            Test::Alike.judge("ratio of speeds", ratios((words, Decrypt), (words, Encrypt))),
+            Test::Alike.judge("ratio of speeds", ratios((WORDS, Decrypt), (WORDS, Encrypt))),
         ),
         (
             "Its price is a slower key schedule",
             Test::Faster.judge(
-                "time with decryption keys over without",
-                ratios((words, EncryptionKeys), (words, DecryptionKeys)),
+                "time over the plain schedule",
+                ratios((WORDS, EncryptionKeys), (WORDS, DecryptionKeys)),
             ),
         ),
     ]
 }
 
-fn judge_together(all: &[Results], kind: Kind) -> Findings {
+fn judge_together(all: &[Results], _: Kind) -> Findings {
     let mut clocks: Vec<_> = all
         .iter()
         .filter_map(|results| Some((results.record.machine.at_end.megahertz?, results)))
@@ -192,17 +204,37 @@ fn judge_together(all: &[Results], kind: Kind) -> Findings {
     clocks.sort_by(|a, b| a.0.total_cmp(&b.0));
     let speed_per_clock = |bits| {
         let ((slow_clock, slow), (fast_clock, fast)) = (clocks.first()?, clocks.last()?);
-        let case = case(if kind == Kind::Papers { WORDS } else { AUTO }, Encrypt, bits);
+        let case = case(WORDS, Encrypt, bits);
         (fast_clock / slow_clock > 1.1).then_some(
             slow.get(case)?.time().over(fast.get(case)?.time()).scaled(slow_clock / fast_clock),
         )
     };
-    let finding = Test::Shrinks.judge(
-        "speed per MHz at the fastest clock over the slowest",
-        KEY_BITS.map(speed_per_clock),
-    );
+    let finding = Test::Shrinks.judge("ratio of speeds per MHz", KEY_BITS.map(speed_per_clock));
     vec![(
         "Speed grows less than the clock does",
         finding.or_because("`compare` needs records with clocks 10% apart"),
     )]
+}
+
+/// At 450 MHz, and then at the other clocks. To the contrary, nothing matters but the direction, and
+/// speed grows with the square of the clock.
+#[cfg(test)]
+pub(super) fn figures(as_published: bool) -> Vec<Record> {
+    let at_clock = |megahertz: f64, rows: &[(Version, Task, [f64; 3])]| {
+        let mut figures = super::calibration::Figures::new(&PAPER, as_published);
+        figures.record.machine.at_end.megahertz = Some(megahertz);
+        for &(version, task, mbps) in rows {
+            let contrary = megahertz.powi(2) * if matches!(task, Decrypt) { 2.0 } else { 1.0 };
+            for (bits, mbps) in KEY_BITS.into_iter().zip(mbps) {
+                figures.add(case(version, task, bits), 1.0 / figures.either(mbps, contrary));
+            }
+        }
+        figures.record
+    };
+    let others =
+        [0, 4].map(|row| at_clock(OTHER_CLOCKS[row].0, &[(WORDS, Encrypt, OTHER_CLOCKS[row].2)]));
+    [at_clock(450.0, &PUBLISHED.map(|(_, version, task, mbps)| (version, task, mbps)))]
+        .into_iter()
+        .chain(others)
+        .collect()
 }

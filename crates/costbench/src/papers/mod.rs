@@ -2,6 +2,8 @@
 
 mod aes512;
 mod bmc;
+#[cfg(test)]
+mod calibration;
 mod images;
 mod implementations;
 mod rapid;
@@ -9,14 +11,14 @@ mod seed;
 
 use crate::analysis::{Analysis, analyze};
 use crate::case::{Case, cipher};
-use crate::document::Document;
-use crate::measure::{Effort, measure};
+use crate::document::{Document, figure};
+use crate::interrupt;
+use crate::plan::Experiment;
 use crate::record::{Claim, Measurement, Record};
 use crate::stats::Estimate;
-use crate::verdict::Finding;
-use crate::{energy, interrupt};
+use crate::verdict::{Finding, Verdict};
 use anyhow::Result;
-use std::path::PathBuf;
+use std::path::Path;
 use std::time::Duration;
 
 pub static ALL: [Paper; 5] =
@@ -27,7 +29,6 @@ pub struct Options {
     pub full: bool,
     /// The user's files for `rapid`, if any.
     pub files: Vec<Vec<u8>>,
-    pub sysfs: PathBuf,
 }
 
 /// A claim is judged on the paper's kind of implementation, and on what a user gets.
@@ -46,7 +47,15 @@ pub struct Paper {
     pub title: &'static str,
     /// The name of its kind of implementation.
     kind: &'static str,
-    run: fn(&Options, &mut Record) -> Result<()>,
+    /// Whether its claims are about a technique, which does not run on `auto`, and not about a cipher.
+    is_about_technique: bool,
+    /// What a reader should know about its own figures.
+    pub remark: &'static str,
+    pub plan: fn(&Options, &Record) -> Vec<Experiment>,
+    /// Adds what is not timed.
+    complete: fn(&mut Record) -> Result<()>,
+    /// The result in a sentence.
+    pub summary: fn(&Results) -> String,
     pub report: fn(&Results, &mut Document),
     judge: fn(&Results, Kind) -> Findings,
     /// The claims that need several records. With one, they are not measurable.
@@ -54,15 +63,20 @@ pub struct Paper {
 }
 
 impl Paper {
-    pub fn reproduce(&self, options: &Options, record: &mut Record) -> Result<()> {
+    pub fn reproduce(&self, plan: &[Experiment], sysfs: &Path, record: &mut Record) -> Result<()> {
         record.papers.push(self.name.into());
-        (self.run)(options, record)?;
+        plan.iter().try_for_each(|experiment| experiment.run(sysfs, record))?;
+        (self.complete)(record)?;
+        self.add_verdicts(record);
+        Ok(())
+    }
+
+    fn add_verdicts(&self, record: &mut Record) {
         let results = [Results::new(record, self)];
         let claims = self.claims(|kind| {
             [(self.judge)(&results[0], kind), (self.judge_together)(&results, kind)].concat()
         });
         record.claims.extend(claims);
-        Ok(())
     }
 
     fn kind_name(&self, kind: Kind) -> &'static str {
@@ -70,15 +84,26 @@ impl Paper {
     }
 
     fn claims(&self, judge: impl Fn(Kind) -> Findings) -> Vec<Claim> {
-        let pairs = judge(Kind::Papers).into_iter().zip(judge(Kind::Auto));
-        let claim = |((claim, Finding { verdict, test, evidence }), kind): ((&str, _), _)| Claim {
-            paper: self.name.into(),
-            claim: claim.into(),
-            backend: self.kind_name(kind).into(),
-            verdict,
-            test,
-            evidence,
+        let not_applicable = |(claim, finding): (&'static str, Finding)| {
+            let evidence = "the technique does not run on auto".into();
+            (claim, Finding { verdict: Verdict::NotApplicable, evidence, ratio: None, ..finding })
         };
+        let on_auto = match self.is_about_technique {
+            true => judge(Kind::Papers).into_iter().map(not_applicable).collect(),
+            false => judge(Kind::Auto),
+        };
+        let pairs = judge(Kind::Papers).into_iter().zip(on_auto);
+        let claim =
+            |((claim, Finding { verdict, test, evidence, ratio }), kind): ((&str, _), _)| Claim {
+                paper: self.name.into(),
+                claim: claim.into(),
+                backend: self.kind_name(kind).into(),
+                verdict,
+                test,
+                evidence,
+                ratio: ratio.map(|ratio| [ratio.value, ratio.low, ratio.high]),
+                device: None,
+            };
         pairs.flat_map(|(papers, auto)| [papers, auto].into_iter().zip(KINDS)).map(claim).collect()
     }
 }
@@ -108,7 +133,11 @@ impl<'a> Results<'a> {
     pub fn new(record: &'a Record, paper: &Paper) -> Self {
         Self {
             record,
-            measurements: record.measurements.iter().filter(|m| m.paper() == paper.name).collect(),
+            measurements: record
+                .measurements
+                .iter()
+                .filter(|m| m.paper() == paper.name && m.device.is_none())
+                .collect(),
         }
     }
 
@@ -131,6 +160,16 @@ impl<'a> Results<'a> {
         Some(Estimate::exact(figure(self.get(case)?)? / figure(self.get(baseline)?)?))
     }
 
+    /// As [`quotient`](Self::quotient), for energy, which is read once from a coarse meter.
+    fn energy_ratio(
+        &self,
+        case: Case,
+        baseline: Case,
+        figure: impl Fn(&Measurement) -> Option<f64>,
+    ) -> Option<Estimate> {
+        Some(self.quotient(case, baseline, figure)?.widened(1.02))
+    }
+
     fn megabytes_per_second(&self, case: Case) -> Option<f64> {
         self.get(case).map(Measurement::megabytes_per_second)
     }
@@ -150,29 +189,13 @@ impl<'a> Results<'a> {
 }
 
 impl Options {
-    /// Measures with `quick` samples a case, or `full` under `--full`.
-    fn measure(
-        &self,
-        record: &mut Record,
-        label: &str,
-        cases: &[Case],
-        [quick, full]: [usize; 2],
-    ) -> Result<()> {
-        record.measurements.extend(measure(
-            label,
-            cases,
-            Effort::samples(if self.full { full } else { quick }),
-        )?);
-        Ok(())
+    /// The first, or the second under `--full`.
+    fn either<T>(&self, quick: T, full: T) -> T {
+        if self.full { full } else { quick }
     }
 
-    fn add_energy(&self, record: &mut Record, cases: &[Case]) -> Result<()> {
-        energy::add(
-            record,
-            &self.sysfs,
-            cases,
-            Duration::from_millis(if self.full { 20_000 } else { 500 }),
-        )
+    fn energy_time(&self) -> Duration {
+        Duration::from_millis(self.either(500, 20_000))
     }
 }
 
@@ -190,4 +213,9 @@ fn trend(first: Option<Estimate>, last: Option<Estimate>) -> Option<Estimate> {
 
 fn value(estimate: Option<Estimate>) -> Option<f64> {
     estimate.map(|estimate| estimate.value)
+}
+
+/// For a sentence.
+fn times(ratio: Option<Estimate>) -> String {
+    value(ratio).map_or("an unknown multiple of".into(), |ratio| format!("{} times", figure(ratio)))
 }

@@ -1,21 +1,26 @@
 //! Singh and Singh, *Design and Development of a Rapid AES based Encryption Framework*.
 
-use super::{Findings, KINDS, Kind, Options, Paper, Results, images, trend, value};
+use super::{Findings, KINDS, Kind, Options, Paper, Results, images, times, trend, value};
 use crate::case::{Case, OURS, Op, cipher};
-use crate::document::{Block, Chart, Document, Table, figure, pair};
-use crate::measure::{Effort, measure_on};
+use crate::document::{Block, Chart, Document, Table, figure};
+use crate::plan::Experiment;
 use crate::record::Record;
 use crate::stats::Estimate;
-use crate::subjects::plain::{AUTO_THREADS, IN_FLIGHT, RUN_TIME_SBOX, THREADS, XTIME};
-use crate::verdict::Test;
-use anyhow::Result;
+use crate::subjects::plain::{
+    AUTO_THREADS, IN_FLIGHT, RUN_TIME_SBOX, SBOX_EACH_BLOCK, THREADS, XTIME,
+};
+use crate::verdict::{Finding, Test, Verdict};
 use blockciphers::Mode;
 
 pub const PAPER: Paper = Paper {
     name: "rapid",
     title: "Rapid AES on images",
     kind: "bytewise",
-    run,
+    is_about_technique: true,
+    remark: "The paper contradicts itself: its decryption takes 0.62 s whatever the file's size. It has no figure for set-up.",
+    plan,
+    complete: |record| images::encrypted_pictures().map(|pictures| record.pictures = pictures),
+    summary,
     report,
     judge,
     judge_together: |_, _| Vec::new(),
@@ -26,8 +31,9 @@ const IMAGES: &str = "rapid/images";
 const SET_UP_BYTES: [usize; 4] = [256, 512, 1024, 1500];
 
 /// Each with the step that it adds to the one before.
-const STEPS: [(&str, &str); 6] = [
-    (RUN_TIME_SBOX, "Existing: S-box built at run time"),
+const STEPS: [(&str, &str); 7] = [
+    (SBOX_EACH_BLOCK, "Existing, building its S-box for each block"),
+    (RUN_TIME_SBOX, "Existing, building it for each call"),
     (XTIME, "+ static S-box"),
     (IN_FLIGHT, "+ blocks in flight: Rapid"),
     (THREADS, "+ segments on threads (our addition)"),
@@ -48,7 +54,7 @@ fn case(implementation: &'static str, op: Op, bytes: usize) -> Case {
     Case::new(cipher("aes-128"), mode, op, bytes).by(implementation)
 }
 
-fn run(options: &Options, record: &mut Record) -> Result<()> {
+fn plan(options: &Options, _: &Record) -> Vec<Experiment> {
     let mut files =
         if options.files.is_empty() { images::generated() } else { options.files.clone() };
     for file in &mut files {
@@ -60,15 +66,22 @@ fn run(options: &Options, record: &mut Record) -> Result<()> {
     let skip = if options.full || !options.files.is_empty() { 1 } else { 10 };
     let cases: Vec<_> =
         files.iter().skip(skip / 2).step_by(skip).flat_map(per_file).flatten().collect();
-    record.measurements.extend(measure_on(&files, IMAGES, &cases, Effort::samples(15))?);
+    let mut images = Experiment::new(IMAGES, cases, 11);
+    images.messages = files;
 
     let sizes =
         SET_UP_BYTES.map(|bytes| (Op::Encrypt, bytes)).into_iter().chain([(Op::KeySetup, 0)]);
     let cases: Vec<_> =
         sizes.flat_map(|(op, bytes)| KINDS.map(|kind| case(rapid(kind), op, bytes))).collect();
-    options.measure(record, "rapid/set-up", &cases, [61, 301])?;
-    record.pictures = images::encrypted_pictures()?;
-    Ok(())
+    vec![images, Experiment::new("rapid/set-up", cases, options.either(61, 301))]
+}
+
+fn summary(results: &Results) -> String {
+    let [call, block] = [RUN_TIME_SBOX, SBOX_EACH_BLOCK]
+        .map(|existing| times(speed_up(results, IN_FLIGHT, existing, Op::Encrypt)));
+    format!(
+        "Rapid encrypts at {call} the speed of code that builds its S-box for each call, and {block} if for each block."
+    )
 }
 
 /// The count and total bytes of the images, and their total time in each pass over all of them.
@@ -100,68 +113,78 @@ fn with_set_up(results: &Results, kind: Kind, bytes: usize) -> Option<Estimate> 
 fn report(results: &Results, document: &mut Document) {
     let (count, bytes, _) = totals(results, OURS, Op::Encrypt);
     document.text(format!(
-        "AES-128 over {count} files of {} KB on average; the paper had 50 of 948 KB. Pairs are \
-         encrypt / decrypt. The paper does not say how often \"Existing\" builds its S-box: we assume \
-         once a call. Its decryption takes 0.62 s whatever the file's size, which no cipher can \
-         do.",
+        "AES-128 over {count} files of {} KB on average; the paper had 50 of 948 KB.",
         figure(bytes / 1024.0 / count as f64)
     ));
-    let mut table =
-        Table::new("Mean over the files", "", ["ms a file", "KB/s", "Speed over the row above"]);
-    let [existing, rapid_speed] =
-        [PUBLISHED_EXISTING, PUBLISHED_RAPID].map(|[encrypt, decrypt]| pair(encrypt, decrypt));
     let published = [0, 1].map(|op| PUBLISHED_RAPID[op] / PUBLISHED_EXISTING[op]);
-    table.row("Published: Existing", ["-".into(), existing, String::new()]);
-    table.row(
-        "Published: Rapid",
-        ["2,000 / 640".into(), rapid_speed, pair(published[0], published[1])],
-    );
-    for (index, (step, label)) in STEPS.into_iter().enumerate() {
-        let both =
-            |figure: &dyn Fn(Op) -> Option<f64>| pair(figure(Op::Encrypt), figure(Op::Decrypt));
-        let time = |op| value(Estimate::of(totals(results, step, op).2));
-        let gain = index
-            .checked_sub(1)
-            .map(|above| both(&|op| value(speed_up(results, step, STEPS[above].0, op))));
-        let (each, speed) = (
-            both(&|op| Some(time(op)? / 1e6 / count as f64)),
-            both(&|op| Some(bytes / 1024.0 / (time(op)? / 1e9))),
+    for (column, op) in OPS.into_iter().enumerate() {
+        let columns = ["ms a file", "KB/s", "Speed over the row above"];
+        let mut table = Table::new(format!("Mean over the files, to {op}"), "", columns);
+        table.figures("Published: Existing", [None, Some(PUBLISHED_EXISTING[column]), None]);
+        table.figures(
+            "Published: Rapid",
+            [[2000.0, 640.0][column], PUBLISHED_RAPID[column], published[column]],
         );
-        table.row(label, [each, speed, gain.unwrap_or_default()]);
+        for (index, (step, label)) in STEPS.into_iter().enumerate() {
+            let time = value(Estimate::of(totals(results, step, op).2));
+            let gain = index
+                .checked_sub(1)
+                .and_then(|above| value(speed_up(results, step, STEPS[above].0, op)));
+            table.figures(
+                label,
+                [
+                    time.map(|ns| ns / 1e6 / count as f64),
+                    time.map(|ns| bytes / 1024.0 / (ns / 1e9)),
+                    gain,
+                ],
+            );
+        }
+        document.table(table);
     }
-    document.table(table);
-    let mut table = Table::new("Time that key set-up adds to one message", "Bytes", SET_UP_BYTES);
+    let mut table =
+        Table::new("Time that key set-up adds to one message, %", "Bytes", SET_UP_BYTES);
     for kind in KINDS {
-        let percent = |bytes| {
-            value(with_set_up(results, kind, bytes))
-                .map_or("-".into(), |x| format!("{:.0}%", 100.0 * (x - 1.0)))
-        };
-        table.row(PAPER.kind_name(kind), SET_UP_BYTES.map(percent));
+        let percent = |bytes| Some(100.0 * (value(with_set_up(results, kind, bytes))? - 1.0));
+        table.figures(PAPER.kind_name(kind), SET_UP_BYTES.map(percent));
     }
     document.table(table);
     let mut chart =
         Chart::new("Rapid's speed over Existing's", "", "Speed-up", ["Encrypt", "Decrypt"]);
     chart.series("published", published);
-    chart.series(
-        "measured, bytewise",
-        OPS.map(|op| value(speed_up(results, IN_FLIGHT, RUN_TIME_SBOX, op))),
-    );
+    for (name, existing) in
+        [("S-box for each call", RUN_TIME_SBOX), ("S-box for each block", SBOX_EACH_BLOCK)]
+    {
+        chart.series(
+            format!("measured, {name}"),
+            OPS.map(|op| value(speed_up(results, IN_FLIGHT, existing, op))),
+        );
+    }
     document.chart(chart);
     document.blocks.push(Block::Pictures(results.record.pictures.clone()));
 }
 
+/// The paper does not say how often "Existing" builds its S-box. Both readings must give one verdict,
+/// and for one reason: if the claim lies between them, some reading would make it true.
+fn over_existing(results: &Results, test: Test, op: Op) -> Finding {
+    let ratios =
+        [RUN_TIME_SBOX, SBOX_EACH_BLOCK].map(|existing| speed_up(results, IN_FLIGHT, existing, op));
+    let [first, second] = ratios.map(|ratio| test.judge("speed-up", [ratio]));
+    let [a, b] = ratios.map(|ratio| value(ratio).map(|ratio| ratio > test.bounds().1));
+    if (first.verdict, a) == (second.verdict, b) {
+        return test.judge("speed-up", ratios);
+    }
+    let [call, block] = ratios.map(|ratio| figure(value(ratio)));
+    let evidence = format!(
+        "to {op}, the speed-up is {call} or {block}, by how often Existing builds its S-box"
+    );
+    Finding { verdict: Verdict::NotMeasurable, evidence, ratio: None, ..first }
+}
+
 fn judge(results: &Results, kind: Kind) -> Findings {
-    let over_existing = |op| [speed_up(results, rapid(kind), RUN_TIME_SBOX, op)];
     let overheads = SET_UP_BYTES.map(|bytes| with_set_up(results, kind, bytes));
     vec![
-        (
-            "Rapid encrypts about 4.8× faster",
-            Test::About(4.8).judge("speed over Existing", over_existing(Op::Encrypt)),
-        ),
-        (
-            "Rapid decrypts about 13× faster",
-            Test::About(13.0).judge("speed over Existing", over_existing(Op::Decrypt)),
-        ),
+        ("Rapid encrypts about 4.8× faster", over_existing(results, Test::About(4.8), Op::Encrypt)),
+        ("Rapid decrypts about 13× faster", over_existing(results, Test::About(13.0), Op::Decrypt)),
         (
             "Set-up cost fades from 256 to 1,500 bytes",
             Test::Shrinks
@@ -169,7 +192,27 @@ fn judge(results: &Results, kind: Kind) -> Findings {
         ),
         (
             "It is near nothing from 512 bytes",
-            Test::Alike.judge("time with set-up over without", overheads[1..].to_vec()),
+            Test::Alike.judge("with over without", overheads[1..].to_vec()),
         ),
     ]
+}
+
+/// The paper's speeds, and a set-up cost that follows its words. To the contrary, nothing is gained,
+/// and set-up always doubles the time.
+#[cfg(test)]
+pub(super) fn figures(as_published: bool) -> Vec<Record> {
+    let mut figures = super::calibration::Figures::new(&PAPER, as_published);
+    figures.add(case(IN_FLIGHT, Op::KeySetup, 0), 40.0);
+    for bytes in SET_UP_BYTES {
+        figures.add(case(IN_FLIGHT, Op::Encrypt, bytes), figures.either(bytes as f64, 40.0));
+    }
+    figures.experiment = IMAGES;
+    for (index, op) in OPS.into_iter().enumerate() {
+        let existing = PUBLISHED_EXISTING[index];
+        figures
+            .add(case(IN_FLIGHT, op, 4096), 1.0 / figures.either(PUBLISHED_RAPID[index], existing));
+        figures.add(case(RUN_TIME_SBOX, op, 4096), 1.0 / existing);
+        figures.add(case(SBOX_EACH_BLOCK, op, 4096), 1.0 / existing);
+    }
+    vec![figures.record]
 }

@@ -1,19 +1,28 @@
 //! Lee, Shin and Jung, *Implementations of Block Cipher SEED on Smartphone Operating Systems*.
 
-use super::{Findings, KINDS, Kind, Options, Paper, Results, trend, value};
+use super::{Findings, KINDS, Kind, Options, Paper, Results, times, trend, value};
 use crate::case::{Case, Op, cipher};
-use crate::document::{Chart, Document, Table, figure, pair};
+use crate::document::{Chart, Document, Table};
+use crate::plan::Experiment;
 use crate::record::Record;
 use crate::subjects::absence;
 use crate::verdict::Test;
-use anyhow::Result;
 use blockciphers::{Backend, Mode};
 
 pub const PAPER: Paper = Paper {
     name: "seed",
     title: "SEED on smartphones",
     kind: "table",
-    run,
+    is_about_technique: false,
+    remark: "",
+    plan,
+    complete: |record| {
+        record
+            .warnings
+            .extend(absence("openssl").map(|reason| format!("openssl is absent: {reason}.")));
+        Ok(())
+    },
+    summary,
     report,
     judge,
     judge_together: |_, _| Vec::new(),
@@ -23,13 +32,14 @@ const BLOCKS: [usize; 5] = [1, 4, 16, 64, 256];
 const OPS: [Op; 2] = [Op::Encrypt, Op::Decrypt];
 const NO_JVM: &str = "pass --jvm the record from `cargo xtask bench-jvm`";
 
-const PUBLISHED: [(&str, [&str; 3]); 3] = [
-    ("Gain over the five lengths", ["4.22% to 10.98%", "3.25% to 14.56%", "134.95% to 1153.73%"]),
-    ("ms for one call, KISA / the other", ["0.0044 / 0.0050", "0.0064 / 0.0070", "0.032 / 0.053"]),
-    (
-        "Seconds per 1% battery, KISA / the other",
-        ["120.21 / 100.2", "125.3 / 109.1", "112.45 / 100.08"],
-    ),
+/// On Windows Mobile, iOS and Android.
+const PUBLISHED: [(&str, [f64; 3]); 6] = [
+    ("Least gain over the five lengths, %", [4.22, 3.25, 134.95]),
+    ("Most gain, %", [10.98, 14.56, 1153.73]),
+    ("ms for one call, KISA", [0.0044, 0.0064, 0.032]),
+    ("ms for one call, the other", [0.0050, 0.0070, 0.053]),
+    ("Seconds for 1% of the battery, KISA", [120.21, 125.3, 112.45]),
+    ("Seconds for 1% of the battery, the other", [100.2, 109.1, 100.08]),
 ];
 
 /// Our case and its rival's: OpenSSL, or BouncyCastle if ours goes through JNI.
@@ -43,18 +53,30 @@ fn rivals(kind: Kind, java: bool, op: Op, blocks: usize) -> [Case; 2] {
     }
 }
 
-fn run(options: &Options, record: &mut Record) -> Result<()> {
+fn plan(options: &Options, _: &Record) -> Vec<Experiment> {
     let three = |op, blocks| {
         let [table, openssl] = rivals(Kind::Papers, false, op, blocks);
         [table, table.on(Backend::Auto), openssl]
     };
-    let cases: Vec<_> =
-        OPS.iter().flat_map(|&op| BLOCKS.map(|blocks| three(op, blocks))).flatten().collect();
-    options.measure(record, PAPER.name, &cases, [101, 501])?;
-    if let Some(reason) = absence("openssl") {
-        record.warnings.push(format!("openssl is absent: {reason}."));
+    let cases = OPS.iter().flat_map(|&op| BLOCKS.map(|blocks| three(op, blocks))).flatten();
+    let experiment = Experiment::new(PAPER.name, cases, options.either(101, 501));
+    vec![experiment.with_energy(three(Op::Encrypt, 256), options.energy_time())]
+}
+
+fn summary(results: &Results) -> String {
+    let lead = |kind, op| {
+        let [ours, theirs] = rivals(kind, false, op, 256);
+        results.speed_up(ours, theirs)
+    };
+    if lead(Kind::Papers, Op::Encrypt).is_none() {
+        return "It needs OpenSSL 3 as the rival, which was not measured.".into();
     }
-    options.add_energy(record, &three(Op::Encrypt, 256))
+    let [table, auto, parallel] =
+        [(Kind::Papers, Op::Encrypt), (Kind::Auto, Op::Encrypt), (Kind::Auto, Op::Decrypt)]
+            .map(|(kind, op)| times(lead(kind, op)));
+    format!(
+        "SEED-CBC on tables encrypts at {table} OpenSSL's speed. In constant time it encrypts at {auto} and decrypts at {parallel}."
+    )
 }
 
 fn report(results: &Results, document: &mut Document) {
@@ -68,7 +90,7 @@ fn report(results: &Results, document: &mut Document) {
             continue;
         }
         let title = format!(
-            "Here{}, against {rival}. Verdicts are on encryption",
+            "Measured{}, against {rival}. Verdicts are on encryption",
             if java { ", through JNI" } else { "" }
         );
         let mut table = Table::new(title, "Blocks", BLOCKS);
@@ -84,8 +106,8 @@ fn report(results: &Results, document: &mut Document) {
             [Some(ends[0]), None, None, None, Some(ends[1])],
         );
         for op in OPS {
-            let nanoseconds = |case| figure(results.get(case).map(|m| m.median_ns));
-            table.row(
+            let nanoseconds = |case| results.get(case).map(|m| m.median_ns);
+            table.figures(
                 format!("{op}, ns a call, {rival}"),
                 BLOCKS.map(|n| nanoseconds(rivals(Kind::Auto, java, op, n)[1])),
             );
@@ -93,14 +115,13 @@ fn report(results: &Results, document: &mut Document) {
                 let (name, cases) =
                     (PAPER.kind_name(kind), BLOCKS.map(|blocks| rivals(kind, java, op, blocks)));
                 let speed_ups = cases.map(|[ours, theirs]| value(results.speed_up(ours, theirs)));
-                table.row(
+                table.figures(
                     format!("{op}, ns a call, {name}"),
                     cases.map(|[ours, _]| nanoseconds(ours)),
                 );
-                table.row(
-                    format!("{op}, gain, {name}"),
-                    speed_ups
-                        .map(|x| x.map_or("-".into(), |x| format!("{:+.1}%", 100.0 * (x - 1.0)))),
+                table.figures(
+                    format!("{op}, gain in %, {name}"),
+                    speed_ups.map(|x| Some(100.0 * (x? - 1.0))),
                 );
                 if op == Op::Encrypt {
                     chart.series(format!("measured, {name}"), speed_ups);
@@ -110,12 +131,14 @@ fn report(results: &Results, document: &mut Document) {
         document.table(table);
         document.chart(chart);
     }
+    let columns =
+        ["Published ms, Java", "Published ms, JNI", "Measured ns, Java", "Measured ns, JNI"];
     let mut table = Table::new(
-        "Java / JNI on 4,096 bytes",
+        "On 4,096 bytes: a published run of unstated length, and one measured call",
         "",
-        ["Published, ms for a run of unstated length", "Here, ns a call"],
+        columns,
     );
-    for (task, published) in [("copy", "380 / 266"), ("xor", "830 / 161")] {
+    for (task, java, jni) in [("copy", 380.0, 266.0), ("xor", 830.0, 161.0)] {
         let time = |name| {
             results
                 .measurements
@@ -123,7 +146,7 @@ fn report(results: &Results, document: &mut Document) {
                 .find(|m| m.mode == task && m.implementation == name)
                 .map(|m| m.median_ns)
         };
-        table.row(task, [published.into(), pair(time("java"), time("jni"))]);
+        table.figures(task, [Some(java), Some(jni), time("java"), time("jni")]);
     }
     document.table(table);
 }
@@ -136,7 +159,7 @@ fn judge(results: &Results, kind: Kind) -> Findings {
     };
     let (native, java) = (leads(false), leads(true));
     let [ours, theirs] = rivals(kind, false, Op::Encrypt, 256);
-    let energy = results.quotient(theirs, ours, |m| m.joules_per_gb);
+    let energy = results.energy_ratio(theirs, ours, |m| m.joules_per_gb);
     let no_openssl = "OpenSSL 3 with its legacy provider is absent";
     let no_energy = if native[4].is_some() { results.why_no_energy() } else { no_openssl };
     vec![
@@ -169,4 +192,22 @@ fn judge(results: &Results, kind: Kind) -> Findings {
                 .or_because(NO_JVM),
         ),
     ]
+}
+
+/// On iOS and Android, with the published range spread over the lengths. To the contrary, every lead
+/// is inverted.
+#[cfg(test)]
+pub(super) fn figures(as_published: bool) -> Vec<Record> {
+    let mut figures = super::calibration::Figures::new(&PAPER, as_published);
+    let [least, most, _, _, seconds, their_seconds] = PUBLISHED.map(|(_, row)| row);
+    for (java, first, last) in [(false, most[1], least[1]), (true, least[2], most[2])] {
+        for (step, blocks) in BLOCKS.into_iter().enumerate() {
+            let lead = 1.0 + (first + (last - first) * step as f64 / 4.0) / 100.0;
+            let [ours, theirs] = rivals(Kind::Papers, java, Op::Encrypt, blocks);
+            let joules = figures.either(seconds[1] / their_seconds[1], 0.5);
+            figures.add(ours, 1.0).joules_per_gb = Some(1.0);
+            figures.add(theirs, figures.either(lead, 1.0 / lead)).joules_per_gb = Some(joules);
+        }
+    }
+    vec![figures.record]
 }

@@ -10,7 +10,7 @@ pub fn render(document: &Document) -> Result<String> {
         body += &match block {
             Block::Heading(text) => format!("<h2>{}</h2>", escape(text)),
             Block::Text(text) => format!("<p>{}</p>", escape(text)),
-            Block::Table(table) => grid(table),
+            Block::Table(table) => grid(&table.shown()),
             Block::Chart(chart) => chart_figure(chart)?,
             Block::Pictures(pictures) => (pictures.iter())
                 .map(|picture| {
@@ -48,12 +48,13 @@ fn chart_figure(chart: &crate::document::Chart) -> Result<String> {
 }
 
 fn grid(table: &Table) -> String {
+    let numeric: Vec<_> = (0..table.header.len()).map(|column| table.is_numeric(column)).collect();
     let line = |row: &[String], tag: &str| {
         let cells = row.iter().enumerate().map(|(column, cell)| {
             let class = match cell.as_str() {
                 "holds" => " class=holds",
                 "does not hold" => " class=fails",
-                _ if table.is_numeric(column) => " class=figure",
+                _ if numeric.get(column) == Some(&true) => " class=figure",
                 _ => "",
             };
             format!("<{tag}{class}>{}</{tag}>", escape(cell))
@@ -62,7 +63,8 @@ fn grid(table: &Table) -> String {
     };
     let (title, header) = (escape(&table.title), line(&table.header, "th"));
     let rows: String = table.rows.iter().map(|row| line(row, "td")).collect();
-    format!("<h3>{title}</h3><div class=scroll><table>{header}{rows}</table></div>")
+    let class = if table.folds_second_column { " class=pairs" } else { "" };
+    format!("<h3>{title}</h3><div class=scroll><table{class}>{header}{rows}</table></div>")
 }
 
 fn escape(text: &str) -> String {

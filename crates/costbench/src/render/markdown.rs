@@ -7,7 +7,9 @@ pub fn render(document: &Document) -> String {
     let blocks = document.blocks.iter().filter_map(|block| match block {
         Block::Heading(text) => Some(format!("## {}", escape(text))),
         Block::Text(text) => Some(escape(text)),
-        Block::Table(table) => Some(format!("**{}**\n\n{}", escape(&table.title), grid(table))),
+        Block::Table(table) => {
+            Some(format!("**{}**\n\n{}", escape(&table.title), grid(&table.shown())))
+        }
         Block::Chart(_) | Block::Pictures(_) => None,
     });
     format!("# {}\n\n{}\n", escape(&document.title), blocks.collect::<Vec<_>>().join("\n\n"))

@@ -3,11 +3,13 @@
 mod chart;
 mod csv;
 mod html;
+mod latex;
 mod markdown;
 mod text;
 
 use crate::document::Document;
 use crate::record::Record;
+use crate::text::printable;
 use anyhow::Result;
 
 /// How to write a report.
@@ -24,14 +26,25 @@ pub enum Format {
     Json,
     /// One self-contained page, with charts
     Html,
+    /// A document of `booktabs` tables with captions
+    Latex,
 }
 
-/// Renders a record's report.
+/// Renders a record's report, with every table.
 pub fn render(record: &Record, format: Format) -> Result<String> {
-    if format == Format::Csv && !record.measurements.is_empty() {
+    render_record(record, format, format != Format::Csv)
+}
+
+/// A page has room for every table, and CSV without them has the measurements themselves.
+pub(crate) fn render_record(record: &Record, format: Format, all_tables: bool) -> Result<String> {
+    if format == Format::Csv && !all_tables && !record.measurements.is_empty() {
         return csv::record(record);
     }
-    render_document(&crate::report::document(record), record, format)
+    render_document(
+        &crate::report::document(record, all_tables || format == Format::Html),
+        record,
+        format,
+    )
 }
 
 pub(crate) fn render_document(
@@ -45,10 +58,6 @@ pub(crate) fn render_document(
         Format::Csv => csv::tables(document)?,
         Format::Json => serde_json::to_string_pretty(json)? + "\n",
         Format::Html => html::render(document)?,
+        Format::Latex => latex::render(document),
     })
-}
-
-/// Names come from files, and must not steer a terminal or break a line.
-fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
 }

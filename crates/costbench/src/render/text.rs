@@ -14,7 +14,7 @@ pub fn render(document: &Document) -> String {
     let blocks = document.blocks.iter().filter_map(|block| match block {
         Block::Heading(text) => Some(underlined(text, "=")),
         Block::Text(text) => Some(wrapped(text)),
-        Block::Table(table) => Some(format!("{}\n{}", wrapped(&table.title), grid(table))),
+        Block::Table(table) => Some(format!("{}\n{}", wrapped(&table.title), grid(&table.shown()))),
         Block::Pictures(_) => {
             Some(wrapped("The image and its ciphertexts are in the HTML report."))
         }

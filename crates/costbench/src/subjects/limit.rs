@@ -1,7 +1,7 @@
 //! The least that AES can cost: its round instructions and nothing else.
 #![allow(unsafe_code)]
 
-use super::Calls;
+use super::{Calls, Data};
 use crate::case::{Case, Op};
 use blockciphers::{Backend, Mode};
 
@@ -11,16 +11,19 @@ const ROUNDS_PER_PASS: u64 = 12;
 pub fn adapter(case: &Case) -> Option<(String, Calls)> {
     let is_aes = ["aes-128", "aes-192", "aes-256"].contains(&case.cipher.name());
     let serial = match (case.mode, case.op) {
-        (_, Op::KeySetup) | (Mode::Adiantum | Mode::Gcm | Mode::Xts, _) => return None,
-        (Mode::Ofb, _) | (Mode::Cbc | Mode::Cfb, Op::Encrypt) => true,
-        _ => false,
+        (_, Op::KeySetup) => return None,
+        (Mode::Ofb | Mode::Ccm, _) | (Mode::Cbc | Mode::Cfb, Op::Encrypt | Op::Mac) => {
+            case.batch == 1
+        }
+        (Mode::Ecb | Mode::Cbc | Mode::Cfb | Mode::Ctr, _) => false,
+        _ => return None,
     };
     let backend = [Backend::Vaes, Backend::AesNi, Backend::Armv8]
         .into_iter()
         .find(|b| is_aes && b.is_available())?;
     let blocks_per_round = if backend == Backend::Vaes && !serial { 2 } else { 1 };
     let rounds = (case.bytes.div_ceil(16 * blocks_per_round) * case.cipher.rounds()) as u64;
-    let calls = move |_: &mut [u8], _: &mut _, count: u64| {
+    let calls = move |_: Data, _: &mut _, count: u64| {
         let passes = (count * rounds).div_ceil(ROUNDS_PER_PASS).max(1);
         // SAFETY: the backend's instructions were detected above.
         unsafe { spin(passes, serial, blocks_per_round == 2) };

@@ -1,5 +1,6 @@
 //! Adapters that make each implementation a timed call. `cargo bench` uses the same ones.
 
+mod calls;
 mod foreign;
 mod gcrypt;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
@@ -12,9 +13,8 @@ mod rust_peers;
 
 use crate::case::{Case, OURS, Op};
 use anyhow::{Result, ensure};
-use blockciphers::{AnyMode, Backend, Mode, Padding};
-use std::hint::black_box;
-use std::mem::ManuallyDrop;
+use blockciphers::{AnyCipher, AnyMode, Backend, Cmac, Mode, Padding};
+use calls::{Calls, Data, Tag, calls, key_setups, plain_calls};
 
 /// The implementations that `--peers` adds.
 pub const PEERS: &[&str] = &[
@@ -45,35 +45,6 @@ pub fn absence(peer: &str) -> Option<&'static str> {
     }
 }
 
-type Tag = [u8; 16];
-
-/// Makes a number of calls, which alternate between two tags, and says whether all succeeded.
-type Calls = Box<dyn FnMut(&mut [u8], &mut [Tag; 2], u64) -> bool>;
-
-/// Puts the loop inside the box, so that no case pays for a dynamic call.
-fn calls(mut call: impl FnMut(&mut [u8], &mut Tag) -> bool + 'static) -> Calls {
-    Box::new(move |data, tags, count| {
-        (0..count)
-            .fold(true, |ok, index| ok & call(black_box(&mut *data), &mut tags[index as usize % 2]))
-    })
-}
-
-/// For calls that cannot fail.
-fn plain_calls(mut call: impl FnMut(&mut [u8]) + 'static) -> Calls {
-    calls(move |data, _| {
-        call(data);
-        true
-    })
-}
-
-/// Times `expand` without dropping its result.
-fn key_setups<K>(key: &[u8], expand: impl Fn(&[u8]) -> K + 'static) -> Calls {
-    let key = key.to_vec();
-    plain_calls(move |_| {
-        black_box(&ManuallyDrop::new(expand(black_box(&key))));
-    })
-}
-
 /// What every implementation of a case is given.
 #[derive(Clone)]
 struct Inputs {
@@ -84,9 +55,12 @@ struct Inputs {
 
 /// An implementation, ready to be timed.
 pub struct Subject {
+    case: Case,
     calls: Calls,
+    /// Whether one of `calls` takes the whole batch.
+    takes_batches: bool,
     backend: String,
-    /// The data and tags that a run starts from, where they matter.
+    /// The input and tags that a run starts from, where they matter.
     start: Option<Vec<u8>>,
     tags: [Tag; 2],
 }
@@ -95,6 +69,7 @@ impl Subject {
     /// Sets the case up and checks its output against `blockciphers`' table backend, or returns
     /// `None` if the implementation does not have it.
     pub fn new(case: Case) -> Result<Option<Self>> {
+        case.check()?;
         let mut random = fastrand::Rng::with_seed(1);
         let mut bytes = |len| (0..len).map(|_| random.u8(..)).collect::<Vec<_>>();
         let (key, iv) =
@@ -102,6 +77,8 @@ impl Subject {
         let inputs = Inputs { case, key, iv };
         let found = match case.implementation {
             OURS => Some(ours::adapter(&inputs)?),
+            // Others know a cipher by its name, which only the catalogue vouches for.
+            _ if !case.is_in_catalogue() => None,
             "openssl" => openssl::adapter(&inputs),
             "libgcrypt" => gcrypt::adapter(&inputs),
             #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
@@ -111,7 +88,9 @@ impl Subject {
             _ => plain::adapter(&inputs),
         };
         let Some((backend, calls)) = found else { return Ok(None) };
-        let mut subject = Self { calls, backend, start: None, tags: [[0; 16]; 2] };
+        let takes_batches = case.implementation == OURS && ours::is_one_batch(&case);
+        let mut subject =
+            Self { case, calls, takes_batches, backend, start: None, tags: [[0; 16]; 2] };
         if case.op != Op::KeySetup && case.implementation != "limit" {
             subject.check(&inputs)?;
         }
@@ -119,29 +98,44 @@ impl Subject {
     }
 
     fn check(&mut self, Inputs { case, key, iv }: &Inputs) -> Result<()> {
-        // Other modes' long calls repeat what their first 96 KiB do.
-        let whole = matches!(case.mode, Mode::Xts | Mode::Gcm | Mode::Adiantum);
-        let len = if whole { case.bytes } else { case.bytes.min(3 << 15) };
+        // These modes' long calls repeat what their first 96 KiB do.
+        let repeats = matches!(case.mode, Mode::Ecb | Mode::Cbc | Mode::Ctr) && case.op != Op::Mac;
+        let case =
+            Case { bytes: if repeats { case.bytes.min(3 << 15) } else { case.bytes }, ..*case };
         let oracle = AnyMode::new(case.cipher, case.mode, Padding::None, key, Backend::Table)?;
         let encrypt = |message: &[u8]| -> Result<(Vec<u8>, Tag)> {
-            let mut buffer = [message, &[0; 16]].concat();
-            oracle.encrypt(iv, &[], &mut buffer, len)?;
-            let tag = Tag::try_from(buffer.split_off(len).as_slice())?;
-            Ok((buffer, tag))
+            if case.op == Op::Mac {
+                let mut cmac = Cmac::try_new(AnyCipher::new(case.cipher, key, Backend::Table)?)?;
+                return Ok((message.to_vec(), cmac.update(message).finish()));
+            }
+            let mut buffer = vec![0; message.len() + 16];
+            let sealed = oracle.encrypt_into(iv, &[], message, &mut buffer)?;
+            let split = sealed.split_last_chunk().filter(|_| case.mode.has_tag());
+            Ok(split.map_or((sealed.to_vec(), [0; 16]), |(data, tag)| (data.to_vec(), *tag)))
         };
-        let message: Vec<u8> = (0..len).map(|i| (i % 251) as u8).collect();
+        let message: Vec<u8> = (0..case.bytes).map(|i| (i % 251) as u8).collect();
         let (ciphertext, tag) = encrypt(&message)?;
-        let (mut data, expected) =
-            if case.op == Op::Encrypt { (message, ciphertext) } else { (ciphertext, message) };
-        if case.op == Op::Decrypt && case.mode == Mode::Gcm {
+        let (input, expected) =
+            if case.op == Op::Decrypt { (ciphertext, message) } else { (message, ciphertext) };
+        if case.op == Op::Decrypt && (case.mode.has_tag() || case.is_apart()) && !repeats {
             // A plaintext is also the ciphertext of its own ciphertext, under a second tag. So
             // repeated calls in place all authenticate.
-            self.tags = [tag, encrypt(&data)?.1];
-            self.start = Some(data.clone());
+            self.tags = [tag, if case.is_apart() { tag } else { encrypt(&input)?.1 }];
+            self.start = Some(input.clone());
         }
-        self.run(&mut data, 1)?;
-        ensure!(data == expected && self.tags[0] == tag, "{case} gave a wrong result");
+        let mut buffer = vec![0; case.buffer_len()];
+        Self::fill(&case, &input, &mut buffer);
+        self.run_as(case, &mut buffer, 1)?;
+        let outputs = &buffer[case.output_start()..];
+        let is_right = outputs.chunks(case.stride()).all(|output| output.starts_with(&expected));
+        ensure!(is_right && self.tags[0] == tag, "{case} gave a wrong result");
         Ok(())
+    }
+
+    fn fill(case: &Case, input: &[u8], buffer: &mut [u8]) {
+        for place in buffer.chunks_mut(case.stride()).take(case.batch) {
+            place[..input.len()].copy_from_slice(input);
+        }
     }
 
     /// What runs: a backend of `blockciphers`, or a peer's version.
@@ -149,16 +143,72 @@ impl Subject {
         &self.backend
     }
 
-    /// Prepares `data` for [`run`](Self::run). It is not part of the timed work.
-    pub fn reset(&self, data: &mut [u8]) {
-        if let Some(start) = &self.start {
-            data.copy_from_slice(start);
+    /// How long the buffer for [`run`](Self::run) must be.
+    pub fn buffer_len(&self) -> usize {
+        self.case.buffer_len()
+    }
+
+    /// Prepares `buffer` for [`run`](Self::run). It is not part of the timed work.
+    pub fn reset(&self, buffer: &mut [u8]) {
+        if let (Some(start), true) = (&self.start, buffer.len() == self.buffer_len()) {
+            Self::fill(&self.case, start, buffer);
         }
     }
 
-    /// Makes `count` calls on `data`, which has the case's length.
-    pub fn run(&mut self, data: &mut [u8], count: u64) -> Result<()> {
-        ensure!((self.calls)(data, &mut self.tags, count), "a call to {} failed", self.backend);
+    /// Makes `count` calls on `buffer`.
+    pub fn run(&mut self, buffer: &mut [u8], count: u64) -> Result<()> {
+        self.run_as(self.case, buffer, count)
+    }
+
+    fn run_as(&mut self, case: Case, buffer: &mut [u8], count: u64) -> Result<()> {
+        // Foreign code is handed these bytes, and trusts their length.
+        ensure!(
+            buffer.len() == case.buffer_len(),
+            "{case} needs a buffer of {} bytes",
+            case.buffer_len()
+        );
+        let (inputs, outputs) = buffer.split_at_mut(case.output_start());
+        let (input_len, output_len) = case.lengths();
+        let mut succeeded = true;
+        if self.takes_batches {
+            succeeded = (self.calls)(
+                Data { input: case.is_apart().then_some(inputs), output: outputs },
+                &mut self.tags,
+                count,
+            );
+        } else {
+            let (passes, each) = if case.batch == 1 { (1, count) } else { (count, 1) };
+            for pass in 0..passes {
+                for start in (0..case.batch).map(|index| index * case.stride()) {
+                    let input = case.is_apart().then(|| &inputs[start..][..input_len]);
+                    let data = Data { input, output: &mut outputs[start..][..output_len] };
+                    let mut swapped = [self.tags[1], self.tags[0]];
+                    succeeded &= (self.calls)(
+                        data,
+                        if pass % 2 == 0 { &mut self.tags } else { &mut swapped },
+                        each,
+                    );
+                }
+            }
+        }
+        ensure!(succeeded, "a call to {} failed", self.backend);
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use blockciphers::{Aes128, CipherInfo, Status};
+
+    #[test]
+    fn foreign_code_never_gets_lengths_that_it_would_misread() {
+        static MISNAMED: CipherInfo = Aes128::info("aes-256", Status::Standard);
+        let ecb = |cipher| Case::new(cipher, Mode::Ecb, Op::Encrypt, 32).by("openssl");
+        assert!(Subject::new(ecb(&MISNAMED)).unwrap().is_none());
+        let case = ecb(crate::case::cipher("aes-128"));
+        assert!(Subject::new(Case { bytes: 24, ..case }).is_err());
+        let mut subject = Subject::new(case.by(OURS)).unwrap().unwrap();
+        assert!(subject.run(&mut [0; 24], 2).is_err() && subject.run(&mut [0; 32], 2).is_ok());
     }
 }

@@ -1,17 +1,66 @@
 //! `blockciphers`, called as a user would call it.
 
-use super::{Calls, Inputs, calls, key_setups};
-use crate::case::Op;
-use anyhow::Result;
+use super::{Calls, Data, Inputs, calls, key_setups};
+use crate::case::{Case, Op};
+use anyhow::{Result, bail};
 use blockciphers::describe::{AesShape, Rijndael, SeedAlgorithm};
 use blockciphers::*;
 use std::hint::black_box;
 
+/// Calls a method in place, or its `_into` form, as the case asks. The data goes after the arguments.
+macro_rules! either {
+    ($case:ident, |$tag:ident| $mode:tt.$in_place:ident / $into:ident($($before:expr),* $(; $after:expr)?)) => {
+        if $case.is_apart() {
+            fallible(move |data, $tag| {
+                let input = data.input.unwrap_or_default();
+                Ok($mode.$into($($before,)* input, data.output $(, $after)?).report($tag))
+            })
+        } else {
+            fallible(move |data, $tag| Ok($mode.$in_place($($before,)* data.output $(, $after)?).report($tag)))
+        }
+    };
+}
+
+fn fallible(mut call: impl FnMut(Data, &mut [u8; 16]) -> Result<bool, Error> + 'static) -> Calls {
+    calls(move |data, tag| call(data, tag) == Ok(true))
+}
+
+/// What a mode's method returns.
+trait Outcome {
+    /// Keeps a tag if there is one, and says whether the call succeeded.
+    fn report(self, tag: &mut [u8; 16]) -> bool;
+}
+
+impl Outcome for () {
+    fn report(self, _: &mut [u8; 16]) -> bool {
+        true
+    }
+}
+
+impl Outcome for [u8; 16] {
+    fn report(self, tag: &mut [u8; 16]) -> bool {
+        *tag = self;
+        true
+    }
+}
+
+impl Outcome for Tag {
+    fn report(self, tag: &mut [u8; 16]) -> bool {
+        <[u8; 16]>::try_from(self).report(tag)
+    }
+}
+
+impl<T: Outcome> Outcome for Result<T, Error> {
+    fn report(self, tag: &mut [u8; 16]) -> bool {
+        self.is_ok_and(|value| value.report(tag))
+    }
+}
+
 pub fn adapter(inputs: &Inputs) -> Result<(String, Calls)> {
     let Inputs { case, key, .. } = inputs;
     let backend = AnyMode::new(case.cipher, case.mode, Padding::None, key, case.backend)?.backend();
-    let calls = match case.cipher.name() {
-        _ if case.mode == Mode::Adiantum => adiantum(inputs)?,
+    let calls = match if case.is_in_catalogue() { case.cipher.name() } else { "" } {
+        _ if !has_typed_calls(case) => by_name(inputs)?,
         "aes-128" => typed::<Rijndael<AesShape, 16, 10>, 16>(inputs)?,
         "aes-192" => typed::<Rijndael<AesShape, 24, 12>, 24>(inputs)?,
         "aes-256" => typed::<Rijndael<AesShape, 32, 14>, 32>(inputs)?,
@@ -53,66 +102,112 @@ fn with_cipher<C: Decrypt + 'static, E: Encrypt + 'static>(
 ) -> Result<Calls> {
     let key_len = case.cipher.key_len();
     let (cipher, iv, encrypting) = (both_ways(&key[..key_len]), iv.clone(), case.op == Op::Encrypt);
-    if case.op == Op::KeySetup {
-        return Ok(match case.mode {
-            Mode::Ecb | Mode::Cbc => key_setups(key, both_ways),
-            Mode::Gcm => key_setups(key, move |key| Gcm::try_new(one_way(key))),
-            Mode::Xts => key_setups(key, move |key| {
-                Xts::try_new(both_ways(&key[..key_len]), both_ways(&key[key_len..]))
-            }),
-            _ => key_setups(key, one_way),
-        });
-    }
-    Ok(match (case.mode, encrypting) {
-        (Mode::Ecb, true) => calls(move |data, _| Ecb::new(&cipher).encrypt(data).is_ok()),
-        (Mode::Ecb, false) => calls(move |data, _| Ecb::new(&cipher).decrypt(data).is_ok()),
-        (Mode::Cbc, true) => calls(move |data, _| {
-            Cbc::try_new(&cipher, &iv).and_then(|mut cbc| cbc.encrypt(data)).is_ok()
+    Ok(match (case.mode, case.op) {
+        (Mode::Ecb | Mode::Cbc, Op::KeySetup) => key_setups(key, both_ways),
+        (Mode::Gcm, Op::KeySetup) => key_setups(key, move |key| Gcm::try_new(one_way(key))),
+        (Mode::Xts, Op::KeySetup) => key_setups(key, move |key| {
+            Xts::try_new(both_ways(&key[..key_len]), both_ways(&key[key_len..]))
         }),
-        (Mode::Cbc, false) => calls(move |data, _| {
-            Cbc::try_new(&cipher, &iv).and_then(|mut cbc| cbc.decrypt(data)).is_ok()
-        }),
-        (Mode::Cfb, true) => calls(move |data, _| {
-            Cfb::try_new(&cipher, &iv).map(|mut cfb| cfb.encrypt(data)).is_ok()
-        }),
-        (Mode::Cfb, false) => calls(move |data, _| {
-            Cfb::try_new(&cipher, &iv).map(|mut cfb| cfb.decrypt(data)).is_ok()
-        }),
-        (Mode::Ofb, _) => calls(move |data, _| {
-            Ofb::try_new(&cipher, &iv).map(|mut ofb| ofb.apply_keystream(data)).is_ok()
-        }),
-        (Mode::Ctr, _) => calls(move |data, _| {
-            Ctr::try_new(&cipher, &iv).map(|mut ctr| ctr.apply_keystream(data)).is_ok()
-        }),
+        (Mode::Cfb | Mode::Ofb | Mode::Ctr, Op::KeySetup) => key_setups(key, one_way),
+        (Mode::Ecb, _) => {
+            let ecb = Ecb::new(cipher);
+            match encrypting {
+                true => either!(case, |_tag| ecb.encrypt / encrypt_into()),
+                false => either!(case, |_tag| ecb.decrypt / decrypt_into()),
+            }
+        }
+        (Mode::Cbc, Op::Encrypt) => {
+            either!(case, |_tag| (Cbc::try_new(&cipher, &iv)?).encrypt / encrypt_into())
+        }
+        (Mode::Cbc, _) => {
+            either!(case, |_tag| (Cbc::try_new(&cipher, &iv)?).decrypt / decrypt_into())
+        }
+        (Mode::Cfb, Op::Encrypt) => {
+            either!(case, |_tag| (Cfb::try_new(&cipher, &iv)?).encrypt / encrypt_into())
+        }
+        (Mode::Cfb, _) => {
+            either!(case, |_tag| (Cfb::try_new(&cipher, &iv)?).decrypt / decrypt_into())
+        }
+        (Mode::Ofb, _) => either!(case, |_tag| (Ofb::try_new(&cipher, &iv)?).apply_keystream
+            / apply_keystream_into()),
+        (Mode::Ctr, _) => either!(case, |_tag| (Ctr::try_new(&cipher, &iv)?).apply_keystream
+            / apply_keystream_into()),
         (Mode::Xts, _) => {
             let xts = Xts::try_new(cipher, both_ways(&key[key_len..]))?;
             let sector = u128::from_le_bytes(iv[..].try_into()?);
-            if encrypting {
-                calls(move |data, _| xts.encrypt_sector(black_box(sector), data).is_ok())
-            } else {
-                calls(move |data, _| xts.decrypt_sector(black_box(sector), data).is_ok())
+            match encrypting {
+                true => either!(case, |_tag| xts.encrypt_sector
+                    / encrypt_sector_into(black_box(sector))),
+                false => either!(case, |_tag| xts.decrypt_sector
+                    / decrypt_sector_into(black_box(sector))),
             }
         }
         (Mode::Gcm, _) => {
             let gcm = Gcm::try_new(cipher)?;
-            if encrypting {
-                calls(move |data, tag| {
-                    gcm.seal(&iv, &[], data).map(|sealed| tag.copy_from_slice(&sealed)).is_ok()
-                })
-            } else {
-                calls(move |data, tag| gcm.open(&iv, &[], data, tag).is_ok())
+            match encrypting {
+                true => either!(case, |tag| gcm.seal / seal_into(&iv, &[])),
+                false => either!(case, |tag| gcm.open / open_into(&iv, &[]; tag)),
             }
         }
-        (mode, _) => anyhow::bail!("{mode} cannot be measured"),
+        (mode, _) => bail!("{mode} has no typed call"),
     })
 }
 
-fn adiantum(Inputs { case, key, iv }: &Inputs) -> Result<Calls> {
-    let (key, tweak, backend) = (<[u8; 32]>::try_from(&key[..])?, iv.clone(), case.backend);
-    let adiantum = Adiantum::with_backend(&key, backend)?;
-    Ok(match case.op {
-        Op::Encrypt => calls(move |data, _| adiantum.encrypt(&tweak, data).is_ok()),
-        Op::Decrypt => calls(move |data, _| adiantum.decrypt(&tweak, data).is_ok()),
-        Op::KeySetup => key_setups(&[], move |_| Adiantum::with_backend(black_box(&key), backend)),
+/// The modes whose short messages are cheap enough for the cipher's type to show.
+fn has_typed_calls(case: &Case) -> bool {
+    let modes = [Mode::Ecb, Mode::Cbc, Mode::Cfb, Mode::Ofb, Mode::Ctr, Mode::Xts, Mode::Gcm];
+    modes.contains(&case.mode) && case.op != Op::Mac && !is_one_batch(case)
+}
+
+pub fn is_one_batch(case: &Case) -> bool {
+    case.batch > 1 && case.bytes > 0 && (case.mode, case.op) == (Mode::Cbc, Op::Encrypt)
+}
+
+fn by_name(Inputs { case, key, iv }: &Inputs) -> Result<Calls> {
+    let (Case { cipher, mode, backend, batch, .. }, iv) = (*case, iv.clone());
+    let (keyed, expanded) = (
+        AnyMode::new(cipher, mode, Padding::None, key, backend)?,
+        AnyCipher::new(cipher, key, backend)?,
+    );
+    Ok(match (mode, case.op) {
+        (Mode::Adiantum, Op::KeySetup) => {
+            let key = <[u8; 32]>::try_from(&key[..])?;
+            key_setups(&[], move |_| Adiantum::with_backend(black_box(&key), backend))
+        }
+        (_, Op::KeySetup) => {
+            key_setups(key, move |key| AnyMode::new(cipher, mode, Padding::None, key, backend))
+        }
+        (_, Op::Mac) => {
+            let mut cmac = Cmac::try_new(expanded)?;
+            calls(move |data, tag| cmac.update(data.output).finish().report(tag))
+        }
+        _ if is_one_batch(case) => calls(move |Data { input, output }, _| {
+            let all = Data { input: input.map(|input| &input[..output.len()]), output }.copied();
+            let messages = all.chunks_mut(all.len() / batch).map(|message| (&iv[..], message));
+            keyed.encrypt_batch(&mut messages.collect::<Vec<_>>()).is_ok()
+        }),
+        (Mode::Ccm, op) => {
+            let ccm = Ccm::try_new(expanded)?;
+            match op {
+                Op::Encrypt => either!(case, |tag| ccm.seal / seal_into(&iv, &[])),
+                _ => either!(case, |tag| ccm.open / open_into(&iv, &[]; tag)),
+            }
+        }
+        (Mode::GcmSiv, op) => {
+            let siv = GcmSiv::try_new(expanded)?;
+            match op {
+                Op::Encrypt => either!(case, |tag| siv.seal / seal_into(&iv, &[])),
+                _ => either!(case, |tag| siv.open / open_into(&iv, &[]; tag)),
+            }
+        }
+        (_, op) => calls(move |Data { input, output }, _| {
+            match (op, input) {
+                (Op::Encrypt, Some(input)) => keyed.encrypt_into(&iv, &[], input, output),
+                (Op::Encrypt, None) => keyed.encrypt(&iv, &[], output, output.len()),
+                (_, Some(input)) => keyed.decrypt_into(&iv, &[], input, output),
+                (_, None) => keyed.decrypt(&iv, &[], output),
+            }
+            .is_ok()
+        }),
     })
 }

@@ -1,9 +1,9 @@
 //! The bytewise versions that the papers compare: as plain as they describe, and slowed no further.
 
 use super::{Calls, Inputs, key_setups, plain_calls};
-use crate::analysis::field::{self, LOGARITHMS, SBOXES, Sboxes};
 use crate::case::Op;
-use blockciphers::{Aes128, Backend, Ecb, Mode};
+use crate::field::{self, LOGARITHMS, SBOXES, Sboxes};
+use blockciphers::{Aes128, AnyCipher, Backend, Ecb, Mode};
 use std::array::from_fn;
 use std::hint::black_box;
 
@@ -11,12 +11,16 @@ use std::hint::black_box;
 pub const COMPUTED: &str = "plain-computed";
 /// Multiplies through log and antilog tables.
 pub const LOG_TABLES: &str = "plain-log-tables";
+/// Multiplies through a table of products for each coefficient.
+pub const PRODUCT_TABLES: &str = "plain-product-tables";
 /// Multiplies by chains of `xtime`.
 pub const XTIME: &str = "plain-xtime";
 /// BMC-AES's XORs, in the same frame.
 pub const BINARY: &str = "plain-binary";
 /// [`XTIME`], building its S-boxes on every call.
 pub const RUN_TIME_SBOX: &str = "plain-run-time-sbox";
+/// [`XTIME`], building its S-boxes for every block.
+pub const SBOX_EACH_BLOCK: &str = "plain-sbox-each-block";
 /// [`XTIME`], with a segment's blocks going through each round together.
 pub const IN_FLIGHT: &str = "plain-in-flight";
 /// [`IN_FLIGHT`] on every core.
@@ -24,20 +28,31 @@ pub const THREADS: &str = "plain-threads";
 /// The library's default backend on every core.
 pub const AUTO_THREADS: &str = "blockciphers-threads";
 
+/// The library, with a key and a buffer made for each call, as in a run of a program.
+pub const WHOLE_RUN: &str = "blockciphers-whole-run";
+
 const BLOCKS_IN_FLIGHT: usize = 8;
 
 type Block = [u8; 16];
 type Column = [u8; 4];
 
 pub(super) fn adapter(inputs: &Inputs) -> Option<(String, Calls)> {
+    let (cipher, op) = (inputs.case.cipher, inputs.case.op);
     let calls = match inputs.case.implementation {
+        WHOLE_RUN => return whole_run(inputs),
+        _ if cipher.block_len() != 16 || cipher.rounds() > 16 || op == Op::Mac => return None,
         COMPUTED => {
             bytewise(inputs, by_matrix(computed_product, MIX), by_matrix(computed_product, UNMIX))
         }
         LOG_TABLES => {
             bytewise(inputs, by_matrix(logarithm_product, MIX), by_matrix(logarithm_product, UNMIX))
         }
-        XTIME | RUN_TIME_SBOX | IN_FLIGHT | THREADS => bytewise(inputs, xtime_mix, xtime_unmix),
+        PRODUCT_TABLES => {
+            bytewise(inputs, by_matrix(stored_product, MIX), by_matrix(stored_product, UNMIX))
+        }
+        XTIME | RUN_TIME_SBOX | SBOX_EACH_BLOCK | IN_FLIGHT | THREADS => {
+            bytewise(inputs, xtime_mix, xtime_unmix)
+        }
         BINARY => bytewise(inputs, binary_mix, binary_mix),
         AUTO_THREADS => return library_on_threads(inputs),
         _ => return None,
@@ -52,6 +67,18 @@ const UNMIX: Column = [0x0e, 0x0b, 0x0d, 0x09];
 #[inline(never)]
 fn computed_product(coefficient: u8, byte: u8) -> u8 {
     field::multiply(coefficient, byte)
+}
+
+fn stored_product(coefficient: u8, byte: u8) -> u8 {
+    static PRODUCTS: [[u8; 256]; 15] = {
+        let (mut products, mut index) = ([[0; 256]; 15], 0);
+        while index < 15 * 256 {
+            products[index / 256][index % 256] = field::multiply((index / 256) as u8, index as u8);
+            index += 1;
+        }
+        products
+    };
+    PRODUCTS[usize::from(coefficient)][usize::from(byte)]
 }
 
 fn logarithm_product(coefficient: u8, byte: u8) -> u8 {
@@ -180,6 +207,14 @@ fn bytewise(
         let sboxes = match case.implementation {
             IN_FLIGHT => return in_flight(data),
             THREADS => return on_every_core(data, in_flight),
+            SBOX_EACH_BLOCK => {
+                let build = || Sboxes::build(black_box(field::SBOX_CONSTANT));
+                return data
+                    .as_chunks_mut()
+                    .0
+                    .chunks_mut(1)
+                    .for_each(|block| apply(block, &build()));
+            }
             RUN_TIME_SBOX => {
                 built = Sboxes::build(black_box(field::SBOX_CONSTANT));
                 &built
@@ -199,6 +234,18 @@ fn bytewise(
             previous = if case.op == Op::Encrypt { *block } else { input };
         }
     })
+}
+
+fn whole_run(Inputs { case, key, .. }: &Inputs) -> Option<(String, Calls)> {
+    let (key, cipher, backend, op) = (key.clone(), case.cipher, case.backend, case.op);
+    let name = AnyCipher::new(cipher, &key, backend).ok()?.backend().to_string();
+    let run = move |data: &mut [u8]| {
+        let mut buffer = black_box(data.to_vec());
+        let ecb = Ecb::new(AnyCipher::new(cipher, &key, backend)?);
+        (if op == Op::Encrypt { ecb.encrypt(&mut buffer) } else { ecb.decrypt(&mut buffer) })
+            .map(|()| data.copy_from_slice(&buffer))
+    };
+    Some((name, super::calls(move |data, _| run(data.copied()).is_ok())))
 }
 
 fn library_on_threads(Inputs { case, key, .. }: &Inputs) -> Option<(String, Calls)> {

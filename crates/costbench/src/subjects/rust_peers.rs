@@ -1,12 +1,12 @@
 //! Other Rust crates. RustCrypto needs the `bench` profile's LTO to reach its speed.
 
-use super::{Calls, Inputs, calls, key_setups, plain_calls};
+use super::{Calls, Data, Inputs, calls, key_setups, plain_calls};
 use crate::case::Op;
 use aes::cipher::array::Array;
 use aes::cipher::consts::{U12, U16};
 use aes::cipher::{
     BlockCipherDecrypt, BlockCipherEncrypt, BlockModeDecrypt, BlockModeEncrypt, BlockSizeUser,
-    InnerIvInit, KeyInit, StreamCipher,
+    InOutBuf, InnerIvInit, KeyInit, StreamCipher,
 };
 use aes_gcm::{AeadInOut, AesGcm};
 use blockciphers::Mode;
@@ -16,6 +16,15 @@ pub fn adapter(inputs: &Inputs) -> Option<(String, Calls)> {
     let case = &inputs.case;
     let calls = match (case.implementation, case.cipher.name()) {
         ("rustcrypto", "aes-256") if case.mode == Mode::Adiantum => adiantum(inputs),
+        ("rustcrypto", "aes-128") if case.mode == Mode::GcmSiv => {
+            aead::<aes_gcm_siv::Aes128GcmSiv>(inputs)
+        }
+        ("rustcrypto", "aes-256") if case.mode == Mode::GcmSiv => {
+            aead::<aes_gcm_siv::Aes256GcmSiv>(inputs)
+        }
+        ("rustcrypto", "aes-128") if case.op == Op::Mac => cmac::<cmac::Cmac<aes::Aes128>>(inputs),
+        ("rustcrypto", "aes-256") if case.op == Op::Mac => cmac::<cmac::Cmac<aes::Aes256>>(inputs),
+        _ if case.op == Op::Mac => None,
         ("rustcrypto", "aes-128") => rustcrypto::<aes::Aes128, aes::Aes128Enc>(inputs),
         ("rustcrypto", "aes-192") => rustcrypto::<aes::Aes192, aes::Aes192Enc>(inputs),
         ("rustcrypto", "aes-256") => rustcrypto::<aes::Aes256, aes::Aes256Enc>(inputs),
@@ -32,7 +41,7 @@ pub fn adapter(inputs: &Inputs) -> Option<(String, Calls)> {
     Some(((if portable { "portable" } else { "default" }).into(), calls))
 }
 
-fn rustcrypto<C, E>(Inputs { case, key, iv }: &Inputs) -> Option<Calls>
+fn rustcrypto<C, E>(inputs @ Inputs { case, key, iv }: &Inputs) -> Option<Calls>
 where
     C: KeyInit + BlockCipherEncrypt + BlockCipherDecrypt + BlockSizeUser<BlockSize = U16> + 'static,
     E: KeyInit + BlockCipherEncrypt + BlockSizeUser<BlockSize = U16> + 'static,
@@ -40,33 +49,43 @@ where
     fn expand<C: KeyInit>(key: &[u8]) -> C {
         C::new_from_slice(key).expect("the key has the cipher's length")
     }
-    fn blocks(data: &mut [u8]) -> &mut [Array<u8, U16>] {
-        Array::slice_as_chunks_mut(data).0
+    fn blocks<'a>(data: InOutBuf<'a, 'a, u8>) -> InOutBuf<'a, 'a, Array<u8, U16>> {
+        data.into_chunks().0
     }
     let xts = |key: &[u8]| {
         xts_mode::Xts128::<C>::new(expand(&key[..key.len() / 2]), expand(&key[key.len() / 2..]))
     };
     let cipher: C = expand(&key[..case.cipher.key_len()]);
-    let (block, nonce) = (
-        Array::try_from(&iv[..]).unwrap_or_default(),
-        Array::try_from(&iv[..]).unwrap_or_default(),
-    );
+    let block = Array::try_from(&iv[..]).unwrap_or_default();
     Some(match (case.mode, case.op) {
         (Mode::Ecb | Mode::Cbc, Op::KeySetup) => key_setups(key, expand::<C>),
         (Mode::Ctr, Op::KeySetup) => key_setups(key, expand::<E>),
-        (Mode::Gcm, Op::KeySetup) => key_setups(key, expand::<AesGcm<E, U12>>),
         (Mode::Xts, Op::KeySetup) => key_setups(key, xts),
-        (Mode::Ecb, Op::Encrypt) => plain_calls(move |data| cipher.encrypt_blocks(blocks(data))),
-        (Mode::Ecb, Op::Decrypt) => plain_calls(move |data| cipher.decrypt_blocks(blocks(data))),
-        (Mode::Cbc, Op::Encrypt) => plain_calls(move |data| {
-            cbc::Encryptor::inner_iv_init(&cipher, black_box(&block)).encrypt_blocks(blocks(data));
+        (Mode::Ecb, Op::Encrypt) => {
+            inout_calls(move |data| cipher.encrypt_blocks_inout(blocks(data)))
+        }
+        (Mode::Ecb, Op::Decrypt) => {
+            inout_calls(move |data| cipher.decrypt_blocks_inout(blocks(data)))
+        }
+        (Mode::Cbc, Op::Encrypt) => inout_calls(move |data| {
+            cbc::Encryptor::inner_iv_init(&cipher, black_box(&block))
+                .encrypt_blocks_inout(blocks(data));
         }),
-        (Mode::Cbc, Op::Decrypt) => plain_calls(move |data| {
-            cbc::Decryptor::inner_iv_init(&cipher, black_box(&block)).decrypt_blocks(blocks(data));
+        (Mode::Cbc, Op::Decrypt) => inout_calls(move |data| {
+            cbc::Decryptor::inner_iv_init(&cipher, black_box(&block))
+                .decrypt_blocks_inout(blocks(data));
         }),
-        (Mode::Ctr, _) => plain_calls(move |data| {
+        (Mode::Ctr, _) => inout_calls(move |data| {
             ctr::Ctr128BE::from_core(ctr::CtrCore::inner_iv_init(&cipher, black_box(&block)))
-                .apply_keystream(data);
+                .apply_keystream_inout(data);
+        }),
+        (Mode::Cfb8, Op::Encrypt) => inout_calls(move |data| {
+            cfb8::Encryptor::inner_iv_init(&cipher, black_box(&block))
+                .encrypt_blocks_inout(data.into_chunks().0);
+        }),
+        (Mode::Cfb8, Op::Decrypt) => inout_calls(move |data| {
+            cfb8::Decryptor::inner_iv_init(&cipher, black_box(&block))
+                .decrypt_blocks_inout(data.into_chunks().0);
         }),
         (Mode::Xts, op) => {
             let xts = xts(key);
@@ -75,22 +94,50 @@ where
                 _ => plain_calls(move |data| xts.decrypt_sector(data, black_box(block))),
             }
         }
-        (Mode::Gcm, op) => {
-            let gcm: AesGcm<E, U12> = expand(key);
-            match op {
-                Op::Encrypt => calls(move |data, tag| {
-                    gcm.encrypt_inout_detached(black_box(&nonce), &[], data.into())
-                        .map(|t| *tag = t.into())
-                        .is_ok()
-                }),
-                _ => calls(move |data, tag| {
-                    gcm.decrypt_inout_detached(black_box(&nonce), &[], data.into(), (&*tag).into())
-                        .is_ok()
-                }),
-            }
-        }
+        (Mode::Gcm, _) => aead::<AesGcm<E, U12>>(inputs)?,
+        (Mode::Ccm, _) => aead::<ccm::Ccm<E, U16, U12>>(inputs)?,
         _ => return None,
     })
+}
+
+fn inout<'a>(Data { input, output }: Data<'a>) -> InOutBuf<'a, 'a, u8> {
+    match input {
+        Some(input) => InOutBuf::new(input, output).expect("both have one length"),
+        None => output.into(),
+    }
+}
+
+fn inout_calls(mut call: impl for<'a> FnMut(InOutBuf<'a, 'a, u8>) + 'static) -> Calls {
+    calls(move |data, _| {
+        call(inout(data));
+        true
+    })
+}
+
+fn aead<A: KeyInit + AeadInOut<NonceSize = U12, TagSize = U16> + 'static>(
+    Inputs { case, key, iv }: &Inputs,
+) -> Option<Calls> {
+    let (aead, nonce) = (A::new_from_slice(key).ok()?, Array::try_from(&iv[..]).ok()?);
+    Some(match case.op {
+        Op::KeySetup => key_setups(key, A::new_from_slice),
+        Op::Encrypt => calls(move |data, tag| {
+            aead.encrypt_inout_detached(black_box(&nonce), &[], inout(data))
+                .map(|t| *tag = t.into())
+                .is_ok()
+        }),
+        _ => calls(move |data, tag| {
+            aead.decrypt_inout_detached(black_box(&nonce), &[], inout(data), (&*tag).into()).is_ok()
+        }),
+    })
+}
+
+fn cmac<M: KeyInit + cmac::digest::FixedOutputReset + 'static>(inputs: &Inputs) -> Option<Calls> {
+    let mut mac = M::new_from_slice(&inputs.key).ok()?;
+    Some(calls(move |data, tag| {
+        mac.update(data.output);
+        tag.copy_from_slice(&mac.finalize_fixed_reset());
+        true
+    }))
 }
 
 fn adiantum(Inputs { case, key, iv }: &Inputs) -> Option<Calls> {
@@ -103,7 +150,7 @@ fn adiantum(Inputs { case, key, iv }: &Inputs) -> Option<Calls> {
     Some(match case.op {
         Op::KeySetup => key_setups(key, expand),
         Op::Encrypt => plain_calls(move |data| cipher.encrypt(data, &tweak)),
-        Op::Decrypt => plain_calls(move |data| cipher.decrypt(data, &tweak)),
+        _ => plain_calls(move |data| cipher.decrypt(data, &tweak)),
     })
 }
 
@@ -118,11 +165,12 @@ fn ring(
     Some(match case.op {
         Op::KeySetup => key_setups(key, move |key| UnboundKey::new(algorithm, key)),
         Op::Encrypt => calls(move |data, tag| {
-            let sealed = gcm.seal_in_place_separate_tag(nonce(), Aad::empty(), data);
+            let sealed = gcm.seal_in_place_separate_tag(nonce(), Aad::empty(), data.copied());
             sealed.map(|sealed| tag.copy_from_slice(sealed.as_ref())).is_ok()
         }),
-        Op::Decrypt => calls(move |data, tag| {
-            gcm.open_in_place_separate_tag(nonce(), Aad::empty(), (*tag).into(), data, 0..).is_ok()
+        _ => calls(move |data, tag| {
+            gcm.open_in_place_separate_tag(nonce(), Aad::empty(), (*tag).into(), data.copied(), 0..)
+                .is_ok()
         }),
     })
 }
@@ -160,7 +208,7 @@ fn simple_rijndael(Inputs { case, key, .. }: &Inputs) -> Option<Calls> {
     let cipher = Rijndael::new(key, block_len).ok()?;
     (case.mode == Mode::Ecb && case.op != Op::KeySetup).then(|| {
         calls(move |data, _| {
-            data.chunks_exact_mut(block_len).all(|block| {
+            data.copied().chunks_exact_mut(block_len).all(|block| {
                 let result = if encrypting { cipher.encrypt(block) } else { cipher.decrypt(block) };
                 result.map(|result| block.copy_from_slice(&result)).is_ok()
             })

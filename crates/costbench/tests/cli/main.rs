@@ -2,6 +2,8 @@
 #![cfg(target_os = "linux")]
 
 mod files;
+mod foreign;
+mod instrument;
 mod loss;
 mod raw;
 mod reports;

@@ -7,9 +7,9 @@ use std::time::Duration;
 
 /// A quick run in schema 1, with its samples and pictures trimmed, which every later version must
 /// render. Never regenerate it.
-const SCHEMA_1: &str = include_str!("../data/schema-1.json");
+pub const SCHEMA_1: &str = include_str!("../data/schema-1.json");
 
-fn record(cpu: &str, median_ns: f64) -> String {
+pub fn record(cpu: &str, median_ns: f64) -> String {
     let measurement = json!({
         "implementation": "blockciphers", "cipher": "aes512-k128", "backend": "vaes",
         "mode": "ctr", "op": "encrypt", "bytes": 1000, "median_ns": median_ns,
@@ -29,18 +29,18 @@ fn list_follows_the_contract() {
         "name": "seed", "block_bytes": 16, "key_bytes": 16, "rounds": 16, "status": "standard",
         "backends": blockciphers::Backend::available().map(|b| b.name()).collect::<Vec<_>>(),
     });
-    assert_eq!((seed, &seed["backends"][2]), (&expected, &json!("bitsliced")));
+    assert_eq!(seed, &expected);
+    assert_eq!(seed["backends"].as_array().unwrap()[..3], ["reference", "table", "bitsliced"]);
 }
 
 #[test]
 fn run_measures_every_combination_and_checks_every_peer() {
-    let line = "run --cipher aes-256,rijndael192-k128 --mode ecb,cbc,cfb,ofb,ctr,xts,gcm,adiantum \
-                --op encrypt,decrypt,key-setup";
+    let line = "run --cipher aes-256,rijndael192-k128 --mode all --op all";
     let record =
-        Folder::new().json(&format!("{line} --backend auto,table --size 100 --samples 1 --peers"));
+        Folder::new().json(&format!("{line} --backend auto,table --size 104 --samples 1 --peers"));
     let all = record["measurements"].as_array().unwrap();
     let ours: Vec<_> = all.iter().filter(|m| m["implementation"] == "blockciphers").collect();
-    assert_eq!(ours.len(), (8 + 5) * 3 * 2);
+    assert_eq!(ours.len(), ((17 + 9) * 3 + 1) * 2);
     assert!(ours.iter().all(|m| m["backend"] != "auto" && m["cpu_ns"].as_f64() > Some(0.0)));
     for peer in ["openssl", "libgcrypt", "limit"] {
         let is_absent = record["warnings"].to_string().contains(&format!("{peer} is absent"));
@@ -84,6 +84,9 @@ fn the_papers_bytewise_versions_are_correct() {
     let versions = [
         ("aes-128", "plain-computed"),
         ("aes-192", "plain-log-tables"),
+        ("aes-192", "plain-product-tables"),
+        ("aes-128", "plain-sbox-each-block"),
+        ("seed", "blockciphers-whole-run"),
         ("aes-256", "plain-xtime"),
         ("aes-128", "plain-run-time-sbox"),
         ("aes-128", "plain-in-flight"),
@@ -103,11 +106,11 @@ fn the_papers_bytewise_versions_are_correct() {
 fn a_stored_record_renders_in_every_format() {
     let folder = Folder::new();
     folder.write("old.json", SCHEMA_1);
-    let text = folder.text("report old.json");
+    assert!(folder.text("report old.json").lines().count() < 260);
+    let text = folder.text("report old.json --all-tables");
     assert!(text.lines().all(|line| line.chars().count() <= 100));
-    assert!(text.split("Summary").last().unwrap().lines().count() < 40);
     for expected in
-        ["aes512:", "bmc:", "implementations:", "seed:", "rapid:", "5134 / 3126", "(*: insecure)"]
+        ["aes512:", "bmc:", "implementations:", "seed:", "rapid:", "5,134", "is insecure"]
     {
         assert!(text.contains(expected), "{expected}");
     }
@@ -151,7 +154,8 @@ fn compare_is_a_regression_check() {
     folder.write("c", record("C", 100.0).replace("ctr", "cbc"));
     folder.says("compare a b --fail-slower 10", 1, "11.0% slower in b");
     folder.says("compare a c --fail-slower 10", 1, "share no case");
-    assert!(folder.text("compare a b --fail-slower 12%").contains("9,009 (0.90×)"));
+    let table = folder.text("compare a b --fail-slower 12%");
+    assert!(table.contains("9,009") && table.contains("0.901"), "{table}");
     folder.text("compare b a --fail-slower 0");
 }
 
@@ -163,6 +167,11 @@ fn names_stay_text() {
     assert!(!render("html").contains("<script>") && !render("html").contains("<i>"));
     assert!(render("markdown").contains(r"=\<script\>\|\*x\*"));
     assert!(render("csv").contains("'=<script>") && !render("text").contains('\u{1b}'));
+    folder.write("<i>", record(r"\input{x} 5% a_b 한", 1.0));
+    assert!(render("latex").contains(r"\textbackslash{}input\{x\} 5\% a\_b <U+D55C>"));
+    folder.write("<i>", record("A", 1.0).replace("encrypt", r"\u001b[2J"));
+    let said = folder.pipe("report <i>", &[]).stderr;
+    assert!(said.windows(3).any(|text| text == b"[2J") && !said.contains(&0x1b));
 }
 
 #[test]
@@ -258,7 +267,7 @@ fn the_battery_test_refuses_a_charger_and_respects_its_limit() {
     }
     folder.says("battery --sysfs .", 1, "on a charger");
     set("status", "Discharging");
-    assert!(folder.text("battery --sysfs . --time-limit 1").contains("0% (stopped early)"));
+    assert!(folder.text("battery --sysfs . --time-limit 1").contains("stopped early"));
     let watts =
         folder.json("run --sysfs . --samples 1")["measurements"][0]["watts"].as_f64().unwrap();
     assert!((watts - 2.0).abs() < 1e-9);

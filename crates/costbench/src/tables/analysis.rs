@@ -1,0 +1,110 @@
+//! The analyses as tables.
+
+use crate::analysis::{Analysis, Structure};
+use crate::document::{Document, Table, figure, marked};
+
+pub fn report(analyses: &[Analysis], document: &mut Document) {
+    let columns = [
+        "Rounds",
+        "ns a byte",
+        "Active S-boxes",
+        "log₂ probability",
+        "log₂ correlation",
+        "Square attack",
+    ];
+    let mut margins =
+        Table::new("Cost against rounds, and bounds on any one trail", "Cipher", columns);
+    let columns = ["Matrix", "Branch number", "XOR count", "Shifts", "Byte XORs"];
+    let mut matrices = Table::new("MixColumns", "Cipher", columns);
+    let by_round = || ["Rounds", "After 1", "After 2", "After 3", "After 4", "After 5", "After 6"];
+    let mut reach =
+        Table::new("Bytes that one byte reaches, until it reaches all", "Cipher", by_round());
+    let mut balance =
+        Table::new("Bytes balanced after a round's S-boxes, until none is", "Cipher", by_round());
+    let columns = [
+        "Rounds",
+        "After 1",
+        "After 2",
+        "After 3",
+        "After 4",
+        "At the end",
+        "χ² a cell",
+        "Strict criterion",
+    ];
+    let mut avalanche = Table::new("Avalanche: % of bits flipped", "Cipher", columns);
+    let columns = ["Rounds", "Rounds attacked", "Chosen plaintexts", "Whole key"];
+    let mut attacks = Table::new("Square attack on a random key", "Cipher", columns);
+
+    for (index, analysis) in analyses.iter().enumerate() {
+        let (name, rounds) = (marked(&analysis.cipher, &analysis.cipher), || {
+            [analysis.rounds.to_string()].into_iter()
+        });
+        let percent = |fraction: &f64| format!("{:.1}", 100.0 * fraction);
+        let (last, earlier) = analysis.avalanche.flipped.split_last().unwrap_or((&0.0, &[]));
+        let criterion = if analysis.avalanche.strict { "met" } else { "not met" };
+        let end =
+            [percent(last), format!("{:.3}", analysis.avalanche.chi_squared), criterion.into()];
+        avalanche.row(&name, rounds().chain(first(4, earlier.iter().map(percent))).chain(end));
+
+        let Some(structure @ Structure { attack, active_sboxes, .. }) = &analysis.structure else {
+            continue;
+        };
+        let active = active_sboxes.last().copied().unwrap_or(0);
+        let outcome = match (attack.rounds == analysis.rounds, attack.recovered_key) {
+            (true, true) => "breaks it",
+            (true, false) => "fails",
+            (false, _) => "out of reach",
+        };
+        let bounds = structure.trail_bounds(active).map(|bound| bound.to_string());
+        let cost = [figure(analysis.ns_per_byte), active.to_string()];
+        margins.row(&name, rounds().chain(cost).chain(bounds).chain([outcome.into()]));
+        if index == 0 || analyses[index - 1].cipher != analysis.cipher {
+            for (direction, cost) in
+                [("forward", &structure.mix), ("inverse", &structure.inverse_mix)]
+            {
+                let counts =
+                    [cost.branch_number, cost.xor_count as usize, cost.byte_shifts, cost.byte_xors];
+                matrices.row(
+                    &name,
+                    [direction.into()].into_iter().chain(counts.map(|count| count.to_string())),
+                );
+            }
+        }
+        reach.row(&name, rounds().chain(first(6, &structure.diffusion)));
+        balance.row(&name, rounds().chain(first(6, &structure.balanced_bytes)));
+        let key = if attack.recovered_key { "recovered" } else { "not recovered" };
+        attacks.row(
+            &name,
+            rounds().chain([
+                attack.rounds.to_string(),
+                attack.chosen_plaintexts.to_string(),
+                key.into(),
+            ]),
+        );
+    }
+    for table in [margins, matrices, reach, balance, avalanche, attacks] {
+        document.table(table);
+    }
+    if analyses.iter().any(|analysis| analysis.structure.is_none()) {
+        document.text(
+            "SEED has no ShiftRows or MixColumns. Only the avalanche of its full rounds applies.",
+        );
+    }
+}
+
+impl Structure {
+    /// The binary logarithms of the most probability and correlation that a trail with `active` S-boxes
+    /// can have.
+    pub(crate) fn trail_bounds(&self, active: usize) -> [f64; 2] {
+        [self.sbox_probability, self.sbox_correlation].map(|each| (each * active as f64).round())
+    }
+}
+
+/// Exactly `count` cells.
+fn first(count: usize, items: impl IntoIterator<Item: ToString>) -> impl Iterator<Item = String> {
+    items
+        .into_iter()
+        .map(|item| item.to_string())
+        .chain(std::iter::repeat(String::new()))
+        .take(count)
+}
