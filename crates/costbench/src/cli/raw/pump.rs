@@ -1,0 +1,119 @@
+//! The three ways that data goes through a mode: as a stream, sector by sector, or whole.
+
+use super::super::parse::MAX_SIZE;
+use super::Job;
+use anyhow::{Context, Result, bail, ensure};
+use blockciphers::{AnyStream, Error, Mode};
+use std::io::{ErrorKind, Read, Write};
+
+/// It fits in the cache.
+pub const CHUNK_LEN: usize = 3 << 16;
+
+/// Calls `work` on each `len` bytes of the input, and on what is left.
+pub fn chunks(
+    input: &mut dyn Read,
+    len: usize,
+    mut work: impl FnMut(&mut [u8]) -> Result<()>,
+) -> Result<()> {
+    let (mut buffer, mut filled) = (vec![0; len], 0);
+    loop {
+        match input.read(&mut buffer[filled..]) {
+            Ok(0) => return work(&mut buffer[..filled]),
+            Ok(count) => filled += count,
+            Err(error) if error.kind() == ErrorKind::Interrupted => {}
+            Err(error) => return Err(error).context("cannot read the input"),
+        }
+        if filled == len {
+            work(&mut buffer[..std::mem::take(&mut filled)])?;
+        }
+    }
+}
+
+pub fn stream(
+    mut stream: AnyStream,
+    aad: &[u8],
+    input: &mut dyn Read,
+    output: &mut dyn Write,
+) -> Result<()> {
+    stream.associate(aad)?;
+    let (mut buffer, mut ready) = (vec![0; CHUNK_LEN + 2 * AnyStream::MAX_FINISH_LEN], 0);
+    // Each result waits for the next, so that a short message which fails at its end writes nothing.
+    chunks(input, CHUNK_LEN, |chunk| {
+        output.write_all(&buffer[..ready])?;
+        ready = stream.update(chunk, &mut buffer)?.len();
+        Ok(())
+    })?;
+    ready += stream.finish(&mut buffer[ready..])?.len();
+    Ok(output.write_all(&buffer[..ready])?)
+}
+
+/// A sector's tweak is its number, little-endian, as in Linux's `plain64`.
+pub fn sectors(
+    job: &Job,
+    (sector_len, mut number, step): (usize, u128, u64),
+    known_len: Option<u64>,
+    input: &mut dyn Read,
+    output: &mut dyn Write,
+) -> Result<()> {
+    let check = |total: u64| match total % sector_len as u64 {
+        0 => Ok(()),
+        _ => {
+            Err(Error::PartialSector { sector_len, actual: total.try_into().unwrap_or(usize::MAX) })
+        }
+    };
+    let (mut tweak, mut total) = (job.iv.clone(), 0);
+    if let Some(len) = known_len {
+        check(len)?;
+    }
+    chunks(input, CHUNK_LEN.next_multiple_of(sector_len), |chunk| {
+        total += chunk.len() as u64;
+        check(total)?;
+        for sector in chunk.chunks_exact_mut(sector_len) {
+            tweak[..16].copy_from_slice(&number.to_le_bytes());
+            number = number.wrapping_add(step.into());
+            match job.encrypts {
+                true => job.keyed.encrypt(&tweak, &[], sector, sector_len)?,
+                false => job.keyed.decrypt(&tweak, &[], sector)?,
+            };
+        }
+        Ok(output.write_all(chunk)?)
+    })
+}
+
+/// Returns the input's length.
+pub fn whole(
+    job: &Job,
+    mode: Mode,
+    known_len: Option<u64>,
+    input: &mut dyn Read,
+    output: &mut dyn Write,
+) -> Result<usize> {
+    let (most, advice) = match mode {
+        Mode::Xts => {
+            (16 << 20, "an XTS sector has at most 16 MiB. A disk image needs --sector-size")
+        }
+        Mode::Gcm => (
+            MAX_SIZE,
+            "GCM decrypts at most 1 GiB to a pipe or a device. With --output FILE it has no such limit",
+        ),
+        _ => (MAX_SIZE, "this mode takes at most 1 GiB; `costbench encrypt` has no limit"),
+    };
+    let limit =
+        (if job.encrypts { most } else { job.keyed.ciphertext_len(most).unwrap_or(most) }) as u64;
+    let mut data = Vec::new();
+    if known_len.is_some_and(|len| len > limit) {
+        bail!(advice);
+    }
+    input.take(limit + 1).read_to_end(&mut data).context("cannot read the input")?;
+    let len = data.len();
+    ensure!(len as u64 <= limit, advice);
+    let result = if job.encrypts {
+        data.reserve_exact(64);
+        data.resize(len + 64, 0);
+        job.keyed.encrypt(&job.iv, &job.aad, &mut data, len)
+    } else {
+        job.keyed.decrypt(&job.iv, &job.aad, &mut data)
+    };
+    output.write_all(result?)?;
+    Ok(len)
+}
