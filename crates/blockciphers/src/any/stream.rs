@@ -145,14 +145,7 @@ impl AnyStream {
         mut input: &[u8],
         output: &'a mut [u8],
     ) -> Result<&'a mut [u8], Error> {
-        let (len, mut held_len) = (self.update_len(input.len()), self.held_len);
-        match &self.state {
-            State::Gcm(_, pieces) => pieces.check_more(len)?,
-            State::Chained(_) => {}
-            State::Finished => return Err(self.finished()),
-        }
-        check_room(output, len)?;
-        self.total = self.total.saturating_add(input.len() as u64);
+        let (len, mut held_len) = (self.admit(input.len(), output)?, self.held_len);
         // What is held goes first, made up to whole units from the input.
         let from_held =
             if held_len == 0 { 0 } else { held_len.next_multiple_of(self.unit).min(len) };
@@ -170,6 +163,42 @@ impl AnyStream {
         self.held[held_len..][..rest.len()].copy_from_slice(rest);
         self.held_len = held_len + rest.len();
         Ok(&mut output[..len])
+    }
+
+    /// As [`update`](Self::update), for a piece that is the first `len` bytes of `buffer`.
+    pub fn update_in_place<'a>(
+        &mut self,
+        buffer: &'a mut [u8],
+        len: usize,
+    ) -> Result<&'a mut [u8], Error> {
+        check_room(buffer, len)?;
+        let ready = self.admit(len, buffer)?;
+        // What is held and the piece make one queue. Its front goes to the buffer, and its back stays.
+        let (from_held, mut before) = (self.held_len.min(ready), self.held);
+        let (still_held, rest) = (self.held_len - from_held, &buffer[ready - from_held..len]);
+        self.held.copy_within(from_held..self.held_len, 0);
+        self.held[still_held..][..rest.len()].copy_from_slice(rest);
+        self.held_len = still_held + rest.len();
+        if from_held > 0 {
+            buffer.copy_within(..ready - from_held, from_held);
+            buffer[..from_held].copy_from_slice(&before[..from_held]);
+        }
+        wipe(&mut before);
+        self.state.apply(self.decrypts, (&mut buffer[..ready]).into())?;
+        Ok(&mut buffer[..ready])
+    }
+
+    /// Counts a piece of `len` bytes in, unless it is refused. Returns how much is then ready.
+    fn admit(&mut self, len: usize, output: &[u8]) -> Result<usize, Error> {
+        let ready = self.update_len(len);
+        match &self.state {
+            State::Gcm(_, pieces) => pieces.check_more(ready)?,
+            State::Chained(_) => {}
+            State::Finished => return Err(self.finished()),
+        }
+        check_room(output, ready)?;
+        self.total = self.total.saturating_add(len as u64);
+        Ok(ready)
     }
 
     /// Ends the message, and returns what it wrote to the start of `output`: the last blocks, or a tag.

@@ -32,8 +32,14 @@ fn pump(
         if let Some((_, short)) = output.split_first_mut() {
             assert!(matches!(stream.update(piece, short), Err(Error::BufferTooSmall { .. })));
         }
-        assert_eq!(stream.update(piece, &mut output)?.len(), output.len());
-        result.extend(output);
+        if (piece.len() + result.len() / 16).is_multiple_of(2) {
+            assert_eq!(stream.update(piece, &mut output)?.len(), output.len());
+            result.extend(output);
+        } else {
+            let mut buffer = piece.to_vec();
+            buffer.resize(piece.len().max(output.len()), 0);
+            result.extend(&*stream.update_in_place(&mut buffer, piece.len())?);
+        }
     }
     // Too small an output can be tried again.
     match stream.finish(&mut []) {
