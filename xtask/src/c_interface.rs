@@ -1,4 +1,4 @@
-//! The C header, and the example that uses it.
+//! The C header, and the examples that use it.
 
 use crate::tools::{self, AARCH64, ARMV7, X86_64};
 use anyhow::{Result, ensure};
@@ -16,9 +16,9 @@ pub fn header(sh: &Shell, check: bool) -> Result<()> {
     let builder =
         cbindgen::Builder::new().with_config(config).with_after_include(format!("\n{names}"));
     let mut text = Vec::new();
-    builder
-        .with_src(source("src/status.rs"))
-        .with_src(source("src/context.rs"))
+    ["src/status.rs", "src/context.rs", "src/batch.rs", "src/stream.rs", "src/cmac.rs"]
+        .into_iter()
+        .fold(builder, |builder, path| builder.with_src(source(path)))
         .generate()?
         .write(&mut text);
     tools::write_or_check(sh, HEADER, &String::from_utf8(text)?, check, "header")
@@ -30,21 +30,21 @@ pub fn functions(sh: &Shell) -> Result<Vec<String>> {
     Ok(declaration.captures_iter(&sh.read_file(HEADER)?).map(|found| found[1].to_owned()).collect())
 }
 
-/// The compiler's arguments for the example.
-pub fn example() -> [String; 6] {
+/// The compiler's arguments for an example.
+pub fn example(name: &str) -> [String; 6] {
     [
         "-Wall",
         "-Wextra",
         "-Wpedantic",
         "-Werror",
         &format!("-I{CRATE}/include"),
-        &format!("{CRATE}/examples/example.c"),
+        &format!("{CRATE}/examples/{name}.c"),
     ]
     .map(String::from)
 }
 
 pub fn test(sh: &Shell) -> Result<()> {
-    let (program, example) = (sh.create_dir("target")?.join("c-example"), &example());
+    let program = sh.create_dir("target")?.join("c-example");
     for (linux, cpu, backend) in [
         (X86_64, "max,-vaes", "aesni"),
         (AARCH64, "cortex-a53", "armv8"),
@@ -53,18 +53,21 @@ pub fn test(sh: &Shell) -> Result<()> {
         tools::ffi_library(sh, linux.target, "staticlib")?.run()?;
         let (gcc, library) =
             (linux.gcc(sh)?, format!("target/{}/dist/libblockciphers_ffi.a", linux.target));
-        cmd!(sh, "{gcc} -std=c99 {example...} {library} -Wl,--gc-sections -o {program}").run()?;
-        ensure!(
-            linux.qemu(sh, cpu)?.arg(&program).read()? == backend,
-            "the example did not run on {backend}"
-        );
-        if linux.target == X86_64.target {
-            cmd!(sh, "{program}").run()?;
-            let compiler = tools::tool(sh, "c++", "g++")?;
-            cmd!(sh, "{compiler} -std=c++11 -xc++ {example...} -xnone {library} -o {program}")
-                .arg("-Wl,--gc-sections")
+        for example in &["example", "pieces"].map(example) {
+            cmd!(sh, "{gcc} -std=c99 {example...} {library} -Wl,--gc-sections -o {program}")
                 .run()?;
-            cmd!(sh, "{program}").run()?;
+            ensure!(
+                linux.qemu(sh, cpu)?.arg(&program).read()? == backend,
+                "the example did not run on {backend}"
+            );
+            if linux.target == X86_64.target {
+                cmd!(sh, "{program}").run()?;
+                let compiler = tools::tool(sh, "c++", "g++")?;
+                cmd!(sh, "{compiler} -std=c++11 -xc++ {example...} -xnone {library} -o {program}")
+                    .arg("-Wl,--gc-sections")
+                    .run()?;
+                cmd!(sh, "{program}").run()?;
+            }
         }
     }
     Ok(())

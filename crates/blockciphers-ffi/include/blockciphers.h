@@ -50,12 +50,22 @@
 #define BLOCKCIPHERS_MODE_XTS "xts"
 #define BLOCKCIPHERS_MODE_GCM "gcm"
 #define BLOCKCIPHERS_MODE_ADIANTUM "adiantum"
+#define BLOCKCIPHERS_MODE_CFB8 "cfb8"
+#define BLOCKCIPHERS_MODE_CBC_CTS "cbc-cts"
+#define BLOCKCIPHERS_MODE_CTR32 "ctr32"
+#define BLOCKCIPHERS_MODE_CTR_LE "ctr-le"
+#define BLOCKCIPHERS_MODE_CCM "ccm"
+#define BLOCKCIPHERS_MODE_GCM_SIV "gcm-siv"
+#define BLOCKCIPHERS_MODE_KW "kw"
+#define BLOCKCIPHERS_MODE_KWP "kwp"
+#define BLOCKCIPHERS_MODE_HCTR2 "hctr2"
 
 #define BLOCKCIPHERS_PADDING_PKCS7 "pkcs7"
 #define BLOCKCIPHERS_PADDING_ZERO "zero"
 #define BLOCKCIPHERS_PADDING_ISO7816 "iso7816"
 #define BLOCKCIPHERS_PADDING_X923 "x923"
 #define BLOCKCIPHERS_PADDING_NONE "none"
+#define BLOCKCIPHERS_PADDING_ISO10126 "iso10126"
 
 #define BLOCKCIPHERS_BACKEND_AUTO "auto"
 #define BLOCKCIPHERS_BACKEND_REFERENCE "reference"
@@ -90,15 +100,33 @@ typedef enum {
   BLOCKCIPHERS_STATUS_BUFFER_TOO_SMALL = 14,
   BLOCKCIPHERS_STATUS_BAD_PADDING = 15,
   BLOCKCIPHERS_STATUS_AUTHENTICATION = 16,
+  BLOCKCIPHERS_STATUS_TAG_LENGTH = 17,
 } blockciphers_status;
 
 /**
  * A keyed cipher and mode. Any number of threads may encrypt and decrypt with one at once.
- * It must stay where it was initialised: a copy is refused.
+ * It must stay where it was initialised: a copy is refused. Before any call but
+ * `blockciphers_init` or `blockciphers_wipe`, it must have been initialised, wiped or zeroed.
  */
 typedef struct {
   uint64_t opaque[768];
 } blockciphers_context;
+
+/**
+ * One message in pieces of any length, for one thread at a time. It has its own copy of the key, so
+ * it may outlive its context. Like a context it must not move, and must be started, wiped or zeroed.
+ */
+typedef struct {
+  uint64_t opaque[512];
+} blockciphers_stream;
+
+/**
+ * A CMAC key, and the message so far, for one thread at a time. Like a context it must not move, and
+ * must be initialised, wiped or zeroed.
+ */
+typedef struct {
+  uint64_t opaque[512];
+} blockciphers_cmac;
 
 #ifdef __cplusplus
 extern "C" {
@@ -126,6 +154,16 @@ blockciphers_status blockciphers_init(blockciphers_context *context,
                                       size_t key_len);
 
 /**
+ * Sets the length of GCM's or CCM's tag, which starts as 16 bytes. GCM takes 4, 8 and 12 to 16, and CCM
+ * the even numbers from 4 to 16.
+ *
+ * # Safety
+ * `context` must be null or valid, and no other call may be using it.
+ */
+blockciphers_status blockciphers_set_tag_len(blockciphers_context *context,
+                                             size_t tag_len);
+
+/**
  * Erases the key. It is harmless on null, and on a context that is already wiped.
  *
  * # Safety
@@ -134,17 +172,37 @@ blockciphers_status blockciphers_init(blockciphers_context *context,
 void blockciphers_wipe(blockciphers_context *context);
 
 /**
+ * Zeroes any memory, in a way that no compiler removes. It is for the caller's own copies of secrets.
+ *
+ * # Safety
+ * `memory` must be null, or writable for `len` bytes.
+ */
+void blockciphers_erase(void *memory,
+                        size_t len);
+
+/**
  * The name of the backend that runs, which lasts as long as the key; or null for a bad context.
  *
  * # Safety
- * `context` must be null or readable.
+ * `context` must be null, or initialised, wiped or zeroed.
  */
 const char *blockciphers_backend(const blockciphers_context *context);
 
 /**
- * Encrypts a whole message, and sets `*output_len`. GCM appends a 16-byte tag.
+ * The length of a message's ciphertext, with its padding or tag. It is `SIZE_MAX` for a bad context, or
+ * if it overflows.
  *
- * `iv` is empty for ECB, and is the tweak for XTS and Adiantum. Only GCM takes `aad`. `output` may
+ * # Safety
+ * `context` must be null, or initialised, wiped or zeroed.
+ */
+size_t blockciphers_ciphertext_len(const blockciphers_context *context,
+                                   size_t len);
+
+/**
+ * Encrypts a whole message, and sets `*output_len`. GCM, CCM and GCM-SIV append a tag, and only they
+ * take `aad`.
+ *
+ * `iv` is empty for ECB and key wrap, and is the tweak for XTS, Adiantum and HCTR2. `output` may
  * equal `input`, but may not overlap anything otherwise. If it is too small, `*output_len` says how
  * much is needed; `input_len + 64` is always enough.
  *
@@ -180,6 +238,166 @@ blockciphers_status blockciphers_decrypt(const blockciphers_context *context,
                                          uint8_t *output,
                                          size_t output_capacity,
                                          size_t *output_len);
+
+/**
+ * Encrypts `count` messages in CBC, side by side, which is several times faster than one by one.
+ *
+ * The messages lie end to end in `input`, and `lengths` has the length of each. `ivs` has one block for
+ * each. The ciphertexts lie end to end in `output`, each as long as `blockciphers_ciphertext_len` says.
+ * The rules of `blockciphers_encrypt` for `output` apply, but a block more for each message may be needed. If a message is
+ * refused, nothing is written.
+ *
+ * # Safety
+ * Each pointer must be null, or valid for its type or length.
+ */
+blockciphers_status blockciphers_encrypt_batch(const blockciphers_context *context,
+                                               const uint8_t *ivs,
+                                               size_t ivs_len,
+                                               const size_t *lengths,
+                                               size_t count,
+                                               const uint8_t *input,
+                                               size_t input_len,
+                                               uint8_t *output,
+                                               size_t output_capacity,
+                                               size_t *output_len);
+
+/**
+ * Starts to encrypt a message in pieces. XTS, Adiantum, HCTR2, CCM, GCM-SIV and key wrap need the
+ * whole message, and are refused.
+ *
+ * # Safety
+ * Each pointer must be null, or valid for its type or length.
+ */
+blockciphers_status blockciphers_encryptor(blockciphers_stream *stream,
+                                           const blockciphers_context *context,
+                                           const uint8_t *iv,
+                                           size_t iv_len);
+
+/**
+ * Starts to decrypt a message in pieces, in a mode without a tag.
+ *
+ * # Safety
+ * Each pointer must be null, or valid for its type or length.
+ */
+blockciphers_status blockciphers_decryptor(blockciphers_stream *stream,
+                                           const blockciphers_context *context,
+                                           const uint8_t *iv,
+                                           size_t iv_len);
+
+/**
+ * As `blockciphers_decryptor`, for GCM too. Until `blockciphers_stream_finish` succeeds, THE PLAINTEXT
+ * MAY BE AN ATTACKER'S. Keep it where nothing acts on it.
+ *
+ * # Safety
+ * Each pointer must be null, or valid for its type or length.
+ */
+blockciphers_status blockciphers_unverified_decryptor(blockciphers_stream *stream,
+                                                      const blockciphers_context *context,
+                                                      const uint8_t *iv,
+                                                      size_t iv_len);
+
+/**
+ * Adds to GCM's associated data, all of which comes before the message.
+ *
+ * # Safety
+ * Each pointer must be null, or valid for its type or length.
+ */
+blockciphers_status blockciphers_stream_associate(blockciphers_stream *stream,
+                                                  const uint8_t *aad,
+                                                  size_t aad_len);
+
+/**
+ * Moves to `offset` bytes from the start of the message, in any of the CTR modes.
+ *
+ * # Safety
+ * `stream` must be null or valid.
+ */
+blockciphers_status blockciphers_stream_seek(blockciphers_stream *stream, uint64_t offset);
+
+/**
+ * Takes the next piece, with the rules of `blockciphers_encrypt` for `output`. The stream holds back
+ * what it cannot yet handle, so `*output_len` may be more or less than `input_len`. After a failure the
+ * stream is as it was.
+ *
+ * # Safety
+ * Each pointer must be null, or valid for its type or length.
+ */
+blockciphers_status blockciphers_stream_update(blockciphers_stream *stream,
+                                               const uint8_t *input,
+                                               size_t input_len,
+                                               uint8_t *output,
+                                               size_t output_capacity,
+                                               size_t *output_len);
+
+/**
+ * Ends the message, and writes its last blocks or its tag: 128 bytes are always enough. When decrypting,
+ * this checks the padding or the tag. The stream is then wiped, unless the buffers were refused.
+ *
+ * # Safety
+ * Each pointer must be null, or valid for its type or length.
+ */
+blockciphers_status blockciphers_stream_finish(blockciphers_stream *stream,
+                                               uint8_t *output,
+                                               size_t output_capacity,
+                                               size_t *output_len);
+
+/**
+ * Erases the key of a stream that will not be finished. It is harmless on null, and on any other stream.
+ *
+ * # Safety
+ * `stream` must be null or writable.
+ */
+void blockciphers_stream_wipe(blockciphers_stream *stream);
+
+/**
+ * Expands a key, as `blockciphers_init` does. The cipher must have 128-bit blocks.
+ *
+ * # Safety
+ * Each pointer must be null, or valid for its type or length.
+ */
+blockciphers_status blockciphers_cmac_init(blockciphers_cmac *cmac,
+                                           const char *cipher,
+                                           const char *backend,
+                                           const uint8_t *key,
+                                           size_t key_len);
+
+/**
+ * Adds to the message.
+ *
+ * # Safety
+ * Each pointer must be null, or valid for its type or length.
+ */
+blockciphers_status blockciphers_cmac_update(blockciphers_cmac *cmac,
+                                             const uint8_t *input,
+                                             size_t input_len);
+
+/**
+ * Ends the message, and writes the first `tag_len` bytes of its tag, from 4 to 16. The next message
+ * may then begin.
+ *
+ * # Safety
+ * Each pointer must be null, or valid for its type or length.
+ */
+blockciphers_status blockciphers_cmac_finish(blockciphers_cmac *cmac, uint8_t *tag, size_t tag_len);
+
+/**
+ * As `blockciphers_cmac_finish`, but compares the tag in constant time. `tag_len` must come from your
+ * format, never from the message: a forger would choose the shortest.
+ *
+ * # Safety
+ * Each pointer must be null, or valid for its type or length.
+ */
+blockciphers_status blockciphers_cmac_verify(blockciphers_cmac *cmac,
+                                             const uint8_t *tag,
+                                             size_t tag_len);
+
+/**
+ * Erases the key. It is harmless on null, and on one that is already wiped.
+ *
+ * # Safety
+ * `cmac` must be null or writable.
+ */
+void blockciphers_cmac_wipe(blockciphers_cmac *cmac);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -1,6 +1,6 @@
 //! The caller's memory, checked before Rust gets references to it.
 
-use crate::Status;
+use crate::status::{Refusal, Status, status};
 use core::ffi::{CStr, c_char};
 use core::ptr::NonNull;
 
@@ -37,11 +37,85 @@ impl Region {
     }
 
     /// # Safety
+    /// The region must be writable.
+    pub unsafe fn erase(self) {
+        // SAFETY: the caller vouches for it, and it is written before it is borrowed.
+        zeroize::optimization_barrier(unsafe {
+            self.start().write_bytes(0, self.len);
+            self.bytes()
+        });
+    }
+
+    /// # Safety
     /// The region must be readable, and stay unchanged, for as long as the slice is used.
     pub unsafe fn bytes<'a>(self) -> &'a [u8] {
         // SAFETY: the pointer is not null and the length fits; the caller vouches for the rest.
         unsafe { core::slice::from_raw_parts(self.start(), self.len) }
     }
+}
+
+/// An input, and room for its result.
+pub enum Data<'a> {
+    /// The input is this much of the start of the buffer.
+    InPlace(&'a mut [u8], usize),
+    Apart(&'a [u8], &'a mut [u8]),
+}
+
+impl Data<'_> {
+    /// In place, the buffer is the longer of the two. The library never reads an output that it has not
+    /// written, so the caller need not have cleared it.
+    ///
+    /// # Safety
+    /// `input` must be readable and `output` writable, and nothing else may use them meanwhile.
+    pub unsafe fn new(input: Region, output: Region) -> Result<Self, Status> {
+        let in_place = input.start == output.start;
+        output.check_apart(&[input][..usize::from(!in_place)])?;
+        // SAFETY: the caller vouches for the memory, and two slices are made only if they are apart.
+        unsafe {
+            let writable = |len| core::slice::from_raw_parts_mut(output.start(), len);
+            Ok(match in_place {
+                true => Self::InPlace(writable(input.len.max(output.len)), input.len),
+                false => Self::Apart(input.bytes(), writable(output.len)),
+            })
+        }
+    }
+}
+
+/// The frame of every C function that has an output. It checks the buffers against each other and against
+/// the `others` that `call` reads, and sets `*output_len` to what was written, or to what is needed.
+///
+/// # Safety
+/// Each pointer must be null, or valid for its type or length.
+pub unsafe fn deliver<const N: usize>(
+    others: [(*const u8, usize); N],
+    input: (*const u8, usize),
+    output: (*mut u8, usize),
+    output_len: *mut usize,
+    call: impl FnOnce([Region; N], Data) -> Result<usize, Refusal>,
+) -> Status {
+    status(|| {
+        let mut regions = [Region::new(core::ptr::null::<u8>(), 0)?; N];
+        for (region, (start, len)) in regions.iter_mut().zip(others) {
+            *region = Region::new(start, len)?;
+        }
+        let (input, output) = (Region::new(input.0, input.1)?, Region::new(output.0, output.1)?);
+        Region::of(output_len)?.check_apart(&[input, output])?;
+        Region::of(output_len)?.check_apart(&regions)?;
+        output.check_apart(&regions)?;
+        // An input in place is written, even beyond a shorter output.
+        input.check_apart(if input.start == output.start { &regions } else { &[] })?;
+        // SAFETY: the caller vouches for all of this memory, and what is written overlaps nothing else.
+        unsafe {
+            let result = call(regions, Data::new(input, output)?);
+            output_len.write_unaligned(result.unwrap_or_else(|refusal| refusal.needed));
+            result.map(drop).map_err(|refusal| refusal.status)
+        }
+    })
+}
+
+/// A value's bytes, as `deliver` takes them.
+pub fn extent<T>(value: *const T) -> (*const u8, usize) {
+    (value.cast(), size_of::<T>())
 }
 
 /// A name, or `default` for null. One that is not UTF-8 matches nothing.

@@ -1,16 +1,24 @@
-//! The C interface of `blockciphers`, and the native half of its Java class.
+//! The C interface of `blockciphers`, and the native half of its Java classes.
 //!
 //! `include/blockciphers.h` is generated from this crate by `cargo xtask header`.
 #![cfg_attr(not(feature = "std"), no_std)]
-#![allow(unsafe_code)]
+#![allow(unsafe_code, reason = "the whole crate is an edge")]
 
+mod batch;
 mod buffers;
+mod cmac;
 mod context;
 #[cfg(feature = "jni")]
 mod jni;
+mod keyed;
+mod opaque;
 #[cfg(not(any(feature = "std", test)))]
 mod runtime;
 mod status;
+mod stream;
 
+pub use batch::*;
+pub use cmac::*;
 pub use context::*;
 pub use status::*;
+pub use stream::*;

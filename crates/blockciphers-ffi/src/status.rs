@@ -25,19 +25,20 @@ pub enum Status {
     BufferTooSmall = 14,
     BadPadding = 15,
     Authentication = 16,
+    TagLength = 17,
 }
 
-const MESSAGES: [&CStr; Status::Authentication as usize + 1] = [
+const MESSAGES: [&CStr; Status::TagLength as usize + 1] = [
     c"success",
     c"a required pointer is null",
     c"two buffers overlap",
-    c"the context is not initialised, or was wiped or moved",
+    c"the context is not initialised, or was wiped, finished or moved",
     c"there is no such cipher",
     c"there is no such mode",
     c"there is no such padding",
     c"there is no such backend",
     c"this CPU cannot run the backend",
-    c"the mode does not take this cipher, padding, IV or associated data",
+    c"the mode does not take this cipher, padding, IV, associated data or call",
     c"the key has the wrong length",
     c"the two halves of an XTS key must differ",
     c"the IV has the wrong length",
@@ -45,6 +46,7 @@ const MESSAGES: [&CStr; Status::Authentication as usize + 1] = [
     c"the output buffer is too small",
     c"bad padding: wrong key, IV or padding, or damaged data",
     c"authentication failed: wrong key, nonce or associated data, or damaged data",
+    c"the mode does not take a tag of this length",
 ];
 
 /// A static sentence about a status.
@@ -58,7 +60,9 @@ impl From<Error> for Status {
         match error {
             Error::KeyLength { .. } => Self::KeyLength,
             Error::EqualKeys => Self::EqualKeys,
-            Error::IvLength { .. } | Error::EmptyNonce => Self::IvLength,
+            Error::IvLength { .. } | Error::EmptyNonce | Error::NonceLength { .. } => {
+                Self::IvLength
+            }
             Error::PartialBlock { .. } | Error::TooShort { .. } | Error::TooLong { .. } => {
                 Self::DataLength
             }
@@ -69,6 +73,30 @@ impl From<Error> for Status {
             _ => Self::Unsupported,
         }
     }
+}
+
+/// A failure, and the room that the output needs if that was the cause.
+#[derive(Clone, Copy)]
+pub(crate) struct Refusal {
+    pub status: Status,
+    pub needed: usize,
+}
+
+impl From<Status> for Refusal {
+    fn from(status: Status) -> Self {
+        Self { status, needed: 0 }
+    }
+}
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Self {
+        let needed = if let Error::BufferTooSmall { needed, .. } = error { needed } else { 0 };
+        Self { status: error.into(), needed }
+    }
+}
+
+pub(crate) fn check_room(room: usize, needed: usize) -> Result<(), Refusal> {
+    if room >= needed { Ok(()) } else { Err(Refusal { status: Status::BufferTooSmall, needed }) }
 }
 
 pub(crate) fn status(call: impl FnOnce() -> Result<(), Status>) -> Status {

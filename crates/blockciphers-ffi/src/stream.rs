@@ -1,0 +1,173 @@
+//! A message in pieces.
+
+use crate::buffers::{Data, Region, deliver, extent};
+use crate::context::Context;
+use crate::keyed;
+use crate::opaque::Opaque;
+use crate::status::{Status, check_room, status};
+use blockciphers::{AnyMode, AnyStream, Error};
+
+/// One message in pieces of any length, for one thread at a time. It has its own copy of the key, so
+/// it may outlive its context. Like a context it must not move, and must be started, wiped or zeroed.
+#[repr(C)]
+pub struct Stream {
+    opaque: [u64; 512],
+}
+
+impl Opaque for Stream {
+    type Value = AnyStream;
+    const KIND: usize = 0x7374_726d;
+}
+
+/// Starts to encrypt a message in pieces. XTS, Adiantum, HCTR2, CCM, GCM-SIV and key wrap need the
+/// whole message, and are refused.
+///
+/// # Safety
+/// Each pointer must be null, or valid for its type or length.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn blockciphers_encryptor(
+    stream: *mut Stream,
+    context: *const Context,
+    iv: *const u8,
+    iv_len: usize,
+) -> Status {
+    // SAFETY: the caller's promise is the same.
+    unsafe { start(stream, context, (iv, iv_len), AnyMode::encryptor) }
+}
+
+/// Starts to decrypt a message in pieces, in a mode without a tag.
+///
+/// # Safety
+/// Each pointer must be null, or valid for its type or length.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn blockciphers_decryptor(
+    stream: *mut Stream,
+    context: *const Context,
+    iv: *const u8,
+    iv_len: usize,
+) -> Status {
+    // SAFETY: the caller's promise is the same.
+    unsafe { start(stream, context, (iv, iv_len), AnyMode::decryptor) }
+}
+
+/// As `blockciphers_decryptor`, for GCM too. Until `blockciphers_stream_finish` succeeds, THE PLAINTEXT
+/// MAY BE AN ATTACKER'S. Keep it where nothing acts on it.
+///
+/// # Safety
+/// Each pointer must be null, or valid for its type or length.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn blockciphers_unverified_decryptor(
+    stream: *mut Stream,
+    context: *const Context,
+    iv: *const u8,
+    iv_len: usize,
+) -> Status {
+    // SAFETY: the caller's promise is the same.
+    unsafe { start(stream, context, (iv, iv_len), AnyMode::unverified_decryptor) }
+}
+
+/// # Safety
+/// Each pointer must be null, or valid for its type or length.
+unsafe fn start(
+    stream: *mut Stream,
+    context: *const Context,
+    (iv, iv_len): (*const u8, usize),
+    begin: fn(&AnyMode, &[u8]) -> Result<AnyStream, Error>,
+) -> Status {
+    // SAFETY: the caller vouches for the context and the IV.
+    let begun =
+        || unsafe { Ok(begin(&Context::get(context)?.mode, Region::new(iv, iv_len)?.bytes())?) };
+    // SAFETY: the caller vouches for the stream, and nothing is borrowed any more.
+    unsafe { Stream::replace(stream, begun()) }
+}
+
+/// Adds to GCM's associated data, all of which comes before the message.
+///
+/// # Safety
+/// Each pointer must be null, or valid for its type or length.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn blockciphers_stream_associate(
+    stream: *mut Stream,
+    aad: *const u8,
+    aad_len: usize,
+) -> Status {
+    status(|| {
+        let aad = Region::new(aad, aad_len)?;
+        Region::of(stream)?.check_apart(&[aad])?;
+        // SAFETY: the caller vouches for both, and they are apart.
+        unsafe { Ok(Stream::get_mut(stream)?.associate(aad.bytes())?) }
+    })
+}
+
+/// Moves to `offset` bytes from the start of the message, in any of the CTR modes.
+///
+/// # Safety
+/// `stream` must be null or valid.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn blockciphers_stream_seek(stream: *mut Stream, offset: u64) -> Status {
+    // SAFETY: the caller vouches for the stream.
+    status(|| Ok(unsafe { Stream::get_mut(stream) }?.seek(offset)?))
+}
+
+/// Takes the next piece, with the rules of `blockciphers_encrypt` for `output`. The stream holds back
+/// what it cannot yet handle, so `*output_len` may be more or less than `input_len`. After a failure the
+/// stream is as it was.
+///
+/// # Safety
+/// Each pointer must be null, or valid for its type or length.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn blockciphers_stream_update(
+    stream: *mut Stream,
+    input: *const u8,
+    input_len: usize,
+    output: *mut u8,
+    output_capacity: usize,
+    output_len: *mut usize,
+) -> Status {
+    let (input, output) = ((input, input_len), (output, output_capacity));
+    // SAFETY: the caller vouches for all of this memory, and both buffers are kept off the stream.
+    unsafe {
+        deliver([extent(stream)], input, output, output_len, |[whole], mut data| {
+            whole.check_apart(&[Region::new(input.0, input_len)?])?;
+            let stream = Stream::get_mut(stream)?;
+            check_room(output_capacity, stream.update_len(input_len))?;
+            Ok(keyed::update(stream, &mut data)?)
+        })
+    }
+}
+
+/// Ends the message, and writes its last blocks or its tag: 128 bytes are always enough. When decrypting,
+/// this checks the padding or the tag. The stream is then wiped, unless the buffers were refused.
+///
+/// # Safety
+/// Each pointer must be null, or valid for its type or length.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn blockciphers_stream_finish(
+    stream: *mut Stream,
+    output: *mut u8,
+    output_capacity: usize,
+    output_len: *mut usize,
+) -> Status {
+    let (input, output) = ((core::ptr::null(), 0), (output, output_capacity));
+    // SAFETY: the caller vouches for all of this memory, and `deliver` keeps the output off the stream.
+    unsafe {
+        deliver([extent(stream)], input, output, output_len, |_, data| {
+            let (Data::InPlace(output, _) | Data::Apart(_, output)) = data;
+            let result = Stream::get_mut(stream)?.finish(output);
+            if !matches!(result, Err(Error::BufferTooSmall { .. })) {
+                Stream::wipe(stream);
+            }
+            Ok(result?.len())
+        })
+    }
+}
+
+/// Erases the key of a stream that will not be finished. It is harmless on null, and on any other stream.
+///
+/// # Safety
+/// `stream` must be null or writable.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn blockciphers_stream_wipe(stream: *mut Stream) {
+    // SAFETY: the caller's promise is the same.
+    unsafe { Stream::wipe(stream) }
+}
