@@ -1,18 +1,26 @@
 import blockciphers.BlockCipher;
+import blockciphers.BlockCiphersProvider;
+import java.security.Provider;
+import java.security.Security;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.bouncycastle.crypto.engines.SEEDEngine;
-import org.bouncycastle.crypto.modes.CBCBlockCipher;
-import org.bouncycastle.crypto.params.KeyParameter;
-import org.bouncycastle.crypto.params.ParametersWithIV;
+import javax.crypto.Cipher;
+import javax.crypto.spec.GCMParameterSpec;
+import javax.crypto.spec.IvParameterSpec;
+import javax.crypto.spec.SecretKeySpec;
+import org.bouncycastle.jce.provider.BouncyCastleProvider;
 
-/** The SEED paper's Java rows. Prints a line for each case: its names, then its samples in ns. */
+/**
+ * The SEED paper's Java rows, and GCM beside the JDK's. Prints a line for each case: its names,
+ * then its samples in ns.
+ */
 public final class Bench {
   private static final int WARM_UP_PASSES = 60;
   private static final int SAMPLES = 101;
   private static final byte[] KEY = new byte[16];
   private static final byte[] IV = "an IV for timing".getBytes();
+  private static final Provider BOUNCY_CASTLE = new BouncyCastleProvider();
   private static final List<Case> CASES = new ArrayList<>();
   private static byte[] sink;
 
@@ -43,29 +51,62 @@ public final class Bench {
     CASES.add(new Case(names, calls));
   }
 
-  private static void addCiphers(boolean encrypt, int length) throws Exception {
+  private static Call seed(Provider provider, boolean encrypt, byte[] input) throws Exception {
+    Cipher cipher = Cipher.getInstance("SEED/CBC/NoPadding", provider);
+    int purpose = encrypt ? Cipher.ENCRYPT_MODE : Cipher.DECRYPT_MODE;
+    cipher.init(purpose, new SecretKeySpec(KEY, "SEED"), new IvParameterSpec(IV));
+    byte[] output = new byte[input.length];
+    return () -> {
+      cipher.doFinal(input, 0, input.length, output);
+      return output;
+    };
+  }
+
+  private static void addSeed(boolean encrypt, int length) throws Exception {
     byte[] input = new byte[length];
-    byte[] output = new byte[length];
-    var theirs = CBCBlockCipher.newInstance(new SEEDEngine());
-    theirs.init(encrypt, new ParametersWithIV(new KeyParameter(KEY), IV));
-    Call bouncyCastle =
-        () -> {
-          theirs.reset();
-          theirs.processBlocks(input, 0, length / 16, output, 0);
-          return output;
-        };
+    Call bouncyCastle = seed(BOUNCY_CASTLE, encrypt, input);
     byte[] expected = bouncyCastle.run().clone();
-    String task = " cbc " + (encrypt ? "encrypt " : "decrypt ") + length;
+    String task = " seed cbc " + (encrypt ? "encrypt " : "decrypt ") + length;
     add("bouncycastle auto java" + task, expected, bouncyCastle);
     for (String backend : new String[] {"auto", "table"}) {
       var ours = new BlockCipher("seed", "cbc", "none", KEY, backend);
-      String backends = backend + " " + ours.getBackend();
-      Call call = () -> encrypt ? ours.encrypt(IV, input) : ours.decrypt(IV, input);
-      add("blockciphers-jni " + backends + task, expected, call);
+      String rest = backend + " " + ours.getBackend() + task;
+      Provider provider = new BlockCiphersProvider(backend);
+      add("blockciphers-jni " + rest, expected, seed(provider, encrypt, input));
       if (length == 16 && backend.equals("auto")) {
-        CASES.add(new Case("blockciphers " + backends + task, count -> fromRust(encrypt, count)));
+        Call call = () -> encrypt ? ours.encrypt(IV, input) : ours.decrypt(IV, input);
+        add("blockciphers-class " + rest, expected, call);
+        CASES.add(new Case("blockciphers " + rest, count -> fromRust(encrypt, count)));
       }
     }
+  }
+
+  /** Each message has an init, and a nonce that differs from the last. */
+  private static Call gcm(Provider provider, boolean encrypt, byte[] input) throws Exception {
+    Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding", provider);
+    var key = new SecretKeySpec(KEY, "AES");
+    byte[] nonce = new byte[12];
+    byte[] output = new byte[input.length + (encrypt ? 16 : -16)];
+    return () -> {
+      int purpose = encrypt ? Cipher.ENCRYPT_MODE : Cipher.DECRYPT_MODE;
+      cipher.init(purpose, key, new GCMParameterSpec(128, nonce));
+      nonce[0] ^= encrypt ? 1 : 0;
+      cipher.doFinal(input, 0, input.length, output);
+      return output;
+    };
+  }
+
+  private static void addGcm(boolean encrypt, int length) throws Exception {
+    Provider jdk = Security.getProvider("SunJCE");
+    byte[] plain = new byte[length];
+    byte[] sealed = gcm(jdk, true, plain).run();
+    byte[] input = encrypt ? plain : sealed;
+    byte[] expected = encrypt ? sealed : plain;
+    String task = " aes-128 gcm " + (encrypt ? "encrypt " : "decrypt ") + length;
+    String backend = new BlockCipher("aes-128", "gcm", "none", KEY).getBackend();
+    add("sunjce auto java" + task, expected, gcm(jdk, encrypt, input));
+    Call ours = gcm(new BlockCiphersProvider(), encrypt, input);
+    add("blockciphers-jni auto " + backend + task, expected, ours);
   }
 
   private static void addCombining(boolean xor, boolean inJava) throws Exception {
@@ -86,13 +127,16 @@ public final class Bench {
           return to;
         };
     String name = inJava ? "java" : "jni";
-    add(name + " auto " + name + (xor ? " xor" : " copy") + " encrypt 4096", from, call);
+    add(name + " auto " + name + (xor ? " seed xor" : " seed copy") + " encrypt 4096", from, call);
   }
 
   public static void main(String[] arguments) throws Exception {
     for (boolean flag : new boolean[] {true, false}) {
-      for (int length = 16; length <= 4096; length *= 4) {
-        addCiphers(flag, length);
+      for (int length = 16; length <= 16384; length *= 4) {
+        addSeed(flag, length);
+      }
+      for (int length : new int[] {16, 4096, 16384}) {
+        addGcm(flag, length);
       }
       addCombining(flag, true);
       addCombining(flag, false);

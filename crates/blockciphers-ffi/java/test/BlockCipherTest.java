@@ -121,6 +121,43 @@ public class BlockCipherTest {
     }
   }
 
+  @Test
+  public void aFailedCallLeavesNoPlaintext() throws Exception {
+    byte[] block = bytes(16);
+    try (var cbc = new BlockCipher("seed", "cbc", "pkcs7", block);
+        var gcm = new BlockCipher("aes-128", "gcm", "none", block)) {
+      for (int length : new int[] {40, 4000}) {
+        byte[] plain = bytes(length);
+        byte[] sealed = gcm.encrypt(block, plain);
+        ByteBuffer direct = ByteBuffer.allocateDirect(4016);
+        for (var output : Arrays.asList(ByteBuffer.allocate(4016), direct)) {
+          assertThrows(
+              InvalidAlgorithmParameterException.class,
+              () -> cbc.encrypt(new byte[3], null, ByteBuffer.wrap(plain), output));
+          assertThrows(
+              AEADBadTagException.class,
+              () -> gcm.decrypt(block, block, ByteBuffer.wrap(sealed), output));
+          assertEquals(ByteBuffer.allocate(4016), output);
+          // The output needs no room for the tag.
+          gcm.decrypt(block, null, ByteBuffer.wrap(sealed), output.limit(length));
+          assertEquals(ByteBuffer.wrap(plain), output.flip());
+        }
+      }
+    }
+  }
+
+  @Test
+  public void theFurtherModesWorkToo() throws Exception {
+    for (String mode : new String[] {"ccm", "gcm-siv", "kw", "kwp", "cbc-cts", "hctr2", "cfb8"}) {
+      byte[] iv = mode.startsWith("kw") ? null : bytes(mode.contains("cm") ? 12 : 16);
+      try (var ours = new BlockCipher("aes-128", mode, "none", bytes(16))) {
+        for (byte[] plain : Arrays.asList(bytes(24), bytes(2000))) {
+          check(ours, iv, null, plain, ours.encrypt(iv, plain));
+        }
+      }
+    }
+  }
+
   @Test(timeout = 60_000)
   public void closingWhileOtherThreadsWorkNeverGivesAWrongResult() throws Exception {
     byte[] iv = bytes(16);

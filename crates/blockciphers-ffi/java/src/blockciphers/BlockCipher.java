@@ -1,65 +1,30 @@
 package blockciphers;
 
 import java.nio.ByteBuffer;
-import java.nio.ReadOnlyBufferException;
-import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
-import java.security.InvalidAlgorithmParameterException;
-import java.security.InvalidKeyException;
-import java.security.NoSuchAlgorithmException;
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
-import javax.crypto.AEADBadTagException;
-import javax.crypto.BadPaddingException;
-import javax.crypto.IllegalBlockSizeException;
-import javax.crypto.NoSuchPaddingException;
-import javax.crypto.ShortBufferException;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * A keyed cipher and mode, for whole messages. Any number of threads may use one at once.
  *
- * <p>The IV is null for ECB, the nonce for GCM, and the tweak for XTS and Adiantum. Only GCM takes
- * associated data, and it appends a 16-byte tag. Failures are the exceptions that {@code
- * javax.crypto.Cipher} throws. Only {@link #close} erases the key.
+ * <p>The IV is null for ECB and key wrap, the nonce for GCM, CCM and GCM-SIV, and the tweak for
+ * XTS, Adiantum and HCTR2. Only the modes with a nonce take associated data, and they append a
+ * 16-byte tag. Failures are the exceptions that {@code javax.crypto.Cipher} throws, and leave no
+ * plaintext in the output. {@link #close} erases the key, or else the garbage collector does.
+ *
+ * <p>{@link BlockCiphersProvider} takes messages in pieces.
  */
 public final class BlockCipher implements AutoCloseable {
-  static {
-    System.loadLibrary("blockciphers");
-  }
-
-  // Status codes, as in blockciphers.h.
-  private static final int UNKNOWN_CIPHER = 4;
-  private static final int UNKNOWN_MODE = 5;
-  private static final int UNKNOWN_PADDING = 6;
-  private static final int UNKNOWN_BACKEND = 7;
-  private static final int BACKEND_UNAVAILABLE = 8;
-  private static final int KEY_LENGTH = 10;
-  private static final int EQUAL_KEYS = 11;
-  private static final int DATA_LENGTH = 13;
-  private static final int BUFFER_TOO_SMALL = 14;
-  private static final int BAD_PADDING = 15;
-  private static final int AUTHENTICATION = 16;
-  private static final int NO_MEMORY = Integer.MIN_VALUE;
-
-  private static final int SCRATCH_LENGTH = 512;
-  private static final byte[] EMPTY = {};
   private static final int CLOSED = Integer.MIN_VALUE;
-  private static final AtomicIntegerFieldUpdater<BlockCipher> STATE =
-      AtomicIntegerFieldUpdater.newUpdater(BlockCipher.class, "state");
+  private static final int VARIES = -1;
 
-  /** The native context. The garbage collector frees it, so no call can outlive it. */
-  private final ByteBuffer memory = ByteBuffer.allocateDirect(contextSize());
+  private final Session session = new Session();
 
-  private final long context = address(memory);
-  private final boolean preservesLength;
+  /** The calls in progress, plus CLOSED. */
+  private final AtomicInteger state = new AtomicInteger();
 
-  /** For short messages, since copying them costs less than pinning their arrays. */
-  private final ByteBuffer scratch = ByteBuffer.allocateDirect(SCRATCH_LENGTH);
-
-  private final long scratchAddress = address(scratch);
-
-  /** The calls in progress, plus CLOSED. Updating it after a call also keeps this reachable. */
-  private volatile int state;
+  /** How much longer a ciphertext is than its message. With padding, that VARIES. */
+  private final int overhead;
 
   /** Uses the fastest constant-time backend. */
   public BlockCipher(String cipher, String mode, String padding, byte[] key)
@@ -71,32 +36,24 @@ public final class BlockCipher implements AutoCloseable {
    * Expands a key.
    *
    * @param cipher such as {@code aes-256}, {@code seed} or {@code rijndael256-k256}
-   * @param mode ecb, cbc, cfb, ofb, ctr, xts, gcm or adiantum
-   * @param padding none, or for ECB and CBC also pkcs7, zero, iso7816 or x923
+   * @param mode such as {@code gcm}, {@code cbc} or {@code xts}
+   * @param padding none, or for ECB and CBC also pkcs7, zero, iso7816, x923 or iso10126
    * @param key twice the cipher's length for XTS
    * @param backend auto, or one such as {@code table}
    */
   public BlockCipher(String cipher, String mode, String padding, byte[] key, String backend)
       throws GeneralSecurityException {
-    StringBuilder text = new StringBuilder();
-    for (String name : new String[] {cipher, mode, padding, backend}) {
-      text.append(name.replace('\0', '?')).append('\0');
-    }
-    byte[] names = text.toString().getBytes(StandardCharsets.UTF_8);
-    byte[] arguments = concatenate(names, key);
-    try {
-      check(init(context, arguments, names.length, arguments.length));
-    } finally {
-      Arrays.fill(arguments, (byte) 0);
-    }
-    preservesLength = paddedLength(context, 1) == 1;
+    session.init(Native.INIT, Session.names(cipher, mode, padding, backend), key);
+    int forOneByte = session.number(Native.CIPHERTEXT_LENGTH, 1) - 1;
+    int forTwo = session.number(Native.CIPHERTEXT_LENGTH, 2) - 2;
+    overhead = forOneByte == forTwo ? forOneByte : VARIES;
   }
 
   /** Returns the name of the backend that runs. */
   public String getBackend() {
     enter();
     try {
-      return backend(context);
+      return session.backend();
     } finally {
       leave();
     }
@@ -109,7 +66,7 @@ public final class BlockCipher implements AutoCloseable {
     }
     enter();
     try {
-      return preservesLength ? length : check(paddedLength(context, length));
+      return lengthOfCiphertext(length);
     } finally {
       leave();
     }
@@ -123,9 +80,7 @@ public final class BlockCipher implements AutoCloseable {
   /** Returns the ciphertext. {@code associatedData} may be null. */
   public byte[] encrypt(byte[] iv, byte[] associatedData, byte[] plaintext)
       throws GeneralSecurityException {
-    int length = plaintext.length;
-    int capacity = preservesLength ? length : ciphertextLength(length);
-    return run(true, iv, associatedData, plaintext, capacity);
+    return run(Native.ENCRYPT, iv, associatedData, plaintext);
   }
 
   /**
@@ -134,7 +89,7 @@ public final class BlockCipher implements AutoCloseable {
    */
   public int encrypt(byte[] iv, byte[] associatedData, ByteBuffer input, ByteBuffer output)
       throws GeneralSecurityException {
-    return run(true, iv, associatedData, input, output, ciphertextLength(input.remaining()));
+    return run(Native.ENCRYPT, iv, associatedData, input, output);
   }
 
   /** Decrypts a message that has no associated data. */
@@ -145,13 +100,13 @@ public final class BlockCipher implements AutoCloseable {
   /** Returns the plaintext. {@code associatedData} may be null. */
   public byte[] decrypt(byte[] iv, byte[] associatedData, byte[] ciphertext)
       throws GeneralSecurityException {
-    return run(false, iv, associatedData, ciphertext, ciphertext.length);
+    return run(Native.DECRYPT, iv, associatedData, ciphertext);
   }
 
-  /** As for encryption. {@code output} needs as much room as {@code input} takes. */
+  /** As for encryption. {@code output} needs room for the plaintext, and in KWP its padding. */
   public int decrypt(byte[] iv, byte[] associatedData, ByteBuffer input, ByteBuffer output)
       throws GeneralSecurityException {
-    return run(false, iv, associatedData, input, output, input.remaining());
+    return run(Native.DECRYPT, iv, associatedData, input, output);
   }
 
   /**
@@ -162,167 +117,60 @@ public final class BlockCipher implements AutoCloseable {
   public void close() {
     int before;
     do {
-      before = state;
-    } while (!STATE.compareAndSet(this, before, before | CLOSED));
+      before = state.get();
+    } while (!state.compareAndSet(before, before | CLOSED));
     if (before == 0) {
-      erase();
+      session.wipe();
     }
   }
 
-  /** Returns whether no other call was in progress. Only such a call may use the scratch. */
-  private boolean enter() {
+  private void enter() {
     int before;
     do {
-      before = state;
+      before = state.get();
       if (before < 0) {
         throw new IllegalStateException("the cipher is closed");
       }
-    } while (!STATE.compareAndSet(this, before, before + 1));
-    return before == 0;
+    } while (!state.compareAndSet(before, before + 1));
   }
 
   private void leave() {
-    if (STATE.decrementAndGet(this) == CLOSED) {
-      erase();
+    if (state.decrementAndGet() == CLOSED) {
+      session.wipe();
     }
   }
 
-  private void erase() {
-    wipe(context);
-    scratch.clear();
-    scratch.put(new byte[SCRATCH_LENGTH]);
-    // Keeps this, and so the memory, reachable until the wipe has returned.
-    state = CLOSED;
+  private int lengthOfCiphertext(int length) throws GeneralSecurityException {
+    boolean isKnown = overhead != VARIES && length <= Integer.MAX_VALUE - overhead;
+    return isKnown ? length + overhead : session.number(Native.CIPHERTEXT_LENGTH, length);
   }
 
-  private byte[] run(boolean encrypt, byte[] iv, byte[] aad, byte[] input, int capacity)
+  private byte[] run(int operation, byte[] iv, byte[] aad, byte[] input)
       throws GeneralSecurityException {
-    int ivLength = iv == null ? 0 : iv.length;
-    byte[] both = parameters(iv, aad);
-    int start = both.length;
-    boolean alone = enter();
+    enter();
     try {
-      if (alone && capacity <= SCRATCH_LENGTH - start) {
-        scratch.clear();
-        scratch.put(both).put(input);
-        long at = scratchAddress + start;
-        int size = apply(context, encrypt, null, ivLength, start, null, at, input.length, capacity);
-        byte[] output = new byte[check(size)];
-        scratch.position(start);
-        scratch.get(output);
-        return output;
-      }
-      byte[] data = Arrays.copyOf(input, capacity);
-      int size = apply(context, encrypt, both, ivLength, start, data, 0, input.length, capacity);
-      if (check(size) == capacity) {
-        return data;
-      }
-      byte[] output = Arrays.copyOf(data, size);
-      Arrays.fill(data, (byte) 0);
-      return output;
+      int room =
+          operation == Native.ENCRYPT
+              ? lengthOfCiphertext(input.length)
+              : Math.max(0, input.length - Math.max(0, overhead));
+      Span output = new Span(new byte[room]);
+      return output.keep(session.run(operation, iv, aad, new Span(input), output));
     } finally {
       leave();
     }
   }
 
-  private int run(
-      boolean encrypt, byte[] iv, byte[] aad, ByteBuffer input, ByteBuffer output, int capacity)
+  private int run(int operation, byte[] iv, byte[] aad, ByteBuffer input, ByteBuffer output)
       throws GeneralSecurityException {
     if (input == output) {
       throw new IllegalArgumentException("use duplicate() to work in place");
     }
-    if (output.isReadOnly()) {
-      throw new ReadOnlyBufferException();
-    }
-    int start = output.position();
-    if (output.limit() - start < capacity) {
-      throw new ShortBufferException("the output needs room for " + capacity + " bytes");
-    }
-    int ivLength = iv == null ? 0 : iv.length;
-    // The output could be a view of these, and the copy below would then change them.
-    byte[] both = parameters(iv, aad).clone();
-    int length = input.remaining();
-    boolean direct = output.isDirect();
-    long at = start + (direct ? address(output) : output.arrayOffset());
-    byte[] array = direct ? null : output.array();
+    Span room = Span.writing(output);
     enter();
     try {
-      output.duplicate().put(input.duplicate());
-      int size = apply(context, encrypt, both, ivLength, both.length, array, at, length, capacity);
-      output.position(start + check(size));
-      input.position(input.limit());
-      return size;
+      return Span.advance(input, output, session.run(operation, iv, aad, Span.of(input), room));
     } finally {
       leave();
     }
   }
-
-  /** Returns the IV and then the associated data. */
-  private static byte[] parameters(byte[] iv, byte[] aad) {
-    byte[] first = iv == null ? EMPTY : iv;
-    return aad == null ? first : concatenate(first, aad);
-  }
-
-  private static byte[] concatenate(byte[] first, byte[] second) {
-    byte[] both = Arrays.copyOf(first, first.length + second.length);
-    System.arraycopy(second, 0, both, first.length, second.length);
-    return both;
-  }
-
-  private static int check(int result) throws GeneralSecurityException {
-    if (result >= 0) {
-      return result;
-    }
-    if (result == NO_MEMORY) {
-      throw new OutOfMemoryError();
-    }
-    String message = message(-result);
-    switch (-result) {
-      case UNKNOWN_CIPHER:
-      case UNKNOWN_MODE:
-      case UNKNOWN_BACKEND:
-      case BACKEND_UNAVAILABLE:
-        throw new NoSuchAlgorithmException(message);
-      case UNKNOWN_PADDING:
-        throw new NoSuchPaddingException(message);
-      case KEY_LENGTH:
-      case EQUAL_KEYS:
-        throw new InvalidKeyException(message);
-      case DATA_LENGTH:
-        throw new IllegalBlockSizeException(message);
-      case BUFFER_TOO_SMALL:
-        throw new ShortBufferException(message);
-      case BAD_PADDING:
-        throw new BadPaddingException(message);
-      case AUTHENTICATION:
-        throw new AEADBadTagException(message);
-      default:
-        throw new InvalidAlgorithmParameterException(message);
-    }
-  }
-
-  private static native int contextSize();
-
-  private static native long address(ByteBuffer direct);
-
-  private static native int init(long context, byte[] arguments, int keyStart, int length);
-
-  private static native void wipe(long context);
-
-  private static native String backend(long context);
-
-  private static native String message(int status);
-
-  private static native int paddedLength(long context, int length);
-
-  private static native int apply(
-      long context,
-      boolean encrypt,
-      byte[] parameters,
-      int ivLength,
-      int parametersLength,
-      byte[] array,
-      long offset,
-      int length,
-      int capacity);
 }

@@ -1,0 +1,122 @@
+package blockciphers;
+
+import java.nio.ByteBuffer;
+import java.security.GeneralSecurityException;
+import java.security.InvalidAlgorithmParameterException;
+import java.security.InvalidKeyException;
+import java.security.NoSuchAlgorithmException;
+import javax.crypto.AEADBadTagException;
+import javax.crypto.BadPaddingException;
+import javax.crypto.IllegalBlockSizeException;
+import javax.crypto.NoSuchPaddingException;
+import javax.crypto.ShortBufferException;
+
+/** The native methods, whose contract is in {@code src/jni/mod.rs}. */
+final class Native {
+  static {
+    Loader.load();
+  }
+
+  // What run and number can do, as in session.rs.
+  static final int ENCRYPT = 0;
+  static final int DECRYPT = 1;
+  static final int INIT = 2;
+  static final int REMEMBER_KEY = 3;
+  static final int REMEMBER_SEALING_KEY = 4;
+  static final int START_ENCRYPTING = 5;
+  static final int START_DECRYPTING = 6;
+  static final int UPDATE = 7;
+  static final int FINISH = 8;
+  static final int MAC_INIT = 9;
+  static final int MAC_UPDATE = 10;
+  static final int MAC_FINISH = 11;
+  static final int CIPHERTEXT_LENGTH = 12;
+  static final int UPDATE_LENGTH = 13;
+  static final int SET_TAG_LENGTH = 14;
+  static final int SEEK = 15;
+
+  // Status codes, as in blockciphers.h.
+  private static final int UNKNOWN_CIPHER = 4;
+  private static final int UNKNOWN_MODE = 5;
+  private static final int UNKNOWN_PADDING = 6;
+  private static final int UNKNOWN_BACKEND = 7;
+  private static final int BACKEND_UNAVAILABLE = 8;
+  private static final int KEY_LENGTH = 10;
+  private static final int EQUAL_KEYS = 11;
+  private static final int DATA_LENGTH = 13;
+  private static final int BUFFER_TOO_SMALL = 14;
+  private static final int BAD_PADDING = 15;
+  private static final int AUTHENTICATION = 16;
+  private static final int NO_MEMORY = Integer.MIN_VALUE;
+
+  private Native() {}
+
+  /** Returns a result, or throws the exception for a negated status. */
+  static int check(int result) throws GeneralSecurityException {
+    if (result < 0) {
+      throw failure(result);
+    }
+    return result;
+  }
+
+  private static GeneralSecurityException failure(int result) {
+    if (result == NO_MEMORY) {
+      throw new OutOfMemoryError();
+    }
+    String message = message(-result);
+    switch (-result) {
+      case UNKNOWN_CIPHER:
+      case UNKNOWN_MODE:
+      case UNKNOWN_BACKEND:
+      case BACKEND_UNAVAILABLE:
+        return new NoSuchAlgorithmException(message);
+      case UNKNOWN_PADDING:
+        return new NoSuchPaddingException(message);
+      case KEY_LENGTH:
+      case EQUAL_KEYS:
+        return new InvalidKeyException(message);
+      case DATA_LENGTH:
+        return new IllegalBlockSizeException(message);
+      case BUFFER_TOO_SMALL:
+        return new ShortBufferException(message);
+      case BAD_PADDING:
+        return new BadPaddingException(message);
+      case AUTHENTICATION:
+        return new AEADBadTagException(message);
+      default:
+        return new InvalidAlgorithmParameterException(message);
+    }
+  }
+
+  static native int size();
+
+  static native long allocate();
+
+  static native void release(long session);
+
+  static native void wipe(byte[] owner, long session);
+
+  static native long address(ByteBuffer direct);
+
+  static native String backend(byte[] owner, long session);
+
+  static native String message(int status);
+
+  static native int number(byte[] owner, long session, int operation, long number);
+
+  static native int run(
+      byte[] owner,
+      long session,
+      int operation,
+      byte[] parameters,
+      long parametersAt,
+      int ivLength,
+      int parametersLength,
+      byte[] input,
+      long inputAt,
+      int inputLength,
+      boolean isShared,
+      byte[] output,
+      long outputAt,
+      int room);
+}

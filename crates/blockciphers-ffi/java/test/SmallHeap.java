@@ -1,0 +1,87 @@
+import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertTrue;
+
+import blockciphers.BlockCipher;
+import blockciphers.BlockCiphersProvider;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.Provider;
+import java.util.Arrays;
+import java.util.HexFormat;
+import javax.crypto.Cipher;
+import javax.crypto.CipherOutputStream;
+import javax.crypto.spec.GCMParameterSpec;
+import javax.crypto.spec.SecretKeySpec;
+
+/** Tasks that each get a JVM with little memory. */
+public final class SmallHeap {
+  private static final HexFormat HEX = HexFormat.of();
+  private static final byte[] KEY = HEX.parseHex("000102030405060708090a0b0c0d0e0f");
+  private static final byte[] NONCE = HEX.parseHex("101112131415161718191a1b");
+  private static final Provider PROVIDER = new BlockCiphersProvider();
+
+  private static Cipher gcm(int purpose) throws Exception {
+    Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding", PROVIDER);
+    cipher.init(purpose, new SecretKeySpec(KEY, "AES"), new GCMParameterSpec(128, NONCE));
+    return cipher;
+  }
+
+  /** Returns the tag of this many zeros. */
+  private static String stream(long length) throws Exception {
+    long[] total = {0};
+    byte[] last = new byte[16];
+    OutputStream sink =
+        new OutputStream() {
+          @Override
+          public void write(int single) {
+            throw new AssertionError();
+          }
+
+          @Override
+          public void write(byte[] bytes, int offset, int count) {
+            total[0] += count;
+            System.arraycopy(bytes, offset, last, 0, Math.min(count, 16));
+          }
+        };
+    byte[] zeros = new byte[1 << 16];
+    try (var stream = new CipherOutputStream(sink, gcm(Cipher.ENCRYPT_MODE))) {
+      for (long left = length; left > 0; left -= zeros.length) {
+        stream.write(zeros, 0, (int) Math.min(left, zeros.length));
+      }
+    }
+    assertEquals(length + 16, total[0]);
+    return HEX.formatHex(last);
+  }
+
+  private static void abandon() throws Exception {
+    // Their native memory comes to 1.8 GB.
+    for (int i = 0; i < 200_000; i++) {
+      gcm(Cipher.ENCRYPT_MODE).update(KEY);
+    }
+    String status = Files.readString(Path.of("/proc/self/status"));
+    long peak = Long.parseLong(status.replaceAll("(?s).*VmHWM:\\s*(\\d+).*", "$1"));
+    assertTrue(peak + " KiB", peak < 400_000);
+  }
+
+  private static void open() throws Exception {
+    int length = 40 << 20;
+    byte[] sealed = gcm(Cipher.ENCRYPT_MODE).doFinal(new byte[length]);
+    var whole = new BlockCipher("aes-128", "gcm", "none", KEY);
+    int zeros = Arrays.hashCode(new byte[length]);
+    assertEquals(zeros, Arrays.hashCode(whole.decrypt(NONCE, sealed)));
+    assertEquals(zeros, Arrays.hashCode(gcm(Cipher.DECRYPT_MODE).doFinal(sealed)));
+  }
+
+  public static void main(String[] arguments) throws Exception {
+    switch (arguments[0]) {
+      case "stream" -> {
+        assertEquals("6dba9869d4d9b59fc07d439290a59f6d", stream((1 << 30) + 1));
+        stream(5L << 29);
+      }
+      case "abandon" -> abandon();
+      case "open" -> open();
+      default -> throw new IllegalArgumentException(arguments[0]);
+    }
+  }
+}
