@@ -1,0 +1,31 @@
+import BlockCiphers
+import Foundation
+
+/// Why a call was refused.
+public struct CipherError: LocalizedError, Hashable, CustomStringConvertible {
+  private let code: UInt32
+
+  init(_ status: blockciphers_status) {
+    code = status.rawValue
+  }
+
+  public static let authentication = CipherError(BLOCKCIPHERS_STATUS_AUTHENTICATION)
+  public static let badPadding = CipherError(BLOCKCIPHERS_STATUS_BAD_PADDING)
+  public static let dataLength = CipherError(BLOCKCIPHERS_STATUS_DATA_LENGTH)
+  /// The two halves of an XTS key are the same.
+  public static let equalKeys = CipherError(BLOCKCIPHERS_STATUS_EQUAL_KEYS)
+  /// The stream has already ended.
+  public static let finished = CipherError(BLOCKCIPHERS_STATUS_BAD_CONTEXT)
+  public static let ivLength = CipherError(BLOCKCIPHERS_STATUS_IV_LENGTH)
+  public static let keyLength = CipherError(BLOCKCIPHERS_STATUS_KEY_LENGTH)
+  public static let tagLength = CipherError(BLOCKCIPHERS_STATUS_TAG_LENGTH)
+  /// The mode does not take this cipher, or cannot do this.
+  public static let unsupported = CipherError(BLOCKCIPHERS_STATUS_UNSUPPORTED)
+
+  public var description: String { String(cString: blockciphers_message(Int32(code))) }
+  public var errorDescription: String? { description }
+}
+
+func check(_ status: blockciphers_status) throws {
+  if status != BLOCKCIPHERS_STATUS_OK { throw CipherError(status) }
+}
