@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use xshell::{Shell, cmd};
 
 const FOLDER: &str = "/data/local/tmp";
+const SUCCESS: &str = "costbench.succeeded";
 const RECORD: &str = "target/phone-record.json";
 
 pub fn run(sh: &Shell, arguments: &[String]) -> Result<()> {
@@ -26,7 +27,8 @@ pub fn run(sh: &Shell, arguments: &[String]) -> Result<()> {
         .run()?;
 
     let measures = arguments.first().is_none_or(|first| {
-        first.starts_with("--") || ["reproduce", "run", "battery"].contains(&first.as_str())
+        first.starts_with("--")
+            || ["reproduce", "run", "battery", "recommend"].contains(&first.as_str())
     });
     let saves = measures
         && !arguments.iter().any(|argument| ["--help", "--version"].contains(&argument.as_str()));
@@ -37,9 +39,13 @@ pub fn run(sh: &Shell, arguments: &[String]) -> Result<()> {
         .collect();
     let record = if saves { " --record record.json" } else { "" };
     let command = format!(
-        "cd {FOLDER} && rm -f record.json && chmod 755 costbench && ./costbench{quoted}{record}"
+        "cd {FOLDER} && rm -f record.json {SUCCESS} && chmod 755 costbench && \
+         ./costbench{quoted}{record} && echo yes >{SUCCESS}"
     );
-    adb().args(["shell", &command]).run().context("costbench failed on the phone")?;
+    // Before Android 7, `adb shell` exits with 0 whatever happens.
+    adb().args(["shell", &command]).ignore_status().run()?;
+    let outcome = adb().args(["shell", &format!("cat {FOLDER}/{SUCCESS}")]).ignore_status();
+    ensure!(outcome.ignore_stderr().read()?.trim() == "yes", "costbench failed on the phone");
     if saves {
         adb().args(["pull", &format!("{FOLDER}/record.json"), RECORD]).ignore_stdout().run()?;
         eprintln!("The record is in {RECORD}");
@@ -100,5 +106,8 @@ pub fn test(sh: &Shell) -> Result<()> {
             "costbench did not notice qemu"
         );
     }
+    ensure!(run(sh, &["list".into(), "--nonsense".into()]).is_err(), "a failure went unnoticed");
+    run(sh, &["recommend", "--for", "sectors"].map(String::from))?;
+    ensure!(sh.read_file(RECORD)?.contains("adiantum"), "recommend left no record");
     Ok(())
 }

@@ -8,8 +8,9 @@ mod checks;
 mod count;
 mod emulated;
 mod ios;
-mod jvm;
+mod java;
 mod layers;
+mod swift;
 mod tools;
 
 use anyhow::Result;
@@ -63,14 +64,26 @@ enum Task {
     },
     /// Build and run the C example, natively and on both ARM widths
     TestC,
-    /// Test the Java class on this JVM
+    /// Test the JAR: against the JDK and BouncyCastle, after R8, at API level 21, and from Kotlin
     TestJvm,
-    /// Measure the SEED paper's Java rows into target/jvm-record.json
+    /// Time the provider, and put the SEED paper's Java rows in target/jvm-record.json
     BenchJvm,
-    /// Build and check the AAR and costbench for Android, in target/dist
-    Android,
-    /// Build and check the frameworks for iOS, in target/dist
-    Ios,
+    /// Build a JAR for this machine's kind of JVM, in target/dist
+    Jar,
+    /// Build the AAR and costbench for Android, in target/dist
+    Android {
+        /// Also inspect them, and run them under qemu. This needs Linux
+        #[arg(long)]
+        check: bool,
+    },
+    /// Build the Swift package and the frameworks for iOS, in target/dist
+    Ios {
+        /// Also inspect them, and link an executable
+        #[arg(long)]
+        check: bool,
+    },
+    /// Lint and test the Swift package on Linux
+    TestSwift,
     /// Run costbench on the attached phone, and pull its record into target/phone-record.json
     Adb {
         /// costbench's arguments, after --
@@ -106,10 +119,12 @@ fn run(task: Task) -> Result<()> {
         Task::Layers => layers::check(sh),
         Task::Header { check } => c_interface::header(sh, check),
         Task::TestC => c_interface::test(sh),
-        Task::TestJvm => jvm::test(sh),
-        Task::BenchJvm => jvm::bench(sh),
-        Task::Android => android::run(sh),
-        Task::Ios => ios::run(sh),
+        Task::TestJvm => java::test(sh),
+        Task::BenchJvm => java::bench(sh),
+        Task::Jar => java::jar(sh).map(|jar| println!("Wrote {}", jar.display())),
+        Task::Android { check } => android::run(sh, check),
+        Task::Ios { check } => ios::run(sh, check),
+        Task::TestSwift => swift::test(sh),
         Task::Adb { arguments } => adb::run(sh, &arguments),
         Task::TestAdb => adb::test(sh),
     }

@@ -5,9 +5,7 @@ use std::path::{Path, PathBuf};
 use xshell::{Cmd, Shell, cmd};
 
 pub fn find(sh: &Shell, name: &str) -> Option<PathBuf> {
-    std::env::split_paths(&sh.var_os("PATH")?)
-        .map(|folder| folder.join(name))
-        .find(|path| path.is_file())
+    which::which_in(name, sh.var_os("PATH"), sh.current_dir()).ok()
 }
 
 /// A program, which Debian has in `package`.
@@ -53,6 +51,30 @@ pub fn write_or_check(sh: &Shell, path: &str, text: &str, check: bool, task: &st
 pub fn empty_folder(sh: &Shell, path: &str) -> Result<PathBuf> {
     sh.remove_path(path)?;
     Ok(sh.create_dir(path)?)
+}
+
+/// The code blocks of one language in the page on phones, in order.
+pub fn documented_code(sh: &Shell, language: &str) -> Result<Vec<String>> {
+    let (page, fence) = (sh.read_file("docs/phones.md")?, format!("{language}\n"));
+    let blocks = page.split("```").filter_map(|block| block.strip_prefix(&fence));
+    let blocks: Vec<_> = blocks.map(String::from).collect();
+    ensure!(!blocks.is_empty(), "docs/phones.md has no {language}");
+    Ok(blocks)
+}
+
+/// Every file under a folder, in order.
+pub fn files(sh: &Shell, folder: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
+    let entries = walkdir::WalkDir::new(sh.current_dir().join(folder)).sort_by_file_name();
+    let paths = entries.into_iter().map(|entry| Ok(entry?.into_path()));
+    Ok(paths.collect::<Result<Vec<_>>>()?.into_iter().filter(|path| path.is_file()).collect())
+}
+
+pub fn copy_folder(sh: &Shell, from: impl AsRef<Path>, to: &Path) -> Result<()> {
+    for file in files(sh, &from)? {
+        let name = file.strip_prefix(sh.current_dir().join(&from))?;
+        sh.write_file(to.join(name), sh.read_binary_file(&file)?)?;
+    }
+    Ok(())
 }
 
 /// Builds the C and Java interfaces without std, for shipping.
