@@ -74,7 +74,8 @@ fn slowdowns(runs: &[&Measurement], baseline: Estimate) -> Vec<(Option<String>, 
 }
 
 fn hint(records: &[(String, Record)]) -> String {
-    let parts: [(&str, fn(&Measurement) -> String); 4] = [
+    type Part = fn(&Measurement) -> String;
+    let parts: [(&str, Part); 4] = [
         ("--backend", |m| m.requested_backend.clone()),
         ("--cipher", |m| m.cipher.clone()),
         ("job", job),

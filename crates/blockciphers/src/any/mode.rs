@@ -78,6 +78,7 @@ impl AnyMode {
         Self::build(cipher, mode, padding, key, backend, Xts::for_decryption)
     }
 
+    #[inline]
     fn build(
         cipher: &'static CipherInfo,
         mode: Mode,
@@ -197,6 +198,7 @@ impl AnyMode {
     }
 
     /// As [`Cbc::encrypt_batch`], if the mode is CBC. The messages are already [padded](Padding::pad).
+    #[inline]
     pub fn encrypt_batch(&self, messages: &mut [(&[u8], &mut [u8])]) -> Result<(), Error> {
         let Keyed::Plain(Plain::Cbc, cipher) = &self.keyed else {
             return Err(Error::Unsupported { mode: self.mode, what: "a batch of messages" });
@@ -204,6 +206,7 @@ impl AnyMode {
         Cbc::encrypt_batch(cipher, messages)
     }
 
+    #[inline]
     fn encrypt_message<'a>(
         &self,
         iv: &[u8],
@@ -229,6 +232,7 @@ impl AnyMode {
         }
     }
 
+    #[inline]
     fn decrypt_message<'a>(
         &self,
         iv: &[u8],

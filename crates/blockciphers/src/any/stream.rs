@@ -54,11 +54,13 @@ enum State {
 
 impl AnyMode {
     /// Starts to encrypt a message in pieces.
+    #[inline]
     pub fn encryptor(&self, iv: &[u8]) -> Result<AnyStream, Error> {
         self.stream(iv, false)
     }
 
     /// Starts to decrypt a message in pieces, in a mode without a tag.
+    #[inline]
     pub fn decryptor(&self, iv: &[u8]) -> Result<AnyStream, Error> {
         if self.mode == Mode::Gcm {
             let what = "a message in pieces, unless its plaintext may be unverified";
@@ -69,10 +71,12 @@ impl AnyMode {
 
     /// As [`decryptor`](Self::decryptor), for GCM too. **Until [`finish`](AnyStream::finish) succeeds, the
     /// plaintext may be an attacker's.** Keep it where nothing acts on it.
+    #[inline]
     pub fn unverified_decryptor(&self, iv: &[u8]) -> Result<AnyStream, Error> {
         self.stream(iv, true)
     }
 
+    #[inline]
     fn stream(&self, iv: &[u8], decrypts: bool) -> Result<AnyStream, Error> {
         self.check_unused(iv, &[])?;
         let (mode, padding) = (self.mode, self.padding);
@@ -110,6 +114,7 @@ impl AnyStream {
     pub const MAX_FINISH_LEN: usize = 2 * MAX_BLOCK_LEN;
 
     /// Adds to GCM's associated data, all of which comes before the message.
+    #[inline]
     pub fn associate(&mut self, associated_data: &[u8]) -> Result<(), Error> {
         match &mut self.state {
             State::Gcm(gcm, pieces) if self.total == 0 => {
@@ -123,6 +128,7 @@ impl AnyStream {
     }
 
     /// Moves to `offset` bytes from the start of the message, in any of the CTR modes.
+    #[inline]
     pub fn seek(&mut self, offset: u64) -> Result<(), Error> {
         match &mut self.state {
             State::Chained(Chained::Ctr(ctr)) => ctr.seek(offset),
@@ -140,6 +146,7 @@ impl AnyStream {
 
     /// Takes the next piece, and returns what it wrote to the start of `output`. After an error the
     /// stream is as it was.
+    #[inline]
     pub fn update<'a>(
         &mut self,
         mut input: &[u8],
@@ -166,6 +173,7 @@ impl AnyStream {
     }
 
     /// As [`update`](Self::update), for a piece that is the first `len` bytes of `buffer`.
+    #[inline]
     pub fn update_in_place<'a>(
         &mut self,
         buffer: &'a mut [u8],
@@ -205,6 +213,7 @@ impl AnyStream {
     /// When decrypting, this checks the padding or the tag.
     ///
     /// The key is then wiped and every call fails, unless the error was [`Error::BufferTooSmall`].
+    #[inline]
     pub fn finish<'a>(&mut self, output: &'a mut [u8]) -> Result<&'a mut [u8], Error> {
         let held = &self.held[..self.held_len];
         let result = match &mut self.state {
@@ -247,6 +256,7 @@ impl AnyStream {
 }
 
 impl State {
+    #[inline]
     fn apply(&mut self, decrypts: bool, data: Buffers) -> Result<(), Error> {
         match self {
             Self::Chained(chained) if decrypts => chained.apply::<true>(data),

@@ -120,6 +120,13 @@ impl<'a> Buffers<'a> {
         Buffers { ..*self }
     }
 
+    /// For an argument that is passed on. The caller has just stored it word by word, and a wider copy
+    /// would wait for those stores to reach the cache.
+    #[inline(always)]
+    pub fn passed_on(self) -> Self {
+        Self { destination: super::hints::alone(self.destination), ..self }
+    }
+
     /// Splits off the first `len` bytes, if there are so many.
     #[inline(always)]
     pub fn take(&mut self, len: usize) -> Option<Self> {

@@ -1,10 +1,18 @@
 //! Hints to x86-64 CPUs, which change speed and never results. Elsewhere they do nothing.
 
-pub use imp::{prefetch, whole_block};
+pub use imp::{alone, prefetch, whole_block};
 
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod imp {
     use core::arch::{asm, x86_64::*};
+
+    /// Keeps the compiler from reading this word together with its neighbour.
+    #[inline(always)]
+    pub fn alone(mut pointer: *mut u8) -> *mut u8 {
+        // SAFETY: the assembly is empty.
+        unsafe { asm!("/* {} */", inout(reg) pointer, options(pure, readonly, nostack, preserves_flags)) };
+        pointer
+    }
 
     /// `value.to_le_bytes()`, stored in one piece. A kernel that loads a block just stored in two
     /// would wait for everything before those stores to finish.
@@ -37,6 +45,11 @@ mod imp {
     #[inline(always)]
     pub fn whole_block(value: u128) -> [u8; 16] {
         value.to_le_bytes()
+    }
+
+    #[inline(always)]
+    pub fn alone(pointer: *mut u8) -> *mut u8 {
+        pointer
     }
 
     #[inline(always)]

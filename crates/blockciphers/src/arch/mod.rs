@@ -35,9 +35,7 @@ pub use buffers::Buffers;
 pub use hints::{prefetch, whole_block};
 pub use memory::{RoundKeys, Scratch, declassify, in_place};
 pub use target::*;
-pub use vector::{
-    AesInstructions, Block, ByteProducts, Isa, ROTATIONS, Vector, WithoutAes, transpose,
-};
+pub use vector::{AesInstructions, Block, ByteProducts, Isa, Vector, WithoutAes, transpose};
 
 use crate::backend::Backend;
 

@@ -5,7 +5,8 @@ use crate::backend::Backend;
 #[path = "absent.rs"]
 mod absent;
 
-pub use absent::{Absent as ByteMultiplier, Absent as Hardware, Absent as Shuffles};
+pub use absent::{Absent as Hardware, Absent as Shuffles};
+pub type ByteMultiplier = absent::Absent;
 
 impl absent::Absent {
     pub const ADDS_KEY_FIRST: bool = false;
@@ -28,7 +29,7 @@ impl absent::Absent {
         match self {}
     }
 
-    pub fn byte_multiplier(self) -> Option<Self> {
+    pub fn byte_multiplier(self) -> Option<ByteMultiplier> {
         match self {}
     }
 }

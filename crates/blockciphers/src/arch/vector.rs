@@ -4,6 +4,7 @@ use crate::word::{Lanes, Word};
 use core::marker::PhantomData;
 
 /// One or more 128-bit blocks. Every operation acts on each block alone, in constant time.
+#[cfg_attr(not(feature = "seed"), allow(dead_code, reason = "four operations serve only SEED"))]
 pub trait Vector: Word {
     /// The length in bytes.
     const LEN: usize;
@@ -257,6 +258,7 @@ fn store_records<V: Vector>(records: [V; 4], bytes: &mut [u8], stride: usize) {
 }
 
 /// The shuffles that rotate each 32-bit word left by whole bytes.
+#[allow(dead_code, reason = "some targets compile no vector code")]
 pub const ROTATIONS: [[u8; 16]; 4] = const_array![[0; 16]; 4, |bytes| {
     const_array![0; 16, |i| (i / 4 * 4 + (i + 4 - bytes) % 4) as u8]
 }];

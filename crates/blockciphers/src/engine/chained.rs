@@ -99,6 +99,24 @@ impl Forward<'_> {
         self.fused_unit().is_some()
     }
 
+    /// Encrypts the first `distance` bytes of each message in CBC, by a kernel or else by `definition`.
+    #[inline(always)]
+    pub(crate) fn chain_lanes(
+        self,
+        chains: &mut [u8],
+        messages: &mut [&mut [u8]],
+        distance: usize,
+        definition: impl FnOnce(&mut [u8], &mut [&mut [u8]]),
+    ) {
+        // The kernel always runs every lane, which a small core cannot do for free.
+        #[cfg(target_pointer_width = "64")]
+        if let (Some(unit), 4..) = (self.fused_unit(), messages.len()) {
+            return unit.run(fused::Lanes { messages, distance }, self.keys, chains.into());
+        }
+        let _ = distance;
+        definition(chains, messages);
+    }
+
     /// How many of `len` bytes fill the kernels' batches well enough. Fewer than 256 are left.
     #[inline(always)]
     pub(crate) fn in_batches(self, len: usize) -> usize {

@@ -6,8 +6,10 @@ use crate::arch::Buffers;
 /// Code that is compiled once for each way to run the cipher.
 pub trait Caller {
     /// Whether the description could have AES's kernels. If not, none is inlined.
+    #[cfg_attr(target_arch = "arm", expect(dead_code, reason = "nothing is inlined there"))]
     const MAY_BE_AES: bool;
     /// The length of the round keys, so that the loop over them unrolls.
+    #[cfg_attr(target_arch = "arm", expect(dead_code, reason = "nothing is inlined there"))]
     const KEYS_LEN: usize;
 
     fn call<const INLINED: bool>(self, blocks: impl Fn(Buffers));

@@ -144,15 +144,21 @@ where
     Shuffles: for<'a> Runs<Sliced<'a, S, ENCRYPT>> + for<'a> Runs<Sliced<'a, S, DECRYPT>>,
 {
     Engine {
-        encrypt: |unit, keys, data| match unit {
-            Some(Unit::Shuffles(unit)) => shuffled_blocks::<S, ENCRYPT>(unit, keys, data),
-            _ => blocks::<S, ENCRYPT>(unit, keys, data),
-        },
-        decrypt: |unit, keys, data| match unit {
-            Some(Unit::Shuffles(unit)) => shuffled_blocks::<S, DECRYPT>(unit, keys, data),
-            _ => blocks::<S, DECRYPT>(unit, keys, data),
-        },
+        encrypt: sliced_blocks::<S, ENCRYPT>,
+        decrypt: sliced_blocks::<S, DECRYPT>,
         ..vector_keyed::<S>()
+    }
+}
+
+#[cfg(feature = "research")]
+fn sliced_blocks<S: Form, const DECRYPT: bool>(unit: Option<Unit>, keys: &[u8], data: Buffers)
+where
+    Unit: Runs<vector::Blocks<S, DECRYPT>>,
+    Shuffles: for<'a> Runs<Sliced<'a, S, DECRYPT>> + Runs<vector::Blocks<S, DECRYPT>>,
+{
+    match unit {
+        Some(Unit::Shuffles(unit)) => shuffled_blocks::<S, DECRYPT>(unit, keys, data),
+        _ => blocks::<S, DECRYPT>(unit, keys, data),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Engines for SEED.
 
 use super::{Blocks, Engine, Engines, KeySchedule, Units};
-use crate::arch::Runs;
+use crate::arch::{Buffers, Runs, Unit};
 use crate::backend::Backend;
 use crate::kernels::seed::{
     bitsliced, key_words, reference, reverse_keys, sum_keys, table, vector,
@@ -58,8 +58,12 @@ static CONSTANT_TIME: Engine = engine(
             sum_keys(keys);
         });
     },
-    |unit, keys, data| match unit {
+    constant_time_blocks,
+);
+
+fn constant_time_blocks(unit: Option<Unit>, keys: &[u8], data: Buffers) {
+    match unit {
         Some(unit) => unit.run(vector::Blocks, keys, data),
         None => bitsliced::blocks(keys, data),
-    },
-);
+    }
+}

@@ -96,9 +96,9 @@ impl<A: Algorithm, const DIRECTIONS: usize> Cipher<A, DIRECTIONS> {
 
     #[inline]
     pub(crate) fn from_checked(key: &[u8]) -> Self {
-        let engine =
-            const { if DIRECTIONS == 1 { A::ENGINES.forward } else { A::ENGINES.constant_time } };
-        Self::expand(key, move || Choice::fastest(engine))
+        Self::expand(key, || {
+            Choice::fastest(const { if DIRECTIONS == 1 { A::ENGINES.forward } else { A::ENGINES.constant_time } })
+        })
     }
 
     #[inline]

@@ -9,6 +9,7 @@ use crate::key::Encrypt;
 
 /// Enough to fill the widest kernel.
 const LANES: usize = 32;
+const WAYS: usize = 8;
 
 impl<C: Encrypt> Cbc<C> {
     /// Encrypts many messages in place, each given as its IV and its whole blocks. If one is refused,
@@ -39,28 +40,38 @@ impl<C: Encrypt> Cbc<C> {
 }
 
 /// Each lane has a message and its chaining block. When a message ends, the next takes its lane.
+///
+/// Long messages of one length, laid end to end, would all be in the same sets of the cache. So they
+/// join [`WAYS`] at a time, each group a few blocks behind the last.
+#[inline]
 fn encrypt(cipher: Forward, len: usize, messages: &mut [(&[u8], &mut [u8])]) {
     let (width, mut scratch) = (LANES.min(SCRATCH_LEN / len), Scratch::<u8, SCRATCH_LEN>::new());
     let chains = scratch.filled(width.min(messages.len()) * len, 0);
-    let mut waiting = messages.iter_mut().filter(|(_, data)| !data.is_empty());
+    let mut waiting = messages.iter_mut().filter(|(_, data)| !data.is_empty()).peekable();
     let (mut lanes, mut count): ([&mut [u8]; LANES], _) = (Default::default(), 0);
     loop {
-        for (iv, data) in waiting.by_ref().take(width - count) {
+        for (iv, data) in waiting.by_ref().take(WAYS.min(width - count)) {
             chains[count * len..][..len].copy_from_slice(iv);
             (lanes[count], count) = (data, count + 1);
         }
-        let Some(shortest) = lanes[..count].iter().map(|data| data.len()).min() else { return };
+        let Some(mut distance) = lanes[..count].iter().map(|data| data.len()).min() else { return };
+        if count < width && waiting.peek().is_some() {
+            if distance < 2048 {
+                continue;
+            }
+            distance = 4 * len;
+        }
         if count == 1 {
             return cbc::encrypt(cipher, &mut chains[..len], lanes[0].into());
         }
         let (active, chains_in_use) = (&mut lanes[..count], &mut chains[..count * len]);
         // The common length gets a loop in which it is a constant.
-        match len {
-            16 => advance(cipher, 16, chains_in_use, active, shortest),
-            _ => advance(cipher, len, chains_in_use, active, shortest),
-        }
+        cipher.chain_lanes(chains_in_use, active, distance, |chains, lanes| match len {
+            16 => advance(cipher, 16, chains, lanes, distance),
+            _ => advance(cipher, len, chains, lanes, distance),
+        });
         for lane in (0..count).rev() {
-            lanes[lane] = &mut core::mem::take(&mut lanes[lane])[shortest..];
+            lanes[lane] = &mut core::mem::take(&mut lanes[lane])[distance..];
             if lanes[lane].is_empty() {
                 count -= 1;
                 lanes.swap(lane, count);
@@ -79,13 +90,18 @@ fn advance(
     lanes: &mut [&mut [u8]],
     distance: usize,
 ) {
+    for (chain, data) in chains.chunks_exact_mut(len).zip(&*lanes) {
+        xor(chain, &data[..len]);
+    }
     for start in (0..distance).step_by(len) {
-        for (chain, data) in chains.chunks_exact_mut(len).zip(&*lanes) {
-            xor(chain, &data[start..][..len]);
-        }
         cipher.blocks(&mut *chains);
-        for (chain, data) in chains.chunks_exact(len).zip(&mut *lanes) {
-            data[start..][..len].copy_from_slice(chain);
+        // One visit to each message, since equal lengths put them all in the same sets of the cache.
+        for (chain, data) in chains.chunks_exact_mut(len).zip(&mut *lanes) {
+            let (block, later) = data[start..distance].split_at_mut(len);
+            block.copy_from_slice(chain);
+            if let Some(next) = later.get(..len) {
+                xor(chain, next);
+            }
         }
     }
 }

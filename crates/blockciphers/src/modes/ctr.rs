@@ -99,6 +99,7 @@ impl<C: Encrypt> Ctr<C> {
 
     #[inline]
     pub(crate) fn apply(&mut self, data: Buffers) {
+        let data = data.passed_on();
         if self.unused == 0 && excess(data.len(), self.cipher.block_len()) == 0 {
             self.counting.apply(self.cipher.forward(), self.counter.block(&self.cipher), data);
         } else {
@@ -195,6 +196,7 @@ fn add<'a>(number: impl Iterator<Item = &'a mut u8>, amount: u64) {
 
 #[inline(never)]
 fn apply_big_endian(cipher: Forward, counter: &mut [u8], data: Buffers) {
+    let data = data.passed_on();
     // The usual case is a jump to the kernel, with nothing to save first.
     if (data.len() as u64) < Counting::BigEndian.before_carry(counter) {
         apply_32_bit(cipher, counter, data);

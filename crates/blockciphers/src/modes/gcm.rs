@@ -205,7 +205,7 @@ pub struct Key<'a>(pub(super) Hasher<'a, true>);
 impl Key<'_> {
     #[inline(never)]
     fn seal(&self, nonce: &[u8], associated_data: &[u8], data: Buffers) -> [u8; 16] {
-        self.apply::<false>(self.first_counter(nonce), associated_data, data)
+        self.apply::<false>(self.first_counter(nonce), associated_data, data.passed_on())
     }
 
     #[inline(never)]

@@ -89,11 +89,13 @@ impl GcmSealer<'_> {
     }
 
     /// Encrypts the next piece in place.
+    #[inline]
     pub fn encrypt(&mut self, piece: &mut [u8]) -> Result<(), Error> {
         self.pieces.apply::<false>(self.key, piece.into())
     }
 
     /// As [`encrypt`](Self::encrypt), from `input` to the start of `output`.
+    #[inline]
     pub fn encrypt_into(&mut self, input: &[u8], output: &mut [u8]) -> Result<(), Error> {
         self.pieces.apply::<false>(self.key, apart(input, output)?)
     }
@@ -112,11 +114,13 @@ impl UnverifiedGcmOpener<'_> {
     }
 
     /// Decrypts the next piece in place.
+    #[inline]
     pub fn decrypt_unverified(&mut self, piece: &mut [u8]) -> Result<(), Error> {
         self.pieces.apply::<true>(self.key, piece.into())
     }
 
     /// As [`decrypt_unverified`](Self::decrypt_unverified), from `input` to the start of `output`.
+    #[inline]
     pub fn decrypt_unverified_into(
         &mut self,
         input: &[u8],

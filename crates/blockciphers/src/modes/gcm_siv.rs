@@ -114,6 +114,7 @@ impl<C: Encrypt> Authenticated for GcmSiv<C> {
 }
 
 /// Opens if there is a tag, and otherwise seals. Returns the tag.
+#[inline]
 fn apply(
     master: Forward,
     nonce: &[u8],
@@ -158,6 +159,7 @@ fn apply(
 }
 
 /// Each nonce has keys of its own: the first halves of the ciphers of a counter and the nonce.
+#[inline]
 fn derive_keys(master: Forward, nonce: u128, round_keys: &mut [u8], hash_key: &mut HashKey) {
     let key_len = if round_keys.len() == 11 * 16 { 16 } else { 32 };
     let (mut blocks, mut derived) = (Register([0; 6 * 16]), Register([0; 48]));

@@ -89,6 +89,7 @@ impl<C: Decrypt> Hctr2<C> {
     }
 }
 
+#[inline]
 fn apply(
     hasher: Hasher<false>,
     mask: &[u8; 16],

@@ -224,12 +224,12 @@ fn check_sector_len(len: usize) -> Result<(), Error> {
 
 #[inline(never)]
 fn encrypt(cipher: Forward, tweak: &mut [u8; 16], sector: Buffers) {
-    apply(cipher, tweak, sector);
+    apply(cipher, tweak, sector.passed_on());
 }
 
 #[inline(never)]
 fn decrypt(cipher: Inverse, tweak: &mut [u8; 16], sector: Buffers) {
-    apply(cipher, tweak, sector);
+    apply(cipher, tweak, sector.passed_on());
 }
 
 #[inline(always)]

@@ -1,6 +1,6 @@
 //! The AES-512 thesis's way to combine a token and a password.
 
-use crate::Error;
+use crate::error::Error;
 use crate::bytes::wipe;
 use core::fmt;
 

@@ -86,7 +86,7 @@ proptest! {
     #[test]
     fn a_batch_equals_each_message_alone(
         cipher in select(CIPHERS.map(info).to_vec()),
-        counts in prop::collection::vec(0..7_usize, 0..80),
+        counts in prop_oneof![9 => prop::collection::vec(0..7_usize, 0..80), 1 => prop::collection::vec(127..133_usize, 7..40)],
     ) {
         let ivs: Vec<_> = (0..counts.len()).map(|index| noise(index as u64, cipher.block_len())).collect();
         for keyed in &on_every_backend(cipher, Mode::Cbc, Padding::None, &[1; 16])[1..] {

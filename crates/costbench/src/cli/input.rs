@@ -28,7 +28,7 @@ impl Input {
 
     /// A pipe has no length.
     pub fn len(&self) -> Option<u64> {
-        self.at_start.is_file().then(|| self.at_start.len())
+        self.at_start.is_file().then_some(self.at_start.len())
     }
 
     /// Ending short is not enough, since files in `/sys` overstate their length.

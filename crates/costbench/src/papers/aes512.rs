@@ -178,7 +178,8 @@ fn costs(results: &Results, mut table: Table, block: usize) -> Table {
     }
     table.figures("Seconds for 10% of the battery, published", BATTERY_SECONDS[block]);
     table.figures("Mbps in that run, published", BATTERY_MBPS[block]);
-    let measures: [(_, fn(&Measurement) -> Option<f64>); 6] = [
+    type Measure = fn(&Measurement) -> Option<f64>;
+    let measures: [(_, Measure); 6] = [
         ("CPU ms", |m| Some(m.cpu_ns? / 1e6)),
         ("Process memory MB", |m| Some(peak_memory(m)? / 1e6)),
         ("Bytes of keys, tables and stack", working_memory),

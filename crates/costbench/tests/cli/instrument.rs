@@ -63,10 +63,7 @@ fn a_cell_holds_one_number() {
         .iter()
         .filter(|row| &row[2] != "Test" && row[3].contains(|c: char| c.is_ascii_digit()));
     assert!(figures.clone().count() > 500);
-    assert_eq!(
-        figures.filter(|row| row[3].parse::<f64>().is_err()).collect::<Vec<_>>(),
-        [&csv::StringRecord::new(); 0]
-    );
+    assert_eq!(figures.clone().find(|row| row[3].parse::<f64>().is_err()), None);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use super::width::{self, intrinsics::*};
 use super::{Hardware, Shuffles};
-use crate::arch::{AesInstructions, ByteProducts, Isa, ROTATIONS, Vector, WithoutAes};
+use crate::arch::vector::{AesInstructions, ByteProducts, Isa, ROTATIONS, Vector, WithoutAes};
 use crate::word::Word;
 use core::marker::PhantomData;
 use core::ops::{BitAnd, BitXor};

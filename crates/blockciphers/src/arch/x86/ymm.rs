@@ -1,7 +1,7 @@
 //! 256-bit x86 vectors.
 
 use super::intrinsics::*;
-use crate::arch::{ROTATIONS, Vector};
+use crate::arch::vector::{ROTATIONS, Vector};
 use crate::word::Word;
 use core::arch::asm;
 use core::ops::{BitAnd, BitXor};

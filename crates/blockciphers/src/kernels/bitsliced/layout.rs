@@ -78,6 +78,7 @@ fn piece<S: Shape, const W: usize>(tile: usize, position: usize) -> Range<usize>
 }
 
 #[cfg_attr(not(target_os = "none"), inline(never))]
+#[expect(clippy::needless_range_loop, reason = "plain indices unroll, and compile faster")]
 pub fn slice<L: Lanes, S: Shape, const W: usize, const R: usize>(
     lanes: L,
     batch: &[u8],

@@ -1,4 +1,5 @@
 //! ShiftRows and MixColumns on rows of words, derived from the shape at compile time.
+#![expect(clippy::needless_range_loop, reason = "plain indices unroll, and compile faster")]
 
 use super::layout::Rows;
 use super::planes::Planes;

@@ -47,15 +47,15 @@ impl<I: Aes, const OPEN: bool> Kernel<I> for Gcm<'_, OPEN> {
             keys.extra_rounds(&mut states);
             let mut product = Product::new(isa);
             unroll!(STEP in 0..8 => {
-                           keys.round(&mut states, &keys.common[STEP]);
-                           let ciphertext = if OPEN { rest.source() } else { rest.destination() };
-            let blocks = isa.load(&ciphertext[STEP * len..]).shuffle(&REVERSE);
-                           let blocks = if STEP == 0 { blocks ^ isa.widen(hash) } else { blocks };
-                           product.add(blocks, match STEP.checked_sub(missing) {
-                               Some(index) => isa.load(&stored[index * len..]),
-                               None => higher[STEP],
-                           });
-                       });
+                keys.round(&mut states, &keys.common[STEP]);
+                let ciphertext = if OPEN { rest.source() } else { rest.destination() };
+                let blocks = isa.load(&ciphertext[STEP * len..]).shuffle(&REVERSE);
+                let blocks = if STEP == 0 { blocks ^ isa.widen(hash) } else { blocks };
+                product.add(blocks, match STEP.checked_sub(missing) {
+                    Some(index) => isa.load(&stored[index * len..]),
+                    None => higher[STEP],
+                });
+            });
             keys.round(&mut states, &keys.common[8]);
             hash = isa.fold_blocks(product.reduce());
             let results =

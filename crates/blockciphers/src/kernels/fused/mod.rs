@@ -5,12 +5,16 @@
 mod feedback;
 #[cfg(target_pointer_width = "64")]
 mod gcm;
+#[cfg(target_pointer_width = "64")]
+mod lanes;
 mod parallel;
 mod xts;
 
 pub use feedback::{CBC, CFB, FeedbackDecrypt, OFB, Serial};
 #[cfg(target_pointer_width = "64")]
 pub use gcm::{GCM_BATCH_LEN, GCM_WORTHWHILE_LEN, Gcm};
+#[cfg(target_pointer_width = "64")]
+pub use lanes::Lanes;
 pub use parallel::{Ctr, Ecb, LittleEndianCtr};
 pub use xts::Xts;
 

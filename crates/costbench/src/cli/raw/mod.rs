@@ -83,7 +83,8 @@ pub fn run(arguments: &Raw, console: &mut Console) -> Result<()> {
     ) {
         (Err(error), Some(hint)) => Err(anyhow!("{error:#}. {hint}")),
         (Ok(()), Some(hint)) => {
-            Ok(console.say(format_args!("warning: the output may be garbage. {hint}")))
+            console.say(format_args!("warning: the output may be garbage. {hint}"));
+            Ok(())
         }
         (result, None) => result,
     }

@@ -4,9 +4,11 @@ use crate::text::Case;
 use anyhow::{Context, Result, ensure};
 use blockciphers::{AnyCipher, AnyMode, Backend, CipherInfo, Cmac, Error, Mode, Padding};
 
+type Check = fn(&Case, Backend) -> Result<()>;
+
 /// `name` is the file's path in lower case.
-pub(crate) fn check_for(name: &str) -> Option<fn(&Case, Backend) -> Result<()>> {
-    let checks: [(_, fn(&Case, Backend) -> Result<()>); 4] = [
+pub(crate) fn check_for(name: &str) -> Option<Check> {
+    let checks: [(_, Check); 4] = [
         ("aes/ccm/", ccm),
         ("aes/cmac/", cmac),
         ("aes/kw/kwp_", |case, backend| key_wrap(Mode::Kwp, case, backend)),
