@@ -10,7 +10,9 @@ mod imp {
     #[inline(always)]
     pub fn alone(mut pointer: *mut u8) -> *mut u8 {
         // SAFETY: the assembly is empty.
-        unsafe { asm!("/* {} */", inout(reg) pointer, options(pure, readonly, nostack, preserves_flags)) };
+        unsafe {
+            asm!("/* {} */", inout(reg) pointer, options(pure, readonly, nostack, preserves_flags))
+        };
         pointer
     }
 

@@ -93,10 +93,12 @@ impl<const DECRYPT: bool> Direction<'_, DECRYPT> {
 }
 
 impl Forward<'_> {
-    /// Whether a call costs so little that a few blocks are not worth gathering.
+    /// Encrypts `block`, if a call costs so little that a few blocks are not worth gathering.
     #[inline(always)]
-    pub(crate) fn has_cheap_calls(self) -> bool {
-        self.fused_unit().is_some()
+    pub(crate) fn encrypt_if_cheap(self, block: &mut [u8; 16]) -> bool {
+        self.fused_unit()
+            .map(|unit| unit.run(fused::Ecb::<false>, self.keys, block.into()))
+            .is_some()
     }
 
     /// Encrypts the first `distance` bytes of each message in CBC, by a kernel or else by `definition`.

@@ -97,7 +97,9 @@ impl<A: Algorithm, const DIRECTIONS: usize> Cipher<A, DIRECTIONS> {
     #[inline]
     pub(crate) fn from_checked(key: &[u8]) -> Self {
         Self::expand(key, || {
-            Choice::fastest(const { if DIRECTIONS == 1 { A::ENGINES.forward } else { A::ENGINES.constant_time } })
+            Choice::fastest(
+                const { if DIRECTIONS == 1 { A::ENGINES.forward } else { A::ENGINES.constant_time } },
+            )
         })
     }
 
@@ -106,7 +108,11 @@ impl<A: Algorithm, const DIRECTIONS: usize> Cipher<A, DIRECTIONS> {
         const { assert!(DIRECTIONS == 1 || DIRECTIONS == 2, "a key has one direction or two") };
         in_place(
             choose,
-            |choose| Self { keys: const { [A::ZERO_KEYS; DIRECTIONS] }, choice: choose() },
+            |choose| {
+                // A call inside the literal would have it built elsewhere, and copied.
+                let choice = choose();
+                Self { keys: const { [A::ZERO_KEYS; DIRECTIONS] }, choice }
+            },
             move |cipher| {
                 let (encrypt, decrypt) = cipher.keys.split_at_mut(1);
                 let decrypt = decrypt.first_mut().map_or(&mut [][..], AsMut::as_mut);

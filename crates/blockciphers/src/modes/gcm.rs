@@ -276,9 +276,8 @@ impl Key<'_> {
         mut blocks: Buffers,
         has_tail: bool,
     ) -> [[u8; 16]; 2] {
-        if self.0.cipher.has_cheap_calls() {
-            let mut masks = [start, [0; 16]];
-            self.0.cipher.blocks(&mut masks[0]);
+        let mut masks = [start, [0; 16]];
+        if self.0.cipher.encrypt_if_cheap(&mut masks[0]) {
             self.count(&mut counter, blocks);
             self.count(&mut counter, (&mut masks[1][..16 * usize::from(has_tail)]).into());
             return masks;

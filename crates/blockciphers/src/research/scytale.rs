@@ -1,7 +1,7 @@
 //! The AES-512 thesis's way to combine a token and a password.
 
-use crate::error::Error;
 use crate::bytes::wipe;
+use crate::error::Error;
 use core::fmt;
 
 /// Guessable at full speed by whoever holds the token. The result of [`scytale`], wiped on drop.

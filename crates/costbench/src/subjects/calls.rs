@@ -56,7 +56,8 @@ pub fn plain_calls(mut call: impl FnMut(&mut [u8]) + 'static) -> Calls {
 /// Times `expand` without dropping its result.
 pub fn key_setups<K>(key: &[u8], expand: impl Fn(&[u8]) -> K + 'static) -> Calls {
     let key = key.to_vec();
-    plain_calls(move |_| {
+    calls(move |_, _| {
         black_box(&ManuallyDrop::new(expand(black_box(&key))));
+        true
     })
 }

@@ -24,10 +24,15 @@ use crate::kernels::Needs;
 use crate::kernels::bitsliced::planes::{Planes, double, transpose_bits};
 use crate::kernels::bitsliced::substitute;
 use crate::word::Word;
+use core::hint::black_box;
 use core::marker::PhantomData;
 
 /// The round keys are sliced onto the stack.
 pub const NEEDS: Needs = Needs { most_rounds: 38, ..Needs::NOTHING };
+
+/// How many batches take turns in each round. A round is a chain some forty gates deep, and x86 cores
+/// overlap one batch's with the next. The small ARM cores that need this kernel do not reorder so far.
+const IN_FLIGHT: usize = if cfg!(target_arch = "x86_64") { 2 } else { 1 };
 
 /// How many of `len` bytes to slice, and how many to leave to [`Blocks`](super::Blocks). A partial batch
 /// costs as much as a whole one, and the first also pays for slicing the keys. The other kernel is all
@@ -103,27 +108,37 @@ impl<I: Rounds, S: FourRows, const DECRYPT: bool> Kernel<I> for Sliced<'_, S, DE
         }
         let last_key = isa.leave::<DECRYPT>(isa.broadcast(last_key));
         let (mut ends, mut padded, len) =
-            ([[isa.zero(); 8]; 2], Scratch::<u8, 256>::new(), I::Vector::LEN);
+            ([[[isa.zero(); 8]; 2]; IN_FLIGHT], Scratch::<u8, 256>::new(), I::Vector::LEN);
         let mut batches = data.take_batches(8 * len);
         let mut partial = (!data.is_empty()).then(|| padded.filled(8 * len, 0));
         if let Some(partial) = &mut partial {
             copy_blocks(isa, data.source(), partial);
         }
-        while let Some(mut batch) = batches.take(8 * len).or_else(|| Some(partial.take()?.into())) {
-            // These wait in memory, or they would compete with the planes for registers.
-            self.chain(isa, batch.source(), core::hint::black_box(&mut ends));
-            let [inputs, masks] = core::hint::black_box(&mut ends);
-            let planes =
-                run_rounds::<_, S, DECRYPT>(rounds.as_mut_slice(), transpose_bits(*inputs));
-            for (index, output) in transpose_bits(planes).into_iter().enumerate() {
-                (output ^ last_key ^ masks[index]).store(&mut batch.destination()[index * len..]);
+        while let Some(mut group) = (batches.take(IN_FLIGHT * 8 * len))
+            .or_else(|| batches.take(8 * len))
+            .or_else(|| Some(partial.take()?.into()))
+        {
+            let mut states = [[isa.zero(); 8]; IN_FLIGHT];
+            let states = &mut states[..if group.len() > 8 * len { IN_FLIGHT } else { 1 }];
+            for (index, (state, ends)) in states.iter_mut().zip(&mut ends).enumerate() {
+                // These wait in memory, or they would compete with the planes for registers.
+                self.chain(isa, &group.source()[index * 8 * len..][..8 * len], black_box(ends));
+                *state = transpose_bits(black_box(&*ends)[0]);
+            }
+            run_rounds::<_, S, DECRYPT>(rounds.as_mut_slice(), states);
+            for (state, [_, masks]) in states.iter().zip(&ends) {
+                let batch = &mut group.take_up_to(8 * len).into_destination()[..8 * len];
+                for (index, output) in transpose_bits(*state).into_iter().enumerate() {
+                    (output ^ last_key ^ masks[index]).store(&mut batch[index * len..]);
+                }
             }
         }
         if !data.is_empty() {
             copy_blocks(isa, padded.as_mut_slice(), data.destination());
             // The register ran past the data. What it should hold was the next block's input or mask.
             let is_mask = matches!(self.chaining, Chaining::CbcDecrypt | Chaining::Xts);
-            let (vector, bytes) = (ends[usize::from(is_mask)][data.len() / len % 8], &mut [0; 32]);
+            let (vector, bytes) =
+                (ends[0][usize::from(is_mask)][data.len() / len % 8], &mut [0; 32]);
             vector.store(bytes);
             isa.narrow().load(&bytes[data.len() % len..]).store(self.register);
         }
@@ -190,18 +205,21 @@ fn next_tweak<V: Vector>(tweak: V) -> V {
 #[inline(always)]
 fn run_rounds<V: Vector, S: FourRows, const DECRYPT: bool>(
     mut rounds: &[Round<V>],
-    mut planes: Planes<V>,
-) -> Planes<V> {
+    states: &mut [Planes<V>],
+) {
     while let [round, later @ ..] = rounds {
-        let shifted =
-            array![8, |bit| planes[bit].xor_in_order(round.key[bit]).permute(round.shift_rows)];
-        planes = substitute::<V, DECRYPT>(shifted);
-        if later.is_empty() {
-            break;
+        for planes in &mut *states {
+            let shifted =
+                array![8, |bit| planes[bit].xor_in_order(round.key[bit]).permute(round.shift_rows)];
+            let substituted = substitute::<V, DECRYPT>(shifted);
+            *planes = if later.is_empty() {
+                substituted
+            } else {
+                mix_columns::<V, S, DECRYPT>(substituted)
+            };
         }
-        (planes, rounds) = (mix_columns::<V, S, DECRYPT>(planes), later);
+        rounds = later;
     }
-    planes
 }
 
 /// A byte of BMC-AES becomes the sum of the other three in its column. AES adds twice the sum of

@@ -68,25 +68,24 @@
 	beq	8f
 	ldr	r0, [sp, #168]
 	rsb	r7, r11, #0
-	mov	r1, #0
+	mov	r6, #0
 	ldr	r12, [r0, #4]
 	ldr	r0, [sp, #52]
 	rsb	lr, r0, #0
 	mov	r0, #0
 	b	5f
 4:
-	ands	r1, r6, #15
-	bic	r3, r6, #15
-	add	r2, r1, r12
-	mov	r1, r6
-	addne	r1, r3, #16
-	cmp	r2, #16
-	ldr	r2, [sp, #52]
-	movls	r1, r6
-	cmp	r0, r2
+	and	r1, r6, #15
+	add	r2, r6, #15
+	add	r1, r1, r12
+	cmp	r1, #16
+	ldr	r1, [sp, #52]
+	bichi	r6, r2, #15
+	cmp	r0, r1
 	bhs	8f
 5:
-	add	r6, r12, r1
+	mov	r1, r6
+	add	r6, r12, r6
 	cmp	r1, r6
 	bhs	4b
 	cmp	r11, #0
@@ -734,27 +733,26 @@
 	cmp	r0, #0
 	beq	2b
 	ldr	r0, [sp, #52]
+	mov	r8, #0
 	mov	r2, #0
 	rsb	r12, r0, #0
-	mov	r0, #0
 	b	35f
 33:
 	ldr	r5, [sp, #168]
 	add	r6, sp, #176
 34:
-	ands	r0, r8, #15
-	bic	r3, r8, #15
-	add	r1, r0, lr
-	mov	r0, r8
-	addne	r0, r3, #16
-	cmp	r1, #16
-	ldr	r1, [sp, #52]
-	movls	r0, r8
-	cmp	r2, r1
+	and	r0, r8, #15
+	add	r1, r8, #15
+	add	r0, r0, lr
+	cmp	r0, #16
+	ldr	r0, [sp, #52]
+	bichi	r8, r1, #15
+	cmp	r2, r0
 	bhs	2b
 35:
 	ldr	lr, [r5, #4]
-	add	r8, lr, r0
+	mov	r0, r8
+	add	r8, lr, r8
 	cmp	r0, r8
 	bhs	34b
 	ldr	r11, [r5]
@@ -878,25 +876,24 @@
 	beq	47f
 	ldr	r0, [sp, #168]
 	rsb	r7, r8, #0
-	mov	r1, #0
+	mov	r4, #0
 	ldr	r12, [r0, #4]
 	ldr	r0, [sp, #172]
 	rsb	lr, r0, #0
 	mov	r0, #0
 	b	44f
 43:
-	ands	r1, r4, #15
-	bic	r3, r4, #15
-	add	r2, r1, r12
-	mov	r1, r4
-	addne	r1, r3, #16
-	cmp	r2, #16
-	ldr	r2, [sp, #172]
-	movls	r1, r4
-	cmp	r0, r2
+	and	r1, r4, #15
+	add	r2, r4, #15
+	add	r1, r1, r12
+	cmp	r1, #16
+	ldr	r1, [sp, #172]
+	bichi	r4, r2, #15
+	cmp	r0, r1
 	bhs	47f
 44:
-	add	r4, r12, r1
+	mov	r1, r4
+	add	r4, r12, r4
 	cmp	r1, r4
 	bhs	43b
 	cmp	r8, #0
@@ -1317,27 +1314,26 @@
 	cmp	r0, #0
 	beq	41b
 	ldr	r0, [sp, #172]
+	mov	r8, #0
 	mov	r2, #0
 	rsb	r12, r0, #0
-	mov	r0, #0
 	b	86f
 84:
 	ldr	r5, [sp, #168]
 	add	r6, sp, #176
 85:
-	ands	r0, r8, #15
-	bic	r3, r8, #15
-	add	r1, r0, lr
-	mov	r0, r8
-	addne	r0, r3, #16
-	cmp	r1, #16
-	ldr	r1, [sp, #172]
-	movls	r0, r8
-	cmp	r2, r1
+	and	r0, r8, #15
+	add	r1, r8, #15
+	add	r0, r0, lr
+	cmp	r0, #16
+	ldr	r0, [sp, #172]
+	bichi	r8, r1, #15
+	cmp	r2, r0
 	bhs	41b
 86:
 	ldr	lr, [r5, #4]
-	add	r8, lr, r0
+	mov	r0, r8
+	add	r8, lr, r8
 	cmp	r0, r8
 	bhs	85b
 	ldr	r9, [r5]

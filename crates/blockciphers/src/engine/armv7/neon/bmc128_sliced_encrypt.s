@@ -2,56 +2,59 @@
 	push	{r4, r5, r6, r7, r8, r9, r10, r11, lr}
 	sub	sp, sp, #4
 	vpush	{d8, d9, d10, d11, d12, d13, d14, d15}
-	sub	sp, sp, #1000
-	sub	sp, sp, #5120
-	lsrs	lr, r2, #4
+	sub	sp, sp, #8
+	sub	sp, sp, #6144
+	lsrs	r6, r2, #4
 	beq	31f
-	bic	r2, r2, #15
+	bic	r4, r2, #15
 	movw	r7, #5472
-	add	r6, sp, #88
+	add	r5, sp, #120
+	ldr	r10, [r3]
 	ldr	r9, [r3, #8]
-	add	r4, r6, r7
-	ldr	r7, [r0]
-	subs	r12, r2, #16
+	add	r7, r5, r7
+	ldr	r5, [r0]
+	subs	r2, r4, #16
 	ldr	r0, [r0, #4]
-	str	r7, [sp, #28]
-	mov	r7, #0
-	ldm	r3, {r5, r10}
+	mov	r11, #0
 	str	r0, [sp, #24]
-	str	r4, [sp, #48]
-	str	r7, [r4]
+	ldr	r0, [r3, #4]
+	str	r5, [sp, #80]
+	str	r0, [sp, #20]
+	str	r7, [sp, #84]
+	str	r11, [r7]
 	beq	4f
-	sub	r3, lr, #2
-	ldr	r8, 27f
-	clz	r3, r3
-	vld1.8	{d22, d23}, [r1]
+	sub	r3, r6, #2
 	vmov.i8	q8, #0xf
-2:
-	add	r8, pc, r8
-	lsr	r4, r3, #5
+	clz	r3, r3
 	vldr	d19, 7f
-	add	r4, r8, r4, lsl #4
+	vldr	d18, 8f
+	vmov.i8	q0, #0x2
+	lsr	r7, r3, #5
+	ldr	r3, 27f
+	vld1.8	{d22, d23}, [r1]
+	vmov.i8	q10, #0x4
+2:
+	add	r3, pc, r3
 	vand	q14, q11, q8
+	add	r7, r3, r7, lsl #4
 	vshr.u8	q12, q11, #4
-	vldr	d23, 8f
-	add	r4, r4, #32
-	vldr	d18, 9f
+	vldr	d23, 9f
+	add	r7, r7, #32
 	vldr	d22, 10f
 	vmov.i8	q8, #0x40
-	vld1.8	{d12, d13}, [r4]
-	vmov.i8	q0, #0x2
-	vmov.i8	q10, #0x4
-	add	r0, r6, #16
-	vtbl.8	d26, {d18, d19}, d24
+	vld1.8	{d12, d13}, [r7]
 	vmov.i8	q15, #0x8
+	add	r5, sp, #120
 	vmov.i8	q1, #0x1
-	cmp	r12, #16
+	vtbl.8	d26, {d18, d19}, d24
+	add	r0, r5, #16
+	cmp	r2, #16
 	vtbl.8	d27, {d22, d23}, d28
 	vtbl.8	d24, {d18, d19}, d25
 	veor	d6, d26, d27
 	vtbl.8	d25, {d22, d23}, d29
 	vmov.i8	q14, #0x10
-	ldr	r3, [sp, #48]
+	ldr	r7, [sp, #84]
 	veor	d7, d24, d25
 	vtst.8	q13, q3, q8
 	vmov.i8	q8, #0x20
@@ -72,33 +75,33 @@
 	vst1.8	{d24, d25}, [r0]!
 	vst1.64	{d12, d13}, [r0]
 	mov	r0, #1
-	vst1.64	{d6, d7}, [r6]
-	str	r0, [r3]
+	vst1.64	{d6, d7}, [r5]
+	str	r0, [r7]
 	beq	4f
-	adr	r6, 11f
-	add	r4, r1, #16
-	vld1.64	{d4, d5}, [r6:128]
-	sub	r2, r2, #32
-	sub	r6, lr, #3
+	adr	r7, 11f
+	add	r5, r1, #16
+	sub	r4, r4, #32
+	sub	r6, r6, #3
+	vld1.64	{d4, d5}, [r7:128]
 3:
 	cmp	r0, #38
 	bhs	32f
-	clz	r3, r6
-	vld1.8	{d16, d17}, [r4]
+	clz	r7, r6
+	vld1.8	{d16, d17}, [r5]
 	vmov.i8	q10, #0xf
 	add	r0, r0, r0, lsl #3
-	lsr	r3, r3, #5
+	lsr	r7, r7, #5
 	vshr.u8	q4, q8, #4
 	vand	q8, q8, q10
-	add	r3, r8, r3, lsl #4
-	vld1.8	{d6, d7}, [r3]
+	add	r7, r3, r7, lsl #4
+	vld1.8	{d6, d7}, [r7]
 	vmov.i8	q10, #0x40
 	vmov.i8	q12, #0x4
-	add	r3, sp, #88
+	add	r7, sp, #120
 	vtbl.8	d10, {d18, d19}, d8
-	add	r0, r3, r0, lsl #4
-	add	r4, r4, #16
-	subs	r2, r2, #16
+	add	r0, r7, r0, lsl #4
+	add	r5, r5, #16
+	subs	r4, r4, #16
 	vtbl.8	d11, {d22, d23}, d16
 	sub	r6, r6, #1
 	vtbl.8	d8, {d18, d19}, d9
@@ -107,7 +110,7 @@
 	veor	d11, d8, d16
 	vtbl.8	d16, {d10, d11}, d4
 	vtbl.8	d17, {d10, d11}, d5
-	ldr	r3, [sp, #48]
+	ldr	r7, [sp, #84]
 	vtst.8	q5, q8, q10
 	vmov.i8	q10, #0x20
 	vshr.s8	q4, q8, #7
@@ -127,79 +130,99 @@
 	vst1.8	{d10, d11}, [r0]!
 	vst1.8	{d8, d9}, [r0]!
 	vst1.64	{d6, d7}, [r0]
-	ldr	r0, [r3]
+	ldr	r0, [r7]
 	add	r0, r0, #1
-	str	r0, [r3]
+	str	r0, [r7]
 	bne	3b
 4:
-	add	r0, r1, r12
+	add	lr, sp, #4096
 	vmov.i8	q4, #0xf
-	vld1.8	{d16, d17}, [r0]
-	add	r11, sp, #5568
-	vand	q9, q8, q4
-	add	lr, sp, #32
-	vldr	d21, 8f
-	vshr.u8	q8, q8, #4
+	add	r0, lr, #1504
+	vldr	d21, 9f
+	add	r0, r0, #128
+	str	r0, [sp, #76]
+	add	r0, r1, r2
 	vldr	d20, 10f
-	mov	r0, r11
-	vtbl.8	d22, {d20, d21}, d18
+	vld1.8	{d16, d17}, [r0]
+	add	r4, lr, #2016
+	vand	q9, q8, q4
+	add	lr, sp, #56
+	vshr.u8	q8, q8, #4
 	mov	r1, #0
+	vtbl.8	d22, {d20, d21}, d18
 	mov	r2, #256
-	add	r4, sp, #6080
 	vtbl.8	d18, {d20, d21}, d19
 	vldr	d21, 7f
-	vldr	d20, 9f
+	vldr	d20, 8f
 	vtbl.8	d19, {d20, d21}, d16
 	vtbl.8	d16, {d20, d21}, d17
 	veor	d20, d19, d22
 	veor	d21, d16, d18
 	vstmia	lr, {d20, d21}
+	add	lr, sp, #4096
+	add	r0, lr, #1504
 	bl	35f
-	bic	r0, r9, #127
-	ands	r12, r9, #127
-	mov	r2, r4
-	str	r7, [r4]
-	str	r9, [sp, #12]
+	mov	r0, r9
+	bic	r9, r9, #127
+	ands	r5, r0, #127
+	mov	r1, r4
+	str	r11, [r4]
+	str	r0, [sp, #12]
 	beq	6f
-	add	r7, sp, #5824
+	add	lr, sp, #4096
 	vmov.i32	q8, #0x0
-	mov	r1, #144
-	mov	r3, r7
-	vst1.64	{d16, d17}, [r3]!
-	vst1.64	{d16, d17}, [r3]!
-	vst1.64	{d16, d17}, [r3]!
-	vst1.64	{d16, d17}, [r3]!
-	vst1.64	{d16, d17}, [r3]!
-	vst1.64	{d16, d17}, [r3]!
-	vst1.64	{d16, d17}, [r3]!
-	vst1.64	{d16, d17}, [r3], r1
-	mov	r1, #128
-	str	r1, [r3]
-	lsrs	r1, r12, #4
+	add	r11, lr, #1760
+	mov	r2, #144
+	mov	r0, r11
+	vst1.64	{d16, d17}, [r0]!
+	vst1.64	{d16, d17}, [r0]!
+	vst1.64	{d16, d17}, [r0]!
+	vst1.64	{d16, d17}, [r0]!
+	vst1.64	{d16, d17}, [r0]!
+	vst1.64	{d16, d17}, [r0]!
+	vst1.64	{d16, d17}, [r0]!
+	vst1.64	{d16, d17}, [r0], r2
+	mov	r2, #128
+	str	r2, [r0]
+	lsrs	r2, r5, #4
 	beq	6f
-	add	lr, r5, r0
-	lsl	r1, r1, #4
+	add	r0, r10, r9
+	lsl	r2, r2, #4
 	mov	r3, #0
 5:
-	add	r7, sp, #5824
-	add	r4, lr, r3
-	add	r6, r7, r3
+	add	lr, sp, #4096
+	add	r6, r0, r3
+	add	r11, lr, #1760
+	vld1.8	{d16, d17}, [r6]
+	add	r7, r11, r3
 	add	r3, r3, #16
-	vld1.8	{d16, d17}, [r4]
-	cmp	r1, r3
-	vst1.32	{d16, d17}, [r6]
+	cmp	r2, r3
+	vst1.32	{d16, d17}, [r7]
 	bne	5b
 6:
+	ldr	r12, [sp, #20]
 	add	lr, sp, #5120
+	str	r5, [sp, #16]
+	add	r6, lr, #1000
+	add	r0, r12, r9
+	str	r0, [sp, #8]
+	ldr	r0, [sp, #76]
 	vmov.i8	q5, #0x55
 	vmov.i8	q6, #0x33
-	ldr	r4, [sp, #28]
-	add	lr, lr, #968
-	mov	r9, r10
-	add	r1, r10, r0
-	str	r12, [sp, #16]
-	str	r1, [sp, #8]
-	str	r10, [sp, #20]
+	add	r2, r0, #16
+	str	r2, [sp, #52]
+	add	r2, r0, #32
+	str	r2, [sp, #48]
+	add	r2, r0, #48
+	str	r2, [sp, #44]
+	add	r2, r0, #64
+	str	r2, [sp, #40]
+	add	r2, r0, #80
+	str	r2, [sp, #36]
+	add	r2, r0, #96
+	add	r0, r0, #112
+	str	r2, [sp, #32]
+	str	r0, [sp, #28]
 	b	14f
 	.p2align	3
 7:
@@ -213,16 +236,6 @@
 	.byte	225
 	.p2align	3
 8:
-	.byte	128
-	.byte	105
-	.byte	149
-	.byte	124
-	.byte	90
-	.byte	179
-	.byte	79
-	.byte	166
-	.p2align	3
-9:
 	.byte	0
 	.byte	224
 	.byte	189
@@ -231,6 +244,16 @@
 	.byte	176
 	.byte	237
 	.byte	13
+	.p2align	3
+9:
+	.byte	128
+	.byte	105
+	.byte	149
+	.byte	124
+	.byte	90
+	.byte	179
+	.byte	79
+	.byte	166
 	.p2align	3
 10:
 	.byte	0
@@ -280,21 +303,19 @@
 	.p2align	2
 13:
 	vshr.u32	q8, q0, #1
-	add	r1, lr, #112
+	ldr	r2, [sp, #76]
 	vshl.i32	q2, q15, #1
-	add	lr, sp, #32
+	add	r0, r12, #16
 	vmov.i8	q5, #0x55
 	vbit	q15, q8, q5
 	vbit	q2, q0, q5
-	add	r3, r9, #16
+	mov	r11, r5
 	vshr.u32	q8, q1, #1
-	mov	r7, r10
+	mov	r10, r8
 	vshl.i32	q0, q12, #1
 	vbit	q12, q8, q5
-	mov	r5, r8
 	vshr.u32	q8, q14, #1
 	vbit	q0, q1, q5
-	mov	r11, r6
 	vshl.i32	q3, q13, #1
 	vbit	q13, q8, q5
 	vshr.u32	q8, q11, #1
@@ -330,129 +351,138 @@
 	vbit	q15, q13, q4
 	vshl.i32	q13, q14, #4
 	vbit	q14, q1, q4
-	vld1.8	{d2, d3}, [r1]!
+	vld1.64	{d2, d3}, [r2]
+	add	r2, sp, #56
 	veor	q8, q8, q1
 	vbit	q9, q2, q4
 	vbit	q13, q0, q4
-	vldmia	lr, {d2, d3}
 	vshl.i32	q0, q10, #4
+	vldmia	r2, {d2, d3}
 	vbit	q0, q12, q4
-	mov	lr, r0
 	veor	q8, q8, q1
-	ldr	r0, [sp, #52]
-	vst1.8	{d16, d17}, [r9]
-	mov	r9, r12
-	vld1.8	{d16, d17}, [r1]!
+	ldr	r2, [sp, #52]
+	vst1.8	{d16, d17}, [r12]
+	mov	r12, lr
+	vld1.64	{d16, d17}, [r2]
 	veor	q8, q9, q8
+	ldr	r2, [sp, #48]
 	veor	q8, q8, q1
-	vst1.8	{d16, d17}, [r3]!
-	vld1.8	{d16, d17}, [r1]!
+	vst1.8	{d16, d17}, [r0]!
+	vld1.64	{d16, d17}, [r2]
 	veor	q8, q13, q8
+	ldr	r2, [sp, #44]
 	veor	q8, q8, q1
-	vst1.8	{d16, d17}, [r3]!
-	vld1.8	{d16, d17}, [r1]!
+	vst1.8	{d16, d17}, [r0]!
+	vld1.64	{d16, d17}, [r2]
 	veor	q8, q0, q8
+	ldr	r2, [sp, #40]
 	veor	q8, q8, q1
-	vst1.8	{d16, d17}, [r3]!
-	vld1.8	{d16, d17}, [r1]!
+	vst1.8	{d16, d17}, [r0]!
+	vld1.64	{d16, d17}, [r2]
 	veor	q8, q11, q8
+	ldr	r2, [sp, #36]
 	veor	q8, q8, q1
-	vst1.8	{d16, d17}, [r3]!
-	vld1.8	{d16, d17}, [r1]!
+	vst1.8	{d16, d17}, [r0]!
+	vld1.64	{d16, d17}, [r2]
 	veor	q8, q15, q8
+	ldr	r2, [sp, #32]
 	veor	q8, q8, q1
-	vst1.8	{d16, d17}, [r3]!
-	vld1.8	{d16, d17}, [r1]!
+	vst1.8	{d16, d17}, [r0]!
+	vld1.64	{d16, d17}, [r2]
 	veor	q8, q14, q8
+	ldr	r2, [sp, #28]
 	veor	q8, q8, q1
-	vst1.8	{d16, d17}, [r3]!
+	vst1.8	{d16, d17}, [r0]!
 	vshr.u32	q8, q12, #4
 	vbit	q10, q8, q4
-	vld1.64	{d16, d17}, [r1]
+	vld1.64	{d16, d17}, [r2]
 	veor	q8, q10, q8
 	veor	q8, q8, q1
-	vst1.8	{d16, d17}, [r3]
+	vst1.8	{d16, d17}, [r0]
 14:
-	cmp	r0, #128
+	ldr	r4, [sp, #80]
+	cmp	r9, #128
 	bhs	15f
-	mov	r8, r5
-	mov	r12, r9
-	mov	r10, #0
-	mov	r9, r7
-	mov	r5, r7
-	cmp	r7, #0
+	mov	r8, r10
+	mov	lr, r12
+	mov	r5, #0
+	mov	r12, r11
+	mov	r10, r11
+	cmp	r11, #0
 	bne	16f
 	b	25f
 15:
-	sub	r0, r0, #128
-	add	r8, r5, #128
-	add	r12, r9, #128
-	mov	r10, r7
+	sub	r9, r9, #128
+	add	r8, r10, #128
+	add	lr, r12, #128
+	mov	r5, r11
 16:
-	str	r11, [r2, #8]
-	add	r7, r5, #16
+	add	r0, sp, #4096
+	add	r2, r10, #16
+	add	r0, r0, #1504
+	str	r0, [r1, #8]
+	mov	r3, r6
 	cmp	r4, #1
-	str	r0, [sp, #52]
-	ldr	r1, [r2, #8]
-	add	r3, r1, #16
-	add	r6, r1, #128
+	ldr	r7, [r1, #8]
+	add	r0, r7, #16
+	add	r6, r7, #128
 	ble	17f
 	sub	r4, r4, #2
 	cmp	r4, #2
 	bhs	18f
-	ldr	r2, [sp, #24]
-	mov	r0, #128
-	vld1.8	{d20, d21}, [r2]
-	vst1.64	{d20, d21}, [r1]
-	add	r1, r3, #128
-	vld1.8	{d20, d21}, [r5]
+	ldr	r1, [sp, #24]
+	vld1.8	{d20, d21}, [r1]
+	vst1.64	{d20, d21}, [r7]
+	vld1.8	{d20, d21}, [r10]
 	vst1.64	{d20, d21}, [r6]
-	vld1.8	{d22, d23}, [r7]!
-	vst1.8	{d20, d21}, [r3]!
-	vst1.8	{d22, d23}, [r1]!
-	vld1.8	{d20, d21}, [r7]!
-	vst1.8	{d22, d23}, [r3]!
-	vst1.8	{d20, d21}, [r1]!
-	vld1.8	{d22, d23}, [r7]!
-	vst1.8	{d20, d21}, [r3]!
-	vst1.8	{d22, d23}, [r1]!
-	vld1.8	{d20, d21}, [r7]!
-	vst1.8	{d22, d23}, [r3]!
-	vst1.8	{d20, d21}, [r1]!
-	vld1.8	{d22, d23}, [r7]!
-	vst1.8	{d20, d21}, [r3]!
-	vst1.8	{d22, d23}, [r1]!
-	vld1.8	{d20, d21}, [r7]!
-	vst1.8	{d22, d23}, [r3]!
-	vst1.64	{d20, d21}, [r1]
-	vld1.8	{d22, d23}, [r7]
-	vst1.8	{d20, d21}, [r3], r0
-	vst1.64	{d22, d23}, [r3]
-	vst1.8	{d22, d23}, [r2]
-	b	19f
+	add	r6, r0, #128
+	vld1.8	{d22, d23}, [r2]!
+	vst1.8	{d20, d21}, [r0]!
+	vst1.8	{d22, d23}, [r6]!
+	vld1.8	{d20, d21}, [r2]!
+	vst1.8	{d22, d23}, [r0]!
+	vst1.8	{d20, d21}, [r6]!
+	vld1.8	{d22, d23}, [r2]!
+	vst1.8	{d20, d21}, [r0]!
+	vst1.8	{d22, d23}, [r6]!
+	vld1.8	{d20, d21}, [r2]!
+	vst1.8	{d22, d23}, [r0]!
+	vst1.8	{d20, d21}, [r6]!
+	vld1.8	{d22, d23}, [r2]!
+	vst1.8	{d20, d21}, [r0]!
+	vst1.8	{d22, d23}, [r6]!
+	vld1.8	{d20, d21}, [r2]!
+	vst1.8	{d22, d23}, [r0]!
+	vst1.64	{d20, d21}, [r6]
+	vld1.8	{d22, d23}, [r2]
+	mov	r2, #128
+	vst1.8	{d20, d21}, [r0], r2
+	vst1.64	{d22, d23}, [r0]
+	vst1.8	{d22, d23}, [r1]
+	b	22f
 17:
 	cmp	r4, #0
-	bne	21f
-	vld1.8	{d22, d23}, [r7]!
-	vld1.8	{d24, d25}, [r7]!
-	vld1.8	{d26, d27}, [r7]!
-	vld1.8	{d28, d29}, [r7]!
-	vld1.8	{d30, d31}, [r7]!
-	vld1.8	{d0, d1}, [r7]!
-	vld1.8	{d20, d21}, [r5]
-	vld1.8	{d2, d3}, [r7]
-	vst1.8	{d22, d23}, [r3]!
-	vst1.8	{d24, d25}, [r3]!
-	vst1.8	{d26, d27}, [r3]!
-	vst1.8	{d28, d29}, [r3]!
-	vst1.8	{d30, d31}, [r3]!
-	vst1.8	{d0, d1}, [r3]!
-	vst1.64	{d20, d21}, [r1]
-	vst1.64	{d2, d3}, [r3]
+	bne	20f
+	vld1.8	{d22, d23}, [r2]!
+	vld1.8	{d24, d25}, [r2]!
+	vld1.8	{d26, d27}, [r2]!
+	vld1.8	{d28, d29}, [r2]!
+	vld1.8	{d30, d31}, [r2]!
+	vld1.8	{d0, d1}, [r2]!
+	vld1.8	{d20, d21}, [r10]
+	vld1.8	{d2, d3}, [r2]
+	vst1.8	{d22, d23}, [r0]!
+	vst1.8	{d24, d25}, [r0]!
+	vst1.8	{d26, d27}, [r0]!
+	vst1.8	{d28, d29}, [r0]!
+	vst1.8	{d30, d31}, [r0]!
+	vst1.8	{d0, d1}, [r0]!
+	vst1.64	{d20, d21}, [r7]
+	vst1.64	{d2, d3}, [r0]
 	b	23f
 18:
-	ldr	r2, [sp, #24]
-	vld1.8	{d22, d23}, [r2]
+	ldr	r1, [sp, #24]
+	vld1.8	{d22, d23}, [r1]
 	adr	r4, 12b
 	vshr.s8	q10, q11, #7
 	vst1.64	{d22, d23}, [r6]
@@ -462,86 +492,83 @@
 	vand	q12, q12, q10
 	vext.8	q12, q12, q12, #8
 	veor	q12, q12, q13
-	vld1.8	{d26, d27}, [r5]
+	vld1.8	{d26, d27}, [r10]
 	veor	q11, q13, q11
-	add	r5, r3, #128
 	vshl.i64	q13, q12, #1
-	vst1.8	{d24, d25}, [r5]!
-	vst1.64	{d22, d23}, [r1]
+	vst1.64	{d22, d23}, [r7]
 	vshr.s8	q11, q12, #7
+	add	r7, r0, #128
+	vst1.8	{d24, d25}, [r7]!
 	vshr.u64	q11, q11, #56
 	vand	q11, q11, q10
 	vext.8	q11, q11, q11, #8
 	veor	q11, q11, q13
-	vld1.8	{d26, d27}, [r7]!
+	vld1.8	{d26, d27}, [r2]!
 	veor	q12, q13, q12
 	vshl.i64	q13, q11, #1
-	vst1.8	{d22, d23}, [r5]!
-	vst1.8	{d24, d25}, [r3]!
+	vst1.8	{d22, d23}, [r7]!
+	vst1.8	{d24, d25}, [r0]!
 	vshr.s8	q12, q11, #7
 	vshr.u64	q12, q12, #56
 	vand	q12, q12, q10
 	vext.8	q12, q12, q12, #8
 	veor	q12, q12, q13
-	vld1.8	{d26, d27}, [r7]!
+	vld1.8	{d26, d27}, [r2]!
 	veor	q11, q13, q11
 	vshl.i64	q13, q12, #1
-	vst1.8	{d24, d25}, [r5]!
-	vst1.8	{d22, d23}, [r3]!
+	vst1.8	{d24, d25}, [r7]!
+	vst1.8	{d22, d23}, [r0]!
 	vshr.s8	q11, q12, #7
 	vshr.u64	q11, q11, #56
 	vand	q11, q11, q10
 	vext.8	q11, q11, q11, #8
 	veor	q11, q11, q13
-	vld1.8	{d26, d27}, [r7]!
+	vld1.8	{d26, d27}, [r2]!
 	veor	q12, q13, q12
 	vshl.i64	q13, q11, #1
-	vst1.8	{d22, d23}, [r5]!
-	vst1.8	{d24, d25}, [r3]!
+	vst1.8	{d22, d23}, [r7]!
+	vst1.8	{d24, d25}, [r0]!
 	vshr.s8	q12, q11, #7
 	vshr.u64	q12, q12, #56
 	vand	q12, q12, q10
 	vext.8	q12, q12, q12, #8
 	veor	q12, q12, q13
-	vld1.8	{d26, d27}, [r7]!
+	vld1.8	{d26, d27}, [r2]!
 	veor	q11, q13, q11
 	vshl.i64	q13, q12, #1
-	vst1.8	{d24, d25}, [r5]!
-	vst1.8	{d22, d23}, [r3]!
+	vst1.8	{d24, d25}, [r7]!
+	vst1.8	{d22, d23}, [r0]!
 	vshr.s8	q11, q12, #7
 	vshr.u64	q11, q11, #56
 	vand	q11, q11, q10
 	vext.8	q11, q11, q11, #8
 	veor	q11, q11, q13
-	vld1.8	{d26, d27}, [r7]!
+	vld1.8	{d26, d27}, [r2]!
 	veor	q12, q13, q12
 	vshl.i64	q13, q11, #1
-	vst1.8	{d22, d23}, [r5]!
-	vst1.8	{d24, d25}, [r3]!
+	vst1.8	{d22, d23}, [r7]!
+	vst1.8	{d24, d25}, [r0]!
 	vshr.s8	q12, q11, #7
 	vshr.u64	q12, q12, #56
 	vand	q12, q12, q10
 	vext.8	q12, q12, q12, #8
 	veor	q12, q12, q13
-	vld1.8	{d26, d27}, [r7]!
+	vld1.8	{d26, d27}, [r2]!
 	veor	q11, q13, q11
 	vshl.i64	q13, q12, #1
-	vst1.64	{d24, d25}, [r5]
-	vst1.8	{d22, d23}, [r3]!
+	vst1.64	{d24, d25}, [r7]
+	vst1.8	{d22, d23}, [r0]!
 	vshr.s8	q11, q12, #7
 	vshr.u64	q11, q11, #56
 	vand	q10, q11, q10
-	vld1.8	{d22, d23}, [r7]
+	vld1.8	{d22, d23}, [r2]
 	veor	q11, q11, q12
 	vext.8	q10, q10, q10, #8
 	veor	q10, q10, q13
-	vst1.64	{d22, d23}, [r3]
-	vst1.8	{d20, d21}, [r2]
-19:
-	ldr	r4, [sp, #28]
-	b	22f
+	vst1.64	{d22, d23}, [r0]
+	b	21f
 	.p2align	4
-20:
+19:
 	.byte	0
 	.byte	0
 	.byte	0
@@ -559,100 +586,101 @@
 	.byte	0
 	.byte	0
 	.p2align	2
-21:
-	ldr	r2, [sp, #24]
-	mov	r0, #128
-	vld1.8	{d22, d23}, [r2]
-	adr	r4, 20b
+20:
+	ldr	r1, [sp, #24]
+	vld1.8	{d22, d23}, [r1]
+	adr	r4, 19b
 	vrev32.8	q12, q11
 	vld1.64	{d20, d21}, [r4:128]
 	vadd.i32	q12, q10, q12
-	vld1.8	{d26, d27}, [r5]
-	vst1.64	{d22, d23}, [r1]
-	add	r1, r3, #128
+	vld1.8	{d26, d27}, [r10]
+	vst1.64	{d22, d23}, [r7]
+	add	r7, r0, #128
 	vrev32.8	q11, q12
 	vadd.i32	q12, q12, q10
-	ldr	r4, [sp, #28]
 	vst1.64	{d26, d27}, [r6]
-	vld1.8	{d26, d27}, [r7]!
-	vst1.8	{d22, d23}, [r3]!
+	vld1.8	{d26, d27}, [r2]!
+	vst1.8	{d22, d23}, [r0]!
 	vrev32.8	q11, q12
 	vadd.i32	q12, q12, q10
-	vst1.8	{d26, d27}, [r1]!
-	vld1.8	{d26, d27}, [r7]!
-	vst1.8	{d22, d23}, [r3]!
+	vst1.8	{d26, d27}, [r7]!
+	vld1.8	{d26, d27}, [r2]!
+	vst1.8	{d22, d23}, [r0]!
 	vrev32.8	q11, q12
 	vadd.i32	q12, q12, q10
-	vst1.8	{d26, d27}, [r1]!
-	vld1.8	{d26, d27}, [r7]!
-	vst1.8	{d22, d23}, [r3]!
+	vst1.8	{d26, d27}, [r7]!
+	vld1.8	{d26, d27}, [r2]!
+	vst1.8	{d22, d23}, [r0]!
 	vrev32.8	q11, q12
 	vadd.i32	q12, q12, q10
-	vst1.8	{d26, d27}, [r1]!
-	vld1.8	{d26, d27}, [r7]!
-	vst1.8	{d22, d23}, [r3]!
+	vst1.8	{d26, d27}, [r7]!
+	vld1.8	{d26, d27}, [r2]!
+	vst1.8	{d22, d23}, [r0]!
 	vrev32.8	q11, q12
 	vadd.i32	q12, q12, q10
-	vst1.8	{d26, d27}, [r1]!
-	vld1.8	{d26, d27}, [r7]!
-	vst1.8	{d22, d23}, [r3]!
+	vst1.8	{d26, d27}, [r7]!
+	vld1.8	{d26, d27}, [r2]!
+	vst1.8	{d22, d23}, [r0]!
 	vrev32.8	q11, q12
 	vadd.i32	q12, q12, q10
-	vst1.8	{d26, d27}, [r1]!
+	vst1.8	{d26, d27}, [r7]!
 	vadd.i32	q10, q12, q10
-	vld1.8	{d26, d27}, [r7]!
-	vst1.8	{d22, d23}, [r3]!
+	vld1.8	{d26, d27}, [r2]!
+	vst1.8	{d22, d23}, [r0]!
+	vst1.64	{d26, d27}, [r7]
 	vrev32.8	q11, q12
-	vst1.64	{d26, d27}, [r1]
+	vld1.8	{d24, d25}, [r2]
+	mov	r2, #128
 	vrev32.8	q10, q10
-	vld1.8	{d24, d25}, [r7]
-	vst1.8	{d22, d23}, [r3], r0
-	vst1.64	{d24, d25}, [r3]
-	vst1.8	{d20, d21}, [r2]
+	vst1.8	{d22, d23}, [r0], r2
+	vst1.64	{d24, d25}, [r0]
+21:
+	vst1.8	{d20, d21}, [r1]
 22:
-	add	r2, sp, #6080
+	add	r0, sp, #4096
+	add	r1, r0, #2016
 23:
-	str	r11, [r2, #8]
-	mov	r0, lr
-	mov	r6, r11
-	ldr	lr, [r2, #8]
-	ldr	r1, [sp, #48]
-	vld1.8	{d22, d23}, [lr]!
-	ldr	r3, [r1]
-	mov	r1, lr
-	vld1.8	{d26, d27}, [r1]!
+	add	r0, sp, #4096
+	mov	r6, r3
+	add	r0, r0, #1504
+	str	r0, [r1, #8]
+	ldr	r0, [r1, #8]
+	vld1.8	{d22, d23}, [r0]!
+	vld1.8	{d26, d27}, [r0]!
 	vshr.u32	q12, q11, #1
-	cmp	r3, #0
-	vld1.8	{d0, d1}, [r1]!
+	vld1.8	{d0, d1}, [r0]!
 	vshl.i32	q14, q13, #1
 	vbit	q13, q12, q5
 	vbit	q14, q11, q5
-	vld1.8	{d4, d5}, [r1]!
+	vld1.8	{d4, d5}, [r0]!
 	vshr.u32	q11, q0, #1
-	vld1.8	{d2, d3}, [r1]!
+	vld1.8	{d2, d3}, [r0]!
 	vshl.i32	q12, q2, #1
 	vbit	q12, q0, q5
 	vbit	q2, q11, q5
-	vld1.8	{d30, d31}, [r1]!
+	vld1.8	{d30, d31}, [r0]!
 	vshr.u32	q11, q1, #1
-	vld1.8	{d6, d7}, [r1]!
+	vld1.8	{d6, d7}, [r0]!
 	vshl.i32	q0, q15, #1
 	vbit	q0, q1, q5
 	vbit	q15, q11, q5
-	vld1.64	{d20, d21}, [r1]
+	vld1.64	{d20, d21}, [r0]
 	vshr.u32	q1, q3, #1
 	vshl.i32	q11, q10, #1
 	vbit	q10, q1, q5
+	ldr	r0, [sp, #84]
 	vshr.u32	q1, q14, #2
 	vbit	q11, q3, q5
 	vshl.i32	q3, q12, #2
 	vbit	q12, q1, q6
 	vshl.i32	q1, q2, #2
 	vbit	q3, q14, q6
+	ldr	r0, [r0]
 	vshr.u32	q14, q13, #2
 	vbit	q1, q13, q6
 	vbit	q2, q14, q6
 	vshr.u32	q13, q0, #2
+	cmp	r0, #0
 	vshl.i32	q14, q11, #2
 	vbit	q11, q13, q6
 	vshl.i32	q13, q10, #2
@@ -677,43 +705,42 @@
 	vbit	q12, q2, q4
 	vbit	q10, q3, q4
 	beq	13b
-	sub	r11, r3, #1
-	add	r1, sp, #88
+	sub	r2, r0, #1
+	add	r0, sp, #120
 24:
-	mov	r3, r1
-	add	r1, r1, #128
-	vld1.8	{d4, d5}, [r3]!
+	add	r4, r0, #128
+	vld1.8	{d4, d5}, [r0]!
 	veor	q3, q0, q2
-	cmp	r11, #0
-	vld1.64	{d4, d5}, [r1]
-	add	r1, sp, #72
+	add	r3, sp, #104
+	cmp	r2, #0
+	vld1.64	{d4, d5}, [r4]
 	vtbl.8	d0, {d6, d7}, d4
 	vtbl.8	d1, {d6, d7}, d5
-	vld1.8	{d6, d7}, [r3]!
+	vld1.8	{d6, d7}, [r0]!
 	veor	q3, q15, q3
 	vtbl.8	d30, {d6, d7}, d4
 	vtbl.8	d31, {d6, d7}, d5
-	vld1.8	{d6, d7}, [r3]!
+	vld1.8	{d6, d7}, [r0]!
 	veor	q3, q1, q3
 	vtbl.8	d2, {d6, d7}, d4
 	vtbl.8	d3, {d6, d7}, d5
-	vld1.8	{d6, d7}, [r3]!
+	vld1.8	{d6, d7}, [r0]!
 	veor	q12, q12, q3
 	vtbl.8	d6, {d24, d25}, d4
 	vtbl.8	d7, {d24, d25}, d5
-	vld1.8	{d24, d25}, [r3]!
+	vld1.8	{d24, d25}, [r0]!
 	veor	q12, q14, q12
 	vtbl.8	d28, {d24, d25}, d4
 	vtbl.8	d29, {d24, d25}, d5
-	vld1.8	{d24, d25}, [r3]!
+	vld1.8	{d24, d25}, [r0]!
 	veor	q12, q13, q12
 	vtbl.8	d26, {d24, d25}, d4
 	vtbl.8	d27, {d24, d25}, d5
-	vld1.8	{d24, d25}, [r3]!
+	vld1.8	{d24, d25}, [r0]!
 	veor	q11, q11, q12
 	vtbl.8	d14, {d22, d23}, d4
 	vtbl.8	d15, {d22, d23}, d5
-	vld1.64	{d22, d23}, [r3]
+	vld1.64	{d22, d23}, [r0]
 	veor	q10, q10, q11
 	vtbl.8	d12, {d20, d21}, d4
 	vtbl.8	d13, {d20, d21}, d5
@@ -721,11 +748,11 @@
 	veor	q2, q7, q13
 	veor	q12, q6, q15
 	veor	q13, q9, q12
-	vstmia	r1, {d18, d19}
+	vstmia	r3, {d18, d19}
 	veor	q11, q6, q1
 	veor	q3, q13, q3
 	veor	q7, q3, q7
-	add	r1, sp, #56
+	add	r3, sp, #88
 	veor	q3, q3, q1
 	veor	q1, q2, q0
 	vand	q4, q13, q3
@@ -798,9 +825,9 @@
 	veor	q4, q4, q0
 	vand	q0, q9, q12
 	veor	q9, q4, q10
-	vstmia	r1, {d18, d19}
+	vstmia	r3, {d18, d19}
 	vand	q10, q8, q7
-	add	r1, sp, #72
+	add	r3, sp, #104
 	veor	q9, q14, q12
 	veor	q12, q1, q5
 	veor	q10, q10, q1
@@ -813,9 +840,9 @@
 	vand	q5, q4, q5
 	veor	q13, q10, q13
 	veor	q6, q5, q10
-	vldmia	r1, {d20, d21}
+	vldmia	r3, {d20, d21}
 	vand	q8, q8, q10
-	add	r1, sp, #56
+	add	r3, sp, #88
 	veor	q10, q11, q10
 	vand	q5, q3, q9
 	vand	q3, q1, q11
@@ -836,7 +863,7 @@
 	vand	q9, q1, q9
 	veor	q8, q8, q9
 	veor	q9, q13, q14
-	vldmia	r1, {d10, d11}
+	vldmia	r3, {d10, d11}
 	veor	q15, q4, q5
 	veor	q1, q10, q9
 	veor	q10, q8, q6
@@ -850,8 +877,8 @@
 	beq	13b
 	vext.8	q8, q11, q11, #4
 	veor	q11, q11, q8
-	sub	r11, r11, #1
-	add	r1, r3, #32
+	sub	r2, r2, #1
+	add	r0, r0, #32
 	vext.8	q9, q10, q10, #4
 	veor	q10, q10, q9
 	vext.8	q11, q11, q11, #8
@@ -884,28 +911,30 @@
 	veor	q13, q9, q13
 	b	24b
 25:
-	ldr	r7, [sp, #16]
-	ldr	r2, [r2]
-	ldr	r3, [sp, #20]
-	cmp	r7, #0
+	ldr	r3, [sp, #16]
+	ldr	r2, [r1]
+	cmp	r3, #0
 	beq	30f
 	lsr	r1, r2, #4
-	lsr	r0, r7, #4
-	cmp	r1, r7, lsr #4
+	lsr	r0, r3, #4
+	cmp	r1, r3, lsr #4
 	lsrlo	r0, r2, #4
 	cmp	r0, #0
 	beq	28f
-	cmp	r3, #0
 	ldr	r3, [sp, #12]
+	ldr	r1, [sp, #20]
+	cmp	r1, #0
 	beq	29f
+	add	lr, sp, #4096
 	ldr	r2, [sp, #8]
-	add	r1, sp, #5824
+	add	r1, lr, #1760
 26:
 	vld1.8	{d16, d17}, [r1]!
 	subs	r0, r0, #1
 	vst1.8	{d16, d17}, [r2]!
 	bne	26b
-	add	r0, sp, #6080
+	add	lr, sp, #4096
+	add	r0, lr, #2016
 	ldr	r2, [r0]
 	b	29f
 	.p2align	2
@@ -917,36 +946,39 @@
 29:
 	sub	r0, r4, #2
 	mvn	r1, #2
+	add	lr, sp, #4096
 	tst	r0, r1
+	add	r1, lr, #1504
 	and	r0, r3, #112
-	addeq	r11, r11, #128
+	addeq	r1, r1, #128
 	vmov.i32	q9, #0x0
-	add	r0, r11, r0
+	add	r0, r1, r0
 	vld1.64	{d16, d17}, [r0]
-	mov	r0, lr
+	mov	r0, r6
 	vst1.8	{d16, d17}, [r0]!
 	vst1.64	{d18, d19}, [r0]
 	and	r0, r3, #15
-	add	r0, lr, r0
+	add	r0, r6, r0
 	vld1.8	{d16, d17}, [r0]
 	ldr	r0, [sp, #24]
 	vst1.8	{d16, d17}, [r0]
 30:
-	add	r4, sp, #5824
+	add	lr, sp, #4096
 	mov	r1, #0
+	add	r4, lr, #1760
 	mov	r0, r4
 	bl	35f
-	add	r4, sp, #88
+	add	r4, sp, #120
 	mov	r1, #0
-	ldr	r0, [sp, #48]
+	ldr	r0, [sp, #84]
 	ldr	r0, [r0]
 	add	r0, r0, r0, lsl #3
 	lsl	r2, r0, #4
 	mov	r0, r4
 	bl	35f
 31:
-	add	sp, sp, #1000
-	add	sp, sp, #5120
+	add	sp, sp, #8
+	add	sp, sp, #6144
 	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
