@@ -14,7 +14,8 @@ libfuzzer_sys::fuzz_target!(|block: [u8; 16]| {
             (0..16).find(pads_to_it)
         );
     }
-    let counted = ecb.decrypt_padded(&mut { ciphertext }, Padding::Iso10126).ok().map(|data| data.len());
+    let counted =
+        ecb.decrypt_padded(&mut { ciphertext }, Padding::Iso10126).ok().map(|data| data.len());
     assert_eq!(counted, (1..=16).contains(&block[15]).then(|| 16 - usize::from(block[15])));
     let len = ecb.decrypt_padded(&mut ciphertext, Padding::Zero).unwrap().len();
     assert_eq!(len, block.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1));

@@ -42,6 +42,17 @@ enum Units {
     AllWithModes,
 }
 
+impl Units {
+    #[inline]
+    fn fastest(self) -> Option<Unit> {
+        match self {
+            Self::None => None,
+            Self::Shuffles => Shuffles::fastest().map(Unit::Shuffles),
+            Self::All | Self::AllWithModes => Unit::fastest(),
+        }
+    }
+}
+
 /// The kernels of one shape. Without a [`Unit`] they run portable code.
 pub struct Engine {
     /// The backend when there is no unit.
@@ -77,14 +88,9 @@ pub struct Choice {
 }
 
 impl Choice {
-    #[inline]
+    #[inline(always)]
     pub fn fastest(engine: &'static Engine) -> Self {
-        let unit = match engine.units {
-            Units::None => None,
-            Units::Shuffles => Shuffles::fastest().map(Unit::Shuffles),
-            Units::All | Units::AllWithModes => Unit::fastest(),
-        };
-        Self { engine, unit }
+        Self { engine, unit: engine.units.fastest() }
     }
 
     /// The engine whose round keys are those of the specifications.

@@ -108,11 +108,7 @@ impl<A: Algorithm, const DIRECTIONS: usize> Cipher<A, DIRECTIONS> {
         const { assert!(DIRECTIONS == 1 || DIRECTIONS == 2, "a key has one direction or two") };
         in_place(
             choose,
-            |choose| {
-                // A call inside the literal would have it built elsewhere, and copied.
-                let choice = choose();
-                Self { keys: const { [A::ZERO_KEYS; DIRECTIONS] }, choice }
-            },
+            |choose| Self { keys: const { [A::ZERO_KEYS; DIRECTIONS] }, choice: choose() },
             move |cipher| {
                 let (encrypt, decrypt) = cipher.keys.split_at_mut(1);
                 let decrypt = decrypt.first_mut().map_or(&mut [][..], AsMut::as_mut);
