@@ -27,8 +27,7 @@ pub fn run(sh: &Shell, arguments: &[String]) -> Result<()> {
         .run()?;
 
     let measures = arguments.first().is_none_or(|first| {
-        first.starts_with("--")
-            || ["reproduce", "run", "battery", "recommend"].contains(&first.as_str())
+        first.starts_with("--") || ["reproduce", "run", "battery"].contains(&first.as_str())
     });
     let saves = measures
         && !arguments.iter().any(|argument| ["--help", "--version"].contains(&argument.as_str()));
@@ -107,7 +106,7 @@ pub fn test(sh: &Shell) -> Result<()> {
         );
     }
     ensure!(run(sh, &["list".into(), "--nonsense".into()]).is_err(), "a failure went unnoticed");
-    run(sh, &["recommend", "--for", "sectors"].map(String::from))?;
-    ensure!(sh.read_file(RECORD)?.contains("adiantum"), "recommend left no record");
+    run(sh, &["recommend", "--for", "sectors", "--output", "advice.txt"].map(String::from))?;
+    ensure!(sh.read_file(folder.join("advice.txt"))?.contains("adiantum"), "no advice was given");
     Ok(())
 }

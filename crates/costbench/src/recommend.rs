@@ -27,7 +27,7 @@ type Candidate = (&'static str, Mode, &'static str);
 
 /// Each list starts with what we would choose if all were equally fast.
 const AUTHENTICATED: [Candidate; 5] = [
-    ("aes-256", Mode::Gcm, "every library reads it, and its key is the longest"),
+    ("aes-256", Mode::Gcm, "it has the longest key that every library takes"),
     ("aes-128", Mode::Gcm, "every library reads it"),
     ("aes-256", Mode::GcmSiv, "it survives a repeated nonce"),
     ("aes-128", Mode::Ccm, "it needs no multiplier"),
