@@ -22,8 +22,12 @@ fn in_pieces(
 ) -> Result<Vec<u8>, Error> {
     let (mut result, mut output) = (Vec::new(), vec![0; piece_len + AnyStream::MAX_FINISH_LEN]);
     aad.chunks(piece_len).try_for_each(|piece| stream.associate(piece))?;
-    for piece in data.chunks(piece_len) {
-        result.extend_from_slice(stream.update(piece, &mut output)?);
+    for (index, piece) in data.chunks(piece_len).enumerate() {
+        output[..piece.len()].copy_from_slice(piece);
+        result.extend_from_slice(match index % 3 {
+            1 => stream.update_in_place(&mut output, piece.len())?,
+            _ => stream.update(piece, &mut output)?,
+        });
     }
     result.extend_from_slice(stream.finish(&mut output)?);
     Ok(result)

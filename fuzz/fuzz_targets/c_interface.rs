@@ -2,13 +2,11 @@
 #![no_main]
 
 use blockciphers::{CipherInfo, Mode, Padding};
-use blockciphers_ffi::{
-    Context, Status, blockciphers_decrypt, blockciphers_encrypt, blockciphers_init,
-};
+use blockciphers_ffi::*;
 use std::ffi::CString;
 
-libfuzzer_sys::fuzz_target!(|input: ([u8; 3], bool, [Option<u8>; 5], [u8; 5])| {
-    let ([cipher, mode, padding], encrypt, offsets, lengths) = input;
+libfuzzer_sys::fuzz_target!(|input: ([u8; 3], u8, [Option<u8>; 5], [u8; 5])| {
+    let ([cipher, mode, padding], job, offsets, lengths) = input;
     let [cipher, mode, padding] = [
         CipherInfo::all()[usize::from(cipher) % 26].name(),
         Mode::ALL[usize::from(mode) % Mode::ALL.len()].name(),
@@ -22,7 +20,7 @@ libfuzzer_sys::fuzz_target!(|input: ([u8; 3], bool, [Option<u8>; 5], [u8; 5])| {
     let [key, iv, aad, input, output] = offsets
         .map(|offset| offset.map_or(std::ptr::null_mut(), |offset| start.wrapping_add(offset)));
     let ([key_len, iv_len, aad_len, input_len, capacity], mut len) = (lengths.map(usize::from), 0);
-    let call = if encrypt { blockciphers_encrypt } else { blockciphers_decrypt };
+    let call = if job % 2 == 0 { blockciphers_encrypt } else { blockciphers_decrypt };
     // SAFETY: every pointer is null, or has its length in bytes behind it.
     let status = unsafe {
         let mut context: Context = std::mem::zeroed();
@@ -35,7 +33,42 @@ libfuzzer_sys::fuzz_target!(|input: ([u8; 3], bool, [Option<u8>; 5], [u8; 5])| {
             key,
             key_len,
         );
-        call(&context, iv, iv_len, aad, aad_len, input, input_len, output, capacity, &mut len)
+        let mut stream: Stream = std::mem::zeroed();
+        let start =
+            if job % 2 == 0 { blockciphers_encryptor } else { blockciphers_unverified_decryptor };
+        let lengths = [aad_len, input_len.wrapping_sub(aad_len)];
+        match job / 2 % 3 {
+            0 => call(
+                &context, iv, iv_len, aad, aad_len, input, input_len, output, capacity, &mut len,
+            ),
+            1 => blockciphers_encrypt_batch(
+                &context,
+                iv,
+                iv_len,
+                lengths.as_ptr(),
+                2,
+                input,
+                input_len,
+                output,
+                capacity,
+                &mut len,
+            ),
+            _ => {
+                start(&mut stream, &context, iv, iv_len);
+                blockciphers_stream_associate(&mut stream, aad, aad_len);
+                for piece_len in [aad_len.min(input_len), input_len] {
+                    blockciphers_stream_update(
+                        &mut stream,
+                        input,
+                        piece_len,
+                        output,
+                        capacity,
+                        &mut len,
+                    );
+                }
+                blockciphers_stream_finish(&mut stream, output, capacity, &mut len)
+            }
+        }
     };
     assert!(status != Status::Ok || len <= capacity);
     let writable = offsets[4].map_or(0..0, |offset| offset..offset + capacity);

@@ -61,7 +61,13 @@ pub enum Data<'a> {
     Apart(&'a [u8], &'a mut [u8]),
 }
 
-impl Data<'_> {
+impl<'a> Data<'a> {
+    pub fn into_output(self) -> &'a mut [u8] {
+        match self {
+            Self::InPlace(output, _) | Self::Apart(_, output) => output,
+        }
+    }
+
     /// In place, the buffer is the longer of the two. The library never reads an output that it has not
     /// written, so the caller need not have cleared it.
     ///

@@ -1,6 +1,6 @@
 //! A message in pieces.
 
-use crate::buffers::{Data, Region, deliver, extent};
+use crate::buffers::{Region, deliver, extent};
 use crate::context::Context;
 use crate::keyed;
 use crate::opaque::Opaque;
@@ -152,8 +152,7 @@ pub unsafe extern "C" fn blockciphers_stream_finish(
     // SAFETY: the caller vouches for all of this memory, and `deliver` keeps the output off the stream.
     unsafe {
         deliver([extent(stream)], input, output, output_len, |_, data| {
-            let (Data::InPlace(output, _) | Data::Apart(_, output)) = data;
-            let result = Stream::get_mut(stream)?.finish(output);
+            let result = Stream::get_mut(stream)?.finish(data.into_output());
             if !matches!(result, Err(Error::BufferTooSmall { .. })) {
                 Stream::wipe(stream);
             }

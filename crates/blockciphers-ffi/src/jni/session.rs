@@ -90,8 +90,8 @@ impl Session {
             }
             (MAC_UPDATE, Work::Mac(cmac)) => _ = cmac.update(input),
             (MAC_FINISH, Work::Mac(cmac)) => {
-                let (Data::InPlace(output, _) | Data::Apart(_, output)) = data;
-                *output.first_chunk_mut().ok_or(Status::BufferTooSmall)? = cmac.finish();
+                *data.into_output().first_chunk_mut().ok_or(Status::BufferTooSmall)? =
+                    cmac.finish();
                 return Ok(16);
             }
             _ => return Err(Status::BadContext),
@@ -134,8 +134,7 @@ fn finish(stream: &mut AnyStream, mut data: Data) -> Result<usize, Error> {
     // SAFETY: a stream is plain data, and dropping either copy only wipes that copy.
     let mut before = unsafe { core::ptr::read(stream) };
     let result = keyed::update(stream, &mut data).and_then(|len| {
-        let (Data::InPlace(output, _) | Data::Apart(_, output)) = data;
-        let (early, late) = output.split_at_mut(len);
+        let (early, late) = data.into_output().split_at_mut(len);
         Ok(len + stream.finish(late).inspect_err(|_| early.zeroize())?.len())
     });
     if matches!(result, Err(Error::BufferTooSmall { .. })) {
