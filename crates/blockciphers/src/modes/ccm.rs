@@ -1,9 +1,7 @@
 //! Counter with CBC-MAC.
 
 use super::authenticated::{check_tag_len, verify, withhold};
-use super::{
-    Authenticated, Counting, Tag, apart, cbc, check_128_bit_block, check_at_most, with_tail,
-};
+use super::{Authenticated, Tag, apart, cbc, check_128_bit_block, check_at_most, ctr, with_tail};
 use crate::arch::{Buffers, whole_block};
 use crate::bytes::zero_padded;
 use crate::engine::Forward;
@@ -185,7 +183,7 @@ fn block(flags: u8, nonce: &[u8], number: u64) -> [u8; 16] {
 }
 
 fn count(cipher: Forward, counter: &mut [u8; 16], data: Buffers) {
-    with_tail(data, |blocks| Counting::BigEndian.apply(cipher, counter, blocks));
+    with_tail(data, |blocks| ctr::apply_big_endian(cipher, counter, blocks));
 }
 
 /// The data follows its own length, which has one of three forms.

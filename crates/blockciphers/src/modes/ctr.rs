@@ -43,6 +43,8 @@ pub struct Ctr<C: Encrypt> {
     /// How many bytes at the end of `keystream` are still to be used.
     unused: usize,
     counting: Counting,
+    /// The function for that counting. As a pointer, it lets the linker drop the others.
+    whole_blocks: fn(Forward, &mut [u8], Buffers),
     pub(super) cipher: C,
     counter: Register<C::Buffer>,
     keystream: Register<C::Buffer>,
@@ -75,6 +77,7 @@ impl<C: Encrypt> Ctr<C> {
             keystream: Register(C::Buffer::ZERO),
             unused: 0,
             counting: Counting::BigEndian,
+            whole_blocks: apply_big_endian,
         }
     }
 
@@ -82,6 +85,11 @@ impl<C: Encrypt> Ctr<C> {
     #[inline]
     pub fn with_counting(mut self, counting: Counting) -> Self {
         (self.counting, self.counter.0, self.unused) = (counting, self.start, 0);
+        self.whole_blocks = match counting {
+            Counting::BigEndian => apply_big_endian,
+            Counting::Last32Bits => apply_32_bit,
+            Counting::LittleEndian => apply_all_little_endian,
+        };
         self
     }
 
@@ -101,7 +109,7 @@ impl<C: Encrypt> Ctr<C> {
     pub(crate) fn apply(&mut self, data: Buffers) {
         let data = data.passed_on();
         if self.unused == 0 && excess(data.len(), self.cipher.block_len()) == 0 {
-            self.counting.apply(self.cipher.forward(), self.counter.block(&self.cipher), data);
+            (self.whole_blocks)(self.cipher.forward(), self.counter.block(&self.cipher), data);
         } else {
             self.apply_to_partial_blocks(data);
         }
@@ -116,11 +124,11 @@ impl<C: Encrypt> Ctr<C> {
         let start = len - self.unused;
         self.unused -= head.len();
         head.xor(&keystream[start..]);
-        self.counting.apply(cipher, counter, blocks);
+        (self.whole_blocks)(cipher, counter, blocks);
         if !tail.is_empty() {
             self.unused = len - tail.len();
             keystream.fill(0);
-            self.counting.apply(cipher, counter, keystream.into());
+            (self.whole_blocks)(cipher, counter, keystream.into());
             tail.xor(keystream);
         }
     }
@@ -140,48 +148,27 @@ impl<C: Encrypt> Ctr<C> {
     }
 }
 
-impl Counting {
-    /// `data` is whole blocks.
-    #[inline(always)]
-    pub(super) fn apply(self, cipher: Forward, counter: &mut [u8], data: Buffers) {
-        match self {
-            Self::BigEndian => apply_big_endian(cipher, counter, data),
-            Self::Last32Bits | Self::LittleEndian => self.apply_in_runs(cipher, counter, data),
-        }
+/// The kernels count in 32 bits, so `run` gets the data in runs that end where those wrap, and the carry
+/// that follows each. `data` is whole blocks.
+#[inline(never)]
+fn in_runs(
+    counter: &mut [u8],
+    mut data: Buffers,
+    low_word: impl Fn(&[u8]) -> u32,
+    run: impl Fn(&mut [u8], Buffers, u64),
+) {
+    while !data.is_empty() {
+        let len = before_carry(low_word(counter), counter.len());
+        let part = data.take_up_to(usize::try_from(len).unwrap_or(usize::MAX));
+        let carry = u64::from(part.len() as u64 == len);
+        run(counter, part, carry);
     }
+}
 
-    /// The kernels count in 32 bits, so they get the data in runs that end where those wrap.
-    #[inline(never)]
-    fn apply_in_runs(self, cipher: Forward, counter: &mut [u8], mut data: Buffers) {
-        while !data.is_empty() {
-            let before_carry = self.before_carry(counter);
-            let run = data.take_up_to(usize::try_from(before_carry).unwrap_or(usize::MAX));
-            let (carry, counter) = (u64::from(run.len() as u64 == before_carry), &mut *counter);
-            match self {
-                Self::BigEndian => {
-                    apply_32_bit(cipher, counter, run);
-                    add(counter.iter_mut().rev().skip(4), carry);
-                }
-                Self::Last32Bits => apply_32_bit(cipher, counter, run),
-                Self::LittleEndian => {
-                    apply_little_endian(cipher, counter, &[0; 16], run);
-                    add(counter.iter_mut().skip(4), carry);
-                }
-            }
-        }
-    }
-
-    /// The bytes of keystream until the counter's low 32 bits wrap.
-    #[inline(always)]
-    fn before_carry(self, counter: &[u8]) -> u64 {
-        let low = match self {
-            Self::BigEndian | Self::Last32Bits => {
-                u32::from_be_bytes(array(&counter[counter.len() - 4..]))
-            }
-            Self::LittleEndian => u32::from_le_bytes(array(counter)),
-        };
-        ((1 << 32) - u64::from(low)) * counter.len() as u64
-    }
+/// The bytes of keystream until a counter's low 32 bits wrap.
+#[inline(always)]
+fn before_carry(low_word: u32, block_len: usize) -> u64 {
+    ((1 << 32) - u64::from(low_word)) * block_len as u64
 }
 
 /// Adds to the number with these bytes, from the lowest up, and wraps.
@@ -195,14 +182,26 @@ fn add<'a>(number: impl Iterator<Item = &'a mut u8>, amount: u64) {
 }
 
 #[inline(never)]
-fn apply_big_endian(cipher: Forward, counter: &mut [u8], data: Buffers) {
+pub(super) fn apply_big_endian(cipher: Forward, counter: &mut [u8], data: Buffers) {
+    let low_word = |counter: &[u8]| u32::from_be_bytes(array(&counter[counter.len() - 4..]));
     let data = data.passed_on();
     // The usual case is a jump to the kernel, with nothing to save first.
-    if (data.len() as u64) < Counting::BigEndian.before_carry(counter) {
-        apply_32_bit(cipher, counter, data);
-    } else {
-        Counting::BigEndian.apply_in_runs(cipher, counter, data);
+    if (data.len() as u64) < before_carry(low_word(counter), counter.len()) {
+        return apply_32_bit(cipher, counter, data);
     }
+    in_runs(counter, data, low_word, move |counter, run, carry| {
+        apply_32_bit(cipher, counter, run);
+        add(counter.iter_mut().rev().skip(4), carry);
+    });
+}
+
+#[inline]
+fn apply_all_little_endian(cipher: Forward, counter: &mut [u8], data: Buffers) {
+    let low_word = |counter: &[u8]| u32::from_le_bytes(array(counter));
+    in_runs(counter, data, low_word, move |counter, run, carry| {
+        apply_little_endian(cipher, counter, &[0; 16], run);
+        add(counter.iter_mut().skip(4), carry);
+    });
 }
 
 /// CTR on whole blocks, where only the last 32 bits count. The counter may be secret.

@@ -179,6 +179,7 @@ fn a_failure_names_the_flag_that_mends_it() {
         ),
         (format!("{keyed} --mode ctr -i salted"), 0, "starts with Salted__"),
         (format!("{keyed} --mode cbc -i text"), 1, "add --base64"),
+        (format!("{keyed} --mode cbc"), 1, "input is empty"),
         (format!("{keyed} --mode cbc -i salted --base64"), 1, "not base64"),
         (format!("{SALTED} md5 -i salted.txt"), 1, "add --base64"),
         (format!("{SALTED} md5 -i cfb8"), 1, "does not start with Salted__"),

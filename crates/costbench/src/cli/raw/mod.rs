@@ -75,12 +75,12 @@ pub fn run(arguments: &Raw, console: &mut Console) -> Result<()> {
             .read_to_end(&mut head)
             .context("cannot read the input")?;
     }
+    let is_empty = !job.encrypts && head.is_empty();
     let hint = hints::about_input(arguments, &head)
         .or_else(|| hints::about_cfb(arguments, &secret, &job, &head));
-    match (
-        finish(arguments, (mode, &job), (&mut head.chain(input), known_len), None, output, console),
-        hint,
-    ) {
+    let input = (&mut head.chain(input) as &mut dyn Read, known_len);
+    match (finish(arguments, (mode, &job), input, None, output, console), hint) {
+        (Err(error), _) if is_empty => Err(anyhow!("{error:#}. The input is empty")),
         (Err(error), Some(hint)) => Err(anyhow!("{error:#}. {hint}")),
         (Ok(()), Some(hint)) => {
             console.say(format_args!("warning: the output may be garbage. {hint}"));
