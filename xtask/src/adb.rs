@@ -107,6 +107,9 @@ pub fn test(sh: &Shell) -> Result<()> {
     }
     ensure!(run(sh, &["list".into(), "--nonsense".into()]).is_err(), "a failure went unnoticed");
     run(sh, &["recommend", "--for", "sectors", "--output", "advice.txt"].map(String::from))?;
-    ensure!(sh.read_file(folder.join("advice.txt"))?.contains("adiantum"), "no advice was given");
+    ensure!(
+        sh.read_file(folder.join("advice.txt"))?.contains("Disk sectors"),
+        "no advice was given"
+    );
     Ok(())
 }

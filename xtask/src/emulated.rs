@@ -90,9 +90,11 @@ pub fn test_cross(sh: &Shell) -> Result<()> {
         let folder = "/usr/i686-linux-gnu/lib";
         cmd!(sh, "{folder}/ld-linux.so.2 --library-path {folder} {program} --quiet").run()?;
     }
+    // Only a build evaluates every constant, but it need not optimise.
+    let plain = "--config=profile.dev.package.blockciphers.opt-level=0";
     for target in ["thumbv7em-none-eabi", "wasm32-unknown-unknown"] {
         tools::cargo(sh, "build", target)?
-            .args(["--package=blockciphers", "--release", "--all-features"])
+            .args(["--package=blockciphers", "--all-features", plain])
             .run()?;
     }
     Ok(())
