@@ -1,9 +1,6 @@
 //! `costbench encrypt`, `decrypt` and `token`.
 
-use crate::{Folder, PROGRAM, interrupt, message};
-use std::ffi::OsStr;
-use std::os::unix::{ffi::OsStrExt, fs::PermissionsExt};
-use std::process::{Command, Stdio};
+use crate::{Folder, message};
 
 fn folder() -> Folder {
     let folder = Folder::new();
@@ -33,8 +30,10 @@ fn a_password_is_the_same_however_its_file_was_saved() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_token_is_private_and_never_replaced() {
-    let (folder, name) = (folder(), OsStr::from_bytes(b"not \xff text"));
+    use std::os::unix::{ffi::OsStrExt, fs::PermissionsExt};
+    let (folder, name) = (folder(), std::ffi::OsStr::from_bytes(b"not \xff text"));
     folder.text("token -o token");
     let token = folder.read("token");
     assert_eq!(
@@ -91,7 +90,15 @@ fn a_failure_leaves_nothing_behind() {
     folder.says("decrypt enc -o out --password-file password", 1, "segment 1");
     let piped = folder.pipe("decrypt enc -o - --password-file password", &[]);
     assert!(piped.status.code() == Some(1) && piped.stdout == message(1 << 20));
+    assert_eq!(folder.names(), ["enc", "in", "password", "wrong"]);
+}
 
+#[test]
+#[cfg(target_os = "linux")]
+fn neither_does_a_full_disk_or_ctrl_c() {
+    use crate::{PROGRAM, linux::interrupt};
+    use std::process::{Command, Stdio};
+    let folder = folder();
     // A limit on file size fails a write just as a full disk does.
     let script = format!(
         "trap '' XFSZ; ulimit -f 100; exec {PROGRAM} encrypt in -o out --password-file password"
@@ -108,5 +115,5 @@ fn a_failure_leaves_nothing_behind() {
     let _open_pipe = waiting.stdin.take();
     interrupt(&waiting, std::time::Duration::ZERO);
     assert_eq!(waiting.wait().unwrap().code(), Some(1));
-    assert_eq!(folder.names(), ["enc", "in", "password", "wrong"]);
+    assert_eq!(folder.names(), ["in", "password"]);
 }

@@ -46,6 +46,7 @@ fn salted_files_open_in_bytes_and_in_base64_however_it_is_saved() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn openssl_and_raw_read_each_other() {
     let folder = with_password();
     folder.write("in", message(500_000));
@@ -143,6 +144,7 @@ fn disk_images_go_sector_by_sector() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn gcm_streams_to_a_file_which_appears_only_once_it_is_verified() {
     let (folder, flags) =
         (Folder::new(), format!("--cipher aes-128 --mode gcm {KEY} --iv 101112131415161718191a1b"));

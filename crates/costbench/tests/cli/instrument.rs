@@ -42,6 +42,7 @@ fn a_noisy_difference_is_a_warning_and_no_shared_case_gets_a_hint() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_file_past_the_limit_is_refused_and_other_json_takes_no_memory() {
     let folder = Folder::new();
     std::fs::File::create(folder.path("zeros")).unwrap().set_len(3 << 30).unwrap();
@@ -104,6 +105,7 @@ fn separate_buffers_and_batches_are_checked_for_everyone() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn working_memory_tells_ciphers_apart() {
     let record = Folder::new()
         .json("run --cipher aes-128,aes512-k1024 --mode ecb --backend table --samples 1");

@@ -1,6 +1,7 @@
 //! No success while data is missing, and no argument that damages another's file.
 
-use crate::{Folder, PROGRAM, message, signal, wait_for_output, wait_until};
+use crate::linux::{signal, wait_for_output};
+use crate::{Folder, PROGRAM, message, wait_until};
 use rustix::process::Signal;
 use rustix::pty::{OpenptFlags, openpt, ptsname, unlockpt};
 use rustix::termios::{LocalModes, tcgetattr};

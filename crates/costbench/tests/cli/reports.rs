@@ -1,6 +1,6 @@
 //! Measuring, reporting and comparing. No test depends on how fast anything runs.
 
-use crate::{Folder, interrupt};
+use crate::Folder;
 use serde_json::{Value, json};
 use std::process::Stdio;
 use std::time::Duration;
@@ -57,6 +57,7 @@ fn a_peer_is_left_out_where_it_would_panic() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn peak_memory_belongs_to_each_case() {
     let record = Folder::new().json("run --size 32MiB,16 --samples 1");
     let [large, small] =
@@ -233,11 +234,12 @@ fn a_closed_pipe_is_silent() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn ctrl_c_keeps_what_was_measured() {
     let folder = Folder::new();
     let mut child =
         folder.command("run --samples 60000 -o kept.json").stderr(Stdio::null()).spawn().unwrap();
-    interrupt(&child, Duration::from_secs(2));
+    crate::linux::interrupt(&child, Duration::from_secs(2));
     assert_eq!(child.wait().unwrap().code(), Some(1));
     let record = folder.json("report kept.json");
     assert!(
