@@ -1,6 +1,6 @@
 //! The data that a command reads.
 
-use super::paths::{duplicate, is_standard};
+use super::paths::{duplicate, is_standard, metadata};
 use anyhow::{Context, Result, ensure};
 use std::fs::{File, Metadata};
 use std::io::{self, Read, Seek};
@@ -9,7 +9,8 @@ use std::path::Path;
 /// A file or standard input, whose end is an error if it came early.
 pub struct Input {
     file: File,
-    at_start: Metadata,
+    /// `None` for a pipe or a device.
+    at_start: Option<Metadata>,
 }
 
 impl Input {
@@ -18,9 +19,9 @@ impl Input {
         let open = || {
             // `Stdin` would pass off a descriptor that cannot be read as an empty one.
             let file = path.map_or_else(|| duplicate(0), File::open)?;
-            let at_start = file.metadata()?;
-            ensure!(!at_start.is_dir(), "it is a folder");
-            Ok(Self { file, at_start })
+            let at_start = metadata(&file)?;
+            ensure!(!at_start.as_ref().is_some_and(Metadata::is_dir), "it is a folder");
+            Ok(Self { file, at_start: at_start.filter(Metadata::is_file) })
         };
         let name = path.unwrap_or(Path::new("standard input"));
         open().with_context(|| format!("cannot read {}", name.display()))
@@ -28,14 +29,14 @@ impl Input {
 
     /// A pipe has no length.
     pub fn len(&self) -> Option<u64> {
-        self.at_start.is_file().then_some(self.at_start.len())
+        self.at_start.as_ref().map(Metadata::len)
     }
 
     /// Ending short is not enough, since files in `/sys` overstate their length.
     fn has_shrunk(&mut self) -> io::Result<bool> {
-        let Some(len) = self.len() else { return Ok(false) };
-        let now = self.file.metadata()?;
-        let was_written = now.modified().ok() != self.at_start.modified().ok();
+        let Some(at_start) = &self.at_start else { return Ok(false) };
+        let (now, len) = (self.file.metadata()?, at_start.len());
+        let was_written = now.modified().ok() != at_start.modified().ok();
         Ok(now.len() < len || was_written && self.file.stream_position()? < len)
     }
 }

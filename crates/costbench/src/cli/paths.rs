@@ -164,6 +164,15 @@ pub fn resolve(path: &Path) -> io::Result<Target> {
 
 pub use system::duplicate;
 
+/// `None` for a pipe or a console on Windows, which either refuses or calls it a file.
+pub fn metadata(file: &File) -> io::Result<Option<fs::Metadata>> {
+    #[cfg(windows)]
+    if !winapi_util::file::typ(file)?.is_disk() {
+        return Ok(None);
+    }
+    file.metadata().map(Some)
+}
+
 #[cfg(unix)]
 mod system {
     use super::{File, Identity, Key, Path, fs, io};
@@ -224,7 +233,9 @@ mod system {
     }
 
     pub fn identify_descriptor(number: i32) -> io::Result<Identity> {
-        let key = FileId::from_file(duplicate(number)?).ok().map(Key::Existing);
+        let file = duplicate(number)?;
+        let id = super::metadata(&file)?.map(|_| FileId::from_file(file)).transpose()?;
+        let key = id.map(Key::Existing);
         Ok(Identity { key, is_consumed: true, is_duplex: false })
     }
 

@@ -41,7 +41,9 @@ fn run_measures_every_combination_and_checks_every_peer() {
     let all = record["measurements"].as_array().unwrap();
     let ours: Vec<_> = all.iter().filter(|m| m["implementation"] == "blockciphers").collect();
     assert_eq!(ours.len(), ((17 + 9) * 3 + 1) * 2);
-    assert!(ours.iter().all(|m| m["backend"] != "auto" && m["cpu_ns"].as_f64() > Some(0.0)));
+    // Windows counts CPU time too coarsely for one sample.
+    let has_cpu_time = |m: &Value| m["cpu_ns"].as_f64().map_or(cfg!(windows), |ns| ns > 0.0);
+    assert!(ours.iter().all(|m| m["backend"] != "auto" && has_cpu_time(m)));
     for peer in ["openssl", "libgcrypt", "limit"] {
         let is_absent = record["warnings"].to_string().contains(&format!("{peer} is absent"));
         assert_ne!(all.iter().any(|m| m["implementation"] == peer), is_absent, "{peer}");
@@ -161,6 +163,7 @@ fn compare_is_a_regression_check() {
 }
 
 #[test]
+#[cfg(unix)]
 fn names_stay_text() {
     let folder = Folder::new();
     folder.write("<i>", record("=<script>|*x*\u{1b}[2J", 1.0));
