@@ -76,6 +76,8 @@ mod tests {
         );
         let (status, report) = call(&[c"run", c"--cipher=sed"].map(CStr::as_ptr));
         assert!(status == 2 && report.contains("Did you mean seed?"));
+        let (status, report) = call(&[c"recommend", c"--for=sectors"].map(CStr::as_ptr));
+        assert!(status == 0 && report.contains("Disk sectors"), "{report}");
         assert_eq!(call(&[std::ptr::null()]).0, 2);
     }
 }

@@ -154,3 +154,12 @@ fn a_stream_refuses_what_it_cannot_do() {
     assert_eq!(decrypted(&[], &[0; 48]), Err(Error::BadPadding));
     assert!(matches!(decrypted(b"unprotected", &[0; 48]), Err(Error::Unsupported { .. })));
 }
+
+#[test]
+fn associated_data_is_refused_even_while_the_first_bytes_are_held_back() -> Result<(), Error> {
+    let gcm = AnyMode::new(info("aes-128"), Mode::Gcm, Padding::None, &[1; 16], Backend::Auto)?;
+    let mut stream = gcm.unverified_decryptor(&[2; 12])?;
+    assert!(stream.update(&[3; 5], &mut [])?.is_empty());
+    assert!(matches!(stream.associate(b"late"), Err(Error::Unsupported { .. })));
+    Ok(())
+}

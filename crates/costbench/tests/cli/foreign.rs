@@ -213,3 +213,13 @@ fn encrypt_and_decrypt_choose_the_obvious_name() {
     folder.says("decrypt a.tar --token token", 2, "needs --output");
     folder.says("encrypt - --token token", 2, "needs --output");
 }
+
+#[test]
+fn a_pipe_that_ends_inside_a_sector_is_a_failure() {
+    let key = "--key text:two-different-halves-of-one-key!";
+    let line = format!("raw decrypt --cipher aes-128 --mode xts {key} --sector-size 512");
+    let output = Folder::new().pipe(&line, &message(1000));
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.code() == Some(1) && said.contains("512-byte sectors"), "{said}");
+    assert!(output.stdout.is_empty());
+}
