@@ -26,6 +26,11 @@ fn calls<'a, T>(mut call: impl FnMut(&mut [u8]) -> T + 'a) -> Calls<'a> {
     })
 }
 
+fn median<const N: usize>(mut values: [f64; N]) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[N / 2]
+}
+
 /// The median of many ratios of short samples, taken in turn.
 fn speed_over(len: usize, ours: &mut Calls, theirs: &mut Calls) -> f64 {
     let (mut buffer, count) = (vec![0; len + 64], 2_000_000 / (len + 400));
@@ -35,9 +40,7 @@ fn speed_over(len: usize, ours: &mut Calls, theirs: &mut Calls) -> f64 {
         calls(&mut buffer[start..][..len], count);
         clock.elapsed().as_secs_f64()
     };
-    let mut ratios: Vec<_> = (0..101).map(|_| time(theirs) / time(ours)).collect();
-    ratios.sort_by(f64::total_cmp);
-    ratios[50]
+    median([(); 101].map(|()| time(theirs) / time(ours)))
 }
 
 fn modes_over<C>() -> [(&'static str, Calls<'static>); 4]
@@ -88,8 +91,15 @@ fn main() {
             data,
         )
     });
+    // The lowest of one sweep is wherever the machine was busiest, so a length gets its middle of five.
+    let mut sweeps: Vec<_> = (16..=2048).step_by(16).map(|len| ([0.0; 5], len)).collect();
+    for sweep in 0..5 {
+        for (ratios, len) in &mut sweeps {
+            ratios[sweep] = speed_over(*len, &mut seal, &mut rival);
+        }
+    }
     let mut ratios: Vec<_> =
-        (16..=2048).step_by(16).map(|len| (speed_over(len, &mut seal, &mut rival), len)).collect();
+        sweeps.into_iter().map(|(ratios, len)| (median(ratios), len)).collect();
     ratios.sort_by(|a, b| a.0.total_cmp(&b.0));
     println!(
         "GCM over ring, 16 B to 2 KiB: median {:.2}, the lowest and their lengths {:.2?}",
