@@ -20,7 +20,7 @@ use crate::kernels::vector::Counters;
 /// The kernel takes multiples of this many bytes.
 pub const GCM_BATCH_LEN: usize = 256;
 /// For less than this, the extra calls cost more than running both units at once saves.
-pub const GCM_WORTHWHILE_LEN: usize = if cfg!(target_arch = "aarch64") { 1024 } else { 256 };
+pub const GCM_WORTHWHILE_LEN: usize = if cfg!(target_arch = "aarch64") { 1024 } else { 512 };
 
 #[repr(C)]
 pub struct Gcm<'a, const OPEN: bool> {
