@@ -4,7 +4,8 @@
 //! from a token or another vector. Holding either proves that the CPU has its instructions.
 //!
 //! Each target's module defines `Hardware` and `Shuffles`, its instruction sets with and without
-//! AES instructions, and `ByteMultiplier`. `target.rs` stands in where there are none.
+//! AES instructions, `ByteMultiplier`, and `Widest`, which has [`DoubleWidth`]. `target.rs` stands
+//! in where there are none.
 #![allow(unsafe_code)]
 
 mod buffers;
@@ -35,7 +36,9 @@ pub use buffers::Buffers;
 pub use hints::{prefetch, whole_block};
 pub use memory::{RoundKeys, Scratch, declassify, in_place};
 pub use target::*;
-pub use vector::{AesInstructions, Block, ByteProducts, Isa, Vector, WithoutAes, transpose};
+pub use vector::{
+    AesInstructions, Block, ByteProducts, DoubleWidth, Isa, Vector, WithoutAes, transpose,
+};
 
 use crate::backend::Backend;
 

@@ -7,6 +7,7 @@ mod absent;
 
 pub use absent::{Absent as Hardware, Absent as Shuffles};
 pub type ByteMultiplier = absent::Absent;
+pub type Widest = absent::Absent;
 
 impl absent::Absent {
     pub const ADDS_KEY_FIRST: bool = false;
@@ -26,6 +27,10 @@ impl absent::Absent {
     }
 
     pub fn vector_len(self) -> usize {
+        match self {}
+    }
+
+    pub fn widest(self) -> Option<Widest> {
         match self {}
     }
 

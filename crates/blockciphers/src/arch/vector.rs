@@ -218,6 +218,19 @@ pub trait ByteProducts: Isa {
     ) -> Self::Vector;
 }
 
+/// An instruction set whose words are twice as wide as another's vectors.
+pub trait DoubleWidth: Copy {
+    type Half: Isa;
+    type Word: Word;
+
+    fn half(self) -> Self::Half;
+    fn join(self, halves: [<Self::Half as Isa>::Vector; 2]) -> Self::Word;
+    fn split(self, word: Self::Word) -> [<Self::Half as Isa>::Vector; 2];
+    fn load(self, bytes: &[u8]) -> Self::Word;
+    /// As [`Vector::add_products`].
+    fn add_products(self, totals: Self::Word, words: Self::Word) -> Self::Word;
+}
+
 /// Transposes the 32-bit words of four blocks.
 #[inline(always)]
 pub fn transpose<V: Vector>([a, b, c, d]: [V; 4]) -> [V; 4] {

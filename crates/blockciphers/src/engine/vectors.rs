@@ -1,25 +1,40 @@
 //! Adiantum's stream cipher and hash, on vectors where there are any.
 
 use super::Forward;
-use crate::arch::{Buffers, Runs, Scratch, Shuffles, Unit};
+use crate::arch::{Buffers, Runs, Scratch, Shuffles, Unit, Widest};
 use crate::backend::Backend;
 use crate::bytes::zero_padded;
+use crate::kernels::Doubled;
 use crate::kernels::chacha::{self, ChaCha12, extended_state};
 use crate::kernels::hash::nh::{self, Nh};
 use zeroize::Zeroize;
 
 /// The vectors for work that has no use for AES instructions.
 #[derive(Clone, Copy)]
-pub struct Vectors(Option<Shuffles>);
+pub struct Vectors {
+    unit: Option<Shuffles>,
+    widest: Option<Widest>,
+}
+
+/// A block for each lane of 512 bits.
+const LONGEST_BATCH: usize = 16 * chacha::BLOCK_LEN;
+/// For fewer bytes, adding up the widest words costs more than they save.
+const WIDEST_HASH_FROM: usize = 256;
 
 impl Vectors {
     pub(crate) fn fastest() -> Self {
-        Self(Shuffles::fastest())
+        Self::from_unit(Unit::fastest())
     }
 
     /// A backend's own vectors, the widest there are beside AES instructions, or none.
     pub fn of(backend: Backend) -> Self {
-        Self(Unit::detect(backend).and_then(Unit::shuffles))
+        Self::from_unit(Unit::detect(backend))
+    }
+
+    fn from_unit(unit: Option<Unit>) -> Self {
+        let widest =
+            if let Some(Unit::Hardware(hardware)) = unit { hardware.widest() } else { None };
+        Self { unit: unit.and_then(Unit::shuffles), widest }
     }
 
     pub(crate) fn beside(cipher: Forward) -> Self {
@@ -29,18 +44,14 @@ impl Vectors {
     /// XORs `data` with the stream.
     pub fn xchacha12(self, key: &[u8; 32], nonce: &[u8; 24], mut data: Buffers) {
         let mut state = extended_state(key, nonce);
-        if let Some(unit) = self.0 {
+        if let Some(unit) = self.widest {
+            let run = |cipher: ChaCha12, data: Buffers| unit.run(Doubled(cipher), &[], data);
+            in_batches(&mut state, &mut data, LONGEST_BATCH, LONGEST_BATCH / 2, run);
+        }
+        if let Some(unit) = self.unit {
+            let run = |cipher: ChaCha12, data: Buffers| unit.run(cipher, &[], data);
             let batch_len = chacha::BLOCK_LEN * unit.vector_len() / 4;
-            let batches = data.take_batches(batch_len);
-            let blocks = batches.len() / chacha::BLOCK_LEN;
-            unit.run(ChaCha12(&state), &[], batches);
-            state[12] = blocks as u32;
-            if data.len() > chacha::BLOCK_LEN {
-                let mut scratch = Scratch::<u8, 512>::new();
-                let stream = scratch.filled(batch_len, 0);
-                unit.run(ChaCha12(&state), &[], stream.into());
-                data.take_up_to(batch_len).xor(stream);
-            }
+            in_batches(&mut state, &mut data, batch_len, chacha::BLOCK_LEN, run);
         }
         ChaCha12(&state).run_portable(data);
         state.zeroize();
@@ -51,9 +62,12 @@ impl Vectors {
         let mut sums = [0; 4];
         let mut add = |offset, units: &[u8]| {
             let kernel = Nh { key, offset, sums: &mut sums };
-            match self.0 {
-                Some(unit) => unit.run(kernel, units, Buffers::none()),
-                None => kernel.run_portable(units),
+            match (self.widest, self.unit) {
+                (Some(unit), _) if units.len() >= WIDEST_HASH_FROM => {
+                    unit.run(Doubled(kernel), units, Buffers::none())
+                }
+                (_, Some(unit)) => unit.run(kernel, units, Buffers::none()),
+                (_, None) => kernel.run_portable(units),
             }
         };
         let (units, tail) = chunk.split_at(chunk.len() - chunk.len() % 16);
@@ -62,5 +76,28 @@ impl Vectors {
             add(units.len(), &zero_padded(tail).to_le_bytes());
         }
         sums
+    }
+}
+
+/// Takes whole batches from `data`, and the rest too unless it is at most `leave` bytes.
+#[inline(always)]
+fn in_batches(
+    state: &mut [u32; 16],
+    data: &mut Buffers,
+    batch_len: usize,
+    leave: usize,
+    run: impl Fn(ChaCha12, Buffers),
+) {
+    let batches = data.take_batches(batch_len);
+    if !batches.is_empty() {
+        let blocks = (batches.len() / chacha::BLOCK_LEN) as u32;
+        run(ChaCha12(state), batches);
+        state[12] = state[12].wrapping_add(blocks);
+    }
+    if data.len() > leave {
+        let mut scratch = Scratch::<u8, LONGEST_BATCH>::new();
+        let stream = scratch.filled(batch_len, 0);
+        run(ChaCha12(state), stream.into());
+        data.take_up_to(batch_len).xor(stream);
     }
 }

@@ -1,8 +1,9 @@
 //! Bernstein's ChaCha12, with a different block in each lane.
 
-use crate::arch::{Buffers, Isa, Kernel, Vector, transpose};
+use super::Doubled;
+use crate::arch::{Buffers, DoubleWidth, Isa, Kernel, Vector, transpose};
 use crate::bytes::{array, wipe};
-use crate::word::{Lanes, OneLane, Word};
+use crate::word::{Lanes, Word};
 
 pub const BLOCK_LEN: usize = 64;
 
@@ -54,7 +55,7 @@ impl ChaCha12<'_> {
     pub fn run_portable(self, mut data: Buffers) {
         let (mut counter, mut stream) = (self.0[12], [0; BLOCK_LEN]);
         while !data.is_empty() {
-            let words = self.blocks(OneLane, counter);
+            let words = self.blocks(counter);
             stream.copy_from_slice(words.map(u32::to_le_bytes).as_flattened());
             data.take_up_to(BLOCK_LEN).xor(&stream);
             counter = counter.wrapping_add(1);
@@ -64,8 +65,8 @@ impl ChaCha12<'_> {
 
     /// A block of the stream in each lane.
     #[inline(always)]
-    fn blocks<L: Lanes>(&self, lanes: L, counters: L::Word) -> [L::Word; 16] {
-        let start = array![16, |i| if i == 12 { counters } else { lanes.splat(self.0[i]) }];
+    fn blocks<T: Word>(&self, counters: T) -> [T; 16] {
+        let start = array![16, |i| if i == 12 { counters } else { counters.splat(self.0[i]) }];
         let mixed = rounds(start);
         array![16, |i| mixed[i].wrapping_add(start[i])]
     }
@@ -75,20 +76,48 @@ impl ChaCha12<'_> {
 impl<I: Isa> Kernel<I> for ChaCha12<'_> {
     #[inline(always)]
     fn run(self, isa: I, _: &[u8], mut data: Buffers) {
-        // Gathering the numbers tells each lane which block transposing will send it to.
-        const NUMBERS: [u8; 128] =
-            const_array![0; 128, |i| if i % 16 == 0 { i as u8 / 16 } else { 0 }];
-        let mut counters = isa.splat(self.0[12]).wrapping_add(isa.gather(&NUMBERS, 16)[0]);
-        while let Some(mut batch) = data.take(BLOCK_LEN * I::Vector::LANES) {
-            let words = self.blocks(isa, counters);
-            unroll!(ROW in 0..4 => {
-                for (index, stream) in transpose(array![4, |i| words[4 * ROW + i]]).into_iter().enumerate() {
-                    let start = 16 * ROW + index * BLOCK_LEN * I::Vector::LEN / 16;
-                    let sum = stream ^ isa.load_strided(&batch.source()[start..], BLOCK_LEN);
-                    sum.store_strided(&mut batch.destination()[start..], BLOCK_LEN);
-                }
-            });
+        let mut counters = counters_from(isa, self.0[12]);
+        while let Some(batch) = data.take(BLOCK_LEN * I::Vector::LANES) {
+            xor_batch(isa, self.blocks(counters), batch);
             counters = counters.wrapping_add(isa.splat(I::Vector::LANES as u32));
         }
     }
+}
+
+/// Two batches at once. A round is one long chain of steps, so more lanes cost little more time.
+impl<I: DoubleWidth> Kernel<I> for Doubled<ChaCha12<'_>> {
+    #[inline(always)]
+    fn run(self, isa: I, _: &[u8], mut data: Buffers) {
+        let (Self(cipher), half, lanes) = (self, isa.half(), I::Word::LANES / 2);
+        let mut counters = isa.join(array![2, |i| counters_from(
+            half,
+            cipher.0[12].wrapping_add((i * lanes) as u32)
+        )]);
+        while let Some(mut batches) = data.take(2 * BLOCK_LEN * lanes) {
+            let words = cipher.blocks(counters);
+            unroll!(HALF in 0..2 => {
+                let batch = batches.take_up_to(BLOCK_LEN * lanes);
+                xor_batch(half, array![16, |i| isa.split(words[i])[HALF]], batch);
+            });
+            counters = counters.wrapping_add(counters.splat(I::Word::LANES as u32));
+        }
+    }
+}
+
+/// Gathering the numbers tells each lane which block transposing will send it to.
+#[inline(always)]
+fn counters_from<I: Isa>(isa: I, first: u32) -> I::Vector {
+    const NUMBERS: [u8; 128] = const_array![0; 128, |i| if i % 16 == 0 { i as u8 / 16 } else { 0 }];
+    isa.splat(first).wrapping_add(isa.gather(&NUMBERS, 16)[0])
+}
+
+#[inline(always)]
+fn xor_batch<I: Isa>(isa: I, words: [I::Vector; 16], mut batch: Buffers) {
+    unroll!(ROW in 0..4 => {
+        for (index, stream) in transpose(array![4, |i| words[4 * ROW + i]]).into_iter().enumerate() {
+            let start = 16 * ROW + index * BLOCK_LEN * I::Vector::LEN / 16;
+            let sum = stream ^ isa.load_strided(&batch.source()[start..], BLOCK_LEN);
+            sum.store_strided(&mut batch.destination()[start..], BLOCK_LEN);
+        }
+    });
 }

@@ -45,3 +45,6 @@ impl Needs {
 pub fn whole_batches(data: &mut [u8], len: usize) -> (&mut [u8], &mut [u8]) {
     data.split_at_mut(data.len() - data.len() % len)
 }
+
+/// A kernel's form for words of [double width](crate::arch::DoubleWidth).
+pub struct Doubled<K>(pub K);

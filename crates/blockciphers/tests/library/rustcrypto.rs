@@ -119,7 +119,7 @@ proptest! {
 
     #[test]
     #[cfg_attr(target_endian = "big", ignore = "the `adiantum` crate's NH assumes little-endian words")]
-    fn adiantum(key: [u8; 32], tweak: [u8; 16], len in 16..2500_usize) {
+    fn adiantum(key: [u8; 32], tweak: [u8; 16], len in 16..=4096_usize) {
         let message = noise(1, len);
         let (mut data, tweak) = (message.clone(), &tweak[..len % 17]);
         let theirs = adiantum::Cipher::<chacha20::XChaCha12, aes::Aes256>::new(&key.into());

@@ -5,6 +5,8 @@
 
 #[cfg(target_arch = "aarch64")]
 mod aarch64;
+#[path = "../absent.rs"]
+mod absent;
 #[cfg(target_arch = "arm")]
 #[macro_use]
 mod armv7;
@@ -28,6 +30,7 @@ pub struct Shuffles(());
 
 /// NEON multiplies bytes without carries.
 pub type ByteMultiplier = Shuffles;
+pub type Widest = absent::Absent;
 
 impl Hardware {
     pub const ADDS_KEY_FIRST: bool = true;
@@ -45,6 +48,11 @@ impl Hardware {
     #[inline]
     pub fn backend(self) -> Backend {
         Backend::Armv8
+    }
+
+    #[inline]
+    pub fn widest(self) -> Option<Widest> {
+        None
     }
 }
 

@@ -5,6 +5,7 @@ mod absent;
 mod tokens;
 mod xmm;
 mod ymm;
+mod zmm;
 
 #[cfg(target_arch = "x86")]
 use core::arch::x86 as intrinsics;
@@ -12,6 +13,7 @@ use core::arch::x86 as intrinsics;
 use core::arch::x86_64 as intrinsics;
 
 pub use absent::Absent as ByteMultiplier;
+pub use tokens::Avx512 as Widest;
 
 use super::{Buffers, Kernel, Runs};
 use crate::backend::Backend;
@@ -58,6 +60,12 @@ impl Hardware {
             Self::AesNi(_) => Backend::AesNi,
             Self::Vaes(_) => Backend::Vaes,
         }
+    }
+
+    /// CPUs from before VAES slow their clocks for 512-bit work.
+    #[inline]
+    pub fn widest(self) -> Option<Widest> {
+        Widest::detect().filter(|_| matches!(self, Self::Vaes(_)))
     }
 }
 
@@ -116,5 +124,12 @@ impl<K: Kernel<Ssse3> + Kernel<Avx2>> Runs<K> for Shuffles {
             Self::Ssse3(isa) => isa.enter(kernel, input, data),
             Self::Avx2(isa) => isa.enter(kernel, input, data),
         }
+    }
+}
+
+impl<K: Kernel<Self>> Runs<K> for Widest {
+    #[inline(always)]
+    fn run(self, kernel: K, input: &[u8], data: Buffers) {
+        self.enter(kernel, input, data);
     }
 }

@@ -1,7 +1,7 @@
 //! One proof for each x86 instruction set.
 
 use super::intrinsics::*;
-use super::{xmm::Xmm, ymm::Ymm};
+use super::{xmm::Xmm, ymm::Ymm, zmm::Zmm};
 use crate::arch::{AesInstructions, Buffers, Isa, Kernel, WithoutAes};
 use core::marker::PhantomData;
 
@@ -10,6 +10,7 @@ pub struct WithAes<V>(PhantomData<V>);
 
 pub type Ssse3 = WithoutAes<Xmm>;
 pub type Avx2 = WithoutAes<Ymm>;
+pub type Avx512 = WithoutAes<Zmm>;
 pub type AesNi = WithAes<Xmm>;
 pub type Vaes = WithAes<Ymm>;
 
@@ -39,6 +40,7 @@ macro_rules! token {
 
 token!(Ssse3: "ssse3");
 token!(Avx2: "ssse3", "avx2");
+token!(Avx512: "ssse3", "avx2", "fma", "f16c", "avx512f");
 token!(AesNi: "ssse3", "sse4.1", "aes", "pclmulqdq");
 token!(Vaes: "ssse3", "sse4.1", "aes", "pclmulqdq", "avx2", "vaes", "vpclmulqdq");
 
