@@ -14,7 +14,7 @@ use crate::padding::Padding;
 
 /// Any cipher in any mode, for whole messages.
 ///
-/// The IV is empty for ECB and key wrap, the nonce for GCM, CCM and GCM-SIV, and the tweak for XTS,
+/// The IV is empty for ECB, empty or a [check value](KeyWrap::with_iv) for key wrap, the nonce for GCM, CCM and GCM-SIV, and the tweak for XTS,
 /// Adiantum and HCTR2, whose message is one sector. Only [modes with a tag](Mode::has_tag) take
 /// associated data, and their ciphertext ends with that tag. [`AnyStream`](crate::AnyStream) takes a
 /// message in pieces.
@@ -48,7 +48,7 @@ pub(super) enum Keyed {
     Gcm(Gcm<AnyCipher>),
     Ccm(Ccm<AnyCipher>),
     GcmSiv(GcmSiv<AnyCipher>),
-    KeyWrap(KeyWrap<AnyCipher>),
+    KeyWrap(AnyCipher),
     Hctr2(Hctr2<AnyCipher>),
     Adiantum(Adiantum),
 }
@@ -110,8 +110,7 @@ impl AnyMode {
             Mode::Gcm => Keyed::Gcm(Gcm::try_new(expand(key))?),
             Mode::Ccm => Keyed::Ccm(Ccm::try_new(expand(key))?),
             Mode::GcmSiv => Keyed::GcmSiv(GcmSiv::try_new(expand(key))?),
-            Mode::Kw => Keyed::KeyWrap(KeyWrap::try_new(expand(key))?),
-            Mode::Kwp => Keyed::KeyWrap(KeyWrap::try_new(expand(key))?.padded()),
+            Mode::Kw | Mode::Kwp => Keyed::KeyWrap(expand(key)),
             Mode::Hctr2 => Keyed::Hctr2(Hctr2::try_new(expand(key))?),
             Mode::Adiantum => Keyed::Adiantum(Adiantum::with_backend(&array(key), backend)?),
         };
@@ -144,7 +143,7 @@ impl AnyMode {
             Keyed::Gcm(gcm) => len.checked_add(gcm.tag_len()),
             Keyed::Ccm(ccm) => len.checked_add(ccm.tag_len()),
             Keyed::GcmSiv(siv) => len.checked_add(siv.tag_len()),
-            Keyed::KeyWrap(wrap) => wrap.wrapped_len(len),
+            Keyed::KeyWrap(cipher) => self.key_wrap(cipher, &[]).ok()?.wrapped_len(len),
             Keyed::Xts(_) | Keyed::Hctr2(_) | Keyed::Adiantum(_) => Some(len),
         }
     }
@@ -224,7 +223,7 @@ impl AnyMode {
             Keyed::Gcm(gcm) => seal(gcm, iv, associated_data, message),
             Keyed::Ccm(ccm) => seal(ccm, iv, associated_data, message),
             Keyed::GcmSiv(siv) => seal(siv, iv, associated_data, message),
-            Keyed::KeyWrap(wrap) => wrap.encrypt(message),
+            Keyed::KeyWrap(cipher) => self.key_wrap(cipher, iv)?.encrypt(message),
             Keyed::Hctr2(hctr2) => message.same_length(|data| hctr2.encrypt_buffers(iv, data)),
             Keyed::Adiantum(adiantum) => {
                 message.same_length(|data| adiantum.apply(false, iv, data))
@@ -249,17 +248,27 @@ impl AnyMode {
             Keyed::Gcm(gcm) => open(gcm, iv, associated_data, message),
             Keyed::Ccm(ccm) => open(ccm, iv, associated_data, message),
             Keyed::GcmSiv(siv) => open(siv, iv, associated_data, message),
-            Keyed::KeyWrap(wrap) => wrap.decrypt(message),
+            Keyed::KeyWrap(cipher) => self.key_wrap(cipher, iv)?.decrypt(message),
             Keyed::Hctr2(hctr2) => message.same_length(|data| hctr2.decrypt_buffers(iv, data)),
             Keyed::Adiantum(adiantum) => message.same_length(|data| adiantum.apply(true, iv, data)),
         }
+    }
+
+    fn key_wrap<'a>(
+        &self,
+        cipher: &'a AnyCipher,
+        iv: &[u8],
+    ) -> Result<KeyWrap<&'a AnyCipher>, Error> {
+        let wrap = KeyWrap::try_new(cipher)?;
+        let wrap = if self.mode == Mode::Kwp { wrap.padded() } else { wrap };
+        if iv.is_empty() { Ok(wrap) } else { wrap.with_iv(iv) }
     }
 
     /// Ignoring these would let a caller believe that they protect something.
     #[inline]
     pub(super) fn check_unused(&self, iv: &[u8], associated_data: &[u8]) -> Result<(), Error> {
         let mode = self.mode;
-        if !iv.is_empty() && mode.iv_len(self.cipher) == 0 {
+        if !iv.is_empty() && mode == Mode::Ecb {
             Err(Error::Unsupported { mode, what: "an IV" })
         } else if !associated_data.is_empty() && !mode.has_tag() {
             Err(Error::Unsupported { mode, what: "associated data" })

@@ -2,14 +2,13 @@
 
 use super::{Register, Transfer, check_128_bit_block, check_at_least, check_at_most, check_room};
 use crate::arch::{declassify, whole_block};
-use crate::bytes::{array, check_whole_blocks, wipe};
+use crate::bytes::{array, check_whole_blocks, wipe, zero_padded};
 use crate::engine::{Forward, Inverse};
 use crate::error::Error;
 use crate::key::{Decrypt, Encrypt};
 use subtle::{ConditionallySelectable, ConstantTimeEq, ConstantTimeLess};
 
 const CHECK: u64 = 0xa6a6_a6a6_a6a6_a6a6;
-/// With padding, the lower half of the check value is the length.
 const PADDED_CHECK: u64 = 0xa659_59a6 << 32;
 
 /// Key wrap, as in SP 800-38F and RFC 3394, and with SEED as in RFC 4010.
@@ -30,6 +29,8 @@ const PADDED_CHECK: u64 = 0xa659_59a6 << 32;
 pub struct KeyWrap<C> {
     cipher: C,
     is_padded: bool,
+    /// What unwrapping must find, if it is not the standard's value.
+    check: Option<u64>,
 }
 
 impl<C: Encrypt> KeyWrap<C> {
@@ -38,18 +39,37 @@ impl<C: Encrypt> KeyWrap<C> {
     where
         C: Encrypt<Block = [u8; 16]>,
     {
-        Self { cipher, is_padded: false }
+        Self { cipher, is_padded: false, check: None }
     }
 
     /// As [`new`](Self::new), for a cipher whose block length is checked at run time.
     pub fn try_new(cipher: C) -> Result<Self, Error> {
-        check_128_bit_block(&cipher).map(|()| Self { cipher, is_padded: false })
+        check_128_bit_block(&cipher).map(|()| Self { cipher, is_padded: false, check: None })
     }
 
     /// The form with padding, KWP or RFC 5649, which takes keys of any length from one byte up.
     pub fn padded(mut self) -> Self {
         self.is_padded = true;
         self
+    }
+
+    /// Replaces the check value, which the RFCs call the IV. It has 8 bytes, or 4 after
+    /// [`padded`](Self::padded).
+    pub fn with_iv(mut self, iv: &[u8]) -> Result<Self, Error> {
+        let (expected, actual) = (if self.is_padded { 4 } else { 8 }, iv.len());
+        if actual != expected {
+            return Err(Error::IvLength { expected, actual });
+        }
+        self.check = Some((zero_padded(iv) as u64).swap_bytes());
+        Ok(self)
+    }
+
+    /// With padding, its lower half is left for the length.
+    fn check(&self) -> u64 {
+        match self.is_padded {
+            true => self.check.unwrap_or(PADDED_CHECK) >> 32 << 32,
+            false => self.check.unwrap_or(CHECK),
+        }
     }
 
     /// Wraps the first `len` bytes of `buffer` in place, and returns the result.
@@ -75,7 +95,7 @@ impl<C: Encrypt> KeyWrap<C> {
         key.copy(0..len, 8);
         let (check, halves) = key.output[..wrapped_len].split_at_mut(8);
         halves[len..].fill(0);
-        let start = if self.is_padded { PADDED_CHECK | len as u64 } else { CHECK };
+        let start = self.check() | if self.is_padded { len as u64 } else { 0 };
         check.copy_from_slice(&stir(self.cipher.forward(), start, halves).to_be_bytes());
         Ok(&mut key.output[..wrapped_len])
     }
@@ -105,7 +125,7 @@ impl<C: Decrypt> KeyWrap<C> {
         wrapped.copy(8..len + 8, 0);
         let halves = &mut wrapped.output[..len];
         let check = unstir(self.cipher.inverse(), u64::from_be_bytes(stirred), halves);
-        if let Some(len) = checked_len(check, halves, self.is_padded) {
+        if let Some(len) = checked_len(check, self.check(), halves, self.is_padded) {
             return Ok(&mut wrapped.output[..len]);
         }
         if wrapped.is_in_place() {
@@ -152,14 +172,14 @@ fn unstir(cipher: Inverse, first: u64, halves: &mut [u8]) -> u64 {
 }
 
 /// The key's length, if the check value and the padding are right. The time does not show which failed.
-fn checked_len(check: u64, key: &[u8], is_padded: bool) -> Option<usize> {
+fn checked_len(check: u64, expected: u64, key: &[u8], is_padded: bool) -> Option<usize> {
     let (len, last) = (key.len() as u64, u64::from_le_bytes(array(&key[key.len() - 8..])));
-    let filler_len = if is_padded { (PADDED_CHECK | len).wrapping_sub(check) } else { 0 };
+    let filler_len = if is_padded { (expected | len).wrapping_sub(check) } else { 0 };
     let valid = match is_padded {
         true => (0..8).fold(filler_len.ct_lt(&8), |valid, distance: u64| {
             valid & (((last >> (56 - 8 * distance)) as u8).ct_eq(&0) | !distance.ct_lt(&filler_len))
         }),
-        false => check.ct_eq(&CHECK),
+        false => check.ct_eq(&expected),
     };
     let filler_len = declassify(u8::conditional_select(&8, &(filler_len as u8), valid));
     (filler_len < 8).then(|| key.len() - usize::from(filler_len))
