@@ -62,6 +62,14 @@ pub enum Data<'a> {
 }
 
 impl<'a> Data<'a> {
+    #[cfg(feature = "jni")]
+    pub fn input(&self) -> &[u8] {
+        match self {
+            Self::InPlace(buffer, len) => &buffer[..*len],
+            Self::Apart(input, _) => input,
+        }
+    }
+
     pub fn into_output(self) -> &'a mut [u8] {
         match self {
             Self::InPlace(output, _) | Self::Apart(_, output) => output,

@@ -1,6 +1,6 @@
 //! CMAC.
 
-use crate::buffers::{Region, name};
+use crate::buffers::Region;
 use crate::keyed;
 use crate::opaque::Opaque;
 use crate::status::{Status, status};
@@ -36,7 +36,7 @@ pub unsafe extern "C" fn blockciphers_cmac_init(
     // SAFETY: the caller vouches for the strings and the key.
     let expand = || unsafe {
         let key = Region::new(key, key_len)?.bytes();
-        keyed::cmac(name(cipher, None)?, name(backend, Some("auto"))?, key)
+        keyed::cmac(keyed::recipe(cipher, c"ecb".as_ptr(), core::ptr::null(), backend)?, key)
     };
     // SAFETY: the caller vouches for the memory, and nothing is borrowed any more.
     unsafe { Cmac::replace(cmac, expand()) }

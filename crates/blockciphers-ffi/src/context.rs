@@ -40,7 +40,7 @@ pub unsafe extern "C" fn blockciphers_init(
         let key = Region::new(key, key_len)?;
         Region::of(context)?.check_apart(&[key])?;
         // SAFETY: the caller vouches for the strings and the key.
-        unsafe { Keyed::new(keyed::names(cipher, mode, padding, backend)?, key.bytes()) }
+        unsafe { Keyed::new(keyed::recipe(cipher, mode, padding, backend)?, key.bytes()) }
     };
     // SAFETY: the caller vouches for the context, and nothing borrows from it any more.
     unsafe { Context::replace(context, expand()) }
@@ -105,7 +105,7 @@ pub unsafe extern "C" fn blockciphers_ciphertext_len(context: *const Context, le
 /// Encrypts a whole message, and sets `*output_len`. GCM, CCM and GCM-SIV append a tag, and only they
 /// take `aad`.
 ///
-/// `iv` is empty for ECB and key wrap, and is the tweak for XTS, Adiantum and HCTR2. `output` may
+/// `iv` is empty for ECB and usually for key wrap, and is the tweak for XTS, Adiantum and HCTR2. `output` may
 /// equal `input`, but may not overlap anything otherwise. If it is too small, `*output_len` says how
 /// much is needed; `input_len + 64` is always enough.
 ///

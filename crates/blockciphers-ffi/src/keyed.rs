@@ -1,27 +1,23 @@
 //! Ciphers and modes by name, as C and Java both use them.
 
 use crate::buffers::{Data, name};
+use crate::recipe::Recipe;
 use crate::status::Status;
-use blockciphers::{
-    AnyCipher, AnyMode, AnyStream, Backend, CipherInfo, Cmac, Error, Mode, Padding,
-};
+use blockciphers::{AnyCipher, AnyMode, AnyStream, Cmac, Error, Padding};
 use core::ffi::c_char;
-
-/// A cipher, mode, padding and backend.
-pub type Names<'a> = [&'a str; 4];
 
 /// # Safety
 /// Each must be null or a C string.
-pub unsafe fn names<'a>(
+pub unsafe fn recipe(
     cipher: *const c_char,
     mode: *const c_char,
     padding: *const c_char,
     backend: *const c_char,
-) -> Result<Names<'a>, Status> {
+) -> Result<Recipe, Status> {
     // SAFETY: the caller vouches for the strings.
     unsafe {
         let (cipher, mode) = (name(cipher, None)?, name(mode, None)?);
-        Ok([cipher, mode, name(padding, Some("none"))?, name(backend, Some("auto"))?])
+        Recipe::named([cipher, mode, name(padding, Some("none"))?, name(backend, Some("auto"))?])
     }
 }
 
@@ -34,13 +30,13 @@ pub struct Keyed {
 
 impl Keyed {
     #[inline]
-    pub fn new([cipher, mode, padding, backend]: Names, key: &[u8]) -> Result<Self, Status> {
-        let cipher = CipherInfo::from_name(cipher).ok_or(Status::UnknownCipher)?;
-        let mode = Mode::from_name(mode).ok_or(Status::UnknownMode)?;
-        let padding = Padding::from_name(padding).ok_or(Status::UnknownPadding)?;
-        let backend = Backend::from_name(backend).ok_or(Status::UnknownBackend)?;
-        let (mode, mut backend_name) =
+    pub fn new(recipe: Recipe, key: &[u8]) -> Result<Self, Status> {
+        let Recipe { cipher, mode, padding, backend, tag_len } = recipe;
+        let (mut mode, mut backend_name) =
             (AnyMode::new(cipher, mode, padding, key, backend)?, [0; 16]);
+        if tag_len > 0 {
+            mode.set_tag_len(tag_len).map_err(|_| Status::TagLength)?;
+        }
         backend_name
             .iter_mut()
             .zip(mode.backend().name().bytes())
@@ -87,8 +83,6 @@ pub fn update(stream: &mut AnyStream, data: &mut Data) -> Result<usize, Error> {
     Ok(result?.len())
 }
 
-pub fn cmac(cipher: &str, backend: &str, key: &[u8]) -> Result<Cmac<AnyCipher>, Status> {
-    let cipher = CipherInfo::from_name(cipher).ok_or(Status::UnknownCipher)?;
-    let backend = Backend::from_name(backend).ok_or(Status::UnknownBackend)?;
-    Ok(Cmac::try_new(AnyCipher::new(cipher, key, backend)?)?)
+pub fn cmac(recipe: Recipe, key: &[u8]) -> Result<Cmac<AnyCipher>, Status> {
+    Ok(Cmac::try_new(AnyCipher::new(recipe.cipher, key, recipe.backend)?)?)
 }

@@ -12,6 +12,7 @@ mod context;
 mod jni;
 mod keyed;
 mod opaque;
+mod recipe;
 #[cfg(not(any(feature = "std", test)))]
 mod runtime;
 mod status;

@@ -2,8 +2,9 @@
 //!
 //! That package is the only caller. It keeps a session allocated during each call, by passing the `owner`
 //! whose collection frees it. It passes only ranges that lie inside their arrays or buffers, and lets
-//! threads share a session only to encrypt, decrypt and ask for a ciphertext's length. Failures come back
-//! as negated status codes.
+//! threads share a session only to encrypt, decrypt and ask for a ciphertext's length: every other call is
+//! made under its holder's lock, or before the holder is published. Failures come back as negated status
+//! codes.
 
 /// Calls a JNI function. It must be used in an `unsafe` block.
 macro_rules! call {
@@ -22,7 +23,7 @@ use core::ffi::c_void;
 use core::ptr;
 use jni_sys::{JNI_ABORT, JNIEnv, jbyteArray, jclass, jint, jlong, jobject, jstring};
 use pinned::Pinned;
-use session::{Memory, Session, operation};
+use session::{Memory, Request, Session, operation};
 
 // SAFETY: these are their signatures in every C library.
 unsafe extern "C" {
@@ -77,7 +78,7 @@ unsafe extern "system" fn Java_blockciphers_Native_wipe(
     session: jlong,
 ) {
     // SAFETY: this is called only when no other call is using the session.
-    unsafe { Memory::wipe(at(session)) }
+    unsafe { Memory::replace(at(session), Ok(Session::default())) };
 }
 
 #[unsafe(no_mangle)]
@@ -134,8 +135,9 @@ unsafe extern "system" fn Java_blockciphers_Native_number(
     })
 }
 
-/// Each range is an offset in its array, or an address if that is null. The parameters are the IV and then
+/// Each range is an offset in its array, or an address if that is null. The header is the key, the IV and
 /// the associated data. `is_shared` says that the input lies in the output's array, which is pinned once.
+/// `session` may be zero.
 #[unsafe(no_mangle)]
 unsafe extern "system" fn Java_blockciphers_Native_run(
     env: *mut JNIEnv,
@@ -143,10 +145,12 @@ unsafe extern "system" fn Java_blockciphers_Native_run(
     _owner: jobject,
     session: jlong,
     operation: jint,
-    parameters: jbyteArray,
-    parameters_at: jlong,
+    recipe: jint,
+    header: jbyteArray,
+    header_at: jlong,
+    key_len: jint,
     iv_len: jint,
-    parameters_len: jint,
+    header_len: jint,
     input: jbyteArray,
     input_at: jlong,
     input_len: jint,
@@ -157,7 +161,7 @@ unsafe extern "system" fn Java_blockciphers_Native_run(
 ) -> jint {
     let input = if is_shared { ptr::null_mut() } else { input };
     let (mut pins, mut starts) = ([const { None }; 3], [ptr::null_mut::<u8>(); 3]);
-    let arrays = [(parameters, JNI_ABORT), (input, JNI_ABORT), (output, 0)];
+    let arrays = [(header, JNI_ABORT), (input, JNI_ABORT), (output, 0)];
     for (index, (array, release_mode)) in arrays.into_iter().enumerate() {
         if !array.is_null() {
             // SAFETY: the JVM passes a live environment and array, and is not called while it is pinned.
@@ -172,21 +176,29 @@ unsafe extern "system" fn Java_blockciphers_Native_run(
         Region::new(start, len as usize)
     };
     let run = || {
-        let parameters = region(starts[0], parameters_at, parameters_len)?;
+        let header = region(starts[0], header_at, header_len)?;
         let input = region(starts[if is_shared { 2 } else { 1 }], input_at, input_len)?;
         let output = region(starts[2], output_at, room)?;
-        output.check_apart(&[parameters])?;
+        output.check_apart(&[header])?;
+        // Working in place would write past the output's end.
+        if input.start() == output.start() && input.len > output.len && output.len > 0 {
+            return Err(Status::Overlap);
+        }
+        let output = if output.len > 0 { output } else { Region::new(ptr::null::<u8>(), 0)? };
         // SAFETY: by the module's contract the ranges are live, and the session is allocated and is shared
         // only to be read. The output overlaps nothing else, unless it works in place.
         unsafe {
-            let (iv, aad) = parameters.bytes().split_at(iv_len as usize);
-            let (mut data, encrypt) = (Data::new(input, output)?, operation == operation::ENCRYPT);
-            if encrypt || operation == operation::DECRYPT {
-                return Ok(Memory::get(at(session))?
-                    .keyed()?
-                    .apply(encrypt, iv, aad, &mut data)?);
+            let (key, rest) = header.bytes().split_at(key_len as usize);
+            let (iv, aad) = rest.split_at(iv_len as usize);
+            let request = Request { operation, recipe: recipe as usize, key, iv, aad };
+            let data = Data::new(input, output)?;
+            match session {
+                0 => request.without_session(data),
+                _ if request.only_reads() => {
+                    request.apply(Memory::get(at(session))?.keyed()?, data)
+                }
+                _ => Memory::get_mut(at(session))?.run(request, data),
             }
-            Memory::get_mut(at(session))?.run(operation, iv, aad, data)
         }
     };
     outcome(run())

@@ -1,31 +1,62 @@
 //! The native state behind one Java object, and the operations on it.
 
 use crate::buffers::Data;
-use crate::keyed::{self, Keyed, Names};
+use crate::keyed::{self, Keyed};
 use crate::opaque::Opaque;
+use crate::recipe::Recipe;
 use crate::status::Status;
 use blockciphers::{AnyCipher, AnyStream, Cmac, Error};
-use subtle::ConstantTimeEq;
 use zeroize::Zeroize;
 
 /// Numbered as in `Native.java`.
 pub mod operation {
     pub const ENCRYPT: i32 = 0;
     pub const DECRYPT: i32 = 1;
-    pub const INIT: i32 = 2;
-    pub const REMEMBER_KEY: i32 = 3;
-    pub const REMEMBER_SEALING_KEY: i32 = 4;
-    pub const START_ENCRYPTING: i32 = 5;
-    pub const START_DECRYPTING: i32 = 6;
-    pub const UPDATE: i32 = 7;
-    pub const FINISH: i32 = 8;
-    pub const MAC_INIT: i32 = 9;
-    pub const MAC_UPDATE: i32 = 10;
-    pub const MAC_FINISH: i32 = 11;
-    pub const CIPHERTEXT_LENGTH: i32 = 12;
-    pub const UPDATE_LENGTH: i32 = 13;
-    pub const SET_TAG_LENGTH: i32 = 14;
-    pub const SEEK: i32 = 15;
+    pub const FIND_RECIPE: i32 = 2;
+    pub const INIT: i32 = 3;
+    pub const START_ENCRYPTING: i32 = 4;
+    pub const START_DECRYPTING: i32 = 5;
+    pub const UPDATE: i32 = 6;
+    pub const FINISH: i32 = 7;
+    pub const MAC_INIT: i32 = 8;
+    pub const MAC_UPDATE: i32 = 9;
+    pub const MAC_FINISH: i32 = 10;
+    pub const CIPHERTEXT_LENGTH: i32 = 11;
+    pub const UPDATE_LENGTH: i32 = 12;
+    pub const SEEK: i32 = 13;
+}
+
+/// What an operation is given besides its data. Each uses only some of it.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub operation: i32,
+    pub recipe: usize,
+    pub key: &'a [u8],
+    pub iv: &'a [u8],
+    pub aad: &'a [u8],
+}
+
+impl Request<'_> {
+    /// Whether threads may make it at once.
+    pub fn only_reads(self) -> bool {
+        matches!(self.operation, operation::ENCRYPT | operation::DECRYPT)
+    }
+
+    pub fn apply(self, keyed: &Keyed, mut data: Data) -> Result<usize, Status> {
+        Ok(keyed.apply(self.operation == operation::ENCRYPT, self.iv, self.aad, &mut data)?)
+    }
+
+    /// A whole message under a key that lasts for only this call, or a look-up of names.
+    #[inline(never)]
+    pub fn without_session(self, data: Data) -> Result<usize, Status> {
+        match self.operation {
+            operation::FIND_RECIPE => Recipe::named(names(data.input()))?.to_number(),
+            _ if self.only_reads() => {
+                self.apply(&Keyed::new(Recipe::from_number(self.recipe)?, self.key)?, data)
+            }
+            _ => Err(Status::BadContext),
+        }
+    }
 }
 
 #[repr(C)]
@@ -40,8 +71,6 @@ impl Opaque for Memory {
 pub struct Session {
     keyed: Option<Keyed>,
     work: Work,
-    /// The key in use, and the last that encrypted under a nonce, each with its length.
-    keys: [([u8; 32], usize); 2],
 }
 
 #[derive(Default)]
@@ -58,24 +87,13 @@ impl Session {
         self.keyed.as_ref().ok_or(Status::BadContext)
     }
 
-    /// The operations on bytes that change the session. For the two that take a key, `iv` is the names.
+    /// The operations on bytes that change the session.
     #[inline(never)]
-    pub fn run(
-        &mut self,
-        operation: i32,
-        iv: &[u8],
-        aad: &[u8],
-        mut data: Data,
-    ) -> Result<usize, Status> {
+    pub fn run(&mut self, request: Request, mut data: Data) -> Result<usize, Status> {
         use operation::*;
-        let input = match &data {
-            Data::InPlace(buffer, len) => &buffer[..*len],
-            Data::Apart(input, _) => input,
-        };
+        let Request { operation, recipe, key, iv, aad } = request;
         match (operation, &mut self.work) {
-            (INIT, _) => self.keyed = Some(Keyed::new(names(iv), input)?),
-            (REMEMBER_KEY, _) => return remember(&mut self.keys[0], input),
-            (REMEMBER_SEALING_KEY, _) => return remember(&mut self.keys[1], input),
+            (INIT, _) => self.keyed = Some(Keyed::new(Recipe::from_number(recipe)?, key)?),
             (START_ENCRYPTING, _) => {
                 let mut stream = self.keyed()?.mode.encryptor(iv)?;
                 stream.associate(aad)?;
@@ -84,11 +102,8 @@ impl Session {
             (START_DECRYPTING, _) => self.work = Work::Stream(self.keyed()?.mode.decryptor(iv)?),
             (UPDATE, Work::Stream(stream)) => return Ok(keyed::update(stream, &mut data)?),
             (FINISH, Work::Stream(stream)) => return Ok(finish(stream, data)?),
-            (MAC_INIT, _) => {
-                let [cipher, .., backend] = names(iv);
-                self.work = Work::Mac(keyed::cmac(cipher, backend, input)?);
-            }
-            (MAC_UPDATE, Work::Mac(cmac)) => _ = cmac.update(input),
+            (MAC_INIT, _) => self.work = Work::Mac(keyed::cmac(Recipe::from_number(recipe)?, key)?),
+            (MAC_UPDATE, Work::Mac(cmac)) => _ = cmac.update(data.input()),
             (MAC_FINISH, Work::Mac(cmac)) => {
                 *data.into_output().first_chunk_mut().ok_or(Status::BufferTooSmall)? =
                     cmac.finish();
@@ -102,12 +117,9 @@ impl Session {
     /// The operations on a number that change the session, or read its stream.
     pub fn adjust(&mut self, operation: i32, number: u64) -> Result<usize, Status> {
         use operation::*;
-        match (operation, &mut self.work, &mut self.keyed) {
-            (UPDATE_LENGTH, Work::Stream(stream), _) => {
-                return Ok(stream.update_len(number as usize));
-            }
-            (SEEK, Work::Stream(stream), _) => stream.seek(number)?,
-            (SET_TAG_LENGTH, _, Some(keyed)) => keyed.set_tag_len(number as usize)?,
+        match (operation, &mut self.work) {
+            (UPDATE_LENGTH, Work::Stream(stream)) => return Ok(stream.update_len(number as usize)),
+            (SEEK, Work::Stream(stream)) => stream.seek(number)?,
             _ => return Err(Status::BadContext),
         }
         Ok(0)
@@ -115,17 +127,9 @@ impl Session {
 }
 
 /// Four names, with a zero byte between them.
-fn names(bytes: &[u8]) -> Names<'_> {
+fn names(bytes: &[u8]) -> [&str; 4] {
     let mut names = bytes.split(|&byte| byte == 0);
     [(); 4].map(|()| names.next().and_then(|name| str::from_utf8(name).ok()).unwrap_or(""))
-}
-
-/// Returns 1 if the slot held this key already.
-fn remember((bytes, len): &mut ([u8; 32], usize), key: &[u8]) -> Result<usize, Status> {
-    let stored = bytes.get_mut(..key.len()).ok_or(Status::KeyLength)?;
-    let is_same = stored.ct_eq(key) & core::mem::replace(len, key.len()).ct_eq(&key.len());
-    stored.copy_from_slice(key);
-    Ok(is_same.unwrap_u8().into())
 }
 
 /// A last piece and the end, as one step that leaves no output if it fails. Padding hides how much room

@@ -18,7 +18,7 @@ public final class BlockCipher implements AutoCloseable {
   private static final int CLOSED = Integer.MIN_VALUE;
   private static final int VARIES = -1;
 
-  private final Session session = new Session();
+  private final Session session;
 
   /** The calls in progress, plus CLOSED. */
   private final AtomicInteger state = new AtomicInteger();
@@ -43,7 +43,9 @@ public final class BlockCipher implements AutoCloseable {
    */
   public BlockCipher(String cipher, String mode, String padding, byte[] key, String backend)
       throws GeneralSecurityException {
-    session.init(Native.INIT, Session.names(cipher, mode, padding, backend), key);
+    int recipe = Recipe.of(cipher, mode, padding, backend);
+    session = new Session();
+    session.init(Native.INIT, recipe, key);
     int forOneByte = session.number(Native.CIPHERTEXT_LENGTH, 1) - 1;
     int forTwo = session.number(Native.CIPHERTEXT_LENGTH, 2) - 2;
     overhead = forOneByte == forTwo ? forOneByte : VARIES;

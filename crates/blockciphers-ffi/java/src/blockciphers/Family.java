@@ -2,7 +2,6 @@ package blockciphers;
 
 import java.security.InvalidKeyException;
 import java.security.Key;
-import java.util.Arrays;
 
 /** A cipher under its JCA name, where the key's length chooses among the library's ciphers. */
 final class Family {
@@ -43,11 +42,11 @@ final class Family {
     return name + " takes a key of " + bits + " bits";
   }
 
-  String cipherFor(byte[] key) {
-    return this == SEED ? prefix : prefix + 8 * key.length;
+  String cipherFor(int keyLength) {
+    return name.equals(SEED.name) ? prefix : prefix + 8 * keyLength;
   }
 
-  /** Returns a copy of the key's bytes, which the caller erases. */
+  /** Returns what may be the key's own array, as on Android. It must not be written or kept. */
   byte[] bytesOf(Key key) throws InvalidKeyException {
     byte[] bytes = key != null && "RAW".equalsIgnoreCase(key.getFormat()) ? key.getEncoded() : null;
     if (bytes == null) {
@@ -57,9 +56,5 @@ final class Family {
       throw new InvalidKeyException(keyRule() + ", not " + 8L * bytes.length);
     }
     return bytes;
-  }
-
-  static void erase(byte[] bytes) {
-    Arrays.fill(bytes, (byte) 0);
   }
 }

@@ -5,24 +5,37 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.security.NoSuchAlgorithmException;
 import java.util.Locale;
 
 /** Finds the native library: on the platform's path, as on Android, or else inside the JAR. */
 final class Loader {
   private static final String NAME = "blockciphers";
 
+  /** Null if the library is loaded. */
+  private static final Throwable FAILURE = load();
+
   private Loader() {}
 
-  static void load() {
+  /** Fails with the one exception that makes {@code Cipher} try the next provider. */
+  static void require() throws NoSuchAlgorithmException {
+    if (FAILURE != null) {
+      throw new NoSuchAlgorithmException("cannot load the native library: " + FAILURE, FAILURE);
+    }
+  }
+
+  private static Throwable load() {
     try {
-      System.loadLibrary(NAME);
-    } catch (UnsatisfiedLinkError absent) {
       try {
+        System.loadLibrary(NAME);
+      } catch (UnsatisfiedLinkError absent) {
         loadFromJar(absent);
-      } catch (IOException cause) {
-        String message = "cannot unpack the native library into java.io.tmpdir: " + cause;
-        throw (UnsatisfiedLinkError) new UnsatisfiedLinkError(message).initCause(cause);
       }
+      return null;
+    } catch (IOException cause) {
+      return new IOException("it cannot be unpacked into java.io.tmpdir: " + cause, cause);
+    } catch (LinkageError | RuntimeException cause) {
+      return cause;
     }
   }
 

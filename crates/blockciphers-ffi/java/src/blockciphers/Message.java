@@ -5,17 +5,17 @@ import javax.crypto.AEADBadTagException;
 import javax.crypto.ShortBufferException;
 
 /**
- * One message on its way through a keyed session.
+ * One message on its way through a key, for one thread at a time.
  *
  * <p>A message that comes in one call takes one native call. Pieces go to the library's stream, or
  * wait here if the mode can give nothing before the end.
  */
 final class Message {
-  private final Session session;
+  final Settings settings;
+  private final HeldKey key;
+  private final Transformation transformation;
   private final Mode mode;
-  private final boolean isPadded;
   private final boolean encrypts;
-  private final Settings settings;
   private final Pile aad = new Pile();
   private final Pile waiting = new Pile();
   private boolean hasBegun;
@@ -24,10 +24,10 @@ final class Message {
   /** How much has come in, and has not gone out. */
   private int held;
 
-  Message(Session session, Mode mode, boolean isPadded, boolean encrypts, Settings settings) {
-    this.session = session;
-    this.mode = mode;
-    this.isPadded = isPadded;
+  Message(HeldKey key, Transformation transformation, boolean encrypts, Settings settings) {
+    this.key = key;
+    this.transformation = transformation;
+    this.mode = transformation.mode;
     this.encrypts = encrypts;
     this.settings = settings;
   }
@@ -40,24 +40,17 @@ final class Message {
   }
 
   /** Returns the most that {@link #finish} would write. Only padding makes it write less. */
-  int finishLength(int length) throws GeneralSecurityException {
+  int finishLength(int length) {
     long total = (long) held + length;
-    if (!encrypts) {
-      total = Math.max(0, total - (mode.wraps() ? 8 : settings.tagLength));
-    } else if (isPadded || mode.wraps()) {
-      return session.number(Native.CIPHERTEXT_LENGTH, total);
-    } else {
-      total += settings.tagLength;
-    }
-    return (int) Math.min(total, Integer.MAX_VALUE);
+    long result =
+        encrypts
+            ? transformation.encryptedLength(total) + settings.tagLength
+            : Math.max(0, total - (mode.wraps() ? 8 : settings.tagLength));
+    return (int) Math.min(result, Integer.MAX_VALUE);
   }
 
   int updateLength(int length) throws GeneralSecurityException {
-    if (!mode.streams(encrypts) || length == 0) {
-      return 0;
-    }
-    stream();
-    return session.number(Native.UPDATE_LENGTH, length);
+    return mode.streams(encrypts) && length > 0 ? stream().number(Native.UPDATE_LENGTH, length) : 0;
   }
 
   int update(Span input, Span output) throws GeneralSecurityException {
@@ -66,8 +59,7 @@ final class Message {
     }
     int written = 0;
     if (mode.streams(encrypts)) {
-      stream();
-      written = session.run(Native.UPDATE, null, null, input, output);
+      written = stream().run(Native.UPDATE, null, null, input, output);
     } else {
       waiting.add(input);
     }
@@ -79,36 +71,50 @@ final class Message {
   /** The next message may follow, unless the output was too short: then nothing has changed. */
   int finish(Span input, Span output) throws GeneralSecurityException {
     boolean mayBeShort = output.length < finishLength(input.length);
-    if (mayBeShort && (encrypts || !isPadded)) {
+    if (mayBeShort && (encrypts || transformation.padding == Padding.NONE)) {
       throw new ShortBufferException("the output needs " + finishLength(input.length) + " bytes");
     }
     boolean hasEnded = true;
     try {
-      if (!mayBeShort || !input.touches(output)) {
-        return end(input, output);
+      if (encrypts && transformation.padding == Padding.ZERO_BYTE) {
+        return endWithAZero(input, output);
       }
-      // If the plaintext turns out not to fit, the caller must still have the ciphertext.
-      byte[] trial = new byte[output.length];
-      int written = end(input, new Span(trial));
-      output.copyFrom(trial, written);
-      Family.erase(trial);
-      return written;
+      return mayBeShort && hasBegun ? endOnTrial(input, output) : end(input, output);
     } catch (ShortBufferException tooShort) {
       hasEnded = false;
       throw tooShort;
     } finally {
       if (hasEnded) {
         reset();
+        key.endMessage();
       }
     }
   }
 
   void reset() {
-    aad.truncate(0);
-    waiting.truncate(0);
+    aad.clear();
+    waiting.clear();
     hasBegun = false;
     isStreaming = false;
     held = 0;
+  }
+
+  private int endWithAZero(Span input, Span output) throws GeneralSecurityException {
+    Span longer = input.copy(1);
+    try {
+      return end(longer, output);
+    } finally {
+      Span.erase(longer.array);
+    }
+  }
+
+  /** The output may be the input, which the caller needs again if the plaintext does not fit. */
+  private int endOnTrial(Span input, Span output) throws GeneralSecurityException {
+    byte[] trial = new byte[output.length];
+    int written = end(input, new Span(trial));
+    output.copyFrom(trial, written);
+    Span.erase(trial);
+    return written;
   }
 
   private int end(Span input, Span output) throws GeneralSecurityException {
@@ -117,23 +123,24 @@ final class Message {
       throw new AEADBadTagException("the input is shorter than a tag");
     }
     // As in the JDK, no ciphertext at all is no message, though it lacks its padding.
-    if (total == 0 && !hasBegun && (mode == Mode.CTS || (isPadded && !encrypts))) {
+    boolean unpads = !encrypts && transformation.padding != Padding.NONE;
+    if (total == 0 && !hasBegun && (mode == Mode.CTS || unpads)) {
       return 0;
     }
     if (hasBegun && mode.streams(encrypts) || settings.offset > 0) {
-      stream();
-      return session.run(Native.FINISH, null, null, input, output);
+      return stream().run(Native.FINISH, null, null, input, output);
     }
     if (hasBegun) {
       waiting.add(input);
     }
     int operation = encrypts ? Native.ENCRYPT : Native.DECRYPT;
     Span whole = hasBegun ? waiting.span() : input;
-    return session.run(operation, settings.iv, aad.toArray(), whole, output);
+    return key.run(operation, settings.iv, aad.toArray(), whole, output);
   }
 
   /** Until a piece is accepted there may be more associated data, so it starts afresh. */
-  private void stream() throws GeneralSecurityException {
+  private Session stream() throws GeneralSecurityException {
+    Session session = key.session();
     if (!isStreaming || (!hasBegun && mode.hasTag())) {
       int operation = encrypts ? Native.START_ENCRYPTING : Native.START_DECRYPTING;
       session.run(operation, settings.iv, aad.toArray(), Span.EMPTY, Span.EMPTY);
@@ -142,5 +149,6 @@ final class Message {
       }
       isStreaming = true;
     }
+    return session;
   }
 }

@@ -2,7 +2,6 @@ package blockciphers;
 
 import java.security.NoSuchAlgorithmException;
 import java.util.Locale;
-import javax.crypto.NoSuchPaddingException;
 
 /** The provider's modes, and what each asks of its parameters. */
 enum Mode {
@@ -29,6 +28,7 @@ enum Mode {
   static Mode named(String name, Family family) throws NoSuchAlgorithmException {
     // CFB128 and OFB128 feed back a whole block of that many bits.
     String wanted = name.toLowerCase(Locale.ROOT).replace("fb" + 8 * family.blockLength, "fb");
+    wanted = wanted.equals("sic") ? CTR.id : wanted;
     for (Mode mode : values()) {
       boolean fits = family.blockLength == 16 || !(mode.hasTag() || mode.wraps());
       boolean isDefined = fits && (mode != GCM_SIV || family.name.equals("AES"));
@@ -39,25 +39,8 @@ enum Mode {
     throw new NoSuchAlgorithmException(family.name + " has no mode " + name);
   }
 
-  /** Returns the library's name for a padding. */
-  String padding(String name) throws NoSuchPaddingException {
-    String wanted = name.toUpperCase(Locale.ROOT);
-    if (wanted.equals("NOPADDING")) {
-      return "none";
-    }
-    switch (this == ECB || this == CBC ? wanted : "") {
-      case "PKCS5PADDING":
-      case "PKCS7PADDING":
-        return "pkcs7";
-      case "ISO10126PADDING":
-        return "iso10126";
-      case "ISO7816-4PADDING":
-        return "iso7816";
-      case "X9.23PADDING":
-        return "x923";
-      default:
-        throw new NoSuchPaddingException(id + " does not take " + name);
-    }
+  boolean takesPadding() {
+    return this == ECB || this == CBC;
   }
 
   boolean hasTag() {
@@ -68,7 +51,7 @@ enum Mode {
     return this == KW || this == KWP;
   }
 
-  boolean takesIv() {
+  boolean needsIv() {
     return this != ECB && !wraps();
   }
 
@@ -83,7 +66,7 @@ enum Mode {
   }
 
   int usualIvLength(Family family) {
-    return hasTag() ? 12 : family.blockLength;
+    return hasTag() ? 12 : this == KW ? 8 : this == KWP ? 4 : family.blockLength;
   }
 
   boolean takesIvLength(int length, Family family) {
@@ -99,7 +82,9 @@ enum Mode {
   }
 
   boolean takesTagBits(int bits) {
-    int least = this == GCM ? 96 : this == CCM ? 32 : 128;
-    return hasTag() && bits >= least && bits <= 128 && bits % (this == CCM ? 16 : 8) == 0;
+    if (this == GCM) {
+      return bits == 32 || bits == 64 || (bits >= 96 && bits <= 128 && bits % 8 == 0);
+    }
+    return this == CCM ? bits >= 32 && bits <= 128 && bits % 16 == 0 : bits == usualTagBits();
   }
 }

@@ -11,31 +11,29 @@ import javax.crypto.IllegalBlockSizeException;
 import javax.crypto.NoSuchPaddingException;
 import javax.crypto.ShortBufferException;
 
-/** The native methods, whose contract is in {@code src/jni/mod.rs}. */
+/**
+ * The native methods, whose contract is in {@code src/jni/mod.rs}. {@link Loader#require} comes
+ * before any of them.
+ */
 final class Native {
-  static {
-    Loader.load();
-  }
-
   // What run and number can do, as in session.rs.
   static final int ENCRYPT = 0;
   static final int DECRYPT = 1;
-  static final int INIT = 2;
-  static final int REMEMBER_KEY = 3;
-  static final int REMEMBER_SEALING_KEY = 4;
-  static final int START_ENCRYPTING = 5;
-  static final int START_DECRYPTING = 6;
-  static final int UPDATE = 7;
-  static final int FINISH = 8;
-  static final int MAC_INIT = 9;
-  static final int MAC_UPDATE = 10;
-  static final int MAC_FINISH = 11;
-  static final int CIPHERTEXT_LENGTH = 12;
-  static final int UPDATE_LENGTH = 13;
-  static final int SET_TAG_LENGTH = 14;
-  static final int SEEK = 15;
+  static final int FIND_RECIPE = 2;
+  static final int INIT = 3;
+  static final int START_ENCRYPTING = 4;
+  static final int START_DECRYPTING = 5;
+  static final int UPDATE = 6;
+  static final int FINISH = 7;
+  static final int MAC_INIT = 8;
+  static final int MAC_UPDATE = 9;
+  static final int MAC_FINISH = 10;
+  static final int CIPHERTEXT_LENGTH = 11;
+  static final int UPDATE_LENGTH = 12;
+  static final int SEEK = 13;
 
   // Status codes, as in blockciphers.h.
+  static final int OVERLAP = 2;
   private static final int UNKNOWN_CIPHER = 4;
   private static final int UNKNOWN_MODE = 5;
   private static final int UNKNOWN_PADDING = 6;
@@ -108,10 +106,12 @@ final class Native {
       byte[] owner,
       long session,
       int operation,
-      byte[] parameters,
-      long parametersAt,
+      int recipe,
+      byte[] header,
+      long headerAt,
+      int keyLength,
       int ivLength,
-      int parametersLength,
+      int headerLength,
       byte[] input,
       long inputAt,
       int inputLength,

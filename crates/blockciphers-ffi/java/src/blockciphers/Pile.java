@@ -10,10 +10,6 @@ final class Pile {
   private byte[] bytes = Span.EMPTY.array;
   private int length;
 
-  int length() {
-    return length;
-  }
-
   Span span() {
     return Span.of(bytes, 0, length);
   }
@@ -31,17 +27,15 @@ final class Pile {
     if (needed > bytes.length) {
       byte[] old = bytes;
       bytes = Arrays.copyOf(old, (int) Math.max(needed, Math.min(MOST, 2L * old.length)));
-      Family.erase(old);
+      Span.erase(old);
     }
     piece.copyTo(bytes, length);
     length += piece.length;
   }
 
-  void truncate(int shorter) {
-    Arrays.fill(bytes, shorter, length, (byte) 0);
-    length = shorter;
-    if (shorter == 0) {
-      bytes = Span.EMPTY.array;
-    }
+  void clear() {
+    Arrays.fill(bytes, 0, length, (byte) 0);
+    bytes = Span.EMPTY.array;
+    length = 0;
   }
 }

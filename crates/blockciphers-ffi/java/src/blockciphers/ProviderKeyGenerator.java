@@ -47,7 +47,7 @@ final class ProviderKeyGenerator extends KeyGeneratorSpi {
     byte[] bytes = new byte[length];
     random.nextBytes(bytes);
     SecretKey key = new SecretKeySpec(bytes, family.name);
-    Family.erase(bytes);
+    Span.erase(bytes);
     return key;
   }
 }

@@ -9,17 +9,18 @@ import java.security.ProviderException;
 import java.security.spec.AlgorithmParameterSpec;
 import javax.crypto.MacSpi;
 
-/** CMAC, behind {@code javax.crypto.Mac}. */
+/** CMAC, behind {@code javax.crypto.Mac}. Its lock keeps other threads out of its session. */
 final class ProviderMac extends MacSpi {
   private static final int TAG_LENGTH = 16;
 
-  private final Family family;
-  private final String backend;
-  private Session session;
+  /** Only its cipher and backend count. */
+  private final Transformation transformation;
 
-  ProviderMac(Family family, String backend) {
-    this.family = family;
-    this.backend = backend;
+  private HeldKey key;
+  private boolean hasBegun;
+
+  ProviderMac(Transformation transformation) {
+    this.transformation = transformation;
   }
 
   @Override
@@ -28,20 +29,17 @@ final class ProviderMac extends MacSpi {
   }
 
   @Override
-  protected void engineInit(Key key, AlgorithmParameterSpec spec)
+  protected synchronized void engineInit(Key given, AlgorithmParameterSpec spec)
       throws InvalidKeyException, InvalidAlgorithmParameterException {
     if (spec != null) {
       throw new InvalidAlgorithmParameterException("CMAC takes no parameters");
     }
-    byte[] bytes = family.bytesOf(key);
-    try {
-      Session keyed = session == null ? new Session() : session;
-      keyed.init(Native.MAC_INIT, Session.names(family.cipherFor(bytes), "", "", backend), bytes);
-      session = keyed;
-    } catch (GeneralSecurityException cause) {
-      throw new ProviderException(cause.getMessage(), cause);
-    } finally {
-      Family.erase(bytes);
+    byte[] bytes = transformation.family.bytesOf(given);
+    HeldKey old = key;
+    key = new HeldKey(Native.MAC_INIT, transformation.recipe(bytes.length), bytes);
+    hasBegun = false;
+    if (old != null) {
+      old.erase();
     }
   }
 
@@ -69,17 +67,24 @@ final class ProviderMac extends MacSpi {
   }
 
   @Override
-  protected void engineReset() {
-    if (session != null) {
-      Family.erase(engineDoFinal());
+  protected synchronized void engineReset() {
+    if (hasBegun) {
+      Span.erase(engineDoFinal());
     }
   }
 
-  private void run(int operation, Span input, Span output) {
+  private synchronized void run(int operation, Span input, Span output) {
+    if (key == null) {
+      throw new IllegalStateException("the MAC is not initialised");
+    }
     try {
-      session.run(operation, null, null, input, output);
+      key.session().run(operation, null, null, input, output);
     } catch (GeneralSecurityException cause) {
       throw new ProviderException(cause.getMessage(), cause);
+    }
+    hasBegun = operation == Native.MAC_UPDATE;
+    if (!hasBegun) {
+      key.endMessage();
     }
   }
 }

@@ -14,8 +14,12 @@ import javax.crypto.spec.IvParameterSpec;
 /**
  * An IV, which DER encodes as an OCTET STRING. Or a nonce and a tag length, which RFC 5084 encodes
  * as a SEQUENCE of an OCTET STRING and an INTEGER that may be left out when it is 12.
+ *
+ * <p>When the provider is installed first, other providers' ciphers get these too. So they take
+ * whatever any of theirs would: an IV of any length, and a bare one, as Android 5 gives it.
  */
 final class ProviderParameters extends AlgorithmParametersSpi {
+  private static final String RAW = "RAW";
   private static final int INTEGER = 0x02;
   private static final int OCTET_STRING = 0x04;
   private static final int SEQUENCE = 0x30;
@@ -35,10 +39,10 @@ final class ProviderParameters extends AlgorithmParametersSpi {
   protected void engineInit(AlgorithmParameterSpec spec) throws InvalidParameterSpecException {
     if (blockLength == 0 && spec instanceof GCMParameterSpec) {
       int bits = ((GCMParameterSpec) spec).getTLen();
-      iv = ((GCMParameterSpec) spec).getIV();
+      iv = ((GCMParameterSpec) spec).getIV().clone();
       tagLength = bits % 8 == 0 ? bits / 8 : 0;
     } else if (blockLength > 0 && spec instanceof IvParameterSpec) {
-      iv = ((IvParameterSpec) spec).getIV();
+      iv = ((IvParameterSpec) spec).getIV().clone();
     } else {
       throw new InvalidParameterSpecException("the parameters are of another kind");
     }
@@ -49,6 +53,28 @@ final class ProviderParameters extends AlgorithmParametersSpi {
 
   @Override
   protected void engineInit(byte[] encoded) throws IOException {
+    // DER adds two bytes, so no IV that is in use has an encoding of these lengths.
+    int length = encoded.length;
+    boolean isBare = blockLength > 0 && (length == 8 || length == 12 || length == blockLength);
+    engineInit(encoded, isBare ? RAW : null);
+  }
+
+  @Override
+  protected void engineInit(byte[] encoded, String format) throws IOException {
+    if (!isRaw(format)) {
+      decode(encoded);
+    } else if (encoded.length == 0) {
+      throw new IOException("the IV is empty");
+    } else {
+      iv = encoded.clone();
+    }
+  }
+
+  private boolean isRaw(String format) {
+    return blockLength > 0 && RAW.equalsIgnoreCase(format);
+  }
+
+  private void decode(byte[] encoded) throws IOException {
     try {
       ByteBuffer fields = ByteBuffer.wrap(encoded);
       if (blockLength == 0) {
@@ -68,17 +94,12 @@ final class ProviderParameters extends AlgorithmParametersSpi {
   }
 
   @Override
-  protected void engineInit(byte[] encoded, String format) throws IOException {
-    engineInit(encoded);
-  }
-
-  @Override
   protected <T extends AlgorithmParameterSpec> T engineGetParameterSpec(Class<T> kind)
       throws InvalidParameterSpecException {
     if (blockLength == 0 && kind.isAssignableFrom(GCMParameterSpec.class)) {
       return kind.cast(new GCMParameterSpec(8 * tagLength, iv));
     }
-    if (blockLength > 0 && kind.isAssignableFrom(IvParameterSpec.class)) {
+    if (kind.isAssignableFrom(IvParameterSpec.class)) {
       return kind.cast(new IvParameterSpec(iv));
     }
     throw new InvalidParameterSpecException("the parameters are not a " + kind.getName());
@@ -91,7 +112,7 @@ final class ProviderParameters extends AlgorithmParametersSpi {
 
   @Override
   protected byte[] engineGetEncoded(String format) {
-    return encode(true);
+    return isRaw(format) ? iv.clone() : encode(true);
   }
 
   @Override
@@ -100,9 +121,7 @@ final class ProviderParameters extends AlgorithmParametersSpi {
   }
 
   private boolean isValid() {
-    return blockLength > 0
-        ? iv.length == blockLength
-        : iv.length > 0 && tagLength >= 4 && tagLength <= 16;
+    return iv.length > 0 && (blockLength > 0 || (tagLength >= 4 && tagLength <= 16));
   }
 
   private byte[] encode(boolean spellsOut) {

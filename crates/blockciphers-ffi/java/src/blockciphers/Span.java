@@ -28,6 +28,11 @@ final class Span {
     this.direct = direct;
   }
 
+  /** For memory that the caller owns, and whose range it has worked out itself. */
+  static Span unchecked(byte[] array, long at, int length) {
+    return new Span(array, at, length, null);
+  }
+
   /** A null array is empty. */
   static Span of(byte[] array, int offset, int length) {
     if (array == null && length == 0) {
@@ -50,12 +55,12 @@ final class Span {
     // Another thread could move these, and so must not be able to make them disagree.
     int start = buffer.position();
     int length = Math.max(0, buffer.limit() - start);
-    if (buffer.hasArray()) {
-      return of(buffer.array(), buffer.arrayOffset() + start, length);
-    }
     long address = buffer.isDirect() ? Native.address(buffer) : 0;
     if (address != 0) {
       return new Span(null, address + start, length, buffer);
+    }
+    if (buffer.hasArray()) {
+      return of(buffer.array(), buffer.arrayOffset() + start, length);
     }
     byte[] copy = new byte[length];
     buffer.duplicate().get(copy);
@@ -76,9 +81,9 @@ final class Span {
     return written;
   }
 
-  boolean touches(Span other) {
-    return array == other.array
-        && (at == other.at || (at < other.at + other.length && other.at < at + length));
+  /** Only for arrays that we made. One from outside may be its owner's only copy. */
+  static void erase(byte[] ours) {
+    Arrays.fill(ours, (byte) 0);
   }
 
   void copyTo(byte[] destination, int offset) {
@@ -97,8 +102,9 @@ final class Span {
     }
   }
 
-  Span copy() {
-    byte[] copy = new byte[length];
+  /** Returns a copy that is followed by so many zeros. */
+  Span copy(int zeros) {
+    byte[] copy = new byte[length + zeros];
     copyTo(copy, 0);
     return new Span(copy);
   }
@@ -109,7 +115,7 @@ final class Span {
       return array;
     }
     byte[] start = Arrays.copyOf(array, count);
-    Arrays.fill(array, (byte) 0);
+    erase(array);
     return start;
   }
 }
