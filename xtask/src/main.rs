@@ -64,7 +64,7 @@ enum Task {
     },
     /// Build and run the C example, natively and on both ARM widths
     TestC,
-    /// Test the JAR: against the JDK and BouncyCastle, after R8, at API level 21, and from Kotlin
+    /// Test the JAR: on the JDK's classes, Android 10's and API 21's, after R8, and from Kotlin
     TestJvm,
     /// Time the provider, and put the SEED paper's Java rows in target/jvm-record.json
     BenchJvm,

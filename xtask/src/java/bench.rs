@@ -1,47 +1,85 @@
-//! Timing the provider beside BouncyCastle and the JDK.
+//! Timing the provider beside Conscrypt, BouncyCastle and the JDK.
 
-use super::{BOUNCY_CASTLE, build_jar, maven, program};
+use super::platform::{self, Platform};
+use super::{build_jar, program};
 use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
-use xshell::Shell;
+use xshell::{Cmd, Shell};
 
 const RECORD: &str = "target/jvm-record.json";
+const OURS: &str = "blockciphers-jni";
 
 pub fn bench(sh: &Shell) -> Result<()> {
-    let mut jars = maven::fetch(sh, BOUNCY_CASTLE)?;
-    jars.push(build_jar(sh, "jni-bench")?);
-    let lines = program(sh, &jars, &["Bench"])?().arg("Bench").read()?;
-    let mut measurements = lines.lines().map(measurement).collect::<Result<Vec<_>>>()?;
-    let time = |implementation: &str, mode: &str, op: &str, bytes: u64| {
-        let wanted = [
-            ("implementation", implementation),
-            ("requested_backend", "auto"),
-            ("mode", mode),
-            ("op", op),
-        ];
-        let is_it = |m: &&Value| {
-            m["bytes"] == bytes && wanted.iter().all(|(field, value)| m[field] == *value)
-        };
-        measurements
-            .iter()
-            .find(is_it)
-            .and_then(|m| m["median_ns"].as_f64())
-            .context("a case is missing")
-    };
-    for op in ["encrypt", "decrypt"] {
-        for (name, mode, rival) in
-            [("SEED-CBC", "cbc", "bouncycastle"), ("AES-128-GCM", "gcm", "sunjce")]
-        {
-            for bytes in [16, 4096, 16384] {
-                let ours = time("blockciphers-jni", mode, op, bytes)?;
-                let lead = time(rival, mode, op, bytes)? / ours;
-                println!(
-                    "{name}, {op} {bytes} bytes: {ours:.0} ns, {lead:.2} times {rival}'s speed"
-                );
-            }
+    let jars = [platform::rivals(sh)?, vec![build_jar(sh, "jni-bench")?]].concat();
+    let java = program(sh, &jars, &["AppBench", "Bench", "Rounds"])?;
+    for (platform, rival) in [(Platform::Android10, "conscrypt"), (Platform::Jdk, "sunjce")] {
+        println!("Through {platform:?}'s Cipher, with an init for each message:");
+        let options = platform.options(sh)?;
+        let java = || java().args(&options);
+        let times = measurements(java().args(["AppBench", "speed", OURS, rival]))?;
+        for (name, mode) in [("AES-128-GCM", "gcm"), ("AES-128-CBC", "cbc")] {
+            print_leads(&times, name, mode, rival, &[64, 16384])?;
         }
-        let extra =
-            time("blockciphers-class", "cbc", op, 16)? - time("blockciphers", "cbc", op, 16)?;
+        // Escape analysis would hide allocations that Android's runtime makes.
+        let heap = |name| java().args(["-Xint", "AppBench", "heap", name]).read();
+        println!("Heap for each 64-byte message: {} bytes, against {}", heap(OURS)?, heap(rival)?);
+    }
+    if cfg!(target_os = "linux") {
+        let peak =
+            |name| java().args(["-XX:+UseG1GC", "-Xmx512m", "AppBench", "resident", name]).read();
+        println!(
+            "A million short-lived Ciphers: {} KiB resident, against {}",
+            peak(OURS)?,
+            peak("sunjce")?
+        );
+    }
+    println!("Through the JDK's Cipher, into the caller's array:");
+    paper(sh, measurements(java().arg("Bench"))?)
+}
+
+fn measurements(java: Cmd) -> Result<Vec<Value>> {
+    java.read()?.lines().map(measurement).collect()
+}
+
+fn time(
+    measurements: &[Value],
+    implementation: &str,
+    mode: &str,
+    op: &str,
+    bytes: u64,
+) -> Result<f64> {
+    let wanted = [
+        ("implementation", implementation),
+        ("requested_backend", "auto"),
+        ("mode", mode),
+        ("op", op),
+    ];
+    let is_it =
+        |m: &&Value| m["bytes"] == bytes && wanted.iter().all(|(field, value)| m[field] == *value);
+    measurements
+        .iter()
+        .find(is_it)
+        .and_then(|m| m["median_ns"].as_f64())
+        .context("a case is missing")
+}
+
+fn print_leads(times: &[Value], name: &str, mode: &str, rival: &str, sizes: &[u64]) -> Result<()> {
+    for op in ["encrypt", "decrypt"] {
+        for &bytes in sizes {
+            let ours = time(times, OURS, mode, op, bytes)?;
+            let lead = time(times, rival, mode, op, bytes)? / ours;
+            println!("{name}, {op} {bytes} bytes: {ours:.0} ns, {lead:.2} times {rival}'s speed");
+        }
+    }
+    Ok(())
+}
+
+fn paper(sh: &Shell, mut measurements: Vec<Value>) -> Result<()> {
+    print_leads(&measurements, "SEED-CBC", "cbc", "bouncycastle", &[16, 4096, 16384])?;
+    print_leads(&measurements, "AES-128-GCM", "gcm", "sunjce", &[16, 4096, 16384])?;
+    for op in ["encrypt", "decrypt"] {
+        let time = |implementation| time(&measurements, implementation, "cbc", op, 16);
+        let extra = time("blockciphers-class")? - time("blockciphers")?;
         println!("BlockCipher, {op} one block: {extra:.0} ns more than from Rust");
     }
     let is_for_paper = |name: &Value| name != "blockciphers" && name != "blockciphers-class";

@@ -2,6 +2,7 @@
 
 mod bench;
 pub mod maven;
+mod platform;
 mod test;
 
 pub use bench::bench;

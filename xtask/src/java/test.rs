@@ -1,15 +1,23 @@
 //! The JAR, as apps will use it.
 
-use super::{
-    BOUNCY_CASTLE, CLASSES, FOLDER, PROGRAMS, R8, jar, jdk, maven, native_folder, program,
-};
+use super::platform::{self, Platform};
+use super::{CLASSES, FOLDER, PROGRAMS, R8, jar, jdk, maven, native_folder, program};
 use crate::tools;
 use anyhow::{Result, ensure};
 use std::env::join_paths;
 use std::path::{Path, PathBuf};
 use xshell::{Shell, cmd};
 
-const SUITES: [&str; 3] = ["BlockCipherTest", "ProviderTest", "SequenceTest"];
+const SUITES: [&str; 7] = [
+    "BlockCipherTest",
+    "ForeignObjectsTest",
+    "InstalledFirstTest",
+    "NamesTest",
+    "ProviderTest",
+    "SequenceTest",
+    "ThreadsTest",
+];
+const CMS: &str = "org.bouncycastle:bcpkix-jdk18on:1.87";
 
 pub fn test(sh: &Shell) -> Result<()> {
     let jar = jar(sh)?;
@@ -25,21 +33,23 @@ pub fn test(sh: &Shell) -> Result<()> {
 }
 
 fn suites(sh: &Shell, jar: &Path) -> Result<()> {
-    let jars = [
-        maven::fetch(sh, BOUNCY_CASTLE)?,
-        maven::fetch(sh, "junit:junit:4.13.2")?,
-        vec![jar.into()],
-    ];
-    let java = program(sh, &jars.concat(), &[&SUITES[..], &["SmallHeap"]].concat())?;
-    let junit = java().args(["-Xcheck:jni", "org.junit.runner.JUnitCore"]).args(SUITES);
-    let output = junit.ignore_status().output()?;
-    let text = String::from_utf8([output.stdout, output.stderr].concat())?;
-    println!("{text}");
-    // The JNI checker only warns about some misuse.
-    ensure!(
-        output.status.success() && !text.to_lowercase().contains("warning"),
-        "the Java tests failed"
-    );
+    let junit = maven::fetch(sh, "junit:junit:4.13.2")?;
+    let jars = [platform::rivals(sh)?, maven::fetch(sh, CMS)?, junit, vec![jar.into()]];
+    let others = ["MissingLibrary", "Platform", "SmallHeap"];
+    let java = program(sh, &jars.concat(), &[&SUITES[..], &others].concat())?;
+    for platform in Platform::ALL {
+        let options = platform.options(sh)?;
+        let junit = java().args(&options).args(["-Xcheck:jni", "org.junit.runner.JUnitCore"]);
+        let output = junit.args(SUITES).ignore_status().output()?;
+        let text = String::from_utf8([output.stdout, output.stderr].concat())?;
+        println!("On {platform:?}: {text}");
+        // The JNI checker only warns about some misuse.
+        ensure!(
+            output.status.success() && !text.to_lowercase().contains("warning"),
+            "the Java tests failed on {platform:?}"
+        );
+        java().args(&options).args(["-Djava.io.tmpdir=target/absent", "MissingLibrary"]).run()?;
+    }
     for (heap, task) in [("-Xmx32m", "stream"), ("-Xmx32m", "abandon"), ("-Xmx112m", "open")] {
         java().args([heap, "SmallHeap", task]).run()?;
     }

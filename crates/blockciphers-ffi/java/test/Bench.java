@@ -11,28 +11,17 @@ import javax.crypto.spec.IvParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
 import org.bouncycastle.jce.provider.BouncyCastleProvider;
 
-/**
- * The SEED paper's Java rows, and GCM beside the JDK's. Prints a line for each case: its names,
- * then its samples in ns.
- */
+/** The SEED paper's Java rows, and GCM beside the JDK's. */
 public final class Bench {
-  private static final int WARM_UP_PASSES = 60;
-  private static final int SAMPLES = 101;
   private static final byte[] KEY = new byte[16];
   private static final byte[] IV = "an IV for timing".getBytes();
   private static final Provider BOUNCY_CASTLE = new BouncyCastleProvider();
-  private static final List<Case> CASES = new ArrayList<>();
+  private static final List<Rounds.Case> CASES = new ArrayList<>();
   private static byte[] sink;
-
-  private interface Calls {
-    void run(int count) throws Exception;
-  }
 
   private interface Call {
     byte[] run() throws Exception;
   }
-
-  private record Case(String names, Calls calls) {}
 
   private static native void combine(byte[] from, byte[] to, int length, boolean xor);
 
@@ -42,13 +31,13 @@ public final class Bench {
     if (!Arrays.equals(call.run(), expected)) {
       throw new AssertionError(names + " gave a wrong result");
     }
-    Calls calls =
+    Rounds.Calls calls =
         count -> {
           for (int i = 0; i < count; i++) {
             sink = call.run();
           }
         };
-    CASES.add(new Case(names, calls));
+    CASES.add(new Rounds.Case(names, calls));
   }
 
   private static Call seed(Provider provider, boolean encrypt, byte[] input) throws Exception {
@@ -76,7 +65,7 @@ public final class Bench {
       if (length == 16 && backend.equals("auto")) {
         Call call = () -> encrypt ? ours.encrypt(IV, input) : ours.decrypt(IV, input);
         add("blockciphers-class " + rest, expected, call);
-        CASES.add(new Case("blockciphers " + rest, count -> fromRust(encrypt, count)));
+        CASES.add(new Rounds.Case("blockciphers " + rest, count -> fromRust(encrypt, count)));
       }
     }
   }
@@ -141,21 +130,6 @@ public final class Bench {
       addCombining(flag, true);
       addCombining(flag, false);
     }
-    int[] counts = new int[CASES.size()];
-    Arrays.fill(counts, 1);
-    String[] lines = CASES.stream().map(Case::names).toArray(String[]::new);
-    for (int pass = -WARM_UP_PASSES; pass < SAMPLES; pass++) {
-      for (int i = 0; i < counts.length; i++) {
-        long start = System.nanoTime();
-        CASES.get(i).calls().run(counts[i]);
-        double each = (double) Math.max(1, System.nanoTime() - start) / counts[i];
-        if (pass < 0) {
-          counts[i] = (int) Math.max(1, 1e6 / each);
-        } else {
-          lines[i] += " " + each;
-        }
-      }
-    }
-    System.out.println(String.join("\n", lines));
+    Rounds.print(CASES);
   }
 }

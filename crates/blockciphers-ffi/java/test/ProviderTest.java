@@ -63,8 +63,12 @@ public class ProviderTest {
       assertThrows(
           NoSuchAlgorithmException.class, () -> Cipher.getInstance(name + "/NoPadding", OURS));
     }
-    assertThrows(
-        NoSuchPaddingException.class, () -> Cipher.getInstance("AES/CTR/PKCS5Padding", OURS));
+    // Android's Cipher does not say which part of a name was unknown.
+    Class<? extends Exception> refusal = NoSuchAlgorithmException.class;
+    if (Platform.CURRENT == Platform.Jdk) {
+      refusal = NoSuchPaddingException.class;
+    }
+    assertThrows(refusal, () -> Cipher.getInstance("AES/GCM/PKCS5Padding", OURS));
     assertThrows(
         InvalidKeyException.class,
         () -> cipher("AES_256/GCM/NoPadding", Cipher.ENCRYPT_MODE, null));
@@ -172,6 +176,59 @@ public class ProviderTest {
     Cipher theirs = Cipher.getInstance("SEEDWrap", new BouncyCastleProvider());
     theirs.init(Cipher.WRAP_MODE, KEY);
     assertArrayEquals(theirs.wrap(KEY), cipher("SEEDWrap", Cipher.WRAP_MODE, null).wrap(KEY));
+  }
+
+  @Test
+  public void aFailedInitLeavesNothingUsable() throws Exception {
+    Cipher cipher = cipher("AES/CBC/PKCS5Padding", Cipher.ENCRYPT_MODE, new IvParameterSpec(IV));
+    assertThrows(InvalidKeyException.class, () -> cipher.init(1, new SecretKeySpec(PLAIN, "AES")));
+    assertThrows(IllegalStateException.class, () -> cipher.update(PLAIN));
+    assertThrows(IllegalStateException.class, () -> cipher.doFinal(PLAIN));
+    assertThrows(IllegalStateException.class, () -> cipher.getOutputSize(1));
+  }
+
+  @Test
+  public void closingAStreamGivesNoSecondMessage() throws Exception {
+    Cipher sealer = cipher("AES/GCM/NoPadding", Cipher.ENCRYPT_MODE, null);
+    try (var stream = new CipherInputStream(new ByteArrayInputStream(PLAIN), sealer)) {
+      assertEquals(PLAIN.length + 16, stream.readAllBytes().length);
+    }
+    assertThrows(IllegalStateException.class, () -> sealer.doFinal(PLAIN));
+    assertThrows(IllegalStateException.class, () -> sealer.doFinal(new byte[0]));
+  }
+
+  @Test
+  public void ccmAndKeyWrapHoldTheirInput() throws Exception {
+    assertNull(cipher("AES/KWP/NoPadding", Cipher.ENCRYPT_MODE, null).update(PLAIN));
+    Cipher ccm = cipher("AES/CCM/NoPadding", Cipher.ENCRYPT_MODE, null);
+    assertEquals(0, ccm.update(PLAIN).length);
+    // Without parameters the tag has 64 bits, as with an IvParameterSpec.
+    assertEquals(PLAIN.length + 8, ccm.doFinal().length);
+  }
+
+  @Test
+  public void anOverlapThatOnlyAddressesShowIsHandled() throws Exception {
+    var spec = new IvParameterSpec(IV);
+    byte[] expected = cipher("AES/CTR/NoPadding", Cipher.ENCRYPT_MODE, spec).doFinal(PLAIN);
+    for (int shift : new int[] {0, 1, 16}) {
+      // On Android a direct buffer has an array, which its read-only view hides.
+      ByteBuffer whole = ByteBuffer.allocateDirect(64).put(0, PLAIN);
+      ByteBuffer output = whole.slice(shift, PLAIN.length);
+      cipher("AES/CTR/NoPadding", Cipher.ENCRYPT_MODE, spec)
+          .doFinal(whole.asReadOnlyBuffer().limit(PLAIN.length), output);
+      assertEquals(ByteBuffer.wrap(expected), output.flip());
+    }
+  }
+
+  @Test
+  public void aKeyThatGoesOnBeingUsedGivesTheSameResults() throws Exception {
+    Cipher cipher = cipher("SEED/CBC/PKCS5Padding", Cipher.ENCRYPT_MODE, new IvParameterSpec(IV));
+    byte[] expected = cipher.doFinal(PLAIN);
+    for (int message = 0; message < 30; message++) {
+      int held = message % 3;
+      cipher.update(PLAIN, 0, held);
+      assertArrayEquals(expected, cipher.doFinal(PLAIN, held, PLAIN.length - held));
+    }
   }
 
   @Test

@@ -134,7 +134,10 @@ public class SequenceTest {
       };
       // The JDK's GCM lets the last one pass, and decrypts under a random nonce.
       both(wrong[random.nextInt(wrong.length - (hasTag ? 1 : 0))]);
-      both(cipher -> cipher.update(new byte[1]));
+      // Android 5 lets this reach SunJCE, which does not expect it.
+      if (Platform.CURRENT != Platform.Api21) {
+        both(cipher -> cipher.update(new byte[1]));
+      }
     }
     return both(cipher -> cipher.init(purpose, key, spec));
   }
@@ -200,7 +203,9 @@ public class SequenceTest {
     }
     int cut = random.nextInt(aad.length + 1);
     both(cipher -> cipher.updateAAD(aad, 0, cut));
-    both(cipher -> cipher.updateAAD(ByteBuffer.wrap(aad, cut, aad.length - cut)));
+    if (hasTag || !isJdk) {
+      both(cipher -> cipher.updateAAD(ByteBuffer.wrap(aad, cut, aad.length - cut)));
+    }
     int at = 0;
     while (!oneIn(3)) {
       int end = at + random.nextInt(Math.min(data.length - at, oneIn(2) ? 20 : 3000) + 1);
