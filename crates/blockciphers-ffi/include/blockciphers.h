@@ -164,7 +164,8 @@ blockciphers_status blockciphers_set_tag_len(blockciphers_context *context,
                                              size_t tag_len);
 
 /**
- * Erases the key. It is harmless on null, and on a context that is already wiped.
+ * Erases the key, and what using it left in this thread's registers and stack. It is harmless on null,
+ * and on a context that is already wiped.
  *
  * # Safety
  * `context` must be null or writable, and no other call may be using it.
@@ -173,6 +174,7 @@ void blockciphers_wipe(blockciphers_context *context);
 
 /**
  * Zeroes any memory, in a way that no compiler removes. It is for the caller's own copies of secrets.
+ * Like `blockciphers_wipe`, it also erases this thread's registers and stack.
  *
  * # Safety
  * `memory` must be null, or writable for `len` bytes.
@@ -181,7 +183,7 @@ void blockciphers_erase(void *memory,
                         size_t len);
 
 /**
- * The name of the backend that runs, which lasts as long as the key; or null for a bad context.
+ * The name of the backend that runs, as a static string; or null for a bad context.
  *
  * # Safety
  * `context` must be null, or initialised, wiped or zeroed.
@@ -202,7 +204,7 @@ size_t blockciphers_ciphertext_len(const blockciphers_context *context,
  * Encrypts a whole message, and sets `*output_len`. GCM, CCM and GCM-SIV append a tag, and only they
  * take `aad`.
  *
- * `iv` is empty for ECB and key wrap, and is the tweak for XTS, Adiantum and HCTR2. `output` may
+ * `iv` is empty for ECB and usually for key wrap, and is the tweak for XTS, Adiantum and HCTR2. `output` may
  * equal `input`, but may not overlap anything otherwise. If it is too small, `*output_len` says how
  * much is needed; `input_len + 64` is always enough.
  *
@@ -223,7 +225,8 @@ blockciphers_status blockciphers_encrypt(const blockciphers_context *context,
 /**
  * Decrypts a whole message, by the rules of `blockciphers_encrypt`.
  *
- * `output` needs room for `input_len` bytes. After a failure it holds no plaintext.
+ * `output` needs room for the plaintext. In KWP that includes its padding, and in place all but a tag.
+ * `input_len` bytes are always enough. After a failure it holds no plaintext.
  *
  * # Safety
  * Each pointer must be null, or valid for its type or length.
@@ -362,6 +365,16 @@ blockciphers_status blockciphers_cmac_init(blockciphers_cmac *cmac,
                                            size_t key_len);
 
 /**
+ * Sets the length of the tags that `blockciphers_cmac_verify` accepts, from 4 to 16. It starts as 16. It
+ * must come from your format, never from a message: a forger would choose the shortest.
+ *
+ * # Safety
+ * `cmac` must be null or valid.
+ */
+blockciphers_status blockciphers_cmac_set_tag_len(blockciphers_cmac *cmac,
+                                                  size_t tag_len);
+
+/**
  * Adds to the message.
  *
  * # Safety
@@ -373,7 +386,7 @@ blockciphers_status blockciphers_cmac_update(blockciphers_cmac *cmac,
 
 /**
  * Ends the message, and writes the first `tag_len` bytes of its tag, from 4 to 16. The next message
- * may then begin.
+ * may then begin, even after a failure.
  *
  * # Safety
  * Each pointer must be null, or valid for its type or length.
@@ -381,8 +394,8 @@ blockciphers_status blockciphers_cmac_update(blockciphers_cmac *cmac,
 blockciphers_status blockciphers_cmac_finish(blockciphers_cmac *cmac, uint8_t *tag, size_t tag_len);
 
 /**
- * As `blockciphers_cmac_finish`, but compares the tag in constant time. `tag_len` must come from your
- * format, never from the message: a forger would choose the shortest.
+ * As `blockciphers_cmac_finish`, but compares the tag in constant time. A tag that does not have the
+ * length from `blockciphers_cmac_set_tag_len` is refused.
  *
  * # Safety
  * Each pointer must be null, or valid for its type or length.

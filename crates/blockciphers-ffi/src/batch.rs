@@ -2,9 +2,9 @@
 
 use crate::buffers::{Data, deliver, extent};
 use crate::context::Context;
-use crate::keyed::Keyed;
-use crate::opaque::Opaque;
+use crate::keyed::ciphertext_len;
 use crate::status::{Refusal, Status, check_room};
+use blockciphers::AnyMode;
 
 /// How many messages the library is handed at once. Several times its lanes, so that they stay full.
 const GROUP: usize = 128;
@@ -38,7 +38,7 @@ pub unsafe extern "C" fn blockciphers_encrypt_batch(
         deliver(others, (input, input_len), output, output_len, |[ivs, lengths, _], data| {
             let lengths =
                 lengths.bytes().as_chunks().0.iter().map(|len| usize::from_ne_bytes(*len));
-            let keyed = Context::get(context)?;
+            let keyed = Context::keyed(context)?;
             let total = check(keyed, ivs.len, lengths.clone(), input_len)?;
             check_room(output_capacity, total)?;
             encrypt(keyed, ivs.bytes(), lengths, data, total).map(|()| total)
@@ -48,21 +48,22 @@ pub unsafe extern "C" fn blockciphers_encrypt_batch(
 
 /// Returns the length of all the ciphertexts.
 fn check(
-    keyed: &Keyed,
+    keyed: &AnyMode,
     ivs_len: usize,
     lengths: impl ExactSizeIterator<Item = usize>,
     mut input_len: usize,
 ) -> Result<usize, Status> {
     // This refuses every other mode.
-    keyed.mode.encrypt_batch(&mut [])?;
-    if lengths.len().checked_mul(keyed.block_len) != Some(ivs_len) {
+    keyed.encrypt_batch(&mut [])?;
+    if lengths.len().checked_mul(keyed.cipher().block_len()) != Some(ivs_len) {
         return Err(Status::IvLength);
     }
     let mut total = 0_usize;
     for len in lengths {
         input_len = input_len.checked_sub(len).ok_or(Status::DataLength)?;
-        let padded = keyed.ciphertext_len(len)?;
-        let sum = total.checked_add(padded).filter(|_| padded.is_multiple_of(keyed.block_len));
+        let padded = ciphertext_len(keyed, len)?;
+        let sum =
+            total.checked_add(padded).filter(|_| padded.is_multiple_of(keyed.cipher().block_len()));
         total = sum.ok_or(Status::DataLength)?;
     }
     if input_len == 0 { Ok(total) } else { Err(Status::DataLength) }
@@ -70,7 +71,7 @@ fn check(
 
 /// In place, the input first moves to the end of the `total`, so that padding never catches up with it.
 fn encrypt(
-    keyed: &Keyed,
+    keyed: &AnyMode,
     ivs: &[u8],
     lengths: impl Iterator<Item = usize> + Clone,
     data: Data,
@@ -89,18 +90,20 @@ fn encrypt(
             Some(input) => output[written..][..len].copy_from_slice(&input[read..][..len]),
             None => output.copy_within(read..read + len, written),
         }
-        written += keyed.padding.pad(&mut output[written..], len, keyed.block_len)?.len();
+        written +=
+            keyed.padding().pad(&mut output[written..], len, keyed.cipher().block_len())?.len();
         read += len;
     }
-    let (mut rest, mut waiting) = (output, ivs.chunks(keyed.block_len).zip(lengths).peekable());
+    let (mut rest, mut waiting) =
+        (output, ivs.chunks(keyed.cipher().block_len()).zip(lengths).peekable());
     while waiting.peek().is_some() {
         let mut group: [(&[u8], &mut [u8]); GROUP] = core::array::from_fn(|_| Default::default());
         let mut count = 0;
         for (slot, (iv, len)) in group.iter_mut().zip(&mut waiting) {
-            (slot.1, rest) = rest.split_at_mut(keyed.ciphertext_len(len)?);
+            (slot.1, rest) = rest.split_at_mut(ciphertext_len(keyed, len)?);
             (slot.0, count) = (iv, count + 1);
         }
-        keyed.mode.encrypt_batch(&mut group[..count])?;
+        keyed.encrypt_batch(&mut group[..count])?;
     }
     Ok(())
 }

@@ -76,8 +76,7 @@ impl<'a> Data<'a> {
         }
     }
 
-    /// In place, the buffer is the longer of the two. The library never reads an output that it has not
-    /// written, so the caller need not have cleared it.
+    /// In place, the buffer is the longer of the two. The caller need not have cleared the output.
     ///
     /// # Safety
     /// `input` must be readable and `output` writable, and nothing else may use them meanwhile.
@@ -86,12 +85,49 @@ impl<'a> Data<'a> {
         output.check_apart(&[input][..usize::from(!in_place)])?;
         // SAFETY: the caller vouches for the memory, and two slices are made only if they are apart.
         unsafe {
+            initialise(output, if in_place { input.len } else { 0 });
             let writable = |len| core::slice::from_raw_parts_mut(output.start(), len);
             Ok(match in_place {
                 true => Self::InPlace(writable(input.len.max(output.len)), input.len),
                 false => Self::Apart(input.bytes(), writable(output.len)),
             })
         }
+    }
+}
+
+/// Makes a region's bytes from `start` on fit to be borrowed: Rust allows no `&mut [u8]` over memory that was
+/// never written.
+///
+/// # Safety
+/// The region must be writable.
+unsafe fn initialise(region: Region, start: usize) {
+    // To the compiler, this assembly may have written every byte, and so they now have values. Unlike a
+    // real pass over a large output, it takes no time.
+    #[cfg(all(
+        not(miri),
+        any(
+            target_arch = "x86",
+            target_arch = "x86_64",
+            target_arch = "arm",
+            target_arch = "aarch64"
+        )
+    ))]
+    // SAFETY: there is no instruction.
+    unsafe {
+        core::arch::asm!("/* {} */", in(reg) region.start().wrapping_add(start), options(nostack, preserves_flags));
+    }
+    #[cfg(not(all(
+        not(miri),
+        any(
+            target_arch = "x86",
+            target_arch = "x86_64",
+            target_arch = "arm",
+            target_arch = "aarch64"
+        )
+    )))]
+    // SAFETY: the caller vouches for the region, and this stays inside it.
+    unsafe {
+        region.start().wrapping_add(start).write_bytes(0, region.len.saturating_sub(start));
     }
 }
 

@@ -4,7 +4,7 @@ use crate::buffers::Region;
 use crate::keyed;
 use crate::opaque::Opaque;
 use crate::status::{Status, status};
-use blockciphers::AnyCipher;
+use blockciphers::{AnyCipher, DataIndependentTiming};
 use core::ffi::c_char;
 use subtle::ConstantTimeEq;
 use zeroize::Zeroizing;
@@ -16,9 +16,28 @@ pub struct Cmac {
     opaque: [u64; 512],
 }
 
+/// What a [`Cmac`] holds.
+#[derive(Default)]
+#[doc(hidden)]
+pub struct Keyed {
+    cmac: Option<blockciphers::Cmac<AnyCipher>>,
+    /// The only length that verifying accepts.
+    tag_len: usize,
+}
+
+impl Keyed {
+    fn cmac(&mut self) -> Result<&mut blockciphers::Cmac<AnyCipher>, Status> {
+        self.cmac.as_mut().ok_or(Status::BadContext)
+    }
+}
+
 impl Opaque for Cmac {
-    type Value = blockciphers::Cmac<AnyCipher>;
+    type Value = Keyed;
     const KIND: usize = 0x636d_6163;
+}
+
+fn check_tag_len(tag_len: usize) -> Result<(), Status> {
+    (4..=16).contains(&tag_len).then_some(()).ok_or(Status::TagLength)
 }
 
 /// Expands a key, as `blockciphers_init` does. The cipher must have 128-bit blocks.
@@ -33,13 +52,35 @@ pub unsafe extern "C" fn blockciphers_cmac_init(
     key: *const u8,
     key_len: usize,
 ) -> Status {
-    // SAFETY: the caller vouches for the strings and the key.
-    let expand = || unsafe {
-        let key = Region::new(key, key_len)?.bytes();
-        keyed::cmac(keyed::recipe(cipher, c"ecb".as_ptr(), core::ptr::null(), backend)?, key)
-    };
-    // SAFETY: the caller vouches for the memory, and nothing is borrowed any more.
-    unsafe { Cmac::replace(cmac, expand()) }
+    // SAFETY: the caller vouches for all of this memory. The names are read first, and the key is
+    // borrowed only if it lies outside the state.
+    unsafe {
+        let recipe = keyed::recipe(cipher, c"ecb".as_ptr(), core::ptr::null(), backend);
+        Cmac::build(cmac, |keyed| {
+            let (key, recipe) = (Region::new(key, key_len)?, recipe?);
+            Region::of(cmac)?.check_apart(&[key])?;
+            keyed.tag_len = 16;
+            blockciphers::Cmac::new_in(
+                &mut keyed.cmac,
+                recipe.cipher,
+                key.bytes(),
+                recipe.backend,
+            )?;
+            Ok(())
+        })
+    }
+}
+
+/// Sets the length of the tags that `blockciphers_cmac_verify` accepts, from 4 to 16. It starts as 16. It
+/// must come from your format, never from a message: a forger would choose the shortest.
+///
+/// # Safety
+/// `cmac` must be null or valid.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn blockciphers_cmac_set_tag_len(cmac: *mut Cmac, tag_len: usize) -> Status {
+    // SAFETY: the caller vouches for it.
+    let keyed = unsafe { Cmac::get_mut(cmac) };
+    status(|| keyed.and_then(|keyed| check_tag_len(tag_len).map(|()| keyed.tag_len = tag_len)))
 }
 
 /// Adds to the message.
@@ -56,13 +97,13 @@ pub unsafe extern "C" fn blockciphers_cmac_update(
         let input = Region::new(input, input_len)?;
         Region::of(cmac)?.check_apart(&[input])?;
         // SAFETY: the caller vouches for both, and they are apart.
-        unsafe { Cmac::get_mut(cmac)?.update(input.bytes()) };
+        unsafe { Cmac::get_mut(cmac)?.cmac()?.update(input.bytes()) };
         Ok(())
     })
 }
 
 /// Ends the message, and writes the first `tag_len` bytes of its tag, from 4 to 16. The next message
-/// may then begin.
+/// may then begin, even after a failure.
 ///
 /// # Safety
 /// Each pointer must be null, or valid for its type or length.
@@ -80,8 +121,8 @@ pub unsafe extern "C" fn blockciphers_cmac_finish(
     })
 }
 
-/// As `blockciphers_cmac_finish`, but compares the tag in constant time. `tag_len` must come from your
-/// format, never from the message: a forger would choose the shortest.
+/// As `blockciphers_cmac_finish`, but compares the tag in constant time. A tag that does not have the
+/// length from `blockciphers_cmac_set_tag_len` is refused.
 ///
 /// # Safety
 /// Each pointer must be null, or valid for its type or length.
@@ -93,7 +134,9 @@ pub unsafe extern "C" fn blockciphers_cmac_verify(
 ) -> Status {
     // SAFETY: the caller vouches for both.
     status(|| unsafe {
+        let _timing = DataIndependentTiming::enable();
         let (own, tag) = finish(cmac, tag, tag_len)?;
+        (tag_len == Cmac::get(cmac)?.tag_len).then_some(()).ok_or(Status::TagLength)?;
         bool::from(own[..tag_len].ct_eq(tag.bytes())).then_some(()).ok_or(Status::Authentication)
     })
 }
@@ -105,13 +148,11 @@ unsafe fn finish(
     tag: *const u8,
     tag_len: usize,
 ) -> Result<(Zeroizing<[u8; 16]>, Region), Status> {
-    if !(4..=16).contains(&tag_len) {
-        return Err(Status::TagLength);
-    }
-    let tag = Region::new(tag, tag_len)?;
-    Region::of(cmac)?.check_apart(&[tag])?;
     // SAFETY: the caller vouches for it.
-    Ok((unsafe { Cmac::get_mut(cmac) }?.finish().into(), tag))
+    let own = unsafe { Cmac::get_mut(cmac) }?.cmac()?.finish().into();
+    check_tag_len(tag_len)?;
+    let tag = Region::new(tag, tag_len)?;
+    Region::of(cmac)?.check_apart(&[tag]).map(|()| (own, tag))
 }
 
 /// Erases the key. It is harmless on null, and on one that is already wiped.

@@ -1,9 +1,10 @@
 //! A keyed cipher and mode in the caller's memory, and the calls on it.
 
 use crate::buffers::{Data, Region, deliver, extent};
-use crate::keyed::{self, Keyed};
+use crate::keyed;
 use crate::opaque::Opaque;
 use crate::status::{Status, check_room, status};
+use blockciphers::{AnyMode, Error};
 use core::ffi::{c_char, c_void};
 use core::ptr;
 
@@ -16,8 +17,17 @@ pub struct Context {
 }
 
 impl Opaque for Context {
-    type Value = Keyed;
+    type Value = Option<AnyMode>;
     const KIND: usize = 0x6263_6970;
+}
+
+impl Context {
+    /// # Safety
+    /// As [`Opaque::get`].
+    pub(crate) unsafe fn keyed<'a>(this: *const Self) -> Result<&'a AnyMode, Status> {
+        // SAFETY: the caller's promise is the same.
+        unsafe { Self::get(this) }?.as_ref().ok_or(Status::BadContext)
+    }
 }
 
 /// Expands a key. The names are this header's constants, or the same strings in either case.
@@ -36,14 +46,16 @@ pub unsafe extern "C" fn blockciphers_init(
     key: *const u8,
     key_len: usize,
 ) -> Status {
-    let expand = || {
-        let key = Region::new(key, key_len)?;
-        Region::of(context)?.check_apart(&[key])?;
-        // SAFETY: the caller vouches for the strings and the key.
-        unsafe { Keyed::new(keyed::recipe(cipher, mode, padding, backend)?, key.bytes()) }
-    };
-    // SAFETY: the caller vouches for the context, and nothing borrows from it any more.
-    unsafe { Context::replace(context, expand()) }
+    // SAFETY: the caller vouches for all of this memory. The names are read first, and the key is
+    // borrowed only if it lies outside the context.
+    unsafe {
+        let recipe = keyed::recipe(cipher, mode, padding, backend);
+        Context::build(context, |slot| {
+            let key = Region::new(key, key_len)?;
+            Region::of(context)?.check_apart(&[key])?;
+            keyed::expand(slot, recipe?, key.bytes()).map(drop)
+        })
+    }
 }
 
 /// Sets the length of GCM's or CCM's tag, which starts as 16 bytes. GCM takes 4, 8 and 12 to 16, and CCM
@@ -54,10 +66,12 @@ pub unsafe extern "C" fn blockciphers_init(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn blockciphers_set_tag_len(context: *mut Context, tag_len: usize) -> Status {
     // SAFETY: the caller vouches for the context.
-    status(|| unsafe { Context::get_mut(context) }?.set_tag_len(tag_len))
+    let keyed = unsafe { Context::get_mut(context) };
+    status(|| keyed::set_tag_len(keyed?.as_mut().ok_or(Status::BadContext)?, tag_len))
 }
 
-/// Erases the key. It is harmless on null, and on a context that is already wiped.
+/// Erases the key, and what using it left in this thread's registers and stack. It is harmless on null,
+/// and on a context that is already wiped.
 ///
 /// # Safety
 /// `context` must be null or writable, and no other call may be using it.
@@ -68,6 +82,7 @@ pub unsafe extern "C" fn blockciphers_wipe(context: *mut Context) {
 }
 
 /// Zeroes any memory, in a way that no compiler removes. It is for the caller's own copies of secrets.
+/// Like `blockciphers_wipe`, it also erases this thread's registers and stack.
 ///
 /// # Safety
 /// `memory` must be null, or writable for `len` bytes.
@@ -77,16 +92,17 @@ pub unsafe extern "C" fn blockciphers_erase(memory: *mut c_void, len: usize) {
         // SAFETY: the caller vouches for the memory.
         unsafe { region.erase() }
     }
+    blockciphers::erase_traces();
 }
 
-/// The name of the backend that runs, which lasts as long as the key; or null for a bad context.
+/// The name of the backend that runs, as a static string; or null for a bad context.
 ///
 /// # Safety
 /// `context` must be null, or initialised, wiped or zeroed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn blockciphers_backend(context: *const Context) -> *const c_char {
     // SAFETY: the caller vouches for the context.
-    unsafe { Context::get(context) }.map_or(ptr::null(), Keyed::backend_name)
+    unsafe { Context::keyed(context) }.map_or(ptr::null(), keyed::backend_name)
 }
 
 /// The length of a message's ciphertext, with its padding or tag. It is `SIZE_MAX` for a bad context, or
@@ -97,8 +113,8 @@ pub unsafe extern "C" fn blockciphers_backend(context: *const Context) -> *const
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn blockciphers_ciphertext_len(context: *const Context, len: usize) -> usize {
     // SAFETY: the caller vouches for the context.
-    unsafe { Context::get(context) }
-        .and_then(|keyed| keyed.ciphertext_len(len))
+    unsafe { Context::keyed(context) }
+        .and_then(|keyed| keyed::ciphertext_len(keyed, len))
         .unwrap_or(usize::MAX)
 }
 
@@ -131,7 +147,8 @@ pub unsafe extern "C" fn blockciphers_encrypt(
 
 /// Decrypts a whole message, by the rules of `blockciphers_encrypt`.
 ///
-/// `output` needs room for `input_len` bytes. After a failure it holds no plaintext.
+/// `output` needs room for the plaintext. In KWP that includes its padding, and in place all but a tag.
+/// `input_len` bytes are always enough. After a failure it holds no plaintext.
 ///
 /// # Safety
 /// Each pointer must be null, or valid for its type or length.
@@ -165,13 +182,19 @@ unsafe fn apply(
     // SAFETY: the caller vouches for all of this memory, and `deliver` keeps the output off the rest.
     unsafe {
         deliver([iv, aad, extent(context)], input, output, output_len, |[iv, aad, _], mut data| {
-            let keyed = Context::get(context)?;
-            let needed = if encrypt { keyed.ciphertext_len(input.1)? } else { input.1 };
-            check_room(output.1, needed)?;
-            let result = keyed.apply(encrypt, iv.bytes(), aad.bytes(), &mut data);
-            // What the output held before must not be taken for a result.
-            if let (Err(_), Data::Apart(_, output)) = (result, data) {
-                output[..needed].fill(0);
+            let keyed = Context::keyed(context)?;
+            let most = if encrypt { keyed::ciphertext_len(keyed, input.1)? } else { input.1 };
+            if encrypt || matches!(data, Data::InPlace(..)) {
+                // In place the library sees all of the input as room, so the caller's limit is checked here.
+                let has_tag = !encrypt && keyed.mode().has_tag();
+                let tag_len = if has_tag { keyed::ciphertext_len(keyed, 0)? } else { 0 };
+                check_room(output.1, most.saturating_sub(tag_len))?;
+            }
+            let result = keyed::apply(keyed, encrypt, iv.bytes(), aad.bytes(), &mut data);
+            match (result, data) {
+                (Ok(_) | Err(Error::BufferTooSmall { .. }), _) | (_, Data::InPlace(..)) => {}
+                // What the output held before must not be taken for a result.
+                (Err(_), Data::Apart(_, bytes)) => bytes[..most.min(output.1)].fill(0),
             }
             Ok(result?)
         })

@@ -3,7 +3,7 @@
 use crate::buffers::{Data, name};
 use crate::recipe::Recipe;
 use crate::status::Status;
-use blockciphers::{AnyCipher, AnyMode, AnyStream, Cmac, Error, Padding};
+use blockciphers::{AnyMode, AnyStream, Backend, Error};
 use core::ffi::c_char;
 
 /// # Safety
@@ -21,57 +21,57 @@ pub unsafe fn recipe(
     }
 }
 
-pub struct Keyed {
-    pub mode: AnyMode,
-    pub padding: Padding,
-    pub block_len: usize,
-    backend_name: [u8; 16],
+pub fn expand<'a>(
+    slot: &'a mut Option<AnyMode>,
+    recipe: Recipe,
+    key: &[u8],
+) -> Result<&'a AnyMode, Status> {
+    let Recipe { cipher, mode, padding, backend, tag_len } = recipe;
+    let keyed = AnyMode::new_in(slot, cipher, mode, padding, key, backend)?;
+    if tag_len > 0 {
+        set_tag_len(keyed, tag_len)?;
+    }
+    Ok(keyed)
 }
 
-impl Keyed {
-    #[inline]
-    pub fn new(recipe: Recipe, key: &[u8]) -> Result<Self, Status> {
-        let Recipe { cipher, mode, padding, backend, tag_len } = recipe;
-        let (mut mode, mut backend_name) =
-            (AnyMode::new(cipher, mode, padding, key, backend)?, [0; 16]);
-        if tag_len > 0 {
-            mode.set_tag_len(tag_len).map_err(|_| Status::TagLength)?;
+pub fn backend_name(keyed: &AnyMode) -> *const c_char {
+    static NAMES: [[u8; 16]; Backend::ALL.len()] = {
+        let (mut names, mut index) = ([[0; 16]; Backend::ALL.len()], 0);
+        while index < names.len() {
+            let name = Backend::ALL[index].name().as_bytes();
+            assert!(name.len() < 16, "a name needs a zero after it");
+            names[index].split_at_mut(name.len()).0.copy_from_slice(name);
+            index += 1;
         }
-        backend_name
-            .iter_mut()
-            .zip(mode.backend().name().bytes())
-            .for_each(|(to, from)| *to = from);
-        Ok(Self { mode, padding, block_len: cipher.block_len(), backend_name })
-    }
+        names
+    };
+    let found = Backend::ALL.iter().zip(&NAMES).find(|(backend, _)| **backend == keyed.backend());
+    found.map_or(c"".as_ptr(), |(_, name)| name.as_ptr().cast())
+}
 
-    pub fn backend_name(&self) -> *const c_char {
-        self.backend_name.as_ptr().cast()
-    }
+pub fn set_tag_len(keyed: &mut AnyMode, tag_len: usize) -> Result<(), Status> {
+    keyed.set_tag_len(tag_len).map_err(|_| Status::TagLength)
+}
 
-    pub fn set_tag_len(&mut self, tag_len: usize) -> Result<(), Status> {
-        self.mode.set_tag_len(tag_len).map_err(|_| Status::TagLength)
-    }
+pub fn ciphertext_len(keyed: &AnyMode, len: usize) -> Result<usize, Status> {
+    keyed.ciphertext_len(len).ok_or(Status::DataLength)
+}
 
-    pub fn ciphertext_len(&self, len: usize) -> Result<usize, Status> {
-        self.mode.ciphertext_len(len).ok_or(Status::DataLength)
-    }
-
-    /// Takes a whole message, and returns the result's length.
-    pub fn apply(
-        &self,
-        encrypt: bool,
-        iv: &[u8],
-        aad: &[u8],
-        data: &mut Data,
-    ) -> Result<usize, Error> {
-        let result = match data {
-            Data::InPlace(buffer, len) if encrypt => self.mode.encrypt(iv, aad, buffer, *len),
-            Data::InPlace(buffer, len) => self.mode.decrypt(iv, aad, &mut buffer[..*len]),
-            Data::Apart(input, output) if encrypt => self.mode.encrypt_into(iv, aad, input, output),
-            Data::Apart(input, output) => self.mode.decrypt_into(iv, aad, input, output),
-        };
-        Ok(result?.len())
-    }
+/// Takes a whole message, and returns the result's length.
+pub fn apply(
+    keyed: &AnyMode,
+    encrypt: bool,
+    iv: &[u8],
+    aad: &[u8],
+    data: &mut Data,
+) -> Result<usize, Error> {
+    let result = match data {
+        Data::InPlace(buffer, len) if encrypt => keyed.encrypt(iv, aad, buffer, *len),
+        Data::InPlace(buffer, len) => keyed.decrypt(iv, aad, &mut buffer[..*len]),
+        Data::Apart(input, output) if encrypt => keyed.encrypt_into(iv, aad, input, output),
+        Data::Apart(input, output) => keyed.decrypt_into(iv, aad, input, output),
+    };
+    Ok(result?.len())
 }
 
 /// Takes a piece, and returns the result's length.
@@ -81,8 +81,4 @@ pub fn update(stream: &mut AnyStream, data: &mut Data) -> Result<usize, Error> {
         Data::Apart(input, output) => stream.update(input, output),
     };
     Ok(result?.len())
-}
-
-pub fn cmac(recipe: Recipe, key: &[u8]) -> Result<Cmac<AnyCipher>, Status> {
-    Ok(Cmac::try_new(AnyCipher::new(recipe.cipher, key, recipe.backend)?)?)
 }

@@ -12,7 +12,8 @@ pub struct Sealed<T> {
 
 /// A C type that is only room for a value. The value owns nothing outside itself.
 pub trait Opaque: Sized {
-    type Value;
+    /// Its default holds no key.
+    type Value: Default;
     /// Scrambles the seal, so that one type is never taken for another.
     const KIND: usize;
 
@@ -32,7 +33,7 @@ pub trait Opaque: Sized {
     unsafe fn live(this: *const Self) -> Result<*mut Self::Value, Status> {
         Region::of(this)?;
         let (place, seal) = Self::place(this);
-        // SAFETY: the place lies inside `this`, and only `replace` writes the seal.
+        // SAFETY: the place lies inside `this`, and only `build` writes the seal.
         unsafe { ((*place).seal == seal).then_some(&raw mut (*place).value) }
             .ok_or(Status::BadContext)
     }
@@ -51,21 +52,29 @@ pub trait Opaque: Sized {
         unsafe { Ok(&mut *Self::live(this)?) }
     }
 
-    /// Wipes it, and then stores the value if there is one.
+    /// Wipes it, and has `fill` build the value where it will live. After a failure it is left wiped.
     ///
     /// # Safety
-    /// As `wipe`.
-    unsafe fn replace(this: *mut Self, value: Result<Self::Value, Status>) -> Status {
-        // SAFETY: the caller's promise is the same.
-        unsafe { Self::wipe(this) };
+    /// As `wipe`, and `fill` must not reach the memory in any other way.
+    unsafe fn build(
+        this: *mut Self,
+        fill: impl FnOnce(&mut Self::Value) -> Result<(), Status>,
+    ) -> Status {
         status(|| {
-            let (value, _, (place, seal)) = (value?, Region::of(this)?, Self::place(this));
-            // SAFETY: `this` is not null, and the place is aligned and inside it.
-            unsafe { place.write(Sealed { seal, value }) };
+            let (region, (place, seal)) = (Region::of(this)?, Self::place(this));
+            // SAFETY: `this` is writable and not null, and the place is aligned and inside it.
+            unsafe {
+                region.erase();
+                (&raw mut (*place).value).write(Self::Value::default());
+                fill(&mut (*place).value).inspect_err(|_| Self::wipe(this))?;
+                (&raw mut (*place).seal).write(seal);
+            }
             Ok(())
         })
     }
 
+    /// Erases the value, and what using it left in this thread's registers and stack.
+    ///
     /// # Safety
     /// `this` must be null or writable, and nothing else may be using it.
     unsafe fn wipe(this: *mut Self) {
@@ -73,5 +82,6 @@ pub trait Opaque: Sized {
             // SAFETY: the caller vouches for the memory.
             unsafe { region.erase() }
         }
+        blockciphers::erase_traces();
     }
 }

@@ -60,9 +60,7 @@ impl From<Error> for Status {
         match error {
             Error::KeyLength { .. } => Self::KeyLength,
             Error::EqualKeys => Self::EqualKeys,
-            Error::IvLength { .. } | Error::EmptyNonce | Error::NonceLength { .. } => {
-                Self::IvLength
-            }
+            Error::IvLength { .. } => Self::IvLength,
             Error::PartialBlock { .. } | Error::TooShort { .. } | Error::TooLong { .. } => {
                 Self::DataLength
             }

@@ -5,7 +5,7 @@ use crate::context::Context;
 use crate::keyed;
 use crate::opaque::Opaque;
 use crate::status::{Status, check_room, status};
-use blockciphers::{AnyMode, AnyStream, Error};
+use blockciphers::{AnyStream, Error, Purpose};
 
 /// One message in pieces of any length, for one thread at a time. It has its own copy of the key, so
 /// it may outlive its context. Like a context it must not move, and must be started, wiped or zeroed.
@@ -15,8 +15,17 @@ pub struct Stream {
 }
 
 impl Opaque for Stream {
-    type Value = AnyStream;
+    type Value = Option<AnyStream>;
     const KIND: usize = 0x7374_726d;
+}
+
+impl Stream {
+    /// # Safety
+    /// As [`Opaque::get_mut`].
+    unsafe fn started<'a>(this: *mut Self) -> Result<&'a mut AnyStream, Status> {
+        // SAFETY: the caller's promise is the same.
+        unsafe { Self::get_mut(this) }?.as_mut().ok_or(Status::BadContext)
+    }
 }
 
 /// Starts to encrypt a message in pieces. XTS, Adiantum, HCTR2, CCM, GCM-SIV and key wrap need the
@@ -32,7 +41,7 @@ pub unsafe extern "C" fn blockciphers_encryptor(
     iv_len: usize,
 ) -> Status {
     // SAFETY: the caller's promise is the same.
-    unsafe { start(stream, context, (iv, iv_len), AnyMode::encryptor) }
+    unsafe { start(stream, context, (iv, iv_len), Purpose::Encrypt) }
 }
 
 /// Starts to decrypt a message in pieces, in a mode without a tag.
@@ -47,7 +56,7 @@ pub unsafe extern "C" fn blockciphers_decryptor(
     iv_len: usize,
 ) -> Status {
     // SAFETY: the caller's promise is the same.
-    unsafe { start(stream, context, (iv, iv_len), AnyMode::decryptor) }
+    unsafe { start(stream, context, (iv, iv_len), Purpose::Decrypt) }
 }
 
 /// As `blockciphers_decryptor`, for GCM too. Until `blockciphers_stream_finish` succeeds, THE PLAINTEXT
@@ -63,7 +72,7 @@ pub unsafe extern "C" fn blockciphers_unverified_decryptor(
     iv_len: usize,
 ) -> Status {
     // SAFETY: the caller's promise is the same.
-    unsafe { start(stream, context, (iv, iv_len), AnyMode::unverified_decryptor) }
+    unsafe { start(stream, context, (iv, iv_len), Purpose::DecryptUnverified) }
 }
 
 /// # Safety
@@ -72,13 +81,17 @@ unsafe fn start(
     stream: *mut Stream,
     context: *const Context,
     (iv, iv_len): (*const u8, usize),
-    begin: fn(&AnyMode, &[u8]) -> Result<AnyStream, Error>,
+    purpose: Purpose,
 ) -> Status {
-    // SAFETY: the caller vouches for the context and the IV.
-    let begun =
-        || unsafe { Ok(begin(&Context::get(context)?.mode, Region::new(iv, iv_len)?.bytes())?) };
-    // SAFETY: the caller vouches for the stream, and nothing is borrowed any more.
-    unsafe { Stream::replace(stream, begun()) }
+    // SAFETY: the caller vouches for all of this memory, and the rest is borrowed only if it lies outside
+    // the stream.
+    unsafe {
+        Stream::build(stream, |slot| {
+            let iv = Region::new(iv, iv_len)?;
+            Region::of(stream)?.check_apart(&[iv, Region::of(context)?])?;
+            Ok(Context::keyed(context)?.stream_in(slot, purpose, iv.bytes()).map(drop)?)
+        })
+    }
 }
 
 /// Adds to GCM's associated data, all of which comes before the message.
@@ -95,7 +108,7 @@ pub unsafe extern "C" fn blockciphers_stream_associate(
         let aad = Region::new(aad, aad_len)?;
         Region::of(stream)?.check_apart(&[aad])?;
         // SAFETY: the caller vouches for both, and they are apart.
-        unsafe { Ok(Stream::get_mut(stream)?.associate(aad.bytes())?) }
+        unsafe { Ok(Stream::started(stream)?.associate(aad.bytes())?) }
     })
 }
 
@@ -106,7 +119,7 @@ pub unsafe extern "C" fn blockciphers_stream_associate(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn blockciphers_stream_seek(stream: *mut Stream, offset: u64) -> Status {
     // SAFETY: the caller vouches for the stream.
-    status(|| Ok(unsafe { Stream::get_mut(stream) }?.seek(offset)?))
+    status(|| Ok(unsafe { Stream::started(stream) }?.seek(offset)?))
 }
 
 /// Takes the next piece, with the rules of `blockciphers_encrypt` for `output`. The stream holds back
@@ -129,7 +142,7 @@ pub unsafe extern "C" fn blockciphers_stream_update(
     unsafe {
         deliver([extent(stream)], input, output, output_len, |[whole], mut data| {
             whole.check_apart(&[Region::new(input.0, input_len)?])?;
-            let stream = Stream::get_mut(stream)?;
+            let stream = Stream::started(stream)?;
             check_room(output_capacity, stream.update_len(input_len))?;
             Ok(keyed::update(stream, &mut data)?)
         })
@@ -152,7 +165,7 @@ pub unsafe extern "C" fn blockciphers_stream_finish(
     // SAFETY: the caller vouches for all of this memory, and `deliver` keeps the output off the stream.
     unsafe {
         deliver([extent(stream)], input, output, output_len, |_, data| {
-            let result = Stream::get_mut(stream)?.finish(data.into_output());
+            let result = Stream::started(stream)?.finish(data.into_output());
             if !matches!(result, Err(Error::BufferTooSmall { .. })) {
                 Stream::wipe(stream);
             }

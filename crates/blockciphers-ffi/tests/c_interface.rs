@@ -147,3 +147,30 @@ fn a_context_is_dead_once_wiped_moved_or_refused() {
         [c"two buffers overlap", c"unknown status"]
     );
 }
+
+#[test]
+fn decryption_needs_room_only_for_the_plaintext() {
+    for (mode, padding, iv) in [("gcm", "none", &[1; 12][..]), ("cbc", "pkcs7", &[1; 16])] {
+        let (mut context, mut sealed, mut output) = (context(), [0; 64], [9; 20]);
+        assert_eq!(init(&mut context, ["seed", mode, padding, "auto"], &[2; 16]), Status::Ok);
+        let (_, len) = encrypt(&*context, iv, ([7; 20].as_ptr(), 20), (sealed.as_mut_ptr(), 64));
+        for (room, status, left) in [(19, Status::BufferTooSmall, 9), (20, Status::Ok, 7)] {
+            let (input, start, mut written) = (sealed.as_ptr(), output.as_mut_ptr(), 0);
+            let result = unsafe {
+                blockciphers_decrypt(
+                    &*context,
+                    iv.as_ptr(),
+                    iv.len(),
+                    null(),
+                    0,
+                    input,
+                    len,
+                    start,
+                    room,
+                    &mut written,
+                )
+            };
+            assert_eq!((result, written, output), (status, 20, [left; 20]), "{mode}");
+        }
+    }
+}

@@ -202,13 +202,21 @@ fn cmac_matches_rust_and_checks_every_byte() {
             [Status::Unsupported, Status::Ok]
         );
         let update = || blockciphers_cmac_update(cmac, message.as_ptr(), 40);
-        assert_eq!(update(), Status::Ok);
+        // A refused length ends its message, so none of that is left in the next one.
         for len in [3, 17] {
+            assert_eq!(update(), Status::Ok);
             assert_eq!(blockciphers_cmac_finish(cmac, tag.as_mut_ptr(), len), Status::TagLength);
+            assert_eq!(blockciphers_cmac_set_tag_len(cmac, len), Status::TagLength);
         }
+        update();
         assert_eq!(blockciphers_cmac_finish(cmac, tag.as_mut_ptr(), 8), Status::Ok);
         assert_eq!(tag[..], [&expected[..8], &[0; 8]].concat());
+        for (len, status) in [(4, Status::TagLength), (16, Status::Ok)] {
+            update();
+            assert_eq!(blockciphers_cmac_verify(cmac, expected.as_ptr(), len), status);
+        }
         for (len, status) in [(8, Status::Ok), (9, Status::Authentication)] {
+            assert_eq!(blockciphers_cmac_set_tag_len(cmac, len), Status::Ok);
             update();
             assert_eq!(blockciphers_cmac_verify(cmac, tag.as_ptr(), len), status);
         }

@@ -73,12 +73,6 @@ impl Backend {
             Self::Armv8 => "armv8",
         }
     }
-
-    /// The backend with this name, in either case.
-    pub fn from_name(name: &str) -> Option<Self> {
-        let mut all = Self::ALL.iter().copied().chain([Self::Auto]);
-        all.find(|backend| backend.name().eq_ignore_ascii_case(name))
-    }
 }
 
 impl fmt::Display for Backend {

@@ -37,6 +37,7 @@ pub use crate::ciphers::rijndael::{Rijndael192Shape, Rijndael256Shape};
 #[cfg(feature = "seed")]
 pub use crate::ciphers::seed::SeedAlgorithm;
 pub use crate::ciphers::{Matrix, Rijndael, Shape, State, Step};
+pub use crate::key::Algorithm;
 
 use crate::error::Error;
 

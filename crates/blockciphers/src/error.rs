@@ -3,6 +3,7 @@
 use crate::backend::Backend;
 use crate::mode::Mode;
 use core::fmt;
+use core::ops::RangeInclusive;
 
 /// Why a call was refused. Lengths are in bytes. The caller's data is left as it was, except that
 /// a separate output is zeroed after [`Authentication`](Self::Authentication).
@@ -12,8 +13,8 @@ use core::fmt;
 pub enum Error {
     /// The key does not have the cipher's length.
     KeyLength { expected: usize, actual: usize },
-    /// The IV or counter is not one block long.
-    IvLength { expected: usize, actual: usize },
+    /// The IV, counter, nonce or tweak has a length that the mode does not define.
+    IvLength { minimum: usize, maximum: usize, actual: usize },
     /// The data, `actual` bytes long, is not a whole number of blocks.
     PartialBlock { block_len: usize, actual: usize },
     /// The data is shorter than the mode allows.
@@ -30,12 +31,8 @@ pub enum Error {
     BlockLength { expected: usize, actual: usize },
     /// Both halves of an XTS key are the same.
     EqualKeys,
-    /// A GCM nonce is empty.
-    EmptyNonce,
-    /// A GCM tag is not 4, 8 or 12 to 16 bytes long.
-    UnsupportedTagLength { actual: usize },
-    /// The tag does not have the length that was agreed.
-    TagLength { expected: usize, actual: usize },
+    /// A tag does not have the length that was agreed, or the mode has no tags of that length.
+    TagLength { allowed: &'static [u8], actual: usize },
     /// The tag does not match the key, nonce, associated data and ciphertext.
     Authentication,
     /// The mode has no use for something that it was given.
@@ -44,8 +41,6 @@ pub enum Error {
     BackendUnavailable(Backend),
     /// The text does not name a `kind` of thing, such as a cipher or a mode.
     UnknownName { kind: &'static str },
-    /// The nonce has a length that the mode does not define.
-    NonceLength { minimum: usize, maximum: usize, actual: usize },
 }
 
 impl fmt::Display for Error {
@@ -54,8 +49,14 @@ impl fmt::Display for Error {
             Self::KeyLength { expected, actual } => {
                 write!(f, "the key must be {expected} bytes long, not {actual}")
             }
-            Self::IvLength { expected, actual } => {
-                write!(f, "the IV must be {expected} bytes long, not {actual}")
+            Self::IvLength { minimum, maximum, actual } => {
+                f.write_str("the IV must be ")?;
+                match maximum {
+                    usize::MAX => write!(f, "at least {minimum}")?,
+                    _ if minimum == maximum => write!(f, "{minimum}")?,
+                    _ => write!(f, "{minimum} to {maximum}")?,
+                }
+                write!(f, " byte{} long, not {actual}", if minimum == 1 { "" } else { "s" })
             }
             Self::PartialBlock { block_len, actual } => {
                 write!(f, "{actual} bytes are not a whole number of {block_len}-byte blocks")
@@ -79,12 +80,13 @@ impl fmt::Display for Error {
                 write!(f, "the mode needs a cipher with {expected}-byte blocks, not {actual}")
             }
             Self::EqualKeys => f.write_str("the two halves of an XTS key must differ"),
-            Self::EmptyNonce => f.write_str("the nonce must be at least 1 byte long, not 0"),
-            Self::TagLength { expected, actual } => {
-                write!(f, "the tag must be {expected} bytes long, not {actual}")
-            }
-            Self::UnsupportedTagLength { actual } => {
-                write!(f, "the tag must be 4, 8 or 12 to 16 bytes long, not {actual}")
+            Self::TagLength { allowed, actual } => {
+                f.write_str("the tag must be")?;
+                for (index, len) in allowed.iter().enumerate() {
+                    let joint = if index + 1 < allowed.len() { ", " } else { " or " };
+                    write!(f, "{}{len}", if index == 0 { " " } else { joint })?;
+                }
+                write!(f, " bytes long, not {actual}")
             }
             Self::Authentication => f.write_str(
                 "authentication failed: wrong key, nonce or associated data, or damaged data",
@@ -94,11 +96,18 @@ impl fmt::Display for Error {
                 write!(f, "the {backend} backend is not available for this cipher on this CPU")
             }
             Self::UnknownName { kind } => write!(f, "there is no such {kind}"),
-            Self::NonceLength { minimum, maximum, actual } => {
-                write!(f, "the nonce must be {minimum} to {maximum} bytes long, not {actual}")
-            }
         }
     }
 }
 
 impl core::error::Error for Error {}
+
+#[inline]
+pub fn check_iv_len(iv: &[u8], allowed: RangeInclusive<usize>) -> Result<(), Error> {
+    let (actual, (minimum, maximum)) = (iv.len(), allowed.into_inner());
+    if (minimum..=maximum).contains(&actual) {
+        Ok(())
+    } else {
+        Err(Error::IvLength { minimum, maximum, actual })
+    }
+}

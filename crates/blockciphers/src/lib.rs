@@ -74,7 +74,8 @@ pub use aead;
 #[cfg(feature = "cipher")]
 pub use cipher;
 
-pub use any::{AnyCipher, AnyMode, AnyStream};
+pub use any::{AnyCipher, AnyMode, AnyStream, Purpose};
+pub use arch::{DataIndependentTiming, erase_traces};
 pub use backend::Backend;
 #[cfg(feature = "seed")]
 pub use catalogue::Seed;
@@ -85,11 +86,11 @@ pub use catalogue::{
     Rijndael256K256,
 };
 pub use error::Error;
-pub use key::{Algorithm, BlockCipher, Cipher, Decrypt, Encrypt, EncryptOnly};
+pub use key::{BlockCipher, Cipher, Decrypt, Encrypt, EncryptOnly};
 pub use mode::Mode;
 pub use modes::{
-    Adiantum, Cbc, Ccm, Cfb, Cfb8, Cmac, Counting, Ctr, Ecb, Gcm, GcmSealer, GcmSiv, Hctr2,
-    KeyWrap, Ofb, Tag, UnverifiedGcmOpener, Xts,
+    Adiantum, Cbc, Ccm, Cfb, Cfb8, Cmac, Ctr, Ctr32, Decrypting, Ecb, Encrypting, Gcm, GcmSealer,
+    GcmSiv, Hctr2, KeyWrap, Ofb, Tag, UnverifiedGcmOpener, Xts,
 };
 pub use padding::Padding;
 

@@ -26,9 +26,9 @@ pub enum Mode {
     Cfb8,
     /// See [`Cbc::encrypt_cts`](crate::Cbc::encrypt_cts).
     CbcCts,
-    /// See [`Counting::Last32Bits`](crate::Counting::Last32Bits).
+    /// See [`Ctr32`](crate::Ctr32).
     Ctr32,
-    /// See [`Counting::LittleEndian`](crate::Counting::LittleEndian).
+    /// See [`Ctr::little_endian`](crate::Ctr::little_endian).
     CtrLe,
     /// See [`Ccm`](crate::Ccm).
     Ccm,
@@ -85,11 +85,6 @@ impl Mode {
             Self::Kwp => "kwp",
             Self::Hctr2 => "hctr2",
         }
-    }
-
-    /// The mode with this name, in either case.
-    pub fn from_name(name: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|mode| mode.name().eq_ignore_ascii_case(name))
     }
 
     /// Whether the mode needs whole blocks, and so takes a [`Padding`](crate::Padding).

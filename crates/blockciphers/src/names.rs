@@ -7,22 +7,47 @@ use crate::mode::Mode;
 use crate::padding::Padding;
 use core::str::FromStr;
 
-macro_rules! from_str {
-    ($($type:ty: $kind:literal by $from_name:path;)*) => {$(
-        impl FromStr for $type {
-            type Err = Error;
-
-            #[inline]
-            fn from_str(name: &str) -> Result<Self, Error> {
-                $from_name(name).ok_or(Error::UnknownName { kind: $kind })
-            }
-        }
-    )*};
+/// The one of `all` that has this name.
+#[inline]
+fn find<T: Copy>(
+    kind: &'static str,
+    all: impl IntoIterator<Item = T>,
+    name_of: impl Fn(T) -> &'static str,
+    name: &str,
+) -> Result<T, Error> {
+    let found = all.into_iter().find(|&item| name_of(item).eq_ignore_ascii_case(name));
+    found.ok_or(Error::UnknownName { kind })
 }
 
-from_str! {
-    Backend: "backend" by Backend::from_name;
-    &'static CipherInfo: "cipher" by CipherInfo::from_name;
-    Mode: "mode" by Mode::from_name;
-    Padding: "padding" by Padding::from_name;
+impl FromStr for Backend {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        find("backend", Self::ALL.iter().copied().chain([Self::Auto]), Self::name, name)
+    }
+}
+
+impl FromStr for &'static CipherInfo {
+    type Err = Error;
+
+    #[inline]
+    fn from_str(name: &str) -> Result<Self, Error> {
+        CipherInfo::from_name(name).ok_or(Error::UnknownName { kind: "cipher" })
+    }
+}
+
+impl FromStr for Mode {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        find("mode", Self::ALL.iter().copied(), Self::name, name)
+    }
+}
+
+impl FromStr for Padding {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        find("padding", Self::ALL.iter().copied(), Self::name, name)
+    }
 }

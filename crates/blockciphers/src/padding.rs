@@ -51,11 +51,6 @@ impl Padding {
         }
     }
 
-    /// The padding with this name, in either case.
-    pub fn from_name(name: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|padding| padding.name().eq_ignore_ascii_case(name))
-    }
-
     /// The length of a `len`-byte message once padded, unless it overflows or `block_len` is zero.
     pub fn padded_len(self, len: usize, block_len: usize) -> Option<usize> {
         match self {

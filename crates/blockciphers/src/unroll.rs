@@ -52,7 +52,7 @@ macro_rules! array {
     };
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub fn from_fn<T: Copy, const N: usize>(mut element: impl FnMut(usize) -> T) -> [T; N] {
     let (mut array, mut index) = ([element(0); N], 1);
     while index < N {

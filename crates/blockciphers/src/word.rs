@@ -23,12 +23,12 @@ pub trait Word: Copy + BitXor<Output = Self> + BitAnd<Output = Self> {
     }
 
     /// `self ^ other` as a gate in a circuit, whose order is worth more than the optimiser's.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn xor_in_order(self, other: Self) -> Self {
         (self ^ other).pin()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn and_in_order(self, other: Self) -> Self {
         (self & other).pin()
     }

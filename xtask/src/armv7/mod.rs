@@ -14,8 +14,22 @@ const SOURCES: &str = "crates/blockciphers/src";
 const FOLDER: &str = "crates/blockciphers/src/engine/armv7";
 const STAMP: &str = "crates/blockciphers/src/engine/armv7/stamp.txt";
 /// What the assembly is made from, and the assembly itself.
-const HASHED: [&str; 8] =
-    ["arch", "bytes.rs", "ciphers", "engine/armv7", "field.rs", "kernels", "unroll.rs", "word.rs"];
+const HASHED: [&str; 14] = [
+    "arch/absent.rs",
+    "arch/arm/armv7",
+    "arch/arm/neon.rs",
+    "arch/buffers.rs",
+    "arch/hints.rs",
+    "arch/memory.rs",
+    "arch/vector.rs",
+    "bytes.rs",
+    "ciphers",
+    "engine/armv7",
+    "field.rs",
+    "kernels",
+    "unroll.rs",
+    "word.rs",
+];
 const MAX_LINES: usize = 36_500;
 
 const FLAGS: &[&str] = &[

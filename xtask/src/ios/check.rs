@@ -7,7 +7,7 @@ use std::path::Path;
 use xshell::{Shell, cmd};
 
 /// All that the library may ask of libSystem. Any other import fails the link.
-const IMPORTS: &str = "_abort, _bzero, ___bzero, _memcmp, _memcpy, _memmove, _memset, _memset_pattern16, _strlen, dyld_stub_binder";
+const IMPORTS: &str = "_abort, _bzero, ___bzero, _memcmp, _memcpy, _memmove, _memset, _memset_pattern16, _strlen, _sysctlbyname, dyld_stub_binder";
 
 pub fn library(
     sh: &Shell,

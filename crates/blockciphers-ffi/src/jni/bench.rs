@@ -39,7 +39,10 @@ unsafe extern "system" fn Java_Bench_combine(
 extern "system" fn Java_Bench_fromRust(_: *mut JNIEnv, _: jclass, encrypt: bool, calls: jint) {
     let (cipher, mut block) = (Seed::new(&[1; 16]), [0; 16]);
     for _ in 0..calls {
-        let (mut cbc, block) = (Cbc::new(&cipher, black_box(&[2; 16])), black_box(&mut block));
-        let _ = black_box(if encrypt { cbc.encrypt(block) } else { cbc.decrypt(block) });
+        let (iv, block) = (black_box(&[2; 16]), black_box(&mut block));
+        let _ = black_box(match encrypt {
+            true => Cbc::new(&cipher, iv).encrypt(block),
+            false => Cbc::new(&cipher, iv).decrypt(block),
+        });
     }
 }

@@ -18,7 +18,7 @@ mod session;
 
 use crate::buffers::{Data, Region};
 use crate::opaque::Opaque;
-use crate::{Status, blockciphers_message};
+use crate::{Status, blockciphers_message, keyed};
 use core::ffi::c_void;
 use core::ptr;
 use jni_sys::{JNI_ABORT, JNIEnv, jbyteArray, jclass, jint, jlong, jobject, jstring};
@@ -53,7 +53,7 @@ extern "system" fn Java_blockciphers_Native_size(_: *mut JNIEnv, _: jclass) -> j
 extern "system" fn Java_blockciphers_Native_allocate(_: *mut JNIEnv, _: jclass) -> jlong {
     let memory = malloc(size_of::<Memory>()).cast::<Memory>();
     // SAFETY: the memory is null, or new and large enough.
-    unsafe { Memory::replace(memory, Ok(Session::default())) };
+    unsafe { Memory::build(memory, |_| Ok(())) };
     memory.expose_provenance() as jlong
 }
 
@@ -78,7 +78,7 @@ unsafe extern "system" fn Java_blockciphers_Native_wipe(
     session: jlong,
 ) {
     // SAFETY: this is called only when no other call is using the session.
-    unsafe { Memory::replace(at(session), Ok(Session::default())) };
+    let _ = unsafe { Memory::get_mut(at(session)) }.map(Session::wipe);
 }
 
 #[unsafe(no_mangle)]
@@ -101,7 +101,7 @@ unsafe extern "system" fn Java_blockciphers_Native_backend(
     // SAFETY: the session is allocated, and a backend's name is a C string.
     unsafe {
         let keyed = Memory::get(at(session)).and_then(Session::keyed);
-        keyed.map_or(ptr::null_mut(), |keyed| call!(env.NewStringUTF(keyed.backend_name())))
+        keyed.map_or(ptr::null_mut(), |keyed| call!(env.NewStringUTF(keyed::backend_name(keyed))))
     }
 }
 
@@ -128,7 +128,7 @@ unsafe extern "system" fn Java_blockciphers_Native_number(
     outcome(unsafe {
         match operation {
             operation::CIPHERTEXT_LENGTH => Memory::get(at(session))
-                .and_then(|session| session.keyed()?.ciphertext_len(number as usize)),
+                .and_then(|session| keyed::ciphertext_len(session.keyed()?, number as usize)),
             _ => Memory::get_mut(at(session))
                 .and_then(|session| session.adjust(operation, number as u64)),
         }

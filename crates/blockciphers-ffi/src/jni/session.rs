@@ -1,11 +1,11 @@
 //! The native state behind one Java object, and the operations on it.
 
 use crate::buffers::Data;
-use crate::keyed::{self, Keyed};
+use crate::keyed;
 use crate::opaque::Opaque;
 use crate::recipe::Recipe;
 use crate::status::Status;
-use blockciphers::{AnyCipher, AnyStream, Cmac, Error};
+use blockciphers::{AnyCipher, AnyMode, AnyStream, Cmac, Error, Purpose};
 use zeroize::Zeroize;
 
 /// Numbered as in `Native.java`.
@@ -42,8 +42,8 @@ impl Request<'_> {
         matches!(self.operation, operation::ENCRYPT | operation::DECRYPT)
     }
 
-    pub fn apply(self, keyed: &Keyed, mut data: Data) -> Result<usize, Status> {
-        Ok(keyed.apply(self.operation == operation::ENCRYPT, self.iv, self.aad, &mut data)?)
+    pub fn apply(self, keyed: &AnyMode, mut data: Data) -> Result<usize, Status> {
+        Ok(keyed::apply(keyed, self.operation == operation::ENCRYPT, self.iv, self.aad, &mut data)?)
     }
 
     /// A whole message under a key that lasts for only this call, or a look-up of names.
@@ -52,7 +52,11 @@ impl Request<'_> {
         match self.operation {
             operation::FIND_RECIPE => Recipe::named(names(data.input()))?.to_number(),
             _ if self.only_reads() => {
-                self.apply(&Keyed::new(Recipe::from_number(self.recipe)?, self.key)?, data)
+                let mut slot = None;
+                self.apply(
+                    keyed::expand(&mut slot, Recipe::from_number(self.recipe)?, self.key)?,
+                    data,
+                )
             }
             _ => Err(Status::BadContext),
         }
@@ -60,7 +64,7 @@ impl Request<'_> {
 }
 
 #[repr(C)]
-pub struct Memory([u64; 1152]);
+pub struct Memory([u64; 900]);
 
 impl Opaque for Memory {
     type Value = Session;
@@ -69,7 +73,7 @@ impl Opaque for Memory {
 
 #[derive(Default)]
 pub struct Session {
-    keyed: Option<Keyed>,
+    keyed: Option<AnyMode>,
     work: Work,
 }
 
@@ -78,13 +82,20 @@ pub struct Session {
 enum Work {
     #[default]
     None,
-    Stream(AnyStream),
-    Mac(Cmac<AnyCipher>),
+    Stream(Option<AnyStream>),
+    Mac(Option<Cmac<AnyCipher>>),
 }
 
 impl Session {
-    pub fn keyed(&self) -> Result<&Keyed, Status> {
+    pub fn keyed(&self) -> Result<&AnyMode, Status> {
         self.keyed.as_ref().ok_or(Status::BadContext)
+    }
+
+    /// Each part wipes itself as it is dropped.
+    pub fn wipe(&mut self) {
+        self.keyed = None;
+        self.work = Work::None;
+        blockciphers::erase_traces();
     }
 
     /// The operations on bytes that change the session.
@@ -92,19 +103,30 @@ impl Session {
     pub fn run(&mut self, request: Request, mut data: Data) -> Result<usize, Status> {
         use operation::*;
         let Request { operation, recipe, key, iv, aad } = request;
+        match operation {
+            START_ENCRYPTING | START_DECRYPTING => self.work = Work::Stream(None),
+            MAC_INIT => self.work = Work::Mac(None),
+            _ => {}
+        }
         match (operation, &mut self.work) {
-            (INIT, _) => self.keyed = Some(Keyed::new(Recipe::from_number(recipe)?, key)?),
-            (START_ENCRYPTING, _) => {
-                let mut stream = self.keyed()?.mode.encryptor(iv)?;
-                stream.associate(aad)?;
-                self.work = Work::Stream(stream);
+            (INIT, _) => _ = keyed::expand(&mut self.keyed, Recipe::from_number(recipe)?, key)?,
+            (START_ENCRYPTING | START_DECRYPTING, Work::Stream(slot)) => {
+                let purpose =
+                    if operation == START_ENCRYPTING { Purpose::Encrypt } else { Purpose::Decrypt };
+                self.keyed
+                    .as_ref()
+                    .ok_or(Status::BadContext)?
+                    .stream_in(slot, purpose, iv)?
+                    .associate(aad)?;
             }
-            (START_DECRYPTING, _) => self.work = Work::Stream(self.keyed()?.mode.decryptor(iv)?),
-            (UPDATE, Work::Stream(stream)) => return Ok(keyed::update(stream, &mut data)?),
-            (FINISH, Work::Stream(stream)) => return Ok(finish(stream, data)?),
-            (MAC_INIT, _) => self.work = Work::Mac(keyed::cmac(Recipe::from_number(recipe)?, key)?),
-            (MAC_UPDATE, Work::Mac(cmac)) => _ = cmac.update(data.input()),
-            (MAC_FINISH, Work::Mac(cmac)) => {
+            (UPDATE, Work::Stream(Some(stream))) => return Ok(keyed::update(stream, &mut data)?),
+            (FINISH, Work::Stream(Some(stream))) => return Ok(finish(stream, data)?),
+            (MAC_INIT, Work::Mac(slot)) => {
+                let Recipe { cipher, backend, .. } = Recipe::from_number(recipe)?;
+                Cmac::new_in(slot, cipher, key, backend)?;
+            }
+            (MAC_UPDATE, Work::Mac(Some(cmac))) => _ = cmac.update(data.input()),
+            (MAC_FINISH, Work::Mac(Some(cmac))) => {
                 *data.into_output().first_chunk_mut().ok_or(Status::BufferTooSmall)? =
                     cmac.finish();
                 return Ok(16);
@@ -118,8 +140,10 @@ impl Session {
     pub fn adjust(&mut self, operation: i32, number: u64) -> Result<usize, Status> {
         use operation::*;
         match (operation, &mut self.work) {
-            (UPDATE_LENGTH, Work::Stream(stream)) => return Ok(stream.update_len(number as usize)),
-            (SEEK, Work::Stream(stream)) => stream.seek(number)?,
+            (UPDATE_LENGTH, Work::Stream(Some(stream))) => {
+                return Ok(stream.update_len(number as usize));
+            }
+            (SEEK, Work::Stream(Some(stream))) => stream.seek(number)?,
             _ => return Err(Status::BadContext),
         }
         Ok(0)
@@ -132,17 +156,15 @@ fn names(bytes: &[u8]) -> [&str; 4] {
     [(); 4].map(|()| names.next().and_then(|name| str::from_utf8(name).ok()).unwrap_or(""))
 }
 
-/// A last piece and the end, as one step that leaves no output if it fails. Padding hides how much room
-/// that takes, so the stream is put back if there was too little.
-fn finish(stream: &mut AnyStream, mut data: Data) -> Result<usize, Error> {
-    // SAFETY: a stream is plain data, and dropping either copy only wipes that copy.
-    let mut before = unsafe { core::ptr::read(stream) };
-    let result = keyed::update(stream, &mut data).and_then(|len| {
-        let (early, late) = data.into_output().split_at_mut(len);
-        Ok(len + stream.finish(late).inspect_err(|_| early.zeroize())?.len())
-    });
-    if matches!(result, Err(Error::BufferTooSmall { .. })) {
-        core::mem::swap(stream, &mut before);
+/// A last piece and the end, as one step that leaves no output if it fails. In place, Java has made sure
+/// that there is room.
+fn finish(stream: &mut AnyStream, data: Data) -> Result<usize, Error> {
+    match data {
+        Data::Apart(input, output) => Ok(stream.finish_with(input, output)?.len()),
+        Data::InPlace(buffer, len) => {
+            let len = stream.update_in_place(buffer, len)?.len();
+            let (early, late) = buffer.split_at_mut(len);
+            Ok(len + stream.finish(late).inspect_err(|_| early.zeroize())?.len())
+        }
     }
-    result
 }

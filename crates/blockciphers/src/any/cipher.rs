@@ -1,6 +1,6 @@
 //! A cipher chosen at run time.
 
-use crate::arch::in_place;
+use crate::arch::{DataIndependentTiming, Scratch, clear_vector_registers, in_place};
 use crate::backend::Backend;
 use crate::bytes::{MAX_BLOCK_LEN, wipe};
 use crate::catalogue::{CipherInfo, MAX_ROUND_KEYS_LEN};
@@ -20,12 +20,24 @@ use core::fmt;
 /// Ctr::try_new(&cipher, &[2; 16])?.apply_keystream(&mut [0; 100]);
 /// # Ok::<(), blockciphers::Error>(())
 /// ```
+pub struct AnyCipher {
+    encrypt: Keys,
+    /// Empty inside a mode that never decrypts blocks.
+    decrypt: Keys,
+    pub(super) choice: Choice,
+    info: &'static CipherInfo,
+}
+
+/// Round keys of any length, aligned for the kernels. Only those in use are ever written or wiped.
 #[derive(Clone)]
 #[repr(C, align(16))]
-pub struct AnyCipher {
-    keys: [[u8; MAX_ROUND_KEYS_LEN]; 2],
-    choice: Choice,
-    info: &'static CipherInfo,
+pub(super) struct Keys(pub Scratch<u8, MAX_ROUND_KEYS_LEN>);
+
+impl Keys {
+    #[inline(always)]
+    pub fn empty() -> Self {
+        Self(Scratch::new())
+    }
 }
 
 impl AnyCipher {
@@ -33,20 +45,31 @@ impl AnyCipher {
     #[inline]
     pub fn new(info: &'static CipherInfo, key: &[u8], backend: Backend) -> Result<Self, Error> {
         check_key_len(key, info.key_len())?;
-        Ok(Self::expand(info, key, Choice::named(backend, info.engines)?))
+        in_place(
+            Choice::named(backend, info.engines)?,
+            |choice| Ok(Self::blank(info, choice)),
+            |result| result.iter_mut().for_each(|cipher| cipher.set_key(key, true)),
+        )
     }
 
-    /// The key has the right length, and the choice is among the cipher's engines.
-    #[inline]
-    pub(super) fn expand(info: &'static CipherInfo, key: &[u8], choice: Choice) -> Self {
-        in_place(
-            choice,
-            |choice| Self { keys: [[0; MAX_ROUND_KEYS_LEN]; 2], choice, info },
-            |cipher| {
-                let ([encrypt, decrypt], len) = (&mut cipher.keys, info.round_keys_len());
-                choice.expand_key(key, &mut encrypt[..len], &mut decrypt[..len]);
-            },
-        )
+    /// Room for a key. It holds no secret yet, so it may be moved to where it will live. The choice is
+    /// among the cipher's engines.
+    #[inline(always)]
+    pub(super) fn blank(info: &'static CipherInfo, choice: Choice) -> Self {
+        Self { encrypt: Keys::empty(), decrypt: Keys::empty(), choice, info }
+    }
+
+    /// The key has the right length. Unless it `decrypts`, nothing may ask for its inverse.
+    pub(super) fn set_key(&mut self, key: &[u8], decrypts: bool) {
+        let _timing = DataIndependentTiming::enable();
+        let len = self.info.round_keys_len();
+        let decrypt = self.decrypt.0.filled(if decrypts { len } else { 0 }, 0);
+        self.choice.expand_key(key, self.encrypt.0.filled(len, 0), decrypt);
+    }
+
+    pub(super) fn erase(&mut self) {
+        wipe(self.encrypt.0.as_mut_slice());
+        wipe(self.decrypt.0.as_mut_slice());
     }
 
     /// Which cipher this is.
@@ -73,25 +96,44 @@ impl Encrypt for AnyCipher {
 
     #[inline]
     fn forward(&self) -> Forward<'_> {
-        Direction { choice: &self.choice, keys: &self.keys[0][..self.info.round_keys_len()] }
+        Direction { choice: &self.choice, keys: self.encrypt.0.as_slice() }
     }
 
     #[inline]
     fn aes_key_len(&self) -> Option<usize> {
         self.info.aes_key_len()
     }
+
+    #[inline(always)]
+    fn blank_copy(&self) -> Self {
+        // Copied straight from `self`, the choice would bring its neighbours along: the compiler may fill
+        // bytes that are not yet written with anything, and has been seen to fill them with the keys.
+        Self::blank(self.info, core::hint::black_box(self.choice))
+    }
+
+    fn copy_keys(&mut self, source: &Self) {
+        self.encrypt.0.copy_from(source.encrypt.0.as_slice());
+        self.decrypt.0.copy_from(source.decrypt.0.as_slice());
+    }
 }
 
 impl Decrypt for AnyCipher {
     #[inline]
     fn inverse(&self) -> Inverse<'_> {
-        Direction { choice: &self.choice, keys: &self.keys[1][..self.info.round_keys_len()] }
+        Direction { choice: &self.choice, keys: self.decrypt.0.as_slice() }
     }
 }
 
+impl Clone for AnyCipher {
+    fn clone(&self) -> Self {
+        in_place(self, Self::blank_copy, |copy| copy.copy_keys(self))
+    }
+}
+
+/// The keys wipe themselves.
 impl Drop for AnyCipher {
     fn drop(&mut self) {
-        self.keys.iter_mut().for_each(|keys| wipe(&mut keys[..self.info.round_keys_len()]));
+        clear_vector_registers();
     }
 }
 

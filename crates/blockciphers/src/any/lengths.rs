@@ -18,6 +18,16 @@ impl Mode {
         }
     }
 
+    /// Whether the mode ever runs the cipher backwards, and so needs the inverse round keys.
+    pub(super) const fn decrypts_blocks(self) -> bool {
+        match self {
+            Self::Ecb | Self::Cbc | Self::CbcCts | Self::Kw | Self::Kwp => true,
+            Self::Xts | Self::Adiantum | Self::Hctr2 => true,
+            Self::Cfb | Self::Cfb8 | Self::Ofb | Self::Ctr | Self::Ctr32 | Self::CtrLe => false,
+            Self::Gcm | Self::Ccm | Self::GcmSiv => false,
+        }
+    }
+
     /// The length of a key: the cipher's, or twice that for XTS.
     pub const fn key_len(self, cipher: &CipherInfo) -> usize {
         cipher.key_len() * if matches!(self, Self::Xts) { 2 } else { 1 }

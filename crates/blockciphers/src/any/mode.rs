@@ -1,16 +1,17 @@
 //! A mode chosen at run time.
 
-use super::AnyCipher;
-use super::chained::{Chained, Plain};
+use super::cipher::{AnyCipher, Keys};
+use crate::arch::{DataIndependentTiming, in_place};
 use crate::backend::Backend;
 use crate::bytes::array;
 use crate::catalogue::CipherInfo;
-use crate::engine::Choice;
-use crate::error::Error;
-use crate::key::check_key_len;
+use crate::engine::{Choice, Direction, HashKey};
+use crate::error::{Error, check_iv_len};
+use crate::key::{Decrypt, Encrypt, check_key_len};
 use crate::mode::Mode;
 use crate::modes::*;
 use crate::padding::Padding;
+use core::fmt;
 
 /// Any cipher in any mode, for whole messages.
 ///
@@ -30,27 +31,31 @@ use crate::padding::Padding;
 /// assert_eq!(gcm.decrypt(&nonce, b"", &mut buffer[..len])?, [7; 5]);
 /// # Ok::<(), blockciphers::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct AnyMode {
-    pub(super) keyed: Keyed,
-    cipher: &'static CipherInfo,
+    pub(super) cipher: AnyCipher,
+    pub(super) subkeys: Subkeys,
     pub(super) mode: Mode,
     pub(super) padding: Padding,
-    backend: Backend,
+    pub(super) tag_len: usize,
 }
 
-#[derive(Clone, Debug)]
+/// A mode's keys besides its cipher.
+#[derive(Clone)]
 #[allow(clippy::large_enum_variant, reason = "there is no heap to box them on")]
-pub(super) enum Keyed {
-    /// A mode whose only key is the cipher.
-    Plain(Plain, AnyCipher),
-    Xts(Xts<AnyCipher>),
-    Gcm(Gcm<AnyCipher>),
-    Ccm(Ccm<AnyCipher>),
-    GcmSiv(GcmSiv<AnyCipher>),
-    KeyWrap(AnyCipher),
-    Hctr2(Hctr2<AnyCipher>),
-    Adiantum(Adiantum),
+pub(super) enum Subkeys {
+    None,
+    Gcm(HashKey),
+    Hctr2(Hctr2Keys),
+    Adiantum(AdiantumKeys),
+    Xts(TweakKeys),
+}
+
+/// XTS's second key. It only encrypts, and on the first one's backend.
+#[derive(Clone)]
+pub(super) struct TweakKeys {
+    keys: Keys,
+    equal_the_first: bool,
 }
 
 impl AnyMode {
@@ -63,7 +68,7 @@ impl AnyMode {
         key: &[u8],
         backend: Backend,
     ) -> Result<Self, Error> {
-        Self::build(cipher, mode, padding, key, backend, Xts::try_new)
+        Self::build(cipher, mode, padding, key, backend, false)
     }
 
     /// As [`new`](Self::new), but the halves of an XTS key [may be equal](Xts::for_decryption).
@@ -75,7 +80,38 @@ impl AnyMode {
         key: &[u8],
         backend: Backend,
     ) -> Result<Self, Error> {
-        Self::build(cipher, mode, padding, key, backend, Xts::for_decryption)
+        Self::build(cipher, mode, padding, key, backend, true)
+    }
+
+    /// As [`new`](Self::new), but inside `slot`, which after a failure is `None`.
+    ///
+    /// A move in Rust copies a value and leaves the old bytes behind, and `?` or `Box::new` is a move. So
+    /// to leave no copy of a key, put the slot where the key will live, and set it to `None` at the end.
+    ///
+    /// ```
+    /// use blockciphers::{AnyMode, Backend, Mode, Padding};
+    ///
+    /// # let key = [1; 16];
+    /// let mut slot = Box::new(None);
+    /// let gcm = AnyMode::new_in(&mut slot, "seed".parse()?, Mode::Gcm, Padding::None, &key, Backend::Auto)?;
+    /// assert_eq!(gcm.ciphertext_len(5), Some(21));
+    /// # Ok::<(), blockciphers::Error>(())
+    /// ```
+    #[inline]
+    pub fn new_in<'a>(
+        slot: &'a mut Option<Self>,
+        cipher: &'static CipherInfo,
+        mode: Mode,
+        padding: Padding,
+        key: &[u8],
+        backend: Backend,
+    ) -> Result<&'a mut Self, Error> {
+        *slot = None;
+        let choice = choose(cipher, mode, padding, key, backend)?;
+        if Self::put_blank(slot, cipher, choice, mode, padding).set_key(key) {
+            *slot = None;
+        }
+        slot.as_mut().ok_or(Error::EqualKeys)
     }
 
     #[inline]
@@ -85,66 +121,120 @@ impl AnyMode {
         padding: Padding,
         key: &[u8],
         backend: Backend,
-        xts: fn(AnyCipher, AnyCipher) -> Result<Xts<AnyCipher>, Error>,
+        may_be_equal: bool,
     ) -> Result<Self, Error> {
-        mode.check_cipher(cipher)?;
-        check_key_len(key, mode.key_len(cipher))?;
-        if padding != Padding::None && !mode.takes_padding() {
-            return Err(Error::Unsupported { mode, what: "padding" });
+        in_place(
+            choose(cipher, mode, padding, key, backend)?,
+            |choice| Ok(Self::blank(cipher, choice, mode, padding)),
+            |result| {
+                if result.as_mut().is_ok_and(|keyed| keyed.set_key(key)) && !may_be_equal {
+                    *result = Err(Error::EqualKeys);
+                }
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn blank(cipher: &'static CipherInfo, choice: Choice, mode: Mode, padding: Padding) -> Self {
+        let (subkeys, tag_len) = (Subkeys::None, if mode.has_tag() { 16 } else { 0 });
+        Self { cipher: AnyCipher::blank(cipher, choice), subkeys, mode, padding, tag_len }
+    }
+
+    /// Out of line, so that any temporary is gone before the key schedule needs the stack.
+    #[inline(never)]
+    fn put_blank<'a>(
+        slot: &'a mut Option<Self>,
+        cipher: &'static CipherInfo,
+        choice: Choice,
+        mode: Mode,
+        padding: Padding,
+    ) -> &'a mut Self {
+        slot.get_or_insert_with(|| Self::blank(cipher, choice, mode, padding))
+    }
+
+    /// Fills a blank. Returns whether the halves of an XTS key are equal.
+    #[inline(never)]
+    fn set_key(&mut self, key: &[u8]) -> bool {
+        let _timing = DataIndependentTiming::enable();
+        self.put_blank_subkeys();
+        let Self { cipher, subkeys, mode, .. } = self;
+        let (key, tweak_key) = key.split_at(cipher.info().key_len());
+        if !matches!(subkeys, Subkeys::Adiantum(_)) {
+            cipher.set_key(key, mode.decrypts_blocks());
         }
-        let choice = Choice::named(backend, cipher.engines)?;
-        let ((key, tweak_key), backend) = (key.split_at(cipher.key_len()), choice.backend());
-        let expand = |key| AnyCipher::expand(cipher, key, choice);
-        let plain = |plain| Keyed::Plain(plain, expand(key));
-        let keyed = match mode {
-            Mode::Ecb => plain(Plain::Ecb),
-            Mode::Cbc => plain(Plain::Cbc),
-            Mode::CbcCts => plain(Plain::CbcCts),
-            Mode::Cfb => plain(Plain::Cfb),
-            Mode::Cfb8 => plain(Plain::Cfb8),
-            Mode::Ofb => plain(Plain::Ofb),
-            Mode::Ctr => plain(Plain::Ctr(Counting::BigEndian)),
-            Mode::Ctr32 => plain(Plain::Ctr(Counting::Last32Bits)),
-            Mode::CtrLe => plain(Plain::Ctr(Counting::LittleEndian)),
-            Mode::Xts => Keyed::Xts(xts(expand(key), expand(tweak_key))?),
-            Mode::Gcm => Keyed::Gcm(Gcm::try_new(expand(key))?),
-            Mode::Ccm => Keyed::Ccm(Ccm::try_new(expand(key))?),
-            Mode::GcmSiv => Keyed::GcmSiv(GcmSiv::try_new(expand(key))?),
-            Mode::Kw | Mode::Kwp => Keyed::KeyWrap(expand(key)),
-            Mode::Hctr2 => Keyed::Hctr2(Hctr2::try_new(expand(key))?),
-            Mode::Adiantum => Keyed::Adiantum(Adiantum::with_backend(&array(key), backend)?),
-        };
-        Ok(Self { keyed, cipher, mode, padding, backend })
+        match subkeys {
+            Subkeys::None => {}
+            Subkeys::Gcm(hash_key) => GcmKey::prepare(cipher.forward(), hash_key),
+            Subkeys::Hctr2(keys) => keys.prepare(cipher.forward()),
+            Subkeys::Adiantum(keys) => keys.derive(key, |key| cipher.set_key(key, true)),
+            Subkeys::Xts(tweak) => {
+                cipher.choice.expand_key(
+                    tweak_key,
+                    tweak.keys.0.filled(cipher.info().round_keys_len(), 0),
+                    &mut [],
+                );
+                tweak.equal_the_first =
+                    XtsKeys::are_equal(cipher.forward(), tweak.beside(cipher).tweak);
+                return tweak.equal_the_first;
+            }
+        }
+        false
+    }
+
+    #[inline(never)]
+    fn put_blank_subkeys(&mut self) {
+        let subkeys = &mut self.subkeys;
+        match self.mode {
+            Mode::Gcm => *subkeys = Subkeys::Gcm(HashKey::ZERO),
+            Mode::Hctr2 => *subkeys = Subkeys::Hctr2(Hctr2Keys::BLANK),
+            Mode::Adiantum => {
+                *subkeys = Subkeys::Adiantum(AdiantumKeys::blank(self.cipher.backend()))
+            }
+            Mode::Xts => {
+                *subkeys = Subkeys::Xts(TweakKeys { keys: Keys::empty(), equal_the_first: false })
+            }
+            _ => {}
+        }
     }
 
     /// Sets the length of a tag in bytes, for [GCM](Gcm::with_tag_len) and [CCM](Ccm::with_tag_len).
     /// It starts as 16.
     pub fn set_tag_len(&mut self, tag_len: usize) -> Result<(), Error> {
-        if let Keyed::Gcm(gcm) = &mut self.keyed {
-            gcm.set_tag_len(tag_len)
-        } else if let Keyed::Ccm(ccm) = &mut self.keyed {
-            ccm.set_tag_len(tag_len)
-        } else if self.mode == Mode::GcmSiv && tag_len == 16 {
-            Ok(())
-        } else {
-            Err(Error::Unsupported { mode: self.mode, what: "a choice of tag length" })
-        }
+        let allowed = match self.mode {
+            Mode::Gcm => GcmKey::TAG_LENS,
+            Mode::Ccm => Ccm::<AnyCipher>::TAG_LENS,
+            Mode::GcmSiv => &[16],
+            mode => return Err(Error::Unsupported { mode, what: "a choice of tag length" }),
+        };
+        check_tag_choice(tag_len, allowed).map(|()| self.tag_len = tag_len)
+    }
+
+    /// The cipher.
+    pub fn cipher(&self) -> &'static CipherInfo {
+        self.cipher.info()
+    }
+
+    /// The mode.
+    pub fn mode(&self) -> Mode {
+        self.mode
+    }
+
+    /// The padding.
+    pub fn padding(&self) -> Padding {
+        self.padding
     }
 
     /// The backend that runs. Never [`Backend::Auto`].
     pub fn backend(&self) -> Backend {
-        self.backend
+        self.cipher.backend()
     }
 
     /// The length of a `len`-byte message's ciphertext, unless that overflows.
+    #[inline]
     pub fn ciphertext_len(&self, len: usize) -> Option<usize> {
-        match &self.keyed {
-            Keyed::Plain(..) => self.padding.padded_len(len, self.cipher.block_len()),
-            Keyed::Gcm(gcm) => len.checked_add(gcm.tag_len()),
-            Keyed::Ccm(ccm) => len.checked_add(ccm.tag_len()),
-            Keyed::GcmSiv(siv) => len.checked_add(siv.tag_len()),
-            Keyed::KeyWrap(cipher) => self.key_wrap(cipher, &[]).ok()?.wrapped_len(len),
-            Keyed::Xts(_) | Keyed::Hctr2(_) | Keyed::Adiantum(_) => Some(len),
+        match self.mode {
+            Mode::Kw | Mode::Kwp => self.key_wrap(&[]).ok()?.wrapped_len(len),
+            _ => self.padding.padded_len(len, self.cipher.block_len())?.checked_add(self.tag_len),
         }
     }
 
@@ -157,7 +247,7 @@ impl AnyMode {
         buffer: &'a mut [u8],
         len: usize,
     ) -> Result<&'a mut [u8], Error> {
-        self.encrypt_message(iv, associated_data, Transfer::in_place(buffer, len))
+        self.apply::<false>(iv, associated_data, Transfer::in_place(buffer, len))
     }
 
     /// As [`encrypt`](Self::encrypt), from `input` to the start of `output`.
@@ -169,7 +259,7 @@ impl AnyMode {
         input: &[u8],
         output: &'a mut [u8],
     ) -> Result<&'a mut [u8], Error> {
-        self.encrypt_message(iv, associated_data, Transfer::apart(input, output))
+        self.apply::<false>(iv, associated_data, Transfer::apart(input, output))
     }
 
     /// Decrypts in place, and returns the message.
@@ -180,7 +270,7 @@ impl AnyMode {
         associated_data: &[u8],
         data: &'a mut [u8],
     ) -> Result<&'a mut [u8], Error> {
-        self.decrypt_message(iv, associated_data, Transfer::whole(data))
+        self.apply::<true>(iv, associated_data, Transfer::whole(data))
     }
 
     /// As [`decrypt`](Self::decrypt), from `input` to the start of `output`. That needs room only for
@@ -193,88 +283,124 @@ impl AnyMode {
         input: &[u8],
         output: &'a mut [u8],
     ) -> Result<&'a mut [u8], Error> {
-        self.decrypt_message(iv, associated_data, Transfer::apart(input, output))
+        self.apply::<true>(iv, associated_data, Transfer::apart(input, output))
     }
 
     /// As [`Cbc::encrypt_batch`], if the mode is CBC. The messages are already [padded](Padding::pad).
     #[inline]
     pub fn encrypt_batch(&self, messages: &mut [(&[u8], &mut [u8])]) -> Result<(), Error> {
-        let Keyed::Plain(Plain::Cbc, cipher) = &self.keyed else {
+        if self.mode != Mode::Cbc {
             return Err(Error::Unsupported { mode: self.mode, what: "a batch of messages" });
-        };
-        Cbc::encrypt_batch(cipher, messages)
+        }
+        Cbc::encrypt_batch(&self.cipher, messages)
     }
 
     #[inline]
-    fn encrypt_message<'a>(
+    fn apply<'a, const DECRYPT: bool>(
         &self,
         iv: &[u8],
         associated_data: &[u8],
         message: Transfer<'_, 'a>,
     ) -> Result<&'a mut [u8], Error> {
-        self.check_unused(iv, associated_data)?;
-        check_room(message.output, self.ciphertext_len(message.len).unwrap_or(usize::MAX))?;
-        match &self.keyed {
-            Keyed::Plain(plain, cipher) => {
-                let mut chained = Chained::new(*plain, cipher, iv)?;
-                chained.end::<false>(message, self.padding)
+        let (cipher, mode) = (&self.cipher, self.mode);
+        // Ignoring it would let a caller believe that it is protected.
+        if !associated_data.is_empty() && !mode.has_tag() {
+            return Err(Error::Unsupported { mode, what: "associated data" });
+        } else if !DECRYPT {
+            check_room(message.output, self.ciphertext_len(message.len).unwrap_or(usize::MAX))?;
+        }
+        let _timing = DataIndependentTiming::enable();
+        let forward = cipher.forward();
+        match (&self.subkeys, mode) {
+            (Subkeys::Gcm(hash_key), _) => with_tag::<DECRYPT>(
+                &GcmKey::new(forward, hash_key, self.tag_len),
+                iv,
+                associated_data,
+                message,
+            ),
+            (Subkeys::Xts(tweak), _) => message.same_length(|data| match DECRYPT {
+                true => tweak.beside(cipher).decrypt(cipher.inverse(), sector_number(iv)?, data),
+                false => tweak.beside(cipher).encrypt(forward, sector_number(iv)?, data),
+            }),
+            (Subkeys::Hctr2(keys), _) => message.same_length(|data| match DECRYPT {
+                true => keys.apply(forward, cipher.inverse(), iv, data),
+                false => keys.apply(forward, forward, iv, data),
+            }),
+            (Subkeys::Adiantum(keys), _) => message.same_length(|data| match DECRYPT {
+                true => keys.apply(cipher.inverse(), iv, data),
+                false => keys.apply(forward, iv, data),
+            }),
+            (_, Mode::Ccm) => with_tag::<DECRYPT>(
+                &Ccm::try_new(cipher)?.with_tag_len(self.tag_len)?,
+                iv,
+                associated_data,
+                message,
+            ),
+            (_, Mode::GcmSiv) => {
+                with_tag::<DECRYPT>(&GcmSiv { cipher }, iv, associated_data, message)
             }
-            Keyed::Xts(xts) => message.same_length(|data| xts.encrypt(sector_number(iv)?, data)),
-            Keyed::Gcm(gcm) => seal(gcm, iv, associated_data, message),
-            Keyed::Ccm(ccm) => seal(ccm, iv, associated_data, message),
-            Keyed::GcmSiv(siv) => seal(siv, iv, associated_data, message),
-            Keyed::KeyWrap(cipher) => self.key_wrap(cipher, iv)?.encrypt(message),
-            Keyed::Hctr2(hctr2) => message.same_length(|data| hctr2.encrypt_buffers(iv, data)),
-            Keyed::Adiantum(adiantum) => {
-                message.same_length(|data| adiantum.apply(false, iv, data))
-            }
+            (_, Mode::Kw | Mode::Kwp) if DECRYPT => self.key_wrap(iv)?.decrypt(message),
+            (_, Mode::Kw | Mode::Kwp) => self.key_wrap(iv)?.encrypt(message),
+            _ => match &mut Chained::new(mode, cipher, iv) {
+                Ok(chained) => chained.end::<DECRYPT>(cipher, message, self.padding),
+                Err(error) => Err(*error),
+            },
         }
     }
 
-    #[inline]
-    fn decrypt_message<'a>(
-        &self,
-        iv: &[u8],
-        associated_data: &[u8],
-        message: Transfer<'_, 'a>,
-    ) -> Result<&'a mut [u8], Error> {
-        self.check_unused(iv, associated_data)?;
-        match &self.keyed {
-            Keyed::Plain(plain, cipher) => {
-                let mut chained = Chained::new(*plain, cipher, iv)?;
-                chained.end::<true>(message, self.padding)
-            }
-            Keyed::Xts(xts) => message.same_length(|data| xts.decrypt(sector_number(iv)?, data)),
-            Keyed::Gcm(gcm) => open(gcm, iv, associated_data, message),
-            Keyed::Ccm(ccm) => open(ccm, iv, associated_data, message),
-            Keyed::GcmSiv(siv) => open(siv, iv, associated_data, message),
-            Keyed::KeyWrap(cipher) => self.key_wrap(cipher, iv)?.decrypt(message),
-            Keyed::Hctr2(hctr2) => message.same_length(|data| hctr2.decrypt_buffers(iv, data)),
-            Keyed::Adiantum(adiantum) => message.same_length(|data| adiantum.apply(true, iv, data)),
-        }
-    }
-
-    fn key_wrap<'a>(
-        &self,
-        cipher: &'a AnyCipher,
-        iv: &[u8],
-    ) -> Result<KeyWrap<&'a AnyCipher>, Error> {
-        let wrap = KeyWrap::try_new(cipher)?;
+    fn key_wrap(&self, iv: &[u8]) -> Result<KeyWrap<&AnyCipher>, Error> {
+        let wrap = KeyWrap::try_new(&self.cipher)?;
         let wrap = if self.mode == Mode::Kwp { wrap.padded() } else { wrap };
         if iv.is_empty() { Ok(wrap) } else { wrap.with_iv(iv) }
     }
+}
 
-    /// Ignoring these would let a caller believe that they protect something.
+impl fmt::Debug for AnyMode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("AnyMode")
+            .field("cipher", &self.cipher)
+            .field("mode", &self.mode)
+            .field("padding", &self.padding)
+            .finish_non_exhaustive()
+    }
+}
+
+impl TweakKeys {
     #[inline]
-    pub(super) fn check_unused(&self, iv: &[u8], associated_data: &[u8]) -> Result<(), Error> {
-        let mode = self.mode;
-        if !iv.is_empty() && mode == Mode::Ecb {
-            Err(Error::Unsupported { mode, what: "an IV" })
-        } else if !associated_data.is_empty() && !mode.has_tag() {
-            Err(Error::Unsupported { mode, what: "associated data" })
-        } else {
-            Ok(())
-        }
+    fn beside<'a>(&'a self, first: &'a AnyCipher) -> XtsKeys<'a> {
+        let tweak = Direction { choice: &first.choice, keys: self.keys.0.as_slice() };
+        XtsKeys { tweak, are_equal: self.equal_the_first }
+    }
+}
+
+/// Checks that the parts fit together, and picks the engine.
+#[inline]
+fn choose(
+    cipher: &CipherInfo,
+    mode: Mode,
+    padding: Padding,
+    key: &[u8],
+    backend: Backend,
+) -> Result<Choice, Error> {
+    mode.check_cipher(cipher)?;
+    check_key_len(key, mode.key_len(cipher))?;
+    if padding != Padding::None && !mode.takes_padding() {
+        return Err(Error::Unsupported { mode, what: "padding" });
+    }
+    Choice::named(backend, cipher.engines)
+}
+
+#[inline(always)]
+fn with_tag<'a, const OPEN: bool>(
+    mode: &impl Authenticated,
+    nonce: &[u8],
+    associated_data: &[u8],
+    message: Transfer<'_, 'a>,
+) -> Result<&'a mut [u8], Error> {
+    if OPEN {
+        open(mode, nonce, associated_data, message)
+    } else {
+        seal(mode, nonce, associated_data, message)
     }
 }
 
@@ -308,8 +434,5 @@ fn open<'a>(
 }
 
 fn sector_number(tweak: &[u8]) -> Result<u128, Error> {
-    match tweak.len() {
-        16 => Ok(u128::from_le_bytes(array(tweak))),
-        actual => Err(Error::IvLength { expected: 16, actual }),
-    }
+    check_iv_len(tweak, 16..=16).map(|()| u128::from_le_bytes(array(tweak)))
 }

@@ -1,8 +1,17 @@
-//! Hints to x86-64 CPUs, which change speed and never results. Elsewhere they do nothing.
+//! Hints to x86-64 CPUs, which change speed and never results. Elsewhere, and under Miri, they
+//! do nothing.
 
 pub use imp::{alone, prefetch, whole_block};
 
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+/// The same round keys, which the compiler must then load again after each [`pin`](crate::word::Word::pin).
+/// Otherwise it loads them once, runs out of registers, and leaves them on the stack.
+#[inline(always)]
+pub fn reloaded(keys: &[u8]) -> &[u8] {
+    // SAFETY: `alone` returns its argument.
+    unsafe { core::slice::from_raw_parts(alone(keys.as_ptr().cast_mut()), keys.len()) }
+}
+
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2", not(miri)))]
 mod imp {
     use core::arch::{asm, x86_64::*};
 
@@ -42,7 +51,7 @@ mod imp {
     }
 }
 
-#[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
+#[cfg(not(all(target_arch = "x86_64", target_feature = "sse2", not(miri))))]
 mod imp {
     #[inline(always)]
     pub fn whole_block(value: u128) -> [u8; 16] {

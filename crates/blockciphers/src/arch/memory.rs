@@ -32,6 +32,7 @@ impl<B: ByteArray, const ROUNDS: usize> AsMut<[u8]> for RoundKeys<B, ROUNDS> {
 }
 
 /// Room for `N` secrets, of which only those in use are written, and wiped on drop.
+#[repr(C)]
 pub struct Scratch<T: Copy, const N: usize> {
     slots: [MaybeUninit<T>; N],
     len: usize,
@@ -57,10 +58,34 @@ impl<T: Copy, const N: usize> Scratch<T, N> {
         self.as_mut_slice()
     }
 
+    /// Makes the contents a copy of `values`.
+    #[inline(always)]
+    pub fn copy_from(&mut self, values: &[T]) {
+        let slots = &mut self.slots[..values.len()];
+        // SAFETY: both have this many, and the borrows keep them apart.
+        unsafe {
+            slots.as_mut_ptr().cast::<T>().copy_from_nonoverlapping(values.as_ptr(), values.len())
+        };
+        self.len = values.len();
+    }
+
+    #[inline(always)]
+    pub fn as_slice(&self) -> &[T] {
+        // SAFETY: the first `len` slots have been written.
+        unsafe { slice::from_raw_parts(self.slots.as_ptr().cast(), self.len) }
+    }
+
     #[inline(always)]
     pub fn as_mut_slice(&mut self) -> &mut [T] {
         // SAFETY: the first `len` slots have been written.
         unsafe { slice::from_raw_parts_mut(self.slots.as_mut_ptr().cast(), self.len) }
+    }
+}
+
+impl<T: Copy, const N: usize> Clone for Scratch<T, N> {
+    #[inline]
+    fn clone(&self) -> Self {
+        in_place((), |()| Self::new(), |copy| copy.copy_from(self.as_slice()))
     }
 }
 
@@ -75,10 +100,14 @@ impl<T: Copy, const N: usize> Drop for Scratch<T, N> {
 
 /// Returns `start(input)` after `finish` has worked on it. Written so, the optimiser builds the value
 /// where the caller wants it. Otherwise it would copy it there, and leave secrets on the stack.
-#[inline(always)]
+///
+/// Both functions stay out of line, so that the optimiser sees the same three lines whoever calls.
+#[inline(never)]
 pub fn in_place<I, T>(input: I, start: impl FnOnce(I) -> T, finish: impl FnOnce(&mut T)) -> T {
+    // With C's convention it cannot unwind. A call that could would keep the copy.
     #[inline(never)]
-    fn build<I, T>(
+    #[allow(improper_ctypes_definitions, reason = "only Rust calls it")]
+    extern "C" fn build<I, T>(
         slot: &mut MaybeUninit<T>,
         input: I,
         start: impl FnOnce(I) -> T,

@@ -11,6 +11,8 @@
 mod buffers;
 mod hints;
 mod memory;
+mod timing;
+mod traces;
 #[macro_use]
 mod vector;
 
@@ -33,9 +35,11 @@ mod vector;
 mod target;
 
 pub use buffers::Buffers;
-pub use hints::{prefetch, whole_block};
+pub use hints::{prefetch, reloaded, whole_block};
 pub use memory::{RoundKeys, Scratch, declassify, in_place};
 pub use target::*;
+pub use timing::DataIndependentTiming;
+pub use traces::{clear_vector_registers, erase_traces};
 pub use vector::{
     AesInstructions, Block, ByteProducts, DoubleWidth, Isa, Vector, WithoutAes, transpose,
 };
@@ -45,7 +49,8 @@ use crate::backend::Backend;
 /// Work that needs the instruction set `I`. The value holds whatever the arguments do not.
 ///
 /// `run` and everything under it must be `#[inline(always)]`, closures included: only code that is
-/// inlined into the entry point is compiled for `I`.
+/// inlined into the entry point is compiled for `I`. An `unoptimised` build calls each instruction as a
+/// function anyway, and never reuses a stack slot, so there the largest steps stay out of line.
 #[allow(dead_code, reason = "on some targets no instruction set calls it")]
 pub trait Kernel<I> {
     fn run(self, isa: I, input: &[u8], data: Buffers);

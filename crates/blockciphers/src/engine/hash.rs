@@ -27,6 +27,11 @@ impl HashKey {
         self.raise(cipher.choice.unit);
     }
 
+    /// Unlike `clone`, it needs no temporary.
+    pub fn copy_from(&mut self, source: &Self) {
+        self.0.0.copy_from_slice(&source.0.0);
+    }
+
     #[inline(never)]
     fn raise(&mut self, unit: Option<Unit>) {
         let kernel = RaisePowers(&mut self.0);

@@ -1,7 +1,7 @@
 //! The cipher inlined into somebody else's mode, which hands over too few blocks to pay for a call.
 
 use super::Direction;
-use crate::arch::Buffers;
+use crate::arch::{Buffers, DataIndependentTiming};
 
 /// Code that is compiled once for each way to run the cipher.
 pub trait Caller {
@@ -18,6 +18,7 @@ pub trait Caller {
 impl<const DECRYPT: bool> Direction<'_, DECRYPT> {
     #[inline(always)]
     pub(crate) fn inline_into<C: Caller>(self, caller: C) {
+        let _timing = DataIndependentTiming::enable();
         // On 32-bit ARM the kernels are assembly, which cannot be inlined.
         #[cfg(not(target_arch = "arm"))]
         if const { C::MAY_BE_AES } {

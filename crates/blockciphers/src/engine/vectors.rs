@@ -1,6 +1,5 @@
 //! Adiantum's stream cipher and hash, on vectors where there are any.
 
-use super::Forward;
 use crate::arch::{Buffers, Runs, Scratch, Shuffles, Unit, Widest};
 use crate::backend::Backend;
 use crate::bytes::zero_padded;
@@ -22,23 +21,12 @@ const LONGEST_BATCH: usize = 16 * chacha::BLOCK_LEN;
 const WIDEST_HASH_FROM: usize = 256;
 
 impl Vectors {
-    pub(crate) fn fastest() -> Self {
-        Self::from_unit(Unit::fastest())
-    }
-
     /// A backend's own vectors, the widest there are beside AES instructions, or none.
     pub fn of(backend: Backend) -> Self {
-        Self::from_unit(Unit::detect(backend))
-    }
-
-    fn from_unit(unit: Option<Unit>) -> Self {
+        let unit = Unit::detect(backend);
         let widest =
             if let Some(Unit::Hardware(hardware)) = unit { hardware.widest() } else { None };
         Self { unit: unit.and_then(Unit::shuffles), widest }
-    }
-
-    pub(crate) fn beside(cipher: Forward) -> Self {
-        Self::of(cipher.choice.backend())
     }
 
     /// XORs `data` with the stream.

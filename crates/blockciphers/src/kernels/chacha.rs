@@ -30,7 +30,7 @@ pub fn extended_state(key: &[u8; 32], nonce: &[u8; 24]) -> [u32; 16] {
     }]
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn rounds<T: Word>(mut x: [T; 16]) -> [T; 16] {
     for _ in 0..6 {
         unroll!(QUARTER in 0..8 => {
@@ -111,7 +111,7 @@ fn counters_from<I: Isa>(isa: I, first: u32) -> I::Vector {
     isa.splat(first).wrapping_add(isa.gather(&NUMBERS, 16)[0])
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn xor_batch<I: Isa>(isa: I, words: [I::Vector; 16], mut batch: Buffers) {
     unroll!(ROW in 0..4 => {
         for (index, stream) in transpose(array![4, |i| words[4 * ROW + i]]).into_iter().enumerate() {

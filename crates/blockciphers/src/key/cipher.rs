@@ -1,7 +1,7 @@
 //! A cipher with its key expanded.
 
 use super::{Algorithm, Sealed};
-use crate::arch::in_place;
+use crate::arch::{DataIndependentTiming, in_place};
 use crate::backend::Backend;
 use crate::bytes::{ByteArray, wipe};
 use crate::engine::{Choice, Direction, Forward, Inverse};
@@ -9,7 +9,7 @@ use crate::error::Error;
 use core::fmt;
 
 /// A keyed cipher that can encrypt, or a reference to one. Sealed.
-pub trait Encrypt: Sealed {
+pub trait Encrypt: Sealed + Sized {
     /// An array of bytes, or `[u8]` if the length is known only at run time.
     type Block: AsRef<[u8]> + ?Sized;
 
@@ -29,6 +29,12 @@ pub trait Encrypt: Sealed {
     /// For the modes that are defined over AES alone.
     #[doc(hidden)]
     fn aes_key_len(&self) -> Option<usize>;
+    /// Room for a copy. It holds no secret, so it may be moved to where it will live.
+    #[doc(hidden)]
+    fn blank_copy(&self) -> Self;
+    /// Fills such a copy.
+    #[doc(hidden)]
+    fn copy_keys(&mut self, source: &Self);
 }
 
 /// A keyed cipher that can also decrypt, or a reference to one. Sealed.
@@ -67,14 +73,14 @@ impl<A: Algorithm, const DIRECTIONS: usize> Cipher<A, DIRECTIONS> {
     /// As [`new`](Self::new), for a key whose length is checked at run time.
     #[inline]
     pub fn try_new(key: &[u8]) -> Result<Self, Error> {
-        check_key_len(key, A::Key::LEN).map(|()| Self::from_checked(key))
+        check_key_len(key, A::Key::LEN)?;
+        Self::expand_into_result(key, Self::fastest())
     }
 
     /// Expands a key for the given backend, if this cipher has it and this CPU runs it.
     #[inline(always)]
     pub fn with_backend(key: &A::Key, backend: Backend) -> Result<Self, Error> {
-        let choice = Choice::named(backend, A::ENGINES)?;
-        Ok(Self::expand(key.as_ref(), || choice))
+        Self::expand_into_result(key.as_ref(), Choice::named(backend, A::ENGINES)?)
     }
 
     /// The backends that [`with_backend`](Self::with_backend) accepts here, besides `Auto`.
@@ -91,30 +97,46 @@ impl<A: Algorithm, const DIRECTIONS: usize> Cipher<A, DIRECTIONS> {
     /// Encrypts one block in place.
     #[inline]
     pub fn encrypt_block(&self, block: &mut A::Block) {
+        let _timing = DataIndependentTiming::enable();
         self.forward().blocks(block.as_mut());
     }
 
     #[inline]
     pub(crate) fn from_checked(key: &[u8]) -> Self {
-        Self::expand(key, || {
-            Choice::fastest(
-                const { if DIRECTIONS == 1 { A::ENGINES.forward } else { A::ENGINES.constant_time } },
-            )
-        })
+        in_place((), |()| Self::blank(Self::fastest()), |cipher| cipher.set_key(key))
     }
 
+    /// Wrapping a finished key in `Ok` would copy it.
     #[inline]
-    fn expand(key: &[u8], choose: impl FnOnce() -> Choice) -> Self {
-        const { assert!(DIRECTIONS == 1 || DIRECTIONS == 2, "a key has one direction or two") };
+    fn expand_into_result(key: &[u8], choice: Choice) -> Result<Self, Error> {
         in_place(
-            choose,
-            |choose| Self { keys: const { [A::ZERO_KEYS; DIRECTIONS] }, choice: choose() },
-            move |cipher| {
-                let (encrypt, decrypt) = cipher.keys.split_at_mut(1);
-                let decrypt = decrypt.first_mut().map_or(&mut [][..], AsMut::as_mut);
-                cipher.choice.expand_key(key, encrypt[0].as_mut(), decrypt);
-            },
+            choice,
+            |choice| Ok(Self::blank(choice)),
+            |result| result.iter_mut().for_each(|cipher| cipher.set_key(key)),
         )
+    }
+
+    #[inline(always)]
+    pub(crate) fn fastest() -> Choice {
+        Choice::fastest(
+            const { if DIRECTIONS == 1 { A::ENGINES.forward } else { A::ENGINES.constant_time } },
+        )
+    }
+
+    /// Room for a key. It holds no secret yet, so it may be moved to where it will live.
+    #[inline(always)]
+    pub(crate) fn blank(choice: Choice) -> Self {
+        const { assert!(DIRECTIONS == 1 || DIRECTIONS == 2, "a key has one direction or two") };
+        Self { keys: const { [A::ZERO_KEYS; DIRECTIONS] }, choice }
+    }
+
+    /// The key has the right length.
+    #[inline(always)]
+    pub(crate) fn set_key(&mut self, key: &[u8]) {
+        let _timing = DataIndependentTiming::enable();
+        let (encrypt, decrypt) = self.keys.split_at_mut(1);
+        let decrypt = decrypt.first_mut().map_or(&mut [][..], AsMut::as_mut);
+        self.choice.expand_key(key, encrypt[0].as_mut(), decrypt);
     }
 }
 
@@ -122,6 +144,7 @@ impl<A: Algorithm> Cipher<A> {
     /// Decrypts one block in place.
     #[inline]
     pub fn decrypt_block(&self, block: &mut A::Block) {
+        let _timing = DataIndependentTiming::enable();
         self.inverse().blocks(block.as_mut());
     }
 }
@@ -155,6 +178,18 @@ impl<A: Algorithm, const DIRECTIONS: usize> Encrypt for Cipher<A, DIRECTIONS> {
     fn aes_key_len(&self) -> Option<usize> {
         A::FAMILY?.aes_key_len(A::Key::LEN, A::ROUNDS)
     }
+
+    #[inline(always)]
+    fn blank_copy(&self) -> Self {
+        Self::blank(self.choice)
+    }
+
+    #[inline(always)]
+    fn copy_keys(&mut self, source: &Self) {
+        for (keys, source) in self.keys.iter_mut().zip(&source.keys) {
+            keys.as_mut().copy_from_slice(source.as_ref());
+        }
+    }
 }
 
 impl<A: Algorithm> Decrypt for Cipher<A> {
@@ -184,6 +219,14 @@ impl<C: Encrypt> Encrypt for &C {
     fn aes_key_len(&self) -> Option<usize> {
         C::aes_key_len(self)
     }
+
+    #[inline(always)]
+    fn blank_copy(&self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn copy_keys(&mut self, _: &Self) {}
 }
 
 impl<C: Decrypt> Decrypt for &C {
@@ -195,11 +238,12 @@ impl<C: Decrypt> Decrypt for &C {
 
 impl<A: Algorithm, const DIRECTIONS: usize> Clone for Cipher<A, DIRECTIONS> {
     fn clone(&self) -> Self {
-        Self { keys: self.keys, choice: self.choice }
+        in_place(self, Self::blank_copy, |copy| copy.copy_keys(self))
     }
 }
 
 impl<A: Algorithm, const DIRECTIONS: usize> Drop for Cipher<A, DIRECTIONS> {
+    #[inline]
     fn drop(&mut self) {
         self.keys.iter_mut().for_each(|keys| wipe(keys.as_mut()));
     }

@@ -1,14 +1,14 @@
 //! Adiantum, by Crowley and Biggers (2018), with XChaCha12 and AES-256.
 
 use super::{apart, check_at_least, check_at_most};
-use crate::arch::Buffers;
+use crate::arch::{Buffers, DataIndependentTiming, in_place};
 use crate::backend::Backend;
 use crate::bytes::{array, wipe};
 use crate::ciphers::{Rijndael, aes::AesShape};
-use crate::engine::Vectors;
+use crate::engine::{Choice, Direction, Vectors};
 use crate::error::Error;
 use crate::kernels::hash::{nh, poly1305::Poly1305};
-use crate::key::{Cipher, Encrypt};
+use crate::key::{Algorithm, Cipher, Decrypt, Encrypt};
 use core::fmt;
 
 type Aes256 = Cipher<Rijndael<AesShape, 32, 14>>;
@@ -35,40 +35,43 @@ const MAX_LEN: u64 = 64 << 32;
 #[derive(Clone)]
 pub struct Adiantum {
     aes: Aes256,
+    keys: AdiantumKeys,
+}
+
+/// Every key but AES's. They are wiped on drop.
+#[derive(Clone)]
+pub struct AdiantumKeys {
     vectors: Vectors,
-    stream_key: [u8; 32],
-    tweak_hash_key: [u8; 16],
-    message_hash_key: [u8; 16],
-    nh_key: [u8; nh::KEY_LEN],
+    stream: [u8; 32],
+    /// The start of that key's stream: room for AES's key, two keys for Poly1305, and NH's.
+    derived: [u8; 64 + nh::KEY_LEN],
 }
 
 impl Adiantum {
     /// Derives the subkeys, for the fastest constant-time backend.
+    #[inline]
     pub fn new(key: &[u8; 32]) -> Self {
-        let mut subkeys = subkeys(key);
-        Self::assemble(key, Aes256::new(&array(&subkeys)), &mut subkeys)
+        in_place(Aes256::fastest(), Self::blank, |adiantum| adiantum.set_key(key))
     }
 
     /// As [`new`](Self::new), with AES on the given backend. ChaCha12 and NH use that backend's
     /// vectors, the widest there are beside AES instructions, and none beside a portable backend.
     #[inline(always)]
     pub fn with_backend(key: &[u8; 32], backend: Backend) -> Result<Self, Error> {
-        Aes256::with_backend(&[0; 32], backend)?;
-        let mut subkeys = subkeys(key);
-        Ok(Self::assemble(key, Aes256::with_backend(&array(&subkeys), backend)?, &mut subkeys))
+        in_place(
+            Choice::named(backend, <Rijndael<AesShape, 32, 14>>::ENGINES)?,
+            |choice| Ok(Self::blank(choice)),
+            |result| result.iter_mut().for_each(|adiantum| adiantum.set_key(key)),
+        )
     }
 
-    fn assemble(key: &[u8; 32], aes: Aes256, subkeys: &mut [u8]) -> Self {
-        let adiantum = Self {
-            vectors: Vectors::beside(aes.forward()),
-            aes,
-            stream_key: *key,
-            tweak_hash_key: array(&subkeys[32..]),
-            message_hash_key: array(&subkeys[48..]),
-            nh_key: array(&subkeys[64..]),
-        };
-        wipe(subkeys);
-        adiantum
+    #[inline(always)]
+    fn blank(choice: Choice) -> Self {
+        Self { aes: Cipher::blank(choice), keys: AdiantumKeys::blank(choice.backend()) }
+    }
+
+    fn set_key(&mut self, key: &[u8; 32]) {
+        self.keys.derive(key, |aes_key| self.aes.set_key(aes_key));
     }
 
     /// The backend that runs AES.
@@ -78,36 +81,63 @@ impl Adiantum {
 
     /// Encrypts one sector in place.
     pub fn encrypt(&self, tweak: &[u8], data: &mut [u8]) -> Result<(), Error> {
-        self.apply(false, tweak, data.into())
+        self.keys.apply::<false>(self.aes.forward(), tweak, data.into())
     }
 
     /// As [`encrypt`](Self::encrypt), from `input` to the start of `output`.
     #[inline]
     pub fn encrypt_into(&self, tweak: &[u8], input: &[u8], output: &mut [u8]) -> Result<(), Error> {
-        self.apply(false, tweak, apart(input, output)?)
+        self.keys.apply::<false>(self.aes.forward(), tweak, apart(input, output)?)
     }
 
     /// Decrypts one sector in place.
     pub fn decrypt(&self, tweak: &[u8], data: &mut [u8]) -> Result<(), Error> {
-        self.apply(true, tweak, data.into())
+        self.keys.apply::<true>(self.aes.inverse(), tweak, data.into())
     }
 
     /// As [`decrypt`](Self::decrypt), from `input` to the start of `output`.
     #[inline]
     pub fn decrypt_into(&self, tweak: &[u8], input: &[u8], output: &mut [u8]) -> Result<(), Error> {
-        self.apply(true, tweak, apart(input, output)?)
+        self.keys.apply::<true>(self.aes.inverse(), tweak, apart(input, output)?)
+    }
+}
+
+impl AdiantumKeys {
+    #[inline(always)]
+    pub fn blank(backend: Backend) -> Self {
+        Self { vectors: Vectors::of(backend), stream: [0; 32], derived: [0; 64 + nh::KEY_LEN] }
     }
 
-    pub(crate) fn apply(
+    /// Fills blank keys from a key of 32 bytes, and shows `expand` the key for AES.
+    pub fn derive(&mut self, key: &[u8], expand: impl FnOnce(&[u8])) {
+        let (_timing, nonce) = (DataIndependentTiming::enable(), array![24, |i| u8::from(i == 0)]);
+        self.stream.copy_from_slice(key);
+        self.vectors.xchacha12(&self.stream, &nonce, (&mut self.derived).into());
+        expand(&self.derived[..32]);
+        wipe(&mut self.derived[..32]);
+    }
+
+    pub fn apply<const DECRYPT: bool>(
+        &self,
+        aes: Direction<DECRYPT>,
+        tweak: &[u8],
+        data: Buffers,
+    ) -> Result<(), Error> {
+        self.apply_with(DECRYPT, &|block| aes.blocks(block), tweak, data)
+    }
+
+    fn apply_with(
         &self,
         decrypt: bool,
+        aes: &dyn Fn(&mut [u8; 16]),
         tweak: &[u8],
         mut data: Buffers,
     ) -> Result<(), Error> {
+        let _timing = DataIndependentTiming::enable();
         check_at_least(data.len(), 16)?;
         check_at_most(data.len() as u64, MAX_LEN)?;
         let (mut left, mut right) = (data.take_up_to(data.len() - 16), data);
-        let mut header = Poly1305::new(&self.tweak_hash_key);
+        let mut header = Poly1305::new(&self.derived[32..]);
         header.absorb(8 * left.len() as u128, 1);
         header.update(tweak);
         let header = header.finish();
@@ -115,13 +145,11 @@ impl Adiantum {
         let hash = header.wrapping_add(self.hash(left.source()));
         let before = u128::from_le_bytes(array(right.source())).wrapping_add(hash).to_le_bytes();
         let mut after = before;
-        (if decrypt { Aes256::decrypt_block } else { Aes256::encrypt_block })(
-            &self.aes, &mut after,
-        );
+        aes(&mut after);
         let mut nonce = [0; 24];
         nonce[..16].copy_from_slice(if decrypt { &before } else { &after });
         nonce[16] = 1;
-        self.vectors.xchacha12(&self.stream_key, &nonce, left.reborrow());
+        self.vectors.xchacha12(&self.stream, &nonce, left.reborrow());
         let hash = header.wrapping_add(self.hash(left.destination()));
         right
             .destination()
@@ -130,7 +158,8 @@ impl Adiantum {
     }
 
     fn hash(&self, message: &[u8]) -> u128 {
-        nh_poly1305(self.vectors, &self.message_hash_key, &self.nh_key, message)
+        let Some(nh_key) = self.derived.last_chunk() else { unreachable!() };
+        nh_poly1305(self.vectors, &self.derived[48..], nh_key, message)
     }
 }
 
@@ -150,18 +179,10 @@ pub fn nh_poly1305(
     hash.finish()
 }
 
-fn subkeys(key: &[u8; 32]) -> [u8; 64 + nh::KEY_LEN] {
-    let (mut subkeys, nonce) = ([0; 64 + nh::KEY_LEN], array![24, |i| u8::from(i == 0)]);
-    Vectors::fastest().xchacha12(key, &nonce, (&mut subkeys).into());
-    subkeys
-}
-
-impl Drop for Adiantum {
+impl Drop for AdiantumKeys {
     fn drop(&mut self) {
-        wipe(&mut self.stream_key);
-        wipe(&mut self.tweak_hash_key);
-        wipe(&mut self.message_hash_key);
-        wipe(&mut self.nh_key);
+        wipe(&mut self.stream);
+        wipe(&mut self.derived);
     }
 }
 

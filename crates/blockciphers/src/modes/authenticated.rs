@@ -8,8 +8,15 @@ use subtle::ConstantTimeEq;
 
 /// What sealing returns, as a slice of bytes. Only opening should compare it.
 ///
-/// A tag of full length converts to an array with `try_into`.
+/// A tag of full length converts to an array with `try_into`. Dropping one unused gets a warning:
+///
+/// ```compile_fail
+/// #![deny(unused_must_use)]
+/// let gcm = blockciphers::Gcm::new(blockciphers::Aes128::new(&[1; 16]));
+/// gcm.seal(&[2; 12], b"", &mut [0; 5]).unwrap();
+/// ```
 #[derive(Clone, Copy, Debug)]
+#[must_use = "the message cannot be opened without its tag"]
 pub struct Tag {
     bytes: [u8; 16],
     len: usize,
@@ -67,8 +74,74 @@ pub trait Authenticated {
 
 #[inline]
 pub fn check_tag_len(tag: &[u8], expected: usize) -> Result<(), Error> {
-    let actual = tag.len();
-    if actual == expected { Ok(()) } else { Err(Error::TagLength { expected, actual }) }
+    static LENGTHS: [u8; 17] = const_array![0; 17, |len| len as u8];
+    match tag.len() {
+        actual if actual == expected => Ok(()),
+        actual => Err(Error::TagLength {
+            allowed: LENGTHS.get(expected..=expected).unwrap_or(&[]),
+            actual,
+        }),
+    }
+}
+
+/// For a mode that has tags of several lengths.
+pub fn check_tag_choice(actual: usize, allowed: &'static [u8]) -> Result<(), Error> {
+    let is_allowed = allowed.iter().any(|&len| usize::from(len) == actual);
+    if is_allowed { Ok(()) } else { Err(Error::TagLength { allowed, actual }) }
+}
+
+/// The public calls of an [`Authenticated`] mode. They are inherent, so that users import no trait. The
+/// nonce is an array, so that it cannot change places with the associated data.
+macro_rules! seal_and_open {
+    ($nonce_len:expr) => {
+        /// Encrypts `data` in place, and returns a tag for it and the associated data.
+        #[inline]
+        pub fn seal(
+            &self,
+            nonce: &[u8; $nonce_len],
+            associated_data: &[u8],
+            data: &mut [u8],
+        ) -> Result<Tag, Error> {
+            self.seal_buffers(nonce, associated_data, data.into())
+        }
+
+        /// As [`seal`](Self::seal), from `input` to the start of `output`.
+        #[inline]
+        pub fn seal_into(
+            &self,
+            nonce: &[u8; $nonce_len],
+            associated_data: &[u8],
+            input: &[u8],
+            output: &mut [u8],
+        ) -> Result<Tag, Error> {
+            self.seal_buffers(nonce, associated_data, super::apart(input, output)?)
+        }
+
+        /// Decrypts `data` in place if the tag is right. If not, `data` is left as ciphertext.
+        #[inline]
+        pub fn open(
+            &self,
+            nonce: &[u8; $nonce_len],
+            associated_data: &[u8],
+            data: &mut [u8],
+            tag: &[u8],
+        ) -> Result<(), Error> {
+            self.open_buffers(nonce, associated_data, data.into(), tag)
+        }
+
+        /// As [`open`](Self::open), from `input` to the start of `output`. A wrong tag leaves zeros there.
+        #[inline]
+        pub fn open_into(
+            &self,
+            nonce: &[u8; $nonce_len],
+            associated_data: &[u8],
+            input: &[u8],
+            output: &mut [u8],
+            tag: &[u8],
+        ) -> Result<(), Error> {
+            self.open_buffers(nonce, associated_data, super::apart(input, output)?, tag)
+        }
+    };
 }
 
 /// Compares `tag`, of 1 to 16 bytes, with the start of the right one, in constant time.

@@ -1,7 +1,7 @@
 //! CBC encryption of many messages side by side.
 
 use super::{Cbc, SCRATCH_LEN, cbc, check_iv};
-use crate::arch::Scratch;
+use crate::arch::{DataIndependentTiming, Scratch};
 use crate::bytes::{check_whole_blocks, xor};
 use crate::engine::Forward;
 use crate::error::Error;
@@ -34,6 +34,7 @@ impl<C: Encrypt> Cbc<C> {
             check_iv(&cipher, iv)?;
             check_whole_blocks(data.len(), cipher.block_len())?;
         }
+        let _timing = DataIndependentTiming::enable();
         encrypt(cipher.forward(), cipher.block_len(), messages);
         Ok(())
     }

@@ -1,19 +1,23 @@
 //! Cipher block chaining.
 
-use super::{Register, Transfer, apart, check_iv, padded, with_scratch};
-use crate::arch::{Buffers, Scratch};
+use super::{
+    Decrypting, Encrypting, Register, Transfer, apart, check_iv, holding, padded, with_scratch,
+};
+use crate::arch::{Buffers, DataIndependentTiming, Scratch};
 use crate::bytes::{ByteArray, check_whole_blocks, xor};
 use crate::engine::{Chain, Forward, Inverse};
 use crate::error::Error;
 use crate::key::{Decrypt, Encrypt};
 use crate::padding::Padding;
+use core::marker::PhantomData;
 
 /// CBC, as in SP 800-38A. The IV must be unpredictable.
 ///
 /// It does not detect tampering, and whoever can learn whether padding was valid can decrypt.
 /// Verify a MAC first.
 ///
-/// Each call continues the message, so a long one can go through in pieces of whole blocks.
+/// Each call continues the message, so a long one can go through in pieces of whole blocks. One value
+/// either [encrypts](Encrypting) or decrypts.
 ///
 /// ```
 /// use blockciphers::{Aes128, Cbc, Padding};
@@ -28,27 +32,37 @@ use crate::padding::Padding;
 /// ```
 #[derive(Clone)]
 #[repr(C)]
-pub struct Cbc<C: Encrypt> {
+pub struct Cbc<C: Encrypt, D = Encrypting> {
+    direction: PhantomData<D>,
     pub(super) cipher: C,
     pub(super) previous: Register<C::Buffer>,
 }
 
-impl<C: Encrypt> Cbc<C> {
+impl<C: Encrypt, D> Cbc<C, D> {
     /// Takes a cipher or a reference to one.
     #[inline]
     pub fn new(cipher: C, iv: &C::Block) -> Self
     where
         C::Block: ByteArray,
     {
-        Self { cipher, previous: Register::new(iv.as_ref()) }
+        holding(&cipher, |cipher| Self {
+            direction: PhantomData,
+            cipher,
+            previous: Register::new(iv.as_ref()),
+        })
     }
 
     /// As [`new`](Self::new), for an IV whose length is checked at run time.
     #[inline]
     pub fn try_new(cipher: C, iv: &[u8]) -> Result<Self, Error> {
-        check_iv(&cipher, iv).map(|()| Self { cipher, previous: Register::new(iv) })
+        check_iv(&cipher, iv)?;
+        holding(&cipher, |cipher| {
+            Ok(Self { direction: PhantomData, cipher, previous: Register::new(iv) })
+        })
     }
+}
 
+impl<C: Encrypt> Cbc<C, Encrypting> {
     /// Encrypts whole blocks in place.
     #[inline]
     pub fn encrypt(&mut self, data: &mut [u8]) -> Result<(), Error> {
@@ -82,24 +96,25 @@ impl<C: Encrypt> Cbc<C> {
     }
 
     #[inline]
-    pub(crate) fn encrypt_buffers(&mut self, data: Buffers) -> Result<(), Error> {
+    fn encrypt_buffers(&mut self, data: Buffers) -> Result<(), Error> {
         check_whole_blocks(data.len(), self.cipher.block_len())?;
+        let _timing = DataIndependentTiming::enable();
         encrypt(self.cipher.forward(), self.previous.block(&self.cipher), data);
         Ok(())
     }
 
     #[inline]
-    pub(crate) fn pad_and_encrypt<'a>(
+    fn pad_and_encrypt<'a>(
         &mut self,
         message: Transfer<'_, 'a>,
         padding: Padding,
     ) -> Result<&'a mut [u8], Error> {
-        let (cipher, previous) = (self.cipher.forward(), self.previous.block(&self.cipher));
-        padded::encrypt(message, padding, previous.len(), |data| encrypt(cipher, previous, data))
+        let _timing = DataIndependentTiming::enable();
+        pad_and_encrypt(&self.cipher, &mut self.previous, message, padding)
     }
 }
 
-impl<C: Decrypt> Cbc<C> {
+impl<C: Decrypt> Cbc<C, Decrypting> {
     /// Decrypts whole blocks in place.
     #[inline]
     pub fn decrypt(&mut self, data: &mut [u8]) -> Result<(), Error> {
@@ -128,24 +143,48 @@ impl<C: Decrypt> Cbc<C> {
     }
 
     #[inline]
-    pub(crate) fn decrypt_buffers(&mut self, data: Buffers) -> Result<(), Error> {
+    fn decrypt_buffers(&mut self, data: Buffers) -> Result<(), Error> {
         check_whole_blocks(data.len(), self.cipher.block_len())?;
+        let _timing = DataIndependentTiming::enable();
         decrypt(self.cipher.inverse(), self.previous.block(&self.cipher), data);
         Ok(())
     }
 
     #[inline]
-    pub(crate) fn decrypt_and_unpad<'a>(
+    fn decrypt_and_unpad<'a>(
         &mut self,
         message: Transfer<'_, 'a>,
         padding: Padding,
     ) -> Result<&'a mut [u8], Error> {
-        let (cipher, iv) = (self.cipher.inverse(), self.previous.0);
-        let previous = self.previous.block(&self.cipher);
-        padded::decrypt(&self.cipher, message, Some(iv.as_ref()), padding, |data| {
-            decrypt(cipher, previous, data)
-        })
+        let _timing = DataIndependentTiming::enable();
+        decrypt_and_unpad(&self.cipher, &mut self.previous, message, padding)
     }
+}
+
+#[inline(always)]
+pub(super) fn pad_and_encrypt<'a, C: Encrypt>(
+    cipher: &C,
+    previous: &mut Register<C::Buffer>,
+    message: Transfer<'_, 'a>,
+    padding: Padding,
+) -> Result<&'a mut [u8], Error> {
+    let previous = previous.block(cipher);
+    padded::encrypt(message, padding, previous.len(), |data| {
+        encrypt(cipher.forward(), previous, data)
+    })
+}
+
+#[inline(always)]
+pub(super) fn decrypt_and_unpad<'a, C: Decrypt>(
+    cipher: &C,
+    previous: &mut Register<C::Buffer>,
+    message: Transfer<'_, 'a>,
+    padding: Padding,
+) -> Result<&'a mut [u8], Error> {
+    let iv = previous.0;
+    padded::decrypt(cipher, message, Some(iv.as_ref()), padding, |data| {
+        decrypt(cipher.inverse(), previous.block(cipher), data)
+    })
 }
 
 #[inline(never)]

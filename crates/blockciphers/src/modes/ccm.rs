@@ -1,60 +1,71 @@
 //! Counter with CBC-MAC.
 
-use super::authenticated::{check_tag_len, verify, withhold};
-use super::{Authenticated, Tag, apart, cbc, check_128_bit_block, check_at_most, ctr, with_tail};
-use crate::arch::{Buffers, whole_block};
+use super::authenticated::{check_tag_choice, check_tag_len, verify, withhold};
+use super::{
+    Authenticated, Tag, cbc, check_128_bit_block, check_at_most, counter, holding, with_tail,
+};
+use crate::arch::{Buffers, DataIndependentTiming, whole_block};
 use crate::bytes::zero_padded;
 use crate::engine::Forward;
-use crate::error::Error;
+use crate::error::{Error, check_iv_len};
 use crate::key::Encrypt;
-use crate::mode::Mode;
 
 /// Authenticated encryption with CCM, as in SP 800-38C, and with SEED as in RFC 5669.
 ///
-/// **Never use a nonce twice with one key.** Nonces are 7 to 13 bytes long, and what a nonce leaves of
-/// 15 bytes must hold the message's length: 13 allow 64 KiB, and 12 allow 16 MiB.
+/// **Never use a nonce twice with one key.** Nonces have 12 bytes, or 7 to 13 after
+/// [`with_nonce_len`](Self::with_nonce_len). What a nonce leaves of 15 bytes must hold the message's
+/// length: 13 allow 64 KiB, and 12 allow 16 MiB.
 ///
 /// ```
 /// use blockciphers::{Aes128Enc, Ccm};
 ///
 /// # let (key, nonce) = ([1; 16], [2; 13]);
-/// let (ccm, mut data) = (Ccm::new(Aes128Enc::new(&key)).with_tag_len(8)?, *b"17.5 kWh");
+/// let ccm = Ccm::new(Aes128Enc::new(&key)).with_nonce_len::<13>().with_tag_len(8)?;
+/// let mut data = *b"17.5 kWh";
 /// let tag = ccm.seal(&nonce, b"meter 42", &mut data)?;
 /// ccm.open(&nonce, b"meter 42", &mut data, &tag)?;
 /// # Ok::<(), blockciphers::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Ccm<C> {
-    cipher: C,
+pub struct Ccm<C, const NONCE_LEN: usize = 12> {
+    pub(super) cipher: C,
     tag_len: usize,
 }
 
 impl<C: Encrypt> Ccm<C> {
     /// Takes a cipher with 128-bit blocks, or a reference to one. Tags are 16 bytes long.
+    #[inline]
     pub fn new(cipher: C) -> Self
     where
         C: Encrypt<Block = [u8; 16]>,
     {
-        Self { cipher, tag_len: 16 }
+        holding(&cipher, |cipher| Self { cipher, tag_len: 16 })
     }
 
     /// As [`new`](Self::new), for a cipher whose block length is checked at run time.
+    #[inline]
     pub fn try_new(cipher: C) -> Result<Self, Error> {
-        check_128_bit_block(&cipher).map(|()| Self { cipher, tag_len: 16 })
+        check_128_bit_block(&cipher)?;
+        holding(&cipher, |cipher| Ok(Self { cipher, tag_len: 16 }))
     }
 
+    pub(crate) const TAG_LENS: &'static [u8] = &[4, 6, 8, 10, 12, 14, 16];
+
+    /// Takes nonces of another length, from 7 to 13 bytes. The length is part of the type, so that a
+    /// nonce cannot change places with the associated data.
+    #[inline]
+    pub fn with_nonce_len<const LEN: usize>(self) -> Ccm<C, LEN> {
+        const { assert!(matches!(LEN, 7..=13), "a CCM nonce has 7 to 13 bytes") };
+        holding(&self.cipher, |cipher| Ccm { cipher, tag_len: self.tag_len })
+    }
+}
+
+impl<C: Encrypt, const NONCE_LEN: usize> Ccm<C, NONCE_LEN> {
     /// Shortens tags to an even number of bytes from 4 up, which makes forgery easier.
-    pub fn with_tag_len(mut self, tag_len: usize) -> Result<Self, Error> {
-        self.set_tag_len(tag_len).map(|()| self)
-    }
-
-    pub(crate) fn set_tag_len(&mut self, tag_len: usize) -> Result<(), Error> {
-        if !matches!(tag_len, 4 | 6 | 8 | 10 | 12 | 14 | 16) {
-            let what = "a tag of any length but 4, 6, 8, 10, 12, 14 or 16 bytes";
-            return Err(Error::Unsupported { mode: Mode::Ccm, what });
-        }
-        self.tag_len = tag_len;
-        Ok(())
+    #[inline]
+    pub fn with_tag_len(self, tag_len: usize) -> Result<Self, Error> {
+        check_tag_choice(tag_len, Ccm::<C>::TAG_LENS)?;
+        holding(&self.cipher, |cipher| Ok(Self { cipher, tag_len }))
     }
 
     /// The length of a tag in bytes.
@@ -62,56 +73,10 @@ impl<C: Encrypt> Ccm<C> {
         self.tag_len
     }
 
-    /// Encrypts `data` in place, and returns a tag for it and the associated data.
-    #[inline]
-    pub fn seal(
-        &self,
-        nonce: &[u8],
-        associated_data: &[u8],
-        data: &mut [u8],
-    ) -> Result<Tag, Error> {
-        self.seal_buffers(nonce, associated_data, data.into())
-    }
-
-    /// As [`seal`](Self::seal), from `input` to the start of `output`.
-    #[inline]
-    pub fn seal_into(
-        &self,
-        nonce: &[u8],
-        associated_data: &[u8],
-        input: &[u8],
-        output: &mut [u8],
-    ) -> Result<Tag, Error> {
-        self.seal_buffers(nonce, associated_data, apart(input, output)?)
-    }
-
-    /// Decrypts `data` in place if the tag is right. If not, `data` is left as ciphertext.
-    #[inline]
-    pub fn open(
-        &self,
-        nonce: &[u8],
-        associated_data: &[u8],
-        data: &mut [u8],
-        tag: &[u8],
-    ) -> Result<(), Error> {
-        self.open_buffers(nonce, associated_data, data.into(), tag)
-    }
-
-    /// As [`open`](Self::open), from `input` to the start of `output`. A wrong tag leaves zeros there.
-    #[inline]
-    pub fn open_into(
-        &self,
-        nonce: &[u8],
-        associated_data: &[u8],
-        input: &[u8],
-        output: &mut [u8],
-        tag: &[u8],
-    ) -> Result<(), Error> {
-        self.open_buffers(nonce, associated_data, apart(input, output)?, tag)
-    }
+    seal_and_open!(NONCE_LEN);
 }
 
-impl<C: Encrypt> Authenticated for Ccm<C> {
+impl<C: Encrypt, const NONCE_LEN: usize> Authenticated for Ccm<C, NONCE_LEN> {
     fn tag_len(&self) -> usize {
         self.tag_len
     }
@@ -122,6 +87,7 @@ impl<C: Encrypt> Authenticated for Ccm<C> {
         associated_data: &[u8],
         data: Buffers,
     ) -> Result<Tag, Error> {
+        let _timing = DataIndependentTiming::enable();
         let tag = apply(self.cipher.forward(), false, self.tag_len, nonce, associated_data, data)?;
         Ok(Tag::new(tag, self.tag_len))
     }
@@ -134,6 +100,7 @@ impl<C: Encrypt> Authenticated for Ccm<C> {
         tag: &[u8],
     ) -> Result<(), Error> {
         check_tag_len(tag, self.tag_len)?;
+        let _timing = DataIndependentTiming::enable();
         let cipher = self.cipher.forward();
         let expected = apply(cipher, true, tag.len(), nonce, associated_data, data.reborrow())?;
         let encrypt = |data: Buffers| count(cipher, &mut block(0, nonce, 1), data);
@@ -154,9 +121,7 @@ fn apply(
     associated_data: &[u8],
     mut data: Buffers,
 ) -> Result<[u8; 16], Error> {
-    if !(7..=13).contains(&nonce.len()) {
-        return Err(Error::NonceLength { minimum: 7, maximum: 13, actual: nonce.len() });
-    }
+    check_iv_len(nonce, 7..=13)?;
     check_at_most(data.len() as u64, u64::MAX >> (8 * (nonce.len() - 7)))?;
     let flags = u8::from(!associated_data.is_empty()) << 6 | (tag_len as u8 / 2 - 1) << 3;
     let (mut mac, mut counter) = (block(flags, nonce, data.len() as u64), block(0, nonce, 1));
@@ -183,7 +148,7 @@ fn block(flags: u8, nonce: &[u8], number: u64) -> [u8; 16] {
 }
 
 fn count(cipher: Forward, counter: &mut [u8; 16], data: Buffers) {
-    with_tail(data, |blocks| ctr::apply_big_endian(cipher, counter, blocks));
+    with_tail(data, |blocks| counter::apply_big_endian(cipher, counter, blocks));
 }
 
 /// The data follows its own length, which has one of three forms.

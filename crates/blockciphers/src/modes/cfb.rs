@@ -1,16 +1,20 @@
 //! Cipher feedback.
 
-use super::{Register, apart, cbc, check_iv, split_stream, with_scratch};
-use crate::arch::Buffers;
+use super::{
+    Decrypting, Encrypting, Keystream, Register, apart, cbc, check_iv, continue_stream, holding,
+    with_scratch,
+};
+use crate::arch::{Buffers, DataIndependentTiming};
 use crate::bytes::{ByteArray, excess, xor};
 use crate::engine::{Chain, Forward};
 use crate::error::Error;
 use crate::key::Encrypt;
+use core::marker::PhantomData;
 
 /// CFB with whole-block feedback (CFB128 for AES), as in SP 800-38A.
 ///
 /// The IV must be unpredictable, and tampering is not detected. Each call continues the stream, from
-/// any byte.
+/// any byte. One value either [encrypts](Encrypting) or decrypts.
 ///
 /// ```
 /// use blockciphers::{Aes128Enc, Cfb};
@@ -23,29 +27,50 @@ use crate::key::Encrypt;
 /// ```
 #[derive(Clone)]
 #[repr(C)]
-pub struct Cfb<C: Encrypt> {
+pub struct Cfb<C: Encrypt, D = Encrypting> {
+    direction: PhantomData<D>,
     pub(super) cipher: C,
     unused: usize,
-    /// Ciphertext, and then `unused` bytes of keystream.
     feedback: Register<C::Buffer>,
 }
 
-impl<C: Encrypt> Cfb<C> {
+impl<C: Encrypt, D> Cfb<C, D> {
     /// Takes a cipher or a reference to one.
     #[inline]
     pub fn new(cipher: C, iv: &C::Block) -> Self
     where
         C::Block: ByteArray,
     {
-        Self { cipher, feedback: Register::new(iv.as_ref()), unused: 0 }
+        holding(&cipher, |cipher| Self {
+            direction: PhantomData,
+            cipher,
+            feedback: Register::new(iv.as_ref()),
+            unused: 0,
+        })
     }
 
     /// As [`new`](Self::new), for an IV whose length is checked at run time.
     #[inline]
     pub fn try_new(cipher: C, iv: &[u8]) -> Result<Self, Error> {
-        check_iv(&cipher, iv).map(|()| Self { cipher, feedback: Register::new(iv), unused: 0 })
+        check_iv(&cipher, iv)?;
+        holding(&cipher, |cipher| {
+            Ok(Self { direction: PhantomData, cipher, feedback: Register::new(iv), unused: 0 })
+        })
     }
 
+    #[inline]
+    fn apply<const DECRYPT: bool>(&mut self, data: Buffers) {
+        let _timing = DataIndependentTiming::enable();
+        apply::<DECRYPT>(
+            self.cipher.forward(),
+            self.feedback.block(&self.cipher),
+            &mut self.unused,
+            data,
+        );
+    }
+}
+
+impl<C: Encrypt> Cfb<C, Encrypting> {
     /// Encrypts in place.
     #[inline]
     pub fn encrypt(&mut self, data: &mut [u8]) {
@@ -57,7 +82,9 @@ impl<C: Encrypt> Cfb<C> {
     pub fn encrypt_into(&mut self, input: &[u8], output: &mut [u8]) -> Result<(), Error> {
         apart(input, output).map(|data| self.apply::<false>(data))
     }
+}
 
+impl<C: Encrypt> Cfb<C, Decrypting> {
     /// Decrypts in place.
     #[inline]
     pub fn decrypt(&mut self, data: &mut [u8]) {
@@ -69,34 +96,53 @@ impl<C: Encrypt> Cfb<C> {
     pub fn decrypt_into(&mut self, input: &[u8], output: &mut [u8]) -> Result<(), Error> {
         apart(input, output).map(|data| self.apply::<true>(data))
     }
+}
 
-    #[inline]
-    pub(crate) fn apply<const DECRYPT: bool>(&mut self, data: Buffers) {
-        if self.unused == 0 && excess(data.len(), self.cipher.block_len()) == 0 {
-            (if DECRYPT { decrypt } else { encrypt })(
-                self.cipher.forward(),
-                self.feedback.block(&self.cipher),
-                data,
-            );
-        } else {
-            self.apply_to_partial_blocks::<DECRYPT>(data);
-        }
+/// `feedback` is ciphertext, and then `unused` bytes of keystream.
+#[inline(always)]
+pub(super) fn apply<const DECRYPT: bool>(
+    cipher: Forward,
+    feedback: &mut [u8],
+    unused: &mut usize,
+    data: Buffers,
+) {
+    if *unused == 0 && excess(data.len(), feedback.len()) == 0 {
+        Stream::<DECRYPT> { cipher, feedback }.whole_blocks(data);
+    } else {
+        apply_to_partial_blocks::<DECRYPT>(cipher, feedback, unused, data);
+    }
+}
+
+#[inline(never)]
+fn apply_to_partial_blocks<const DECRYPT: bool>(
+    cipher: Forward,
+    feedback: &mut [u8],
+    unused: &mut usize,
+    data: Buffers,
+) {
+    let len = feedback.len();
+    continue_stream(Stream::<DECRYPT> { cipher, feedback }, len, unused, data);
+}
+
+struct Stream<'a, const DECRYPT: bool> {
+    cipher: Forward<'a>,
+    feedback: &'a mut [u8],
+}
+
+impl<const DECRYPT: bool> Keystream for Stream<'_, DECRYPT> {
+    #[inline(always)]
+    fn whole_blocks(&mut self, data: Buffers) {
+        (if DECRYPT { decrypt } else { encrypt })(self.cipher, self.feedback, data);
     }
 
-    #[inline(never)]
-    fn apply_to_partial_blocks<const DECRYPT: bool>(&mut self, data: Buffers) {
-        let (cipher, feedback) = (self.cipher.forward(), self.feedback.block(&self.cipher));
-        let len = feedback.len();
-        let [head, blocks, tail] = split_stream(data, self.unused, len);
-        let start = len - self.unused;
-        self.unused -= head.len();
-        exchange::<DECRYPT>(head, &mut feedback[start..]);
-        (if DECRYPT { decrypt } else { encrypt })(cipher, feedback, blocks);
-        if !tail.is_empty() {
-            self.unused = len - tail.len();
-            cipher.blocks(&mut *feedback);
-            exchange::<DECRYPT>(tail, feedback);
-        }
+    #[inline(always)]
+    fn refill(&mut self) {
+        self.cipher.blocks(&mut *self.feedback);
+    }
+
+    #[inline(always)]
+    fn mix(&mut self, start: usize, data: Buffers) {
+        exchange::<DECRYPT>(data, &mut self.feedback[start..]);
     }
 }
 

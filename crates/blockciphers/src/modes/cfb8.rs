@@ -1,16 +1,17 @@
 //! Cipher feedback, a byte at a time.
 
-use super::{Register, SCRATCH_LEN, apart, check_iv};
-use crate::arch::{Buffers, Scratch};
+use super::{Decrypting, Encrypting, Register, SCRATCH_LEN, apart, check_iv, holding};
+use crate::arch::{Buffers, DataIndependentTiming, Scratch};
 use crate::bytes::{ByteArray, MAX_BLOCK_LEN};
 use crate::engine::Forward;
 use crate::error::Error;
 use crate::key::Encrypt;
+use core::marker::PhantomData;
 
 /// CFB with 8-bit feedback, as in SP 800-38A. It is what mcrypt and .NET mean by "CFB".
 ///
 /// Every byte costs a block. The IV must be unpredictable, and tampering is not detected. Each call
-/// continues the stream.
+/// continues the stream. One value either [encrypts](Encrypting) or decrypts.
 ///
 /// ```
 /// use blockciphers::{Aes128Enc, Cfb8};
@@ -23,26 +24,43 @@ use crate::key::Encrypt;
 /// ```
 #[derive(Clone)]
 #[repr(C)]
-pub struct Cfb8<C: Encrypt> {
+pub struct Cfb8<C: Encrypt, D = Encrypting> {
+    direction: PhantomData<D>,
     pub(super) cipher: C,
     /// The last block of ciphertext.
     window: Register<C::Buffer>,
 }
 
-impl<C: Encrypt> Cfb8<C> {
+impl<C: Encrypt, D> Cfb8<C, D> {
     /// Takes a cipher or a reference to one.
+    #[inline]
     pub fn new(cipher: C, iv: &C::Block) -> Self
     where
         C::Block: ByteArray,
     {
-        Self { cipher, window: Register::new(iv.as_ref()) }
+        holding(&cipher, |cipher| Self {
+            direction: PhantomData,
+            cipher,
+            window: Register::new(iv.as_ref()),
+        })
     }
 
     /// As [`new`](Self::new), for an IV whose length is checked at run time.
+    #[inline]
     pub fn try_new(cipher: C, iv: &[u8]) -> Result<Self, Error> {
-        check_iv(&cipher, iv).map(|()| Self { cipher, window: Register::new(iv) })
+        check_iv(&cipher, iv)?;
+        holding(&cipher, |cipher| {
+            Ok(Self { direction: PhantomData, cipher, window: Register::new(iv) })
+        })
     }
 
+    fn apply<const DECRYPT: bool>(&mut self, data: Buffers) {
+        let _timing = DataIndependentTiming::enable();
+        apply::<DECRYPT>(self.cipher.forward(), self.window.block(&self.cipher), data);
+    }
+}
+
+impl<C: Encrypt> Cfb8<C, Encrypting> {
     /// Encrypts in place.
     pub fn encrypt(&mut self, data: &mut [u8]) {
         self.apply::<false>(data.into());
@@ -52,7 +70,9 @@ impl<C: Encrypt> Cfb8<C> {
     pub fn encrypt_into(&mut self, input: &[u8], output: &mut [u8]) -> Result<(), Error> {
         apart(input, output).map(|data| self.apply::<false>(data))
     }
+}
 
+impl<C: Encrypt> Cfb8<C, Decrypting> {
     /// Decrypts in place.
     pub fn decrypt(&mut self, data: &mut [u8]) {
         self.apply::<true>(data.into());
@@ -62,11 +82,10 @@ impl<C: Encrypt> Cfb8<C> {
     pub fn decrypt_into(&mut self, input: &[u8], output: &mut [u8]) -> Result<(), Error> {
         apart(input, output).map(|data| self.apply::<true>(data))
     }
+}
 
-    pub(crate) fn apply<const DECRYPT: bool>(&mut self, data: Buffers) {
-        let (cipher, window) = (self.cipher.forward(), self.window.block(&self.cipher));
-        (if DECRYPT { decrypt } else { encrypt })(cipher, window, data.copied());
-    }
+pub(super) fn apply<const DECRYPT: bool>(cipher: Forward, window: &mut [u8], data: Buffers) {
+    (if DECRYPT { decrypt } else { encrypt })(cipher, window, data.copied());
 }
 
 fn encrypt(cipher: Forward, window: &mut [u8], data: &mut [u8]) {
@@ -91,6 +110,7 @@ fn encrypt(cipher: Forward, window: &mut [u8], data: &mut [u8]) {
 }
 
 /// Every window is ciphertext that is already known, so many go through the cipher at once.
+#[inline(never)]
 fn decrypt(cipher: Forward, window: &mut [u8], data: &mut [u8]) {
     let (len, mut scratch) = (window.len(), Scratch::<u8, SCRATCH_LEN>::new());
     let count = SCRATCH_LEN / len.next_power_of_two().max(16);

@@ -2,7 +2,8 @@
 
 use super::authenticated::verify;
 use super::xts::double;
-use super::{Register, cbc, check_128_bit_block};
+use super::{Register, cbc, check_128_bit_block, holding_prepared};
+use crate::arch::DataIndependentTiming;
 use crate::bytes::xor;
 use crate::engine::Forward;
 use crate::error::Error;
@@ -23,7 +24,7 @@ use crate::key::Encrypt;
 /// ```
 #[derive(Clone)]
 pub struct Cmac<C> {
-    pub(super) cipher: C,
+    pub(crate) cipher: C,
     state: State,
 }
 
@@ -43,12 +44,24 @@ impl<C: Encrypt> Cmac<C> {
     where
         C: Encrypt<Block = [u8; 16]>,
     {
-        Self { state: State::new(cipher.forward()), cipher }
+        holding_prepared(&cipher, Self::unprepared, Self::prepare)
     }
 
     /// As [`new`](Self::new), for a cipher whose block length is checked at run time.
     pub fn try_new(cipher: C) -> Result<Self, Error> {
-        check_128_bit_block(&cipher).map(|()| Self { state: State::new(cipher.forward()), cipher })
+        check_128_bit_block(&cipher)?;
+        holding_prepared(&cipher, |cipher| Ok(Self::unprepared(cipher)), Self::prepare)
+    }
+
+    #[inline(always)]
+    pub(crate) fn unprepared(cipher: C) -> Self {
+        let [seed, mac, held] = [[0; 16]; 3].map(Register);
+        Self { cipher, state: State { seed, mac, held, held_len: 0 } }
+    }
+
+    pub(crate) fn prepare(&mut self) {
+        let _timing = DataIndependentTiming::enable();
+        self.cipher.forward().blocks(&mut self.state.seed.0);
     }
 
     /// Adds to the message.
@@ -67,18 +80,14 @@ impl<C: Encrypt> Cmac<C> {
     /// is part of its type so that a forger cannot choose it.
     pub fn verify<const LEN: usize>(&mut self, tag: &[u8; LEN]) -> Result<(), Error> {
         const { assert!(matches!(LEN, 4..=16), "a CMAC tag has 4 to 16 bytes") };
+        let _timing = DataIndependentTiming::enable();
         verify(self.finish(), tag)
     }
 }
 
 impl State {
-    fn new(cipher: Forward) -> Self {
-        let [mut seed, mac, held] = [[0; 16]; 3].map(Register);
-        cipher.blocks(&mut seed.0);
-        Self { seed, mac, held, held_len: 0 }
-    }
-
     fn update(&mut self, cipher: Forward, data: &[u8]) {
+        let _timing = DataIndependentTiming::enable();
         let (head, rest) = data.split_at(data.len().min(16 - self.held_len));
         self.held.0[self.held_len..][..head.len()].copy_from_slice(head);
         self.held_len += head.len();
@@ -92,6 +101,7 @@ impl State {
     }
 
     fn finish(&mut self, cipher: Forward) -> [u8; 16] {
+        let _timing = DataIndependentTiming::enable();
         let mut subkey = double(u128::from_be_bytes(self.seed.0));
         if let Some(marker) = self.held.0.get_mut(core::mem::take(&mut self.held_len)) {
             (*marker, subkey) = (0x80, double(subkey));

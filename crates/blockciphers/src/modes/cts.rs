@@ -1,7 +1,7 @@
 //! CBC with ciphertext stealing.
 
-use super::{Cbc, Register, apart, cbc, check_at_least};
-use crate::arch::Buffers;
+use super::{Cbc, Decrypting, Register, apart, cbc, check_at_least};
+use crate::arch::{Buffers, DataIndependentTiming};
 use crate::bytes::{MAX_BLOCK_LEN, excess, xor};
 use crate::engine::{Forward, Inverse};
 use crate::error::Error;
@@ -30,12 +30,13 @@ impl<C: Encrypt> Cbc<C> {
         self.encrypt_and_steal(apart(input, output)?)
     }
 
-    pub(crate) fn encrypt_and_steal(&mut self, data: Buffers) -> Result<(), Error> {
+    fn encrypt_and_steal(&mut self, data: Buffers) -> Result<(), Error> {
+        let _timing = DataIndependentTiming::enable();
         encrypt(self.cipher.forward(), self.previous.block(&self.cipher), data)
     }
 }
 
-impl<C: Decrypt> Cbc<C> {
+impl<C: Decrypt> Cbc<C, Decrypting> {
     /// Undoes [`encrypt_cts`](Self::encrypt_cts) in place.
     pub fn decrypt_cts(mut self, data: &mut [u8]) -> Result<(), Error> {
         self.decrypt_stolen(data.into())
@@ -46,7 +47,8 @@ impl<C: Decrypt> Cbc<C> {
         self.decrypt_stolen(apart(input, output)?)
     }
 
-    pub(crate) fn decrypt_stolen(&mut self, data: Buffers) -> Result<(), Error> {
+    fn decrypt_stolen(&mut self, data: Buffers) -> Result<(), Error> {
+        let _timing = DataIndependentTiming::enable();
         decrypt(self.cipher.inverse(), self.previous.block(&self.cipher), data)
     }
 }
@@ -57,7 +59,11 @@ fn body_len(len: usize, block_len: usize) -> Result<usize, Error> {
     Ok((len - 1 - excess(len - 1, block_len)).checked_sub(block_len).unwrap_or(len))
 }
 
-fn encrypt(cipher: Forward, previous: &mut [u8], mut data: Buffers) -> Result<(), Error> {
+pub(super) fn encrypt(
+    cipher: Forward,
+    previous: &mut [u8],
+    mut data: Buffers,
+) -> Result<(), Error> {
     let len = previous.len();
     cbc::encrypt(cipher, previous, data.take_up_to(body_len(data.len(), len)?));
     if let Some((whole, tail)) = data.copied().split_at_mut_checked(len) {
@@ -70,7 +76,11 @@ fn encrypt(cipher: Forward, previous: &mut [u8], mut data: Buffers) -> Result<()
     Ok(())
 }
 
-fn decrypt(cipher: Inverse, previous: &mut [u8], mut data: Buffers) -> Result<(), Error> {
+pub(super) fn decrypt(
+    cipher: Inverse,
+    previous: &mut [u8],
+    mut data: Buffers,
+) -> Result<(), Error> {
     let len = previous.len();
     cbc::decrypt(cipher, previous, data.take_up_to(body_len(data.len(), len)?));
     if let Some((whole, tail)) = data.copied().split_at_mut_checked(len) {

@@ -1,7 +1,7 @@
 //! Electronic codebook.
 
-use super::{Transfer, apart, padded};
-use crate::arch::Buffers;
+use super::{Transfer, apart, holding, padded};
+use crate::arch::{Buffers, DataIndependentTiming};
 use crate::bytes::check_whole_blocks;
 use crate::error::Error;
 use crate::key::{Decrypt, Encrypt};
@@ -20,13 +20,14 @@ use crate::padding::Padding;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Ecb<C> {
-    cipher: C,
+    pub(super) cipher: C,
 }
 
 impl<C: Encrypt> Ecb<C> {
     /// Takes a cipher or a reference to one.
+    #[inline]
     pub fn new(cipher: C) -> Self {
-        Self { cipher }
+        holding(&cipher, |cipher| Self { cipher })
     }
 
     /// Encrypts whole blocks in place.
@@ -66,12 +67,14 @@ impl<C: Encrypt> Ecb<C> {
         message: Transfer<'_, 'a>,
         padding: Padding,
     ) -> Result<&'a mut [u8], Error> {
+        let _timing = DataIndependentTiming::enable();
         let cipher = self.cipher.forward();
         padded::encrypt(message, padding, self.cipher.block_len(), |data| cipher.blocks(data))
     }
 
     #[inline]
     pub(crate) fn encrypt_buffers(&self, data: Buffers) -> Result<(), Error> {
+        let _timing = DataIndependentTiming::enable();
         check_whole_blocks(data.len(), self.cipher.block_len())
             .map(|()| self.cipher.forward().blocks(data))
     }
@@ -111,6 +114,7 @@ impl<C: Decrypt> Ecb<C> {
 
     #[inline]
     pub(crate) fn decrypt_buffers(&self, data: Buffers) -> Result<(), Error> {
+        let _timing = DataIndependentTiming::enable();
         check_whole_blocks(data.len(), self.cipher.block_len())
             .map(|()| self.cipher.inverse().blocks(data))
     }
@@ -120,6 +124,7 @@ impl<C: Decrypt> Ecb<C> {
         message: Transfer<'_, 'a>,
         padding: Padding,
     ) -> Result<&'a mut [u8], Error> {
+        let _timing = DataIndependentTiming::enable();
         let cipher = self.cipher.inverse();
         padded::decrypt(&self.cipher, message, None, padding, |data| cipher.blocks(data))
     }

@@ -1,11 +1,13 @@
 //! Galois/counter mode.
 
-use super::authenticated::{check_tag_len, verify, withhold};
-use super::{Authenticated, Register, Tag, apart, check_128_bit_block, check_at_most, ctr};
-use crate::arch::{Buffers, in_place, whole_block};
+use super::authenticated::{check_tag_choice, check_tag_len, verify, withhold};
+use super::{
+    Authenticated, Register, Tag, check_128_bit_block, check_at_most, counter, holding_prepared,
+};
+use crate::arch::{Buffers, DataIndependentTiming, whole_block};
 use crate::bytes::{array, wipe, write_start, xor_16, zero_padded};
-use crate::engine::{HashKey, Hasher};
-use crate::error::Error;
+use crate::engine::{Forward, HashKey, Hasher};
+use crate::error::{Error, check_iv_len};
 use crate::key::Encrypt;
 
 /// The limits of SP 800-38D, in bytes.
@@ -15,7 +17,7 @@ const MAX_HASHED_LEN: u64 = (1 << 61) - 1;
 /// Authenticated encryption with GCM, as in SP 800-38D.
 ///
 /// **Never use a nonce twice with one key**: that gives away both messages and allows forgery.
-/// Twelve bytes is the usual and fastest length. With random nonces, stop at 2³² messages.
+/// With random nonces, stop at 2³² messages.
 ///
 /// A message that arrives in pieces goes through [`sealer`](Self::sealer).
 ///
@@ -31,7 +33,14 @@ const MAX_HASHED_LEN: u64 = (1 << 61) - 1;
 /// # Ok::<(), Error>(())
 /// ```
 ///
-/// A cipher with another block size does not compile:
+/// A nonce is an array of 12 bytes, so swapping it with the associated data does not compile:
+///
+/// ```compile_fail,E0308
+/// let gcm = blockciphers::Gcm::new(blockciphers::Aes128::new(&[1; 16]));
+/// let tag = gcm.seal(b"users.email", &[2; 12], &mut [0; 5]);
+/// ```
+///
+/// Nor does a cipher with another block size:
 ///
 /// ```compile_fail,E0271
 /// blockciphers::Gcm::new(blockciphers::Rijndael256K256::new(&[0; 32]));
@@ -52,39 +61,33 @@ impl<C: Encrypt> Gcm<C> {
     where
         C: Encrypt<Block = [u8; 16]>,
     {
-        Self::with_hash_key(cipher)
+        holding_prepared(&cipher, |cipher| Self::unprepared(cipher, 16), Self::prepare)
     }
 
     /// As [`new`](Self::new), for a cipher whose block length is checked at run time.
     pub fn try_new(cipher: C) -> Result<Self, Error> {
-        check_128_bit_block(&cipher).map(|()| Self::with_hash_key(cipher))
+        check_128_bit_block(&cipher)?;
+        holding_prepared(&cipher, |cipher| Ok(Self::unprepared(cipher, 16)), Self::prepare)
     }
 
-    #[inline]
-    fn with_hash_key(cipher: C) -> Self {
-        let mut hash_key = [0; 16];
-        cipher.forward().blocks(&mut hash_key);
-        in_place(
-            cipher,
-            |cipher| Self { cipher, tag_len: 16, hash_key: HashKey::ZERO },
-            |gcm| gcm.hash_key.set::<true>(gcm.cipher.forward(), &mut hash_key),
-        )
+    #[inline(always)]
+    fn unprepared(cipher: C, tag_len: usize) -> Self {
+        Self { cipher, tag_len: tag_len as u128, hash_key: HashKey::ZERO }
+    }
+
+    #[inline(always)]
+    fn prepare(&mut self) {
+        GcmKey::prepare(self.cipher.forward(), &mut self.hash_key);
     }
 
     /// Shortens tags to 4, 8 or 12 to 15 bytes, which makes forgery easier.
     ///
     /// With 4 or 8, message and associated data together may take at most 1 KiB or 32 MiB. Appendix C
     /// of SP 800-38D also limits how many messages a key may open, which the caller must count.
-    pub fn with_tag_len(mut self, tag_len: usize) -> Result<Self, Error> {
-        self.set_tag_len(tag_len).map(|()| self)
-    }
-
-    pub(crate) fn set_tag_len(&mut self, tag_len: usize) -> Result<(), Error> {
-        if !matches!(tag_len, 4 | 8 | 12..=16) {
-            return Err(Error::UnsupportedTagLength { actual: tag_len });
-        }
-        self.tag_len = tag_len as u128;
-        Ok(())
+    pub fn with_tag_len(self, tag_len: usize) -> Result<Self, Error> {
+        check_tag_choice(tag_len, GcmKey::TAG_LENS)?;
+        let start = |cipher| Ok(Self::unprepared(cipher, tag_len));
+        holding_prepared(&self.cipher, start, |gcm| gcm.hash_key.copy_from(&self.hash_key))
     }
 
     /// The length of a tag in bytes.
@@ -93,9 +96,10 @@ impl<C: Encrypt> Gcm<C> {
         self.tag_len as usize
     }
 
-    /// Encrypts `data` in place, and returns a tag for it and the associated data.
-    #[inline]
-    pub fn seal(
+    seal_and_open!(12);
+
+    /// As [`seal`](Self::seal), for a format whose nonces have another length, from 1 byte up.
+    pub fn seal_with_any_nonce(
         &self,
         nonce: &[u8],
         associated_data: &[u8],
@@ -104,21 +108,8 @@ impl<C: Encrypt> Gcm<C> {
         self.seal_buffers(nonce, associated_data, data.into())
     }
 
-    /// As [`seal`](Self::seal), from `input` to the start of `output`.
-    #[inline]
-    pub fn seal_into(
-        &self,
-        nonce: &[u8],
-        associated_data: &[u8],
-        input: &[u8],
-        output: &mut [u8],
-    ) -> Result<Tag, Error> {
-        self.seal_buffers(nonce, associated_data, apart(input, output)?)
-    }
-
-    /// Decrypts `data` in place if the tag is right. If not, `data` is left as ciphertext.
-    #[inline]
-    pub fn open(
+    /// As [`open`](Self::open), for a format whose nonces have another length, from 1 byte up.
+    pub fn open_with_any_nonce(
         &self,
         nonce: &[u8],
         associated_data: &[u8],
@@ -128,22 +119,9 @@ impl<C: Encrypt> Gcm<C> {
         self.open_buffers(nonce, associated_data, data.into(), tag)
     }
 
-    /// As [`open`](Self::open), from `input` to the start of `output`. A wrong tag leaves zeros there.
     #[inline]
-    pub fn open_into(
-        &self,
-        nonce: &[u8],
-        associated_data: &[u8],
-        input: &[u8],
-        output: &mut [u8],
-        tag: &[u8],
-    ) -> Result<(), Error> {
-        self.open_buffers(nonce, associated_data, apart(input, output)?, tag)
-    }
-
-    #[inline]
-    pub(crate) fn key(&self) -> Key<'_> {
-        Key(Hasher { cipher: self.cipher.forward(), key: &self.hash_key })
+    pub(crate) fn key(&self) -> GcmKey<'_> {
+        GcmKey::new(self.cipher.forward(), &self.hash_key, self.tag_len())
     }
 }
 
@@ -160,9 +138,63 @@ impl<C: Encrypt> Authenticated for Gcm<C> {
         associated_data: &[u8],
         data: Buffers,
     ) -> Result<Tag, Error> {
+        self.key().seal_buffers(nonce, associated_data, data)
+    }
+
+    #[inline]
+    fn open_buffers(
+        &self,
+        nonce: &[u8],
+        associated_data: &[u8],
+        data: Buffers,
+        tag: &[u8],
+    ) -> Result<(), Error> {
+        self.key().open_buffers(nonce, associated_data, data, tag)
+    }
+}
+
+/// GCM over keys that live elsewhere.
+#[derive(Clone, Copy)]
+pub struct GcmKey<'a> {
+    pub(super) blocks: Key<'a>,
+    tag_len: usize,
+}
+
+impl<'a> GcmKey<'a> {
+    pub const TAG_LENS: &'static [u8] = &[4, 8, 12, 13, 14, 15, 16];
+
+    /// Derives the hash key, where it will live.
+    #[inline]
+    pub fn prepare(cipher: Forward, hash_key: &mut HashKey) {
+        let _timing = DataIndependentTiming::enable();
+        let mut bytes = [0; 16];
+        cipher.blocks(&mut bytes);
+        hash_key.set::<true>(cipher, &mut bytes);
+    }
+
+    #[inline]
+    pub fn new(cipher: Forward<'a>, hash_key: &'a HashKey, tag_len: usize) -> Self {
+        Self { blocks: Key(Hasher { cipher, key: hash_key }), tag_len }
+    }
+}
+
+impl Authenticated for GcmKey<'_> {
+    #[inline]
+    fn tag_len(&self) -> usize {
+        self.tag_len
+    }
+
+    #[inline]
+    fn seal_buffers(
+        &self,
+        nonce: &[u8],
+        associated_data: &[u8],
+        data: Buffers,
+    ) -> Result<Tag, Error> {
         check_nonce(nonce)?;
-        check_lengths(associated_data.len() as u64, data.len() as u64, self.tag_len())?;
-        Ok(Tag::new(self.key().seal(nonce, associated_data, data), self.tag_len()))
+        check_lengths(associated_data.len() as u64, data.len() as u64, self.tag_len)?;
+        let _timing = DataIndependentTiming::enable();
+        Ok(Tag::new(self.blocks.seal(nonce, associated_data, data), self.tag_len))
     }
 
     #[inline]
@@ -174,19 +206,17 @@ impl<C: Encrypt> Authenticated for Gcm<C> {
         tag: &[u8],
     ) -> Result<(), Error> {
         check_nonce(nonce)?;
-        check_lengths(associated_data.len() as u64, data.len() as u64, self.tag_len())?;
-        check_tag_len(tag, self.tag_len())?;
-        self.key().open(nonce, associated_data, data, tag)
+        check_lengths(associated_data.len() as u64, data.len() as u64, self.tag_len)?;
+        check_tag_len(tag, self.tag_len)?;
+        let _timing = DataIndependentTiming::enable();
+        self.blocks.open(nonce, associated_data, data, tag)
     }
 }
 
 #[inline]
 pub(super) fn check_nonce(nonce: &[u8]) -> Result<(), Error> {
-    if nonce.is_empty() {
-        Err(Error::EmptyNonce)
-    } else {
-        check_at_most(nonce.len() as u64, MAX_HASHED_LEN)
-    }
+    check_iv_len(nonce, 1..=usize::MAX)?;
+    check_at_most(nonce.len() as u64, MAX_HASHED_LEN)
 }
 
 #[inline]
@@ -287,7 +317,7 @@ impl Key<'_> {
         let mut stream = Register([0; 16 + 256]);
         let used = &mut stream.0[..16 + blocks.len() + 16 * usize::from(has_tail)];
         used[..16].copy_from_slice(&start);
-        ctr::count(&mut counter, &mut used[16..]);
+        counter::count(&mut counter, &mut used[16..]);
         self.0.cipher.blocks(&mut *used);
         blocks.xor(&used[16..]);
         [array(used), array(&used[used.len() - 16..])]
@@ -334,7 +364,7 @@ impl Key<'_> {
     #[inline(always)]
     pub(super) fn count(&self, counter: &mut [u8; 16], blocks: Buffers) {
         if !blocks.is_empty() {
-            ctr::apply_32_bit(self.0.cipher, counter, blocks);
+            counter::apply_32_bit(self.0.cipher, counter, blocks);
         }
     }
 }

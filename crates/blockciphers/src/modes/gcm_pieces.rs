@@ -1,9 +1,9 @@
 //! GCM for a message that arrives in pieces.
 
 use super::authenticated::{check_tag_len, verify};
-use super::gcm::{Key, bit_lengths, check_lengths, check_nonce};
-use super::{Gcm, Register, Tag, apart, split_stream};
-use crate::arch::Buffers;
+use super::gcm::{GcmKey, Key, bit_lengths, check_lengths, check_nonce};
+use super::{Authenticated, Gcm, Register, Tag, apart, split_stream};
+use crate::arch::{Buffers, DataIndependentTiming};
 use crate::bytes::xor;
 use crate::error::Error;
 use crate::key::Encrypt;
@@ -27,7 +27,7 @@ use core::fmt;
 /// ```
 #[must_use = "the ciphertext cannot be opened without the tag from `finish`"]
 pub struct GcmSealer<'a> {
-    key: Key<'a>,
+    key: GcmKey<'a>,
     pieces: Pieces,
 }
 
@@ -52,21 +52,26 @@ pub struct GcmSealer<'a> {
 /// ```
 #[must_use = "nothing is authentic until `verify` succeeds"]
 pub struct UnverifiedGcmOpener<'a> {
-    key: Key<'a>,
+    key: GcmKey<'a>,
     pieces: Pieces,
 }
 
 impl<C: Encrypt> Gcm<C> {
     /// Starts to encrypt a message in pieces.
-    pub fn sealer(&self, nonce: &[u8]) -> Result<GcmSealer<'_>, Error> {
-        Ok(GcmSealer { key: self.key(), pieces: Pieces::new(self.key(), nonce, self.tag_len())? })
+    pub fn sealer(&self, nonce: &[u8; 12]) -> Result<GcmSealer<'_>, Error> {
+        self.sealer_with_any_nonce(nonce)
+    }
+
+    /// As [`sealer`](Self::sealer), for a format whose nonces have another length, from 1 byte up.
+    pub fn sealer_with_any_nonce(&self, nonce: &[u8]) -> Result<GcmSealer<'_>, Error> {
+        Ok(GcmSealer { key: self.key(), pieces: Pieces::new(self.key(), nonce)? })
     }
 
     /// Decrypts a message in pieces. `decrypt` hands them to the opener and returns the tag, which is
     /// then checked, so that the check cannot be forgotten.
     pub fn open_in_pieces<T: AsRef<[u8]>, E: From<Error>>(
         &self,
-        nonce: &[u8],
+        nonce: &[u8; 12],
         decrypt: impl FnOnce(&mut UnverifiedGcmOpener) -> Result<T, E>,
     ) -> Result<(), E> {
         let mut opener = self.unverified_opener(nonce)?;
@@ -76,8 +81,16 @@ impl<C: Encrypt> Gcm<C> {
 
     /// As [`open_in_pieces`](Self::open_in_pieces), for callers that cannot wait inside a closure. They
     /// must end with [`verify`](UnverifiedGcmOpener::verify).
-    pub fn unverified_opener(&self, nonce: &[u8]) -> Result<UnverifiedGcmOpener<'_>, Error> {
-        let GcmSealer { key, pieces } = self.sealer(nonce)?;
+    pub fn unverified_opener(&self, nonce: &[u8; 12]) -> Result<UnverifiedGcmOpener<'_>, Error> {
+        self.unverified_opener_with_any_nonce(nonce)
+    }
+
+    /// As [`unverified_opener`](Self::unverified_opener), for nonces of another length.
+    pub fn unverified_opener_with_any_nonce(
+        &self,
+        nonce: &[u8],
+    ) -> Result<UnverifiedGcmOpener<'_>, Error> {
+        let GcmSealer { key, pieces } = self.sealer_with_any_nonce(nonce)?;
         Ok(UnverifiedGcmOpener { key, pieces })
     }
 }
@@ -101,7 +114,6 @@ impl GcmSealer<'_> {
     }
 
     /// Ends the message.
-    #[must_use]
     pub fn finish(self) -> Tag {
         self.pieces.tag(self.key)
     }
@@ -148,6 +160,7 @@ impl fmt::Debug for UnverifiedGcmOpener<'_> {
 }
 
 /// How far a message has got.
+#[derive(Clone)]
 pub struct Pieces {
     counter: Register<[u8; 16]>,
     tag_mask: Register<[u8; 16]>,
@@ -160,15 +173,18 @@ pub struct Pieces {
 }
 
 impl Pieces {
-    pub fn new(key: Key, nonce: &[u8], tag_len: usize) -> Result<Self, Error> {
+    pub fn new(key: GcmKey, nonce: &[u8]) -> Result<Self, Error> {
         check_nonce(nonce)?;
+        let _timing = DataIndependentTiming::enable();
+        let (tag_len, key) = (key.tag_len(), key.blocks);
         let mut counter = Register(key.first_counter(nonce));
         let [mut tag_mask, hash, partial] = [[0; 16]; 3].map(Register);
         key.count(&mut counter.0, (&mut tag_mask.0).into());
         Ok(Self { counter, tag_mask, hash, partial, associated_len: 0, message_len: 0, tag_len })
     }
 
-    pub fn associate(&mut self, key: Key, bytes: &[u8]) -> Result<(), Error> {
+    pub fn associate(&mut self, key: GcmKey, bytes: &[u8]) -> Result<(), Error> {
+        let (_timing, key) = (DataIndependentTiming::enable(), key.blocks);
         if self.message_len > 0 {
             let what = "associated data once the message has begun";
             return Err(Error::Unsupported { mode: Mode::Gcm, what });
@@ -197,7 +213,8 @@ impl Pieces {
         )
     }
 
-    pub fn apply<const OPEN: bool>(&mut self, key: Key, data: Buffers) -> Result<(), Error> {
+    pub fn apply<const OPEN: bool>(&mut self, key: GcmKey, data: Buffers) -> Result<(), Error> {
+        let (_timing, key) = (DataIndependentTiming::enable(), key.blocks);
         self.check_more(data.len())?;
         if self.message_len == 0 && !data.is_empty() {
             let unhashed = &self.partial.0[..self.partial_len()];
@@ -232,13 +249,15 @@ impl Pieces {
         hash
     }
 
-    pub fn tag(&self, key: Key) -> Tag {
-        Tag::new(self.full_tag(key), self.tag_len)
+    pub fn tag(&self, key: GcmKey) -> Tag {
+        let _timing = DataIndependentTiming::enable();
+        Tag::new(self.full_tag(key.blocks), self.tag_len)
     }
 
-    pub fn verify(&self, key: Key, tag: &[u8]) -> Result<(), Error> {
+    pub fn verify(&self, key: GcmKey, tag: &[u8]) -> Result<(), Error> {
         check_tag_len(tag, self.tag_len)?;
-        verify(self.full_tag(key), tag)
+        let _timing = DataIndependentTiming::enable();
+        verify(self.full_tag(key.blocks), tag)
     }
 }
 

@@ -1,11 +1,11 @@
 //! GCM with a synthetic IV.
 
 use super::authenticated::{check_tag_len, verify, withhold};
-use super::{Authenticated, Register, Tag, apart, check_at_most, ctr, with_tail};
-use crate::arch::{Buffers, whole_block};
+use super::{Authenticated, Register, Tag, check_at_most, counter, holding, with_tail};
+use crate::arch::{Buffers, DataIndependentTiming, whole_block};
 use crate::bytes::{array, zero_padded};
 use crate::engine::{Direction, Forward, HashKey, Hasher};
-use crate::error::Error;
+use crate::error::{Error, check_iv_len};
 use crate::key::Encrypt;
 use crate::mode::Mode;
 
@@ -33,57 +33,19 @@ pub struct GcmSiv<C> {
 
 impl<C: Encrypt> GcmSiv<C> {
     /// Takes AES-128 or AES-256, or a reference to one. It is defined for no other cipher.
+    #[inline]
     pub fn try_new(cipher: C) -> Result<Self, Error> {
-        Mode::GcmSiv.check_aes(cipher.aes_key_len()).map(|()| Self { cipher })
+        Mode::GcmSiv.check_aes(cipher.aes_key_len())?;
+        holding(&cipher, |cipher| Ok(Self { cipher }))
     }
 
-    /// Encrypts `data` in place, and returns a tag for it and the associated data.
-    #[inline]
-    pub fn seal(
-        &self,
-        nonce: &[u8],
-        associated_data: &[u8],
-        data: &mut [u8],
-    ) -> Result<Tag, Error> {
-        self.seal_buffers(nonce, associated_data, data.into())
+    /// For a cipher whose type shows that it fits.
+    #[cfg(feature = "aead")]
+    pub(crate) fn unchecked(cipher: C) -> Self {
+        holding(&cipher, |cipher| Self { cipher })
     }
 
-    /// As [`seal`](Self::seal), from `input` to the start of `output`.
-    #[inline]
-    pub fn seal_into(
-        &self,
-        nonce: &[u8],
-        associated_data: &[u8],
-        input: &[u8],
-        output: &mut [u8],
-    ) -> Result<Tag, Error> {
-        self.seal_buffers(nonce, associated_data, apart(input, output)?)
-    }
-
-    /// Decrypts `data` in place if the tag is right. If not, `data` is left as ciphertext.
-    #[inline]
-    pub fn open(
-        &self,
-        nonce: &[u8],
-        associated_data: &[u8],
-        data: &mut [u8],
-        tag: &[u8],
-    ) -> Result<(), Error> {
-        self.open_buffers(nonce, associated_data, data.into(), tag)
-    }
-
-    /// As [`open`](Self::open), from `input` to the start of `output`. A wrong tag leaves zeros there.
-    #[inline]
-    pub fn open_into(
-        &self,
-        nonce: &[u8],
-        associated_data: &[u8],
-        input: &[u8],
-        output: &mut [u8],
-        tag: &[u8],
-    ) -> Result<(), Error> {
-        self.open_buffers(nonce, associated_data, apart(input, output)?, tag)
-    }
+    seal_and_open!(12);
 }
 
 impl<C: Encrypt> Authenticated for GcmSiv<C> {
@@ -122,10 +84,9 @@ fn apply(
     mut data: Buffers,
     tag: Option<[u8; 16]>,
 ) -> Result<[u8; 16], Error> {
-    if nonce.len() != 12 {
-        return Err(Error::IvLength { expected: 12, actual: nonce.len() });
-    }
+    check_iv_len(nonce, 12..=12)?;
     check_at_most(associated_data.len().max(data.len()) as u64, MAX_LEN)?;
+    let _timing = DataIndependentTiming::enable();
     let (nonce, mut round_keys, mut hash_key) =
         (zero_padded(nonce), Register([0; 15 * 16]), HashKey::ZERO);
     let keys = &mut round_keys.0[..master.keys.len()];
@@ -145,7 +106,7 @@ fn apply(
     };
     let count = |tag: [u8; 16], data: Buffers| {
         let counter = &mut whole_block(u128::from_le_bytes(tag) | 1 << 127);
-        with_tail(data, |blocks| ctr::apply_little_endian(cipher, counter, &[0; 16], blocks));
+        with_tail(data, |blocks| counter::apply_little_endian(cipher, counter, &[0; 16], blocks));
     };
     let Some(tag) = tag else {
         let tag = tag_of(data.source());
@@ -164,10 +125,12 @@ fn derive_keys(master: Forward, nonce: u128, round_keys: &mut [u8], hash_key: &m
     let key_len = if round_keys.len() == 11 * 16 { 16 } else { 32 };
     let (mut blocks, mut derived) = (Register([0; 6 * 16]), Register([0; 48]));
     let blocks = &mut blocks.0[..32 + 2 * key_len];
-    ctr::apply_little_endian(master, &mut whole_block(nonce << 32), &[0; 16], blocks.into());
+    counter::apply_little_endian(master, &mut whole_block(nonce << 32), &[0; 16], blocks.into());
     for (half, block) in derived.0.chunks_exact_mut(8).zip(blocks.chunks_exact(16)) {
         half.copy_from_slice(&block[..8]);
     }
     master.choice.expand_key(&derived.0[16..][..key_len], round_keys, &mut []);
-    hash_key.set::<false>(master, &mut array(&derived.0));
+    if let Some(bytes) = derived.0.first_chunk_mut() {
+        hash_key.set::<false>(master, bytes);
+    }
 }

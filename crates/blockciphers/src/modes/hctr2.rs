@@ -1,9 +1,9 @@
 //! HCTR2, by Crowley, Huckleberry and Biggers (2021).
 
-use super::{Register, apart, check_at_least, check_at_most, ctr, with_tail};
-use crate::arch::{Buffers, whole_block};
+use super::{Register, apart, check_at_least, check_at_most, counter, holding_prepared, with_tail};
+use crate::arch::{Buffers, DataIndependentTiming, whole_block};
 use crate::bytes::{xor, xor_16, zero_padded};
-use crate::engine::{Direction, HashKey, Hasher};
+use crate::engine::{Direction, Forward, HashKey, Hasher};
 use crate::error::Error;
 use crate::key::{Decrypt, Encrypt};
 use crate::mode::Mode;
@@ -29,7 +29,13 @@ const MAX_LEN: u64 = 16 << 32;
 #[derive(Clone)]
 pub struct Hctr2<C> {
     pub(super) cipher: C,
-    hash_key: HashKey,
+    keys: Hctr2Keys,
+}
+
+/// What HCTR2 derives from its cipher.
+#[derive(Clone)]
+pub struct Hctr2Keys {
+    hash: HashKey,
     /// The paper's `L`.
     mask: Register<[u8; 16]>,
 }
@@ -38,13 +44,8 @@ impl<C: Encrypt> Hctr2<C> {
     /// Takes AES, or a reference to it. It is defined for no other cipher.
     pub fn try_new(cipher: C) -> Result<Self, Error> {
         Mode::Hctr2.check_aes(cipher.aes_key_len())?;
-        let (mut bytes, mask) = ([0; 16], Register(1_u128.to_le_bytes()));
-        let mut hctr2 = Self { cipher, hash_key: HashKey::ZERO, mask };
-        let cipher = hctr2.cipher.forward();
-        cipher.blocks(&mut bytes);
-        cipher.blocks(&mut hctr2.mask.0);
-        hctr2.hash_key.set::<false>(cipher, &mut bytes);
-        Ok(hctr2)
+        let start = |cipher| Ok(Self { cipher, keys: Hctr2Keys::BLANK });
+        holding_prepared(&cipher, start, |Self { cipher, keys }| keys.prepare(cipher.forward()))
     }
 
     /// Encrypts one message in place.
@@ -57,19 +58,8 @@ impl<C: Encrypt> Hctr2<C> {
         self.encrypt_buffers(tweak, apart(input, output)?)
     }
 
-    pub(crate) fn encrypt_buffers(&self, tweak: &[u8], data: Buffers) -> Result<(), Error> {
-        self.apply(self.cipher.forward(), tweak, data)
-    }
-
-    /// The two directions differ only in what happens to the first block.
-    fn apply<const DECRYPT: bool>(
-        &self,
-        middle: Direction<DECRYPT>,
-        tweak: &[u8],
-        data: Buffers,
-    ) -> Result<(), Error> {
-        let hasher = Hasher { cipher: self.cipher.forward(), key: &self.hash_key };
-        apply(hasher, &self.mask.0, &|block| middle.blocks(block), tweak, data)
+    fn encrypt_buffers(&self, tweak: &[u8], data: Buffers) -> Result<(), Error> {
+        self.keys.apply(self.cipher.forward(), self.cipher.forward(), tweak, data)
     }
 }
 
@@ -84,8 +74,32 @@ impl<C: Decrypt> Hctr2<C> {
         self.decrypt_buffers(tweak, apart(input, output)?)
     }
 
-    pub(crate) fn decrypt_buffers(&self, tweak: &[u8], data: Buffers) -> Result<(), Error> {
-        self.apply(self.cipher.inverse(), tweak, data)
+    fn decrypt_buffers(&self, tweak: &[u8], data: Buffers) -> Result<(), Error> {
+        self.keys.apply(self.cipher.forward(), self.cipher.inverse(), tweak, data)
+    }
+}
+
+impl Hctr2Keys {
+    pub const BLANK: Self = Self { hash: HashKey::ZERO, mask: Register(1_u128.to_le_bytes()) };
+
+    pub fn prepare(&mut self, cipher: Forward) {
+        let (_timing, mut bytes) = (DataIndependentTiming::enable(), [0; 16]);
+        cipher.blocks(&mut bytes);
+        cipher.blocks(&mut self.mask.0);
+        self.hash.set::<false>(cipher, &mut bytes);
+    }
+
+    /// The two directions differ only in what `middle` does to the first block.
+    pub fn apply<const DECRYPT: bool>(
+        &self,
+        cipher: Forward,
+        middle: Direction<DECRYPT>,
+        tweak: &[u8],
+        data: Buffers,
+    ) -> Result<(), Error> {
+        let (_timing, hasher) =
+            (DataIndependentTiming::enable(), Hasher { cipher, key: &self.hash });
+        apply(hasher, &self.mask.0, &|block| middle.blocks(block), tweak, data)
     }
 }
 
@@ -121,7 +135,7 @@ fn apply(
     let (mut offset, counter) = (Register(xor_16(&before, &after)), &mut whole_block(1));
     xor(&mut offset.0, mask);
     with_tail(rest.reborrow(), |blocks| {
-        ctr::apply_little_endian(hasher.cipher, counter, &offset.0, blocks)
+        counter::apply_little_endian(hasher.cipher, counter, &offset.0, blocks)
     });
     first.destination().copy_from_slice(&xor_16(&after, &hash(rest.destination())));
     Ok(())

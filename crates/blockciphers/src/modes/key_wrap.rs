@@ -1,10 +1,12 @@
 //! Key wrap, with and without padding.
 
-use super::{Register, Transfer, check_128_bit_block, check_at_least, check_at_most, check_room};
-use crate::arch::{declassify, whole_block};
+use super::{
+    Register, Transfer, check_128_bit_block, check_at_least, check_at_most, check_room, holding,
+};
+use crate::arch::{DataIndependentTiming, declassify, whole_block};
 use crate::bytes::{array, check_whole_blocks, wipe, zero_padded};
 use crate::engine::{Forward, Inverse};
-use crate::error::Error;
+use crate::error::{Error, check_iv_len};
 use crate::key::{Decrypt, Encrypt};
 use subtle::{ConditionallySelectable, ConstantTimeEq, ConstantTimeLess};
 
@@ -27,7 +29,7 @@ const PADDED_CHECK: u64 = 0xa659_59a6 << 32;
 /// ```
 #[derive(Clone, Debug)]
 pub struct KeyWrap<C> {
-    cipher: C,
+    pub(super) cipher: C,
     is_padded: bool,
     /// What unwrapping must find, if it is not the standard's value.
     check: Option<u64>,
@@ -35,33 +37,34 @@ pub struct KeyWrap<C> {
 
 impl<C: Encrypt> KeyWrap<C> {
     /// Takes a cipher with 128-bit blocks, or a reference to one.
+    #[inline]
     pub fn new(cipher: C) -> Self
     where
         C: Encrypt<Block = [u8; 16]>,
     {
-        Self { cipher, is_padded: false, check: None }
+        holding(&cipher, |cipher| Self { cipher, is_padded: false, check: None })
     }
 
     /// As [`new`](Self::new), for a cipher whose block length is checked at run time.
+    #[inline]
     pub fn try_new(cipher: C) -> Result<Self, Error> {
-        check_128_bit_block(&cipher).map(|()| Self { cipher, is_padded: false, check: None })
+        check_128_bit_block(&cipher)?;
+        holding(&cipher, |cipher| Ok(Self { cipher, is_padded: false, check: None }))
     }
 
     /// The form with padding, KWP or RFC 5649, which takes keys of any length from one byte up.
-    pub fn padded(mut self) -> Self {
-        self.is_padded = true;
-        self
+    #[inline]
+    pub fn padded(self) -> Self {
+        holding(&self.cipher, |cipher| Self { cipher, is_padded: true, check: self.check })
     }
 
     /// Replaces the check value, which the RFCs call the IV. It has 8 bytes, or 4 after
     /// [`padded`](Self::padded).
-    pub fn with_iv(mut self, iv: &[u8]) -> Result<Self, Error> {
-        let (expected, actual) = (if self.is_padded { 4 } else { 8 }, iv.len());
-        if actual != expected {
-            return Err(Error::IvLength { expected, actual });
-        }
-        self.check = Some((zero_padded(iv) as u64).swap_bytes());
-        Ok(self)
+    #[inline]
+    pub fn with_iv(self, iv: &[u8]) -> Result<Self, Error> {
+        check_iv_len(iv, if self.is_padded { 4..=4 } else { 8..=8 })?;
+        let check = Some((zero_padded(iv) as u64).swap_bytes());
+        holding(&self.cipher, |cipher| Ok(Self { cipher, is_padded: self.is_padded, check }))
     }
 
     /// With padding, its lower half is left for the length.
@@ -92,6 +95,7 @@ impl<C: Encrypt> KeyWrap<C> {
         check_at_most(len as u64, u32::MAX.into())?;
         check_whole_blocks(wrapped_len - 8, 8)?;
         check_room(key.output, wrapped_len)?;
+        let _timing = DataIndependentTiming::enable();
         key.copy(0..len, 8);
         let (check, halves) = key.output[..wrapped_len].split_at_mut(8);
         halves[len..].fill(0);
@@ -120,6 +124,7 @@ impl<C: Decrypt> KeyWrap<C> {
     pub(crate) fn decrypt<'a>(&self, mut wrapped: Transfer<'_, 'a>) -> Result<&'a mut [u8], Error> {
         check_at_least(wrapped.len, if self.is_padded { 16 } else { 24 })?;
         check_whole_blocks(wrapped.len, 8)?;
+        let _timing = DataIndependentTiming::enable();
         let (len, stirred) = (wrapped.len - 8, array(wrapped.input()));
         check_room(wrapped.output, len)?;
         wrapped.copy(8..len + 8, 0);

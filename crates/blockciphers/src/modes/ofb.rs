@@ -1,7 +1,7 @@
 //! Output feedback.
 
-use super::{Register, apart, check_iv, split_stream};
-use crate::arch::Buffers;
+use super::{Keystream, Register, apart, check_iv, continue_stream, holding};
+use crate::arch::{Buffers, DataIndependentTiming};
 use crate::bytes::{ByteArray, excess};
 use crate::engine::{Chain, Forward};
 use crate::error::Error;
@@ -37,13 +37,14 @@ impl<C: Encrypt> Ofb<C> {
     where
         C::Block: ByteArray,
     {
-        Self { cipher, keystream: Register::new(iv.as_ref()), unused: 0 }
+        holding(&cipher, |cipher| Self { cipher, keystream: Register::new(iv.as_ref()), unused: 0 })
     }
 
     /// As [`new`](Self::new), for an IV whose length is checked at run time.
     #[inline]
     pub fn try_new(cipher: C, iv: &[u8]) -> Result<Self, Error> {
-        check_iv(&cipher, iv).map(|()| Self { cipher, keystream: Register::new(iv), unused: 0 })
+        check_iv(&cipher, iv)?;
+        holding(&cipher, |cipher| Ok(Self { cipher, keystream: Register::new(iv), unused: 0 }))
     }
 
     /// Encrypts or decrypts in place.
@@ -59,33 +60,56 @@ impl<C: Encrypt> Ofb<C> {
     }
 
     #[inline]
-    pub(crate) fn apply(&mut self, data: Buffers) {
-        if self.unused == 0 && excess(data.len(), self.cipher.block_len()) == 0 {
-            apply(self.cipher.forward(), self.keystream.block(&self.cipher), data);
-        } else {
-            self.apply_to_partial_blocks(data);
-        }
+    fn apply(&mut self, data: Buffers) {
+        let _timing = DataIndependentTiming::enable();
+        apply(self.cipher.forward(), self.keystream.block(&self.cipher), &mut self.unused, data);
     }
+}
 
-    #[inline(never)]
-    fn apply_to_partial_blocks(&mut self, data: Buffers) {
-        let (cipher, keystream) = (self.cipher.forward(), self.keystream.block(&self.cipher));
-        let len = keystream.len();
-        let [head, blocks, tail] = split_stream(data, self.unused, len);
-        let start = len - self.unused;
-        self.unused -= head.len();
-        head.xor(&keystream[start..]);
-        apply(cipher, keystream, blocks);
-        if !tail.is_empty() {
-            self.unused = len - tail.len();
-            cipher.blocks(&mut *keystream);
-            tail.xor(keystream);
-        }
+#[inline(always)]
+pub(super) fn apply(cipher: Forward, keystream: &mut [u8], unused: &mut usize, data: Buffers) {
+    if *unused == 0 && excess(data.len(), keystream.len()) == 0 {
+        whole_blocks(cipher, keystream, data);
+    } else {
+        apply_to_partial_blocks(cipher, keystream, unused, data);
     }
 }
 
 #[inline(never)]
-fn apply(cipher: Forward, keystream: &mut [u8], data: Buffers) {
+fn apply_to_partial_blocks(
+    cipher: Forward,
+    keystream: &mut [u8],
+    unused: &mut usize,
+    data: Buffers,
+) {
+    let len = keystream.len();
+    continue_stream(Stream { cipher, keystream }, len, unused, data);
+}
+
+struct Stream<'a> {
+    cipher: Forward<'a>,
+    keystream: &'a mut [u8],
+}
+
+impl Keystream for Stream<'_> {
+    #[inline(always)]
+    fn whole_blocks(&mut self, data: Buffers) {
+        whole_blocks(self.cipher, self.keystream, data);
+    }
+
+    #[inline(always)]
+    fn refill(&mut self) {
+        self.cipher.blocks(&mut *self.keystream);
+    }
+
+    #[inline(always)]
+    fn mix(&mut self, start: usize, data: Buffers) {
+        data.xor(&self.keystream[start..]);
+    }
+}
+
+#[inline(never)]
+fn whole_blocks(cipher: Forward, keystream: &mut [u8], data: Buffers) {
     cipher.chain(Chain::Ofb, keystream, data, apply_blockwise);
 }
 

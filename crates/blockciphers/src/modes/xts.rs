@@ -1,7 +1,10 @@
 //! XEX with ciphertext stealing.
 
-use super::{apart, check_128_bit_block, check_at_least, check_at_most, with_scratch};
-use crate::arch::{Buffers, declassify, whole_block};
+use super::{
+    Register, apart, check_128_bit_block, check_at_least, check_at_most, holding_prepared,
+    with_scratch,
+};
+use crate::arch::{Buffers, DataIndependentTiming, declassify, in_place, whole_block};
 use crate::bytes::{ByteArray, array, excess, xor};
 use crate::engine::{Chain, Direction, Forward, Inverse};
 use crate::error::Error;
@@ -29,7 +32,7 @@ const MAX_SECTOR_LEN: u64 = 16 << 20;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Xts<C> {
-    data_cipher: C,
+    pub(super) cipher: C,
     tweak_cipher: C,
     sector_step: u64,
     has_equal_keys: bool,
@@ -40,40 +43,76 @@ impl<A: Algorithm<Block = [u8; 16]>> Xts<Cipher<A>> {
     pub fn from_key(key: &[u8]) -> Result<Self, Error> {
         check_key_len(key, 2 * A::Key::LEN)?;
         let (data_key, tweak_key) = key.split_at(A::Key::LEN);
-        Self::new(Cipher::try_new(data_key)?, Cipher::try_new(tweak_key)?)
+        let blank = || Cipher::blank(Cipher::<A>::fastest());
+        in_place(
+            (),
+            |()| {
+                Ok(Self {
+                    cipher: blank(),
+                    tweak_cipher: blank(),
+                    sector_step: 1,
+                    has_equal_keys: false,
+                })
+            },
+            |result| {
+                let Ok(xts) = result else { return };
+                xts.cipher.set_key(data_key);
+                xts.tweak_cipher.set_key(tweak_key);
+                if XtsKeys::are_equal(xts.cipher.forward(), xts.tweak_cipher.forward()) {
+                    *result = Err(Error::EqualKeys);
+                }
+            },
+        )
     }
 }
 
 impl<C: Encrypt> Xts<C> {
     /// Takes two ciphers with 128-bit blocks, or references to them. Their keys must differ.
-    pub fn new(data_cipher: C, tweak_cipher: C) -> Result<Self, Error>
+    pub fn new(cipher: C, tweak_cipher: C) -> Result<Self, Error>
     where
         C: Encrypt<Block = [u8; 16]>,
     {
-        Self::try_new(data_cipher, tweak_cipher)
+        Self::holding(&cipher, &tweak_cipher, false)
     }
 
     /// As [`new`](Self::new), for ciphers whose block length is checked at run time.
-    pub fn try_new(data_cipher: C, tweak_cipher: C) -> Result<Self, Error> {
-        let xts = Self::for_decryption(data_cipher, tweak_cipher)?;
-        xts.check_keys_differ().map(|()| xts)
+    pub fn try_new(cipher: C, tweak_cipher: C) -> Result<Self, Error> {
+        Self::holding(&cipher, &tweak_cipher, false)
     }
 
     /// As [`try_new`](Self::try_new), but the keys may be equal, as they are in some old data. If they
     /// are, every attempt to encrypt fails with [`Error::EqualKeys`].
     #[inline]
-    pub fn for_decryption(data_cipher: C, tweak_cipher: C) -> Result<Self, Error> {
-        check_128_bit_block(&data_cipher)?;
-        check_128_bit_block(&tweak_cipher)?;
-        let has_equal_keys = are_equal(data_cipher.forward(), tweak_cipher.forward());
-        Ok(Self { data_cipher, tweak_cipher, sector_step: 1, has_equal_keys })
+    pub fn for_decryption(cipher: C, tweak_cipher: C) -> Result<Self, Error> {
+        Self::holding(&cipher, &tweak_cipher, true)
+    }
+
+    #[inline]
+    fn holding(data: &C, tweak: &C, may_be_equal: bool) -> Result<Self, Error> {
+        check_128_bit_block(data)?;
+        check_128_bit_block(tweak)?;
+        let has_equal_keys = XtsKeys::are_equal(data.forward(), tweak.forward());
+        if has_equal_keys && !may_be_equal {
+            return Err(Error::EqualKeys);
+        }
+        let start = |cipher| {
+            Ok(Self { cipher, tweak_cipher: tweak.blank_copy(), sector_step: 1, has_equal_keys })
+        };
+        holding_prepared(data, start, |xts| xts.tweak_cipher.copy_keys(tweak))
     }
 
     /// Numbers consecutive sectors `step` apart. LUKS2 counts in units of 512 bytes, so its 4,096-byte
     /// sectors have a step of 8.
-    pub fn with_sector_step(mut self, step: NonZeroU64) -> Self {
-        self.sector_step = step.get();
-        self
+    #[inline]
+    pub fn with_sector_step(self, step: NonZeroU64) -> Self {
+        let Self { cipher, tweak_cipher: tweak, has_equal_keys, .. } = &self;
+        let start = |cipher| Self {
+            cipher,
+            tweak_cipher: tweak.blank_copy(),
+            sector_step: step.get(),
+            has_equal_keys: *has_equal_keys,
+        };
+        holding_prepared(cipher, start, |xts| xts.tweak_cipher.copy_keys(tweak))
     }
 
     /// Encrypts one sector in place. A 16-byte tweak is the sector number `u128::from_le_bytes(tweak)`.
@@ -117,18 +156,13 @@ impl<C: Encrypt> Xts<C> {
     }
 
     #[inline]
-    pub(crate) fn encrypt(&self, sector: u128, data: Buffers) -> Result<(), Error> {
-        self.check_keys_differ()?;
-        check_sector_len(data.len())?;
-        let mut tweak = whole_block(sector);
-        self.tweak_cipher.forward().blocks(&mut tweak);
-        encrypt(self.data_cipher.forward(), &mut tweak, data);
-        Ok(())
+    fn encrypt(&self, sector: u128, data: Buffers) -> Result<(), Error> {
+        self.keys().encrypt(self.cipher.forward(), sector, data)
     }
 
-    #[inline]
-    pub(crate) fn check_keys_differ(&self) -> Result<(), Error> {
-        if self.has_equal_keys { Err(Error::EqualKeys) } else { Ok(()) }
+    #[inline(always)]
+    fn keys(&self) -> XtsKeys<'_> {
+        XtsKeys { tweak: self.tweak_cipher.forward(), are_equal: self.has_equal_keys }
     }
 
     #[inline]
@@ -143,6 +177,7 @@ impl<C: Encrypt> Xts<C> {
         if excess(data.len(), sector_len) != 0 {
             return Err(Error::PartialSector { sector_len, actual: data.len() });
         }
+        let _timing = DataIndependentTiming::enable();
         while let Some(sector) = data.take(sector_len) {
             work(self, number, sector)?;
             number = number.wrapping_add(self.sector_step.into());
@@ -193,27 +228,53 @@ impl<C: Decrypt> Xts<C> {
     }
 
     #[inline]
-    pub(crate) fn decrypt(&self, sector: u128, data: Buffers) -> Result<(), Error> {
-        check_sector_len(data.len())?;
-        let mut tweak = whole_block(sector);
-        self.tweak_cipher.forward().blocks(&mut tweak);
-        decrypt(self.data_cipher.inverse(), &mut tweak, data);
-        Ok(())
+    fn decrypt(&self, sector: u128, data: Buffers) -> Result<(), Error> {
+        self.keys().decrypt(self.cipher.inverse(), sector, data)
     }
 }
 
-fn are_equal(first: Forward, second: Forward) -> bool {
-    let mut blocks = [[0; 16]; 2];
-    let (a, b) = if first.choice.backend() == second.choice.backend() {
-        (first.keys, second.keys)
-    } else {
-        // Backends hold round keys in different forms, so this compares what the keys do.
-        first.blocks(&mut blocks[0]);
-        second.blocks(&mut blocks[1]);
-        (&blocks[0][..], &blocks[1][..])
-    };
-    let difference = a.iter().zip(b).fold(0, |difference, (a, b)| difference | (a ^ b));
-    a.len() == b.len() && declassify(difference.ct_eq(&0).unwrap_u8()) == 1
+/// What XTS needs besides the data's cipher.
+#[derive(Clone, Copy)]
+pub struct XtsKeys<'a> {
+    pub tweak: Forward<'a>,
+    pub are_equal: bool,
+}
+
+impl XtsKeys<'_> {
+    pub fn are_equal(first: Forward, second: Forward) -> bool {
+        let (_timing, mut blocks) = (DataIndependentTiming::enable(), Register([0; 32]));
+        let (a, b) = if first.choice.backend() == second.choice.backend() {
+            (first.keys, second.keys)
+        } else {
+            // Backends hold round keys in different forms, so this compares what the keys do.
+            first.blocks(&mut blocks.0[..16]);
+            second.blocks(&mut blocks.0[16..]);
+            blocks.0.split_at(16)
+        };
+        let difference = a.iter().zip(b).fold(0, |difference, (a, b)| difference | (a ^ b));
+        a.len() == b.len() && declassify(difference.ct_eq(&0).unwrap_u8()) == 1
+    }
+
+    #[inline(always)]
+    pub fn encrypt(self, cipher: Forward, sector: u128, data: Buffers) -> Result<(), Error> {
+        if self.are_equal {
+            return Err(Error::EqualKeys);
+        }
+        check_sector_len(data.len())?;
+        let (_timing, mut tweak) = (DataIndependentTiming::enable(), whole_block(sector));
+        self.tweak.blocks(&mut tweak);
+        encrypt(cipher, &mut tweak, data);
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn decrypt(self, cipher: Inverse, sector: u128, data: Buffers) -> Result<(), Error> {
+        check_sector_len(data.len())?;
+        let (_timing, mut tweak) = (DataIndependentTiming::enable(), whole_block(sector));
+        self.tweak.blocks(&mut tweak);
+        decrypt(cipher, &mut tweak, data);
+        Ok(())
+    }
 }
 
 #[inline]

@@ -70,12 +70,12 @@ impl<A: Algorithm<Key: AssocArraySize, Block = [u8; 16]>, const N: usize> KeyIni
 
 impl<const N: usize> KeyInit for GcmSiv<Cipher<Rijndael<AesShape, 16, 10>, N>> {
     fn new(key: &Key<Self>) -> Self {
-        Self { cipher: Cipher::from_checked(key) }
+        Self::unchecked(Cipher::from_checked(key))
     }
 }
 
 impl<const N: usize> KeyInit for GcmSiv<Cipher<Rijndael<AesShape, 32, 14>, N>> {
     fn new(key: &Key<Self>) -> Self {
-        Self { cipher: Cipher::from_checked(key) }
+        Self::unchecked(Cipher::from_checked(key))
     }
 }

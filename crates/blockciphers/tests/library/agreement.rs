@@ -192,12 +192,13 @@ proptest! {
             let cipher = AnyCipher::new(cipher, &key, backend).unwrap();
             for (encrypting, input, output) in [(true, &message, &expected), (false, &expected, &message)] {
                 let (mut cbc, mut cfb) = (Cbc::try_new(&cipher, &iv)?, Cfb::try_new(&cipher, &iv)?);
+                let (mut uncbc, mut uncfb) = (Cbc::try_new(&cipher, &iv)?, Cfb::try_new(&cipher, &iv)?);
                 let (mut ofb, mut ctr) = (Ofb::try_new(&cipher, &iv)?, Ctr::try_new(&cipher, &iv)?);
                 let result = in_pieces(input, &pieces, |piece| match (mode, encrypting) {
                     (Mode::Cbc, true) => cbc.encrypt(piece).unwrap(),
-                    (Mode::Cbc, false) => cbc.decrypt(piece).unwrap(),
+                    (Mode::Cbc, false) => uncbc.decrypt(piece).unwrap(),
                     (Mode::Cfb, true) => cfb.encrypt(piece),
-                    (Mode::Cfb, false) => cfb.decrypt(piece),
+                    (Mode::Cfb, false) => uncfb.decrypt(piece),
                     (Mode::Ofb, _) => ofb.apply_keystream(piece),
                     _ => ctr.apply_keystream(piece),
                 });

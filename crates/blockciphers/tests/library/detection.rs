@@ -6,8 +6,8 @@ use blockciphers::{Aes128, AnyCipher, Backend, CipherInfo, Error};
 #[test]
 fn auto_is_the_fastest_constant_time_backend() {
     let fastest = Backend::available().last().unwrap();
-    let expected = std::env::var("BLOCKCIPHERS_EXPECT_AUTO")
-        .map_or(fastest, |name| Backend::from_name(&name).unwrap());
+    let expected =
+        std::env::var("BLOCKCIPHERS_EXPECT_AUTO").map_or(fastest, |name| name.parse().unwrap());
     for cipher in CipherInfo::all() {
         let chosen =
             AnyCipher::new(cipher, &vec![0; cipher.key_len()], Backend::Auto).unwrap().backend();
@@ -15,6 +15,18 @@ fn auto_is_the_fastest_constant_time_backend() {
         assert!(cipher.backends().eq(Backend::available()));
     }
     assert_eq!(Aes128::new(&[0; 16]).backend(), expected);
+}
+
+/// It writes past the harness, which would hide the words of a test that passes.
+#[test]
+fn a_backend_that_this_cpu_lacks_is_reported_as_not_run() {
+    let (run, not_run): (Vec<Backend>, Vec<_>) =
+        Backend::ALL.iter().partition(|b| b.is_available());
+    let [run, not_run] =
+        [run, not_run].map(|all| all.iter().map(|b| b.name()).collect::<Vec<_>>().join(", "));
+    let report = format!("\nBackends tested: {run}. NOT RUN, because this CPU cannot: {not_run}\n");
+    std::io::Write::write_all(&mut std::io::stderr(), report.as_bytes()).unwrap();
+    assert!(run.contains("bitsliced") && !not_run.is_empty());
 }
 
 #[test]
@@ -29,7 +41,7 @@ fn a_named_backend_runs_or_is_refused() {
             Aes128::with_backend(&[0; 16], backend).map(|cipher| cipher.backend()),
             expected
         );
-        assert_eq!(Backend::from_name(&backend.name().to_uppercase()), Some(backend));
+        assert_eq!(backend.name().to_uppercase().parse(), Ok(backend));
     }
     let is_x86 = cfg!(any(target_arch = "x86", target_arch = "x86_64"));
     let foreign = if is_x86 { Backend::Neon } else { Backend::Ssse3 };

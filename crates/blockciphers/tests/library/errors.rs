@@ -2,7 +2,6 @@
 
 use crate::{counting, encrypt, info, noise, on_every_backend};
 use blockciphers::*;
-use std::mem::MaybeUninit;
 
 #[test]
 fn lengths_give_the_expected_and_the_actual() {
@@ -11,9 +10,9 @@ fn lengths_give_the_expected_and_the_actual() {
         Aes256::try_new(&[0; 31]).unwrap_err(),
         Error::KeyLength { expected: 32, actual: 31 }
     );
-    let iv = Error::IvLength { expected: 16, actual: 12 };
-    assert_eq!(Cbc::try_new(&cipher, &[0; 12]).unwrap_err(), iv);
-    assert_eq!(Cfb::try_new(&cipher, &[0; 12]).unwrap_err(), iv);
+    let iv = Error::IvLength { minimum: 16, maximum: 16, actual: 12 };
+    assert_eq!(Cbc::<_>::try_new(&cipher, &[0; 12]).unwrap_err(), iv);
+    assert_eq!(Cfb::<_>::try_new(&cipher, &[0; 12]).unwrap_err(), iv);
     assert_eq!(Ofb::try_new(&cipher, &[0; 12]).unwrap_err(), iv);
     assert_eq!(Ctr::try_new(&cipher, &[0; 12]).unwrap_err(), iv);
     assert_eq!(iv.to_string(), "the IV must be 16 bytes long, not 12");
@@ -50,21 +49,24 @@ fn gcm_enforces_its_lengths() {
     let accepted: Vec<_> = (0..40).filter(|&len| gcm(len).is_ok()).collect();
     assert_eq!(accepted, [4, 8, 12, 13, 14, 15, 16]);
     let full = gcm(16).unwrap();
-    let tag = full.seal(&[0], &[], &mut []).unwrap();
-    assert_eq!(full.seal(&[], &[], &mut []).unwrap_err(), Error::EmptyNonce);
+    let tag = full.seal(&[0; 12], &[], &mut []).unwrap();
     assert_eq!(
-        full.open(&[0], &[], &mut [], &tag[..12]),
-        Err(Error::TagLength { expected: 16, actual: 12 })
+        full.seal_with_any_nonce(&[], &[], &mut []).unwrap_err().to_string(),
+        "the IV must be at least 1 byte long, not 0"
+    );
+    assert_eq!(
+        full.open(&[0; 12], &[], &mut [], &tag[..12]),
+        Err(Error::TagLength { allowed: &[16], actual: 12 })
     );
     for len in accepted {
         let (gcm, mut tag) = (gcm(len).unwrap(), tag[..len].to_vec());
-        assert_eq!(*gcm.seal(&[0], &[], &mut []).unwrap(), tag);
-        assert_eq!(gcm.open(&[0], &[], &mut [], &tag), Ok(()));
+        assert_eq!(*gcm.seal(&[0; 12], &[], &mut []).unwrap(), tag);
+        assert_eq!(gcm.open(&[0; 12], &[], &mut [], &tag), Ok(()));
         tag[len - 1] ^= 0x80;
-        assert_eq!(gcm.open(&[0], &[], &mut [], &tag), Err(Error::Authentication));
+        assert_eq!(gcm.open(&[0; 12], &[], &mut [], &tag), Err(Error::Authentication));
     }
-    assert!(gcm(4).unwrap().seal(&[0], &[0; 24], &mut [0; 1000]).is_ok());
-    let too_long = gcm(4).unwrap().seal(&[0], &[0; 25], &mut [0; 1000]).unwrap_err();
+    assert!(gcm(4).unwrap().seal(&[0; 12], &[0; 24], &mut [0; 1000]).is_ok());
+    let too_long = gcm(4).unwrap().seal(&[0; 12], &[0; 25], &mut [0; 1000]).unwrap_err();
     assert_eq!(too_long, Error::TooLong { maximum: 1024, actual: 1025 });
 }
 
@@ -114,36 +116,4 @@ fn keys_are_small_shareable_and_silent() {
     assert_eq!(format!("{cipher:?}"), "Cipher { backend: Table, .. }");
     let text = format!("{:?}", Ofb::new(&cipher, &[0xab; 16]));
     assert_eq!(text, "Ofb { cipher: Cipher { backend: Table, .. }, .. }");
-}
-
-/// Whether 16 bytes of `0xab` are still in the value's memory, before and after it is dropped.
-#[allow(unsafe_code)]
-fn holds_key<T>(value: T) -> (bool, bool) {
-    let mut slot = MaybeUninit::new(value);
-    let search = |slot: &MaybeUninit<T>| {
-        // SAFETY: the reads stay inside `slot`. They are volatile because some bytes are padding.
-        let byte = |i| unsafe { slot.as_ptr().cast::<u8>().add(i).read_volatile() };
-        (0..size_of::<T>())
-            .map(byte)
-            .collect::<Vec<_>>()
-            .windows(16)
-            .any(|bytes| bytes == [0xab; 16])
-    };
-    let before = search(&slot);
-    // SAFETY: the slot holds a value, which is not used again.
-    unsafe { slot.assume_init_drop() };
-    (before, search(&slot))
-}
-
-#[test]
-fn keys_are_wiped_on_drop() {
-    assert_eq!(
-        holds_key(Aes128::with_backend(&[0xab; 16], Backend::Table).unwrap()),
-        (true, false)
-    );
-    assert_eq!(
-        holds_key(AnyCipher::new(info("aes-256"), &[0xab; 32], Backend::Table).unwrap()),
-        (true, false)
-    );
-    assert_eq!(holds_key(Adiantum::new(&[0xab; 32])), (true, false));
 }

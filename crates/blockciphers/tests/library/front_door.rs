@@ -79,7 +79,7 @@ fn names_parse_and_tags_become_arrays() {
     let tag = gcm.seal(&[0; 12], &[], &mut []).unwrap();
     assert_eq!(<[u8; 16]>::try_from(tag).unwrap(), *tag);
     let short = gcm.with_tag_len(12).unwrap().seal(&[0; 12], &[], &mut []).unwrap();
-    assert_eq!(<[u8; 16]>::try_from(short), Err(Error::TagLength { expected: 16, actual: 12 }));
+    assert_eq!(<[u8; 16]>::try_from(short), Err(Error::TagLength { allowed: &[16], actual: 12 }));
 }
 
 #[test]
@@ -97,8 +97,8 @@ fn a_short_output_is_refused_and_untouched() {
         Ofb::new(&cipher, iv).apply_keystream_into(&input, o),
         Ctr::new(&cipher, iv).apply_keystream_into(&input, o),
         xts.encrypt_sectors_into(0, 16, &input, o),
-        Gcm::new(&cipher).seal_into(iv, &[], &input, o).map(drop),
-        Ccm::new(&cipher).open_into(&iv[..12], &[], &input, o, iv),
+        Gcm::new(&cipher).seal_into(&[2; 12], &[], &input, o).map(drop),
+        Ccm::new(&cipher).open_into(&[2; 12], &[], &input, o, iv),
         KeyWrap::new(&cipher).wrap_into(&input[..24], o).map(drop),
         Hctr2::try_new(&cipher).unwrap().encrypt_into(&[], &input, o),
         Adiantum::new(&counting()).decrypt_into(&[], &input, o),

@@ -205,11 +205,18 @@ fn padded_key_wrap_checks_its_length_and_filler() {
 fn each_mode_enforces_its_lengths() {
     let cipher = Aes128::new(&[1; 16]);
     let (ccm, wrap) = (Ccm::new(&cipher), KeyWrap::new(&cipher));
-    let nonces: Vec<_> =
-        (0..20).filter(|&len| ccm.seal(&[0; 20][..len], &[], &mut []).is_ok()).collect();
+    let named =
+        |mode| AnyMode::new(info("aes-128"), mode, Padding::None, &[1; 16], Backend::Auto).unwrap();
+    let nonces_of = |mode| {
+        let takes =
+            |&len: &usize| named(mode).encrypt(&[0; 20][..len], &[], &mut [0; 16], 0).is_ok();
+        (0..20).filter(takes).collect::<Vec<_>>()
+    };
+    let nonces = nonces_of(Mode::Ccm);
     let tags: Vec<_> = (0..20).filter(|&len| ccm.clone().with_tag_len(len).is_ok()).collect();
     assert_eq!((nonces, tags), (vec![7, 8, 9, 10, 11, 12, 13], vec![4, 6, 8, 10, 12, 14, 16]));
-    let too_long = ccm.seal(&[0; 13], &[], &mut vec![0; 1 << 16]).unwrap_err();
+    let too_long =
+        ccm.with_nonce_len::<13>().seal(&[0; 13], &[], &mut vec![0; 1 << 16]).unwrap_err();
     assert_eq!(too_long, Error::TooLong { maximum: 65535, actual: 65536 });
     let keys: Vec<_> = (0..33).filter(|&len| wrap.wrap(&mut [0; 40], len).is_ok()).collect();
     assert_eq!(keys, [16, 24, 32]);
@@ -217,7 +224,7 @@ fn each_mode_enforces_its_lengths() {
         wrap.clone().padded().wrap(&mut [0; 40], 0).is_err()
             && wrap.wrap(&mut [0; 40], usize::MAX).is_err()
     );
-    assert!(GcmSiv::try_new(&cipher).unwrap().seal(&[0; 13], &[], &mut []).is_err());
+    assert_eq!(nonces_of(Mode::GcmSiv), [12]);
     assert!(
         GcmSiv::try_new(Aes192::new(&[1; 24])).is_err()
             && Hctr2::try_new(Seed::new(&[1; 16])).is_err()
@@ -232,20 +239,25 @@ fn each_mode_enforces_its_lengths() {
 fn each_way_of_counting_carries_and_seeks() {
     let cipher = Aes128::new(&[1; 16]);
     let start = (0x2b << 64) - 20_u128;
-    for (counting, counter) in [
-        (Counting::LittleEndian, (|n| n.to_le_bytes()) as fn(u128) -> [u8; 16]),
-        (Counting::Last32Bits, |n| (0x2a_ffff_ffff << 32 | n & 0xffff_ffff).to_be_bytes()),
-    ] {
-        let mut expected: Vec<_> = (start..start + 40).flat_map(counter).collect();
-        Ecb::new(&cipher).encrypt(&mut expected).unwrap();
-        let (mut stream, mut data) =
-            (Ctr::new(&cipher, &counter(start)).with_counting(counting), [0; 640]);
-        stream.apply_keystream(&mut data);
-        assert_eq!(data[..], expected);
-        stream.seek(333);
-        stream.apply_keystream(&mut data[333..]);
-        assert!(data[333..].iter().all(|&byte| byte == 0));
-    }
+    let keystream = |counter: fn(u128) -> [u8; 16]| {
+        let mut blocks: Vec<_> = (start..start + 40).flat_map(counter).collect();
+        Ecb::new(&cipher).encrypt(&mut blocks).map(|()| blocks).unwrap()
+    };
+    let (mut stream, mut data) =
+        (Ctr::little_endian(&cipher, &start.to_le_bytes()).unwrap(), [0; 640]);
+    stream.apply_keystream(&mut data);
+    assert_eq!(data[..], keystream(u128::to_le_bytes));
+    stream.seek(333);
+    stream.apply_keystream(&mut data[333..]);
+    assert_eq!(data[333..], [0; 307]);
+
+    let counter = |n: u128| (0x2a_ffff_ffff << 32 | n & 0xffff_ffff).to_be_bytes();
+    let (mut stream, mut data) = (Ctr32::new(&cipher, &counter(start)), [0; 640]);
+    stream.apply_keystream(&mut data).unwrap();
+    assert_eq!(data[..], keystream(counter));
+    stream.seek(333).unwrap();
+    stream.apply_keystream(&mut data[333..]).unwrap();
+    assert_eq!(data[333..], [0; 307]);
 }
 
 #[test]
@@ -258,7 +270,7 @@ fn xml_encryption_pads_with_any_bytes() {
     assert_eq!(cbc().decrypt_padded(&mut data, Padding::Iso10126).unwrap(), METER);
     for count in [0, 17] {
         let mut block = [count; 16];
-        cbc().encrypt(&mut block).unwrap();
+        Cbc::new(Aes128::new(&counting()), &IV).encrypt(&mut block).unwrap();
         assert_eq!(cbc().decrypt_padded(&mut block, Padding::Iso10126), Err(Error::BadPadding));
     }
 }

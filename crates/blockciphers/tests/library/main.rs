@@ -6,12 +6,14 @@ mod errors;
 mod front_door;
 mod further_modes;
 mod known_answers;
+mod misuse;
 mod padding;
 mod pieces;
 mod rustcrypto;
 mod sweep;
 mod user_cases;
 mod variants;
+mod wiping;
 
 use blockciphers::{AnyMode, Backend, CipherInfo, Mode, Padding};
 use proptest::test_runner::{Config, RngSeed};

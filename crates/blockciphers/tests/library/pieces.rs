@@ -1,7 +1,7 @@
 //! Messages in pieces, and many messages at once, against one call for each.
 
 use crate::user_cases::METER;
-use crate::{counting, encrypt, fitted, info, noise, on_every_backend, seeded, unhex};
+use crate::{counting, encrypt, fitted, info, noise, on_every_backend, seeded};
 use blockciphers::*;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -114,7 +114,7 @@ fn a_refused_batch_is_untouched() {
 #[test]
 fn gcm_in_pieces_checks_its_tag_and_its_order() {
     let (gcm, nonce, mut data) =
-        (Gcm::new(Aes128Enc::new(&counting())), unhex("101112131415161718191a1b"), [0; 37]);
+        (Gcm::new(Aes128Enc::new(&counting())), counting::<12>().map(|byte| byte + 16), [0; 37]);
     let mut sealer = gcm.sealer(&nonce).unwrap();
     sealer.encrypt_into(&METER[..20], &mut data).unwrap();
     assert!(sealer.associate(b"late").is_err());
@@ -128,7 +128,7 @@ fn gcm_in_pieces_checks_its_tag_and_its_order() {
         gcm.open_in_pieces(&nonce, decrypt).map(|()| data)
     };
     assert_eq!(open(data, &tag).unwrap(), METER);
-    assert_eq!(open(data, &tag[..12]), Err(Error::TagLength { expected: 16, actual: 12 }));
+    assert_eq!(open(data, &tag[..12]), Err(Error::TagLength { allowed: &[16], actual: 12 }));
     data[36] ^= 1;
     assert_eq!(open(data, &tag), Err(Error::Authentication));
 }

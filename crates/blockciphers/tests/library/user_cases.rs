@@ -80,14 +80,15 @@ fn old_dotnet_data_has_256_bit_blocks() {
 #[test]
 fn a_partial_block_is_an_error_and_changes_nothing() {
     let (cipher, mut data) = (Aes128::new(&counting()), [7; 15]);
-    let (ecb, cbc) = (Ecb::new(&cipher), || Cbc::new(&cipher, &IV));
+    let (ecb, cbc, uncbc) =
+        (Ecb::new(&cipher), || Cbc::new(&cipher, &IV), || Cbc::new(&cipher, &IV));
     let results = [
         ecb.encrypt(&mut data),
         ecb.decrypt(&mut data),
         cbc().encrypt(&mut data),
-        cbc().decrypt(&mut data),
+        uncbc().decrypt(&mut data),
         cbc().encrypt_padded(&mut data, 15, Padding::None).map(drop),
-        cbc().decrypt_padded(&mut data, Padding::Pkcs7).map(drop),
+        uncbc().decrypt_padded(&mut data, Padding::Pkcs7).map(drop),
     ];
     assert_eq!(results, [Err(Error::PartialBlock { block_len: 16, actual: 15 }); 6]);
     assert_eq!(data, [7; 15]);

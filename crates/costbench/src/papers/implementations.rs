@@ -87,7 +87,7 @@ fn case(version: Version, task: Task, bits: usize) -> Case {
 
 /// The versions that the paper does not have: one beside its own, and the rungs above them.
 fn others(record: &Record) -> Vec<(&'static str, Version)> {
-    let backends = record.machine.backends.iter().filter_map(|name| Backend::from_name(name));
+    let backends = record.machine.backends.iter().filter_map(|name| name.parse::<Backend>().ok());
     let rungs = backends
         .filter(|backend| backend.is_constant_time())
         .map(|backend| (backend.name(), Version::Library(backend)));

@@ -3,6 +3,7 @@
 use super::{Calls, Data, Inputs, calls, key_setups};
 use crate::case::{Case, Op};
 use anyhow::{Result, bail};
+use blockciphers::describe::Algorithm;
 use blockciphers::describe::{AesShape, Rijndael, SeedAlgorithm};
 use blockciphers::*;
 use std::hint::black_box;
@@ -143,7 +144,7 @@ fn with_cipher<C: Decrypt + 'static, E: Encrypt + 'static>(
             }
         }
         (Mode::Gcm, _) => {
-            let gcm = Gcm::try_new(cipher)?;
+            let (gcm, iv) = (Gcm::try_new(cipher)?, <[u8; 12]>::try_from(&iv[..])?);
             match encrypting {
                 true => either!(case, |tag| gcm.seal / seal_into(&iv, &[])),
                 false => either!(case, |tag| gcm.open / open_into(&iv, &[]; tag)),
@@ -187,14 +188,14 @@ fn by_name(Inputs { case, key, iv }: &Inputs) -> Result<Calls> {
             keyed.encrypt_batch(&mut messages.collect::<Vec<_>>()).is_ok()
         }),
         (Mode::Ccm, op) => {
-            let ccm = Ccm::try_new(expanded)?;
+            let (ccm, iv) = (Ccm::try_new(expanded)?, <[u8; 12]>::try_from(&iv[..])?);
             match op {
                 Op::Encrypt => either!(case, |tag| ccm.seal / seal_into(&iv, &[])),
                 _ => either!(case, |tag| ccm.open / open_into(&iv, &[]; tag)),
             }
         }
         (Mode::GcmSiv, op) => {
-            let siv = GcmSiv::try_new(expanded)?;
+            let (siv, iv) = (GcmSiv::try_new(expanded)?, <[u8; 12]>::try_from(&iv[..])?);
             match op {
                 Op::Encrypt => either!(case, |tag| siv.seal / seal_into(&iv, &[])),
                 _ => either!(case, |tag| siv.open / open_into(&iv, &[]; tag)),

@@ -10,11 +10,11 @@ public final class CMAC {
 
   /// Takes a cipher with 128-bit blocks, and a tag length from 4 to 16.
   public init(_ cipher: Cipher, key: CipherKey, tagByteCount: Int = 16) throws {
-    guard (4...16).contains(tagByteCount) else { throw CipherError.tagLength }
     self.tagByteCount = tagByteCount
     native = try Native { cmac in
       key.withPointer { blockciphers_cmac_init(cmac, cipher.name, nil, $0, $1) }
     }
+    try native.call { blockciphers_cmac_set_tag_len($0, tagByteCount) }
   }
 
   /// Adds to the message.
@@ -34,10 +34,6 @@ public final class CMAC {
 
   /// Ends the message, and checks its tag in constant time.
   public func verify(_ tag: some DataProtocol) throws {
-    guard tag.count == tagByteCount else {
-      _ = finish()
-      throw CipherError.tagLength
-    }
     try native.call { cmac in tag.withBytes { blockciphers_cmac_verify(cmac, $0, $1) } }
   }
 }

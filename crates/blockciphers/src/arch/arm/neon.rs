@@ -91,7 +91,7 @@ impl Word for Quad {
         Self(width::and_in_order(self.0, other.0))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn rotate_left(self, bits: u32) -> Self {
         let shuffle = !Self::PERMUTES_BY_HALVES;
         let low = self.shift_right(32 - bits).words();

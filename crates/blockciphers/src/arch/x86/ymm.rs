@@ -91,7 +91,7 @@ impl Word for Ymm {
     }
 
     /// There is no vector rotation, but one shuffle moves whole bytes.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn rotate_left(self, bits: u32) -> Self {
         if !bits.is_multiple_of(8) {
             return self.shift_left(bits) ^ self.shift_right(32 - bits);

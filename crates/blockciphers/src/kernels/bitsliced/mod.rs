@@ -26,6 +26,8 @@ use planes::{Planes, transpose_bits};
 
 /// Batches that go through each round together, so that its key is sliced once for all of them.
 const BATCHES: usize = if cfg!(target_os = "none") { 4 } else { 8 };
+/// The same for a state of over 32 bytes, of which so many would take too much stack.
+const LARGE_BATCHES: usize = if cfg!(target_os = "none") { 1 } else { 3 };
 
 /// Calls a function whose last two constant parameters are the [`Rows`](layout::Rows) dimensions for `$shape`.
 macro_rules! with_dimensions {
@@ -81,9 +83,9 @@ fn portable<S: Shape, const DECRYPT: bool, const W: usize, const R: usize>(
     if !whole.is_empty() {
         batches::<_, S, DECRYPT, W, R>(Portable, keys, whole);
     }
-    // A batch costs about as much as four lone blocks.
-    if tail.len() > 4 * S::Block::LEN {
-        let mut padded = [S::Block::ZERO; 16];
+    // A batch costs about as much as four lone blocks. A microcontroller has no stack to pad a large one.
+    if const { !(cfg!(target_os = "none") && W * R > 8) } && tail.len() > 4 * S::Block::LEN {
+        let mut padded = [S::Block::ZERO; 8 * <Portable as Lanes>::Word::LANES];
         let padded = &mut S::Block::flatten(&mut padded)[..batch_len];
         padded[..tail.len()].copy_from_slice(tail);
         batches::<_, S, DECRYPT, W, R>(Portable, keys, padded);
@@ -111,12 +113,26 @@ fn batches<L: Lanes, S: Shape, const DECRYPT: bool, const W: usize, const R: usi
     keys: &[u8],
     data: &mut [u8],
 ) {
+    let state = [[[lanes.splat(0); 8]; W]; R];
+    if const { W * R > 8 } {
+        batches_in::<L, S, DECRYPT, W, R>(&mut [state; LARGE_BATCHES + 3], lanes, keys, data);
+    } else {
+        batches_in::<L, S, DECRYPT, W, R>(&mut [state; BATCHES + 3], lanes, keys, data);
+    }
+}
+
+#[inline(always)]
+fn batches_in<L: Lanes, S: Shape, const DECRYPT: bool, const W: usize, const R: usize>(
+    memory: &mut [[[Planes<L::Word>; W]; R]],
+    lanes: L,
+    keys: &[u8],
+    data: &mut [u8],
+) {
     let batch_len = 8 * L::Word::LANES * S::Block::LEN;
     let rounds = keys.len() / S::Block::LEN - 1;
-    let mut memory = [[[[lanes.splat(0); 8]; W]; R]; BATCHES + 3];
-    let [key, shifted, spare, states @ ..] = &mut memory;
-    for chunk in data.chunks_mut(BATCHES * batch_len) {
-        let count = (chunk.len() / batch_len).min(BATCHES);
+    let [key, shifted, spare, states @ ..] = memory else { return };
+    for chunk in data.chunks_mut(states.len() * batch_len) {
+        let count = (chunk.len() / batch_len).min(states.len());
         for index in 0..count {
             layout::slice::<L, S, W, R>(
                 lanes,
@@ -156,7 +172,7 @@ fn batches<L: Lanes, S: Shape, const DECRYPT: bool, const W: usize, const R: usi
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn shift_planes<T: Word, S: Shape, const DECRYPT: bool, const W: usize>(
     row: usize,
     words: [Planes<T>; W],

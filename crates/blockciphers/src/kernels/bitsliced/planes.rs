@@ -17,7 +17,7 @@ pub fn double<T: Word>([b0, b1, b2, b3, b4, b5, b6, b7]: Planes<T>) -> Planes<T>
 }
 
 /// Exchanges bit `i` of each byte of word `j` with bit `j` of that byte of word `i`.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub fn transpose_bits<T: Word>(mut words: [T; 8]) -> Planes<T> {
     unroll!(LAYER in 0..3 => {
         let (distance, mask) = (1 << LAYER, [0x5555_5555, 0x3333_3333, 0x0f0f_0f0f][LAYER]);

@@ -11,7 +11,7 @@ use crate::word::Word;
 use core::ops::{BitAnd, BitXor};
 
 /// The S-box or its inverse, both without the constant 0x63.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub fn substitute<T: Word, const DECRYPT: bool>(planes: Planes<T>) -> Planes<T> {
     let wires = array![8, |bit| Wire(planes[bit])];
     let wires = if const { DECRYPT } { inverse(wires) } else { forward(wires) };

@@ -20,7 +20,7 @@ pub use xts::Xts;
 
 use super::Needs;
 use super::vector::{Rounds, Steps};
-use crate::arch::{AesInstructions, Buffers, Isa, Kernel, Vector};
+use crate::arch::{AesInstructions, Buffers, Isa, Kernel, Vector, reloaded};
 use crate::word::Word;
 
 /// Ten rounds are unrolled, and any more run in pairs.
@@ -46,7 +46,7 @@ impl<'a, I: AesInstructions, const DECRYPT: bool> Keys<'a, I, DECRYPT> {
     #[inline(always)]
     fn new(isa: I, keys: &'a [u8]) -> Self {
         assert!(keys.len() >= 11 * 16);
-        let Steps { whitening, mixing, last } = Steps::new(keys, 16, I::ADDS_KEY_FIRST);
+        let Steps { whitening, mixing, last } = Steps::new(reloaded(keys), 16, I::ADDS_KEY_FIRST);
         let Some((extra, common)) = mixing.as_chunks().0.split_last_chunk() else { unreachable!() };
         Self { isa, whitening, extra, common, last }
     }
@@ -56,7 +56,7 @@ impl<'a, I: AesInstructions, const DECRYPT: bool> Keys<'a, I, DECRYPT> {
         if I::ADDS_KEY_FIRST { block } else { block ^ self.isa.broadcast(self.whitening) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn round<const N: usize>(&self, states: &mut [I::Vector; N], key: &[u8]) {
         let key = self.isa.broadcast(key);
         for state in states {

@@ -33,7 +33,7 @@ pub fn drive<I: Aes>(mut mode: impl Parallel, isa: I, keys: &[u8], mut data: Buf
 }
 
 /// Without `REPEATS` it runs at most one batch, and needs no loop.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn stage<I: AesInstructions, const N: usize, const REPEATS: bool>(
     mode: &mut impl Parallel,
     isa: I,

@@ -9,7 +9,7 @@ use crate::arch::{AesInstructions, Buffers, Kernel, Vector};
 pub struct Xts<'a, const DECRYPT: bool>(pub &'a mut [u8; 16]);
 
 /// Multiplies by x to a power from 1 to 57, modulo x¹²⁸ + x⁷ + x² + x + 1.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn advance<I: AesInstructions>(isa: I, tweaks: I::Vector, power: usize) -> I::Vector {
     let modulus = isa.broadcast(&const { 0x87_u128.to_be_bytes() }).shift_right_64(56);
     let carries = tweaks.shift_right_64(64 - power as u32);

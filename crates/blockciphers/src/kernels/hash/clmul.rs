@@ -27,7 +27,7 @@ impl<I: AesInstructions> Product<I> {
         (self.low, self.middle, self.high) = (self.low.pin(), self.middle.pin(), self.high.pin());
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn add_product(&mut self, a: I::Vector, b: I::Vector) {
         let isa = self.isa;
         self.low = self.low ^ isa.multiply_low(a, b);
@@ -36,7 +36,7 @@ impl<I: AesInstructions> Product<I> {
     }
 
     /// Montgomery reduction, 64 bits at a time.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn reduce(self) -> I::Vector {
         let Self { isa, low, middle, high } = self;
         let modulus = isa.broadcast(&const { (MODULUS >> 64).to_le_bytes() });
@@ -151,7 +151,7 @@ impl<I: Aes> Sum<I> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn reduce(self) -> Block<I> {
         self.product.isa.fold_blocks(self.product.reduce())
     }

@@ -1,9 +1,8 @@
 //! GHASH from integer multiplication, by the method that Pornin describes for BearSSL.
 //!
-//! Keeping only every fourth bit of each operand leaves holes that swallow the carries. This is
-//! constant-time wherever the CPU's multiplier is.
+//! Keeping only every fourth bit of each operand leaves holes that swallow the carries.
 
-use super::{Absorb, POWERS};
+use super::{Absorb, POWERS, multiply};
 
 impl Absorb<'_> {
     pub fn run_portable(self, input: &[u8], last: &[u8]) {
@@ -33,13 +32,13 @@ fn fold(x: u128) -> u128 {
 
 /// The sum of the sixteen partial products, each masked to the bits that it got right.
 macro_rules! multiply_with_holes {
-    ($a:expr, $b:expr, $half:ty, $full:ty) => {{
+    ($a:expr, $b:expr, $half:ty, $full:ty, $product:path) => {{
         let (a, b) = (
-            array![4, |i| <$full>::from($a & (<$half>::MAX / 15) << i)],
-            array![4, |i| <$full>::from($b & (<$half>::MAX / 15) << i)],
+            array![4, |i| $a & (<$half>::MAX / 15) << i],
+            array![4, |i| $b & (<$half>::MAX / 15) << i],
         );
         (0..4).fold(0, |product, i| {
-            let sum = (0..4).fold(0, |sum, j| sum ^ a[j].wrapping_mul(b[(i + 4 - j) % 4]));
+            let sum = (0..4).fold(0, |sum, j| sum ^ $product(a[j], b[(i + 4 - j) % 4]));
             product | sum & (<$full>::MAX / 15) << i
         })
     }};
@@ -50,15 +49,15 @@ macro_rules! multiply_with_holes {
 fn multiply_64(a: u64, b: u64) -> u128 {
     // Sixteen terms would overflow a hole, so the lowest four bits are multiplied apart. They are
     // so close together that their products with bits four apart never meet.
-    let lowest = (0..4).fold(0, |sum, i| {
-        sum ^ u128::from(a & 15).wrapping_mul(u128::from(b & (u64::MAX / 15) << i))
-    });
-    lowest ^ multiply_with_holes!(a & !15, b, u64, u128)
+    let lowest =
+        (0..4).fold(0, |sum, i| sum ^ multiply::product_64(a & 15, b & (u64::MAX / 15) << i));
+    lowest ^ multiply_with_holes!(a & !15, b, u64, u128, multiply::product_64)
 }
 
 #[cfg(not(target_pointer_width = "64"))]
 fn multiply_64(a: u64, b: u64) -> u128 {
-    let multiply_32 = |a: u32, b: u32| -> u64 { multiply_with_holes!(a, b, u32, u64) };
+    let multiply_32 =
+        |a: u32, b: u32| -> u64 { multiply_with_holes!(a, b, u32, u64, multiply::product_32) };
     let ([a0, a1], [b0, b1]) = ([a as u32, (a >> 32) as u32], [b as u32, (b >> 32) as u32]);
     let (low, high) = (multiply_32(a0, b0), multiply_32(a1, b1));
     let middle = multiply_32(a0 ^ a1, b0 ^ b1) ^ low ^ high;

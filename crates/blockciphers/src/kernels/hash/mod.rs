@@ -6,6 +6,7 @@
 pub mod bytewise;
 pub mod clmul;
 pub mod integers;
+mod multiply;
 pub mod nh;
 pub mod poly1305;
 

@@ -1,5 +1,6 @@
 //! NH, as Adiantum uses it: four passes over a chunk, each with the key 16 bytes further on.
 
+use super::multiply::product_32;
 use crate::arch::{Buffers, DoubleWidth, Isa, Kernel, Vector};
 use crate::bytes::array;
 use crate::kernels::Doubled;
@@ -23,9 +24,9 @@ impl Nh<'_> {
             let message = OneLane.gather(unit, 0);
             for (sum, key) in self.sums.iter_mut().zip(key.chunks_exact(16)) {
                 let key = OneLane.gather(key, 0);
-                let words = array![4, |i| u64::from(message[i].wrapping_add(key[i]))];
-                *sum = sum.wrapping_add(words[0].wrapping_mul(words[2]));
-                *sum = sum.wrapping_add(words[1].wrapping_mul(words[3]));
+                let words = array![4, |i| message[i].wrapping_add(key[i])];
+                *sum = sum.wrapping_add(product_32(words[0], words[2]));
+                *sum = sum.wrapping_add(product_32(words[1], words[3]));
             }
         }
     }

@@ -1,5 +1,6 @@
 //! Bernstein's Poly1305 without its final addend, as Adiantum uses it.
 
+use super::multiply::product_64 as times;
 use crate::bytes::array;
 
 /// The sum so far is `top · 2¹²⁸ + low`, not fully reduced modulo 2¹³⁰ − 5.
@@ -31,7 +32,6 @@ impl Poly1305 {
     #[inline(always)]
     pub fn absorb(&mut self, block: u128, marker: u64) {
         // Every operation wraps, because an overflow check would branch on a secret. None overflows.
-        let times = |a: u64, b: u64| u128::from(a).wrapping_mul(b.into());
         let (sum, carry) = self.low.overflowing_add(block);
         let (h0, h1) = (sum as u64, (sum >> 64) as u64);
         let h2 = self.top.wrapping_add(marker).wrapping_add(carry.into());
@@ -40,9 +40,9 @@ impl Poly1305 {
         let reduced = r1.wrapping_add(r1 >> 2);
         let d0 = times(h0, r0).wrapping_add(times(h1, reduced));
         let d1 = (times(h0, r1).wrapping_add(times(h1, r0)))
-            .wrapping_add(h2.wrapping_mul(reduced).into())
+            .wrapping_add((times(h2, reduced) as u64).into())
             .wrapping_add(d0 >> 64);
-        let d2 = h2.wrapping_mul(r0).wrapping_add((d1 >> 64) as u64);
+        let d2 = (times(h2, r0) as u64).wrapping_add((d1 >> 64) as u64);
         let excess = (d2 & !3).wrapping_add(d2 >> 2);
         let (low, carry) = (d1 << 64 | u128::from(d0 as u64)).overflowing_add(excess.into());
         (self.low, self.top) = (low, (d2 & 3).wrapping_add(carry.into()));
@@ -52,7 +52,7 @@ impl Poly1305 {
     #[inline]
     pub fn finish(self) -> u128 {
         let reaches_modulus = self.top.wrapping_add(self.low.overflowing_add(5).1.into()) >> 2;
-        self.low.wrapping_add(reaches_modulus.wrapping_mul(5).into())
+        self.low.wrapping_add((times(reaches_modulus, 5) as u64).into())
     }
 }
 

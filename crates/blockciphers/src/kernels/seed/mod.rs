@@ -55,7 +55,7 @@ pub trait G<T>: Copy {
 }
 
 /// Encrypts `N` gathered groups of blocks.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn network<T: Word, F: G<T>, const N: usize>(
     g: F,
     keys: &[u8],

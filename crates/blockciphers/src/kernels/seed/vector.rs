@@ -104,7 +104,7 @@ fn mix_by_swaps<V: Vector>([s1, s2]: [V; 2]) -> V {
 }
 
 impl<I: Rounds, const HALF: bool> G<I::Vector> for ViaAes<I, HALF> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn apply<const N: usize>(self, mut words: [I::Vector; N]) -> [I::Vector; N] {
         let mut indices = [[words[0]; 2]; N];
         unroll!(INDEX in 0..N => { indices[INDEX] = self.invert(words[INDEX]); });

@@ -4,7 +4,7 @@
 //! What is too short for a group goes through a state at a time.
 
 use super::{Form, Rounds, State, Steps};
-use crate::arch::{Buffers, Kernel, Vector};
+use crate::arch::{Buffers, Kernel, Vector, reloaded};
 use crate::bytes::ByteArray;
 use crate::kernels::FEW_REGISTERS;
 use crate::word::Word;
@@ -36,14 +36,14 @@ const fn interleaved<I: Rounds, S: Form>() -> usize {
 }
 
 /// Takes `N` states at a time from the data, for as long as there are so many.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn groups<I: Rounds, S: Form, const DECRYPT: bool, const N: usize>(
     isa: I,
     keys: &[u8],
     data: &mut Buffers,
 ) {
     let state_len = S::Block::LEN * I::Vector::LEN / 16;
-    let steps = Steps::new(keys, S::Block::LEN, I::ADDS_KEY_FIRST);
+    let steps = Steps::new(reloaded(keys), S::Block::LEN, I::ADDS_KEY_FIRST);
     while let Some(mut group) = data.take(N * state_len) {
         let whitening = S::load_key(isa, steps.whitening);
         let mut states = [whitening; N];

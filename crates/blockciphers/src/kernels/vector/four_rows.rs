@@ -70,7 +70,7 @@ impl<S: FourRows> Form for S {
         halves::<S, I>(isa.broadcast(key), isa.broadcast(&key[S::Block::LEN - 16..]))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn round<I: Rounds, const DECRYPT: bool>(isa: I, state: State<I>, key: State<I>) -> State<I> {
         let (mut state, key) = prepare::<S, I, DECRYPT>(state, key);
         unroll!(PART in 0..S::PARTS => {
@@ -84,7 +84,7 @@ impl<S: FourRows> Form for S {
         state
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn finish_round<I: Isa, const DECRYPT: bool>(mut state: State<I>) -> State<I> {
         unroll!(PART in 0..if S::IS_BINARY { S::PARTS } else { 0 } => {
             let opposite = state[PART].rotate_left(16);
@@ -93,7 +93,7 @@ impl<S: FourRows> Form for S {
         state
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn last_round<I: Rounds, const DECRYPT: bool>(
         isa: I,
         state: State<I>,

@@ -125,7 +125,7 @@ fn next_constant<I: Rounds, const WORD: usize>(
 }
 
 /// All columns are equal, so ShiftRows changes nothing and a last round is just the S-box.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn substitute<I: Rounds>(isa: I, words: I::Vector, round_constant: u8) -> I::Vector {
     let missing = if I::HARDWARE { 0 } else { u32::from_le_bytes([SBOX_CONSTANT; 4]) };
     let constant = isa.splat(missing ^ u32::from(round_constant));
@@ -138,7 +138,7 @@ fn substitute<I: Rounds>(isa: I, words: I::Vector, round_constant: u8) -> I::Vec
 }
 
 /// Each word becomes the XOR of itself and those before it.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn running_sums<V: Vector>(words: V) -> V {
     const SECOND_WORD_UP: [u8; 16] =
         const_array![0; 16, |i| if i < 8 { 0x80 } else { 4 + i as u8 % 4 }];

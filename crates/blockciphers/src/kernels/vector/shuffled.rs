@@ -64,7 +64,7 @@ const fn shifted<const DECRYPT: bool>(rows: usize) -> [u8; 16] {
 }
 
 /// `u` and `v`. `look_up` is [`Vector::look_up`], or one that is right for half of the bytes.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub fn invert_with<V: Vector>(x: V, look_up: impl Fn(V, &[u8; 16]) -> V) -> [V; 2] {
     const RECIPROCAL: [u8; 16] = quotients(1);
     let [k, i] = x.nibbles();
@@ -84,7 +84,7 @@ fn invert<V: Vector>(x: V) -> [V; 2] {
     )
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn sum_of_look_ups<V: Vector>(nibbles: [V; 2], tables: &[[u8; 16]; 2]) -> V {
     nibbles[0].look_up(&tables[0]) ^ nibbles[1].look_up(&tables[1])
 }
@@ -111,7 +111,7 @@ where
     const HARDWARE: bool = false;
     const ADDS_KEY_FIRST: bool = true;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn round<const DECRYPT: bool>(self, x: V, key: V) -> V {
         let inverse = invert(x ^ key);
         let shifts = &const { const_array![[0; 16]; 4, |rows| shifted::<DECRYPT>(rows)] };

@@ -18,7 +18,7 @@
 
 use super::four_rows::FourRows;
 use super::{Counters, Rounds};
-use crate::arch::{Buffers, Isa, Kernel, Scratch, Vector};
+use crate::arch::{Block, Buffers, Isa, Kernel, Scratch, Vector};
 use crate::ciphers::{Layer, aes::AesShape};
 use crate::kernels::Needs;
 use crate::kernels::bitsliced::planes::{Planes, double, transpose_bits};
@@ -74,6 +74,7 @@ pub struct Sliced<'a, S, const DECRYPT: bool> {
     pub shape: PhantomData<S>,
 }
 
+/// One block wide, whatever the vector, which keeps a long key's rounds to 5 KiB of stack.
 #[derive(Clone, Copy)]
 struct Round<V> {
     key: Planes<V>,
@@ -98,15 +99,17 @@ impl<I: Rounds, S: FourRows, const DECRYPT: bool> Kernel<I> for Sliced<'_, S, DE
         let mut rounds = Scratch::<_, { NEEDS.most_rounds }>::new();
         for (index, key) in keys.iter().enumerate() {
             let (first, last) = (index == 0, index + 1 == keys.len());
-            let key = isa.leave::<DECRYPT>(isa.broadcast(key));
+            let key = isa.first_block(isa.leave::<DECRYPT>(isa.broadcast(key)));
             let key = if first { key } else { key.shuffle(&TRANSPOSED) };
             let shuffle = &const { &shuffles::<DECRYPT>() }[usize::from(first)][usize::from(last)];
             rounds.push(Round {
                 key: array![8, |bit| key.spread_bit(bit as u32)],
-                shift_rows: isa.broadcast(shuffle),
+                shift_rows: isa.narrow().load(shuffle),
             });
         }
-        let last_key = isa.leave::<DECRYPT>(isa.broadcast(last_key));
+        // In decryption this is the key itself, so it waits where it will be wiped, and not in a spill.
+        let mut whitening = Scratch::<_, 1>::new();
+        whitening.push(isa.leave::<DECRYPT>(isa.broadcast(last_key)));
         let (mut ends, mut padded, len) =
             ([[[isa.zero(); 8]; 2]; IN_FLIGHT], Scratch::<u8, 256>::new(), I::Vector::LEN);
         let mut batches = data.take_batches(8 * len);
@@ -125,8 +128,9 @@ impl<I: Rounds, S: FourRows, const DECRYPT: bool> Kernel<I> for Sliced<'_, S, DE
                 self.chain(isa, &group.source()[index * 8 * len..][..8 * len], black_box(ends));
                 *state = transpose_bits(black_box(&*ends)[0]);
             }
-            run_rounds::<_, S, DECRYPT>(rounds.as_mut_slice(), states);
+            run_rounds::<_, S, DECRYPT>(isa, rounds.as_mut_slice(), states);
             for (state, [_, masks]) in states.iter().zip(&ends) {
+                let last_key = black_box(&whitening).as_slice()[0];
                 let batch = &mut group.take_up_to(8 * len).into_destination()[..8 * len];
                 for (index, output) in transpose_bits(*state).into_iter().enumerate() {
                     (output ^ last_key ^ masks[index]).store(&mut batch[index * len..]);
@@ -154,7 +158,7 @@ fn copy_blocks<I: Isa>(isa: I, from: &[u8], to: &mut [u8]) {
 
 impl<S, const DECRYPT: bool> Sliced<'_, S, DECRYPT> {
     /// Writes a batch's inputs and masks. ECB leaves the masks as zeros.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn chain<I: Isa>(&mut self, isa: I, batch: &[u8], [inputs, masks]: &mut [[I::Vector; 8]; 2]) {
         let (narrow, len) = (isa.narrow(), I::Vector::LEN);
         match self.chaining {
@@ -203,19 +207,22 @@ fn next_tweak<V: Vector>(tweak: V) -> V {
 
 /// Everything but the last key.
 #[inline(always)]
-fn run_rounds<V: Vector, S: FourRows, const DECRYPT: bool>(
-    mut rounds: &[Round<V>],
-    states: &mut [Planes<V>],
+fn run_rounds<I: Isa, S: FourRows, const DECRYPT: bool>(
+    isa: I,
+    mut rounds: &[Round<Block<I>>],
+    states: &mut [Planes<I::Vector>],
 ) {
     while let [round, later @ ..] = rounds {
         for planes in &mut *states {
-            let shifted =
-                array![8, |bit| planes[bit].xor_in_order(round.key[bit]).permute(round.shift_rows)];
-            let substituted = substitute::<V, DECRYPT>(shifted);
+            let shift_rows = isa.join(round.shift_rows, round.shift_rows);
+            let shifted = array![8, |bit| planes[bit]
+                .xor_in_order(isa.join(round.key[bit], round.key[bit]))
+                .permute(shift_rows)];
+            let substituted = substitute::<_, DECRYPT>(shifted);
             *planes = if later.is_empty() {
                 substituted
             } else {
-                mix_columns::<V, S, DECRYPT>(substituted)
+                mix_columns::<_, S, DECRYPT>(substituted)
             };
         }
         rounds = later;
@@ -224,7 +231,7 @@ fn run_rounds<V: Vector, S: FourRows, const DECRYPT: bool>(
 
 /// A byte of BMC-AES becomes the sum of the other three in its column. AES adds twice the sum of
 /// itself and the next. AES's inverse is its own matrix after the circulant (5, 0, 4, 0).
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn mix_columns<V: Vector, S: FourRows, const DECRYPT: bool>(mut planes: Planes<V>) -> Planes<V> {
     if const { DECRYPT && !S::IS_BINARY } {
         let opposites = array![8, |bit| planes[bit].xor_in_order(planes[bit].swap_halves())];

@@ -80,7 +80,7 @@ pub fn about_length(arguments: &Raw, error: Error) -> String {
         (Error::KeyLength { expected, .. }, Some(key), _) => {
             about_value("key", key, Some(expected))
         }
-        (Error::IvLength { expected, .. }, _, Some(iv)) => about_value("iv", iv, Some(expected)),
+        (Error::IvLength { maximum, .. }, _, Some(iv)) => about_value("iv", iv, Some(maximum)),
         _ => String::new(),
     }
 }

@@ -144,7 +144,7 @@ impl Case<'_> {
         let (aad, tag, mut data) =
             (self.bytes(&["aad", "adata"])?, self.bytes(&["tag", "t"])?, ciphertext.to_vec());
         let gcm = Gcm::try_new(AnyCipher::new(cipher, key, backend)?)?.with_tag_len(tag.len())?;
-        let opened = gcm.open(iv, &aad, &mut data, &tag);
+        let opened = gcm.open_with_any_nonce(iv, &aad, &mut data, &tag);
         if self.fields.contains_key("fail") {
             ensure!(
                 opened == Err(Error::Authentication) && data == ciphertext,
@@ -153,7 +153,7 @@ impl Case<'_> {
         } else {
             ensure!(opened.is_ok() && data == plaintext, "wrong plaintext");
             ensure!(
-                *gcm.seal(iv, &aad, &mut data)? == *tag && data == ciphertext,
+                *gcm.seal_with_any_nonce(iv, &aad, &mut data)? == *tag && data == ciphertext,
                 "wrong ciphertext or tag"
             );
         }

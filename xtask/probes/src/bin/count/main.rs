@@ -90,7 +90,7 @@ fn ours(case: Case, backend: Backend) -> Result<Call> {
         }
         Mode::Gcm => gcm(Aes256Enc::with_backend(key.try_into()?, backend)?, &iv)?,
         Mode::Ccm => {
-            let ccm = Ccm::try_new(cipher)?;
+            let (ccm, iv) = (Ccm::try_new(cipher)?, <[u8; 12]>::try_from(&iv[..])?);
             Box::new(move |data, tag| {
                 tag.copy_from_slice(
                     &ccm.seal(&iv, ASSOCIATED_DATA, data).and_then(<[u8; 16]>::try_from).unwrap(),

@@ -108,3 +108,21 @@ macro_rules! epilogue {
         ".endif"
     };
 }
+
+impl super::super::Shuffles {
+    /// Zeroes the vector registers that a kernel does not restore.
+    pub fn clear_registers(self) {
+        #[unsafe(naked)]
+        unsafe extern "C" fn clear() {
+            core::arch::naked_asm!(
+                "adr r12, 1f\nbx r12\n.p2align 2\n.arm\n1:",
+                prologue!("neon"),
+                ".irp n,0,1,2,3,8,9,10,11,12,13,14,15\nvmov.i32 q\\n, #0\n.endr\nbx lr",
+                epilogue!("neon"),
+                options(raw)
+            )
+        }
+        // SAFETY: `self` proves NEON, and the calling convention gives these registers up.
+        unsafe { clear() }
+    }
+}

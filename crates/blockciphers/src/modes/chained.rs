@@ -1,0 +1,132 @@
+//! The modes that need only a cipher and an IV, behind one type that holds no key.
+
+use super::counter::{Allowance, Counter, Counting};
+use super::{Ecb, Register, Transfer, cbc, cfb, cfb8, check_iv, cts, ofb};
+use crate::arch::Buffers;
+use crate::bytes::{MAX_BLOCK_LEN, check_whole_blocks};
+use crate::error::Error;
+use crate::key::Decrypt;
+use crate::mode::Mode;
+use crate::padding::Padding;
+
+type Block = [u8; MAX_BLOCK_LEN];
+
+/// A message on its way through one of them. Each number is how much of a block's keystream is unused.
+#[derive(Clone)]
+pub enum Chained {
+    Ecb,
+    Cbc(Register<Block>),
+    CbcCts(Register<Block>),
+    Cfb(Register<Block>, usize),
+    Cfb8(Register<Block>),
+    Ofb(Register<Block>, usize),
+    Ctr(Counter<Block>, Allowance),
+}
+
+impl Chained {
+    /// Fails for the other modes. Where stacks are tiny, its temporaries must not stay in the caller's frame.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub fn new(mode: Mode, cipher: &impl Decrypt, iv: &[u8]) -> Result<Self, Error> {
+        let register = || check_iv(cipher, iv).map(|()| Register::new(iv));
+        let counter = |counting| {
+            check_iv(cipher, iv)?;
+            Ok(Self::Ctr(Counter::new(counting, iv), Allowance::new(counting, iv.len())))
+        };
+        Ok(match mode {
+            Mode::Ecb if iv.is_empty() => Self::Ecb,
+            Mode::Ecb => return Err(Error::Unsupported { mode, what: "an IV" }),
+            Mode::Cbc => Self::Cbc(register()?),
+            Mode::CbcCts => Self::CbcCts(register()?),
+            Mode::Cfb => Self::Cfb(register()?, 0),
+            Mode::Cfb8 => Self::Cfb8(register()?),
+            Mode::Ofb => Self::Ofb(register()?, 0),
+            Mode::Ctr => counter(Counting::BigEndian)?,
+            Mode::Ctr32 => counter(Counting::Last32Bits)?,
+            Mode::CtrLe => counter(Counting::LittleEndian)?,
+            Mode::Xts
+            | Mode::Adiantum
+            | Mode::Hctr2
+            | Mode::Kw
+            | Mode::Kwp
+            | Mode::Gcm
+            | Mode::Ccm
+            | Mode::GcmSiv => {
+                return Err(Error::Unsupported { mode, what: "a message in pieces" });
+            }
+        })
+    }
+
+    /// Whether so many more bytes stay within the mode's limit.
+    pub fn check_more(&self, len: usize) -> Result<(), Error> {
+        if let Self::Ctr(_, allowance) = self { allowance.check(len) } else { Ok(()) }
+    }
+
+    /// `None` if the mode cannot seek.
+    pub fn seek(&mut self, cipher: &impl Decrypt, offset: u64) -> Option<Result<(), Error>> {
+        let Self::Ctr(counter, allowance) = self else { return None };
+        Some(
+            allowance
+                .seek(offset)
+                .map(|()| counter.seek(cipher.forward(), cipher.block_len(), offset)),
+        )
+    }
+
+    /// Takes data that is not the message's end.
+    #[inline(always)]
+    pub fn apply<const DECRYPT: bool>(
+        &mut self,
+        cipher: &impl Decrypt,
+        data: Buffers,
+    ) -> Result<(), Error> {
+        let (forward, len) = (cipher.forward(), cipher.block_len());
+        match self {
+            Self::Ecb if DECRYPT => Ecb::new(cipher).decrypt_buffers(data)?,
+            Self::Ecb => Ecb::new(cipher).encrypt_buffers(data)?,
+            Self::Cbc(previous) | Self::CbcCts(previous) => {
+                check_whole_blocks(data.len(), len)?;
+                match DECRYPT {
+                    true => cbc::decrypt(cipher.inverse(), previous.block(cipher), data),
+                    false => cbc::encrypt(forward, previous.block(cipher), data),
+                }
+            }
+            Self::Cfb(feedback, unused) => {
+                cfb::apply::<DECRYPT>(forward, feedback.block(cipher), unused, data)
+            }
+            Self::Cfb8(window) => cfb8::apply::<DECRYPT>(forward, window.block(cipher), data),
+            Self::Ofb(keystream, unused) => {
+                ofb::apply(forward, keystream.block(cipher), unused, data)
+            }
+            Self::Ctr(counter, allowance) => {
+                allowance.spend(data.len())?;
+                counter.apply(forward, len, data);
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes all that is left of the message.
+    #[inline(always)]
+    pub fn end<'a, const DECRYPT: bool>(
+        &mut self,
+        cipher: &impl Decrypt<Buffer = Block>,
+        rest: Transfer<'_, 'a>,
+        padding: Padding,
+    ) -> Result<&'a mut [u8], Error> {
+        match self {
+            Self::Ecb if DECRYPT => Ecb::new(cipher).decrypt_and_unpad(rest, padding),
+            Self::Ecb => Ecb::new(cipher).pad_and_encrypt(rest, padding),
+            Self::Cbc(previous) if DECRYPT => {
+                cbc::decrypt_and_unpad(cipher, previous, rest, padding)
+            }
+            Self::Cbc(previous) => cbc::pad_and_encrypt(cipher, previous, rest, padding),
+            Self::CbcCts(previous) => rest.same_length(|data| match DECRYPT {
+                true => cts::decrypt(cipher.inverse(), previous.block(cipher), data),
+                false => cts::encrypt(cipher.forward(), previous.block(cipher), data),
+            }),
+            Self::Cfb(..) | Self::Cfb8(_) | Self::Ofb(..) | Self::Ctr(..) => {
+                rest.same_length(|data| self.apply::<DECRYPT>(cipher, data))
+            }
+        }
+    }
+}
