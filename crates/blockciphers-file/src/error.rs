@@ -19,6 +19,8 @@ pub enum Error {
     DamagedHeader,
     #[error("the file uses the cipher {0:?}, which needs a newer program")]
     UnknownCipher(String),
+    #[error("known attacks break {0}; `Settings::allow_insecure` uses it anyway")]
+    InsecureCipher(&'static str),
     #[error("{what} must be from {minimum} to {maximum}, not {actual}")]
     OutOfRange { what: &'static str, minimum: u64, maximum: u64, actual: u64 },
     #[error("the password is empty")]

@@ -3,7 +3,7 @@
 use crate::error::{Error, check_range};
 use crate::keys::Keys;
 use crate::secret::{Secret, random_token};
-use blockciphers::CipherInfo;
+use blockciphers::{CipherInfo, Status};
 use hmac::Mac;
 use sha2::{Digest, Sha256};
 
@@ -21,6 +21,8 @@ pub const LEN: usize = FIELDS_LEN + TAG_LEN + CHECKSUM_LEN;
 pub struct Settings {
     /// From the catalogue. `aes-256`, the default, runs in GCM, and any other in CTR with HMAC.
     pub cipher: &'static CipherInfo,
+    /// Whether to encrypt with a cipher that known attacks break. Decryption never asks.
+    pub allow_insecure: bool,
     /// Plaintext bytes in a segment: 1 KiB to 16 MiB.
     pub segment_len: u32,
     /// Argon2id's memory in KiB: from 8 for each lane up to 2 GiB.
@@ -35,7 +37,14 @@ impl Default for Settings {
     /// Argon2id has RFC 9106's second recommended setting.
     fn default() -> Self {
         let cipher = CipherInfo::from_name("aes-256").expect("AES is always in the catalogue");
-        Self { cipher, segment_len: 1 << 20, memory_kib: 64 << 10, passes: 3, lanes: 4 }
+        Self {
+            cipher,
+            allow_insecure: false,
+            segment_len: 1 << 20,
+            memory_kib: 64 << 10,
+            passes: 3,
+            lanes: 4,
+        }
     }
 }
 
@@ -67,6 +76,9 @@ pub struct Header {
 impl Header {
     pub fn new(secret: &Secret, settings: &Settings) -> Result<Self, Error> {
         settings.check()?;
+        if settings.cipher.status() == Status::Insecure && !settings.allow_insecure {
+            return Err(Error::InsecureCipher(settings.cipher.name()));
+        }
         let mut salt = [0; 32];
         random_token(&mut salt)?;
         Ok(Self {
@@ -78,7 +90,7 @@ impl Header {
     }
 
     pub fn fields(&self) -> Vec<u8> {
-        let Settings { cipher, segment_len, memory_kib, passes, lanes } = self.settings;
+        let Settings { cipher, segment_len, memory_kib, passes, lanes, .. } = self.settings;
         let secrets = u8::from(self.has_password) | u8::from(self.has_token) << 1;
         let mut name = cipher.name().as_bytes().to_vec();
         name.resize(NAME_LEN, 0);
@@ -121,7 +133,8 @@ impl Header {
         let cipher = CipherInfo::from_name(&name).ok_or(Error::UnknownCipher(name))?;
         let [segment_len, memory_kib, passes, lanes] =
             [(); 4].map(|()| u32::from_be_bytes(take(&mut rest)));
-        let settings = Settings { cipher, segment_len, memory_kib, passes, lanes };
+        let settings =
+            Settings { cipher, allow_insecure: false, segment_len, memory_kib, passes, lanes };
         settings.check()?;
         let header = Self {
             settings,

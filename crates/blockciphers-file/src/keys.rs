@@ -3,13 +3,36 @@
 use crate::header::Header;
 use crate::{Error, Secret};
 use argon2::{Algorithm, Argon2, Block, Params, Version};
+use blockciphers::DataIndependentTiming;
 use hkdf::Hkdf;
 use hmac::{Hmac, Mac};
 use sha2::Sha256;
 use zeroize::Zeroizing;
 
+/// Runs work on secrets, and then erases the registers and the stack that it used. Argon2, HKDF and HMAC
+/// keep their state there, and wipe none of it.
+pub fn without_traces<T>(work: impl FnOnce() -> T) -> T {
+    /// Out of line, so that all of the work's state lies deeper in the stack than the caller's.
+    #[inline(never)]
+    fn deeper<T>(work: impl FnOnce() -> T) -> T {
+        work()
+    }
+    let _timing = DataIndependentTiming::enable();
+    let result = deeper(work);
+    blockciphers::erase_traces();
+    result
+}
+
+/// As [`without_traces`], for Argon2, whose blocks take the stack deeper than any cipher.
+pub fn derive_without_traces<T>(work: impl FnOnce() -> T) -> T {
+    let result = without_traces(work);
+    zeroize::zeroize_stack::<{ 32 << 10 }>();
+    result
+}
+
+/// Every method must run inside [`derive_without_traces`].
 pub struct Keys {
-    master: Zeroizing<[u8; 32]>,
+    master: Zeroizing<Vec<u8>>,
     /// The header's fields, which every key depends on.
     context: Vec<u8>,
 }
@@ -26,12 +49,12 @@ impl Keys {
         let argon2 =
             Argon2::new_with_secret(&secret.token, Algorithm::Argon2id, Version::V0x13, params)
                 .expect(CHECKED);
-        let mut master = Zeroizing::new([0; 32]);
+        let mut master = Zeroizing::new(vec![0; 32]);
         argon2
             .hash_password_into_with_memory(
                 secret.password.as_bytes(),
                 &header.salt,
-                &mut *master,
+                &mut master,
                 &mut *memory,
             )
             .expect(CHECKED);
@@ -40,7 +63,7 @@ impl Keys {
 
     pub fn key(&self, purpose: &str, len: usize) -> Zeroizing<Vec<u8>> {
         let mut key = Zeroizing::new(vec![0; len]);
-        let hkdf = Hkdf::<Sha256>::new(Some(&self.context), &*self.master);
+        let hkdf = Hkdf::<Sha256>::new(Some(&self.context), &self.master);
         hkdf.expand(purpose.as_bytes(), &mut key).expect("no key is longer than HKDF's output");
         key
     }

@@ -28,7 +28,7 @@ pub use secret::{Secret, random_token};
 
 use blockciphers::{Backend, CipherInfo, Mode};
 use header::Header;
-use keys::Keys;
+use keys::{Keys, derive_without_traces};
 use segment::Segments;
 use std::io::{Read, Write};
 use std::num::NonZeroUsize;
@@ -58,11 +58,13 @@ impl Encryptor {
     /// Draws a salt and derives the keys, which is slow on purpose.
     pub fn new(secret: &Secret, settings: &Settings) -> Result<Self, Error> {
         let header = Header::new(secret, settings)?;
-        let keys = Keys::derive(secret, &header)?;
-        Ok(Self {
-            header: header.seal(&keys),
-            segments: Segments::new(&keys, settings),
-            threads: None,
+        derive_without_traces(|| {
+            let keys = Keys::derive(secret, &header)?;
+            Ok(Self {
+                header: header.seal(&keys),
+                segments: Segments::new(&keys, settings),
+                threads: None,
+            })
         })
     }
 
@@ -123,13 +125,13 @@ impl<R: Read + Send> Decryptor<R> {
         if (secret.has_password(), secret.has_token()) != (password, token) {
             return Err(Error::OtherSecrets { password, token });
         }
-        let keys = Keys::derive(secret, &self.header)?;
-        self.header.verify(&keys, &self.tag)?;
-        Ok(Unlocked {
-            input: self.input,
-            segments: Segments::new(&keys, &self.header.settings),
-            threads: None,
-        })
+        let segments = derive_without_traces(|| {
+            let keys = Keys::derive(secret, &self.header)?;
+            self.header
+                .verify(&keys, &self.tag)
+                .map(|()| Segments::new(&keys, &self.header.settings))
+        })?;
+        Ok(Unlocked { input: self.input, segments, threads: None })
     }
 }
 

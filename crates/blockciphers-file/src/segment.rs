@@ -3,95 +3,82 @@
 //! Each segment's nonce holds its index and whether it is the last. Only the last is short, and it
 //! may be empty.
 
-use crate::keys::Keys;
+use crate::keys::{Keys, without_traces};
 use crate::pipeline::Position;
 use crate::{Error, Settings, Summary};
-use blockciphers::{AnyCipher, Backend, Ctr, Gcm, Mode};
+use blockciphers::{AnyMode, Backend, Mode, Padding};
 use hmac::{Hmac, Mac};
 use sha2::Sha256;
+use zeroize::Zeroizing;
 
+/// Its keys are on the heap, so that moving it copies none.
 pub struct Segments {
     /// The plaintext bytes in each segment but the last.
     pub len: usize,
-    cipher: AnyCipher,
-    authenticator: Authenticator,
-}
-
-enum Authenticator {
-    Gcm(Box<Gcm<AnyCipher>>),
-    Hmac(Hmac<Sha256>),
+    keyed: Box<Option<AnyMode>>,
+    /// `None` in GCM. A keyed `Hmac` cannot be wiped, so each segment makes its own.
+    mac_key: Option<Zeroizing<Vec<u8>>>,
 }
 
 impl Segments {
     pub fn new(keys: &Keys, settings: &Settings) -> Self {
-        let key = keys.key("cipher", settings.cipher.key_len());
-        let cipher = AnyCipher::new(settings.cipher, &key, Backend::Auto)
+        let (cipher, mut keyed) = (settings.cipher, Box::new(None));
+        let mode = if cipher.name() == "aes-256" { Mode::Gcm } else { Mode::Ctr };
+        let key = keys.key("cipher", cipher.key_len());
+        AnyMode::new_in(&mut keyed, cipher, mode, Padding::None, &key, Backend::Auto)
             .expect("the key has the cipher's length");
-        let authenticator = match Gcm::try_new(cipher.clone()) {
-            Ok(gcm) if settings.cipher.name() == "aes-256" => Authenticator::Gcm(Box::new(gcm)),
-            _ => Authenticator::Hmac(keys.mac("mac")),
-        };
-        Self { len: settings.segment_len as usize, cipher, authenticator }
+        let mac_key = (mode == Mode::Ctr).then(|| keys.key("mac", 32));
+        Self { len: settings.segment_len as usize, keyed, mac_key }
+    }
+
+    fn keyed(&self) -> &AnyMode {
+        (*self.keyed).as_ref().expect("`new` filled it")
     }
 
     pub fn tag_len(&self) -> usize {
-        match self.authenticator {
-            Authenticator::Gcm(_) => 16,
-            Authenticator::Hmac(_) => 32,
-        }
+        if self.mac_key.is_some() { 32 } else { 16 }
     }
 
     pub fn summary(&self, bytes: u64) -> Summary {
-        let mode =
-            if matches!(self.authenticator, Authenticator::Gcm(_)) { Mode::Gcm } else { Mode::Ctr };
-        Summary { bytes, cipher: self.cipher.info(), mode, backend: self.cipher.backend() }
+        let keyed = self.keyed();
+        Summary { bytes, cipher: keyed.cipher(), mode: keyed.mode(), backend: keyed.backend() }
     }
 
     /// Encrypts the first `len` bytes, appends the tag, and returns the new length.
     pub fn seal(&self, position: Position, buffer: &mut [u8], len: usize) -> usize {
-        let (data, tag) = buffer[..len + self.tag_len()].split_at_mut(len);
-        match &self.authenticator {
-            Authenticator::Gcm(gcm) => {
-                tag.copy_from_slice(
-                    &gcm.seal(&nonce(position), &[], data)
-                        .expect("a segment is within GCM's limits"),
-                );
+        without_traces(|| {
+            self.keyed()
+                .encrypt(&self.iv(position), &[], buffer, len)
+                .expect("a segment is within the mode's limits");
+            if let Some(mac) = self.mac(position, &buffer[..len]) {
+                buffer[len..][..32].copy_from_slice(&mac.finalize().into_bytes());
             }
-            Authenticator::Hmac(mac) => {
-                self.apply_keystream(position, data);
-                tag.copy_from_slice(
-                    &mac.clone()
-                        .chain_update(nonce(position))
-                        .chain_update(data)
-                        .finalize()
-                        .into_bytes(),
-                );
-            }
-        }
+        });
         len + self.tag_len()
     }
 
     /// Verifies and decrypts, and returns the plaintext's length.
     pub fn open(&self, position: Position, segment: &mut [u8]) -> Result<usize, Error> {
         let len = segment.len().checked_sub(self.tag_len()).ok_or(Error::Truncated)?;
-        let (data, tag) = segment.split_at_mut(len);
-        let genuine = match &self.authenticator {
-            Authenticator::Gcm(gcm) => gcm.open(&nonce(position), &[], data, tag).is_ok(),
-            Authenticator::Hmac(mac) => {
-                let verified =
-                    mac.clone().chain_update(nonce(position)).chain_update(&data).verify_slice(tag);
-                verified.map(|()| self.apply_keystream(position, data)).is_ok()
-            }
-        };
-        if genuine { Ok(len) } else { Err(Error::DamagedSegment(position.index)) }
+        let decrypt = |data: &mut [u8]| self.keyed().decrypt(&self.iv(position), &[], data).is_ok();
+        let is_genuine = without_traces(|| match self.mac(position, &segment[..len]) {
+            Some(mac) => mac.verify_slice(&segment[len..]).is_ok() && decrypt(&mut segment[..len]),
+            None => decrypt(segment),
+        });
+        if is_genuine { Ok(len) } else { Err(Error::DamagedSegment(position.index)) }
     }
 
-    fn apply_keystream(&self, position: Position, data: &mut [u8]) {
-        let mut counter = nonce(position).to_vec();
-        counter.resize(self.cipher.info().block_len(), 0);
-        Ctr::try_new(&self.cipher, &counter)
-            .expect("the counter is one block")
-            .apply_keystream(data);
+    fn mac(&self, position: Position, ciphertext: &[u8]) -> Option<Hmac<Sha256>> {
+        let mac =
+            Hmac::<Sha256>::new_from_slice(self.mac_key.as_ref()?).expect("HMAC takes any key");
+        Some(mac.chain_update(nonce(position)).chain_update(ciphertext))
+    }
+
+    /// CTR's first counter block is the nonce followed by zeros.
+    fn iv(&self, position: Position) -> Vec<u8> {
+        let (keyed, mut iv) = (self.keyed(), nonce(position).to_vec());
+        iv.resize(keyed.mode().iv_len(keyed.cipher()), 0);
+        iv
     }
 }
 

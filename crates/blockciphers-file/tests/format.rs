@@ -20,7 +20,7 @@ fn message(len: usize) -> Vec<u8> {
 
 fn encryptor(cipher: &str, secret: &Secret) -> Encryptor {
     let mut settings = Settings::default();
-    settings.cipher = CipherInfo::from_name(cipher).unwrap();
+    (settings.cipher, settings.allow_insecure) = (CipherInfo::from_name(cipher).unwrap(), true);
     (settings.segment_len, settings.memory_kib, settings.passes, settings.lanes) =
         (SEGMENT as u32, 8, 1, 1);
     Encryptor::new(secret, &settings).unwrap().threads(3.try_into().unwrap())
@@ -172,4 +172,17 @@ fn fixtures_open() {
         let file = std::fs::read(format!("tests/fixtures/v1-{cipher}.enc")).unwrap();
         assert_eq!(decrypt(&file, &secret).unwrap(), 1100, "{cipher}");
     }
+}
+
+#[test]
+fn a_broken_cipher_must_be_asked_for_twice_but_always_decrypts() {
+    let (secret, mut settings) = (Secret::token(&[1; 32]).unwrap(), Settings::default());
+    settings.cipher = "aes512-k128".parse().unwrap();
+    assert!(matches!(
+        Encryptor::new(&secret, &settings),
+        Err(Error::InsecureCipher("aes512-k128"))
+    ));
+    let (file, mut plaintext) = (encrypt("aes512-k128", &secret, b"old data"), Vec::new());
+    Decryptor::new(&file[..]).unwrap().unlock(&secret).unwrap().decrypt(&mut plaintext).unwrap();
+    assert_eq!(plaintext, b"old data");
 }

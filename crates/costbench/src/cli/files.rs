@@ -35,7 +35,7 @@ pub fn encrypt(arguments: &Encrypt, console: &mut Console) -> Result<()> {
     let (job, input) = Job::start(files, Op::Encrypt)?;
     let secret = secret(files, *ask_password || files.token.is_none(), true)?;
     let mut settings = Settings::default();
-    settings.cipher = cipher;
+    (settings.cipher, settings.allow_insecure) = (cipher, *allow_insecure);
     let start = Instant::now();
     let mut encryptor = Encryptor::new(&secret, &settings)?;
     if let Some(threads) = files.threads {
