@@ -21,10 +21,9 @@ impl Record {
     /// most 512 MiB.
     pub fn load(path: &Path) -> Result<Self> {
         let read = || {
-            let (file, mut bytes) = (File::open(path)?, Vec::new());
+            let mut file = File::open(path)?;
             ensure!(file.metadata()?.len() <= MAX_LEN, TOO_LONG);
-            file.take(MAX_LEN + 1).read_to_end(&mut bytes)?;
-            Self::parse(&bytes)
+            Self::parse(&read_at_most(&mut file, MAX_LEN)?.context(TOO_LONG)?)
         };
         read().with_context(|| format!("cannot read the record {}", path.display()))
     }
@@ -60,6 +59,20 @@ impl Record {
         }
         Ok(merged)
     }
+}
+
+/// All of the input, or `None` if it is longer. Memory grows in steps, because doubling would take twice
+/// the limit just to find that out.
+pub fn read_at_most(input: &mut dyn Read, limit: u64) -> std::io::Result<Option<Vec<u8>>> {
+    let mut bytes = Vec::new();
+    while bytes.len() as u64 <= limit {
+        let step = (bytes.len() / 8).max(1 << 20).min((limit + 1 - bytes.len() as u64) as usize);
+        bytes.try_reserve_exact(step)?;
+        if input.take(step as u64).read_to_end(&mut bytes)? < step {
+            return Ok(Some(bytes));
+        }
+    }
+    Ok(None)
 }
 
 /// The schema is read first and alone, so that other JSON takes no memory.

@@ -13,6 +13,7 @@ impl Log {
     pub fn open(path: &Path) -> Result<Self> {
         let open = || {
             if path.is_file() && !super::paths::is_descriptor(path) {
+                super::output::check_writable(path)?;
                 let mut start = Vec::new();
                 File::open(path)?.take(64).read_to_end(&mut start)?;
                 ensure!(starts_a_log(&start), "it holds something other than a costbench log");

@@ -6,7 +6,7 @@ use super::paths::{Target, duplicate, is_standard, resolve};
 use crate::interrupt;
 use anyhow::{Context, Result, bail, ensure};
 use std::fs::{self, File};
-use std::io::Write;
+use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -15,7 +15,7 @@ pub enum Kind {
     Report,
     /// Only its owner can read it. It replaces a file only if `force` says so.
     Data { force: bool },
-    /// As data, but nothing makes it replace a file.
+    /// As data, but it is write-protected, and nothing makes it replace a file.
     Token,
 }
 
@@ -38,20 +38,28 @@ impl Output {
     }
 
     fn create(path: &Path, kind: Kind) -> Result<Self> {
-        ensure!(!path.to_string_lossy().ends_with(std::path::is_separator), "it names a folder");
+        let text = path.to_string_lossy();
+        let names_folder =
+            text.strip_suffix('.').unwrap_or(&text).ends_with(std::path::is_separator);
+        ensure!(!names_folder, "it names a folder");
         // Through a symbolic link, it is the file that gets replaced.
         let path = match resolve(path)? {
             Target::Descriptor(number) => return Ok(Self::Direct(duplicate(number)?)),
             Target::Path(path) => path,
         };
-        let existing = fs::metadata(&path).ok();
+        // Any other failure, such as a name that is too long, would come back only at the end.
+        let existing = match fs::metadata(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => None,
+            found => Some(found?),
+        };
         match (&existing, kind) {
             (Some(found), _) if !found.is_file() && (kind != Kind::Token || is_stream(found)) => {
                 return Ok(Self::Direct(File::options().write(true).open(path)?));
             }
             (Some(_), Kind::Token) => bail!("it exists, and a token never replaces a file"),
             (Some(_), Kind::Data { force: false }) => bail!("it exists; --force replaces it"),
-            _ => {}
+            (Some(_), _) => check_writable(&path)?,
+            (None, _) => {}
         }
         let is_public = kind == Kind::Report && existing.is_none();
         let folder = path.parent().context("it has no folder")?;
@@ -84,6 +92,9 @@ impl Output {
             Self::Console | Self::Direct(_) => Ok(()),
             Self::Pending { draft, path, kind } => {
                 ensure!(kind == Kind::Report || !interrupt::requested(), "interrupted");
+                if kind == Kind::Token {
+                    write_protect(&draft.file);
+                }
                 let may_replace = matches!(kind, Kind::Report | Kind::Data { force: true });
                 (draft.publish(&path, may_replace))
                     .with_context(|| format!("cannot write {}", path.display()))
@@ -94,6 +105,20 @@ impl Output {
     pub fn finish(mut self, contents: impl AsRef<[u8]>, console: &mut Console) -> Result<()> {
         self.writer(console).write_all(contents.as_ref()).context("cannot write the output")?;
         self.commit(console)
+    }
+}
+
+/// Renaming over a file asks only its folder, and the superuser may open anything. So both are checked.
+pub fn check_writable(path: &Path) -> Result<()> {
+    ensure!(!fs::metadata(path)?.permissions().readonly(), "it is write-protected");
+    File::options().write(true).open(path).map(drop).context("it is write-protected")
+}
+
+/// A memory card's file system may have no such flag, and then the token is still worth having.
+fn write_protect(file: &File) {
+    if let Ok(mut permissions) = file.metadata().map(|found| found.permissions()) {
+        permissions.set_readonly(true);
+        let _ = file.set_permissions(permissions);
     }
 }
 

@@ -113,8 +113,10 @@ enum Key {
 impl Argument<'_> {
     fn identify(&self) -> Result<Identity> {
         let identify = || match self.path.map(resolve).transpose()? {
-            None => system::identify_descriptor(self.is_written.into()),
-            Some(Target::Descriptor(number)) => system::identify_descriptor(number),
+            None => system::identify_descriptor(self.is_written.into(), self.is_written),
+            Some(Target::Descriptor(number)) => {
+                system::identify_descriptor(number, self.is_written)
+            }
             Some(Target::Path(path)) if path.exists() => system::identify_path(&path),
             Some(Target::Path(path)) => {
                 Ok(Identity { key: Some(Key::Missing(path)), ..Identity::default() })
@@ -193,7 +195,13 @@ mod system {
         }
     }
 
-    pub fn identify_descriptor(number: i32) -> io::Result<Identity> {
+    pub fn identify_descriptor(number: i32, is_written: bool) -> io::Result<Identity> {
+        // SAFETY: the call takes any number, and only reads its flags.
+        #[allow(unsafe_code)]
+        let access = unsafe { libc::fcntl(number, libc::F_GETFL) } & libc::O_ACCMODE;
+        if access == if is_written { libc::O_RDONLY } else { libc::O_WRONLY } {
+            return Err(io::Error::other("it is closed, or open only the other way"));
+        }
         // Readers of one descriptor share its position.
         Ok(Identity { is_consumed: true, ..identify(&duplicate(number)?.metadata()?) })
     }
@@ -232,7 +240,7 @@ mod system {
         handle.try_clone_to_owned().map(File::from)
     }
 
-    pub fn identify_descriptor(number: i32) -> io::Result<Identity> {
+    pub fn identify_descriptor(number: i32, _: bool) -> io::Result<Identity> {
         let file = duplicate(number)?;
         let id = super::metadata(&file)?.map(|_| FileId::from_file(file)).transpose()?;
         let key = id.map(Key::Existing);

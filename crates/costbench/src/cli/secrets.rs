@@ -50,23 +50,26 @@ pub fn ask_password(twice: bool) -> Result<Zeroizing<String>> {
     Ok(password)
 }
 
-/// A key of `len` bytes: bare, or as `--key` takes it.
+/// A key of `len` bytes: as `--key` takes it, or bare if the file is not text.
 pub fn read_key(path: &Path, len: usize) -> Result<Zeroizing<Vec<u8>>> {
-    let bytes = read_file(path)?;
-    let as_hex = crate::text::decode(&bytes)
-        .map_err(|error| error.to_string())
-        .and_then(|text| parse::value(text.trim_end_matches(['\r', '\n'])));
-    match as_hex {
-        // Hex of the wrong length is a mistake, even if the file happens to have `len` bytes.
-        Ok(key)
-            if bytes.len() != len
-                || !bytes.starts_with(b"text:") && !bytes.starts_with(b"base64:") =>
-        {
-            Ok(key)
-        }
-        Ok(_) => Ok(bytes),
-        Err(_) if bytes.len() == len => Ok(bytes),
-        Err(error) => bail!("{} holds neither {len} bare bytes nor hex: {error}", path.display()),
+    const AS_TEXT: &str = "If the text itself is the key, write text: before it";
+    let (bytes, name) = (read_file(path)?, path.display());
+    // Random bytes are often valid UTF-16, but almost never UTF-8, or ASCII in UTF-16.
+    let is_text = |text: &str| {
+        (text.is_ascii() || str::from_utf8(&bytes).is_ok())
+            && text.chars().all(|c| !c.is_control() || c.is_ascii_whitespace())
+    };
+    let Some(text) = crate::text::decode(&bytes).ok().filter(|text| is_text(text)) else {
+        ensure!(bytes.len() == len, "{name} holds neither {len} bare bytes nor hex");
+        return Ok(bytes.clone());
+    };
+    match parse::value(text.trim_end_matches(['\r', '\n'])) {
+        Ok(key) if key.len() != len && bytes.len() == len => Err(usage(format!(
+            "the key in {name} must be {len} bytes long, not {}. {AS_TEXT}",
+            key.len()
+        ))),
+        Ok(key) => Ok(key),
+        Err(error) => bail!("{name} holds neither {len} bare bytes nor hex: {error}. {AS_TEXT}"),
     }
 }
 

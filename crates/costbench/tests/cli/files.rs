@@ -38,7 +38,7 @@ fn a_token_is_private_and_never_replaced() {
     let token = folder.read("token");
     assert_eq!(
         (token.len(), folder.path("token").metadata().unwrap().permissions().mode() & 0o777),
-        (64, 0o600)
+        (64, 0o400)
     );
     folder.says("token -o token", 1, "exists");
     folder.says("encrypt in -o token --token token --force", 2, "never replaced");

@@ -142,7 +142,7 @@ fn a_signal_with_the_end_of_input_keeps_the_old_file() {
     folder.text("token -o tok");
     folder.write("old", "precious");
     let encrypt = "encrypt - -o old --force --token tok --threads 1";
-    for (line, trials) in [(format!("{RAW} -o old"), 200), (encrypt.into(), 10)] {
+    for (line, trials) in [(format!("{RAW} -o old --force"), 200), (encrypt.into(), 10)] {
         for _ in 0..trials {
             let mut child = fed(folder.command(&line), &[0; 70_000]);
             signal(&child, Signal::STOP);

@@ -7,6 +7,8 @@ mod instrument;
 mod linux;
 #[cfg(target_os = "linux")]
 mod loss;
+#[cfg(target_os = "linux")]
+mod protection;
 mod raw;
 mod reports;
 

@@ -50,7 +50,7 @@ pub struct Raw {
     /// The key. Other users of this machine can see it; prefer --key-file
     #[arg(long, value_name = "VALUE")]
     pub key: Option<String>,
-    /// A file with the key, as a VALUE or as bare bytes
+    /// A file with the key, as a VALUE, or as bare bytes that are not text
     #[arg(long, value_name = "FILE")]
     pub key_file: Option<PathBuf>,
     /// Use the thesis's scytale key, which is weak, from this token and a password
@@ -95,7 +95,10 @@ pub struct Raw {
     /// Read this instead of standard input
     #[arg(short, long, value_name = "FILE")]
     pub input: Option<PathBuf>,
-    /// Write this instead of standard output, once the result is complete. It replaces an existing file
+    /// Write this instead of standard output, once the result is complete.
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
+    /// Replace the output if it exists
+    #[arg(long)]
+    pub force: bool,
 }

@@ -54,7 +54,7 @@ pub fn run(arguments: &Raw, console: &mut Console) -> Result<()> {
     let is_named =
         arguments.input.as_deref().is_some_and(|path| !is_standard(path) && !is_descriptor(path));
     let known_len = file.len().filter(|_| is_named && (job.encrypts || !arguments.base64));
-    let output = Output::open(arguments.output.as_deref(), Kind::Data { force: true })?;
+    let output = Output::open(arguments.output.as_deref(), Kind::Data { force: arguments.force })?;
     let mut input: Box<dyn Read> = if arguments.base64 && !job.encrypts {
         Box::new(base64::Reader::new(file))
     } else {
@@ -206,7 +206,7 @@ fn mac(arguments: &Raw, console: &mut Console) -> Result<()> {
     console.warn_about(arguments.cipher);
     interrupt::listen(false);
     let mut input = Input::open(arguments.input.as_deref())?;
-    let output = Output::open(arguments.output.as_deref(), Kind::Data { force: true })?;
+    let output = Output::open(arguments.output.as_deref(), Kind::Data { force: arguments.force })?;
     pump::chunks(&mut input, pump::CHUNK_LEN, |chunk| {
         cmac.update(chunk);
         Ok(())

@@ -2,7 +2,7 @@
 
 use super::super::parse::MAX_SIZE;
 use super::Job;
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use blockciphers::{AnyStream, Error, Mode};
 use std::io::{ErrorKind, Read, Write};
 
@@ -15,8 +15,13 @@ pub fn chunks(
     len: usize,
     mut work: impl FnMut(&mut [u8]) -> Result<()>,
 ) -> Result<()> {
-    let (mut buffer, mut filled) = (vec![0; len], 0);
+    let (mut buffer, mut filled) = (Vec::new(), 0);
+    buffer
+        .try_reserve_exact(len)
+        .with_context(|| format!("there is not enough memory for {len} bytes at a time"))?;
     loop {
+        // A huge sector's memory is touched only as its data comes.
+        buffer.resize(buffer.len().max(len.min(filled + CHUNK_LEN)), 0);
         match input.read(&mut buffer[filled..]) {
             Ok(0) => return work(&mut buffer[..filled]),
             Ok(count) => filled += count,
@@ -100,15 +105,14 @@ pub fn whole(
     };
     let limit =
         (if job.encrypts { most } else { job.keyed.ciphertext_len(most).unwrap_or(most) }) as u64;
-    let mut data = Vec::new();
     if known_len.is_some_and(|len| len > limit) {
         bail!(advice);
     }
-    input.take(limit + 1).read_to_end(&mut data).context("cannot read the input")?;
+    let data = crate::load::read_at_most(input, limit).context("cannot read the input")?;
+    let mut data = data.context(advice)?;
     let len = data.len();
-    ensure!(len as u64 <= limit, advice);
     let result = if job.encrypts {
-        data.reserve_exact(64);
+        data.try_reserve_exact(64).context("there is not enough memory")?;
         data.resize(len + 64, 0);
         job.keyed.encrypt(&job.iv, &job.aad, &mut data, len)
     } else {
