@@ -5,11 +5,13 @@ mod android;
 mod armv7;
 mod c_interface;
 mod checks;
+mod cortex_m;
 mod count;
 mod emulated;
 mod ios;
 mod java;
 mod layers;
+mod stack;
 mod swift;
 mod tools;
 
@@ -26,6 +28,14 @@ enum Task {
     TestCross,
     /// Run the library's tests on five emulated ARM CPUs
     TestArm,
+    /// Run every mode on Cortex-M builds, and check their stack and their multiplies
+    TestCortexM,
+    /// Search the stack for keys, and measure how much of it each interface needs
+    Stack {
+        /// Run on both widths of ARM instead, and check the DIT bit too
+        #[arg(long)]
+        arm: bool,
+    },
     /// Count executed instructions per byte on ARM, beside OpenSSL and ring
     CountArm,
     /// Compile the 32-bit ARM kernels to the assembly that the library includes
@@ -40,7 +50,7 @@ enum Task {
         #[arg(long)]
         arm: bool,
     },
-    /// Look for timing leaks statistically
+    /// Check the same on the real CPU, by stepping through a backend under two secrets
     Timing {
         #[arg(default_value = "vaes")]
         backend: String,
@@ -108,6 +118,8 @@ fn run(task: Task) -> Result<()> {
     match task {
         Task::TestCross => emulated::test_cross(sh),
         Task::TestArm => emulated::test_arm(sh),
+        Task::TestCortexM => cortex_m::test(sh),
+        Task::Stack { arm } => stack::check(sh, arm),
         Task::CountArm => count::run(sh),
         Task::Armv7 { check } => armv7::run(sh, check),
         Task::ConstantTime { arm } => checks::constant_time(sh, arm),

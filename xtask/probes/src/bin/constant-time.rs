@@ -1,4 +1,4 @@
-//! Runs every mode of every cipher family on one backend, with keys and data marked as undefined.
+//! Runs every mode of every cipher on one backend, with keys and data marked as undefined.
 //! Valgrind then reports any branch or address that depends on them.
 #![allow(unsafe_code)]
 
@@ -100,17 +100,18 @@ fn main() -> Result<()> {
     let variants = VARIANTS.iter().filter(|cipher| cipher.backends().any(|b| b == backend));
     let mut calls = 0;
     for cipher in CipherInfo::all().iter().chain(variants) {
-        // The modes' own code depends only on the block's length, and on whether the cipher is AES.
-        let has_all_modes =
+        // Padding, and the lengths at which a mode changes its ways, depend only on the block's length and
+        // on whether the cipher is AES.
+        let is_thorough =
             ["aes-128", "aes-256", "seed", "rijndael192-k128"].contains(&cipher.name());
-        for &mode in if has_all_modes { Mode::ALL } else { &[Mode::Ecb] } {
+        for &mode in Mode::ALL {
             let paddings =
-                if mode.takes_padding() && has_all_modes { Padding::ALL } else { &[Padding::None] };
+                if mode.takes_padding() && is_thorough { Padding::ALL } else { &[Padding::None] };
             for &padding in paddings.iter().filter(|_| mode.check_cipher(cipher).is_ok()) {
                 let keyed =
                     AnyMode::new(cipher, mode, padding, &secret(mode.key_len(cipher)), backend)?;
                 ensure!(keyed.backend() == backend, "{} ran instead", keyed.backend());
-                calls += messages(cipher, mode, padding, &keyed)?;
+                calls += messages(&keyed, is_thorough || mode == Mode::Ecb)?;
             }
         }
         if let Ok(mut cmac) =
@@ -124,10 +125,15 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-fn messages(cipher: &CipherInfo, mode: Mode, padding: Padding, keyed: &AnyMode) -> Result<usize> {
+fn messages(keyed: &AnyMode, is_thorough: bool) -> Result<usize> {
+    let (cipher, mode, padding) = (keyed.cipher(), keyed.mode(), keyed.padding());
     // Together these reach every batch size and tail.
     let is_slow = matches!(mode, Mode::Cfb8 | Mode::Kw | Mode::Kwp);
-    let counts: &[usize] = if padding == Padding::None && !is_slow { &[1, 7, 127] } else { &[2] };
+    let counts: &[usize] = match padding == Padding::None && !is_slow {
+        true if is_thorough => &[1, 7, 127],
+        true => &[7],
+        false => &[2],
+    };
     for &blocks in counts {
         let is_whole = (padding == Padding::None && mode.takes_padding()) || mode == Mode::Kw;
         let len = blocks * cipher.block_len() + if is_whole { 0 } else { 5 };
