@@ -22,7 +22,19 @@ extern "C" fn on_fault(_: i32, _: *mut libc::siginfo_t, context: *mut libc::ucon
 }
 
 pub fn cpu_has_bit() -> bool {
-    std::arch::is_aarch64_feature_detected!("dit")
+    let features: u64;
+    // SAFETY: Linux answers for this register on every CPU.
+    unsafe { std::arch::asm!("mrs {}, id_aa64pfr0_el1", out(reg) features) };
+    features >> 48 & 0xf != 0
+}
+
+/// Reports the bit as Linux does. qemu 7 emulates it, but leaves it out of this answer.
+#[unsafe(no_mangle)]
+extern "C" fn getauxval(kind: libc::c_ulong) -> libc::c_ulong {
+    unsafe extern "C" {
+        safe fn __getauxval(kind: libc::c_ulong) -> libc::c_ulong;
+    }
+    __getauxval(kind) | if kind == libc::AT_HWCAP && cpu_has_bit() { libc::HWCAP_DIT } else { 0 }
 }
 
 pub fn bit_is_set() -> bool {
