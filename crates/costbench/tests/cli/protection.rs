@@ -1,23 +1,10 @@
 //! Ordinary mistakes that must not cost a file, or pass for success.
 
-use crate::{Folder, PROGRAM};
+use crate::Folder;
 use std::fs::Permissions;
 use std::os::unix::fs::PermissionsExt;
 
 const CTR: &str = "--cipher seed --mode ctr --key 000102030405060708090a0b0c0d0e0f --iv 000102030405060708090a0b0c0d0e0f";
-
-impl Folder {
-    /// Runs a line of shell in which `$0` is the program, and returns its status and all that it printed.
-    fn shell(&self, script: &str) -> (Option<i32>, String) {
-        let mut shell = std::process::Command::new("sh");
-        let output =
-            shell.current_dir(self.0.path()).args(["-c", script, PROGRAM]).output().unwrap();
-        (
-            output.status.code(),
-            String::from_utf8_lossy(&[output.stderr, output.stdout].concat()).into(),
-        )
-    }
-}
 
 #[test]
 fn raw_replaces_a_file_only_with_force() {
@@ -66,8 +53,8 @@ fn a_key_file_that_is_text_is_never_taken_as_bare_bytes() {
     ] {
         assert_eq!(text.len(), 32);
         folder.write("k", text);
-        let (status, printed) = folder.shell(&format!("\"$0\" {line}"));
-        assert!(status != Some(0) && printed.contains("write text:"), "{printed}");
+        let (status, printed) = folder.shell(&format!("cb {line}"));
+        assert!(status != 0 && printed.contains("write text:"), "{printed}");
     }
     folder.write("k", [0xfe; 32]);
     let bare = folder.bytes(line, b"");
@@ -86,10 +73,10 @@ fn a_closed_descriptor_is_a_failure() {
         "encrypt - --token key --output - </dev/null >&-".into(),
         "token --output - >&-".into(),
     ] {
-        assert_eq!(folder.shell(&format!("\"$0\" {line}")).0, Some(1), "{line}");
+        assert_eq!(folder.shell(&format!("cb {line}")).0, 1, "{line}");
     }
     assert_eq!(folder.names(), ["key"]);
-    assert_eq!(folder.shell(&format!("\"$0\" raw encrypt {CTR} -i key -o out <&- >&-")).0, Some(0));
+    assert_eq!(folder.shell(&format!("cb raw encrypt {CTR} -i key -o out <&- >&-")).0, 0);
 }
 
 #[test]
@@ -97,7 +84,7 @@ fn a_bad_output_is_refused_before_any_input_is_read() {
     let folder = Folder::new();
     for output in [format!("-o {}", "n".repeat(300)), "-o absent/.".into(), ">&-".into()] {
         let (_, printed) =
-            folder.shell(&format!("echo unread | (\"$0\" raw encrypt {CTR} {output}; cat)"));
+            folder.shell(&format!("echo unread | (cb raw encrypt {CTR} {output}; cat >&2)"));
         assert!(printed.contains("cannot write") && printed.ends_with("unread\n"), "{printed}");
     }
 }
@@ -112,7 +99,7 @@ fn too_little_memory_gets_a_message() {
     for (kib, line, message) in
         [(500_000, &*sectors, "not enough memory"), (1_000_000, "report /dev/zero", "512 MiB")]
     {
-        let (status, printed) = folder.shell(&format!("ulimit -v {kib}; \"$0\" {line}"));
-        assert!(status == Some(1) && printed.contains(message), "{line}: {printed}");
+        let (status, printed) = folder.shell(&format!("ulimit -v {kib}; cb {line}"));
+        assert!(status == 1 && printed.contains(message), "{line}: {printed}");
     }
 }
