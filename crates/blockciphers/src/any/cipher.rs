@@ -1,6 +1,6 @@
 //! A cipher chosen at run time.
 
-use crate::arch::{DataIndependentTiming, Scratch, clear_vector_registers, in_place};
+use crate::arch::{DataIndependentTiming, Scratch, clear_registers, in_place};
 use crate::backend::Backend;
 use crate::bytes::{MAX_BLOCK_LEN, wipe};
 use crate::catalogue::{CipherInfo, MAX_ROUND_KEYS_LEN};
@@ -65,6 +65,8 @@ impl AnyCipher {
         let len = self.info.round_keys_len();
         let decrypt = self.decrypt.0.filled(if decrypts { len } else { 0 }, 0);
         self.choice.expand_key(key, self.encrypt.0.filled(len, 0), decrypt);
+        // The compiler may store any register as padding.
+        clear_registers();
     }
 
     pub(super) fn erase(&mut self) {
@@ -114,6 +116,7 @@ impl Encrypt for AnyCipher {
     fn copy_keys(&mut self, source: &Self) {
         self.encrypt.0.copy_from(source.encrypt.0.as_slice());
         self.decrypt.0.copy_from(source.decrypt.0.as_slice());
+        clear_registers();
     }
 }
 
@@ -133,7 +136,7 @@ impl Clone for AnyCipher {
 /// The keys wipe themselves.
 impl Drop for AnyCipher {
     fn drop(&mut self) {
-        clear_vector_registers();
+        clear_registers();
     }
 }
 

@@ -1,14 +1,20 @@
-//! Hints to x86-64 CPUs, which change speed and never results. Elsewhere, and under Miri, they
-//! do nothing.
+//! Hints to the compiler and the CPU, which never change a result. Most are for x86-64 alone, and under Miri
+//! they all do nothing.
 
 pub use imp::{alone, prefetch, whole_block};
 
-/// The same round keys, which the compiler must then load again after each [`pin`](crate::word::Word::pin).
-/// Otherwise it loads them once, runs out of registers, and leaves them on the stack.
+/// The same round keys, which the compiler must then load where they are used. In a kernel that is short of
+/// registers it would otherwise load them once, and spill them to the stack, where nothing wipes them.
 #[inline(always)]
 pub fn reloaded(keys: &[u8]) -> &[u8] {
-    // SAFETY: `alone` returns its argument.
-    unsafe { core::slice::from_raw_parts(alone(keys.as_ptr().cast_mut()), keys.len()) }
+    #[cfg(all(any(target_arch = "x86_64", target_arch = "aarch64"), not(miri)))]
+    // SAFETY: the assembly is empty, so the pointer comes back unchanged.
+    let keys = unsafe {
+        let mut start = keys.as_ptr();
+        core::arch::asm!("/* {} */", inout(reg) start, options(pure, readonly, nostack, preserves_flags));
+        core::slice::from_raw_parts(start, keys.len())
+    };
+    keys
 }
 
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2", not(miri)))]

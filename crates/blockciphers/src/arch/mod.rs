@@ -39,7 +39,7 @@ pub use hints::{prefetch, reloaded, whole_block};
 pub use memory::{RoundKeys, Scratch, declassify, in_place};
 pub use target::*;
 pub use timing::DataIndependentTiming;
-pub use traces::{clear_vector_registers, erase_traces};
+pub use traces::{clear_registers, erase_traces};
 pub use vector::{
     AesInstructions, Block, ByteProducts, DoubleWidth, Isa, Vector, WithoutAes, transpose,
 };

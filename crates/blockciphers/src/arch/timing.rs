@@ -38,6 +38,7 @@ impl DataIndependentTiming {
 #[cfg(all(target_arch = "aarch64", not(miri)))]
 mod bit {
     use core::arch::asm;
+    use core::sync::atomic::{AtomicBool, Ordering};
 
     const DIT: u64 = 1 << 24;
 
@@ -45,10 +46,19 @@ mod bit {
     #[derive(Debug)]
     pub struct Set(());
 
+    /// Cleared once the CPU is known to lack the bit, so that each call there pays for one branch.
+    static MAY_EXIST: AtomicBool = AtomicBool::new(true);
+
     #[inline(always)]
     pub fn set() -> Option<Set> {
+        if MAY_EXIST.load(Ordering::Relaxed) { detect_and_set() } else { None }
+    }
+
+    #[inline(never)]
+    fn detect_and_set() -> Option<Set> {
         cpufeatures::new!(features, "dit");
         if !features::get() {
+            MAY_EXIST.store(false, Ordering::Relaxed);
             return None;
         }
         let before: u64;

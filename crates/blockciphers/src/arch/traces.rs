@@ -3,7 +3,7 @@
 /// More than any of this crate's calls uses in an optimised build, apart from the keys that it returns.
 const STACK_LEN: usize = if cfg!(target_os = "none") { 4 << 10 } else { 12 << 10 };
 
-/// Erases what this crate's earlier calls on this thread left in vector registers and on the stack.
+/// Erases what this crate's earlier calls on this thread left in registers and on the stack.
 ///
 /// A key wipes itself when it is dropped, and no call leaves a copy of a key on the stack. But the last
 /// blocks and round keys stay in registers, and the compiler spills some. Call this once a key's work is
@@ -11,12 +11,12 @@ const STACK_LEN: usize = if cfg!(target_os = "none") { 4 << 10 } else { 12 << 10
 /// bare metal.
 #[inline(never)]
 pub fn erase_traces() {
-    clear_vector_registers();
+    clear_registers();
     zeroize::zeroize_stack::<STACK_LEN>();
 }
 
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2", not(miri)))]
-pub fn clear_vector_registers() {
+pub fn clear_registers() {
     use core::arch::asm;
     cpufeatures::new!(avx, "avx");
     cpufeatures::new!(avx512, "avx512f");
@@ -44,7 +44,7 @@ pub fn clear_vector_registers() {
 }
 
 #[cfg(all(target_arch = "x86", target_feature = "sse2", not(miri)))]
-pub fn clear_vector_registers() {
+pub fn clear_registers() {
     // SAFETY: the target assumes SSE2, and the convention gives these registers up. The kernels clear
     // the upper halves as they return.
     unsafe {
@@ -53,12 +53,15 @@ pub fn clear_vector_registers() {
 }
 
 #[cfg(all(target_arch = "aarch64", target_feature = "neon", not(miri)))]
-pub fn clear_vector_registers() {
-    // SAFETY: the target assumes NEON, and `clobber_abi` covers every vector register.
+pub fn clear_registers() {
+    // SAFETY: the target assumes NEON, and `clobber_abi` covers all of these.
     unsafe {
         core::arch::asm!(
             ".irp n,0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31",
             "movi v\\n\\().16b, #0",
+            ".endr",
+            ".irp n,0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17",
+            "mov x\\n, xzr",
             ".endr",
             clobber_abi("C"),
         );
@@ -73,7 +76,7 @@ pub fn clear_vector_registers() {
         all(target_arch = "aarch64", target_feature = "neon"),
     ))
 ))]
-pub fn clear_vector_registers() {
+pub fn clear_registers() {
     #[cfg(all(
         not(miri),
         target_arch = "arm",

@@ -17,10 +17,18 @@ impl<'a> Standard<'a> {
         Self { encrypt, decrypt }
     }
 
+    fn invert<S: Shape>(&mut self) {
+        if !self.decrypt.is_empty() {
+            bitsliced::invert_keys::<S>(self.encrypt, self.decrypt);
+            // That spills words of the keys.
+            zeroize::zeroize_stack::<512>();
+        }
+    }
+
     /// For an S-box that leaves out its constant, as the circuit and the shuffles do.
     #[inline(never)]
     pub fn for_circuit<S: Shape>(&mut self) {
-        bitsliced::invert_keys::<S>(self.encrypt, self.decrypt);
+        self.invert::<S>();
         schedule::absorb_sbox_constant::<S>(self.encrypt, self.decrypt);
     }
 
@@ -39,7 +47,7 @@ impl<'a> Standard<'a> {
         let added_first = match unit {
             None => return self.for_circuit::<S>(),
             Some(Unit::Hardware(_)) => {
-                bitsliced::invert_keys::<S>(self.encrypt, self.decrypt);
+                self.invert::<S>();
                 Hardware::ADDS_KEY_FIRST
             }
             Some(Unit::Shuffles(_)) => {

@@ -194,7 +194,8 @@ impl Authenticated for GcmKey<'_> {
         check_nonce(nonce)?;
         check_lengths(associated_data.len() as u64, data.len() as u64, self.tag_len)?;
         let _timing = DataIndependentTiming::enable();
-        Ok(Tag::new(self.blocks.seal(nonce, associated_data, data), self.tag_len))
+        let key = self.blocks;
+        Ok(Tag::new(key.seal(&key.first_counter(nonce), associated_data, data), self.tag_len))
     }
 
     #[inline]
@@ -209,7 +210,7 @@ impl Authenticated for GcmKey<'_> {
         check_lengths(associated_data.len() as u64, data.len() as u64, self.tag_len)?;
         check_tag_len(tag, self.tag_len)?;
         let _timing = DataIndependentTiming::enable();
-        self.blocks.open(nonce, associated_data, data, tag)
+        self.blocks.open(&self.blocks.first_counter(nonce), associated_data, data, tag)
     }
 }
 
@@ -222,11 +223,10 @@ pub(super) fn check_nonce(nonce: &[u8]) -> Result<(), Error> {
 #[inline]
 pub(super) fn check_lengths(associated_data: u64, data: u64, tag: usize) -> Result<(), Error> {
     check_at_most(associated_data, MAX_HASHED_LEN)?;
-    match tag {
-        4 => check_at_most(associated_data.saturating_add(data), 1 << 10),
-        8 => check_at_most(associated_data.saturating_add(data), 1 << 25),
-        _ => check_at_most(data, MAX_MESSAGE_LEN),
+    if tag > 8 {
+        return check_at_most(data, MAX_MESSAGE_LEN);
     }
+    check_at_most(associated_data.saturating_add(data), if tag == 8 { 1 << 25 } else { 1 << 10 })
 }
 
 #[derive(Clone, Copy)]
@@ -234,23 +234,23 @@ pub struct Key<'a>(pub(super) Hasher<'a, true>);
 
 impl Key<'_> {
     #[inline(never)]
-    fn seal(&self, nonce: &[u8], associated_data: &[u8], data: Buffers) -> [u8; 16] {
-        self.apply::<false>(self.first_counter(nonce), associated_data, data.passed_on())
+    fn seal(&self, start: &[u8; 16], associated_data: &[u8], data: Buffers) -> [u8; 16] {
+        self.apply::<false>(*start, associated_data, data.passed_on())
     }
 
     #[inline(never)]
     fn open(
         &self,
-        nonce: &[u8],
+        start: &[u8; 16],
         associated_data: &[u8],
         mut data: Buffers,
         tag: &[u8],
     ) -> Result<(), Error> {
-        let expected =
-            self.apply::<true>(self.first_counter(nonce), associated_data, data.reborrow());
-        // Sealing again gives the ciphertext back. Its tag would be a forgery.
+        let expected = self.apply::<true>(*start, associated_data, data.reborrow());
+        // Encrypting again restores the ciphertext. That also computes its true tag, which a forger must
+        // never see.
         verify(expected, tag).inspect_err(|_| {
-            withhold(data, |data| wipe(&mut self.seal(nonce, associated_data, data)))
+            withhold(data, |data| wipe(&mut self.seal(start, associated_data, data)))
         })
     }
 
@@ -265,9 +265,13 @@ impl Key<'_> {
         let lengths = bit_lengths(associated_data.len() as u64, data.len() as u64);
         // A copy can stay in registers, where the argument is in the caller's memory.
         let (mut data, mut hash) = (data.reborrow(), [0; 16]);
-        let (earlier, end) =
-            associated_data.split_at(associated_data.len().saturating_sub(1) / 16 * 16);
-        self.0.absorb(&mut hash, earlier);
+        // The last block of associated data is hashed together with the message.
+        let mut end = associated_data;
+        if end.len() > 16 {
+            let earlier;
+            (earlier, end) = end.split_at((end.len() - 1) / 16 * 16);
+            self.0.absorb(&mut hash, earlier);
+        }
         let (end_block, mut counter) = (whole_block(zero_padded(end)), successor(start));
         let mut first = (!end.is_empty()).then_some(&end_block);
         let (done, hashed) =
@@ -377,7 +381,7 @@ fn successor(counter: [u8; 16]) -> [u8; 16] {
 
 #[inline(always)]
 pub(super) fn bit_lengths(first: u64, second: u64) -> [u8; 16] {
-    whole_block((u128::from(first) << 67 | u128::from(second) << 3).swap_bytes())
+    whole_block((u128::from(first << 3) << 64 | u128::from(second << 3)).swap_bytes())
 }
 
 #[cfg(test)]

@@ -53,7 +53,8 @@ pub fn expand_key<S: Shape>(key: &[u8], keys: &mut [u8]) {
     });
 }
 
-/// The keys of the equivalent inverse cipher, if `inverse` is not empty.
+/// The keys of the equivalent inverse cipher.
+#[inline(never)]
 pub fn invert_keys<S: Shape>(keys: &[u8], inverse: &mut [u8]) {
     schedule::invert::<S>(keys, inverse, mix_block::<S, DECRYPT>);
 }

@@ -11,7 +11,7 @@
 //! ```
 
 use super::{Aes, Keys, store_all};
-use crate::arch::{Buffers, Isa, Kernel, Vector, prefetch};
+use crate::arch::{Buffers, Isa, Kernel, Vector, prefetch, reloaded};
 use crate::kernels::ENCRYPT;
 use crate::kernels::hash::clmul::{Product, multiply};
 use crate::kernels::hash::{Powers, REVERSE};
@@ -32,7 +32,7 @@ pub struct Gcm<'a, const OPEN: bool> {
 impl<I: Aes, const OPEN: bool> Kernel<I> for Gcm<'_, OPEN> {
     #[inline(always)]
     fn run(self, isa: I, keys: &[u8], data: Buffers) {
-        let (keys, len) = (Keys::<I, ENCRYPT>::new(isa, keys), I::Vector::LEN);
+        let (keys, len) = (Keys::<I, ENCRYPT>::new(isa, reloaded(keys)), I::Vector::LEN);
         let lag = if OPEN { 0 } else { GCM_BATCH_LEN };
         let mut counters = Counters::<I>::new(isa, self.counter);
         let mut hash = isa.narrow().load(self.hash).shuffle(&REVERSE);

@@ -20,7 +20,7 @@ pub use xts::Xts;
 
 use super::Needs;
 use super::vector::{Rounds, Steps};
-use crate::arch::{AesInstructions, Buffers, Isa, Kernel, Vector, reloaded};
+use crate::arch::{AesInstructions, Buffers, Isa, Kernel, Vector};
 use crate::word::Word;
 
 /// Ten rounds are unrolled, and any more run in pairs.
@@ -46,7 +46,7 @@ impl<'a, I: AesInstructions, const DECRYPT: bool> Keys<'a, I, DECRYPT> {
     #[inline(always)]
     fn new(isa: I, keys: &'a [u8]) -> Self {
         assert!(keys.len() >= 11 * 16);
-        let Steps { whitening, mixing, last } = Steps::new(reloaded(keys), 16, I::ADDS_KEY_FIRST);
+        let Steps { whitening, mixing, last } = Steps::new(keys, 16, I::ADDS_KEY_FIRST);
         let Some((extra, common)) = mixing.as_chunks().0.split_last_chunk() else { unreachable!() };
         Self { isa, whitening, extra, common, last }
     }
@@ -129,7 +129,9 @@ impl<I: Aes> Kernel<I> for InvertKeys {
         else {
             return;
         };
-        (*new_first, *new_last) = (*last, *first);
+        // As plain copies, these would go through the stack on 32-bit ARM.
+        isa.load(last).opaque().store(new_first);
+        isa.load(first).opaque().store(new_last);
         for (new, key) in new_inner.iter_mut().zip(inner.iter().rev()) {
             isa.inverse_mix_columns(isa.load(key)).store(new);
         }

@@ -2,7 +2,7 @@
 
 use super::parallel::{Parallel, drive, prefetch_after};
 use super::{Aes, Keys};
-use crate::arch::{AesInstructions, Buffers, Kernel, Vector};
+use crate::arch::{AesInstructions, Buffers, Kernel, Vector, reloaded};
 
 /// Holds the next block's tweak.
 #[repr(C)]
@@ -33,7 +33,7 @@ impl<const DECRYPT: bool> Parallel for Xts<'_, DECRYPT> {
         keys: &[u8],
         mut data: Buffers,
     ) {
-        let (keys, len) = (Keys::<I, DECRYPT>::new(isa, keys), I::Vector::LEN);
+        let (keys, len) = (Keys::<I, DECRYPT>::new(isa, reloaded(keys)), I::Vector::LEN);
         let tweak = isa.broadcast(self.0);
         let first = isa.join(isa.first_block(tweak), isa.first_block(advance(isa, tweak, 1)));
         let mut tweaks = [first; N];

@@ -96,7 +96,7 @@ impl<I: Rounds, S: FourRows, const DECRYPT: bool> Kernel<I> for Sliced<'_, S, DE
     #[inline(always)]
     fn run(mut self, isa: I, keys: &[u8], mut data: Buffers) {
         let [keys @ .., last_key] = keys.as_chunks::<16>().0 else { return };
-        let mut rounds = Scratch::<_, { NEEDS.most_rounds }>::new();
+        let mut rounds = Scratch::<_, { NEEDS.most_rounds + 1 }>::new();
         for (index, key) in keys.iter().enumerate() {
             let (first, last) = (index == 0, index + 1 == keys.len());
             let key = isa.first_block(isa.leave::<DECRYPT>(isa.broadcast(key)));
@@ -107,9 +107,10 @@ impl<I: Rounds, S: FourRows, const DECRYPT: bool> Kernel<I> for Sliced<'_, S, DE
                 shift_rows: isa.narrow().load(shuffle),
             });
         }
-        // In decryption this is the key itself, so it waits where it will be wiped, and not in a spill.
-        let mut whitening = Scratch::<_, 1>::new();
-        whitening.push(isa.leave::<DECRYPT>(isa.broadcast(last_key)));
+        // In decryption the last key is the key itself, so it waits where it will be wiped, not in a spill.
+        let last_key = isa.first_block(isa.leave::<DECRYPT>(isa.broadcast(last_key)));
+        rounds.push(Round { key: [last_key; 8], shift_rows: last_key });
+        let [rounds @ .., whitening] = rounds.as_slice() else { return };
         let (mut ends, mut padded, len) =
             ([[[isa.zero(); 8]; 2]; IN_FLIGHT], Scratch::<u8, 256>::new(), I::Vector::LEN);
         let mut batches = data.take_batches(8 * len);
@@ -128,11 +129,12 @@ impl<I: Rounds, S: FourRows, const DECRYPT: bool> Kernel<I> for Sliced<'_, S, DE
                 self.chain(isa, &group.source()[index * 8 * len..][..8 * len], black_box(ends));
                 *state = transpose_bits(black_box(&*ends)[0]);
             }
-            run_rounds::<_, S, DECRYPT>(isa, rounds.as_mut_slice(), states);
+            run_rounds::<_, S, DECRYPT>(isa, rounds, states);
             for (state, [_, masks]) in states.iter().zip(&ends) {
-                let last_key = black_box(&whitening).as_slice()[0];
                 let batch = &mut group.take_up_to(8 * len).into_destination()[..8 * len];
-                for (index, output) in transpose_bits(*state).into_iter().enumerate() {
+                let outputs = transpose_bits(*state);
+                let last_key = isa.join(whitening.key[0], whitening.key[0]);
+                for (index, output) in outputs.into_iter().enumerate() {
                     (output ^ last_key ^ masks[index]).store(&mut batch[index * len..]);
                 }
             }
@@ -151,8 +153,9 @@ impl<I: Rounds, S: FourRows, const DECRYPT: bool> Kernel<I> for Sliced<'_, S, DE
 
 #[inline(always)]
 fn copy_blocks<I: Isa>(isa: I, from: &[u8], to: &mut [u8]) {
-    for (to, from) in to.chunks_exact_mut(16).zip(from.chunks_exact(16)) {
-        isa.narrow().load(from).opaque().store(to);
+    let (to, from) = (to.as_chunks_mut::<16>().0, from.as_chunks::<16>().0);
+    for index in 0..to.len().min(from.len()) {
+        isa.narrow().load(&from[index]).opaque().store(&mut to[index]);
     }
 }
 
@@ -214,10 +217,10 @@ fn run_rounds<I: Isa, S: FourRows, const DECRYPT: bool>(
 ) {
     while let [round, later @ ..] = rounds {
         for planes in &mut *states {
-            let shift_rows = isa.join(round.shift_rows, round.shift_rows);
-            let shifted = array![8, |bit| planes[bit]
-                .xor_in_order(isa.join(round.key[bit], round.key[bit]))
-                .permute(shift_rows)];
+            let shifted = array![8, |bit| {
+                let key = isa.join(round.key[bit], round.key[bit]);
+                planes[bit].xor_in_order(key).permute(isa.join(round.shift_rows, round.shift_rows))
+            }];
             let substituted = substitute::<_, DECRYPT>(shifted);
             *planes = if later.is_empty() {
                 substituted

@@ -6,26 +6,22 @@
 	bx	lr
 2:
 	push	{r11, lr}
-	sub	sp, sp, #16
 	bic	r0, r2, #15
-	mov	r2, r1
-	vld1.8	{d16, d17}, [r2], r0
+	ldr	r3, [r3, #4]
+	add	r2, r1, r0
 	bic	r12, r12, #15
 	sub	r2, r2, #16
 	cmp	r12, #32
-	ldr	lr, [r3, #4]
-	mov	r3, sp
-	vld1.8	{d18, d19}, [r2]
-	mov	r2, lr
-	vst1.64	{d16, d17}, [r3]
-	add	r3, lr, r12
-	vst1.8	{d18, d19}, [r2]!
+	vld1.8	{d16, d17}, [r2]
+	mov	r2, r3
+	add	r3, r3, r12
+	vst1.8	{d16, d17}, [r2]!
 	sub	r3, r3, #16
+	vld1.8	{d16, d17}, [r1]
 	vst1.8	{d16, d17}, [r3]
 	subsne	r3, r0, #32
 	bne	4f
 3:
-	add	sp, sp, #16
 	pop	{r11, lr}
 	bx	lr
 4:

@@ -2,50 +2,45 @@
 	push	{r4, r5, r6, r7, r8, r9, r10, r11, lr}
 	sub	sp, sp, #4
 	vpush	{d8, d9, d10, d11, d12, d13, d14, d15}
-	sub	sp, sp, #2128
-	sub	sp, sp, #4096
-	lsrs	lr, r2, #4
-	beq	28f
-	add	r10, sp, #168
-	movw	r7, #5472
-	add	r5, r10, r7
+	sub	sp, sp, #184
+	sub	sp, sp, #6144
+	lsrs	r5, r2, #4
+	beq	29f
+	movw	r7, #5616
+	add	r9, sp, #152
+	add	r8, r9, r7
 	ldr	r7, [r0]
-	ldr	r0, [r0, #4]
+	str	r7, [sp, #20]
 	bic	r2, r2, #15
-	str	r7, [sp, #24]
-	add	r8, r10, #16
 	ldr	r7, [r3]
 	subs	r12, r2, #16
+	ldr	r0, [r0, #4]
 	str	r0, [sp, #28]
-	mov	r4, #0
-	ldr	r0, [r3, #4]
-	str	r0, [sp, #16]
-	ldr	r0, [r3, #8]
-	str	r0, [sp, #20]
-	str	r5, [sp, #68]
-	str	r4, [r5]
+	mov	r0, #0
+	ldmib	r3, {r6, r10}
+	str	r0, [r8]
 	beq	4f
-	sub	r0, lr, #2
+	sub	r3, r5, #2
 	vld1.8	{d22, d23}, [r1]
-	clz	r0, r0
+	clz	r3, r3
 	vmov.i8	q8, #0xf
-	ldr	r9, 20f
+	ldr	lr, 20f
 	vshr.u8	q12, q11, #4
-	lsr	r0, r0, #5
-	vldr	d19, 10f
+	lsr	r4, r3, #5
+	vldr	d19, 8f
 2:
-	add	r9, pc, r9
+	add	lr, pc, lr
 	vand	q14, q11, q8
-	add	r0, r9, r0, lsl #4
-	vldr	d23, 11f
-	add	r0, r0, #32
-	vldr	d18, 12f
-	vldr	d22, 13f
+	add	r4, lr, r4, lsl #4
+	vldr	d23, 9f
+	add	r4, r4, #32
+	vldr	d18, 10f
+	vldr	d22, 11f
 	vmov.i8	q8, #0x40
-	vld1.8	{d12, d13}, [r0]
+	vld1.8	{d12, d13}, [r4]
 	vmov.i8	q0, #0x2
 	vmov.i8	q10, #0x4
-	mov	r0, r8
+	add	r0, r9, #16
 	vtbl.8	d26, {d18, d19}, d24
 	vmov.i8	q15, #0x8
 	vmov.i8	q1, #0x1
@@ -55,7 +50,6 @@
 	veor	d6, d26, d27
 	vtbl.8	d25, {d22, d23}, d29
 	vmov.i8	q14, #0x10
-	ldr	r3, [sp, #68]
 	veor	d7, d24, d25
 	vtst.8	q13, q3, q8
 	vmov.i8	q8, #0x20
@@ -76,33 +70,34 @@
 	vst1.8	{d24, d25}, [r0]!
 	vst1.64	{d12, d13}, [r0]
 	mov	r0, #1
-	vst1.64	{d6, d7}, [r10]
-	str	r0, [r3]
+	vst1.64	{d6, d7}, [r9]
+	str	r0, [r8]
 	beq	4f
-	adr	r6, 14f
-	add	r5, r1, #16
-	vld1.64	{d4, d5}, [r6:128]
+	adr	r0, 12f
+	add	r4, r1, #16
 	sub	r2, r2, #32
-	sub	r6, lr, #3
+	sub	r5, r5, #3
+	vld1.64	{d4, d5}, [r0:128]
+	mov	r0, #1
 3:
-	cmp	r0, #38
-	bhs	31f
-	clz	r3, r6
-	vld1.8	{d16, d17}, [r5]
+	cmp	r0, #39
+	bhs	30f
+	clz	r3, r5
+	vld1.8	{d16, d17}, [r4]
 	vmov.i8	q10, #0xf
 	add	r0, r0, r0, lsl #3
 	lsr	r3, r3, #5
 	vshr.u8	q4, q8, #4
 	vand	q8, q8, q10
-	add	r3, r9, r3, lsl #4
+	add	r3, lr, r3, lsl #4
 	vld1.8	{d6, d7}, [r3]
 	vmov.i8	q10, #0x40
 	vmov.i8	q12, #0x4
-	add	r0, r10, r0, lsl #4
+	add	r0, r9, r0, lsl #4
 	vtbl.8	d10, {d18, d19}, d8
-	add	r5, r5, #16
+	add	r4, r4, #16
 	subs	r2, r2, #16
-	sub	r6, r6, #1
+	sub	r5, r5, #1
 	vtbl.8	d11, {d22, d23}, d16
 	vtbl.8	d8, {d18, d19}, d9
 	veor	d10, d10, d11
@@ -110,7 +105,6 @@
 	veor	d11, d8, d16
 	vtbl.8	d16, {d10, d11}, d4
 	vtbl.8	d17, {d10, d11}, d5
-	ldr	r3, [sp, #68]
 	vtst.8	q5, q8, q10
 	vmov.i8	q10, #0x20
 	vshr.s8	q4, q8, #7
@@ -130,53 +124,68 @@
 	vst1.8	{d10, d11}, [r0]!
 	vst1.8	{d8, d9}, [r0]!
 	vst1.64	{d6, d7}, [r0]
-	ldr	r0, [r3]
+	ldr	r0, [r8]
 	add	r0, r0, #1
-	str	r0, [r3]
+	str	r0, [r8]
 	bne	3b
+	cmp	r0, #39
+	bhs	30f
 4:
+	add	r1, r1, r12
+	vmov.i8	q12, #0xf
+	vld1.8	{d16, d17}, [r1]
+	add	r0, r0, r0, lsl #3
+	vldr	d21, 8f
+	vshr.u8	q9, q8, #4
+	vand	q8, q8, q12
+	vldr	d25, 9f
+	vldr	d20, 10f
+	add	r0, r9, r0, lsl #4
+	vldr	d24, 11f
+	vtbl.8	d22, {d20, d21}, d18
+	vtbl.8	d23, {d24, d25}, d16
+	vtbl.8	d18, {d20, d21}, d19
+	veor	d22, d22, d23
+	vtbl.8	d16, {d24, d25}, d17
+	veor	d23, d18, d16
+	vst1.8	{d22, d23}, [r0]!
+	vst1.8	{d22, d23}, [r0]!
+	vst1.8	{d22, d23}, [r0]!
+	vst1.8	{d22, d23}, [r0]!
+	vst1.8	{d22, d23}, [r0]!
+	vst1.8	{d22, d23}, [r0]!
+	vst1.8	{d22, d23}, [r0]!
+	vst1.8	{d22, d23}, [r0]!
+	vst1.64	{d22, d23}, [r0]
+	ldr	r0, [r8]
+	str	r0, [sp, #68]
+	adds	r0, r0, #1
+	str	r0, [r8]
+	blo	5f
+	add	r0, sp, #152
+	b	29f
+5:
 	add	lr, sp, #4096
-	vmov.i8	q5, #0xf
-	add	r5, lr, #1568
-	add	lr, sp, #5120
-	add	r0, lr, #552
-	vldr	d21, 11f
+	mov	r1, #0
+	add	r0, lr, #1680
+	mov	r2, #256
 	add	r0, r0, #128
 	str	r0, [sp, #64]
-	add	r0, r1, r12
-	vldr	d20, 13f
-	vld1.8	{d16, d17}, [r0]
+	add	r0, lr, #1680
+	str	r8, [sp, #16]
+	add	r4, lr, #2192
+	mov	r11, #0
+	bl	33f
+	bic	r12, r10, #127
+	ands	r1, r10, #127
+	str	r11, [r4]
+	str	r10, [sp, #8]
+	beq	7f
 	add	lr, sp, #4096
-	vand	q9, q8, q5
-	add	r0, lr, #1552
-	vshr.u8	q8, q8, #4
-	add	lr, sp, #5120
-	vtbl.8	d22, {d20, d21}, d18
-	add	r9, lr, #552
-	mov	r1, #1
-	mov	r2, #256
-	vtbl.8	d18, {d20, d21}, d19
-	vldr	d21, 10f
-	vldr	d20, 12f
-	vtbl.8	d19, {d20, d21}, d16
-	vtbl.8	d16, {d20, d21}, d17
-	veor	d20, d19, d22
-	veor	d21, d16, d18
-	vst1.8	{d20, d21}, [r0]!
-	str	r1, [r0]
-	mov	r0, r9
-	mov	r1, #0
-	bl	35f
-	ldr	r0, [sp, #20]
-	str	r4, [r5, #520]
-	bic	r11, r0, #127
-	ands	r1, r0, #127
-	beq	6f
-	add	lr, sp, #5120
 	vmov.i32	q8, #0x0
-	add	r4, lr, #808
+	add	r11, lr, #1936
 	mov	r2, #144
-	mov	r0, r4
+	mov	r0, r11
 	vst1.64	{d16, d17}, [r0]!
 	vst1.64	{d16, d17}, [r0]!
 	vst1.64	{d16, d17}, [r0]!
@@ -188,108 +197,56 @@
 	mov	r2, #128
 	str	r2, [r0]
 	lsrs	r2, r1, #4
-	beq	6f
-	add	r0, r7, r11
+	beq	7f
+	add	r0, r7, r12
 	lsl	r2, r2, #4
 	mov	r3, #0
-5:
-	add	lr, sp, #5120
+6:
+	add	lr, sp, #4096
 	add	r5, r0, r3
-	add	r4, lr, #808
+	add	r11, lr, #1936
 	vld1.8	{d16, d17}, [r5]
-	add	r6, r4, r3
+	add	r5, r11, r3
 	add	r3, r3, #16
 	cmp	r2, r3
-	vst1.32	{d16, d17}, [r6]
-	bne	5b
-6:
-	ldr	lr, [sp, #16]
-	vmov.i8	q6, #0x55
+	vst1.32	{d16, d17}, [r5]
+	bne	6b
+7:
+	ldr	r2, [sp, #68]
+	add	r0, r6, r12
+	str	r0, [sp, #4]
+	add	lr, sp, #6144
 	str	r1, [sp, #12]
-	vmov.i8	q7, #0x33
-	add	r0, lr, r11
-	str	r0, [sp, #8]
+	add	r1, sp, #152
+	add	r0, r2, r2, lsl #3
+	mov	r5, r12
+	add	r12, lr, #152
+	vmov.i8	q5, #0x55
+	add	r0, r1, r0, lsl #4
+	str	r0, [sp, #60]
 	ldr	r0, [sp, #64]
-	mvn	r2, #127
-	ldr	r5, [sp, #24]
+	vmov.i8	q6, #0x33
+	vmov.i8	q7, #0xf
+	ldr	lr, [sp, #20]
 	add	r1, r0, #16
-	str	r1, [sp, #60]
-	add	r1, r0, #32
 	str	r1, [sp, #56]
-	add	r1, r0, #48
+	add	r1, r0, #32
 	str	r1, [sp, #52]
-	add	r1, r0, #64
+	add	r1, r0, #48
 	str	r1, [sp, #48]
-	add	r1, r0, #80
+	add	r1, r0, #64
 	str	r1, [sp, #44]
+	add	r1, r0, #80
+	str	r1, [sp, #40]
 	add	r1, r0, #96
 	add	r0, r0, #112
-	str	r0, [sp, #36]
-	add	r0, r8, #48
-	str	r1, [sp, #40]
 	str	r0, [sp, #32]
-	cmp	r11, #128
-	bhs	8f
-7:
-	mov	r12, r7
-	mov	r10, lr
-	mov	r8, #0
-	mov	lr, r4
-	mov	r7, r4
-	cmp	r4, #0
-	bne	9f
-	b	23f
-8:
-	sub	r11, r11, #128
-	add	r12, r7, #128
-	add	r10, lr, #128
-	mov	r8, r4
-9:
-	add	r0, sp, #4096
-	add	r1, sp, #4096
-	add	r0, r0, #1568
-	add	r1, r1, #2096
-	add	r4, r7, #16
-	cmp	r5, #2
-	str	r9, [r0, #528]
-	ldr	r3, [r0, #528]
-	add	r0, r3, #16
-	blo	16f
-	add	r6, r3, #128
-	sub	r1, r5, #2
-	cmp	r1, #2
-	bhs	17f
-	ldr	r1, [sp, #28]
-	vld1.8	{d20, d21}, [r1]
-	vst1.64	{d20, d21}, [r6]
-	vld1.8	{d20, d21}, [r7]
-	vst1.64	{d20, d21}, [r3]
-	add	r3, r0, #128
-	vld1.8	{d22, d23}, [r4]!
-	vst1.8	{d20, d21}, [r3]!
-	vst1.8	{d22, d23}, [r0]!
-	vld1.8	{d20, d21}, [r4]!
-	vst1.8	{d22, d23}, [r3]!
-	vst1.8	{d20, d21}, [r0]!
-	vld1.8	{d22, d23}, [r4]!
-	vst1.8	{d20, d21}, [r3]!
-	vst1.8	{d22, d23}, [r0]!
-	vld1.8	{d20, d21}, [r4]!
-	vst1.8	{d22, d23}, [r3]!
-	vst1.8	{d20, d21}, [r0]!
-	vld1.8	{d22, d23}, [r4]!
-	vst1.8	{d20, d21}, [r3]!
-	vst1.8	{d22, d23}, [r0]!
-	vld1.8	{d20, d21}, [r4]!
-	vst1.8	{d22, d23}, [r3]!
-	vst1.8	{d20, d21}, [r0]!
-	vld1.8	{d22, d23}, [r4]
-	vst1.64	{d20, d21}, [r3]
-	vst1.64	{d22, d23}, [r0]
-	vst1.8	{d22, d23}, [r1]
-	b	18f
+	sub	r0, r2, #1
+	str	r1, [sp, #36]
+	str	r0, [sp, #24]
+	b	16f
 	.p2align	3
-10:
+8:
 	.byte	47
 	.byte	132
 	.byte	41
@@ -299,7 +256,7 @@
 	.byte	31
 	.byte	180
 	.p2align	3
-11:
+9:
 	.byte	143
 	.byte	195
 	.byte	29
@@ -309,7 +266,7 @@
 	.byte	98
 	.byte	46
 	.p2align	3
-12:
+10:
 	.byte	0
 	.byte	171
 	.byte	6
@@ -319,7 +276,7 @@
 	.byte	48
 	.byte	155
 	.p2align	3
-13:
+11:
 	.byte	0
 	.byte	76
 	.byte	146
@@ -329,7 +286,7 @@
 	.byte	237
 	.byte	161
 	.p2align	4
-14:
+12:
 	.byte	0
 	.byte	4
 	.byte	8
@@ -347,7 +304,7 @@
 	.byte	11
 	.byte	15
 	.p2align	4
-15:
+13:
 	.byte	1
 	.byte	0
 	.byte	0
@@ -365,690 +322,701 @@
 	.byte	0
 	.byte	0
 	.p2align	2
+14:
+	vorr	q7, q9, q9
+15:
+	vshr.u32	q8, q2, #1
+	ldr	r0, [sp, #60]
+	vshl.i32	q3, q14, #1
+	add	r2, r6, #16
+	vmov.i8	q5, #0x55
+	vbit	q14, q8, q5
+	vbit	q3, q2, q5
+	mov	r11, r9
+	vshr.u32	q8, q1, #1
+	mov	r7, r8
+	vshl.i32	q2, q12, #1
+	vbit	q12, q8, q5
+	vshr.u32	q8, q0, #1
+	vbit	q2, q1, q5
+	vshl.i32	q4, q15, #1
+	vbit	q15, q8, q5
+	vshr.u32	q8, q13, #1
+	vbit	q4, q0, q5
+	vshl.i32	q0, q7, #1
+	vbit	q7, q8, q5
+	vshl.i32	q1, q2, #2
+	vbit	q0, q13, q5
+	vshr.u32	q8, q3, #2
+	vmov.i8	q6, #0x33
+	vbit	q1, q3, q6
+	vbit	q2, q8, q6
+	vshl.i32	q3, q12, #2
+	vshr.u32	q8, q14, #2
+	vbit	q3, q14, q6
+	vbit	q12, q8, q6
+	vshl.i32	q14, q7, #2
+	vshr.u32	q8, q4, #2
+	vbit	q14, q15, q6
+	vshl.i32	q13, q0, #2
+	vbit	q0, q8, q6
+	vshr.u32	q8, q15, #2
+	vld1.64	{d30, d31}, [r0]
+	vbit	q13, q4, q6
+	vbit	q7, q8, q6
+	vshl.i32	q8, q13, #4
+	ldr	r0, [sp, #64]
+	vorr	q4, q7, q7
+	vmov.i8	q7, #0xf
+	vbit	q8, q1, q7
+	vshr.u32	q9, q1, #4
+	vld1.64	{d2, d3}, [r0]
+	veor	q8, q8, q1
+	vbit	q13, q9, q7
+	ldr	r0, [sp, #56]
+	vshl.i32	q9, q14, #4
+	veor	q8, q8, q15
+	vbit	q9, q3, q7
+	vshr.u32	q10, q3, #4
+	vbit	q14, q10, q7
+	vshl.i32	q10, q0, #4
+	vst1.8	{d16, d17}, [r6]
+	vbit	q10, q2, q7
+	vshr.u32	q11, q2, #4
+	vbit	q0, q11, q7
+	vshl.i32	q11, q4, #4
+	mov	r6, r10
+	vld1.64	{d16, d17}, [r0]
+	vbit	q11, q12, q7
+	veor	q8, q9, q8
+	ldr	r0, [sp, #52]
+	veor	q8, q8, q15
+	vst1.8	{d16, d17}, [r2]!
+	vld1.64	{d16, d17}, [r0]
+	veor	q8, q10, q8
+	ldr	r0, [sp, #48]
+	veor	q8, q8, q15
+	vst1.8	{d16, d17}, [r2]!
+	vld1.64	{d16, d17}, [r0]
+	veor	q8, q11, q8
+	ldr	r0, [sp, #44]
+	veor	q8, q8, q15
+	vst1.8	{d16, d17}, [r2]!
+	vld1.64	{d16, d17}, [r0]
+	veor	q8, q13, q8
+	ldr	r0, [sp, #40]
+	veor	q8, q8, q15
+	vst1.8	{d16, d17}, [r2]!
+	vld1.64	{d16, d17}, [r0]
+	veor	q8, q14, q8
+	ldr	r0, [sp, #36]
+	veor	q8, q8, q15
+	vst1.8	{d16, d17}, [r2]!
+	vld1.64	{d16, d17}, [r0]
+	veor	q8, q0, q8
+	ldr	r0, [sp, #32]
+	veor	q8, q8, q15
+	vst1.8	{d16, d17}, [r2]!
+	vshr.u32	q8, q12, #4
+	vbit	q4, q8, q7
+	vld1.64	{d16, d17}, [r0]
+	veor	q8, q4, q8
+	veor	q8, q8, q15
+	vst1.8	{d16, d17}, [r2]
 16:
-	vld1.8	{d22, d23}, [r4]!
-	vld1.8	{d24, d25}, [r4]!
-	vld1.8	{d26, d27}, [r4]!
-	vld1.8	{d28, d29}, [r4]!
-	vld1.8	{d30, d31}, [r4]!
-	vld1.8	{d0, d1}, [r4]!
-	vld1.8	{d20, d21}, [r7]
-	vld1.8	{d2, d3}, [r4]
-	vst1.8	{d22, d23}, [r0]!
-	vst1.8	{d24, d25}, [r0]!
-	vst1.8	{d26, d27}, [r0]!
-	vst1.8	{d28, d29}, [r0]!
-	vst1.8	{d30, d31}, [r0]!
-	vst1.8	{d0, d1}, [r0]!
-	vst1.64	{d20, d21}, [r3]
-	vst1.64	{d2, d3}, [r0]
-	b	18f
+	cmp	r5, #128
+	bhs	17f
+	mov	r8, r7
+	mov	r10, r6
+	mov	r9, #0
+	mov	r6, r11
+	mov	r7, r11
+	cmp	r11, #0
+	bne	18f
+	b	25f
 17:
-	ldr	r5, [sp, #28]
-	vld1.8	{d22, d23}, [r5]
-	adr	r1, 15b
-	vshr.s8	q10, q11, #7
-	vst1.64	{d22, d23}, [r6]
-	vshl.i64	q13, q11, #1
-	vshr.u64	q12, q10, #56
-	vld1.64	{d20, d21}, [r1:128]
-	vand	q12, q12, q10
+	sub	r5, r5, #128
+	add	r8, r7, #128
+	add	r10, r6, #128
+	mov	r9, r11
+18:
+	add	r0, sp, #4096
+	add	r2, r7, #16
+	add	r0, r0, #1680
+	str	r0, [r4, #8]
+	cmp	lr, #2
+	ldr	r0, [r4, #8]
+	add	r3, r0, #16
+	blo	19f
+	mov	r11, r5
+	mov	r5, r4
+	add	r4, r0, #128
+	sub	r1, lr, #2
+	cmp	r1, #2
+	bhs	21f
+	ldr	r1, [sp, #28]
+	vld1.8	{d16, d17}, [r1]
+	vst1.64	{d16, d17}, [r4]
+	vld1.8	{d16, d17}, [r7]
+	vst1.64	{d16, d17}, [r0]
+	add	r0, r3, #128
+	vld1.8	{d22, d23}, [r2]!
+	vst1.8	{d16, d17}, [r0]!
+	vst1.8	{d22, d23}, [r3]!
+	vld1.8	{d16, d17}, [r2]!
+	vst1.8	{d22, d23}, [r0]!
+	vst1.8	{d16, d17}, [r3]!
+	vld1.8	{d22, d23}, [r2]!
+	vst1.8	{d16, d17}, [r0]!
+	vst1.8	{d22, d23}, [r3]!
+	vld1.8	{d16, d17}, [r2]!
+	vst1.8	{d22, d23}, [r0]!
+	vst1.8	{d16, d17}, [r3]!
+	vld1.8	{d22, d23}, [r2]!
+	vst1.8	{d16, d17}, [r0]!
+	vst1.8	{d22, d23}, [r3]!
+	vld1.8	{d16, d17}, [r2]!
+	vst1.8	{d22, d23}, [r0]!
+	vst1.8	{d16, d17}, [r3]!
+	vld1.8	{d22, d23}, [r2]
+	vst1.64	{d16, d17}, [r0]
+	vst1.64	{d22, d23}, [r3]
+	vst1.8	{d22, d23}, [r1]
+	b	22f
+19:
+	vld1.8	{d22, d23}, [r2]!
+	vld1.8	{d24, d25}, [r2]!
+	vld1.8	{d26, d27}, [r2]!
+	vld1.8	{d28, d29}, [r2]!
+	vld1.8	{d30, d31}, [r2]!
+	vld1.8	{d0, d1}, [r2]!
+	vld1.8	{d16, d17}, [r7]
+	vld1.8	{d2, d3}, [r2]
+	vst1.8	{d22, d23}, [r3]!
+	vst1.8	{d24, d25}, [r3]!
+	vst1.8	{d26, d27}, [r3]!
+	vst1.8	{d28, d29}, [r3]!
+	vst1.8	{d30, d31}, [r3]!
+	vst1.8	{d0, d1}, [r3]!
+	vst1.64	{d16, d17}, [r0]
+	vst1.64	{d2, d3}, [r3]
+	b	23f
+	.p2align	2
+20:
+	.long	37f-(2b+8)
+	.p2align	2
+21:
+	ldr	lr, [sp, #28]
+	vld1.8	{d16, d17}, [lr]
+	adr	r1, 13b
+	vshr.s8	q11, q8, #7
+	vst1.64	{d16, d17}, [r4]
+	vshl.i64	q13, q8, #1
+	vshr.u64	q12, q11, #56
+	vld1.64	{d22, d23}, [r1:128]
+	vand	q12, q12, q11
 	vext.8	q12, q12, q12, #8
 	veor	q12, q12, q13
 	vld1.8	{d26, d27}, [r7]
-	veor	q11, q13, q11
-	add	r7, r0, #128
+	veor	q8, q13, q8
+	add	r7, r3, #128
 	vshl.i64	q13, q12, #1
 	vst1.8	{d24, d25}, [r7]!
-	vst1.64	{d22, d23}, [r3]
-	vshr.s8	q11, q12, #7
-	vshr.u64	q11, q11, #56
-	vand	q11, q11, q10
-	vext.8	q11, q11, q11, #8
-	veor	q11, q11, q13
-	vld1.8	{d26, d27}, [r4]!
+	vst1.64	{d16, d17}, [r0]
+	vshr.s8	q8, q12, #7
+	vshr.u64	q8, q8, #56
+	vand	q8, q8, q11
+	vext.8	q8, q8, q8, #8
+	veor	q8, q8, q13
+	vld1.8	{d26, d27}, [r2]!
 	veor	q12, q13, q12
-	vshl.i64	q13, q11, #1
-	vst1.8	{d22, d23}, [r7]!
-	vst1.8	{d24, d25}, [r0]!
-	vshr.s8	q12, q11, #7
+	vshl.i64	q13, q8, #1
+	vst1.8	{d16, d17}, [r7]!
+	vst1.8	{d24, d25}, [r3]!
+	vshr.s8	q12, q8, #7
 	vshr.u64	q12, q12, #56
-	vand	q12, q12, q10
+	vand	q12, q12, q11
 	vext.8	q12, q12, q12, #8
 	veor	q12, q12, q13
-	vld1.8	{d26, d27}, [r4]!
-	veor	q11, q13, q11
+	vld1.8	{d26, d27}, [r2]!
+	veor	q8, q13, q8
 	vshl.i64	q13, q12, #1
 	vst1.8	{d24, d25}, [r7]!
-	vst1.8	{d22, d23}, [r0]!
-	vshr.s8	q11, q12, #7
-	vshr.u64	q11, q11, #56
-	vand	q11, q11, q10
-	vext.8	q11, q11, q11, #8
-	veor	q11, q11, q13
-	vld1.8	{d26, d27}, [r4]!
+	vst1.8	{d16, d17}, [r3]!
+	vshr.s8	q8, q12, #7
+	vshr.u64	q8, q8, #56
+	vand	q8, q8, q11
+	vext.8	q8, q8, q8, #8
+	veor	q8, q8, q13
+	vld1.8	{d26, d27}, [r2]!
 	veor	q12, q13, q12
-	vshl.i64	q13, q11, #1
-	vst1.8	{d22, d23}, [r7]!
-	vst1.8	{d24, d25}, [r0]!
-	vshr.s8	q12, q11, #7
+	vshl.i64	q13, q8, #1
+	vst1.8	{d16, d17}, [r7]!
+	vst1.8	{d24, d25}, [r3]!
+	vshr.s8	q12, q8, #7
 	vshr.u64	q12, q12, #56
-	vand	q12, q12, q10
+	vand	q12, q12, q11
 	vext.8	q12, q12, q12, #8
 	veor	q12, q12, q13
-	vld1.8	{d26, d27}, [r4]!
-	veor	q11, q13, q11
+	vld1.8	{d26, d27}, [r2]!
+	veor	q8, q13, q8
 	vshl.i64	q13, q12, #1
 	vst1.8	{d24, d25}, [r7]!
-	vst1.8	{d22, d23}, [r0]!
-	vshr.s8	q11, q12, #7
-	vshr.u64	q11, q11, #56
-	vand	q11, q11, q10
-	vext.8	q11, q11, q11, #8
-	veor	q11, q11, q13
-	vld1.8	{d26, d27}, [r4]!
+	vst1.8	{d16, d17}, [r3]!
+	vshr.s8	q8, q12, #7
+	vshr.u64	q8, q8, #56
+	vand	q8, q8, q11
+	vext.8	q8, q8, q8, #8
+	veor	q8, q8, q13
+	vld1.8	{d26, d27}, [r2]!
 	veor	q12, q13, q12
-	vshl.i64	q13, q11, #1
-	vst1.8	{d22, d23}, [r7]!
-	vst1.8	{d24, d25}, [r0]!
-	vshr.s8	q12, q11, #7
+	vshl.i64	q13, q8, #1
+	vst1.8	{d16, d17}, [r7]!
+	vst1.8	{d24, d25}, [r3]!
+	vshr.s8	q12, q8, #7
 	vshr.u64	q12, q12, #56
-	vand	q12, q12, q10
+	vand	q12, q12, q11
 	vext.8	q12, q12, q12, #8
 	veor	q12, q12, q13
-	vld1.8	{d26, d27}, [r4]!
-	veor	q11, q13, q11
+	vld1.8	{d26, d27}, [r2]!
+	veor	q8, q13, q8
 	vshl.i64	q13, q12, #1
 	vst1.64	{d24, d25}, [r7]
-	vst1.8	{d22, d23}, [r0]!
-	vshr.s8	q11, q12, #7
-	vshr.u64	q11, q11, #56
-	vand	q10, q11, q10
-	vld1.8	{d22, d23}, [r4]
+	vst1.8	{d16, d17}, [r3]!
+	vshr.s8	q8, q12, #7
+	vshr.u64	q8, q8, #56
+	vand	q8, q8, q11
+	vld1.8	{d22, d23}, [r2]
 	veor	q11, q11, q12
-	vext.8	q10, q10, q10, #8
-	veor	q10, q10, q13
-	vst1.64	{d22, d23}, [r0]
-	vst1.8	{d20, d21}, [r5]
-	ldr	r5, [sp, #24]
-18:
+	vext.8	q8, q8, q8, #8
+	veor	q8, q8, q13
+	vst1.64	{d22, d23}, [r3]
+	vst1.8	{d16, d17}, [lr]
+	ldr	lr, [sp, #20]
+22:
+	mov	r4, r5
+	mov	r5, r11
+23:
 	add	r0, sp, #4096
-	add	r1, sp, #4096
-	add	r0, r0, #1568
-	add	r1, r1, #2096
-	mov	r6, r9
-	str	r9, [r0, #528]
-	ldr	r0, [r0, #528]
-	vld1.8	{d22, d23}, [r0]!
+	add	r0, r0, #1680
+	str	r0, [r4, #8]
+	ldr	r0, [r4, #8]
+	vld1.8	{d16, d17}, [r0]!
+	vld1.8	{d30, d31}, [r0]!
+	vshr.u32	q12, q8, #1
 	vld1.8	{d26, d27}, [r0]!
-	vshr.u32	q12, q11, #1
-	vld1.8	{d0, d1}, [r0]!
-	vshl.i32	q15, q13, #1
-	vbit	q13, q12, q6
-	vbit	q15, q11, q6
-	vld1.8	{d4, d5}, [r0]!
-	vshr.u32	q11, q0, #1
-	vld1.8	{d2, d3}, [r0]!
-	vshl.i32	q12, q2, #1
-	vbit	q12, q0, q6
-	vbit	q2, q11, q6
-	vld1.8	{d28, d29}, [r0]!
-	vshr.u32	q11, q1, #1
+	vshl.i32	q0, q15, #1
+	vbit	q0, q8, q5
+	vbit	q15, q12, q5
 	vld1.8	{d6, d7}, [r0]!
-	vshl.i32	q0, q14, #1
-	vbit	q0, q1, q6
-	vbit	q14, q11, q6
-	vld1.64	{d16, d17}, [r0]
-	vshr.u32	q1, q3, #1
-	vshl.i32	q9, q8, #1
-	vbit	q8, q1, q6
+	vshr.u32	q8, q13, #1
+	vld1.8	{d2, d3}, [r0]!
+	vshl.i32	q12, q3, #1
+	vbit	q3, q8, q5
+	vbit	q12, q13, q5
+	vld1.8	{d28, d29}, [r0]!
+	vshr.u32	q8, q1, #1
+	vld1.8	{d8, d9}, [r0]!
+	vshl.i32	q2, q14, #1
+	vbit	q14, q8, q5
+	vbit	q2, q1, q5
+	vshl.i32	q1, q3, #2
+	vld1.64	{d18, d19}, [r0]
+	vshr.u32	q8, q4, #1
+	vbit	q1, q15, q6
+	vshl.i32	q13, q9, #1
+	vbit	q9, q8, q5
 	ldr	r0, [sp, #68]
-	vshr.u32	q1, q15, #2
-	vbit	q9, q3, q6
-	vshl.i32	q3, q12, #2
-	vbit	q12, q1, q7
-	vshl.i32	q1, q2, #2
-	vbit	q3, q15, q7
-	ldr	r0, [r0]
-	vshr.u32	q15, q13, #2
-	vbit	q1, q13, q7
-	vbit	q2, q15, q7
-	vshr.u32	q13, q0, #2
+	vshr.u32	q8, q0, #2
+	vbit	q13, q4, q5
+	vshl.i32	q4, q12, #2
+	vbit	q12, q8, q6
 	cmp	r0, #0
+	vshr.u32	q8, q15, #2
+	vbit	q3, q8, q6
+	vbit	q4, q0, q6
+	vshr.u32	q8, q2, #2
+	vshl.i32	q0, q13, #2
+	vbit	q13, q8, q6
 	vshl.i32	q15, q9, #2
-	vbit	q9, q13, q7
-	vshl.i32	q13, q8, #2
-	vbit	q15, q0, q7
-	vshr.u32	q0, q14, #2
-	vbit	q13, q14, q7
-	vbit	q8, q0, q7
-	vshr.u32	q14, q3, #4
-	vshl.i32	q11, q15, #4
-	vbit	q15, q14, q5
-	vshl.i32	q14, q13, #4
-	vbit	q11, q3, q5
-	vshr.u32	q3, q1, #4
-	vbit	q14, q1, q5
-	vbit	q13, q3, q5
-	vshl.i32	q1, q9, #4
-	vorr	q7, q9, q9
-	vbit	q1, q12, q5
-	vshr.u32	q3, q12, #4
-	vbit	q7, q3, q5
-	vshl.i32	q12, q8, #4
-	vshr.u32	q3, q2, #4
-	vbit	q12, q2, q5
-	vbit	q8, q3, q5
-	beq	21f
-	sub	r9, r0, #1
-	ldr	r0, [sp, #32]
-19:
-	add	r1, r0, #64
-	cmp	r9, #0
-	vld1.8	{d4, d5}, [r1], r2
-	vld1.8	{d6, d7}, [r1]!
-	veor	q0, q11, q3
-	vld1.8	{d6, d7}, [r1]!
-	veor	q3, q14, q3
-	vld1.8	{d28, d29}, [r1]!
-	veor	q1, q1, q14
-	vld1.64	{d28, d29}, [r1]
-	veor	q4, q12, q14
-	vld1.64	{d10, d11}, [r0]!
-	vtbl.8	d24, {d0, d1}, d4
-	mov	r1, r0
-	vtbl.8	d25, {d0, d1}, d5
-	vtbl.8	d28, {d6, d7}, d4
-	vtbl.8	d29, {d6, d7}, d5
-	vtbl.8	d0, {d2, d3}, d4
-	vtbl.8	d1, {d2, d3}, d5
-	vtbl.8	d2, {d8, d9}, d4
-	vtbl.8	d3, {d8, d9}, d5
-	veor	q15, q15, q5
-	vtbl.8	d6, {d30, d31}, d4
-	vtbl.8	d7, {d30, d31}, d5
-	vld1.8	{d30, d31}, [r1]!
-	veor	q13, q13, q15
-	vtbl.8	d30, {d26, d27}, d4
-	vtbl.8	d31, {d26, d27}, d5
-	vld1.8	{d26, d27}, [r1]!
-	veor	q11, q7, q13
-	vtbl.8	d26, {d22, d23}, d4
-	vtbl.8	d27, {d22, d23}, d5
-	vld1.64	{d22, d23}, [r1]
-	veor	q10, q8, q11
-	add	r1, sp, #152
-	vtbl.8	d8, {d20, d21}, d4
-	vtbl.8	d9, {d20, d21}, d5
-	veor	q1, q3, q1
-	veor	q2, q4, q0
-	veor	q12, q1, q12
-	veor	q5, q13, q3
-	veor	q13, q12, q14
-	veor	q3, q4, q3
-	veor	q14, q13, q5
-	vand	q6, q5, q12
-	veor	q11, q14, q1
-	veor	q10, q3, q5
-	veor	q0, q11, q15
-	veor	q7, q2, q15
-	veor	q4, q5, q4
-	veor	q5, q3, q11
-	vstmia	r1, {d22, d23}
-	add	r1, sp, #136
-	veor	q15, q0, q12
-	veor	q9, q4, q7
-	vand	q8, q14, q0
-	vand	q3, q3, q4
-	veor	q2, q14, q2
-	vand	q4, q5, q9
-	vstmia	r1, {d18, d19}
-	add	r1, sp, #120
-	vand	q5, q13, q15
-	veor	q3, q3, q4
-	veor	q6, q5, q6
-	veor	q12, q3, q2
-	vstmia	r1, {d24, d25}
-	veor	q2, q15, q13
-	veor	q8, q8, q5
-	veor	q5, q6, q2
-	veor	q2, q0, q14
-	vand	q3, q11, q7
-	veor	q12, q8, q2
-	veor	q2, q7, q0
-	veor	q4, q4, q3
-	veor	q7, q9, q15
-	vand	q8, q1, q2
-	veor	q6, q1, q10
-	veor	q3, q7, q2
-	vand	q1, q6, q7
-	vand	q7, q10, q3
-	veor	q1, q1, q8
-	veor	q8, q8, q7
-	vldmia	r1, {d18, d19}
-	veor	q11, q1, q9
-	add	r1, sp, #88
-	veor	q7, q3, q10
-	veor	q5, q1, q5
-	veor	q1, q4, q7
-	veor	q9, q8, q12
-	veor	q8, q8, q1
-	vand	q1, q11, q5
-	veor	q4, q1, q8
-	veor	q7, q9, q5
-	veor	q1, q1, q9
-	vand	q4, q7, q4
-	veor	q7, q11, q8
-	veor	q11, q4, q9
-	veor	q4, q1, q11
-	vand	q9, q4, q9
-	vand	q4, q7, q1
-	veor	q1, q9, q1
-	veor	q8, q4, q8
-	veor	q9, q9, q5
-	vand	q1, q1, q8
-	veor	q5, q15, q0
-	veor	q4, q1, q7
-	vand	q12, q8, q0
-	vstmia	r1, {d24, d25}
-	add	r1, sp, #120
-	veor	q0, q4, q8
-	veor	q1, q14, q13
-	veor	q9, q9, q0
-	vand	q13, q0, q13
-	vand	q15, q0, q15
-	vand	q12, q8, q14
-	vstmia	r1, {d24, d25}
-	add	r1, sp, #104
-	veor	q14, q8, q11
-	veor	q8, q3, q2
-	vand	q7, q9, q6
-	veor	q6, q6, q10
-	vand	q12, q9, q8
-	veor	q8, q9, q14
-	vand	q0, q14, q2
-	vstmia	r1, {d0, d1}
-	add	r1, sp, #72
-	vand	q2, q14, q6
-	vand	q14, q8, q3
-	veor	q9, q3, q5
-	veor	q3, q0, q2
-	vand	q5, q4, q5
-	veor	q13, q3, q13
-	vand	q3, q4, q1
-	veor	q5, q15, q5
-	veor	q1, q1, q10
-	veor	q4, q8, q4
-	veor	q6, q13, q7
-	vand	q8, q8, q10
-	vstmia	r1, {d16, d17}
-	add	r1, sp, #88
-	veor	q10, q6, q3
-	veor	q12, q5, q12
-	veor	q13, q10, q14
-	veor	q14, q10, q12
-	vldmia	r1, {d16, d17}
-	add	r1, sp, #136
-	veor	q10, q13, q8
-	veor	q0, q10, q15
-	vldmia	r1, {d16, d17}
-	veor	q12, q8, q9
-	add	r1, sp, #152
-	vand	q9, q4, q9
-	vand	q12, q11, q12
-	veor	q9, q9, q5
-	veor	q12, q12, q13
-	vldmia	r1, {d20, d21}
-	add	r1, sp, #72
-	vand	q13, q11, q10
-	veor	q11, q4, q11
-	veor	q15, q1, q10
-	vand	q4, q4, q1
-	vand	q1, q11, q8
-	vand	q11, q11, q15
-	veor	q15, q1, q12
-	veor	q9, q12, q9
-	vldmia	r1, {d16, d17}
-	add	r1, sp, #120
+	vbit	q0, q2, q6
+	vshr.u32	q8, q14, #2
+	vbit	q15, q14, q6
+	vbit	q9, q8, q6
+	vshl.i32	q14, q15, #4
+	vshr.u32	q8, q4, #4
+	vbit	q14, q1, q7
+	vshl.i32	q2, q0, #4
+	vbit	q0, q8, q7
+	vshr.u32	q8, q1, #4
+	vbit	q15, q8, q7
+	vbit	q2, q4, q7
+	vshl.i32	q1, q13, #4
+	vshr.u32	q8, q12, #4
+	vbit	q1, q12, q7
+	vbit	q13, q8, q7
+	vshl.i32	q12, q9, #4
+	vshr.u32	q8, q3, #4
+	vbit	q12, q3, q7
+	vbit	q9, q8, q7
+	beq	14b
+	ldr	r7, [sp, #24]
+	add	r3, sp, #152
+24:
+	add	r0, r3, #128
+	vld1.8	{d16, d17}, [r3]!
+	veor	q8, q2, q8
+	cmp	r7, #0
+	vld1.64	{d6, d7}, [r0]
+	add	r0, sp, #136
+	vtbl.8	d4, {d16, d17}, d6
+	vtbl.8	d5, {d16, d17}, d7
+	vld1.8	{d16, d17}, [r3]!
+	veor	q8, q14, q8
+	vtbl.8	d28, {d16, d17}, d6
+	vtbl.8	d29, {d16, d17}, d7
+	vld1.8	{d16, d17}, [r3]!
+	veor	q8, q1, q8
+	vtbl.8	d2, {d16, d17}, d6
+	vtbl.8	d3, {d16, d17}, d7
+	vld1.8	{d16, d17}, [r3]!
+	veor	q8, q12, q8
+	vtbl.8	d24, {d16, d17}, d6
+	vtbl.8	d25, {d16, d17}, d7
+	vld1.8	{d16, d17}, [r3]!
+	veor	q8, q0, q8
+	vtbl.8	d10, {d16, d17}, d6
+	vtbl.8	d11, {d16, d17}, d7
+	vld1.8	{d16, d17}, [r3]!
+	veor	q8, q15, q8
+	vtbl.8	d0, {d16, d17}, d6
+	vtbl.8	d1, {d16, d17}, d7
+	vld1.8	{d16, d17}, [r3]!
 	veor	q8, q13, q8
-	vldmia	r1, {d20, d21}
-	veor	q12, q9, q10
-	add	r1, sp, #104
-	veor	q5, q15, q0
-	veor	q10, q4, q7
-	veor	q1, q5, q9
-	veor	q9, q8, q2
-	veor	q12, q4, q12
-	veor	q2, q5, q14
-	veor	q12, q12, q13
-	veor	q11, q9, q11
-	vldmia	r1, {d18, d19}
+	vtbl.8	d26, {d16, d17}, d6
+	vtbl.8	d27, {d16, d17}, d7
+	vld1.64	{d16, d17}, [r3]
+	veor	q8, q9, q8
+	vtbl.8	d12, {d16, d17}, d6
+	vtbl.8	d13, {d16, d17}, d7
+	veor	q4, q5, q12
+	veor	q8, q6, q1
+	veor	q2, q4, q2
+	veor	q13, q13, q5
+	veor	q14, q2, q14
+	veor	q3, q6, q5
+	veor	q15, q14, q13
+	vand	q5, q13, q2
+	veor	q10, q15, q4
+	veor	q11, q3, q13
+	veor	q1, q10, q0
+	veor	q7, q8, q0
+	veor	q6, q13, q6
+	veor	q9, q3, q10
+	vstmia	r0, {d20, d21}
+	add	r0, sp, #120
+	veor	q0, q1, q2
+	veor	q13, q6, q7
+	vand	q2, q15, q1
+	vand	q3, q3, q6
+	veor	q8, q15, q8
+	vand	q9, q9, q13
+	vstmia	r0, {d26, d27}
+	vand	q6, q14, q0
+	veor	q3, q3, q9
+	veor	q5, q6, q5
+	veor	q12, q3, q8
+	add	r0, sp, #72
+	veor	q3, q0, q14
+	veor	q2, q2, q6
+	veor	q5, q5, q3
+	veor	q3, q1, q15
+	vand	q6, q10, q7
+	veor	q2, q2, q3
+	veor	q3, q7, q1
+	veor	q9, q9, q6
+	veor	q7, q13, q0
+	vand	q10, q4, q3
+	veor	q6, q4, q11
+	veor	q4, q7, q3
+	vorr	q13, q11, q11
+	vand	q7, q6, q7
+	vand	q8, q11, q4
+	veor	q7, q7, q10
+	veor	q8, q10, q8
+	veor	q10, q7, q12
+	veor	q12, q4, q11
+	veor	q5, q7, q5
+	veor	q9, q9, q12
+	veor	q12, q8, q2
+	veor	q8, q8, q9
+	vand	q9, q10, q5
+	veor	q2, q9, q8
+	veor	q7, q12, q5
+	veor	q9, q9, q12
+	vand	q2, q7, q2
+	veor	q10, q10, q8
+	veor	q2, q2, q12
+	veor	q7, q9, q2
+	vand	q12, q7, q12
+	vand	q7, q10, q9
 	veor	q9, q12, q9
+	veor	q7, q7, q8
+	veor	q12, q12, q5
+	vand	q8, q9, q7
+	veor	q11, q0, q1
+	veor	q9, q8, q10
+	vand	q8, q7, q1
+	vstmia	r0, {d16, d17}
+	add	r0, sp, #104
+	veor	q1, q9, q7
+	veor	q10, q15, q14
+	veor	q12, q12, q1
+	vand	q14, q1, q14
+	vand	q0, q1, q0
+	vand	q8, q7, q15
+	vstmia	r0, {d16, d17}
+	add	r0, sp, #88
+	veor	q7, q7, q2
+	veor	q15, q4, q3
+	vand	q5, q12, q6
+	veor	q6, q6, q13
+	vand	q15, q12, q15
+	veor	q8, q12, q7
+	vand	q1, q7, q3
+	vstmia	r0, {d2, d3}
+	add	r0, sp, #72
+	vand	q3, q7, q6
+	vand	q7, q8, q4
+	veor	q12, q4, q11
+	veor	q4, q1, q3
+	vand	q11, q9, q11
+	veor	q14, q4, q14
+	vand	q4, q9, q10
+	veor	q11, q0, q11
+	veor	q10, q10, q13
+	veor	q9, q8, q9
+	veor	q6, q14, q5
+	vand	q1, q8, q13
+	veor	q14, q6, q4
+	veor	q15, q11, q15
+	veor	q7, q14, q7
+	veor	q8, q14, q15
+	vldmia	r0, {d26, d27}
+	add	r0, sp, #120
+	veor	q15, q7, q13
+	veor	q0, q15, q0
+	vldmia	r0, {d26, d27}
+	add	r0, sp, #136
+	veor	q15, q13, q12
+	vand	q12, q9, q12
+	vand	q15, q2, q15
+	veor	q11, q12, q11
+	veor	q12, q15, q7
+	vldmia	r0, {d28, d29}
+	add	r0, sp, #104
+	vorr	q7, q0, q0
+	vand	q15, q2, q14
+	veor	q0, q9, q2
+	veor	q2, q10, q14
+	vand	q9, q9, q10
+	vand	q10, q0, q13
+	vand	q13, q0, q2
+	veor	q0, q10, q12
+	vorr	q14, q8, q8
+	veor	q10, q12, q11
+	veor	q8, q15, q1
+	vldmia	r0, {d22, d23}
+	add	r0, sp, #88
+	veor	q11, q10, q11
+	veor	q12, q0, q7
+	veor	q5, q9, q5
+	veor	q1, q12, q10
+	veor	q10, q8, q3
+	veor	q9, q9, q11
+	veor	q11, q12, q14
+	veor	q9, q9, q15
+	veor	q2, q10, q13
+	vldmia	r0, {d20, d21}
+	veor	q10, q9, q10
+	veor	q11, q11, q5
 	veor	q10, q2, q10
-	veor	q9, q11, q9
-	veor	q13, q12, q3
-	veor	q12, q10, q8
-	veor	q7, q6, q9
-	beq	22f
-	vext.8	q8, q11, q11, #8
-	add	r1, sp, #152
-	veor	q8, q11, q8
-	add	r0, r0, #128
-	sub	r9, r9, #1
+	veor	q15, q9, q4
+	veor	q12, q11, q8
+	veor	q13, q6, q10
+	beq	15b
+	vext.8	q8, q2, q2, #8
+	add	r0, sp, #136
+	veor	q8, q2, q8
+	sub	r7, r7, #1
+	add	r3, r3, #32
 	vext.8	q9, q14, q14, #8
 	veor	q9, q14, q9
 	vext.8	q10, q1, q1, #8
 	veor	q10, q1, q10
-	vext.8	q2, q12, q12, #8
-	veor	q2, q12, q2
-	vext.8	q3, q15, q15, #8
-	veor	q3, q15, q3
-	vext.8	q4, q13, q13, #8
-	vext.8	q5, q7, q7, #8
-	vstmia	r1, {d6, d7}
-	veor	q4, q13, q4
-	veor	q5, q7, q5
+	vext.8	q11, q12, q12, #8
+	veor	q11, q12, q11
+	vext.8	q3, q0, q0, #8
+	veor	q3, q0, q3
+	vext.8	q4, q15, q15, #8
+	vext.8	q5, q13, q13, #8
+	vstmia	r0, {d6, d7}
+	veor	q4, q15, q4
+	veor	q5, q13, q5
 	veor	q10, q5, q10
 	vorr	q3, q7, q7
-	vext.8	q6, q0, q0, #8
+	vext.8	q6, q7, q7, #8
 	veor	q9, q5, q9
-	veor	q6, q0, q6
+	veor	q6, q7, q6
 	veor	q8, q6, q8
-	veor	q11, q11, q5
+	veor	q2, q2, q5
 	veor	q7, q6, q5
-	veor	q5, q14, q7
-	veor	q2, q6, q2
-	veor	q7, q1, q8
+	veor	q14, q14, q7
+	veor	q5, q1, q8
+	veor	q11, q6, q11
 	veor	q10, q10, q6
 	veor	q6, q12, q9
-	veor	q15, q15, q10
-	veor	q13, q13, q2
-	vldmia	r1, {d16, d17}
-	veor	q8, q3, q8
-	veor	q9, q0, q4
+	veor	q7, q0, q10
+	veor	q15, q15, q11
+	vldmia	r0, {d16, d17}
+	veor	q8, q13, q8
+	veor	q9, q3, q4
 	vext.8	q10, q8, q8, #4
 	veor	q8, q8, q10
-	vext.8	q3, q9, q9, #4
-	veor	q2, q9, q3
+	vext.8	q11, q9, q9, #4
+	veor	q3, q9, q11
 	vext.8	q9, q8, q8, #8
 	veor	q9, q10, q9
-	vstmia	r1, {d18, d19}
-	add	r1, sp, #136
-	vext.8	q4, q2, q2, #8
-	veor	q9, q3, q4
-	veor	q8, q9, q8
-	vstmia	r1, {d16, d17}
-	vext.8	q8, q11, q11, #4
-	veor	q10, q11, q8
-	vext.8	q9, q5, q5, #4
-	veor	q3, q5, q9
+	vext.8	q4, q3, q3, #8
+	vstmia	r0, {d18, d19}
+	veor	q9, q11, q4
+	veor	q13, q9, q8
+	vext.8	q8, q2, q2, #4
+	veor	q10, q2, q8
+	vext.8	q9, q14, q14, #4
+	veor	q11, q14, q9
 	vext.8	q14, q10, q10, #8
 	veor	q8, q8, q14
-	vext.8	q0, q3, q3, #8
-	veor	q9, q9, q0
-	veor	q11, q8, q2
+	vext.8	q2, q11, q11, #8
+	veor	q9, q9, q2
+	veor	q2, q8, q3
 	veor	q8, q9, q10
-	veor	q14, q8, q2
-	vext.8	q8, q7, q7, #4
-	veor	q10, q7, q8
+	veor	q14, q8, q3
+	vext.8	q8, q5, q5, #4
+	veor	q10, q5, q8
 	vext.8	q9, q6, q6, #4
 	veor	q4, q6, q9
 	vext.8	q12, q10, q10, #8
 	veor	q8, q8, q12
 	vext.8	q1, q4, q4, #8
 	veor	q9, q9, q1
-	veor	q1, q8, q3
+	veor	q1, q8, q11
 	veor	q8, q9, q10
-	veor	q12, q8, q2
-	vext.8	q8, q15, q15, #4
-	veor	q10, q15, q8
-	vext.8	q9, q13, q13, #4
-	veor	q3, q13, q9
-	vext.8	q13, q10, q10, #8
-	veor	q8, q8, q13
-	vext.8	q15, q3, q3, #8
-	veor	q9, q9, q15
+	veor	q12, q8, q3
+	vext.8	q8, q7, q7, #4
+	veor	q10, q7, q8
+	vext.8	q9, q15, q15, #4
+	veor	q11, q15, q9
+	vext.8	q15, q10, q10, #8
+	veor	q8, q8, q15
+	vext.8	q0, q11, q11, #8
+	veor	q9, q9, q0
 	veor	q8, q8, q4
-	veor	q15, q8, q2
-	vldmia	r1, {d16, d17}
-	add	r1, sp, #152
-	veor	q13, q9, q10
-	vldmia	r1, {d18, d19}
-	veor	q7, q9, q3
-	b	19b
-	.p2align	2
-20:
-	.long	39f-(2b+8)
-	.p2align	2
-21:
-	vorr	q0, q8, q8
-22:
-	add	r1, sp, #4096
-	add	r0, sp, #4096
-	add	r1, r1, #1568
-	add	r0, r0, #1552
-	str	r0, [r1, #528]
-	add	r0, sp, #4096
-	add	r0, r0, #2096
-	ldr	r3, [r1, #528]
-	ldr	r0, [r3, #16]
-	cmp	r0, #0
-	beq	29f
-	vshr.u32	q8, q11, #1
-	ldr	r1, [sp, #64]
-	vorr	q4, q0, q0
-	vld1.64	{d4, d5}, [r3]
-	vshl.i32	q3, q14, #1
-	add	r0, lr, #16
-	vmov.i8	q6, #0x55
-	vbit	q14, q8, q6
-	vbit	q3, q11, q6
-	mov	r4, r8
-	vshr.u32	q8, q1, #1
-	mov	r7, r12
-	vshl.i32	q0, q12, #1
-	vbit	q12, q8, q6
-	mov	r9, r6
-	vshr.u32	q8, q15, #1
-	vbit	q0, q1, q6
-	vshl.i32	q5, q13, #1
-	vbit	q13, q8, q6
-	vshr.u32	q8, q7, #1
-	vbit	q5, q15, q6
-	vshl.i32	q15, q4, #1
-	vbit	q4, q8, q6
-	vshl.i32	q1, q0, #2
-	vbit	q15, q7, q6
-	vshr.u32	q8, q3, #2
-	vmov.i8	q7, #0x33
-	vbit	q1, q3, q7
-	vbit	q0, q8, q7
-	vshl.i32	q3, q12, #2
-	vshr.u32	q8, q14, #2
-	vbit	q3, q14, q7
-	vbit	q12, q8, q7
-	vshl.i32	q11, q15, #2
-	vshl.i32	q14, q4, #2
-	vbit	q11, q5, q7
-	vshr.u32	q8, q5, #2
-	vbit	q15, q8, q7
-	vbit	q14, q13, q7
-	vshr.u32	q8, q13, #2
-	vbit	q4, q8, q7
-	vshr.u32	q9, q1, #4
-	vshr.u32	q10, q3, #4
-	vshl.i32	q8, q11, #4
-	vmov.i8	q5, #0xf
-	vbit	q11, q9, q5
-	vbit	q8, q1, q5
-	vshl.i32	q9, q14, #4
-	vbit	q14, q10, q5
-	vshl.i32	q10, q15, #4
-	vbit	q9, q3, q5
-	vshr.u32	q13, q0, #4
-	vbit	q10, q0, q5
-	vld1.64	{d0, d1}, [r1]
-	veor	q8, q8, q0
-	vbit	q15, q13, q5
-	ldr	r1, [sp, #60]
-	vshl.i32	q13, q4, #4
-	veor	q8, q8, q2
-	vbit	q13, q12, q5
-	vst1.8	{d16, d17}, [lr]
-	mov	lr, r10
-	vld1.64	{d16, d17}, [r1]
-	veor	q8, q9, q8
-	ldr	r1, [sp, #56]
-	veor	q8, q8, q2
-	vst1.8	{d16, d17}, [r0]!
-	vld1.64	{d16, d17}, [r1]
-	veor	q8, q10, q8
-	ldr	r1, [sp, #52]
-	veor	q8, q8, q2
-	vst1.8	{d16, d17}, [r0]!
-	vld1.64	{d16, d17}, [r1]
-	veor	q8, q13, q8
-	ldr	r1, [sp, #48]
-	veor	q8, q8, q2
-	vst1.8	{d16, d17}, [r0]!
-	vld1.64	{d16, d17}, [r1]
-	veor	q8, q11, q8
-	ldr	r1, [sp, #44]
-	veor	q8, q8, q2
-	vst1.8	{d16, d17}, [r0]!
-	vld1.64	{d16, d17}, [r1]
-	veor	q8, q14, q8
-	ldr	r1, [sp, #40]
-	veor	q8, q8, q2
-	vst1.8	{d16, d17}, [r0]!
-	vld1.64	{d16, d17}, [r1]
-	veor	q8, q15, q8
-	ldr	r1, [sp, #36]
-	veor	q8, q8, q2
-	vst1.8	{d16, d17}, [r0]!
-	vshr.u32	q8, q12, #4
-	vbit	q4, q8, q5
-	vld1.64	{d16, d17}, [r1]
-	veor	q8, q4, q8
-	veor	q8, q8, q2
-	vst1.8	{d16, d17}, [r0]
-	cmp	r11, #128
-	bhs	8b
-	b	7b
-23:
-	add	lr, sp, #4096
+	veor	q0, q8, q3
+	veor	q15, q9, q10
+	vorr	q9, q13, q13
+	vldmia	r0, {d16, d17}
+	veor	q13, q8, q11
+	b	24b
+25:
 	ldr	r3, [sp, #12]
-	add	r0, lr, #1568
+	ldr	r2, [r4]
+	ldr	r5, [sp, #16]
 	cmp	r3, #0
-	ldr	r2, [r0, #520]
-	beq	26f
+	beq	28f
 	lsr	r1, r2, #4
 	lsr	r0, r3, #4
+	ldr	r6, [sp, #4]
 	cmp	r1, r3, lsr #4
-	add	r4, sp, #168
-	lsrlo	r0, r2, #4
-	cmp	r0, #0
-	ldrne	r1, [sp, #16]
-	cmpne	r1, #0
-	beq	25f
-	add	lr, sp, #5120
-	ldr	r2, [sp, #8]
-	add	r1, lr, #808
-24:
-	vld1.8	{d16, d17}, [r1]!
-	subs	r0, r0, #1
-	vst1.8	{d16, d17}, [r2]!
-	bne	24b
+	mov	r1, r0
+	lsrlo	r1, r2, #4
+	cmp	r1, #0
+	beq	27f
 	add	lr, sp, #4096
-	add	r0, lr, #1568
-	ldr	r2, [r0, #520]
-25:
-	sub	r0, r5, #2
-	mvn	r1, #2
-	tst	r0, r1
+	add	r3, lr, #1936
+26:
+	vld1.8	{d16, d17}, [r3]!
+	subs	r1, r1, #1
+	vst1.8	{d16, d17}, [r6]!
+	bne	26b
+27:
 	ldr	r1, [sp, #20]
-	addeq	r9, r9, #128
-	add	r3, lr, #2096
-	and	r0, r1, #112
+	add	lr, sp, #4096
+	mvn	r3, #2
 	vmov.i32	q9, #0x0
-	add	r0, r9, r0
+	sub	r1, r1, #2
+	tst	r1, r3
+	add	r1, lr, #1680
+	addeq	r1, r1, #128
+	add	r0, r1, r0, lsl #4
 	vld1.64	{d16, d17}, [r0]
-	mov	r0, r3
+	mov	r0, r12
 	vst1.8	{d16, d17}, [r0]!
 	vst1.64	{d18, d19}, [r0]
-	and	r0, r1, #15
-	add	r0, r3, r0
+	ldr	r0, [sp, #8]
+	and	r0, r0, #15
+	add	r0, r12, r0
 	vld1.8	{d16, d17}, [r0]
 	ldr	r0, [sp, #28]
 	vst1.8	{d16, d17}, [r0]
-	b	27f
-26:
-	add	r4, sp, #168
-27:
-	add	lr, sp, #5120
-	mov	r1, #0
-	add	r6, lr, #808
-	mov	r0, r6
-	bl	35f
+28:
 	add	lr, sp, #4096
 	mov	r1, #0
-	add	r0, lr, #1568
-	add	r5, lr, #1552
-	ldr	r0, [r0]
-	lsl	r2, r0, #4
-	mov	r0, r5
-	bl	35f
+	add	r4, lr, #1936
+	mov	r0, r4
+	bl	33f
+	add	r4, sp, #152
 	mov	r1, #0
-	ldr	r0, [sp, #68]
-	ldr	r0, [r0]
+	ldr	r0, [r5]
 	add	r0, r0, r0, lsl #3
 	lsl	r2, r0, #4
 	mov	r0, r4
-	bl	35f
-28:
-	add	sp, sp, #2128
-	add	sp, sp, #4096
+	bl	33f
+29:
+	add	sp, sp, #184
+	add	sp, sp, #6144
 	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
-29:
-	ldr	r2, 33f
-	mov	r0, #0
-	mov	r1, #0
 30:
-	add	r2, pc, r2
-	udf	#0
+	ldr	r2, 32f
+	mov	r1, #39
 31:
-	ldr	r2, 34f
-	mov	r1, #38
-32:
 	add	r2, pc, r2
 	udf	#0
 	.p2align	2
+32:
+	.long	38f-(31b+8)
 33:
-	.long	40f-(30b+8)
-34:
-	.long	40f-(32b+8)
-35:
 	vdup.8	q8, r1
 	vdup.8	q9, r1
 	mov	r3, r0
-36:
+34:
 	subs	r2, r2, #32
-	blo	37f
+	blo	35f
 	vst1.8	{d16, d17, d18, d19}, [r3]!
-	b	36b
-37:
+	b	34b
+35:
 	add	r2, r2, #32
-38:
+36:
 	subs	r2, r2, #1
 	bxlo	lr
 	strb	r1, [r3], #1
-	b	38b
+	b	36b
 	.p2align	4
-39:
+37:
 	.ascii	"\000\001\002\003\007\004\005\006\n\013\b\t\r\016\017\f\000\007\n\r\001\004\013\016\002\005\b\017\003\006\t\f\000\004\b\f\r\001\005\t\n\016\002\006\007\013\017\003\000\r\n\007\004\001\016\013\b\005\002\017\f\t\006\003"
 	.p2align	2
 	.p2align	4
-40:
+38:
 	.p2align	2

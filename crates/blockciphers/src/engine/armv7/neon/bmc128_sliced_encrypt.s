@@ -2,49 +2,45 @@
 	push	{r4, r5, r6, r7, r8, r9, r10, r11, lr}
 	sub	sp, sp, #4
 	vpush	{d8, d9, d10, d11, d12, d13, d14, d15}
+	sub	sp, sp, #120
 	sub	sp, sp, #6144
-	lsrs	lr, r2, #4
-	beq	28f
-	add	r10, sp, #88
-	movw	r7, #5472
-	add	r5, r10, r7
+	lsrs	r5, r2, #4
+	beq	31f
+	bic	r2, r2, #15
+	movw	r7, #5616
+	add	r8, sp, #88
+	ldr	r9, [r3]
+	add	lr, r8, r7
 	ldr	r7, [r0]
 	ldr	r0, [r0, #4]
-	bic	r2, r2, #15
-	str	r7, [sp, #56]
-	add	r8, r10, #16
-	ldr	r7, [r3]
 	subs	r12, r2, #16
 	str	r0, [sp, #24]
-	mov	r4, #0
-	ldr	r0, [r3, #4]
-	str	r0, [sp, #12]
-	ldr	r0, [r3, #8]
-	str	r0, [sp, #16]
-	str	r5, [sp, #64]
-	str	r4, [r5]
+	mov	r0, #0
+	ldmib	r3, {r6, r10}
+	str	r7, [sp, #28]
+	str	r0, [lr]
 	beq	4f
-	sub	r0, lr, #2
+	sub	r3, r5, #2
 	vld1.8	{d22, d23}, [r1]
-	clz	r0, r0
+	clz	r3, r3
 	vmov.i8	q8, #0xf
-	ldr	r9, 23f
-	vshr.u8	q12, q11, #4
-	lsr	r0, r0, #5
 	vldr	d19, 8f
-2:
-	add	r9, pc, r9
+	vshr.u8	q12, q11, #4
+	lsr	r7, r3, #5
+	ldr	r3, 26f
 	vand	q14, q11, q8
-	add	r0, r9, r0, lsl #4
 	vldr	d23, 9f
-	add	r0, r0, #32
+2:
+	add	r3, pc, r3
 	vldr	d18, 10f
+	add	r7, r3, r7, lsl #4
 	vldr	d22, 11f
+	add	r7, r7, #32
 	vmov.i8	q8, #0x40
-	vld1.8	{d12, d13}, [r0]
+	vld1.8	{d12, d13}, [r7]
 	vmov.i8	q0, #0x2
 	vmov.i8	q10, #0x4
-	mov	r0, r8
+	add	r0, r8, #16
 	vtbl.8	d26, {d18, d19}, d24
 	vmov.i8	q15, #0x8
 	vmov.i8	q1, #0x1
@@ -54,7 +50,6 @@
 	veor	d6, d26, d27
 	vtbl.8	d25, {d22, d23}, d29
 	vmov.i8	q14, #0x10
-	ldr	r3, [sp, #64]
 	veor	d7, d24, d25
 	vtst.8	q13, q3, q8
 	vmov.i8	q8, #0x20
@@ -75,33 +70,34 @@
 	vst1.8	{d24, d25}, [r0]!
 	vst1.64	{d12, d13}, [r0]
 	mov	r0, #1
-	vst1.64	{d6, d7}, [r10]
-	str	r0, [r3]
+	vst1.64	{d6, d7}, [r8]
+	str	r0, [lr]
 	beq	4f
-	adr	r6, 12f
-	add	r5, r1, #16
-	vld1.64	{d4, d5}, [r6:128]
+	adr	r0, 12f
+	add	r4, r1, #16
 	sub	r2, r2, #32
-	sub	r6, lr, #3
+	sub	r5, r5, #3
+	vld1.64	{d4, d5}, [r0:128]
+	mov	r0, #1
 3:
-	cmp	r0, #38
-	bhs	31f
-	clz	r3, r6
-	vld1.8	{d16, d17}, [r5]
+	cmp	r0, #39
+	bhs	32f
+	clz	r7, r5
+	vld1.8	{d16, d17}, [r4]
 	vmov.i8	q10, #0xf
 	add	r0, r0, r0, lsl #3
-	lsr	r3, r3, #5
+	lsr	r7, r7, #5
 	vshr.u8	q4, q8, #4
 	vand	q8, q8, q10
-	add	r3, r9, r3, lsl #4
-	vld1.8	{d6, d7}, [r3]
+	add	r7, r3, r7, lsl #4
+	vld1.8	{d6, d7}, [r7]
 	vmov.i8	q10, #0x40
 	vmov.i8	q12, #0x4
-	add	r0, r10, r0, lsl #4
+	add	r0, r8, r0, lsl #4
 	vtbl.8	d10, {d18, d19}, d8
-	add	r5, r5, #16
+	add	r4, r4, #16
 	subs	r2, r2, #16
-	sub	r6, r6, #1
+	sub	r5, r5, #1
 	vtbl.8	d11, {d22, d23}, d16
 	vtbl.8	d8, {d18, d19}, d9
 	veor	d10, d10, d11
@@ -109,7 +105,6 @@
 	veor	d11, d8, d16
 	vtbl.8	d16, {d10, d11}, d4
 	vtbl.8	d17, {d10, d11}, d5
-	ldr	r3, [sp, #64]
 	vtst.8	q5, q8, q10
 	vmov.i8	q10, #0x20
 	vshr.s8	q4, q8, #7
@@ -129,50 +124,68 @@
 	vst1.8	{d10, d11}, [r0]!
 	vst1.8	{d8, d9}, [r0]!
 	vst1.64	{d6, d7}, [r0]
-	ldr	r0, [r3]
+	ldr	r0, [lr]
 	add	r0, r0, #1
-	str	r0, [r3]
+	str	r0, [lr]
 	bne	3b
+	cmp	r0, #39
+	bhs	32f
 4:
-	add	lr, sp, #4096
-	vmov.i8	q4, #0xf
-	add	r5, lr, #1488
-	add	lr, sp, #5120
-	add	r0, lr, #472
-	vldr	d21, 9f
-	add	r0, r0, #128
-	str	r0, [sp, #60]
-	add	r0, r1, r12
-	vldr	d20, 11f
-	vld1.8	{d16, d17}, [r0]
-	add	r0, sp, #5568
-	vand	q9, q8, q4
-	mov	r1, #1
-	vshr.u8	q8, q8, #4
-	mov	r2, #256
-	vtbl.8	d22, {d20, d21}, d18
-	vtbl.8	d18, {d20, d21}, d19
+	add	r1, r1, r12
+	vmov.i8	q12, #0xf
+	vld1.8	{d16, d17}, [r1]
+	add	r0, r0, r0, lsl #3
 	vldr	d21, 8f
+	vshr.u8	q9, q8, #4
+	vand	q8, q8, q12
+	vldr	d25, 9f
 	vldr	d20, 10f
-	vtbl.8	d19, {d20, d21}, d16
-	vtbl.8	d16, {d20, d21}, d17
-	veor	d20, d19, d22
-	veor	d21, d16, d18
-	vst1.8	{d20, d21}, [r0]!
-	str	r1, [r0]
-	add	r0, lr, #472
+	add	r0, r8, r0, lsl #4
+	vldr	d24, 11f
+	vtbl.8	d22, {d20, d21}, d18
+	vtbl.8	d23, {d24, d25}, d16
+	vtbl.8	d18, {d20, d21}, d19
+	veor	d22, d22, d23
+	vtbl.8	d16, {d24, d25}, d17
+	veor	d23, d18, d16
+	vst1.8	{d22, d23}, [r0]!
+	vst1.8	{d22, d23}, [r0]!
+	vst1.8	{d22, d23}, [r0]!
+	vst1.8	{d22, d23}, [r0]!
+	vst1.8	{d22, d23}, [r0]!
+	vst1.8	{d22, d23}, [r0]!
+	vst1.8	{d22, d23}, [r0]!
+	vst1.8	{d22, d23}, [r0]!
+	vst1.64	{d22, d23}, [r0]
+	ldr	r0, [lr]
+	str	r0, [sp, #68]
+	adds	r0, r0, #1
+	str	r0, [lr]
+	blo	5f
+	add	r0, sp, #88
+	b	31f
+5:
+	str	lr, [sp, #16]
+	add	lr, sp, #4096
+	add	r0, lr, #1616
 	mov	r1, #0
+	add	r0, r0, #128
+	str	r0, [sp, #64]
+	add	r0, lr, #1616
+	mov	r2, #256
+	add	r4, lr, #2128
+	mov	r11, #0
 	bl	35f
-	ldr	r0, [sp, #16]
-	str	r4, [r5, #520]
-	bic	r12, r0, #127
-	ands	r1, r0, #127
-	beq	6f
-	add	lr, sp, #5120
+	bic	r8, r10, #127
+	ands	r5, r10, #127
+	str	r11, [r4]
+	str	r10, [sp, #8]
+	beq	7f
+	add	lr, sp, #4096
 	vmov.i32	q8, #0x0
-	add	r4, lr, #728
+	add	r11, lr, #1872
 	mov	r2, #144
-	mov	r0, r4
+	mov	r0, r11
 	vst1.64	{d16, d17}, [r0]!
 	vst1.64	{d16, d17}, [r0]!
 	vst1.64	{d16, d17}, [r0]!
@@ -183,64 +196,54 @@
 	vst1.64	{d16, d17}, [r0], r2
 	mov	r2, #128
 	str	r2, [r0]
-	lsrs	r2, r1, #4
-	beq	6f
-	add	r0, r7, r12
+	lsrs	r2, r5, #4
+	beq	7f
+	add	r0, r9, r8
 	lsl	r2, r2, #4
 	mov	r3, #0
-5:
-	add	lr, sp, #5120
-	add	r6, r0, r3
-	add	r4, lr, #728
-	vld1.8	{d16, d17}, [r6]
-	add	r5, r4, r3
+6:
+	add	lr, sp, #4096
+	add	r7, r0, r3
+	add	r11, lr, #1872
+	vld1.8	{d16, d17}, [r7]
+	add	r7, r11, r3
 	add	r3, r3, #16
 	cmp	r2, r3
-	vst1.32	{d16, d17}, [r5]
-	bne	5b
-6:
-	ldr	lr, [sp, #12]
-	vmov.i8	q6, #0x55
-	str	r1, [sp, #8]
-	vmov.i8	q7, #0x33
-	add	r0, lr, r12
+	vst1.32	{d16, d17}, [r7]
+	bne	6b
+7:
+	ldr	r3, [sp, #68]
+	add	r0, r6, r8
 	str	r0, [sp, #4]
-	ldr	r0, [sp, #60]
-	mov	r6, r12
-	ldr	r10, [sp, #56]
-	mvn	r2, #127
+	add	r2, sp, #88
+	str	r5, [sp, #12]
+	add	lr, sp, #6144
+	add	r0, r3, r3, lsl #3
+	vmov.i8	q5, #0x55
+	vmov.i8	q6, #0x33
+	ldr	r5, [sp, #28]
+	add	r0, r2, r0, lsl #4
+	str	r0, [sp, #60]
+	ldr	r0, [sp, #64]
+	vmov.i8	q7, #0xf
+	add	r7, lr, #88
 	add	r1, r0, #16
-	str	r1, [sp, #52]
+	str	r1, [sp, #56]
 	add	r1, r0, #32
-	str	r1, [sp, #48]
+	str	r1, [sp, #52]
 	add	r1, r0, #48
-	str	r1, [sp, #44]
+	str	r1, [sp, #48]
 	add	r1, r0, #64
-	str	r1, [sp, #40]
+	str	r1, [sp, #44]
 	add	r1, r0, #80
-	str	r1, [sp, #36]
+	str	r1, [sp, #40]
 	add	r1, r0, #96
 	add	r0, r0, #112
-	str	r0, [sp, #28]
-	add	r0, r8, #48
+	str	r0, [sp, #32]
+	sub	r0, r3, #1
+	str	r1, [sp, #36]
 	str	r0, [sp, #20]
-	add	r0, sp, #5120
-	add	r9, r0, #472
-	add	r0, sp, #4096
-	ldr	r8, [sp, #24]
-	add	r5, r0, #1488
-	str	r1, [sp, #32]
-	cmp	r6, #128
-	bhs	15f
-7:
-	str	r7, [sp, #68]
-	mov	r12, lr
-	mov	r11, #0
-	mov	lr, r4
-	mov	r7, r4
-	cmp	r4, #0
-	bne	16f
-	b	24f
+	b	15f
 	.p2align	3
 8:
 	.byte	236
@@ -317,8 +320,277 @@
 	.byte	0
 	.byte	0
 	.byte	0
-	.p2align	4
+	.p2align	2
 14:
+	vshr.u32	q8, q1, #1
+	ldr	r0, [sp, #60]
+	vshl.i32	q3, q0, #1
+	add	r2, r6, #16
+	vmov.i8	q5, #0x55
+	vbit	q0, q8, q5
+	vbit	q3, q1, q5
+	mov	r11, r10
+	vshr.u32	q8, q2, #1
+	mov	r9, r12
+	vshl.i32	q1, q13, #1
+	vbit	q13, q8, q5
+	vshr.u32	q8, q15, #1
+	vbit	q1, q2, q5
+	vshl.i32	q4, q14, #1
+	vbit	q14, q8, q5
+	vshr.u32	q8, q12, #1
+	vbit	q4, q15, q5
+	vshl.i32	q15, q11, #1
+	vbit	q11, q8, q5
+	vshl.i32	q2, q1, #2
+	vbit	q15, q12, q5
+	vshr.u32	q8, q3, #2
+	vmov.i8	q6, #0x33
+	vbit	q2, q3, q6
+	vbit	q1, q8, q6
+	vshl.i32	q3, q13, #2
+	vshr.u32	q8, q0, #2
+	vbit	q3, q0, q6
+	vbit	q13, q8, q6
+	vshl.i32	q12, q15, #2
+	vshl.i32	q0, q11, #2
+	vbit	q12, q4, q6
+	vshr.u32	q8, q4, #2
+	vbit	q15, q8, q6
+	vbit	q0, q14, q6
+	vshr.u32	q8, q14, #2
+	vbit	q11, q8, q6
+	vshr.u32	q9, q2, #4
+	vshr.u32	q10, q3, #4
+	vshr.u32	q14, q1, #4
+	vshl.i32	q8, q12, #4
+	vmov.i8	q7, #0xf
+	vbit	q12, q9, q7
+	vbit	q8, q2, q7
+	vshl.i32	q9, q0, #4
+	vbit	q0, q10, q7
+	vshl.i32	q10, q15, #4
+	vbit	q15, q14, q7
+	vld1.64	{d28, d29}, [r0]
+	vbit	q9, q3, q7
+	vbit	q10, q1, q7
+	vshl.i32	q1, q11, #4
+	ldr	r0, [sp, #64]
+	vbit	q1, q13, q7
+	vld1.64	{d4, d5}, [r0]
+	veor	q8, q8, q2
+	ldr	r0, [sp, #56]
+	veor	q8, q8, q14
+	vst1.8	{d16, d17}, [r6]
+	mov	r6, lr
+	vld1.64	{d16, d17}, [r0]
+	veor	q8, q9, q8
+	ldr	r0, [sp, #52]
+	veor	q8, q8, q14
+	vst1.8	{d16, d17}, [r2]!
+	vld1.64	{d16, d17}, [r0]
+	veor	q8, q10, q8
+	ldr	r0, [sp, #48]
+	veor	q8, q8, q14
+	vst1.8	{d16, d17}, [r2]!
+	vld1.64	{d16, d17}, [r0]
+	veor	q8, q1, q8
+	ldr	r0, [sp, #44]
+	veor	q8, q8, q14
+	vst1.8	{d16, d17}, [r2]!
+	vld1.64	{d16, d17}, [r0]
+	veor	q8, q12, q8
+	ldr	r0, [sp, #40]
+	veor	q8, q8, q14
+	vst1.8	{d16, d17}, [r2]!
+	vld1.64	{d16, d17}, [r0]
+	veor	q8, q0, q8
+	ldr	r0, [sp, #36]
+	veor	q8, q8, q14
+	vst1.8	{d16, d17}, [r2]!
+	vld1.64	{d16, d17}, [r0]
+	veor	q8, q15, q8
+	ldr	r0, [sp, #32]
+	veor	q8, q8, q14
+	vst1.8	{d16, d17}, [r2]!
+	vshr.u32	q8, q13, #4
+	vbit	q11, q8, q7
+	vld1.64	{d16, d17}, [r0]
+	veor	q8, q11, q8
+	veor	q8, q8, q14
+	vst1.8	{d16, d17}, [r2]
+15:
+	cmp	r8, #128
+	bhs	16f
+	mov	r12, r9
+	mov	lr, r6
+	mov	r10, #0
+	mov	r6, r11
+	mov	r9, r11
+	cmp	r11, #0
+	bne	17f
+	b	27f
+16:
+	sub	r8, r8, #128
+	add	r12, r9, #128
+	add	lr, r6, #128
+	mov	r10, r11
+17:
+	add	r0, sp, #4096
+	add	r3, r9, #16
+	add	r0, r0, #1616
+	str	r0, [r4, #8]
+	mov	r1, r7
+	cmp	r5, #1
+	ldr	r0, [r4, #8]
+	add	r2, r0, #16
+	add	r7, r0, #128
+	ble	18f
+	sub	r5, r5, #2
+	cmp	r5, #2
+	bhs	19f
+	ldr	r4, [sp, #24]
+	vld1.8	{d22, d23}, [r4]
+	vst1.64	{d22, d23}, [r0]
+	add	r0, r2, #128
+	vld1.8	{d22, d23}, [r9]
+	vst1.64	{d22, d23}, [r7]
+	vld1.8	{d24, d25}, [r3]!
+	vst1.8	{d22, d23}, [r2]!
+	vst1.8	{d24, d25}, [r0]!
+	vld1.8	{d22, d23}, [r3]!
+	vst1.8	{d24, d25}, [r2]!
+	vst1.8	{d22, d23}, [r0]!
+	vld1.8	{d24, d25}, [r3]!
+	vst1.8	{d22, d23}, [r2]!
+	vst1.8	{d24, d25}, [r0]!
+	vld1.8	{d22, d23}, [r3]!
+	vst1.8	{d24, d25}, [r2]!
+	vst1.8	{d22, d23}, [r0]!
+	vld1.8	{d24, d25}, [r3]!
+	vst1.8	{d22, d23}, [r2]!
+	vst1.8	{d24, d25}, [r0]!
+	vld1.8	{d22, d23}, [r3]!
+	vst1.64	{d22, d23}, [r0]
+	mov	r0, #128
+	vst1.8	{d24, d25}, [r2]!
+	vld1.8	{d24, d25}, [r3]
+	vst1.8	{d22, d23}, [r2], r0
+	vst1.64	{d24, d25}, [r2]
+	vst1.8	{d24, d25}, [r4]
+	b	20f
+18:
+	cmp	r5, #0
+	bne	22f
+	vld1.8	{d24, d25}, [r3]!
+	vld1.8	{d26, d27}, [r3]!
+	vld1.8	{d28, d29}, [r3]!
+	vld1.8	{d30, d31}, [r3]!
+	vld1.8	{d0, d1}, [r3]!
+	vld1.8	{d2, d3}, [r3]!
+	vld1.8	{d22, d23}, [r9]
+	vld1.8	{d4, d5}, [r3]
+	vst1.8	{d24, d25}, [r2]!
+	vst1.8	{d26, d27}, [r2]!
+	vst1.8	{d28, d29}, [r2]!
+	vst1.8	{d30, d31}, [r2]!
+	vst1.8	{d0, d1}, [r2]!
+	vst1.8	{d2, d3}, [r2]!
+	vst1.64	{d22, d23}, [r0]
+	vst1.64	{d4, d5}, [r2]
+	b	24f
+19:
+	ldr	r4, [sp, #24]
+	vld1.8	{d24, d25}, [r4]
+	adr	r5, 13b
+	vshr.s8	q11, q12, #7
+	vst1.64	{d24, d25}, [r7]
+	vshl.i64	q14, q12, #1
+	vshr.u64	q13, q11, #56
+	vld1.64	{d22, d23}, [r5:128]
+	vand	q13, q13, q11
+	vext.8	q13, q13, q13, #8
+	veor	q13, q13, q14
+	vld1.8	{d28, d29}, [r9]
+	veor	q12, q14, q12
+	vshl.i64	q14, q13, #1
+	vst1.64	{d24, d25}, [r0]
+	vshr.s8	q12, q13, #7
+	add	r0, r2, #128
+	vst1.8	{d26, d27}, [r0]!
+	vshr.u64	q12, q12, #56
+	vand	q12, q12, q11
+	vext.8	q12, q12, q12, #8
+	veor	q12, q12, q14
+	vld1.8	{d28, d29}, [r3]!
+	veor	q13, q14, q13
+	vshl.i64	q14, q12, #1
+	vst1.8	{d24, d25}, [r0]!
+	vst1.8	{d26, d27}, [r2]!
+	vshr.s8	q13, q12, #7
+	vshr.u64	q13, q13, #56
+	vand	q13, q13, q11
+	vext.8	q13, q13, q13, #8
+	veor	q13, q13, q14
+	vld1.8	{d28, d29}, [r3]!
+	veor	q12, q14, q12
+	vshl.i64	q14, q13, #1
+	vst1.8	{d26, d27}, [r0]!
+	vst1.8	{d24, d25}, [r2]!
+	vshr.s8	q12, q13, #7
+	vshr.u64	q12, q12, #56
+	vand	q12, q12, q11
+	vext.8	q12, q12, q12, #8
+	veor	q12, q12, q14
+	vld1.8	{d28, d29}, [r3]!
+	veor	q13, q14, q13
+	vshl.i64	q14, q12, #1
+	vst1.8	{d24, d25}, [r0]!
+	vst1.8	{d26, d27}, [r2]!
+	vshr.s8	q13, q12, #7
+	vshr.u64	q13, q13, #56
+	vand	q13, q13, q11
+	vext.8	q13, q13, q13, #8
+	veor	q13, q13, q14
+	vld1.8	{d28, d29}, [r3]!
+	veor	q12, q14, q12
+	vshl.i64	q14, q13, #1
+	vst1.8	{d26, d27}, [r0]!
+	vst1.8	{d24, d25}, [r2]!
+	vshr.s8	q12, q13, #7
+	vshr.u64	q12, q12, #56
+	vand	q12, q12, q11
+	vext.8	q12, q12, q12, #8
+	veor	q12, q12, q14
+	vld1.8	{d28, d29}, [r3]!
+	veor	q13, q14, q13
+	vshl.i64	q14, q12, #1
+	vst1.8	{d24, d25}, [r0]!
+	vst1.8	{d26, d27}, [r2]!
+	vshr.s8	q13, q12, #7
+	vshr.u64	q13, q13, #56
+	vand	q13, q13, q11
+	vext.8	q13, q13, q13, #8
+	veor	q13, q13, q14
+	vld1.8	{d28, d29}, [r3]!
+	veor	q12, q14, q12
+	vshl.i64	q14, q13, #1
+	vst1.64	{d26, d27}, [r0]
+	vst1.8	{d24, d25}, [r2]!
+	vshr.s8	q12, q13, #7
+	vshr.u64	q12, q12, #56
+	vand	q11, q12, q11
+	vld1.8	{d24, d25}, [r3]
+	veor	q12, q12, q13
+	vext.8	q11, q11, q11, #8
+	veor	q11, q11, q14
+	vst1.64	{d24, d25}, [r2]
+	vst1.8	{d22, d23}, [r4]
+20:
+	ldr	r5, [sp, #28]
+	b	23f
+	.p2align	4
+21:
 	.byte	0
 	.byte	0
 	.byte	0
@@ -336,701 +608,397 @@
 	.byte	0
 	.byte	0
 	.p2align	2
-15:
-	sub	r6, r6, #128
-	add	r12, lr, #128
-	mov	r11, r4
-	add	r0, r7, #128
-	str	r0, [sp, #68]
-16:
-	add	r0, sp, #4096
-	str	r9, [r5, #528]
-	add	r0, r0, #2016
-	mov	r1, r9
-	ldr	r9, [r5, #528]
-	add	r4, r7, #16
-	cmp	r10, #1
-	add	r0, r9, #16
-	add	r3, r9, #128
-	ble	17f
-	mov	r5, lr
-	mov	lr, r11
-	mov	r11, r6
-	sub	r6, r10, #2
-	cmp	r6, #2
-	bhs	18f
-	ldr	r1, [sp, #24]
-	mov	r6, r11
-	mov	r11, lr
-	mov	lr, r5
-	vld1.8	{d20, d21}, [r1]
-	vst1.64	{d20, d21}, [r9]
-	vld1.8	{d20, d21}, [r7]
-	vst1.64	{d20, d21}, [r3]
-	add	r3, r0, #128
-	vld1.8	{d22, d23}, [r4]!
-	vst1.8	{d20, d21}, [r0]!
-	vst1.8	{d22, d23}, [r3]!
-	vld1.8	{d20, d21}, [r4]!
-	vst1.8	{d22, d23}, [r0]!
-	vst1.8	{d20, d21}, [r3]!
-	vld1.8	{d22, d23}, [r4]!
-	vst1.8	{d20, d21}, [r0]!
-	vst1.8	{d22, d23}, [r3]!
-	vld1.8	{d20, d21}, [r4]!
-	vst1.8	{d22, d23}, [r0]!
-	vst1.8	{d20, d21}, [r3]!
-	vld1.8	{d22, d23}, [r4]!
-	vst1.8	{d20, d21}, [r0]!
-	vst1.8	{d22, d23}, [r3]!
-	vld1.8	{d20, d21}, [r4]!
-	vst1.64	{d20, d21}, [r3]
-	mov	r3, #128
-	vst1.8	{d22, d23}, [r0]!
-	vld1.8	{d22, d23}, [r4]
-	vst1.8	{d20, d21}, [r0], r3
-	vst1.64	{d22, d23}, [r0]
-	add	r0, sp, #5120
-	add	r9, r0, #472
-	add	r0, sp, #4096
-	add	r5, r0, #1488
-	vst1.8	{d22, d23}, [r1]
-	b	20f
-17:
-	cmp	r10, #0
-	bne	19f
-	vld1.8	{d22, d23}, [r4]!
-	vld1.8	{d24, d25}, [r4]!
-	vld1.8	{d26, d27}, [r4]!
-	vld1.8	{d28, d29}, [r4]!
-	vld1.8	{d30, d31}, [r4]!
-	vld1.8	{d0, d1}, [r4]!
-	vld1.8	{d20, d21}, [r7]
-	vld1.8	{d2, d3}, [r4]
-	vst1.8	{d22, d23}, [r0]!
-	vst1.8	{d24, d25}, [r0]!
-	vst1.8	{d26, d27}, [r0]!
-	vst1.8	{d28, d29}, [r0]!
-	vst1.8	{d30, d31}, [r0]!
-	vst1.8	{d0, d1}, [r0]!
-	vst1.64	{d20, d21}, [r9]
-	mov	r9, r1
-	vst1.64	{d2, d3}, [r0]
-	b	20f
-18:
-	vld1.8	{d22, d23}, [r8]
-	adr	r6, 13b
-	vshr.s8	q10, q11, #7
-	vst1.64	{d22, d23}, [r3]
-	vshl.i64	q13, q11, #1
-	vshr.u64	q12, q10, #56
-	vld1.64	{d20, d21}, [r6:128]
-	mov	r6, r11
-	mov	r11, lr
-	vand	q12, q12, q10
-	mov	lr, r5
-	vext.8	q12, q12, q12, #8
-	veor	q12, q12, q13
-	vld1.8	{d26, d27}, [r7]
-	veor	q11, q13, q11
-	add	r7, r0, #128
-	vshl.i64	q13, q12, #1
-	vst1.8	{d24, d25}, [r7]!
-	vst1.64	{d22, d23}, [r9]
-	vshr.s8	q11, q12, #7
-	mov	r9, r1
-	vshr.u64	q11, q11, #56
-	vand	q11, q11, q10
-	vext.8	q11, q11, q11, #8
-	veor	q11, q11, q13
-	vld1.8	{d26, d27}, [r4]!
-	veor	q12, q13, q12
-	vshl.i64	q13, q11, #1
-	vst1.8	{d22, d23}, [r7]!
-	vst1.8	{d24, d25}, [r0]!
-	vshr.s8	q12, q11, #7
-	vshr.u64	q12, q12, #56
-	vand	q12, q12, q10
-	vext.8	q12, q12, q12, #8
-	veor	q12, q12, q13
-	vld1.8	{d26, d27}, [r4]!
-	veor	q11, q13, q11
-	vshl.i64	q13, q12, #1
-	vst1.8	{d24, d25}, [r7]!
-	vst1.8	{d22, d23}, [r0]!
-	vshr.s8	q11, q12, #7
-	vshr.u64	q11, q11, #56
-	vand	q11, q11, q10
-	vext.8	q11, q11, q11, #8
-	veor	q11, q11, q13
-	vld1.8	{d26, d27}, [r4]!
-	veor	q12, q13, q12
-	vshl.i64	q13, q11, #1
-	vst1.8	{d22, d23}, [r7]!
-	vst1.8	{d24, d25}, [r0]!
-	vshr.s8	q12, q11, #7
-	vshr.u64	q12, q12, #56
-	vand	q12, q12, q10
-	vext.8	q12, q12, q12, #8
-	veor	q12, q12, q13
-	vld1.8	{d26, d27}, [r4]!
-	veor	q11, q13, q11
-	vshl.i64	q13, q12, #1
-	vst1.8	{d24, d25}, [r7]!
-	vst1.8	{d22, d23}, [r0]!
-	vshr.s8	q11, q12, #7
-	vshr.u64	q11, q11, #56
-	vand	q11, q11, q10
-	vext.8	q11, q11, q11, #8
-	veor	q11, q11, q13
-	vld1.8	{d26, d27}, [r4]!
-	veor	q12, q13, q12
-	vshl.i64	q13, q11, #1
-	vst1.8	{d22, d23}, [r7]!
-	vst1.8	{d24, d25}, [r0]!
-	vshr.s8	q12, q11, #7
-	vshr.u64	q12, q12, #56
-	vand	q12, q12, q10
-	vext.8	q12, q12, q12, #8
-	veor	q12, q12, q13
-	vld1.8	{d26, d27}, [r4]!
-	veor	q11, q13, q11
-	vst1.64	{d24, d25}, [r7]
-	vshl.i64	q13, q12, #1
-	vst1.8	{d22, d23}, [r0]!
-	vshr.s8	q11, q12, #7
-	vshr.u64	q11, q11, #56
-	vand	q10, q11, q10
-	vld1.8	{d22, d23}, [r4]
-	veor	q11, q11, q12
-	vext.8	q10, q10, q10, #8
-	veor	q10, q10, q13
-	vst1.64	{d22, d23}, [r0]
-	add	r0, sp, #4096
-	add	r5, r0, #1488
-	vst1.8	{d20, d21}, [r8]
-	b	20f
-19:
-	ldr	r1, [sp, #24]
-	mov	r5, r6
-	vld1.8	{d22, d23}, [r1]
-	adr	r6, 14b
-	vrev32.8	q12, q11
-	vld1.64	{d20, d21}, [r6:128]
-	mov	r6, r5
-	vadd.i32	q12, q10, q12
-	add	r5, sp, #4096
-	vld1.8	{d26, d27}, [r7]
-	add	r7, r0, #128
-	add	r5, r5, #1488
-	vst1.64	{d22, d23}, [r9]
-	vrev32.8	q11, q12
-	vadd.i32	q12, q12, q10
-	vst1.64	{d26, d27}, [r3]
-	mov	r3, #128
-	vld1.8	{d26, d27}, [r4]!
-	vst1.8	{d22, d23}, [r0]!
-	vrev32.8	q11, q12
-	vadd.i32	q12, q12, q10
-	vst1.8	{d26, d27}, [r7]!
-	vld1.8	{d26, d27}, [r4]!
-	vst1.8	{d22, d23}, [r0]!
-	vrev32.8	q11, q12
-	vadd.i32	q12, q12, q10
-	vst1.8	{d26, d27}, [r7]!
-	vld1.8	{d26, d27}, [r4]!
-	vst1.8	{d22, d23}, [r0]!
-	vrev32.8	q11, q12
-	vadd.i32	q12, q12, q10
-	vst1.8	{d26, d27}, [r7]!
-	vld1.8	{d26, d27}, [r4]!
-	vst1.8	{d22, d23}, [r0]!
-	vrev32.8	q11, q12
-	vadd.i32	q12, q12, q10
-	vst1.8	{d26, d27}, [r7]!
-	vld1.8	{d26, d27}, [r4]!
-	vst1.8	{d22, d23}, [r0]!
-	vrev32.8	q11, q12
-	vadd.i32	q12, q12, q10
-	vst1.8	{d26, d27}, [r7]!
-	vadd.i32	q10, q12, q10
-	vld1.8	{d26, d27}, [r4]!
-	vst1.8	{d22, d23}, [r0]!
-	vrev32.8	q11, q12
-	vst1.64	{d26, d27}, [r7]
+22:
+	ldr	r4, [sp, #24]
 	vld1.8	{d24, d25}, [r4]
-	vst1.8	{d22, d23}, [r0], r3
-	vrev32.8	q10, q10
+	adr	r5, 21b
+	vrev32.8	q13, q12
+	vld1.64	{d22, d23}, [r5:128]
+	vadd.i32	q13, q11, q13
+	vld1.8	{d28, d29}, [r9]
 	vst1.64	{d24, d25}, [r0]
-	add	r0, sp, #5120
-	add	r9, r0, #472
-	vst1.8	{d20, d21}, [r1]
-20:
-	add	r0, sp, #4096
-	str	r9, [r5, #528]
-	add	r0, r0, #2016
-	ldr	r0, [r5, #528]
-	vld1.8	{d22, d23}, [r0]!
-	vld1.8	{d24, d25}, [r0]!
-	vshr.u32	q13, q11, #1
-	vld1.8	{d0, d1}, [r0]!
-	vshl.i32	q14, q12, #1
-	vbit	q12, q13, q6
-	vbit	q14, q11, q6
-	vld1.8	{d4, d5}, [r0]!
-	vshr.u32	q11, q0, #1
-	vld1.8	{d2, d3}, [r0]!
-	vshl.i32	q13, q2, #1
-	vbit	q13, q0, q6
-	vbit	q2, q11, q6
-	vld1.8	{d30, d31}, [r0]!
-	vshr.u32	q11, q1, #1
-	vld1.8	{d6, d7}, [r0]!
-	vshl.i32	q0, q15, #1
-	vbit	q0, q1, q6
-	vbit	q15, q11, q6
-	vld1.64	{d20, d21}, [r0]
-	vshr.u32	q1, q3, #1
-	vshl.i32	q11, q10, #1
-	vbit	q10, q1, q6
-	ldr	r0, [sp, #64]
-	vshr.u32	q1, q14, #2
-	vbit	q11, q3, q6
-	vshl.i32	q3, q13, #2
-	vbit	q13, q1, q7
-	vshl.i32	q1, q2, #2
-	vbit	q3, q14, q7
-	ldr	r0, [r0]
-	vshr.u32	q14, q12, #2
-	vbit	q1, q12, q7
-	vbit	q2, q14, q7
-	vshr.u32	q12, q0, #2
-	cmp	r0, #0
-	vshl.i32	q14, q11, #2
-	vbit	q11, q12, q7
-	vshl.i32	q12, q10, #2
-	vbit	q14, q0, q7
-	vshr.u32	q0, q15, #2
-	vbit	q12, q15, q7
-	vbit	q10, q0, q7
-	vshr.u32	q15, q3, #4
-	vshl.i32	q0, q14, #4
-	vbit	q14, q15, q4
-	vshl.i32	q15, q12, #4
-	vbit	q0, q3, q4
-	vshr.u32	q3, q1, #4
-	vbit	q15, q1, q4
-	vbit	q12, q3, q4
-	vshl.i32	q1, q11, #4
-	vshr.u32	q3, q13, #4
-	vbit	q1, q13, q4
-	vbit	q11, q3, q4
-	vshl.i32	q13, q10, #4
-	vshr.u32	q3, q2, #4
-	vbit	q13, q2, q4
-	vbit	q10, q3, q4
-	beq	22f
-	ldr	r7, [sp, #20]
-	sub	r0, r0, #1
-21:
-	add	r3, r7, #64
-	add	r1, sp, #72
-	vld1.8	{d4, d5}, [r3], r2
-	cmp	r0, #0
-	vld1.8	{d6, d7}, [r3]!
-	veor	q0, q0, q3
-	vld1.8	{d6, d7}, [r3]!
-	veor	q3, q15, q3
-	vld1.8	{d30, d31}, [r3]!
-	veor	q1, q1, q15
-	vld1.64	{d30, d31}, [r3]
-	veor	q5, q13, q15
-	vld1.64	{d12, d13}, [r7]!
-	vtbl.8	d26, {d0, d1}, d4
-	mov	r3, r7
-	vtbl.8	d27, {d0, d1}, d5
-	vtbl.8	d30, {d6, d7}, d4
-	vtbl.8	d31, {d6, d7}, d5
-	vtbl.8	d0, {d2, d3}, d4
-	vtbl.8	d1, {d2, d3}, d5
-	vtbl.8	d6, {d10, d11}, d4
-	vtbl.8	d7, {d10, d11}, d5
-	veor	q14, q14, q6
-	vtbl.8	d2, {d28, d29}, d4
-	vtbl.8	d3, {d28, d29}, d5
+	add	r0, r2, #128
+	vrev32.8	q12, q13
+	vadd.i32	q13, q13, q11
+	ldr	r5, [sp, #28]
+	vst1.64	{d28, d29}, [r7]
 	vld1.8	{d28, d29}, [r3]!
-	veor	q12, q12, q14
-	vtbl.8	d28, {d24, d25}, d4
-	vtbl.8	d29, {d24, d25}, d5
-	vld1.8	{d24, d25}, [r3]!
-	veor	q11, q11, q12
-	vtbl.8	d12, {d22, d23}, d4
-	vtbl.8	d13, {d22, d23}, d5
-	vld1.64	{d22, d23}, [r3]
-	veor	q10, q10, q11
-	vtbl.8	d10, {d20, d21}, d4
-	vtbl.8	d11, {d20, d21}, d5
-	veor	q9, q1, q0
-	veor	q2, q6, q14
-	veor	q12, q5, q15
-	veor	q14, q9, q12
-	vstmia	r1, {d18, d19}
-	veor	q11, q5, q0
-	veor	q3, q14, q3
-	veor	q6, q3, q6
-	veor	q3, q3, q0
-	veor	q0, q2, q13
-	vand	q7, q14, q3
-	veor	q15, q0, q15
-	veor	q4, q5, q1
-	veor	q3, q3, q13
-	veor	q14, q3, q0
-	veor	q8, q15, q11
-	veor	q1, q0, q1
-	vand	q8, q8, q3
-	vand	q1, q1, q13
-	veor	q3, q4, q6
-	veor	q8, q7, q8
-	veor	q2, q3, q2
-	vand	q15, q15, q0
-	veor	q1, q1, q7
-	veor	q7, q3, q14
-	veor	q8, q8, q6
-	vand	q6, q11, q14
-	vand	q7, q9, q7
-	vand	q3, q4, q3
-	veor	q4, q7, q3
-	veor	q6, q3, q6
-	veor	q3, q2, q12
-	veor	q7, q2, q5
-	vand	q9, q12, q2
-	veor	q5, q2, q0
-	veor	q15, q9, q15
-	veor	q3, q3, q15
-	veor	q8, q4, q8
-	veor	q15, q7, q5
-	veor	q3, q3, q4
-	vand	q4, q15, q5
-	veor	q9, q4, q9
-	veor	q4, q14, q11
-	veor	q9, q9, q7
-	veor	q1, q1, q4
-	veor	q9, q9, q6
-	vand	q4, q8, q3
-	veor	q7, q9, q3
-	veor	q6, q6, q1
-	veor	q1, q6, q4
-	veor	q8, q6, q8
-	vand	q1, q7, q1
-	veor	q7, q9, q4
-	veor	q1, q1, q4
-	vand	q9, q1, q9
-	vand	q4, q8, q7
-	veor	q1, q1, q7
-	veor	q7, q9, q7
-	veor	q4, q4, q6
-	vand	q6, q7, q4
-	veor	q9, q9, q3
-	veor	q7, q14, q0
-	veor	q3, q6, q8
-	vand	q10, q4, q5
-	veor	q4, q3, q4
-	vand	q0, q3, q0
-	veor	q5, q7, q13
-	vand	q6, q4, q2
-	veor	q8, q2, q5
-	veor	q0, q6, q0
-	vand	q5, q9, q5
-	veor	q10, q6, q10
-	vand	q13, q1, q13
-	veor	q2, q9, q1
-	vand	q6, q2, q7
-	veor	q7, q9, q4
-	veor	q6, q6, q5
-	veor	q5, q5, q13
-	vand	q9, q4, q12
-	veor	q13, q5, q10
-	vand	q10, q7, q8
-	veor	q4, q15, q12
-	veor	q12, q0, q6
-	veor	q10, q10, q0
-	veor	q0, q3, q2
-	veor	q8, q8, q14
-	vand	q14, q0, q14
-	veor	q5, q5, q9
-	veor	q14, q14, q5
-	veor	q6, q7, q0
-	vand	q8, q6, q8
-	veor	q5, q10, q14
-	veor	q14, q8, q10
-	vldmia	r1, {d20, d21}
-	vand	q8, q7, q10
-	veor	q10, q11, q10
-	vand	q7, q3, q4
-	vand	q3, q0, q11
-	veor	q11, q4, q11
-	vand	q0, q6, q10
-	veor	q10, q15, q10
-	veor	q8, q8, q0
-	veor	q4, q6, q1
-	veor	q6, q8, q7
-	vand	q15, q4, q15
-	vand	q4, q2, q11
-	veor	q11, q11, q10
-	veor	q8, q8, q4
-	veor	q2, q2, q1
-	vand	q10, q1, q10
-	veor	q1, q8, q10
-	veor	q10, q14, q0
-	vand	q11, q2, q11
-	veor	q8, q8, q11
-	veor	q2, q5, q15
-	veor	q15, q6, q13
-	veor	q4, q10, q2
-	veor	q10, q8, q14
-	veor	q11, q10, q12
-	veor	q14, q8, q12
-	veor	q0, q15, q9
-	veor	q15, q15, q5
+	vst1.8	{d24, d25}, [r2]!
+	vrev32.8	q12, q13
+	vadd.i32	q13, q13, q11
+	vst1.8	{d28, d29}, [r0]!
+	vld1.8	{d28, d29}, [r3]!
+	vst1.8	{d24, d25}, [r2]!
+	vrev32.8	q12, q13
+	vadd.i32	q13, q13, q11
+	vst1.8	{d28, d29}, [r0]!
+	vld1.8	{d28, d29}, [r3]!
+	vst1.8	{d24, d25}, [r2]!
+	vrev32.8	q12, q13
+	vadd.i32	q13, q13, q11
+	vst1.8	{d28, d29}, [r0]!
+	vld1.8	{d28, d29}, [r3]!
+	vst1.8	{d24, d25}, [r2]!
+	vrev32.8	q12, q13
+	vadd.i32	q13, q13, q11
+	vst1.8	{d28, d29}, [r0]!
+	vld1.8	{d28, d29}, [r3]!
+	vst1.8	{d24, d25}, [r2]!
+	vrev32.8	q12, q13
+	vadd.i32	q13, q13, q11
+	vst1.8	{d28, d29}, [r0]!
+	vadd.i32	q11, q13, q11
+	vld1.8	{d28, d29}, [r3]!
+	vst1.8	{d24, d25}, [r2]!
+	vrev32.8	q12, q13
+	vst1.64	{d28, d29}, [r0]
+	mov	r0, #128
+	vrev32.8	q11, q11
+	vld1.8	{d26, d27}, [r3]
+	vst1.8	{d24, d25}, [r2], r0
+	vst1.64	{d26, d27}, [r2]
+	vst1.8	{d22, d23}, [r4]
+23:
+	add	r0, sp, #4096
+	add	r4, r0, #2128
+24:
+	add	r0, sp, #4096
+	mov	r7, r1
+	add	r0, r0, #1616
+	str	r0, [r4, #8]
+	ldr	r0, [r4, #8]
+	vld1.8	{d24, d25}, [r0]!
+	vld1.8	{d28, d29}, [r0]!
+	vshr.u32	q13, q12, #1
+	vld1.8	{d2, d3}, [r0]!
+	vshl.i32	q15, q14, #1
+	vbit	q14, q13, q5
+	vbit	q15, q12, q5
+	vld1.8	{d6, d7}, [r0]!
+	vshr.u32	q12, q1, #1
+	vld1.8	{d4, d5}, [r0]!
+	vshl.i32	q13, q3, #1
+	vbit	q13, q1, q5
+	vbit	q3, q12, q5
+	vld1.8	{d0, d1}, [r0]!
+	vshr.u32	q12, q2, #1
+	vld1.8	{d8, d9}, [r0]!
+	vshl.i32	q1, q0, #1
+	vbit	q1, q2, q5
+	vbit	q0, q12, q5
+	vld1.64	{d22, d23}, [r0]
+	vshr.u32	q2, q4, #1
+	vshl.i32	q12, q11, #1
+	vbit	q11, q2, q5
+	ldr	r0, [sp, #68]
+	vshr.u32	q2, q15, #2
+	vbit	q12, q4, q5
+	vshl.i32	q4, q13, #2
+	vbit	q13, q2, q6
+	cmp	r0, #0
+	vshl.i32	q2, q3, #2
+	vbit	q4, q15, q6
+	vshr.u32	q15, q14, #2
+	vbit	q2, q14, q6
+	vbit	q3, q15, q6
+	vshr.u32	q14, q1, #2
+	vshl.i32	q15, q12, #2
+	vbit	q12, q14, q6
+	vshl.i32	q14, q11, #2
+	vbit	q15, q1, q6
+	vshr.u32	q1, q0, #2
+	vbit	q14, q0, q6
+	vbit	q11, q1, q6
+	vshr.u32	q0, q4, #4
+	vshl.i32	q1, q15, #4
+	vbit	q15, q0, q7
+	vshl.i32	q0, q14, #4
+	vbit	q1, q4, q7
+	vshr.u32	q4, q2, #4
+	vbit	q0, q2, q7
+	vbit	q14, q4, q7
+	vshl.i32	q2, q12, #4
+	vshr.u32	q4, q13, #4
+	vbit	q2, q13, q7
+	vbit	q12, q4, q7
+	vshl.i32	q13, q11, #4
+	vshr.u32	q4, q3, #4
+	vbit	q13, q3, q7
+	vbit	q11, q4, q7
+	beq	14b
+	ldr	r3, [sp, #20]
+	add	r2, sp, #88
+25:
+	add	r0, r2, #128
+	vld1.8	{d6, d7}, [r2]!
+	veor	q4, q1, q3
+	cmp	r3, #0
+	vld1.64	{d6, d7}, [r0]
+	add	r0, sp, #72
+	vtbl.8	d2, {d8, d9}, d6
+	vtbl.8	d3, {d8, d9}, d7
+	vld1.8	{d8, d9}, [r2]!
+	veor	q4, q0, q4
+	vtbl.8	d0, {d8, d9}, d6
+	vtbl.8	d1, {d8, d9}, d7
+	vld1.8	{d8, d9}, [r2]!
+	veor	q4, q2, q4
+	vtbl.8	d4, {d8, d9}, d6
+	vtbl.8	d5, {d8, d9}, d7
+	vld1.8	{d8, d9}, [r2]!
+	veor	q13, q13, q4
+	vtbl.8	d8, {d26, d27}, d6
+	vtbl.8	d9, {d26, d27}, d7
+	vld1.8	{d26, d27}, [r2]!
+	veor	q13, q15, q13
+	vtbl.8	d30, {d26, d27}, d6
+	vtbl.8	d31, {d26, d27}, d7
+	vld1.8	{d26, d27}, [r2]!
 	veor	q13, q14, q13
-	veor	q12, q4, q3
-	veor	q1, q1, q2
-	beq	22f
-	vext.8	q8, q11, q11, #4
-	veor	q11, q11, q8
-	add	r7, r7, #128
-	sub	r0, r0, #1
-	vext.8	q9, q10, q10, #4
-	veor	q10, q10, q9
-	vext.8	q11, q11, q11, #8
-	veor	q11, q8, q11
-	vext.8	q10, q10, q10, #8
+	vtbl.8	d28, {d26, d27}, d6
+	vtbl.8	d29, {d26, d27}, d7
+	vld1.8	{d26, d27}, [r2]!
+	veor	q12, q12, q13
+	vtbl.8	d12, {d24, d25}, d6
+	vtbl.8	d13, {d24, d25}, d7
+	vld1.64	{d24, d25}, [r2]
+	veor	q11, q11, q12
+	vtbl.8	d10, {d22, d23}, d6
+	vtbl.8	d11, {d22, d23}, d7
+	veor	q10, q15, q2
+	veor	q3, q6, q14
+	veor	q13, q5, q0
+	veor	q14, q10, q13
+	vstmia	r0, {d20, d21}
+	veor	q12, q5, q2
+	veor	q4, q14, q4
+	veor	q6, q4, q6
+	veor	q4, q4, q2
+	veor	q2, q3, q1
+	vand	q7, q14, q4
+	veor	q0, q2, q0
+	veor	q8, q5, q15
+	veor	q4, q4, q1
+	veor	q14, q4, q2
+	veor	q9, q0, q12
+	veor	q15, q2, q15
+	vand	q9, q9, q4
+	vand	q15, q15, q1
+	veor	q4, q8, q6
+	veor	q9, q7, q9
+	veor	q3, q4, q3
+	vand	q0, q0, q2
+	veor	q7, q15, q7
+	veor	q15, q4, q14
+	veor	q9, q9, q6
+	vand	q6, q12, q14
+	vand	q15, q10, q15
+	vand	q8, q8, q4
+	veor	q4, q15, q8
+	veor	q8, q8, q6
+	veor	q15, q3, q13
+	veor	q6, q3, q5
+	vand	q10, q13, q3
+	veor	q5, q3, q2
+	veor	q0, q10, q0
+	veor	q0, q15, q0
+	veor	q9, q4, q9
+	veor	q15, q6, q5
+	veor	q4, q0, q4
+	vand	q0, q15, q5
+	veor	q10, q0, q10
+	veor	q0, q14, q12
+	veor	q10, q10, q6
+	veor	q0, q7, q0
+	veor	q10, q10, q8
+	vand	q6, q9, q4
+	veor	q7, q10, q4
+	veor	q8, q8, q0
+	veor	q0, q8, q6
+	veor	q9, q8, q9
+	vand	q0, q7, q0
+	veor	q7, q10, q6
+	veor	q0, q0, q6
+	vand	q10, q0, q10
+	vand	q6, q9, q7
+	veor	q0, q0, q7
+	veor	q7, q10, q7
+	veor	q8, q6, q8
+	vand	q6, q7, q8
+	veor	q10, q10, q4
+	veor	q7, q14, q2
+	veor	q4, q6, q9
+	vand	q11, q8, q5
+	veor	q8, q4, q8
+	vand	q2, q4, q2
+	veor	q5, q7, q1
+	vand	q6, q8, q3
+	veor	q9, q3, q5
+	veor	q2, q6, q2
+	vand	q5, q10, q5
+	veor	q11, q6, q11
+	vand	q1, q0, q1
+	veor	q3, q10, q0
+	vand	q6, q3, q7
+	veor	q10, q10, q8
+	veor	q6, q6, q5
+	veor	q5, q5, q1
+	vand	q1, q8, q13
+	veor	q8, q5, q11
+	vand	q11, q10, q9
+	veor	q7, q15, q13
+	veor	q13, q2, q6
+	veor	q11, q11, q2
+	veor	q2, q4, q3
+	veor	q9, q9, q14
+	vand	q14, q2, q14
+	veor	q5, q5, q1
+	veor	q14, q14, q5
+	veor	q6, q10, q2
+	vand	q9, q6, q9
+	veor	q14, q11, q14
+	veor	q5, q9, q11
+	vldmia	r0, {d22, d23}
+	vand	q9, q10, q11
+	veor	q10, q12, q11
+	vand	q11, q4, q7
+	vand	q4, q2, q12
+	veor	q12, q7, q12
+	vand	q2, q6, q10
+	veor	q10, q15, q10
+	veor	q9, q9, q2
+	veor	q6, q6, q0
+	veor	q11, q9, q11
+	vand	q15, q6, q15
+	vand	q6, q3, q12
+	veor	q12, q12, q10
+	veor	q9, q9, q6
+	veor	q3, q3, q0
+	vand	q10, q0, q10
 	veor	q10, q9, q10
-	vext.8	q8, q0, q0, #4
-	veor	q0, q0, q8
-	vext.8	q9, q15, q15, #4
-	veor	q15, q15, q9
-	vext.8	q0, q0, q0, #8
-	veor	q0, q8, q0
-	vext.8	q15, q15, q15, #8
-	veor	q15, q9, q15
+	veor	q0, q5, q2
+	vand	q12, q3, q12
+	veor	q9, q9, q12
+	veor	q2, q14, q15
+	veor	q3, q11, q8
+	veor	q6, q0, q2
+	veor	q11, q9, q5
+	veor	q12, q11, q13
+	veor	q15, q9, q13
+	veor	q1, q3, q1
+	veor	q0, q3, q14
+	veor	q13, q15, q8
+	veor	q14, q6, q4
+	veor	q2, q10, q2
+	beq	14b
+	vext.8	q8, q12, q12, #4
+	veor	q10, q12, q8
+	sub	r3, r3, #1
+	add	r2, r2, #32
+	vext.8	q9, q11, q11, #4
+	veor	q11, q11, q9
+	vext.8	q10, q10, q10, #8
+	veor	q12, q8, q10
+	vext.8	q11, q11, q11, #8
+	veor	q11, q9, q11
 	vext.8	q8, q1, q1, #4
-	veor	q1, q1, q8
+	veor	q10, q1, q8
+	vext.8	q9, q0, q0, #4
+	veor	q0, q0, q9
+	vext.8	q10, q10, q10, #8
+	veor	q1, q8, q10
+	vext.8	q0, q0, q0, #8
+	veor	q0, q9, q0
+	vext.8	q8, q2, q2, #4
+	veor	q10, q2, q8
 	vext.8	q9, q13, q13, #4
 	veor	q13, q13, q9
-	vext.8	q1, q1, q1, #8
-	veor	q1, q8, q1
+	vext.8	q10, q10, q10, #8
+	veor	q2, q8, q10
 	vext.8	q13, q13, q13, #8
 	veor	q13, q9, q13
-	vext.8	q8, q14, q14, #4
-	veor	q14, q14, q8
-	vext.8	q9, q12, q12, #4
-	veor	q12, q12, q9
+	vext.8	q8, q15, q15, #4
+	veor	q10, q15, q8
+	vext.8	q9, q14, q14, #4
+	veor	q14, q14, q9
 	vext.8	q14, q14, q14, #8
-	veor	q14, q8, q14
-	vext.8	q12, q12, q12, #8
-	veor	q12, q9, q12
-	b	21b
-22:
-	add	r0, sp, #5568
-	str	r0, [r5, #528]
-	add	r0, sp, #4096
-	add	r0, r0, #2016
-	ldr	r3, [r5, #528]
-	ldr	r0, [r3, #16]
-	cmp	r0, #0
-	beq	29f
-	vshr.u32	q8, q0, #1
-	vld1.64	{d4, d5}, [r3]
-	vshl.i32	q3, q15, #1
-	add	r0, lr, #16
-	vmov.i8	q6, #0x55
-	vbit	q15, q8, q6
-	vbit	q3, q0, q6
-	ldr	r3, [sp, #60]
-	vshr.u32	q8, q1, #1
-	mov	r4, r11
-	vshl.i32	q0, q13, #1
-	vbit	q13, q8, q6
-	ldr	r7, [sp, #68]
-	vshr.u32	q8, q14, #1
-	vbit	q0, q1, q6
-	vshl.i32	q5, q12, #1
-	vbit	q12, q8, q6
-	vshr.u32	q8, q11, #1
-	vbit	q5, q14, q6
-	vshl.i32	q14, q10, #1
-	vbit	q10, q8, q6
-	vshr.u32	q8, q3, #2
-	vbit	q14, q11, q6
-	vshl.i32	q1, q0, #2
-	vmov.i8	q7, #0x33
-	vbit	q0, q8, q7
-	vbit	q1, q3, q7
-	vshr.u32	q8, q15, #2
-	vshl.i32	q3, q13, #2
-	vbit	q13, q8, q7
-	vshr.u32	q8, q5, #2
-	vbit	q3, q15, q7
-	vshl.i32	q11, q14, #2
-	vbit	q14, q8, q7
-	vshr.u32	q8, q12, #2
-	vbit	q11, q5, q7
-	vshl.i32	q15, q10, #2
-	vbit	q10, q8, q7
-	vshl.i32	q8, q11, #4
-	vbit	q15, q12, q7
-	vmov.i8	q4, #0xf
-	vbit	q8, q1, q4
-	vshr.u32	q9, q1, #4
-	vbit	q11, q9, q4
-	vshr.u32	q12, q3, #4
-	vshr.u32	q1, q0, #4
-	vshl.i32	q9, q15, #4
-	vbit	q15, q12, q4
-	vshl.i32	q12, q14, #4
-	vbit	q14, q1, q4
-	vld1.64	{d2, d3}, [r3]
-	veor	q8, q8, q1
-	vbit	q9, q3, q4
-	vbit	q12, q0, q4
-	ldr	r3, [sp, #52]
-	vshl.i32	q0, q10, #4
-	veor	q8, q8, q2
-	vbit	q0, q13, q4
-	vst1.8	{d16, d17}, [lr]
-	mov	lr, r12
-	vld1.64	{d16, d17}, [r3]
-	veor	q8, q9, q8
-	ldr	r3, [sp, #48]
-	veor	q8, q8, q2
-	vst1.8	{d16, d17}, [r0]!
-	vld1.64	{d16, d17}, [r3]
-	veor	q8, q12, q8
-	ldr	r3, [sp, #44]
-	veor	q8, q8, q2
-	vst1.8	{d16, d17}, [r0]!
-	vld1.64	{d16, d17}, [r3]
-	veor	q8, q0, q8
-	ldr	r3, [sp, #40]
-	veor	q8, q8, q2
-	vst1.8	{d16, d17}, [r0]!
-	vld1.64	{d16, d17}, [r3]
-	veor	q8, q11, q8
-	ldr	r3, [sp, #36]
-	veor	q8, q8, q2
-	vst1.8	{d16, d17}, [r0]!
-	vld1.64	{d16, d17}, [r3]
-	veor	q8, q15, q8
-	ldr	r3, [sp, #32]
-	veor	q8, q8, q2
-	vst1.8	{d16, d17}, [r0]!
-	vld1.64	{d16, d17}, [r3]
-	veor	q8, q14, q8
-	ldr	r3, [sp, #28]
-	veor	q8, q8, q2
-	vst1.8	{d16, d17}, [r0]!
-	vshr.u32	q8, q13, #4
-	vbit	q10, q8, q4
-	vld1.64	{d16, d17}, [r3]
-	veor	q8, q10, q8
-	veor	q8, q8, q2
-	vst1.8	{d16, d17}, [r0]
-	cmp	r6, #128
-	bhs	15b
-	b	7b
+	vext.8	q10, q10, q10, #8
+	veor	q15, q8, q10
+	veor	q14, q9, q14
+	b	25b
 	.p2align	2
-23:
+26:
 	.long	39f-(2b+8)
 	.p2align	2
-24:
-	ldr	r3, [sp, #8]
-	ldr	r2, [r5, #520]
+27:
+	ldr	r3, [sp, #12]
+	ldr	r2, [r4]
 	cmp	r3, #0
-	beq	27f
+	beq	30f
 	lsr	r1, r2, #4
 	lsr	r0, r3, #4
 	cmp	r1, r3, lsr #4
-	ldr	r7, [sp, #56]
-	lsrlo	r0, r2, #4
-	cmp	r0, #0
-	ldrne	r1, [sp, #12]
-	cmpne	r1, #0
-	beq	26f
-	add	lr, sp, #5120
-	ldr	r2, [sp, #4]
-	add	r1, lr, #728
-25:
-	vld1.8	{d16, d17}, [r1]!
-	subs	r0, r0, #1
-	vst1.8	{d16, d17}, [r2]!
-	bne	25b
-	ldr	r2, [r5, #520]
-26:
-	sub	r0, r7, #2
-	mvn	r1, #2
-	tst	r0, r1
-	add	lr, sp, #5120
-	ldr	r1, [sp, #16]
-	add	r3, lr, #472
-	addeq	r3, r3, #128
+	ldr	r3, [sp, #4]
+	mov	r1, r0
+	lsrlo	r1, r2, #4
+	cmp	r1, #0
+	beq	29f
 	add	lr, sp, #4096
-	and	r0, r1, #112
+	add	r2, lr, #1872
+28:
+	vld1.8	{d16, d17}, [r2]!
+	subs	r1, r1, #1
+	vst1.8	{d16, d17}, [r3]!
+	bne	28b
+29:
+	sub	r1, r5, #2
+	add	lr, sp, #4096
+	mvn	r2, #2
+	tst	r1, r2
+	add	r1, lr, #1616
 	vmov.i32	q9, #0x0
-	add	r0, r3, r0
-	add	r3, lr, #2016
+	addeq	r1, r1, #128
+	add	r0, r1, r0, lsl #4
 	vld1.64	{d16, d17}, [r0]
-	mov	r0, r3
+	mov	r0, r7
 	vst1.8	{d16, d17}, [r0]!
 	vst1.64	{d18, d19}, [r0]
-	and	r0, r1, #15
-	add	r0, r3, r0
+	ldr	r0, [sp, #8]
+	and	r0, r0, #15
+	add	r0, r7, r0
 	vld1.8	{d16, d17}, [r0]
 	ldr	r0, [sp, #24]
 	vst1.8	{d16, d17}, [r0]
-27:
-	add	lr, sp, #5120
+	ldr	r2, [r4]
+30:
+	add	lr, sp, #4096
 	mov	r1, #0
-	add	r6, lr, #728
-	mov	r0, r6
-	bl	35f
-	add	r4, sp, #5568
-	mov	r1, #0
-	ldr	r0, [r5]
-	lsl	r2, r0, #4
+	add	r4, lr, #1872
 	mov	r0, r4
 	bl	35f
 	add	r4, sp, #88
 	mov	r1, #0
-	ldr	r0, [sp, #64]
+	ldr	r0, [sp, #16]
 	ldr	r0, [r0]
 	add	r0, r0, r0, lsl #3
 	lsl	r2, r0, #4
 	mov	r0, r4
 	bl	35f
-28:
+31:
+	add	sp, sp, #120
 	add	sp, sp, #6144
 	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
-29:
-	ldr	r2, 33f
-	mov	r0, #0
-	mov	r1, #0
-30:
-	add	r2, pc, r2
-	udf	#0
-31:
-	ldr	r2, 34f
-	mov	r1, #38
 32:
+	ldr	r2, 34f
+	mov	r1, #39
+33:
 	add	r2, pc, r2
 	udf	#0
 	.p2align	2
-33:
-	.long	40f-(30b+8)
 34:
-	.long	40f-(32b+8)
+	.long	40f-(33b+8)
 35:
 	vdup.8	q8, r1
 	vdup.8	q9, r1
