@@ -14,18 +14,19 @@ pub enum Counting {
     LittleEndian,
 }
 
-/// A position in a CTR stream.
+/// A position in a CTR stream. No padding comes before a register: the compiler would copy the two
+/// together, and the kernel's first load would wait for that.
 #[derive(Clone)]
 #[repr(C)]
 pub struct Counter<B: ByteArray> {
+    next: Register<B>,
+    keystream: Register<B>,
     start: B,
     /// How many bytes at the end of `keystream` are still to be used.
     unused: usize,
-    counting: Counting,
-    /// The function for that counting. As a pointer, it lets the linker drop the others.
+    /// The function for the counting. As a pointer, it lets the linker drop the others.
     whole_blocks: fn(Forward, &mut [u8], Buffers),
-    next: Register<B>,
-    keystream: Register<B>,
+    counting: Counting,
 }
 
 impl<B: ByteArray> Counter<B> {

@@ -61,13 +61,15 @@ impl<C: Encrypt> Gcm<C> {
     where
         C: Encrypt<Block = [u8; 16]>,
     {
-        holding_prepared(&cipher, |cipher| Self::unprepared(cipher, 16), Self::prepare)
+        let start = |cipher| Self::unprepared(cipher, 16);
+        holding_prepared(&cipher, start, |gcm| gcm.prepare(&cipher))
     }
 
     /// As [`new`](Self::new), for a cipher whose block length is checked at run time.
     pub fn try_new(cipher: C) -> Result<Self, Error> {
         check_128_bit_block(&cipher)?;
-        holding_prepared(&cipher, |cipher| Ok(Self::unprepared(cipher, 16)), Self::prepare)
+        let start = |cipher| Ok(Self::unprepared(cipher, 16));
+        holding_prepared(&cipher, start, |gcm| gcm.prepare(&cipher))
     }
 
     #[inline(always)]
@@ -75,9 +77,10 @@ impl<C: Encrypt> Gcm<C> {
         Self { cipher, tag_len: tag_len as u128, hash_key: HashKey::ZERO }
     }
 
+    /// It reads the original, so that it need not wait for the copy.
     #[inline(always)]
-    fn prepare(&mut self) {
-        GcmKey::prepare(self.cipher.forward(), &mut self.hash_key);
+    fn prepare(&mut self, original: &C) {
+        GcmKey::prepare(original.forward(), &mut self.hash_key);
     }
 
     /// Shortens tags to 4, 8 or 12 to 15 bytes, which makes forgery easier.
