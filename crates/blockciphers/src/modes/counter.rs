@@ -14,18 +14,18 @@ pub enum Counting {
     LittleEndian,
 }
 
-/// A position in a CTR stream. No padding comes before a register: the compiler would copy the two
-/// together, and the kernel's first load would wait for that.
+/// A position in a CTR stream. Two words come first, so that no padding lies just before a register: the
+/// compiler would copy the two together, and the kernel's first load would wait for that.
 #[derive(Clone)]
 #[repr(C)]
 pub struct Counter<B: ByteArray> {
-    next: Register<B>,
-    keystream: Register<B>,
-    start: B,
     /// How many bytes at the end of `keystream` are still to be used.
     unused: usize,
     /// The function for the counting. As a pointer, it lets the linker drop the others.
     whole_blocks: fn(Forward, &mut [u8], Buffers),
+    next: Register<B>,
+    keystream: Register<B>,
+    start: B,
     counting: Counting,
 }
 
