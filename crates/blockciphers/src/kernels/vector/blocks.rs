@@ -43,7 +43,9 @@ fn groups<I: Rounds, S: Form, const DECRYPT: bool, const N: usize>(
     data: &mut Buffers,
 ) {
     let state_len = S::Block::LEN * I::Vector::LEN / 16;
-    let steps = Steps::new(reloaded(keys), S::Block::LEN, I::ADDS_KEY_FIRST);
+    // Only aarch64 would spill them here, and on x86 reloading slows short messages.
+    let keys = if cfg!(target_arch = "aarch64") { reloaded(keys) } else { keys };
+    let steps = Steps::new(keys, S::Block::LEN, I::ADDS_KEY_FIRST);
     while let Some(mut group) = data.take(N * state_len) {
         let whitening = S::load_key(isa, steps.whitening);
         let mut states = [whitening; N];
