@@ -33,6 +33,10 @@ pub enum Backend {
     AesNi,
     /// 256-bit x86 AES and carry-less multiply instructions.
     Vaes,
+    /// As `Vaes`, with x86's instructions for affine maps of bytes, which compute SEED's S-boxes.
+    Gfni,
+    /// As `Gfni`, on the 512-bit vectors of AVX-512. `Auto` passes it over on CPUs that would slow their clock.
+    Vaes512,
     /// ARM vectors, without AES instructions.
     Neon,
     /// ARMv8 AES and polynomial multiply instructions, in 64- or 32-bit code.
@@ -49,6 +53,8 @@ impl Backend {
         Self::Avx2,
         Self::AesNi,
         Self::Vaes,
+        Self::Gfni,
+        Self::Vaes512,
         Self::Neon,
         Self::Armv8,
     ];
@@ -69,6 +75,8 @@ impl Backend {
             Self::Avx2 => "avx2",
             Self::AesNi => "aesni",
             Self::Vaes => "vaes",
+            Self::Gfni => "gfni",
+            Self::Vaes512 => "vaes512",
             Self::Neon => "neon",
             Self::Armv8 => "armv8",
         }

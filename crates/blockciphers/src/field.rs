@@ -86,6 +86,17 @@ impl LinearMap {
         Self(const_array![0; 8, |bit| (pairs[bit] >> 8) as u8])
     }
 
+    /// The map as x86's affine instructions take it: from the highest byte down, the bits that sum to each bit.
+    #[allow(dead_code, reason = "only SEED uses it")]
+    pub const fn rows(&self) -> u64 {
+        let (mut rows, mut entry) = (0, 0);
+        while entry < 64 {
+            rows |= ((self.0[entry % 8] >> (7 - entry / 8) & 1) as u64) << entry;
+            entry += 1;
+        }
+        rows
+    }
+
     /// The images of the low nibble, plus `constant`, and of the high nibble.
     pub const fn nibble_tables(&self, constant: u8) -> [[u8; 16]; 2] {
         [

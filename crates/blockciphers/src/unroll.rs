@@ -52,6 +52,16 @@ macro_rules! array {
     };
 }
 
+/// As `array!`, for a vector of the instruction set `$isa` and its blocks.
+macro_rules! join {
+    ($isa:expr, |$index:pat_param| $block:expr) => {
+        $isa.join(
+            #[inline(always)]
+            |$index: usize| $block,
+        )
+    };
+}
+
 #[cfg_attr(not(unoptimised), inline(always))]
 pub fn from_fn<T: Copy, const N: usize>(mut element: impl FnMut(usize) -> T) -> [T; N] {
     let (mut array, mut index) = ([element(0); N], 1);

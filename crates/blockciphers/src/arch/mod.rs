@@ -4,8 +4,8 @@
 //! from a token or another vector. Holding either proves that the CPU has its instructions.
 //!
 //! Each target's module defines `Hardware` and `Shuffles`, its instruction sets with and without
-//! AES instructions, `ByteMultiplier`, and `Widest`, which has [`DoubleWidth`]. `target.rs` stands
-//! in where there are none.
+//! AES instructions. It also defines two that only some kernels ask for: `ByteMultiplier` and
+//! `Vaes512`. `target.rs` stands in where there are none.
 #![allow(unsafe_code)]
 
 mod buffers;
@@ -13,7 +13,6 @@ mod hints;
 mod memory;
 mod timing;
 mod traces;
-#[macro_use]
 mod vector;
 
 #[cfg_attr(
@@ -40,9 +39,7 @@ pub use memory::{RoundKeys, Scratch, declassify, in_place};
 pub use target::*;
 pub use timing::DataIndependentTiming;
 pub use traces::{clear_registers, erase_traces};
-pub use vector::{
-    AesInstructions, Block, ByteProducts, DoubleWidth, Isa, Vector, WithoutAes, transpose,
-};
+pub use vector::*;
 
 use crate::backend::Backend;
 
@@ -53,6 +50,15 @@ use crate::backend::Backend;
 /// function anyway, and never reuses a stack slot, so there the largest steps stay out of line.
 #[allow(dead_code, reason = "on some targets no instruction set calls it")]
 pub trait Kernel<I> {
+    /// Whether it has a use for [`Isa::affine_sbox`]. If not, it is not compiled again for a CPU that adds only that.
+    const USES_AFFINE_SBOX: bool = false;
+
+    /// Whether this call has enough work to gain by 512-bit vectors. Otherwise it runs on 256.
+    #[inline(always)]
+    fn fills_widest(_input_len: usize, data_len: usize) -> bool {
+        data_len >= 256
+    }
+
     fn run(self, isa: I, input: &[u8], data: Buffers);
 }
 

@@ -7,7 +7,7 @@ mod absent;
 
 pub use absent::{Absent as Hardware, Absent as Shuffles};
 pub type ByteMultiplier = absent::Absent;
-pub type Widest = absent::Absent;
+pub type Vaes512 = absent::Absent;
 
 impl absent::Absent {
     pub const ADDS_KEY_FIRST: bool = false;
@@ -30,7 +30,7 @@ impl absent::Absent {
         match self {}
     }
 
-    pub fn widest(self) -> Option<Widest> {
+    pub fn vaes512(self) -> Option<Vaes512> {
         match self {}
     }
 

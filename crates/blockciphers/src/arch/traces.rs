@@ -19,9 +19,11 @@ pub fn erase_traces() {
 pub fn clear_registers() {
     use core::arch::asm;
     cpufeatures::new!(avx, "avx");
+    #[cfg(avx512)]
     cpufeatures::new!(avx512, "avx512f");
     // SAFETY: each instruction was detected, and writes only registers that this convention gives up.
     unsafe {
+        #[cfg(avx512)]
         if avx512::get() {
             asm!(
                 ".irp n,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31",

@@ -3,13 +3,36 @@
 use crate::word::{Lanes, Word};
 use core::marker::PhantomData;
 
-/// One or more 128-bit blocks. Every operation acts on each block alone, in constant time.
-#[cfg_attr(not(feature = "seed"), allow(dead_code, reason = "four operations serve only SEED"))]
+/// The bytes in the widest vector that is compiled for this target.
+pub const MAX_VECTOR_LEN: usize = if cfg!(avx512) { 64 } else { 32 };
+
+/// One or more 128-bit blocks. An operation acts on each block alone unless it says otherwise, and takes
+/// constant time.
+#[allow(dead_code, reason = "some operations serve only SEED, or only wide vectors")]
 pub trait Vector: Word {
+    /// The vector of one block.
+    type Block: Vector<Block = Self::Block>;
+
+    /// How many blocks it holds.
+    const BLOCKS: usize = {
+        assert!(matches!(Self::LANES, 4 | 8 | 16), "the kernels take one, two or four blocks");
+        assert!(4 * Self::LANES <= MAX_VECTOR_LEN, "the kernels' buffers are too short");
+        Self::LANES / 4
+    };
     /// The length in bytes.
-    const LEN: usize;
+    const LEN: usize = 16 * Self::BLOCKS;
+    /// Whether a partial load or store is one instruction, under a mask.
+    const HAS_MASKS: bool = false;
     /// Whether [`permute`](Self::permute) takes an instruction for each half of a block.
     const PERMUTES_BY_HALVES: bool = false;
+
+    /// Builds a vector from the block at each index.
+    ///
+    /// # Safety
+    /// The CPU must have this vector's instructions.
+    unsafe fn from_blocks(block: impl FnMut(usize) -> Self::Block) -> Self;
+
+    fn block(self, index: usize) -> Self::Block;
 
     /// Reads the first [`LEN`](Self::LEN) bytes.
     ///
@@ -17,14 +40,19 @@ pub trait Vector: Word {
     /// The CPU must have this vector's instructions.
     unsafe fn load(bytes: &[u8]) -> Self;
 
-    /// Reads blocks that start `stride` bytes apart.
+    /// Reads the blocks that `bytes` has, up to a whole vector. The others are zero.
     ///
     /// # Safety
     /// The CPU must have this vector's instructions.
     #[inline(always)]
-    unsafe fn load_strided(bytes: &[u8], _stride: usize) -> Self {
-        // SAFETY: the caller's promise is the same.
-        unsafe { Self::load(bytes) }
+    unsafe fn load_partial(bytes: &[u8]) -> Self {
+        // SAFETY: the caller's promise is the same, and covers the narrow vector too.
+        unsafe {
+            Self::from_blocks(
+                #[inline(always)]
+                |i| Self::Block::load(bytes.get(16 * i..16 * i + 16).unwrap_or(&[0; 16])),
+            )
+        }
     }
 
     /// The first 16 bytes in every block. `self` only vouches for the CPU.
@@ -32,13 +60,42 @@ pub trait Vector: Word {
 
     fn store(self, bytes: &mut [u8]);
 
+    /// Writes the blocks that `bytes` has room for.
     #[inline(always)]
-    fn store_strided(self, bytes: &mut [u8], _stride: usize) {
-        self.store(bytes);
+    fn store_partial(self, bytes: &mut [u8]) {
+        unroll!(INDEX in 0..Self::BLOCKS => {
+            if let Some(place) = bytes.get_mut(16 * INDEX..16 * INDEX + 16) {
+                self.block(INDEX).store(place);
+            }
+        });
+    }
+
+    /// Writes blocks that start `stride` bytes apart.
+    #[inline(always)]
+    fn store_strided(self, bytes: &mut [u8], stride: usize) {
+        if stride == 16 || Self::BLOCKS == 1 {
+            return self.store(bytes);
+        }
+        // Pinned, or neighbouring stores would be merged at the price of moves between blocks.
+        let blocks = self.pin();
+        unroll!(INDEX in 0..Self::BLOCKS => { blocks.block(INDEX).store(&mut bytes[INDEX * stride..]); });
+    }
+
+    /// The XOR of all blocks.
+    #[inline(always)]
+    fn fold_blocks(self) -> Self::Block {
+        let mut sum = self.block(0);
+        unroll!(INDEX in 0..Self::BLOCKS - 1 => { sum = sum ^ self.block(INDEX + 1); });
+        sum
     }
 
     /// Byte `i` is byte `indices[i]` of `self`, for an index under 16, or zero for one from 128 up.
     fn permute(self, indices: Self) -> Self;
+
+    /// Byte `i` is byte `indices[i]` of the whole vector. Only the 512-bit one has it.
+    fn permute_across(self, _indices: &[u8; 64]) -> Self {
+        unreachable!("this vector keeps its blocks apart")
+    }
 
     /// As [`permute`](Self::permute), when only the first eight bytes of the result matter.
     #[inline(always)]
@@ -111,23 +168,46 @@ pub trait Vector: Word {
 }
 
 /// The one-block vector of an instruction set.
-pub type Block<I> = <<I as Isa>::Narrow as Isa>::Vector;
+pub type Block<I> = <<I as Isa>::Vector as Vector>::Block;
 
 /// Proof that the CPU has an instruction set.
 ///
 /// # Safety
 /// A value may exist only if the CPU has the instructions of [`Self::Vector`].
+#[allow(dead_code, reason = "some operations serve only SEED, or only wide vectors")]
 pub unsafe trait Isa: Copy {
     type Vector: Vector;
     /// The same instructions on one block.
-    type Narrow: Isa;
+    type Narrow: Isa<Vector = Block<Self>>;
+
+    /// How many independent vectors the registers hold, beside a round's keys and temporaries.
+    const IN_FLIGHT: usize;
+    /// Whether a kernel must interleave fewer vectors than a round's latency asks for.
+    const HAS_FEW_REGISTERS: bool = Self::IN_FLIGHT < 8;
+    /// Whether one instruction computes any function of three bits.
+    const HAS_TERNARY_LOGIC: bool = false;
+    /// Whether [`affine_sbox`](Self::affine_sbox) may be called.
+    const HAS_AFFINE_SBOX: bool = false;
 
     fn narrow(self) -> Self::Narrow;
-    /// `first`, and then `second` if a vector has room for it.
-    fn join(self, first: Block<Self>, second: Block<Self>) -> Self::Vector;
-    fn first_block(self, vector: Self::Vector) -> Block<Self>;
-    /// The XOR of all blocks.
-    fn fold_blocks(self, vector: Self::Vector) -> Block<Self>;
+
+    /// Maps each byte by `before`, inverts it in AES's field, maps it by `after` and adds `CONSTANT`. The maps
+    /// are from [`LinearMap::rows`](crate::field::LinearMap::rows).
+    fn affine_sbox<const CONSTANT: i32>(
+        self,
+        _: Self::Vector,
+        _before: u64,
+        _after: u64,
+    ) -> Self::Vector {
+        unreachable!("the instruction set does not have it")
+    }
+
+    /// Builds a vector from the block at each index, in order. The closure must be `#[inline(always)]`.
+    #[inline(always)]
+    fn join(self, block: impl FnMut(usize) -> Block<Self>) -> Self::Vector {
+        // SAFETY: `self` exists.
+        unsafe { Self::Vector::from_blocks(block) }
+    }
 
     #[inline(always)]
     fn load(self, bytes: &[u8]) -> Self::Vector {
@@ -135,55 +215,49 @@ pub unsafe trait Isa: Copy {
         unsafe { Self::Vector::load(bytes) }
     }
 
+    /// As [`Vector::load_partial`].
+    #[inline(always)]
+    fn load_partial(self, bytes: &[u8]) -> Self::Vector {
+        // SAFETY: `self` exists.
+        unsafe { Self::Vector::load_partial(bytes) }
+    }
+
+    /// Reads blocks that start `stride` bytes apart.
     #[inline(always)]
     fn load_strided(self, bytes: &[u8], stride: usize) -> Self::Vector {
-        // SAFETY: `self` exists.
-        unsafe { Self::Vector::load_strided(bytes, stride) }
+        if stride == 16 {
+            return self.load(bytes);
+        }
+        join!(self, |i| self.narrow().load(&bytes[i * stride..]))
     }
 
     /// `block` followed by zeros.
     #[inline(always)]
     fn widen(self, block: Block<Self>) -> Self::Vector {
-        self.join(block, self.narrow().zero())
+        join!(self, |i| if i == 0 { block } else { self.narrow().zero() })
+    }
+
+    /// `block` in every place.
+    #[inline(always)]
+    fn repeat(self, block: Block<Self>) -> Self::Vector {
+        join!(self, |_| block)
+    }
+
+    /// `first`, followed by all blocks of `vector` but the last.
+    #[inline(always)]
+    fn shift_in(self, first: Block<Self>, vector: Self::Vector) -> Self::Vector {
+        join!(self, |i| if i == 0 { first } else { vector.block(i - 1) })
     }
 
     #[inline(always)]
     fn zero(self) -> Self::Vector {
-        self.load(&[0; 32])
+        self.load(&[0; MAX_VECTOR_LEN])
     }
 
     #[inline(always)]
     fn broadcast(self, bytes: &[u8]) -> Self::Vector {
         self.zero().broadcast(bytes)
     }
-}
-
-/// The part of [`Isa`] that is trivial when a vector is one block.
-#[allow(unused_macros, reason = "some targets have no vectors")]
-macro_rules! one_block_wide {
-    () => {
-        type Narrow = Self;
-
-        #[inline(always)]
-        fn narrow(self) -> Self {
-            self
-        }
-
-        #[inline(always)]
-        fn join(self, first: Self::Vector, _: Self::Vector) -> Self::Vector {
-            first
-        }
-
-        #[inline(always)]
-        fn first_block(self, vector: Self::Vector) -> Self::Vector {
-            vector
-        }
-
-        #[inline(always)]
-        fn fold_blocks(self, vector: Self::Vector) -> Self::Vector {
-            vector
-        }
-    };
 }
 
 /// Proof of an instruction set that has vectors `V`, and must build the AES round from shuffles.
@@ -218,19 +292,6 @@ pub trait ByteProducts: Isa {
     ) -> Self::Vector;
 }
 
-/// An instruction set whose words are twice as wide as another's vectors.
-pub trait DoubleWidth: Copy {
-    type Half: Isa;
-    type Word: Word;
-
-    fn half(self) -> Self::Half;
-    fn join(self, halves: [<Self::Half as Isa>::Vector; 2]) -> Self::Word;
-    fn split(self, word: Self::Word) -> [<Self::Half as Isa>::Vector; 2];
-    fn load(self, bytes: &[u8]) -> Self::Word;
-    /// As [`Vector::add_products`].
-    fn add_products(self, totals: Self::Word, words: Self::Word) -> Self::Word;
-}
-
 /// Transposes the 32-bit words of four blocks.
 #[inline(always)]
 pub fn transpose<V: Vector>([a, b, c, d]: [V; 4]) -> [V; 4] {
@@ -260,13 +321,13 @@ impl<I: Isa> Lanes for I {
 
 #[inline(always)]
 fn load_records<I: Isa>(isa: I, bytes: &[u8], stride: usize) -> [I::Vector; 4] {
-    array![4, |i| { isa.load_strided(&bytes[i * stride * I::Vector::LEN / 16..], stride) }]
+    array![4, |i| { isa.load_strided(&bytes[i * stride * I::Vector::BLOCKS..], stride) }]
 }
 
 #[inline(always)]
 fn store_records<V: Vector>(records: [V; 4], bytes: &mut [u8], stride: usize) {
     for i in 0..4 {
-        records[i].store_strided(&mut bytes[i * stride * V::LEN / 16..], stride);
+        records[i].store_strided(&mut bytes[i * stride * V::BLOCKS..], stride);
     }
 }
 

@@ -56,7 +56,7 @@ impl<const GHASH: bool> Hasher<'_, GHASH> {
         }
     }
 
-    /// The same as three calls, for less than two.
+    /// Absorbs `first`, `blocks` and `last` in one call, in which short parts share a reduction.
     #[inline(always)]
     pub fn absorb_parts(
         &self,
@@ -66,11 +66,11 @@ impl<const GHASH: bool> Hasher<'_, GHASH> {
         last: &mut [[u8; 16]],
     ) {
         let order = if GHASH { &REVERSE } else { &IN_ORDER };
-        let (kernel, last) =
+        let (mut kernel, last) =
             (Absorb { powers: &self.key.0, order, hash, first }, last.as_flattened_mut());
         match self.cipher.choice.unit {
-            Some(Unit::Hardware(unit)) => unit.run(kernel, blocks, last.into()),
-            unit => absorb_without_hardware(unit, kernel, blocks, last),
+            Some(Unit::Hardware(unit)) => unit.run(&mut kernel, blocks, last.into()),
+            unit => absorb_without_hardware(unit, &mut kernel, blocks, last),
         }
     }
 
@@ -86,43 +86,45 @@ impl<const GHASH: bool> Hasher<'_, GHASH> {
 }
 
 #[inline(never)]
-fn absorb_without_hardware(unit: Option<Unit>, kernel: Absorb, blocks: &[u8], last: &mut [u8]) {
+fn absorb_without_hardware(
+    unit: Option<Unit>,
+    kernel: &mut Absorb,
+    blocks: &[u8],
+    last: &mut [u8],
+) {
     match unit.and_then(|unit| unit.shuffles()?.byte_multiplier()) {
         Some(multiplier) => multiplier.run(kernel, blocks, last.into()),
         None => kernel.run_portable(blocks, last),
     }
 }
 
+#[cfg(target_pointer_width = "64")]
 impl Hasher<'_, true> {
-    /// Runs as much of GCM's `data` as the fused kernel takes, if there is one. Returns how many bytes
-    /// from the start are now encrypted or decrypted, and how many are hashed. If it runs, it first
-    /// takes and hashes `first`.
+    /// Does [`Work::Gcm`](super::Work::Gcm) on whole batches, if there are enough, and returns the rest.
     #[inline(always)]
-    #[cfg_attr(not(target_pointer_width = "64"), expect(unused, reason = "too few registers"))]
-    pub fn fused_gcm<const OPEN: bool>(
+    pub(super) fn gcm<'a>(
         &self,
+        unit: crate::arch::Hardware,
+        open: bool,
         counter: &mut [u8; 16],
         hash: &mut [u8; 16],
         first: &mut Option<&[u8; 16]>,
-        mut data: Buffers,
-    ) -> (usize, usize) {
-        #[cfg(target_pointer_width = "64")]
-        {
-            use crate::kernels::fused::{Ctr, GCM_BATCH_LEN, GCM_WORTHWHILE_LEN, Gcm};
-            let (lag, keys) = (if OPEN { 0 } else { GCM_BATCH_LEN }, self.cipher.keys);
-            if data.len() >= lag + GCM_WORTHWHILE_LEN
-                && let Some(unit) = self.cipher.fused_unit()
-            {
-                let mut batches = data.take_batches(GCM_BATCH_LEN);
-                let len = batches.len();
-                self.absorb(hash, first.take().map_or(&[], |block| block));
-                if !OPEN {
-                    unit.run(Ctr(counter), keys, batches.reborrow().take_up_to(lag));
-                }
-                unit.run(Gcm::<OPEN> { powers: &self.key.0, counter, hash }, keys, batches);
-                return (len, len - lag);
-            }
+        mut data: Buffers<'a>,
+    ) -> Buffers<'a> {
+        use crate::kernels::fused::{Ctr, GCM_WORTHWHILE_LEN, Gcm, gcm_batch_len};
+        let (keys, powers) = (self.cipher.keys, &self.key.0);
+        let batch_len = gcm_batch_len(unit.vector_len());
+        if data.len() < GCM_WORTHWHILE_LEN + if open { 0 } else { batch_len } {
+            return data;
         }
-        (0, 0)
+        let mut batches = data.take_up_to(data.len() & !(batch_len - 1));
+        self.absorb(hash, first.take().map_or(&[], |block| block));
+        if open {
+            unit.run(Gcm::<true> { powers, counter, hash }, keys, batches);
+        } else {
+            unit.run(Ctr(counter), keys, batches.reborrow().take_up_to(batch_len));
+            unit.run(Gcm::<false> { powers, counter, hash }, keys, batches);
+        }
+        data
     }
 }

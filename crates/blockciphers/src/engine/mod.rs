@@ -1,28 +1,28 @@
 //! Picks kernels for a description, and hides their types so that each mode is compiled once.
 
+mod adiantum;
 #[cfg(all(
     target_arch = "arm",
     target_endian = "little",
     any(target_os = "linux", target_os = "android", target_os = "ios")
 ))]
 mod armv7;
-mod chained;
 mod family;
 mod hash;
 #[cfg(feature = "cipher")]
 mod inlined;
 mod key_forms;
+mod offer;
 mod rijndael;
 #[cfg(feature = "seed")]
 pub mod seed;
-mod vectors;
 
-pub use chained::Chain;
+pub use adiantum::Vectors;
 pub use family::engines;
 pub use hash::{HashKey, Hasher};
 #[cfg(feature = "cipher")]
 pub use inlined::Caller;
-pub use vectors::Vectors;
+pub use offer::Work;
 
 use crate::arch::{Buffers, Hardware, Shuffles, Unit};
 use crate::backend::Backend;
@@ -38,8 +38,8 @@ enum Units {
     None,
     Shuffles,
     All,
-    /// All, and with kernels for whole modes.
-    AllWithModes,
+    /// All, and the cipher is AES, which also has kernels for whole modes.
+    AllForAes,
 }
 
 impl Units {
@@ -48,7 +48,7 @@ impl Units {
         match self {
             Self::None => None,
             Self::Shuffles => Shuffles::fastest().map(Unit::Shuffles),
-            Self::All | Self::AllWithModes => Unit::fastest(),
+            Self::All | Self::AllForAes => Unit::fastest(),
         }
     }
 }
@@ -150,13 +150,13 @@ impl<const DECRYPT: bool> Direction<'_, DECRYPT> {
     #[inline(always)]
     fn fused_unit(self) -> Option<Hardware> {
         let Some(Unit::Hardware(unit)) = self.choice.unit else { return None };
-        (self.choice.engine.units == Units::AllWithModes).then_some(unit)
+        (self.choice.engine.units == Units::AllForAes).then_some(unit)
     }
 
     /// The same without AES instructions.
     #[inline(always)]
     fn sliced_unit(self) -> Option<Shuffles> {
         let Some(Unit::Shuffles(unit)) = self.choice.unit else { return None };
-        (self.choice.engine.units == Units::AllWithModes).then_some(unit)
+        (self.choice.engine.units == Units::AllForAes).then_some(unit)
     }
 }

@@ -164,7 +164,7 @@ where
 
 /// As `sliced`, with kernels of its own on hardware.
 pub const AES: Engine = constant_time(
-    Units::AllWithModes,
+    Units::AllForAes,
     |unit, key, encrypt, decrypt| match unit {
         Some(Unit::Hardware(hardware)) => {
             hardware.run(ExpandKey, key, encrypt.into());

@@ -1,7 +1,6 @@
 //! Bernstein's ChaCha12, with a different block in each lane.
 
-use super::Doubled;
-use crate::arch::{Buffers, DoubleWidth, Isa, Kernel, Vector, transpose};
+use crate::arch::{Buffers, Isa, Kernel, MAX_VECTOR_LEN, Vector, transpose};
 use crate::bytes::{array, wipe};
 use crate::word::{Lanes, Word};
 
@@ -75,6 +74,11 @@ impl ChaCha12<'_> {
 /// The data is a multiple of a batch, which is one block for each lane.
 impl<I: Isa> Kernel<I> for ChaCha12<'_> {
     #[inline(always)]
+    fn fills_widest(_: usize, _: usize) -> bool {
+        true
+    }
+
+    #[inline(always)]
     fn run(self, isa: I, _: &[u8], mut data: Buffers) {
         let mut counters = counters_from(isa, self.0[12]);
         while let Some(batch) = data.take(BLOCK_LEN * I::Vector::LANES) {
@@ -84,30 +88,12 @@ impl<I: Isa> Kernel<I> for ChaCha12<'_> {
     }
 }
 
-/// Two batches at once. A round is one long chain of steps, so more lanes cost little more time.
-impl<I: DoubleWidth> Kernel<I> for Doubled<ChaCha12<'_>> {
-    #[inline(always)]
-    fn run(self, isa: I, _: &[u8], mut data: Buffers) {
-        let (Self(cipher), half, lanes) = (self, isa.half(), I::Word::LANES / 2);
-        let mut counters = isa.join(array![2, |i| counters_from(
-            half,
-            cipher.0[12].wrapping_add((i * lanes) as u32)
-        )]);
-        while let Some(mut batches) = data.take(2 * BLOCK_LEN * lanes) {
-            let words = cipher.blocks(counters);
-            unroll!(HALF in 0..2 => {
-                let batch = batches.take_up_to(BLOCK_LEN * lanes);
-                xor_batch(half, array![16, |i| isa.split(words[i])[HALF]], batch);
-            });
-            counters = counters.wrapping_add(counters.splat(I::Word::LANES as u32));
-        }
-    }
-}
-
-/// Gathering the numbers tells each lane which block transposing will send it to.
+/// The counter for each lane. Which block a lane's words end up in is up to `transpose`, so the numbers 0, 1,
+/// 2… are laid out as blocks and come in by the same way.
 #[inline(always)]
 fn counters_from<I: Isa>(isa: I, first: u32) -> I::Vector {
-    const NUMBERS: [u8; 128] = const_array![0; 128, |i| if i % 16 == 0 { i as u8 / 16 } else { 0 }];
+    const NUMBERS: [u8; 4 * MAX_VECTOR_LEN] =
+        const_array![0; 4 * MAX_VECTOR_LEN, |i| if i % 16 == 0 { (i / 16) as u8 } else { 0 }];
     isa.splat(first).wrapping_add(isa.gather(&NUMBERS, 16)[0])
 }
 
@@ -115,7 +101,7 @@ fn counters_from<I: Isa>(isa: I, first: u32) -> I::Vector {
 fn xor_batch<I: Isa>(isa: I, words: [I::Vector; 16], mut batch: Buffers) {
     unroll!(ROW in 0..4 => {
         for (index, stream) in transpose(array![4, |i| words[4 * ROW + i]]).into_iter().enumerate() {
-            let start = 16 * ROW + index * BLOCK_LEN * I::Vector::LEN / 16;
+            let start = 16 * ROW + index * BLOCK_LEN * I::Vector::BLOCKS;
             let sum = stream ^ isa.load_strided(&batch.source()[start..], BLOCK_LEN);
             sum.store_strided(&mut batch.destination()[start..], BLOCK_LEN);
         }

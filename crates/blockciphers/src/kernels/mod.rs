@@ -18,9 +18,6 @@ pub mod vector;
 pub const ENCRYPT: bool = false;
 pub const DECRYPT: bool = true;
 
-/// On 32-bit targets, interleaving as many blocks as elsewhere would only spill them.
-pub const FEW_REGISTERS: bool = cfg!(target_pointer_width = "32");
-
 /// What a kernel asks of a cipher, besides its shape.
 #[derive(Clone, Copy)]
 pub struct Needs {
@@ -45,6 +42,3 @@ impl Needs {
 pub fn whole_batches(data: &mut [u8], len: usize) -> (&mut [u8], &mut [u8]) {
     data.split_at_mut(data.len() - data.len() % len)
 }
-
-/// A kernel's form for words of [double width](crate::arch::DoubleWidth).
-pub struct Doubled<K>(pub K);

@@ -1,15 +1,17 @@
 //! CBC encryption of many messages side by side.
 
 use super::{Cbc, SCRATCH_LEN, cbc, check_iv};
-use crate::arch::{DataIndependentTiming, Scratch};
+use crate::arch::{Buffers, DataIndependentTiming, Scratch};
 use crate::bytes::{check_whole_blocks, xor};
-use crate::engine::Forward;
+use crate::engine::{Forward, Work};
 use crate::error::Error;
 use crate::key::Encrypt;
 
 /// Enough to fill the widest kernel.
 const LANES: usize = 32;
 const WAYS: usize = 8;
+/// Shorter messages are done before they could evict each other.
+const STAGGERED_FROM: usize = 2048;
 
 impl<C: Encrypt> Cbc<C> {
     /// Encrypts many messages in place, each given as its IV and its whole blocks. If one is refused,
@@ -57,7 +59,7 @@ fn encrypt(cipher: Forward, len: usize, messages: &mut [(&[u8], &mut [u8])]) {
         }
         let Some(mut distance) = lanes[..count].iter().map(|data| data.len()).min() else { return };
         if count < width && waiting.peek().is_some() {
-            if distance < 2048 {
+            if distance < STAGGERED_FROM {
                 continue;
             }
             distance = 4 * len;
@@ -66,11 +68,14 @@ fn encrypt(cipher: Forward, len: usize, messages: &mut [(&[u8], &mut [u8])]) {
             return cbc::encrypt(cipher, &mut chains[..len], lanes[0].into());
         }
         let (active, chains_in_use) = (&mut lanes[..count], &mut chains[..count * len]);
+        let (work, mut left) = (Work::CbcLanes { messages: active, distance }, None);
+        cipher.offer(work, &mut [0; 16], chains_in_use.into(), |_, _, chains| left = Some(chains));
         // The common length gets a loop in which it is a constant.
-        cipher.chain_lanes(chains_in_use, active, distance, |chains, lanes| match len {
-            16 => advance(cipher, 16, chains, lanes, distance),
-            _ => advance(cipher, len, chains, lanes, distance),
-        });
+        match (left.map(Buffers::into_destination), len) {
+            (Some(chains), 16) => advance(cipher, 16, chains, active, distance),
+            (Some(chains), _) => advance(cipher, len, chains, active, distance),
+            (None, _) => {}
+        }
         for lane in (0..count).rev() {
             lanes[lane] = &mut core::mem::take(&mut lanes[lane])[distance..];
             if lanes[lane].is_empty() {

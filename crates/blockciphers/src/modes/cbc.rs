@@ -5,7 +5,7 @@ use super::{
 };
 use crate::arch::{Buffers, DataIndependentTiming, Scratch};
 use crate::bytes::{ByteArray, check_whole_blocks, xor};
-use crate::engine::{Chain, Forward, Inverse};
+use crate::engine::{Forward, Inverse, Work};
 use crate::error::Error;
 use crate::key::{Decrypt, Encrypt};
 use crate::padding::Padding;
@@ -189,12 +189,12 @@ pub(super) fn decrypt_and_unpad<'a, C: Decrypt>(
 
 #[inline(never)]
 pub(super) fn encrypt(cipher: Forward, previous: &mut [u8], data: Buffers) {
-    cipher.chain(Chain::Cbc, previous, data, encrypt_blockwise);
+    cipher.offer(Work::Cbc, previous, data, encrypt_blockwise);
 }
 
 #[inline(never)]
 pub(super) fn decrypt(cipher: Inverse, previous: &mut [u8], data: Buffers) {
-    cipher.chain(Chain::Cbc, previous, data, decrypt_buffered);
+    cipher.offer(Work::Cbc, previous, data, decrypt_buffered);
 }
 
 #[inline(never)]

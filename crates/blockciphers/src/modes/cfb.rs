@@ -6,7 +6,7 @@ use super::{
 };
 use crate::arch::{Buffers, DataIndependentTiming};
 use crate::bytes::{ByteArray, excess, xor};
-use crate::engine::{Chain, Forward};
+use crate::engine::{Forward, Work};
 use crate::error::Error;
 use crate::key::Encrypt;
 use core::marker::PhantomData;
@@ -157,12 +157,12 @@ pub(super) fn exchange<const DECRYPT: bool>(data: Buffers, keystream: &mut [u8])
 
 #[inline(never)]
 fn encrypt(cipher: Forward, feedback: &mut [u8], data: Buffers) {
-    cipher.chain(Chain::CfbEncrypt, feedback, data, encrypt_blockwise);
+    cipher.offer(Work::CfbEncrypt, feedback, data, encrypt_blockwise);
 }
 
 #[inline(never)]
 fn decrypt(cipher: Forward, feedback: &mut [u8], data: Buffers) {
-    cipher.chain(Chain::CfbDecrypt, feedback, data, decrypt_buffered);
+    cipher.offer(Work::CfbDecrypt, feedback, data, decrypt_buffered);
 }
 
 #[inline(never)]

@@ -3,7 +3,7 @@
 use super::{Keystream, Register, continue_stream, with_scratch};
 use crate::arch::Buffers;
 use crate::bytes::{ByteArray, array, excess, xor};
-use crate::engine::{Chain, Forward};
+use crate::engine::{Forward, Work};
 use crate::error::Error;
 
 /// Which bytes of a counter block count.
@@ -189,11 +189,11 @@ fn apply_all_little_endian(cipher: Forward, counter: &mut [u8], data: Buffers) {
 /// CTR on whole blocks, where only the last 32 bits count. The counter may be secret.
 #[inline(always)]
 pub(super) fn apply_32_bit(cipher: Forward, counter: &mut [u8], data: Buffers) {
-    cipher.chain(Chain::Ctr, counter, data, apply_buffered);
+    cipher.offer(Work::Ctr, counter, data, apply_buffered);
 }
 
 #[inline(never)]
-fn apply_buffered(cipher: Forward, counter: &mut [u8], data: Buffers) {
+pub(super) fn apply_buffered(cipher: Forward, counter: &mut [u8], data: Buffers) {
     with_scratch(counter.len(), data, |chunk, keystream| {
         count(counter, keystream);
         cipher.blocks(&mut *keystream);
@@ -210,7 +210,7 @@ pub(super) fn apply_little_endian(
     offset: &[u8; 16],
     data: Buffers,
 ) {
-    cipher.count_little_endian(counter, offset, data, |counter, data| {
+    cipher.offer(Work::LittleEndianCtr { offset }, counter, data, |cipher, counter, data| {
         with_scratch(counter.len(), data, |chunk, keystream| {
             let mut number = u32::from_le_bytes(array(counter));
             let mut fill = |block: &mut [u8]| {

@@ -1,7 +1,8 @@
 //! GCM for a message that arrives in pieces.
 
 use super::authenticated::{check_tag_len, verify};
-use super::gcm::{GcmKey, Key, bit_lengths, check_lengths, check_nonce};
+use super::gcm::{GcmKey, check_lengths, check_nonce};
+use super::gcm_blocks::{Key, bit_lengths};
 use super::{Authenticated, Gcm, Register, Tag, apart, split_stream};
 use crate::arch::{Buffers, DataIndependentTiming};
 use crate::bytes::xor;

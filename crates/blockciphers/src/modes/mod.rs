@@ -22,6 +22,7 @@ mod ctr;
 mod cts;
 mod ecb;
 mod gcm;
+mod gcm_blocks;
 mod gcm_pieces;
 mod gcm_siv;
 mod hctr2;

@@ -3,7 +3,7 @@
 use super::{Keystream, Register, apart, check_iv, continue_stream, holding};
 use crate::arch::{Buffers, DataIndependentTiming};
 use crate::bytes::{ByteArray, excess};
-use crate::engine::{Chain, Forward};
+use crate::engine::{Forward, Work};
 use crate::error::Error;
 use crate::key::Encrypt;
 
@@ -110,7 +110,7 @@ impl Keystream for Stream<'_> {
 
 #[inline(never)]
 fn whole_blocks(cipher: Forward, keystream: &mut [u8], data: Buffers) {
-    cipher.chain(Chain::Ofb, keystream, data, apply_blockwise);
+    cipher.offer(Work::Ofb, keystream, data, apply_blockwise);
 }
 
 #[inline(never)]

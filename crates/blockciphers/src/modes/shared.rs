@@ -30,6 +30,9 @@ pub const SCRATCH_LEN: usize = if cfg!(target_os = "none") { 512 } else { 4096 }
 /// Calls `work` on each chunk of `data`, which is whole blocks, with a scratch buffer as long.
 #[inline(always)]
 pub fn with_scratch(block_len: usize, mut data: Buffers, mut work: impl FnMut(Buffers, &mut [u8])) {
+    if data.is_empty() {
+        return;
+    }
     let mut scratch = Scratch::<u8, SCRATCH_LEN>::new();
     let blocks = SCRATCH_LEN >> block_len.next_power_of_two().trailing_zeros();
     let scratch = scratch.filled(data.len().min(blocks * block_len), 0);

@@ -5,8 +5,8 @@ use super::{
     with_scratch,
 };
 use crate::arch::{Buffers, DataIndependentTiming, declassify, in_place, whole_block};
-use crate::bytes::{ByteArray, array, excess, xor};
-use crate::engine::{Chain, Direction, Forward, Inverse};
+use crate::bytes::{ByteArray, array, excess, write_start, xor, zero_padded};
+use crate::engine::{Direction, Forward, Inverse, Work};
 use crate::error::Error;
 use crate::key::{Algorithm, Cipher, Decrypt, Encrypt, check_key_len};
 use core::num::NonZeroU64;
@@ -296,7 +296,7 @@ fn decrypt(cipher: Inverse, tweak: &mut [u8; 16], sector: Buffers) {
 #[inline(always)]
 fn apply<const DECRYPT: bool>(cipher: Direction<DECRYPT>, tweak: &mut [u8; 16], sector: Buffers) {
     if sector.len().is_multiple_of(16) {
-        cipher.chain(Chain::Xts, tweak, sector, blocks_buffered);
+        cipher.offer(Work::Xts, tweak, sector, blocks_buffered);
     } else {
         steal(cipher, tweak, sector);
     }
@@ -311,14 +311,23 @@ fn steal<const DECRYPT: bool>(
     mut sector: Buffers,
 ) {
     let blocks = |tweak: &mut [u8; 16], data: Buffers| {
-        cipher.chain(Chain::Xts, tweak, data, blocks_buffered)
+        cipher.offer(Work::Xts, tweak, data, blocks_buffered);
     };
-    blocks(tweak, sector.take_up_to(sector.len() / 16 * 16 - 16));
-    let (last, tail) = sector.copied().split_at_mut(16);
-    let mut tweaks = [*tweak, whole_block(double(u128::from_le_bytes(*tweak)))];
-    blocks(&mut tweaks[usize::from(DECRYPT)], last.into());
-    last[..tail.len()].swap_with_slice(tail);
-    blocks(&mut tweaks[usize::from(!DECRYPT)], last.into());
+    let (mut whole, mut tail) = (sector.take_batches(16), sector);
+    let (last_start, borrower) = (whole.len() - 16, zero_padded(tail.source()));
+    let mut rest = whole.reborrow();
+    if DECRYPT {
+        blocks(tweak, rest.take_up_to(last_start));
+        blocks(&mut whole_block(double(u128::from_le_bytes(*tweak))), rest);
+    } else {
+        blocks(tweak, rest);
+    }
+    // As numbers, and stored whole, the bytes never stall the kernel's load.
+    let last = &mut whole.into_destination()[last_start..];
+    let lender = u128::from_le_bytes(array(last));
+    last.copy_from_slice(&whole_block(lender & u128::MAX << (8 * tail.len()) | borrower));
+    write_start(lender, tail.destination());
+    blocks(tweak, last.into());
 }
 
 #[inline(never)]

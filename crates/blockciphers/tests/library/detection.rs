@@ -5,7 +5,12 @@ use blockciphers::{Aes128, AnyCipher, Backend, CipherInfo, Error};
 /// Emulated runs name the backend that their CPU model must get.
 #[test]
 fn auto_is_the_fastest_constant_time_backend() {
-    let fastest = Backend::available().last().unwrap();
+    let candidates = Backend::available();
+    // Older CPUs with AVX-512 slow their clocks for it.
+    #[cfg(target_arch = "x86_64")]
+    let candidates = candidates
+        .filter(|&backend| backend != Backend::Vaes512 || is_x86_feature_detected!("avx512bf16"));
+    let fastest = candidates.last().unwrap();
     let expected =
         std::env::var("BLOCKCIPHERS_EXPECT_AUTO").map_or(fastest, |name| name.parse().unwrap());
     for cipher in CipherInfo::all() {
@@ -60,6 +65,11 @@ fn detection_agrees_with_the_standard_library() {
     assert_eq!(Backend::Avx2.is_available(), is_x86_feature_detected!("avx2"));
     assert_eq!(Backend::AesNi.is_available(), aes);
     assert_eq!(Backend::Vaes.is_available(), aes && wide && Backend::Avx2.is_available());
+    let gfni = Backend::Vaes.is_available() && is_x86_feature_detected!("gfni");
+    assert_eq!(Backend::Gfni.is_available(), gfni);
+    let avx512 = is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vl");
+    let expected = cfg!(avx512) && gfni && avx512 || cfg!(blockciphers_emulate_avx512);
+    assert_eq!(Backend::Vaes512.is_available(), expected);
 }
 
 /// The calling convention has a callee preserve `d8` to `d15`, and 32-bit kernels are assembly.

@@ -59,7 +59,8 @@ fn backends_agree_on_any_shape() {
     }
 }
 
-const WITH_AES: [Backend; 3] = [Backend::AesNi, Backend::Vaes, Backend::Armv8];
+const WITH_AES: [Backend; 5] =
+    [Backend::AesNi, Backend::Vaes, Backend::Gfni, Backend::Vaes512, Backend::Armv8];
 
 #[test]
 fn another_shape_runs_on_vectors_without_aes_instructions() {

@@ -5,6 +5,8 @@ use crate::arch::{Buffers, Kernel, Runs, WithoutAes};
 pub use core::arch::aarch64 as intrinsics;
 use intrinsics::*;
 
+pub const IN_FLIGHT: usize = 8;
+
 /// This module is compiled only for targets that assume NEON.
 #[inline]
 pub fn has_neon() -> bool {

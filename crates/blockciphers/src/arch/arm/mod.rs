@@ -30,7 +30,7 @@ pub struct Shuffles(());
 
 /// NEON multiplies bytes without carries.
 pub type ByteMultiplier = Shuffles;
-pub type Widest = absent::Absent;
+pub type Vaes512 = absent::Absent;
 
 impl Hardware {
     pub const ADDS_KEY_FIRST: bool = true;
@@ -50,8 +50,14 @@ impl Hardware {
         Backend::Armv8
     }
 
+    /// The bytes in a vector.
     #[inline]
-    pub fn widest(self) -> Option<Widest> {
+    pub fn vector_len(self) -> usize {
+        16
+    }
+
+    #[inline]
+    pub fn vaes512(self) -> Option<Vaes512> {
         None
     }
 }

@@ -130,8 +130,18 @@ impl Word for Quad {
 }
 
 impl Vector for Quad {
-    const LEN: usize = 16;
+    type Block = Self;
     const PERMUTES_BY_HALVES: bool = cfg!(target_arch = "arm");
+
+    #[inline(always)]
+    unsafe fn from_blocks(mut block: impl FnMut(usize) -> Self) -> Self {
+        block(0)
+    }
+
+    #[inline(always)]
+    fn block(self, _: usize) -> Self {
+        self
+    }
 
     #[inline(always)]
     unsafe fn load(bytes: &[u8]) -> Self {
@@ -249,7 +259,13 @@ impl Shuffles {
 // SAFETY: the token proves NEON.
 unsafe impl Isa for WithoutAes<Quad> {
     type Vector = Quad;
-    one_block_wide!();
+    type Narrow = Self;
+    const IN_FLIGHT: usize = width::IN_FLIGHT;
+
+    #[inline(always)]
+    fn narrow(self) -> Self {
+        self
+    }
 }
 
 impl ByteProducts for WithoutAes<Quad> {
@@ -267,7 +283,13 @@ impl ByteProducts for WithoutAes<Quad> {
 // SAFETY: the token proves NEON.
 unsafe impl Isa for Hardware {
     type Vector = Quad;
-    one_block_wide!();
+    type Narrow = Self;
+    const IN_FLIGHT: usize = width::IN_FLIGHT;
+
+    #[inline(always)]
+    fn narrow(self) -> Self {
+        self
+    }
 }
 
 // These intrinsics inline only into functions that enable the feature themselves.

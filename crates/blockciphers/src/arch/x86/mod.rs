@@ -2,9 +2,14 @@
 
 #[path = "../absent.rs"]
 mod absent;
+#[macro_use]
+mod operations;
+#[cfg(blockciphers_emulate_avx512)]
+mod emulated;
 mod tokens;
 mod xmm;
 mod ymm;
+#[cfg(avx512)]
 mod zmm;
 
 #[cfg(target_arch = "x86")]
@@ -13,11 +18,14 @@ use core::arch::x86 as intrinsics;
 use core::arch::x86_64 as intrinsics;
 
 pub use absent::Absent as ByteMultiplier;
-pub use tokens::Avx512 as Widest;
+#[cfg(not(avx512))]
+pub use absent::Absent as Vaes512;
+#[cfg(avx512)]
+pub use tokens::Vaes512;
 
 use super::{Buffers, Kernel, Runs};
 use crate::backend::Backend;
-use tokens::{AesNi, Avx2, Ssse3, Vaes};
+use tokens::{AesNi, Avx2, Gfni, Ssse3, Vaes};
 
 /// The instruction sets with AES instructions.
 ///
@@ -27,6 +35,9 @@ use tokens::{AesNi, Avx2, Ssse3, Vaes};
 pub enum Hardware {
     AesNi(AesNi),
     Vaes(Vaes),
+    Gfni(Gfni),
+    #[cfg(avx512)]
+    Vaes512(Vaes512),
 }
 
 /// The instruction sets without them.
@@ -42,7 +53,14 @@ impl Hardware {
 
     #[inline]
     pub fn fastest() -> Option<Self> {
-        Self::detect(Backend::Vaes).or_else(|| Self::detect(Backend::AesNi))
+        // Ice Lake and Tiger Lake slow their clocks for 512-bit work, and the rest of the program with it.
+        // The CPUs that do not, from Sapphire Rapids and Zen 4 on, are those with this later extension.
+        cpufeatures::new!(keeps_its_clock, "avx512bf16");
+        let is_wanted = cfg!(blockciphers_emulate_avx512) || cfg!(avx512) && keeps_its_clock::get();
+        (if is_wanted { Self::detect(Backend::Vaes512) } else { None })
+            .or_else(|| Self::detect(Backend::Gfni))
+            .or_else(|| Self::detect(Backend::Vaes))
+            .or_else(|| Self::detect(Backend::AesNi))
     }
 
     #[inline]
@@ -50,6 +68,9 @@ impl Hardware {
         match backend {
             Backend::AesNi => AesNi::detect().map(Self::AesNi),
             Backend::Vaes => Vaes::detect().map(Self::Vaes),
+            Backend::Gfni => Gfni::detect().map(Self::Gfni),
+            #[cfg(avx512)]
+            Backend::Vaes512 => Vaes512::detect().map(Self::Vaes512),
             _ => None,
         }
     }
@@ -59,13 +80,30 @@ impl Hardware {
         match self {
             Self::AesNi(_) => Backend::AesNi,
             Self::Vaes(_) => Backend::Vaes,
+            Self::Gfni(_) => Backend::Gfni,
+            #[cfg(avx512)]
+            Self::Vaes512(_) => Backend::Vaes512,
         }
     }
 
-    /// CPUs from before VAES slow their clocks for 512-bit work.
+    /// The bytes in a vector.
     #[inline]
-    pub fn widest(self) -> Option<Widest> {
-        Widest::detect().filter(|_| matches!(self, Self::Vaes(_)))
+    pub fn vector_len(self) -> usize {
+        match self {
+            Self::AesNi(_) => 16,
+            Self::Vaes(_) | Self::Gfni(_) => 32,
+            #[cfg(avx512)]
+            Self::Vaes512(_) => 64,
+        }
+    }
+
+    #[inline]
+    pub fn vaes512(self) -> Option<Vaes512> {
+        match self {
+            #[cfg(avx512)]
+            Self::Vaes512(isa) => Some(isa),
+            _ => None,
+        }
     }
 }
 
@@ -107,13 +145,24 @@ impl Shuffles {
     }
 }
 
-impl<K: Kernel<AesNi> + Kernel<Vaes>> Runs<K> for Hardware {
+impl<K: Kernel<AesNi> + Kernel<Vaes> + Kernel<Gfni>> Runs<K> for Hardware
+where
+    Vaes512: Runs<K>,
+{
     #[inline(always)]
     fn run(self, kernel: K, input: &[u8], data: Buffers) {
-        match self {
-            Self::AesNi(isa) => isa.enter(kernel, input, data),
-            Self::Vaes(isa) => isa.enter(kernel, input, data),
-        }
+        // With one arm for both 256-bit sets, this is two comparisons and not a jump through a table.
+        let vaes = match self {
+            Self::AesNi(isa) => return isa.enter(kernel, input, data),
+            Self::Vaes(isa) => isa,
+            Self::Gfni(isa) if const { <K as Kernel<Gfni>>::USES_AFFINE_SBOX } => {
+                return isa.enter(kernel, input, data);
+            }
+            Self::Gfni(isa) => isa.without_gfni(),
+            #[cfg(avx512)]
+            Self::Vaes512(isa) => return isa.run(kernel, input, data),
+        };
+        vaes.enter(kernel, input, data);
     }
 }
 
@@ -127,9 +176,14 @@ impl<K: Kernel<Ssse3> + Kernel<Avx2>> Runs<K> for Shuffles {
     }
 }
 
-impl<K: Kernel<Self>> Runs<K> for Widest {
+#[cfg(avx512)]
+impl<K: Kernel<Self> + Kernel<tokens::BelowVaes512>> Runs<K> for Vaes512 {
     #[inline(always)]
     fn run(self, kernel: K, input: &[u8], data: Buffers) {
-        self.enter(kernel, input, data);
+        if <K as Kernel<Self>>::fills_widest(input.len(), data.len()) {
+            self.enter(kernel, input, data);
+        } else {
+            self.narrower().enter(kernel, input, data);
+        }
     }
 }

@@ -1,18 +1,21 @@
 //! One proof for each x86 instruction set.
 
-use super::intrinsics::*;
-use super::{xmm::Xmm, ymm::Ymm, zmm::Zmm};
-use crate::arch::{AesInstructions, Buffers, Isa, Kernel, WithoutAes};
+use super::{operations::WithGfni, xmm::Xmm, ymm::Ymm};
+use crate::arch::{Buffers, Isa, Kernel, Vector, WithoutAes};
 use core::marker::PhantomData;
 
+/// Proof of AES instructions on vectors `V`. It remembers `Widest`, which says how many registers there are,
+/// also when it is narrowed to one block.
 #[derive(Clone, Copy)]
-pub struct WithAes<V>(PhantomData<V>);
+pub struct WithAes<V, Widest, const GFNI: bool>(PhantomData<(V, Widest)>);
 
 pub type Ssse3 = WithoutAes<Xmm>;
 pub type Avx2 = WithoutAes<Ymm>;
-pub type Avx512 = WithoutAes<Zmm>;
-pub type AesNi = WithAes<Xmm>;
-pub type Vaes = WithAes<Ymm>;
+pub type AesNi = WithAes<Xmm, Xmm, false>;
+pub type Vaes = WithAes<Ymm, Ymm, false>;
+pub type Gfni = WithAes<Ymm, Ymm, true>;
+#[cfg(avx512)]
+pub type Vaes512 = WithAes<super::zmm::Zmm, super::zmm::Zmm, true>;
 
 /// Gives a token one list of features, so that what is enabled is what was detected.
 macro_rules! token {
@@ -40,133 +43,76 @@ macro_rules! token {
 
 token!(Ssse3: "ssse3");
 token!(Avx2: "ssse3", "avx2");
-token!(Avx512: "ssse3", "avx2", "fma", "f16c", "avx512f");
 token!(AesNi: "ssse3", "sse4.1", "aes", "pclmulqdq");
 token!(Vaes: "ssse3", "sse4.1", "aes", "pclmulqdq", "avx2", "vaes", "vpclmulqdq");
+token!(Gfni: "ssse3", "sse4.1", "aes", "pclmulqdq", "avx2", "vaes", "vpclmulqdq", "gfni");
+#[cfg(all(avx512, not(blockciphers_emulate_avx512)))]
+token!(Vaes512: "ssse3", "sse4.1", "aes", "pclmulqdq", "avx2", "vaes", "vpclmulqdq", "gfni",
+    "bmi2", "fma", "f16c", "avx512f", "avx512bw", "avx512vl", "avx512vbmi");
+#[cfg(blockciphers_emulate_avx512)]
+token!(Vaes512: "ssse3", "sse4.1", "aes", "pclmulqdq");
 
-macro_rules! narrow_and_wide {
-    ($token:ident) => {
-        // SAFETY: the token's features include SSSE3.
-        unsafe impl Isa for $token<Xmm> {
-            type Vector = Xmm;
-            one_block_wide!();
-        }
-
-        // SAFETY: the token's features include AVX2.
-        unsafe impl Isa for $token<Ymm> {
-            type Vector = Ymm;
-            type Narrow = $token<Xmm>;
-
-            /// The wide token's features include all of the narrow one's.
-            #[inline(always)]
-            fn narrow(self) -> Self::Narrow {
-                $token(PhantomData)
-            }
-
-            #[inline(always)]
-            fn join(self, first: Xmm, second: Xmm) -> Ymm {
-                // SAFETY: `self` proves AVX2.
-                Ymm(unsafe { _mm256_set_m128i(second.0, first.0) })
-            }
-
-            #[inline(always)]
-            fn first_block(self, vector: Ymm) -> Xmm {
-                // SAFETY: `self` proves AVX2.
-                Xmm(unsafe { _mm256_castsi256_si128(vector.0) })
-            }
-
-            #[inline(always)]
-            fn fold_blocks(self, vector: Ymm) -> Xmm {
-                // SAFETY: `self` proves AVX2.
-                self.first_block(vector) ^ Xmm(unsafe { _mm256_extracti128_si256::<1>(vector.0) })
-            }
-        }
-    };
-}
-
-narrow_and_wide!(WithoutAes);
-narrow_and_wide!(WithAes);
-
-impl AesInstructions for AesNi {
+impl Gfni {
     #[inline(always)]
-    fn aes_round<const DECRYPT: bool>(self, x: Xmm, key: Xmm) -> Xmm {
-        // SAFETY: `self` proves AES-NI.
-        Xmm(unsafe {
-            if DECRYPT { _mm_aesdec_si128(x.0, key.0) } else { _mm_aesenc_si128(x.0, key.0) }
-        })
-    }
-
-    #[inline(always)]
-    fn aes_last_round<const DECRYPT: bool>(self, x: Xmm, key: Xmm) -> Xmm {
-        // SAFETY: `self` proves AES-NI.
-        Xmm(unsafe {
-            if DECRYPT {
-                _mm_aesdeclast_si128(x.0, key.0)
-            } else {
-                _mm_aesenclast_si128(x.0, key.0)
-            }
-        })
-    }
-
-    #[inline(always)]
-    fn inverse_mix_columns(self, x: Xmm) -> Xmm {
-        // SAFETY: `self` proves AES-NI.
-        Xmm(unsafe { _mm_aesimc_si128(x.0) })
-    }
-
-    #[inline(always)]
-    fn multiply_low(self, a: Xmm, b: Xmm) -> Xmm {
-        // SAFETY: `self` proves PCLMULQDQ.
-        Xmm(unsafe { _mm_clmulepi64_si128::<0x00>(a.0, b.0) })
-    }
-
-    #[inline(always)]
-    fn multiply_high(self, a: Xmm, b: Xmm) -> Xmm {
-        // SAFETY: `self` proves PCLMULQDQ.
-        Xmm(unsafe { _mm_clmulepi64_si128::<0x11>(a.0, b.0) })
+    pub fn without_gfni(self) -> Vaes {
+        WithAes(PhantomData)
     }
 }
 
-impl AesInstructions for Vaes {
+/// What runs the calls that are too short for 512-bit vectors.
+#[cfg(all(avx512, not(blockciphers_emulate_avx512)))]
+pub type BelowVaes512 = Vaes;
+#[cfg(blockciphers_emulate_avx512)]
+pub type BelowVaes512 = AesNi;
+
+#[cfg(avx512)]
+impl Vaes512 {
     #[inline(always)]
-    fn aes_round<const DECRYPT: bool>(self, x: Ymm, key: Ymm) -> Ymm {
-        // SAFETY: `self` proves VAES.
-        Ymm(unsafe {
-            if DECRYPT {
-                _mm256_aesdec_epi128(x.0, key.0)
-            } else {
-                _mm256_aesenc_epi128(x.0, key.0)
-            }
-        })
+    pub fn narrower(self) -> BelowVaes512 {
+        WithAes(PhantomData)
+    }
+}
+
+/// 32-bit code has eight registers, 64-bit code sixteen, and AVX-512 thirty-two.
+const fn in_flight<Widest: Vector>() -> usize {
+    match (cfg!(target_arch = "x86"), Widest::LEN) {
+        (true, _) => 4,
+        (_, 64) => 16,
+        _ => 8,
+    }
+}
+
+// SAFETY: each token's features include those of its vector, and of every narrower one.
+unsafe impl<V: Vector<Block = Xmm>> Isa for WithoutAes<V> {
+    type Vector = V;
+    type Narrow = Ssse3;
+    const IN_FLIGHT: usize = in_flight::<V>();
+
+    #[inline(always)]
+    fn narrow(self) -> Ssse3 {
+        WithoutAes(PhantomData)
+    }
+}
+
+// SAFETY: as above.
+unsafe impl<V: Vector<Block = Xmm> + WithGfni, Widest: Vector, const GFNI: bool> Isa
+    for WithAes<V, Widest, GFNI>
+{
+    type Vector = V;
+    type Narrow = WithAes<Xmm, Widest, GFNI>;
+    const IN_FLIGHT: usize = in_flight::<Widest>();
+    const HAS_TERNARY_LOGIC: bool = Widest::LEN == 64;
+    const HAS_AFFINE_SBOX: bool = GFNI;
+
+    #[inline(always)]
+    fn affine_sbox<const CONSTANT: i32>(self, x: V, before: u64, after: u64) -> V {
+        assert!(GFNI);
+        // SAFETY: a token with that parameter proves GFNI.
+        unsafe { x.affine_sbox::<CONSTANT>(before, after) }
     }
 
     #[inline(always)]
-    fn aes_last_round<const DECRYPT: bool>(self, x: Ymm, key: Ymm) -> Ymm {
-        // SAFETY: `self` proves VAES.
-        Ymm(unsafe {
-            if DECRYPT {
-                _mm256_aesdeclast_epi128(x.0, key.0)
-            } else {
-                _mm256_aesenclast_epi128(x.0, key.0)
-            }
-        })
-    }
-
-    /// The instruction has no wide form. A last round undoes all of an inverse round but the mixing.
-    #[inline(always)]
-    fn inverse_mix_columns(self, x: Ymm) -> Ymm {
-        self.aes_round::<true>(self.aes_last_round::<false>(x, self.zero()), self.zero())
-    }
-
-    #[inline(always)]
-    fn multiply_low(self, a: Ymm, b: Ymm) -> Ymm {
-        // SAFETY: `self` proves VPCLMULQDQ.
-        Ymm(unsafe { _mm256_clmulepi64_epi128::<0x00>(a.0, b.0) })
-    }
-
-    #[inline(always)]
-    fn multiply_high(self, a: Ymm, b: Ymm) -> Ymm {
-        // SAFETY: `self` proves VPCLMULQDQ.
-        Ymm(unsafe { _mm256_clmulepi64_epi128::<0x11>(a.0, b.0) })
+    fn narrow(self) -> Self::Narrow {
+        WithAes(PhantomData)
     }
 }

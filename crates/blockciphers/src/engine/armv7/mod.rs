@@ -24,7 +24,7 @@ on_both! {
     "expand_key"[0] = key_schedule::ExpandKey;
     "aes_encrypt"[0] = Blocks<AesShape, ENCRYPT>;
     "aes_decrypt"[0] = Blocks<AesShape, DECRYPT>;
-    "hash"[4] = Absorb<'a>;
+    "hash"[1] = &mut Absorb<'a>;
     "hash_keys"[1] = RaisePowers<'a>;
     #[cfg(feature = "seed")] "seed"[0] = seed::Blocks;
     #[cfg(feature = "seed")] "seed_keys"[0] = seed::FinishKeys;

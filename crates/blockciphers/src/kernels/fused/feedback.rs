@@ -1,10 +1,10 @@
 //! CBC, CFB and OFB. Each kernel holds the block that is fed back.
 
-use super::parallel::{Parallel, drive, prefetch_after};
-use super::{Aes, Keys, finish, store_all};
-use crate::arch::{AesInstructions, Block, Buffers, Isa, Kernel, Vector};
+use super::batch::{Batch, Parallel, drive};
+use super::{Aes, Keys, finish};
+use crate::arch::{AesInstructions, Buffers, Isa, Kernel, Vector};
 use crate::kernels::vector::Rounds;
-use crate::kernels::{DECRYPT, ENCRYPT, FEW_REGISTERS};
+use crate::kernels::{DECRYPT, ENCRYPT};
 
 /// Values for the kernels' `MODE` parameter.
 pub const CBC: u8 = 0;
@@ -17,10 +17,15 @@ pub struct Serial<'a, const MODE: u8>(pub &'a mut [u8; 16]);
 
 impl<I: Aes, const MODE: u8> Kernel<I> for Serial<'_, MODE> {
     #[inline(always)]
+    fn fills_widest(_: usize, _: usize) -> bool {
+        false
+    }
+
+    #[inline(always)]
     fn run(self, isa: I, keys: &[u8], data: Buffers) {
         // With few registers, even the test for further rounds shows in so short a loop.
         match keys.split_first_chunk::<{ 11 * 16 }>() {
-            Some((keys, [])) if FEW_REGISTERS => self.chain(isa.narrow(), keys, data),
+            Some((keys, [])) if I::HAS_FEW_REGISTERS => self.chain(isa.narrow(), keys, data),
             _ => self.chain(isa.narrow(), keys, data),
         }
     }
@@ -65,7 +70,7 @@ pub struct FeedbackDecrypt<'a, const MODE: u8>(pub &'a mut [u8; 16]);
 
 impl<const MODE: u8> Parallel for FeedbackDecrypt<'_, MODE> {
     #[inline(always)]
-    fn batches<I: AesInstructions, const N: usize>(
+    fn batches<I: AesInstructions, const N: usize, const PARTIAL: bool>(
         &mut self,
         isa: I,
         keys: &[u8],
@@ -73,42 +78,30 @@ impl<const MODE: u8> Parallel for FeedbackDecrypt<'_, MODE> {
     ) {
         let (inverse, forward) =
             (Keys::<I, DECRYPT>::new(isa, keys), Keys::<I, ENCRYPT>::new(isa, keys));
-        let (narrow, len) = (isa.narrow(), I::Vector::LEN);
-        let mut feedback = narrow.load(self.0);
-        while let Some(mut batch) = data.take(N * len) {
-            prefetch_after::<N>(&batch);
+        let mut feedback = isa.narrow().load(self.0);
+        while let Some(batch) = Batch::<I, N, PARTIAL>::take(isa, &mut data) {
             let mut states = array![N, |i| forward.begin(if MODE == CBC {
-                isa.load(&batch.source()[i * len..])
+                batch.load(i)
             } else {
-                previous(isa, feedback, batch.source(), i)
+                batch.load_previous(i, feedback)
             })];
             states = if const { MODE == CBC } { inverse.mix(states) } else { forward.mix(states) };
-            let last = narrow.load(&batch.source()[N * len - 16..]);
+            let last = batch.last_block();
             let results = array![N, |i| if const { MODE == CBC } {
-                inverse.finish(states[i], previous(isa, feedback, batch.source(), i))
+                inverse.finish(states[i], batch.load_previous(i, feedback))
             } else {
-                forward.finish(states[i], isa.load(&batch.source()[i * len..]))
+                forward.finish(states[i], batch.load(i))
             }];
-            store_all(results, batch.destination());
+            batch.store_all(results);
             feedback = last;
         }
         feedback.store(self.0);
     }
 }
 
-/// The blocks just before those of vector `index`.
-#[inline(always)]
-fn previous<I: Isa>(isa: I, feedback: Block<I>, batch: &[u8], index: usize) -> I::Vector {
-    if index == 0 {
-        isa.join(feedback, isa.narrow().load(batch))
-    } else {
-        isa.load(&batch[index * I::Vector::LEN - 16..])
-    }
-}
-
 impl<I: Aes, const MODE: u8> Kernel<I> for FeedbackDecrypt<'_, MODE> {
     #[inline(always)]
-    fn run(self, isa: I, keys: &[u8], data: Buffers) {
-        drive(self, isa, keys, data);
+    fn run(mut self, isa: I, keys: &[u8], data: Buffers) {
+        drive(&mut self, isa, keys, data);
     }
 }

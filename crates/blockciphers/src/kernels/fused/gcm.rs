@@ -2,23 +2,27 @@
 //! and the multiplier work at once.
 //!
 //! Opening hashes the batch that it decrypts. Sealing can hash only what is already encrypted, so its
-//! hash runs a batch behind, and the caller does the two ends:
+//! hash runs a batch behind, and the caller encrypts the first:
 //!
 //! ```text
 //! batch      0        1        2        3
 //! encrypt    caller   kernel   kernel   kernel
-//! hash       kernel   kernel   kernel   caller
+//! hash       kernel   kernel   kernel   kernel, after its loop
 //! ```
 
-use super::{Aes, Keys, store_all};
+use super::{Aes, Keys};
 use crate::arch::{Buffers, Isa, Kernel, Vector, prefetch, reloaded};
 use crate::kernels::ENCRYPT;
-use crate::kernels::hash::clmul::{Product, multiply};
-use crate::kernels::hash::{Powers, REVERSE};
+use crate::kernels::hash::clmul::{Product, absorb_batch, powers_in_vectors};
+use crate::kernels::hash::{POWERS, Powers, REVERSE};
 use crate::kernels::vector::Counters;
 
-/// The kernel takes multiples of this many bytes.
-pub const GCM_BATCH_LEN: usize = 256;
+/// The kernel takes multiples of this many bytes, and in sealing its hash runs so far behind.
+#[inline(always)]
+pub const fn gcm_batch_len(vector_len: usize) -> usize {
+    if vector_len < 32 { 256 } else { 8 * vector_len }
+}
+
 /// For less than this, the extra calls cost more than running both units at once saves.
 pub const GCM_WORTHWHILE_LEN: usize = if cfg!(target_arch = "aarch64") { 1024 } else { 512 };
 
@@ -33,13 +37,12 @@ impl<I: Aes, const OPEN: bool> Kernel<I> for Gcm<'_, OPEN> {
     #[inline(always)]
     fn run(self, isa: I, keys: &[u8], data: Buffers) {
         let (keys, len) = (Keys::<I, ENCRYPT>::new(isa, reloaded(keys)), I::Vector::LEN);
-        let lag = if OPEN { 0 } else { GCM_BATCH_LEN };
+        let lag = if OPEN { 0 } else { gcm_batch_len(len) };
         let mut counters = Counters::<I>::new(isa, self.counter);
         let mut hash = isa.narrow().load(self.hash).shuffle(&REVERSE);
-        // A key has powers for eight blocks. Eight wide vectors need as many again.
-        let (stored, missing) = (self.powers.0.as_flattened(), if len > 16 { 4 } else { 0 });
-        let eighth = isa.broadcast(stored);
-        let higher = array![4, |i| multiply(isa, isa.load(&stored[i * len..]), eighth)];
+        let (powers, stored) = (powers_in_vectors(isa, self.powers), self.powers.0.as_flattened());
+        // Where registers are scarce, the powers that the key holds are read from it, and not spilled.
+        let in_registers = if I::IN_FLIGHT >= 16 { 8 } else { 8 - POWERS / I::Vector::BLOCKS };
         let mut rest = data;
         while rest.len() >= lag + 8 * len {
             prefetch(rest.source(), 8 * len);
@@ -51,17 +54,20 @@ impl<I: Aes, const OPEN: bool> Kernel<I> for Gcm<'_, OPEN> {
                 let ciphertext = if OPEN { rest.source() } else { rest.destination() };
                 let blocks = isa.load(&ciphertext[STEP * len..]).shuffle(&REVERSE);
                 let blocks = if STEP == 0 { blocks ^ isa.widen(hash) } else { blocks };
-                product.add(blocks, match STEP.checked_sub(missing) {
+                product.add(blocks, match STEP.checked_sub(in_registers) {
                     Some(index) => isa.load(&stored[index * len..]),
-                    None => higher[STEP],
+                    None => powers[STEP],
                 });
             });
             keys.round(&mut states, &keys.common[8]);
-            hash = isa.fold_blocks(product.reduce());
+            hash = product.reduce().fold_blocks();
             let results =
                 array![8, |i| keys.finish(states[i], isa.load(&rest.source()[lag + i * len..]))];
-            store_all(results, &mut rest.destination()[lag..]);
+            unroll!(INDEX in 0..8 => { results[INDEX].store(&mut rest.destination()[lag + INDEX * len..]); });
             rest.take(8 * len);
+        }
+        while !OPEN && let Some(mut batch) = rest.take(8 * len) {
+            hash = absorb_batch(isa, isa.broadcast(&REVERSE), hash, batch.destination(), &powers);
         }
         counters.save(self.counter);
         hash.shuffle(&REVERSE).store(self.hash);

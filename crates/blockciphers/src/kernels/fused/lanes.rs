@@ -12,29 +12,36 @@ pub struct Lanes<'a, 'b> {
 
 impl<I: Aes> Kernel<I> for Lanes<'_, '_> {
     #[inline(always)]
+    fn fills_widest(_: usize, chains_len: usize) -> bool {
+        chains_len > 16 * 16
+    }
+
+    #[inline(always)]
     fn run(self, isa: I, keys: &[u8], chains: Buffers) {
         let (keys, len) = (Keys::<I, ENCRYPT>::new(isa, keys), I::Vector::LEN);
-        let chains = chains.into_destination().chunks_mut(8 * len);
-        for (messages, chains) in self.messages.chunks_mut(8 * len / 16).zip(chains) {
-            let mut all = [0; 256];
-            all[..chains.len()].copy_from_slice(chains);
-            let mut states = array![8, |i| isa.load(&all[i * len..])];
+        let (width, chains) = (I::Vector::BLOCKS, chains.into_destination().chunks_mut(8 * len));
+        for (messages, chains) in self.messages.chunks_mut(8 * width).zip(chains) {
+            let mut states = [isa.zero(); 8];
+            unroll!(INDEX in 0..8 => {
+                states[INDEX] = isa.load_partial(&chains[chains.len().min(INDEX * len)..]);
+            });
             for start in (0..self.distance).step_by(16) {
-                states = keys.mix(array![8, |i| {
-                    let first = load(isa, messages, i * len / 16, start);
-                    keys.begin(isa.join(first, load(isa, messages, 2 * i + 1, start))) ^ states[i]
-                }]);
+                unroll!(INDEX in 0..8 => {
+                    let blocks = join!(isa, |i| load(isa, messages, INDEX * width + i, start));
+                    states[INDEX] = keys.begin(blocks) ^ states[INDEX];
+                });
+                states = keys.mix(states);
                 unroll!(INDEX in 0..8 => {
                     states[INDEX] = keys.finish(states[INDEX], isa.zero());
-                    let first = isa.first_block(states[INDEX]);
-                    store::<I>(first, messages, INDEX * len / 16, start);
-                    if len > 16 {
-                        store::<I>(isa.fold_blocks(states[INDEX]) ^ first, messages, 2 * INDEX + 1, start);
-                    }
+                    unroll!(BLOCK in 0..I::Vector::BLOCKS => {
+                        store::<I>(states[INDEX].block(BLOCK), messages, INDEX * width + BLOCK, start);
+                    });
                 });
             }
-            unroll!(INDEX in 0..8 => { states[INDEX].store(&mut all[INDEX * len..]); });
-            chains.copy_from_slice(&all[..chains.len()]);
+            unroll!(INDEX in 0..8 => {
+                let start = chains.len().min(INDEX * len);
+                states[INDEX].store_partial(&mut chains[start..]);
+            });
         }
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! Every kernel's input is the round keys, and its data is whole blocks.
 
+mod batch;
 mod feedback;
 #[cfg(target_pointer_width = "64")]
 mod gcm;
@@ -12,7 +13,7 @@ mod xts;
 
 pub use feedback::{CBC, CFB, FeedbackDecrypt, OFB, Serial};
 #[cfg(target_pointer_width = "64")]
-pub use gcm::{GCM_BATCH_LEN, GCM_WORTHWHILE_LEN, Gcm};
+pub use gcm::{GCM_WORTHWHILE_LEN, Gcm, gcm_batch_len};
 #[cfg(target_pointer_width = "64")]
 pub use lanes::Lanes;
 pub use parallel::{Ctr, Ecb, LittleEndianCtr};
@@ -32,13 +33,15 @@ impl<I: AesInstructions<Narrow: AesInstructions>> Aes for I {}
 
 /// AES's round keys, and the cipher as three steps that modes can work between.
 #[derive(Clone, Copy)]
-struct Keys<'a, I, const DECRYPT: bool> {
+struct Keys<'a, I: Isa, const DECRYPT: bool> {
     isa: I,
     whitening: &'a [u8],
     /// The rounds that only longer keys have.
     extra: &'a [[u8; 16]],
     /// The nine mixing rounds that every key size has, which are unrolled.
     common: &'a [[u8; 16]; 9],
+    /// The same as vectors, which stay in registers from batch to batch where there are enough.
+    held: [I::Vector; 9],
     last: &'a [u8],
 }
 
@@ -47,8 +50,11 @@ impl<'a, I: AesInstructions, const DECRYPT: bool> Keys<'a, I, DECRYPT> {
     fn new(isa: I, keys: &'a [u8]) -> Self {
         assert!(keys.len() >= 11 * 16);
         let Steps { whitening, mixing, last } = Steps::new(keys, 16, I::ADDS_KEY_FIRST);
-        let Some((extra, common)) = mixing.as_chunks().0.split_last_chunk() else { unreachable!() };
-        Self { isa, whitening, extra, common, last }
+        let Some((extra, common)) = mixing.as_chunks::<16>().0.split_last_chunk::<9>() else {
+            unreachable!()
+        };
+        let held = array![9, |round| isa.broadcast(&common[round])];
+        Self { isa, whitening, extra, common, held, last }
     }
 
     #[inline(always)]
@@ -58,7 +64,11 @@ impl<'a, I: AesInstructions, const DECRYPT: bool> Keys<'a, I, DECRYPT> {
 
     #[cfg_attr(not(unoptimised), inline(always))]
     fn round<const N: usize>(&self, states: &mut [I::Vector; N], key: &[u8]) {
-        let key = self.isa.broadcast(key);
+        self.round_with(states, self.isa.broadcast(key));
+    }
+
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn round_with<const N: usize>(&self, states: &mut [I::Vector; N], key: I::Vector) {
         for state in states {
             *state = self.isa.round::<DECRYPT>(*state, key).pin();
         }
@@ -76,12 +86,21 @@ impl<'a, I: AesInstructions, const DECRYPT: bool> Keys<'a, I, DECRYPT> {
         }
     }
 
+    #[inline(always)]
+    fn common_key<const N: usize>(&self, round: usize) -> I::Vector {
+        if I::IN_FLIGHT >= 16 && N >= 8 {
+            self.held[round]
+        } else {
+            self.isa.broadcast(&self.common[round])
+        }
+    }
+
     /// Everything between [`begin`](Self::begin) and [`finish`](Self::finish).
     #[inline(always)]
     fn mix<const N: usize>(&self, mut states: [I::Vector; N]) -> [I::Vector; N] {
         self.extra_rounds(&mut states);
-        unroll!(ROUND in 0..8 => { self.round(&mut states, &self.common[ROUND]); });
-        self.round(&mut states, &self.common[8]);
+        unroll!(ROUND in 0..8 => { self.round_with(&mut states, self.common_key::<N>(ROUND)); });
+        self.round_with(&mut states, self.common_key::<N>(8));
         states
     }
 
@@ -108,19 +127,15 @@ fn finish<I: AesInstructions, const DECRYPT: bool>(
     }
 }
 
-/// Stores only once everything is loaded. The source may be the destination, so until then the compiler
-/// could neither move a load nor pair two.
-#[inline(always)]
-fn store_all<V: Vector, const N: usize>(results: [V; N], destination: &mut [u8]) {
-    for (index, result) in results.into_iter().enumerate() {
-        result.store(&mut destination[index * V::LEN..]);
-    }
-}
-
 /// Makes the keys of the equivalent inverse cipher.
 pub struct InvertKeys;
 
 impl<I: Aes> Kernel<I> for InvertKeys {
+    #[inline(always)]
+    fn fills_widest(_: usize, _: usize) -> bool {
+        false
+    }
+
     #[inline(always)]
     fn run(self, isa: I, keys: &[u8], inverse: Buffers) {
         let (isa, inverse) = (isa.narrow(), inverse.into_destination());

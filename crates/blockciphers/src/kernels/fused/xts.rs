@@ -1,8 +1,8 @@
 //! XTS on whole blocks.
 
-use super::parallel::{Parallel, drive, prefetch_after};
+use super::batch::{Batch, Parallel, drive};
 use super::{Aes, Keys};
-use crate::arch::{AesInstructions, Buffers, Kernel, Vector, reloaded};
+use crate::arch::{AesInstructions, Buffers, Isa, Kernel, MAX_VECTOR_LEN, Vector, reloaded};
 
 /// Holds the next block's tweak.
 #[repr(C)]
@@ -16,6 +16,8 @@ fn advance<I: AesInstructions>(isa: I, tweaks: I::Vector, power: usize) -> I::Ve
     let shifted = match power {
         8 => tweaks.shuffle(&const { bytes_up(1) }),
         16 => tweaks.shuffle(&const { bytes_up(2) }),
+        24 => tweaks.shuffle(&const { bytes_up(3) }),
+        32 => tweaks.shuffle(&const { bytes_up(4) }),
         _ => tweaks.shift_left_64(power as u32) ^ isa.zero().interleave_64(carries)[0],
     };
     shifted ^ isa.multiply_high(carries, modulus)
@@ -25,40 +27,47 @@ const fn bytes_up(count: usize) -> [u8; 16] {
     const_array![0; 16, |i| if i < count { 0x80 } else { (i - count) as u8 }]
 }
 
-impl<const DECRYPT: bool> Parallel for Xts<'_, DECRYPT> {
+/// The tweaks of the next vector's blocks. It is bytes so that every width can read it, and stays in a register.
+struct Tweaks<const DECRYPT: bool>([u8; MAX_VECTOR_LEN]);
+
+impl<const DECRYPT: bool> Parallel for Tweaks<DECRYPT> {
+    const VECTORS_PER_STATE: usize = 2;
+
     #[inline(always)]
-    fn batches<I: AesInstructions, const N: usize>(
+    fn batches<I: AesInstructions, const N: usize, const PARTIAL: bool>(
         &mut self,
         isa: I,
         keys: &[u8],
         mut data: Buffers,
     ) {
-        let (keys, len) = (Keys::<I, DECRYPT>::new(isa, reloaded(keys)), I::Vector::LEN);
-        let tweak = isa.broadcast(self.0);
-        let first = isa.join(isa.first_block(tweak), isa.first_block(advance(isa, tweak, 1)));
-        let mut tweaks = [first; N];
-        unroll!(INDEX in 0..N => {
-            if INDEX > 0 {
-                tweaks[INDEX] = advance(isa, first, INDEX * len / 16);
+        let (keys, width) = (Keys::<I, DECRYPT>::new(isa, reloaded(keys)), I::Vector::BLOCKS);
+        let (first, blocks) = (isa.load(&self.0), data.len() / 16);
+        let mut tweaks = array![N, |i| if i == 0 { first } else { advance(isa, first, i * width) }];
+        while let Some(mut batch) = Batch::<I, N, PARTIAL>::take(isa, &mut data) {
+            let states = keys.mix(array![N, |i| keys.begin(batch.load(i) ^ tweaks[i])]);
+            for (index, tweak) in tweaks.iter_mut().enumerate() {
+                batch.store(index, keys.finish(states[index], *tweak));
+                *tweak = advance(isa, *tweak, N * width);
             }
-        });
-        while let Some(mut batch) = data.take(N * len) {
-            prefetch_after::<N>(&batch);
-            let states = keys
-                .mix(array![N, |i| keys.begin(isa.load(&batch.source()[i * len..]) ^ tweaks[i])]);
-            unroll!(INDEX in 0..N => {
-                let tweak = &mut tweaks[INDEX];
-                keys.finish(states[INDEX], *tweak).store(&mut batch.destination()[INDEX * len..]);
-                *tweak = advance(isa, *tweak, N * len / 16);
-            });
         }
-        isa.first_block(tweaks[0]).store(self.0);
+        (if PARTIAL { advance(isa, first, blocks) } else { tweaks[0] }).store(&mut self.0);
     }
 }
 
 impl<I: Aes, const DECRYPT: bool> Kernel<I> for Xts<'_, DECRYPT> {
     #[inline(always)]
-    fn run(self, isa: I, keys: &[u8], data: Buffers) {
-        drive(self, isa, keys, data);
+    fn run(self, isa: I, keys: &[u8], mut data: Buffers) {
+        let (narrow, mut tweaks) = (isa.narrow(), Tweaks::<DECRYPT>([0; MAX_VECTOR_LEN]));
+        let tweak = narrow.load(self.0);
+        // A lone block need not wait for the others' tweaks.
+        if const { I::Vector::BLOCKS > 1 } && data.len() == 16 {
+            tweak.store(&mut tweaks.0);
+            tweaks.batches::<_, 1, false>(narrow, keys, data.take_up_to(16));
+        } else {
+            join!(isa, |i| if i == 0 { tweak } else { advance(narrow, tweak, i) })
+                .store(&mut tweaks.0);
+            drive(&mut tweaks, isa, keys, data);
+        }
+        narrow.load(&tweaks.0).store(self.0);
     }
 }

@@ -16,7 +16,7 @@
 use super::{Absorb, POWERS, RaisePowers};
 use crate::arch::{Buffers, ByteProducts, Isa, Kernel, Vector, WithoutAes};
 
-impl<V: Vector> Kernel<WithoutAes<V>> for Absorb<'_>
+impl<V: Vector> Kernel<WithoutAes<V>> for &mut Absorb<'_>
 where
     WithoutAes<V>: ByteProducts<Vector = V>,
 {

@@ -1,8 +1,9 @@
 //! GHASH with carry-less multiplication.
 
-use super::{Absorb, MODULUS, POWERS, RaisePowers};
-use crate::arch::{AesInstructions, Block, Buffers, Isa, Kernel, Vector};
+use super::{Absorb, MODULUS, POWERS, Powers, RaisePowers};
+use crate::arch::{AesInstructions, Block, Buffers, Isa, Kernel, MAX_VECTOR_LEN, Scratch, Vector};
 use crate::kernels::fused::Aes;
+use crate::word::Word;
 
 /// A sum of unreduced products, as the three terms of Karatsuba's method.
 pub struct Product<I: AesInstructions> {
@@ -19,10 +20,8 @@ impl<I: AesInstructions> Product<I> {
     }
 
     /// Adds a product, here and now: left alone, the optimiser would put all of them off to the end.
-    #[cfg(target_pointer_width = "64")]
     #[inline(always)]
     pub fn add(&mut self, blocks: I::Vector, powers: I::Vector) {
-        use crate::word::Word;
         self.add_product(blocks, powers);
         (self.low, self.middle, self.high) = (self.low.pin(), self.middle.pin(), self.high.pin());
     }
@@ -61,43 +60,105 @@ fn square<I: AesInstructions>(isa: I, a: I::Vector) -> I::Vector {
 
 impl<I: Aes> Kernel<I> for RaisePowers<'_> {
     #[inline(always)]
+    fn fills_widest(_: usize, _: usize) -> bool {
+        false
+    }
+
+    #[inline(always)]
     fn run(self, isa: I, _: &[u8], _: Buffers) {
         let (narrow, powers) = (isa.narrow(), self.0.0.as_flattened_mut());
         let first = narrow.load(&powers[16 * (POWERS - 1)..]);
         let second = square(narrow, first);
-        isa.join(second, first).store(&mut powers[16 * (POWERS - 2)..]);
+        let lowest = join!(isa, |i| if i == 0 { second } else { first });
+        lowest.store_partial(&mut powers[16 * (POWERS - 2)..]);
         // Each step doubles the table by multiplying all of it by its highest power.
         unroll!(STEP in 0..2 => {
             let known = 32 << STEP;
             let (lower, higher) = (16 * POWERS - known, 16 * POWERS - 2 * known);
             let highest = isa.broadcast(&powers[lower..]);
-            for offset in (0..known / I::Vector::LEN).map(|i| i * I::Vector::LEN) {
-                let product = multiply(isa, isa.load(&powers[lower + offset..]), highest);
-                product.store(&mut powers[higher + offset..]);
+            for offset in (0..known).step_by(I::Vector::LEN) {
+                let product = multiply(isa, isa.load_partial(&powers[lower + offset..]), highest);
+                product.store_partial(&mut powers[higher + offset..lower]);
             }
         });
     }
 }
 
-/// Whole batches come first. What is left shares one reduction with the message's ends, if they fit.
-impl<I: Aes> Kernel<I> for Absorb<'_> {
+/// The powers for a batch of eight vectors, highest first. Those above the key's come by doubling its table.
+#[cfg_attr(not(unoptimised), inline(always))]
+pub fn powers_in_vectors<I: AesInstructions>(isa: I, stored: &Powers) -> [I::Vector; 8] {
+    let (stored, mut powers) = (stored.0.as_flattened(), [isa.zero(); 8]);
+    let missing = 8 - POWERS / I::Vector::BLOCKS;
+    unroll!(STEP in 0..8 => {
+        let (index, known) = (7 - STEP, 1 << (STEP | 1).ilog2());
+        powers[index] = match index.checked_sub(missing) {
+            Some(index) => isa.load(&stored[index * I::Vector::LEN..]),
+            None => multiply(isa, powers[index + known], isa.repeat(powers[8 - known].block(0))),
+        };
+    });
+    powers
+}
+
+/// Absorbs eight vectors with one reduction.
+#[cfg_attr(not(unoptimised), inline(always))]
+pub fn absorb_batch<I: Aes>(
+    isa: I,
+    order: I::Vector,
+    hash: Block<I>,
+    batch: &[u8],
+    powers: &[I::Vector; 8],
+) -> Block<I> {
+    // The vector that waits for the hash so far goes last, so that the others need not wait behind it.
+    let mut product = Product::new(isa);
+    unroll!(STEP in 0..8 => {
+        let blocks = isa.load(&batch[(7 - STEP) * I::Vector::LEN..]).permute(order);
+        product.add(if STEP == 7 { blocks ^ isa.widen(hash) } else { blocks }, powers[7 - STEP]);
+    });
+    product.reduce().fold_blocks()
+}
+
+impl<I: Aes> Kernel<I> for &mut Absorb<'_> {
+    #[inline(always)]
+    fn fills_widest(input_len: usize, _: usize) -> bool {
+        input_len >= 320
+    }
+
     #[inline(always)]
     fn run(self, isa: I, input: &[u8], last: Buffers) {
-        let (narrow, order, powers) = (isa.narrow(), isa.broadcast(self.order), &self.powers.0);
-        let narrow_order = isa.first_block(order);
-        let mut hash = narrow.load(self.hash).permute(narrow_order);
-        let [mut first, mut body, mut last] = self.segments(input, last.source());
+        // Reductions wait for each other, so wide vectors first derive the powers that let eight share one.
+        if const { I::Vector::BLOCKS > 2 } || const { I::Vector::BLOCKS > 1 } && input.len() >= 512
+        {
+            let mut table = Scratch::<u8, { 8 * MAX_VECTOR_LEN }>::new();
+            let table = table.filled(8 * I::Vector::LEN, 0);
+            for (index, powers) in powers_in_vectors(isa, self.powers).into_iter().enumerate() {
+                powers.store(&mut table[index * I::Vector::LEN..]);
+            }
+            self.with_powers(isa, table.as_chunks().0, input, last.source());
+        } else {
+            let powers = &self.powers.0;
+            self.with_powers(isa, powers, input, last.source());
+        }
+    }
+}
+
+impl Absorb<'_> {
+    /// Whole batches come first. What is left shares one reduction with the message's ends, if they fit.
+    #[inline(always)]
+    fn with_powers<I: Aes>(&mut self, isa: I, powers: &[[u8; 16]], input: &[u8], last: &[u8]) {
+        let (order, batch_len) = (isa.broadcast(self.order), powers.len());
+        let mut hash = isa.narrow().load(self.hash).permute(order.block(0));
+        let [mut first, mut body, mut last] = self.segments(input, last);
         while first.len() + body.len() + last.len() > 0 {
-            while let ([], Some((batch, rest))) = (first, body.split_first_chunk::<POWERS>()) {
+            while let ([], Some((batch, rest))) = (first, body.split_at_checked(batch_len)) {
                 let mut sum = Sum::new(isa, order, hash);
                 sum.add(batch, powers);
                 (hash, body) = (sum.reduce(), rest);
             }
-            let count = (first.len() + body.len() + last.len()).min(POWERS);
+            let count = (first.len() + body.len() + last.len()).min(batch_len);
             if count == 0 {
                 break;
             }
-            let (mut sum, mut powers) = (Sum::new(isa, order, hash), &powers[POWERS - count..]);
+            let (mut sum, mut powers) = (Sum::new(isa, order, hash), &powers[batch_len - count..]);
             sum.add_singly(&mut first, &mut powers);
             let (taken, rest) = body.split_at(body.len().min(powers.len()));
             sum.add(taken, &powers[..taken.len()]);
@@ -105,7 +166,7 @@ impl<I: Aes> Kernel<I> for Absorb<'_> {
             sum.add_singly(&mut last, &mut powers);
             hash = sum.reduce();
         }
-        hash.permute(narrow_order).store(self.hash);
+        hash.permute(order.block(0)).store(self.hash);
     }
 }
 
@@ -130,15 +191,20 @@ impl<I: Aes> Sum<I> {
 
     #[inline(always)]
     fn add(&mut self, blocks: &[[u8; 16]], powers: &[[u8; 16]]) {
-        let isa = self.product.isa;
-        let ((pairs, mut odd_block), (factors, mut odd_power)) =
-            (blocks.as_chunks::<2>(), powers.as_chunks::<2>());
-        for (blocks, powers) in pairs.iter().zip(factors) {
-            unroll!(INDEX in 0..32 / I::Vector::LEN => {
+        // One-block vectors go in pairs, which halves the loop's own instructions.
+        let (isa, step) = (self.product.isa, I::Vector::BLOCKS.max(2));
+        let (groups, factors) = (blocks.chunks_exact(step), powers.chunks_exact(step));
+        let (mut blocks, mut powers) = (groups.remainder(), factors.remainder());
+        for (blocks, powers) in groups.zip(factors) {
+            unroll!(INDEX in 0..2_usize.div_ceil(I::Vector::BLOCKS) => {
                 self.add_vector(isa.load(blocks[INDEX..].as_flattened()), isa.load(powers[INDEX..].as_flattened()));
             });
         }
-        self.add_singly(&mut odd_block, &mut odd_power);
+        if const { I::Vector::HAS_MASKS } && blocks.len() > 1 {
+            let [blocks, powers] = [blocks.as_flattened(), powers.as_flattened()];
+            return self.add_vector(isa.load_partial(blocks), isa.load_partial(powers));
+        }
+        self.add_singly(&mut blocks, &mut powers);
     }
 
     /// Takes blocks for as long as there are powers. One that was just stored is best loaded alone.
@@ -153,6 +219,6 @@ impl<I: Aes> Sum<I> {
 
     #[cfg_attr(not(unoptimised), inline(always))]
     fn reduce(self) -> Block<I> {
-        self.product.isa.fold_blocks(self.product.reduce())
+        self.product.reduce().fold_blocks()
     }
 }

@@ -5,7 +5,7 @@
 use super::{Absorb, POWERS, multiply};
 
 impl Absorb<'_> {
-    pub fn run_portable(self, input: &[u8], last: &[u8]) {
+    pub fn run_portable(&mut self, input: &[u8], last: &[u8]) {
         let key = u128::from_le_bytes(self.powers.0[POWERS - 1]);
         let reorder = |x: u128| if self.order[0] == 0 { x } else { x.swap_bytes() };
         let read = |block: &[u8; 16]| reorder(u128::from_le_bytes(*block));

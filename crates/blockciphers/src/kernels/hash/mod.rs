@@ -19,7 +19,8 @@ const MODULUS: u128 = 0xc2 << 120 | 1;
 pub static REVERSE: [u8; 16] = const_array![0; 16, |i| 15 - i as u8];
 pub static IN_ORDER: [u8; 16] = const_array![0; 16, |i| i as u8];
 
-/// How many blocks share one reduction.
+/// How many powers a key holds, and so how many blocks can share one reduction. More would slow key set-up, so
+/// wide vectors derive the higher ones when a message is long.
 pub const POWERS: usize = 8;
 
 /// The hash key's powers, highest first. The portable kernel uses only the last.
@@ -40,6 +41,8 @@ pub fn key_for_ghash(key: [u8; 16]) -> u128 {
 
 /// Absorbs `first`, the input, and then the data's source, all of which are whole blocks. So the ends
 /// of a message share a reduction with its body. The hash is in the same byte order as they are.
+///
+/// It runs by reference. A copy of fields that were just stored would wait for them to reach the cache.
 #[repr(C)]
 pub struct Absorb<'a> {
     pub powers: &'a Powers,

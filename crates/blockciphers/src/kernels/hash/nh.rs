@@ -1,9 +1,8 @@
 //! NH, as Adiantum uses it: four passes over a chunk, each with the key 16 bytes further on.
 
 use super::multiply::product_32;
-use crate::arch::{Buffers, DoubleWidth, Isa, Kernel, Vector};
+use crate::arch::{Buffers, Isa, Kernel, MAX_VECTOR_LEN, Vector};
 use crate::bytes::array;
-use crate::kernels::Doubled;
 use crate::word::{Lanes, OneLane, Word};
 
 pub const CHUNK_LEN: usize = 1024;
@@ -34,6 +33,11 @@ impl Nh<'_> {
 
 impl<I: Isa> Kernel<I> for Nh<'_> {
     #[inline(always)]
+    fn fills_widest(_: usize, _: usize) -> bool {
+        true
+    }
+
+    #[inline(always)]
     fn run(self, isa: I, input: &[u8], _: Buffers) {
         let (wide, odd) = input.split_at(input.len() - input.len() % I::Vector::LEN);
         add_units(isa, &self.key[self.offset..], wide, self.sums);
@@ -43,70 +47,23 @@ impl<I: Isa> Kernel<I> for Nh<'_> {
     }
 }
 
-impl<I: DoubleWidth> Kernel<I> for Doubled<Nh<'_>> {
-    #[inline(always)]
-    fn run(self, isa: I, input: &[u8], none: Buffers) {
-        let Self(Nh { key, offset, sums }) = self;
-        let (wide, rest) = input.split_at(input.len() - input.len() % (4 * I::Word::LANES));
-        let zero = isa.join([isa.half().zero(); 2]);
-        let totals = passes(
-            &key[offset..],
-            wide,
-            zero,
-            #[inline(always)]
-            |bytes| isa.load(bytes),
-            #[inline(always)]
-            |totals, words| isa.add_products(totals, words),
-        );
-        unroll!(HALF in 0..2 => { add_totals(array![4, |pass| isa.split(totals[pass])[HALF]], sums); });
-        if !rest.is_empty() {
-            Nh { key, offset: offset + wide.len(), sums }.run(isa.half(), rest, none);
-        }
-    }
-}
-
+/// Each pass's sum is spread over the 64-bit words of a vector until the end.
 #[inline(always)]
 fn add_units<I: Isa>(isa: I, key: &[u8], input: &[u8], sums: &mut [u64; 4]) {
-    let totals = passes(
-        key,
-        input,
-        isa.zero(),
-        #[inline(always)]
-        |bytes| isa.load(bytes),
-        #[inline(always)]
-        |totals, words| totals.add_products(words),
-    );
-    add_totals(totals, sums);
-}
-
-/// Each pass's sum, spread over the 64-bit parts of a word.
-#[inline(always)]
-fn passes<T: Word>(
-    key: &[u8],
-    input: &[u8],
-    zero: T,
-    load: impl Fn(&[u8]) -> T,
-    add_products: impl Fn(T, T) -> T,
-) -> [T; 4] {
-    let len = 4 * T::LANES;
+    let len = I::Vector::LEN;
     let keys = array![4, |pass| &key[16 * pass..][..input.len()]];
-    let mut totals = [zero; 4];
+    let mut totals = [isa.zero(); 4];
     for offset in (0..input.len() / len).map(|i| i * len) {
-        let message = load(&input[offset..]);
+        let message = isa.load(&input[offset..]);
         for pass in 0..4 {
-            totals[pass] =
-                add_products(totals[pass], message.wrapping_add(load(&keys[pass][offset..])));
+            let words = message.wrapping_add(isa.load(&keys[pass][offset..]));
+            totals[pass] = totals[pass].add_products(words);
         }
     }
-    totals
-}
-
-#[inline(always)]
-fn add_totals<V: Vector>(totals: [V; 4], sums: &mut [u64; 4]) {
     for pass in 0..4 {
-        let mut bytes = [0; 32];
+        let mut bytes = [0; MAX_VECTOR_LEN];
         totals[pass].store(&mut bytes);
-        for part in bytes.chunks_exact(8) {
+        for part in bytes[..len].chunks_exact(8) {
             sums[pass] = sums[pass].wrapping_add(u64::from_le_bytes(array(part)));
         }
     }

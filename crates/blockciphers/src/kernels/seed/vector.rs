@@ -2,16 +2,17 @@
 //!
 //! Both S-boxes are the inversion inside AES's S-box, between linear maps. So `G` is: two look-ups by
 //! nibble into AES's field; the inversion, by an AES instruction or by shuffles; two look-ups for each
-//! S-box; and then each byte copied to all four of its word, under a mask.
+//! S-box; and then each byte copied to all four of its word, under a mask. An instruction set with
+//! an affine S-box does all but the last step in three instructions.
 
 use super::{G, batches, network};
 use crate::arch::{Buffers, Kernel, Vector, transpose};
 use crate::ciphers::seed::{CONSTANTS, FROM_AES, MASKS, TO_AES};
 use crate::ciphers::{Layer, aes::AesShape};
-use crate::field::{LinearMap, SBOX_CONSTANT};
+use crate::field::{LinearMap, SBOX_CONSTANT, SBOX_LINEAR};
 use crate::kernels::vector::Rounds;
 use crate::kernels::vector::shuffled::{basis, invert_with, mapped, outputs};
-use crate::kernels::{DECRYPT, ENCRYPT, FEW_REGISTERS};
+use crate::kernels::{DECRYPT, ENCRYPT};
 use crate::word::Word;
 
 /// With `HALF`, only the first two words count, which halves each look-up on 32-bit ARM.
@@ -37,9 +38,9 @@ impl<I: Rounds, const HALF: bool> ViaAes<I, HALF> {
                 ^ u32::from_le_bytes([CONSTANTS[1]; 4]) & (MASKS[1] ^ MASKS[3])
         }
     };
-    /// Where the inversion leaves each byte: the instruction has also shifted the rows.
+    /// Where the inversion leaves each byte: an AES instruction has also shifted the rows.
     const PLACES: [u8; 16] = const_array![0; 16, |i| {
-        (if I::HARDWARE { Layer::<AesShape, DECRYPT>::source(i) } else { i }) as u8
+        (if I::HARDWARE && !I::HAS_AFFINE_SBOX { Layer::<AesShape, DECRYPT>::source(i) } else { i }) as u8
     }];
 
     #[inline(always)]
@@ -80,8 +81,25 @@ impl<I: Rounds, const HALF: bool> ViaAes<I, HALF> {
         let spread = &const {
             const_array![[0; 16]; 4, |byte| const_array![0; 16, |i| Self::PLACES[i / 4 * 4 + byte]]]
         };
-        let terms = array![4, |byte| sboxes[byte % 2].shuffle(&spread[byte]).mask(MASKS[byte])];
+        let terms = array![4, |byte| sboxes[byte % 2].shuffle(&spread[byte])];
+        if const { I::HAS_TERNARY_LOGIC } {
+            // The masks leave out exactly one of the four terms at each bit, and the last takes its place.
+            let [a, b, c] = array![3, |byte| terms[3].select(terms[byte], MASKS[byte]).pin()];
+            return (a ^ b ^ c).pin();
+        }
+        let terms = array![4, |byte| terms[byte].mask(MASKS[byte])];
         (terms[0] ^ terms[2]) ^ (terms[1] ^ terms[3])
+    }
+
+    #[inline(always)]
+    fn affine_sboxes(self, words: I::Vector) -> [I::Vector; 2] {
+        let (before, after) = const {
+            (TO_AES.rows(), const_array![0; 2, |which| SBOX_LINEAR.then(&FROM_AES[which]).rows()])
+        };
+        [
+            self.0.affine_sbox::<{ CONSTANTS[0] as i32 }>(words, before, after[0]),
+            self.0.affine_sbox::<{ CONSTANTS[1] as i32 }>(words, before, after[1]),
+        ]
     }
 }
 
@@ -103,9 +121,26 @@ fn mix_by_swaps<V: Vector>([s1, s2]: [V; 2]) -> V {
     single.select(sum, keeps_sum) ^ sum.select(single, keeps_sum).rotate_left(16)
 }
 
+/// As [`mix_by_swaps`], in the fewest instructions where a mask and an XOR are one.
+#[inline(always)]
+fn mix_by_masks<V: Vector>([s1, s2]: [V; 2]) -> V {
+    let bytes = s1.blend(s2, &const { const_array![0; 16, |i| 0xff * (i as u8 % 2)] }).pin();
+    let neighbours = bytes.swap_neighbours().pin();
+    let sent = bytes.mask(const { taken_from(2).rotate_left(16) })
+        ^ neighbours.mask(const { taken_from(3).rotate_left(16) });
+    let kept = (sent.rotate_left(16) ^ bytes.mask(const { taken_from(0) })).pin();
+    kept ^ neighbours.mask(const { taken_from(1) })
+}
+
 impl<I: Rounds, const HALF: bool> G<I::Vector> for ViaAes<I, HALF> {
     #[cfg_attr(not(unoptimised), inline(always))]
     fn apply<const N: usize>(self, mut words: [I::Vector; N]) -> [I::Vector; N] {
+        if const { I::HAS_AFFINE_SBOX } {
+            return array![N, |i| match N {
+                1 | 2 => Self::mix_by_shuffles(self.affine_sboxes(words[i])),
+                _ => mix_by_masks(self.affine_sboxes(words[i])),
+            }];
+        }
         let mut indices = [[words[0]; 2]; N];
         unroll!(INDEX in 0..N => { indices[INDEX] = self.invert(words[INDEX]); });
         unroll!(INDEX in 0..N => {
@@ -139,17 +174,38 @@ impl<I: Rounds> Kernel<I> for FinishKeys {
 pub struct Blocks;
 
 impl<I: Rounds<Narrow: Rounds>> Kernel<I> for Blocks {
+    const USES_AFFINE_SBOX: bool = true;
+
+    /// Even one block gains by the instructions that come with them.
+    #[inline(always)]
+    fn fills_widest(_: usize, _: usize) -> bool {
+        true
+    }
+
     #[inline(always)]
     fn run(self, isa: I, keys: &[u8], mut data: Buffers) {
+        let (g, group_len) = (ViaAes::<I>(isa), 4 * I::Vector::LEN);
         if data.len() > 64 {
-            batches::<I, { if FEW_REGISTERS { 2 } else { 4 } }>(
-                isa,
-                ViaAes::<I>(isa),
-                keys,
-                &mut data,
-            );
-            if const { I::Vector::LEN > 16 } {
-                batches::<I, 1>(isa, ViaAes::<I>(isa), keys, &mut data);
+            if const { I::HAS_FEW_REGISTERS } {
+                batches::<I, 2>(isa, g, keys, &mut data);
+            } else if const { I::IN_FLIGHT < 16 } {
+                batches::<I, 4>(isa, g, keys, &mut data);
+            } else {
+                batches::<I, 8>(isa, g, keys, &mut data);
+            }
+            if const { I::Vector::HAS_MASKS } {
+                // A round is one long chain, so four groups take little longer than one.
+                while data.len() > 2 * group_len {
+                    partial_groups::<I, 4>(isa, keys, data.take_up_to(4 * group_len));
+                }
+                if data.len() > group_len {
+                    return partial_groups::<I, 2>(isa, keys, data);
+                }
+                if data.len() > 64 {
+                    return partial_groups::<I, 1>(isa, keys, data);
+                }
+            } else if const { I::Vector::BLOCKS > 1 } {
+                batches::<I, 1>(isa, g, keys, &mut data);
             }
         }
         while !data.is_empty() {
@@ -157,6 +213,21 @@ impl<I: Rounds<Narrow: Rounds>> Kernel<I> for Blocks {
                 return few_blocks::<_, true>(isa.narrow(), keys, data);
             }
             few_blocks::<_, false>(isa.narrow(), keys, data.take_up_to(64));
+        }
+    }
+}
+
+/// Up to `N` blocks for each lane.
+#[inline(always)]
+fn partial_groups<I: Rounds, const N: usize>(isa: I, keys: &[u8], mut blocks: Buffers) {
+    let len = blocks.len();
+    let start = |group: usize, vector: usize| ((4 * group + vector) * I::Vector::LEN).min(len);
+    let groups = array![N, |group| {
+        transpose(array![4, |vector| isa.load_partial(&blocks.source()[start(group, vector)..])])
+    }];
+    for (group, words) in network(ViaAes::<I>(isa), keys, groups).into_iter().enumerate() {
+        for (vector, result) in transpose(words).into_iter().enumerate() {
+            result.store_partial(&mut blocks.destination()[start(group, vector)..]);
         }
     }
 }

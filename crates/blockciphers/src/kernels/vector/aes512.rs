@@ -21,11 +21,11 @@
 //!                                  '------------- shuffle, after the last round
 //! ```
 
-use super::{Form, Position, Rounds, State};
+use super::{Form, Position, Rounds, State, aes_destination};
 use crate::arch::{Isa, Vector};
-use crate::ciphers::aes::AesShape;
 use crate::ciphers::{Layer, aes512::Aes512Shape};
 use crate::field::invert_permutation;
+use crate::word::Word;
 
 /// For each byte of each part, its index in the block.
 type Layout = [u8; 64];
@@ -53,14 +53,9 @@ impl<const DECRYPT: bool> Layouts<DECRYPT> {
 
     /// Before the instruction.
     const ENTERING: Layout = const_array![0; 64, |i| {
-        let shifted = i / 16 * 16 + destination::<DECRYPT>(i % 16);
+        let shifted = i / 16 * 16 + aes_destination::<DECRYPT>(i % 16);
         Layer::<Aes512Shape, DECRYPT>::source(Self::SHIFTED[shifted] as usize) as u8
     }];
-}
-
-const fn destination<const DECRYPT: bool>(source: usize) -> usize {
-    let sources = const_array![0; 16, |i| Layer::<AesShape, DECRYPT>::source(i) as u8];
-    invert_permutation(&sources)[source] as usize
 }
 
 const fn shuffles(from: &Layout, to: &Layout) -> Shuffles {
@@ -90,6 +85,19 @@ fn exchange_words<V: Vector>(vectors: [V; 4]) -> [V; 4] {
     vectors
 }
 
+/// Turns four 512-bit vectors that each hold a state into four that each hold a part, and back.
+#[inline(always)]
+fn transpose_blocks<I: Isa>(isa: I, mut vectors: State<I>) -> State<I> {
+    // Each step exchanges one bit of a block's index with the same bit of its vector's.
+    unroll!(STEP in 0..2 => {
+        let bit = 1 << STEP;
+        vectors = array![4, |n| {
+            join!(isa, |i| vectors[n & !bit | i & bit].block(i & !bit | n & bit)).pin()
+        }];
+    });
+    vectors
+}
+
 #[inline(always)]
 fn reenter<V: Vector>(parts: [V; 4], shuffles: &Shuffles) -> [V; 4] {
     array![4, |part| parts[SOURCE_PART[part]].shuffle(&shuffles[part])]
@@ -111,6 +119,14 @@ impl Form for Aes512Shape {
 
     #[inline(always)]
     fn load<I: Isa, const DECRYPT: bool>(isa: I, blocks: &[u8]) -> State<I> {
+        // A 512-bit vector holds a whole state, which one permutation puts in any layout.
+        if const { I::Vector::LEN == 64 } {
+            let entering = &Layouts::<DECRYPT>::ENTERING;
+            return transpose_blocks(
+                isa,
+                array![4, |i| isa.load(&blocks[64 * i..]).permute_across(entering)],
+            );
+        }
         let pairs =
             array![4, |pair| { isa.load_strided(&blocks[16 * pair..], 64).shuffle(&SPLIT[pair]) }];
         let entering = &const { shuffles(&GATHERED, &Layouts::<DECRYPT>::ENTERING) };
@@ -118,7 +134,12 @@ impl Form for Aes512Shape {
     }
 
     #[inline(always)]
-    fn store<I: Isa, const DECRYPT: bool>(state: State<I>, blocks: &mut [u8]) {
+    fn store<I: Isa, const DECRYPT: bool>(isa: I, state: State<I>, blocks: &mut [u8]) {
+        if const { I::Vector::LEN == 64 } {
+            let leaving = &const { invert_permutation(&Layouts::<DECRYPT>::SHIFTED) };
+            let states = transpose_blocks(isa, state);
+            return unroll!(INDEX in 0..4 => { states[INDEX].permute_across(leaving).store(&mut blocks[64 * INDEX..]); });
+        }
         let leaving = &const { shuffles(&Layouts::<DECRYPT>::SHIFTED, &GATHERED) };
         let pairs = exchange_words(array![4, |part| state[part].shuffle(&leaving[part])]);
         unroll!(PAIR in 0..4 => {

@@ -12,6 +12,7 @@
 //! Bulk data is bitsliced, eight such vectors at a time. A few blocks keep their bytes whole, and use
 //! the S-box that is made of shuffles.
 
+use super::MAX_SHUFFLED_LEN;
 use super::shuffled;
 use crate::arch::{Buffers, Isa, Kernel, Vector};
 use crate::bytes::{ByteArray, wipe, zero_padded};
@@ -167,7 +168,8 @@ fn batch<I: Isa, B: Bytes<I::Vector, N>, const DECRYPT: bool, const N: usize>(
     mut data: Buffers,
 ) {
     let (len, rows) = (I::Vector::LEN, plan.rows.min(MAX_DIMENSION));
-    let mut bytes = [[[0; 32]; N]; MAX_DIMENSION];
+    const { assert!(I::Vector::LEN <= MAX_SHUFFLED_LEN) };
+    let mut bytes = [[[0; MAX_SHUFFLED_LEN]; N]; MAX_DIMENSION];
     plan.for_each_byte(data.len(), |index, row, place| {
         bytes[row].as_flattened_mut()[place] = data.source()[index];
     });

@@ -6,7 +6,6 @@
 use super::{Form, Rounds, State, Steps};
 use crate::arch::{Buffers, Kernel, Vector, reloaded};
 use crate::bytes::ByteArray;
-use crate::kernels::FEW_REGISTERS;
 use crate::word::Word;
 use core::marker::PhantomData;
 
@@ -15,8 +14,13 @@ pub struct Blocks<S, const DECRYPT: bool>(pub PhantomData<S>);
 
 impl<I: Rounds<Narrow: Rounds>, S: Form, const DECRYPT: bool> Kernel<I> for Blocks<S, DECRYPT> {
     #[inline(always)]
+    fn fills_widest(_: usize, data_len: usize) -> bool {
+        data_len >= interleaved::<I, S>().min(8) * S::Block::LEN * I::Vector::BLOCKS
+    }
+
+    #[inline(always)]
     fn run(self, isa: I, keys: &[u8], mut data: Buffers) {
-        if const { interleaved::<I, S>() == 8 } {
+        if const { interleaved::<I, S>() >= 8 } {
             groups::<I, S, DECRYPT, 8>(isa, keys, &mut data);
         } else if const { interleaved::<I, S>() == 4 } {
             groups::<I, S, DECRYPT, 4>(isa, keys, &mut data);
@@ -24,7 +28,7 @@ impl<I: Rounds<Narrow: Rounds>, S: Form, const DECRYPT: bool> Kernel<I> for Bloc
             groups::<I, S, DECRYPT, 2>(isa, keys, &mut data);
         }
         groups::<I, S, DECRYPT, 1>(isa, keys, &mut data);
-        if const { I::Vector::LEN > 16 } {
+        if const { I::Vector::BLOCKS > 1 } {
             groups::<I::Narrow, S, DECRYPT, 1>(isa.narrow(), keys, &mut data);
         }
     }
@@ -32,7 +36,8 @@ impl<I: Rounds<Narrow: Rounds>, S: Form, const DECRYPT: bool> Kernel<I> for Bloc
 
 /// Enough independent states to hide latency, and no more than the registers hold.
 const fn interleaved<I: Rounds, S: Form>() -> usize {
-    (if I::HARDWARE { 8 } else { 2 }) / (if FEW_REGISTERS { 2 } else { 1 }) / S::PARTS
+    // A round made of shuffles has four times the temporaries.
+    I::IN_FLIGHT / (if I::HARDWARE { 1 } else { 4 }) / S::PARTS
 }
 
 /// Takes `N` states at a time from the data, for as long as there are so many.
@@ -42,9 +47,9 @@ fn groups<I: Rounds, S: Form, const DECRYPT: bool, const N: usize>(
     keys: &[u8],
     data: &mut Buffers,
 ) {
-    let state_len = S::Block::LEN * I::Vector::LEN / 16;
-    // Only aarch64 would spill them here, and on x86 reloading slows short messages.
-    let keys = if cfg!(target_arch = "aarch64") { reloaded(keys) } else { keys };
+    let state_len = S::Block::LEN * I::Vector::BLOCKS;
+    // One state leaves x86 enough registers, and there reloading would slow short messages.
+    let keys = if N > 1 || cfg!(target_arch = "aarch64") { reloaded(keys) } else { keys };
     let steps = Steps::new(keys, S::Block::LEN, I::ADDS_KEY_FIRST);
     while let Some(mut group) = data.take(N * state_len) {
         let whitening = S::load_key(isa, steps.whitening);
@@ -56,7 +61,7 @@ fn groups<I: Rounds, S: Form, const DECRYPT: bool, const N: usize>(
                 if I::ADDS_KEY_FIRST { entered } else { entered ^ whitening[part] }
             }];
         });
-        if const { I::HARDWARE && N == 2 && S::PARTS == 4 } {
+        if const { I::HARDWARE && N >= 2 && S::PARTS == 4 } {
             mix_out_of_step::<I, S, DECRYPT, N>(isa, steps.mixing, &mut states);
         } else {
             mix_in_step::<I, S, DECRYPT, N>(isa, steps.mixing, &mut states);
@@ -67,7 +72,7 @@ fn groups<I: Rounds, S: Form, const DECRYPT: bool, const N: usize>(
             let state = array![4, |part| isa.leave::<DECRYPT>(
                 if I::ADDS_KEY_FIRST { state[part] ^ whitening[part] } else { state[part] }
             )];
-            S::store::<I, DECRYPT>(state, &mut group.destination()[INDEX * state_len..][..state_len]);
+            S::store::<I, DECRYPT>(isa, state, &mut group.destination()[INDEX * state_len..][..state_len]);
         });
     }
 }

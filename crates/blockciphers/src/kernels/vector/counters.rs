@@ -1,6 +1,6 @@
 //! Counter blocks in vectors.
 
-use crate::arch::{Isa, Vector};
+use crate::arch::{Isa, MAX_VECTOR_LEN, Vector};
 use crate::word::Word;
 
 /// A counter for each block of a vector. Only 32 bits count: the last, big-endian, or else the first.
@@ -11,11 +11,10 @@ pub struct Counters<I: Isa, const LITTLE_ENDIAN: bool = false> {
 }
 
 impl<I: Isa, const LITTLE_ENDIAN: bool> Counters<I, LITTLE_ENDIAN> {
-    /// `first` in the counting word of one block, and `second` in that of the next.
-    const fn increments(first: u8, second: u8) -> [u8; 32] {
-        let (mut bytes, word) = ([0; 32], if LITTLE_ENDIAN { 0 } else { 12 });
-        (bytes[word], bytes[16 + word]) = (first, second);
-        bytes
+    /// `first + step * i` in the counting word of block `i`.
+    const fn increments(first: usize, step: usize) -> [u8; MAX_VECTOR_LEN] {
+        let word = if LITTLE_ENDIAN { 0 } else { 12 };
+        const_array![0; MAX_VECTOR_LEN, |i| if i % 16 == word { (first + step * (i / 16)) as u8 } else { 0 }]
     }
 
     #[inline(always)]
@@ -31,8 +30,7 @@ impl<I: Isa, const LITTLE_ENDIAN: bool> Counters<I, LITTLE_ENDIAN> {
 
     #[inline(always)]
     pub fn take(&mut self) -> I::Vector {
-        let step =
-            &const { Self::increments(I::Vector::LEN as u8 / 16, I::Vector::LEN as u8 / 16) };
+        let step = &const { Self::increments(I::Vector::BLOCKS, 0) };
         let blocks = Self::reorder(self.next);
         self.next = self.next.wrapping_add(self.isa.load(step).opaque());
         blocks
@@ -40,6 +38,16 @@ impl<I: Isa, const LITTLE_ENDIAN: bool> Counters<I, LITTLE_ENDIAN> {
 
     #[inline(always)]
     pub fn save(self, counter: &mut [u8; 16]) {
-        Self::reorder(self.isa.first_block(self.next)).store(counter);
+        Self::reorder(self.next.block(0)).store(counter);
+    }
+
+    /// As [`save`](Self::save), when the last `unused` counters that were taken are not spent.
+    #[inline(always)]
+    pub fn save_without(self, unused: usize, counter: &mut [u8; 16]) {
+        let word =
+            &const { (0xffff_ffff_u128 << if LITTLE_ENDIAN { 0 } else { 96 }).to_le_bytes() };
+        let next = self.next.block(0);
+        let back = next.splat((unused as u32).wrapping_neg()) & next.broadcast(word);
+        Self::reorder(next.wrapping_add(back)).store(counter);
     }
 }

@@ -9,8 +9,11 @@
 //! traded                      4 1 2 3       0 5 6 7
 //! after AES's ShiftRows       1 2 3 4       5 6 7 0
 //! ```
+//!
+//! A 512-bit vector can move any byte anywhere. There, two 32-byte states lie in a vector just as they do
+//! in memory, and one permutation is the whole trade.
 
-use super::{Form, Position, Rounds, State};
+use super::{Form, Position, Rounds, State, aes_destination};
 use crate::arch::{Isa, Vector};
 use crate::bytes::ByteArray;
 use crate::ciphers::aes::AesShape;
@@ -43,17 +46,29 @@ const LAST_COLUMN_FIRST: [u8; 16] = const_array![0; 16, |i| ((i + 12) % 16) as u
 const THIRD_COLUMN_FIRST: [u8; 16] = const_array![0; 16, |i| ((i + 8) % 16) as u8];
 const FIRST_COLUMN: [u8; 16] = const_array![0; 16, |i| if i < 4 { 0xff } else { 0 }];
 
+/// Whether each vector holds whole states, and not one half of each.
+const fn is_packed<S: FourRows, I: Isa>() -> bool {
+    S::HALF_LEN == 16 && I::Vector::LEN == 64
+}
+
 impl<S: FourRows> Form for S {
     const PARTS: usize = if S::IS_WIDE { 2 } else { 1 };
 
     #[inline(always)]
     fn load<I: Isa, const DECRYPT: bool>(isa: I, blocks: &[u8]) -> State<I> {
+        if const { is_packed::<S, I>() } {
+            return array![4, |part| isa.load(&blocks[part % 2 * 64..])];
+        }
         let len = S::Block::LEN;
         halves::<S, I>(isa.load_strided(blocks, len), isa.load_strided(&blocks[len - 16..], len))
     }
 
     #[inline(always)]
-    fn store<I: Isa, const DECRYPT: bool>([low, mut high, ..]: State<I>, blocks: &mut [u8]) {
+    fn store<I: Isa, const DECRYPT: bool>(_: I, [low, mut high, ..]: State<I>, blocks: &mut [u8]) {
+        if const { is_packed::<S, I>() } {
+            low.store(blocks);
+            return high.store(&mut blocks[64..]);
+        }
         let len = S::Block::LEN;
         low.store_strided(blocks, len);
         if const { S::HALF_LEN == 12 } {
@@ -67,6 +82,9 @@ impl<S: FourRows> Form for S {
 
     #[inline(always)]
     fn load_key<I: Isa>(isa: I, key: &[u8]) -> State<I> {
+        if const { is_packed::<S, I>() } {
+            return [join!(isa, |i| isa.narrow().load(&key[i % 2 * 16..])); 4];
+        }
         halves::<S, I>(isa.broadcast(key), isa.broadcast(&key[S::Block::LEN - 16..]))
     }
 
@@ -135,6 +153,15 @@ fn prepare<S: FourRows, I: Rounds, const DECRYPT: bool>(
 
 #[inline(always)]
 fn trade<S: FourRows, I: Isa, const DECRYPT: bool>([low, high, ..]: State<I>) -> State<I> {
+    if const { is_packed::<S, I>() } {
+        let indices = &const {
+            const_array![0; 64, |i| {
+                let shifted = i % 32 / 16 * 16 + aes_destination::<DECRYPT>(i % 16);
+                (i / 32 * 32 + Layer::<S, DECRYPT>::source(shifted % S::Block::LEN)) as u8
+            }]
+        };
+        return [low.permute_across(indices), high.permute_across(indices), low, low];
+    }
     // The halves are the same distance apart both ways round, so one plan serves both.
     let (crossing, shuffle) = &const {
         let (mut crossing, mut shuffle) = ([0; 16], [0; 16]);

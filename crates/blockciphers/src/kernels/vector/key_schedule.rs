@@ -3,7 +3,7 @@
 use super::Rounds;
 use crate::arch::{Buffers, Isa, Kernel, Vector};
 use crate::field::{AES, SBOX_CONSTANT};
-use crate::kernels::{ENCRYPT, FEW_REGISTERS, Needs};
+use crate::kernels::{ENCRYPT, Needs};
 use crate::word::Lanes;
 
 pub const NEEDS: Needs = Needs { key_in_vectors: true, ..Needs::NOTHING };
@@ -13,9 +13,14 @@ pub struct ExpandKey;
 
 impl<I: Isa<Narrow: Rounds>> Kernel<I> for ExpandKey {
     #[inline(always)]
+    fn fills_widest(_: usize, _: usize) -> bool {
+        false
+    }
+
+    #[inline(always)]
     fn run(self, isa: I, key: &[u8], keys: Buffers) {
         let (isa, keys) = (isa.narrow(), keys.into_destination());
-        let unrolled = I::Narrow::HARDWARE && !FEW_REGISTERS;
+        let unrolled = I::Narrow::HARDWARE && !I::HAS_FEW_REGISTERS;
         match key.len() {
             // On hardware, AES's own sizes get copies in which the loop and the round constants fold away.
             16 if unrolled && keys.len() == 11 * 16 => {

@@ -22,7 +22,11 @@ pub use round::{Rounds, Steps};
 
 use crate::arch::Isa;
 use crate::bytes::ByteArray;
-use crate::ciphers::Shape;
+use crate::ciphers::{Layer, Shape, aes::AesShape};
+use crate::field::invert_permutation;
+
+/// The bytes in the widest vector of an instruction set without AES.
+const MAX_SHUFFLED_LEN: usize = 32;
 
 /// A block in the first [`Form::PARTS`] vectors, and another in each further 128 bits of them.
 pub type State<I> = [<I as Isa>::Vector; 4];
@@ -40,7 +44,7 @@ pub trait Form: Shape {
     const PARTS: usize;
 
     fn load<I: Isa, const DECRYPT: bool>(isa: I, blocks: &[u8]) -> State<I>;
-    fn store<I: Isa, const DECRYPT: bool>(state: State<I>, blocks: &mut [u8]);
+    fn store<I: Isa, const DECRYPT: bool>(isa: I, state: State<I>, blocks: &mut [u8]);
     fn load_key<I: Isa>(isa: I, key: &[u8]) -> State<I>;
     /// A round up to and including its AES rounds.
     fn round<I: Rounds, const DECRYPT: bool>(isa: I, state: State<I>, key: State<I>) -> State<I>;
@@ -54,6 +58,12 @@ pub trait Form: Shape {
 
     /// Rewrites a round key so that it is right at the point where the AES round adds it.
     fn arrange_key<const DECRYPT: bool>(key: &mut [u8], position: Position, added_first: bool);
+}
+
+/// Where AES's ShiftRows, or its inverse, sends a byte.
+const fn aes_destination<const DECRYPT: bool>(source: usize) -> usize {
+    let sources = const_array![0; 16, |i| Layer::<AesShape, DECRYPT>::source(i) as u8];
+    invert_permutation(&sources)[source] as usize
 }
 
 /// Turns standard round keys into those that [`Blocks`] takes.

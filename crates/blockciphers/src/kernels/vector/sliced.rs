@@ -17,7 +17,7 @@
 //! them all.
 
 use super::four_rows::FourRows;
-use super::{Counters, Rounds};
+use super::{Counters, MAX_SHUFFLED_LEN, Rounds};
 use crate::arch::{Block, Buffers, Isa, Kernel, Scratch, Vector};
 use crate::ciphers::{Layer, aes::AesShape};
 use crate::kernels::Needs;
@@ -95,11 +95,12 @@ const fn shuffles<const DECRYPT: bool>() -> [[[u8; 16]; 2]; 2] {
 impl<I: Rounds, S: FourRows, const DECRYPT: bool> Kernel<I> for Sliced<'_, S, DECRYPT> {
     #[inline(always)]
     fn run(mut self, isa: I, keys: &[u8], mut data: Buffers) {
+        const { assert!(I::Vector::LEN <= MAX_SHUFFLED_LEN) };
         let [keys @ .., last_key] = keys.as_chunks::<16>().0 else { return };
         let mut rounds = Scratch::<_, { NEEDS.most_rounds + 1 }>::new();
         for (index, key) in keys.iter().enumerate() {
             let (first, last) = (index == 0, index + 1 == keys.len());
-            let key = isa.first_block(isa.leave::<DECRYPT>(isa.broadcast(key)));
+            let key = isa.leave::<DECRYPT>(isa.broadcast(key)).block(0);
             let key = if first { key } else { key.shuffle(&TRANSPOSED) };
             let shuffle = &const { &shuffles::<DECRYPT>() }[usize::from(first)][usize::from(last)];
             rounds.push(Round {
@@ -108,11 +109,14 @@ impl<I: Rounds, S: FourRows, const DECRYPT: bool> Kernel<I> for Sliced<'_, S, DE
             });
         }
         // In decryption the last key is the key itself, so it waits where it will be wiped, not in a spill.
-        let last_key = isa.first_block(isa.leave::<DECRYPT>(isa.broadcast(last_key)));
+        let last_key = isa.leave::<DECRYPT>(isa.broadcast(last_key)).block(0);
         rounds.push(Round { key: [last_key; 8], shift_rows: last_key });
         let [rounds @ .., whitening] = rounds.as_slice() else { return };
-        let (mut ends, mut padded, len) =
-            ([[[isa.zero(); 8]; 2]; IN_FLIGHT], Scratch::<u8, 256>::new(), I::Vector::LEN);
+        let (mut ends, mut padded, len) = (
+            [[[isa.zero(); 8]; 2]; IN_FLIGHT],
+            Scratch::<u8, { 8 * MAX_SHUFFLED_LEN }>::new(),
+            I::Vector::LEN,
+        );
         let mut batches = data.take_batches(8 * len);
         let mut partial = (!data.is_empty()).then(|| padded.filled(8 * len, 0));
         if let Some(partial) = &mut partial {
@@ -133,7 +137,7 @@ impl<I: Rounds, S: FourRows, const DECRYPT: bool> Kernel<I> for Sliced<'_, S, DE
             for (state, [_, masks]) in states.iter().zip(&ends) {
                 let batch = &mut group.take_up_to(8 * len).into_destination()[..8 * len];
                 let outputs = transpose_bits(*state);
-                let last_key = isa.join(whitening.key[0], whitening.key[0]);
+                let last_key = isa.repeat(whitening.key[0]);
                 for (index, output) in outputs.into_iter().enumerate() {
                     (output ^ last_key ^ masks[index]).store(&mut batch[index * len..]);
                 }
@@ -144,7 +148,7 @@ impl<I: Rounds, S: FourRows, const DECRYPT: bool> Kernel<I> for Sliced<'_, S, DE
             // The register ran past the data. What it should hold was the next block's input or mask.
             let is_mask = matches!(self.chaining, Chaining::CbcDecrypt | Chaining::Xts);
             let (vector, bytes) =
-                (ends[0][usize::from(is_mask)][data.len() / len % 8], &mut [0; 32]);
+                (ends[0][usize::from(is_mask)][data.len() / len % 8], &mut [0; MAX_SHUFFLED_LEN]);
             vector.store(bytes);
             isa.narrow().load(&bytes[data.len() % len..]).store(self.register);
         }
@@ -175,8 +179,8 @@ impl<S, const DECRYPT: bool> Sliced<'_, S, DECRYPT> {
             }
             Chaining::CbcDecrypt | Chaining::CfbDecrypt => {
                 let (blocks, before) = if DECRYPT { (inputs, masks) } else { (masks, inputs) };
-                before[0] = isa.join(narrow.load(self.register), narrow.load(batch));
                 blocks[0] = isa.load(batch);
+                before[0] = isa.shift_in(narrow.load(self.register), blocks[0]);
                 for index in 1..8 {
                     (before[index], blocks[index]) =
                         (isa.load(&batch[index * len - 16..]), isa.load(&batch[index * len..]));
@@ -186,9 +190,10 @@ impl<S, const DECRYPT: bool> Sliced<'_, S, DECRYPT> {
             Chaining::Xts => {
                 let mut tweak = narrow.load(self.register);
                 for index in 0..8 {
-                    let (first, second) = (tweak, next_tweak(tweak));
-                    tweak = if len > 16 { next_tweak(second) } else { second };
-                    masks[index] = isa.join(first, second);
+                    masks[index] = join!(isa, |_| {
+                        let next = next_tweak(tweak);
+                        core::mem::replace(&mut tweak, next)
+                    });
                     inputs[index] = isa.load(&batch[index * len..]) ^ masks[index];
                 }
                 tweak.store(self.register);
@@ -218,8 +223,8 @@ fn run_rounds<I: Isa, S: FourRows, const DECRYPT: bool>(
     while let [round, later @ ..] = rounds {
         for planes in &mut *states {
             let shifted = array![8, |bit| {
-                let key = isa.join(round.key[bit], round.key[bit]);
-                planes[bit].xor_in_order(key).permute(isa.join(round.shift_rows, round.shift_rows))
+                let key = isa.repeat(round.key[bit]);
+                planes[bit].xor_in_order(key).permute(isa.repeat(round.shift_rows))
             }];
             let substituted = substitute::<_, DECRYPT>(shifted);
             *planes = if later.is_empty() {

@@ -6,6 +6,9 @@ pub use core::arch::arm as intrinsics;
 use core::arch::asm;
 use intrinsics::*;
 
+/// There are sixteen registers, and no instruction takes an operand from memory.
+pub const IN_FLIGHT: usize = 4;
+
 impl Hardware {
     /// # Safety
     /// The CPU must have the instructions.

@@ -16,12 +16,12 @@
 	and	r3, r3, #63
 	str	r3, [sp, #8]
 	add	r3, r1, r2
-	sub	r0, r3, #16
+	sub	r4, r2, #32
 	str	r2, [sp, #12]
-	sub	r2, r2, #32
-	str	r0, [sp, #28]
-	add	r0, r1, r2
-	bic	r2, r2, #15
+	sub	r2, r3, #16
+	str	r2, [sp, #28]
+	bic	r2, r4, #15
+	add	r0, r1, r4
 	sub	r2, r2, #144
 	str	r0, [sp, #24]
 	bic	r0, r2, #-2147483617
@@ -225,71 +225,71 @@
 8:
 	cmp	r2, #175
 	bls	14f
-	add	r0, r1, r2
-	vld1.8	{d16, d17}, [lr]
-	sub	r11, r0, #16
 	sub	r0, r2, #32
+	add	r2, r1, r2
+	sub	r11, r2, #16
 	mvn	r2, #8
-	add	r6, r1, r0
-	add	r5, r2, r0, lsr #4
+	add	r4, r2, r0, lsr #4
+	add	r5, r1, r0
+	vld1.8	{d16, d17}, [lr]
 	mvn	r0, #16
-	add	r7, r1, #16
-	and	r2, r3, #48
-	add	r4, r1, r5, lsl #4
-	and	lr, r0, r5, lsl #4
+	add	r2, r1, r4, lsl #4
+	and	lr, r0, r4, lsl #4
+	add	r6, r1, #16
+	and	r7, r3, #48
 	add	r3, r1, lr
-	add	r10, r4, #112
-	add	r8, r4, #128
-	add	r0, r7, #16
+	add	r10, r2, #112
+	add	r8, r2, #128
+	add	r0, r6, #16
 	str	r0, [sp, #80]
-	add	r0, r7, #32
+	add	r0, r6, #32
 	str	r0, [sp, #64]
 	b	11f
 9:
 	vld1.8	{d22, d23}, [r1]
 	vorr	q10, q8, q8
-	add	r7, r1, #16
+	add	r6, r1, #16
 	aesd.8	q10, q11
 	aesimc.8	q10, q10
-	vld1.8	{d22, d23}, [r7]
+	vld1.8	{d22, d23}, [r6]
 	aesd.8	q10, q11
 	aesimc.8	q10, q10
-	ldr	r7, [sp, #80]
-	vld1.8	{d22, d23}, [r7]
+	ldr	r6, [sp, #80]
+	vld1.8	{d22, d23}, [r6]
 	aesd.8	q10, q11
 	aesimc.8	q10, q10
-	ldr	r7, [sp, #64]
-	vld1.8	{d22, d23}, [r7]
+	ldr	r6, [sp, #64]
+	vld1.8	{d22, d23}, [r6]
 	aesd.8	q10, q11
 	aesimc.8	q10, q10
 10:
-	vld1.8	{d22, d23}, [r4]
-	add	r7, r4, #16
+	vld1.8	{d22, d23}, [r2]
+	add	r6, r2, #16
 	aesd.8	q10, q11
 	aesimc.8	q10, q10
-	subs	r2, r2, #16
+	subs	r7, r7, #16
 	add	r9, r0, #16
-	vld1.8	{d22, d23}, [r7]
-	add	r7, r4, #32
+	vld1.8	{d22, d23}, [r6]
+	add	r6, r2, #32
 	aesd.8	q10, q11
 	aesimc.8	q10, q10
-	vld1.8	{d22, d23}, [r7]
-	add	r7, r4, #48
+	vld1.8	{d22, d23}, [r6]
+	add	r6, r2, #48
 	aesd.8	q10, q11
 	aesimc.8	q10, q10
-	vld1.8	{d22, d23}, [r7]
-	add	r7, r4, #64
+	vld1.8	{d22, d23}, [r6]
+	add	r6, r2, #64
 	aesd.8	q10, q11
 	aesimc.8	q10, q10
-	vld1.8	{d22, d23}, [r7]
-	add	r7, r4, #80
+	vld1.8	{d22, d23}, [r6]
+	add	r6, r2, #80
 	aesd.8	q10, q11
 	aesimc.8	q10, q10
-	vld1.8	{d22, d23}, [r7]
-	add	r7, r4, #96
+	vld1.8	{d22, d23}, [r6]
+	add	r6, r2, #96
 	aesd.8	q10, q11
 	aesimc.8	q10, q10
-	vld1.8	{d22, d23}, [r7]
+	vld1.8	{d22, d23}, [r6]
 	aesd.8	q10, q11
 	aesimc.8	q10, q10
 	vld1.8	{d22, d23}, [r10]
@@ -298,7 +298,7 @@
 	vld1.8	{d22, d23}, [r8]
 	aesd.8	q10, q11
 	aesimc.8	q10, q10
-	vld1.8	{d22, d23}, [r6]
+	vld1.8	{d22, d23}, [r5]
 	vld1.8	{d24, d25}, [r11]
 	aesd.8	q11, q10
 	veor	q9, q12, q9
@@ -309,20 +309,20 @@
 	vorr	q9, q8, q8
 	vld1.8	{d16, d17}, [r12]!
 	mov	r0, r9
-	cmp	r5, #4
+	cmp	r4, #4
 	beq	9b
 	vorr	q10, q8, q8
-	mov	r7, r1
+	mov	r6, r1
 	cmp	lr, #0
 	beq	10b
 12:
-	vld1.8	{d22, d23}, [r7]!
+	vld1.8	{d22, d23}, [r6]!
 	aesd.8	q10, q11
 	aesimc.8	q10, q10
-	vld1.8	{d22, d23}, [r7]!
+	vld1.8	{d22, d23}, [r6]!
 	aesd.8	q10, q11
 	aesimc.8	q10, q10
-	cmp	r7, r3
+	cmp	r6, r3
 	bne	12b
 	b	10b
 13:

@@ -81,7 +81,8 @@
 	vld1.8	{d6, d7}, [r12]
 	vld1.8	{d8, d9}, [r0]
 	veor	q3, q4, q3
-	vld1.8	{d16, d17}, [r7]!
+	vld1.8	{d16, d17}, [r7]
+	add	r7, r7, #16
 	vld1.8	{d30, d31}, [r6]!
 	vld1.8	{d0, d1}, [r6]
 	add	r6, r1, r2

@@ -2,19 +2,20 @@
 	push	{r4, r5, r6, r7, r8, r9, r10, r11, lr}
 	sub	sp, sp, #20
 	ldr	r6, [r0]
+	ldr	r0, [r3, #8]
 	ldr	r7, [r3]
 	ldr	r4, [r3, #4]
-	ldr	r3, [r3, #8]
+	cmp	r0, #64
 	str	r6, [sp, #8]
-	cmp	r3, #64
 	blo	5f
 	cmp	r2, #175
 	bls	15f
+	bic	r5, r0, #63
+	and	r0, r0, #63
+	str	r0, [sp]
 	add	r0, r1, r2
-	bic	r5, r3, #63
-	and	r3, r3, #63
 	sub	r0, r0, #16
-	str	r2, [sp]
+	str	r2, [sp, #4]
 	sub	r2, r2, #32
 	vmov.i32	q11, #0x3
 	vld1.8	{d16, d17}, [r6]
@@ -22,13 +23,12 @@
 	add	r9, r4, r5
 	str	r0, [sp, #16]
 	add	r0, r1, r2
-	str	r3, [sp, #4]
-	bic	r2, r2, #15
 	str	r0, [sp, #12]
 	adr	r3, 9f
 	vld1.64	{d18, d19}, [r3:128]
-	sub	r2, r2, #144
+	bic	r2, r2, #15
 	vmul.i32	q11, q9, q11
+	sub	r2, r2, #144
 	bic	r3, r2, #-2147483617
 	add	r11, r1, r2
 	add	r6, r1, r3
@@ -195,7 +195,7 @@
 5:
 	mov	r9, r4
 	mov	r10, r7
-	cmp	r3, #16
+	cmp	r0, #16
 	bhs	8f
 6:
 	add	sp, sp, #20
@@ -203,33 +203,33 @@
 7:
 	vrev32.8	q8, q8
 	ldr	r6, [sp, #8]
-	ldm	sp, {r2, r3}
+	ldm	sp, {r0, r2}
 	vst1.8	{d16, d17}, [r6]
-	cmp	r3, #16
+	cmp	r0, #16
 	blo	6b
 8:
 	cmp	r2, #175
 	bls	15f
+	and	r7, r0, #48
 	add	r0, r1, r2
-	vld1.8	{d16, d17}, [r6]
 	sub	r8, r0, #16
 	sub	r0, r2, #32
+	vld1.8	{d16, d17}, [r6]
 	mvn	r2, #8
+	add	r4, r2, r0, lsr #4
 	add	r11, r1, r0
-	add	r5, r2, r0, lsr #4
 	adr	r0, 18f
+	vrev32.8	q8, q8
+	add	r2, r1, r4, lsl #4
+	add	r3, r1, #16
 	vld1.64	{d18, d19}, [r0:128]
 	mvn	r0, #16
-	add	r12, r1, #16
-	and	lr, r0, r5, lsl #4
-	add	r0, r12, #16
-	add	r4, r1, r5, lsl #4
-	vrev32.8	q8, q8
+	and	lr, r0, r4, lsl #4
+	add	r12, r2, #128
+	add	r6, r1, lr
+	add	r0, r3, #16
 	str	r0, [sp, #16]
-	add	r0, r12, #32
-	and	r2, r3, #48
-	add	r7, r1, lr
-	add	r12, r4, #128
+	add	r0, r3, #32
 	str	r0, [sp, #12]
 	b	12f
 	.p2align	4
@@ -253,54 +253,54 @@
 	.p2align	2
 10:
 	vld1.8	{d22, d23}, [r1]
-	add	r6, r1, #16
+	add	r5, r1, #16
 	aese.8	q10, q11
 	aesmc.8	q10, q10
-	vld1.8	{d22, d23}, [r6]
+	vld1.8	{d22, d23}, [r5]
 	aese.8	q10, q11
 	aesmc.8	q10, q10
-	ldr	r6, [sp, #16]
-	vld1.8	{d22, d23}, [r6]
+	ldr	r5, [sp, #16]
+	vld1.8	{d22, d23}, [r5]
 	aese.8	q10, q11
 	aesmc.8	q10, q10
-	ldr	r6, [sp, #12]
-	vld1.8	{d22, d23}, [r6]
+	ldr	r5, [sp, #12]
+	vld1.8	{d22, d23}, [r5]
 	aese.8	q10, q11
 	aesmc.8	q10, q10
 11:
-	vld1.8	{d22, d23}, [r4]
-	add	r6, r4, #16
+	vld1.8	{d22, d23}, [r2]
+	add	r5, r2, #16
 	aese.8	q10, q11
 	aesmc.8	q10, q10
 	vadd.i32	q8, q9, q8
-	subs	r2, r2, #16
-	vld1.8	{d22, d23}, [r6]
-	add	r6, r4, #32
+	subs	r7, r7, #16
+	vld1.8	{d22, d23}, [r5]
+	add	r5, r2, #32
 	aese.8	q10, q11
 	aesmc.8	q10, q10
 	add	r10, r3, #16
 	add	r9, r0, #16
-	vld1.8	{d22, d23}, [r6]
-	add	r6, r4, #48
+	vld1.8	{d22, d23}, [r5]
+	add	r5, r2, #48
 	aese.8	q10, q11
 	aesmc.8	q10, q10
-	vld1.8	{d22, d23}, [r6]
-	add	r6, r4, #64
+	vld1.8	{d22, d23}, [r5]
+	add	r5, r2, #64
 	aese.8	q10, q11
 	aesmc.8	q10, q10
-	vld1.8	{d22, d23}, [r6]
-	add	r6, r4, #80
+	vld1.8	{d22, d23}, [r5]
+	add	r5, r2, #80
 	aese.8	q10, q11
 	aesmc.8	q10, q10
-	vld1.8	{d22, d23}, [r6]
-	add	r6, r4, #96
+	vld1.8	{d22, d23}, [r5]
+	add	r5, r2, #96
 	aese.8	q10, q11
 	aesmc.8	q10, q10
-	vld1.8	{d22, d23}, [r6]
-	add	r6, r4, #112
+	vld1.8	{d22, d23}, [r5]
+	add	r5, r2, #112
 	aese.8	q10, q11
 	aesmc.8	q10, q10
-	vld1.8	{d22, d23}, [r6]
+	vld1.8	{d22, d23}, [r5]
 	aese.8	q10, q11
 	aesmc.8	q10, q10
 	vld1.8	{d22, d23}, [r12]
@@ -318,19 +318,19 @@
 	vrev32.8	q10, q8
 	mov	r0, r9
 	mov	r3, r10
-	cmp	r5, #4
+	cmp	r4, #4
 	beq	10b
-	mov	r6, r1
+	mov	r5, r1
 	cmp	lr, #0
 	beq	11b
 13:
-	vld1.8	{d22, d23}, [r6]!
+	vld1.8	{d22, d23}, [r5]!
 	aese.8	q10, q11
 	aesmc.8	q10, q10
-	vld1.8	{d22, d23}, [r6]!
+	vld1.8	{d22, d23}, [r5]!
 	aese.8	q10, q11
 	aesmc.8	q10, q10
-	cmp	r6, r7
+	cmp	r5, r6
 	bne	13b
 	b	11b
 14:

@@ -4,19 +4,19 @@
 	vpush	{d8, d9}
 	sub	sp, sp, #24
 	ldr	r5, [r3]
-	ldm	r0, {r12, lr}
+	ldm	r0, {r9, lr}
 	ldmib	r3, {r0, r3}
 	cmp	r3, #64
-	str	r12, [sp, #12]
+	str	r9, [sp, #12]
 	blo	5f
 	cmp	r2, #175
 	bls	15f
 	bic	r4, r3, #63
 	and	r3, r3, #63
-	str	r3, [sp, #4]
+	str	r3, [sp]
 	add	r3, r1, r2
 	sub	r3, r3, #16
-	str	r2, [sp]
+	str	r2, [sp, #4]
 	sub	r2, r2, #32
 	str	r3, [sp, #20]
 	add	r3, r1, r2
@@ -29,7 +29,7 @@
 	add	r11, r5, r4
 	add	r10, r0, r4
 	add	r6, r1, r2
-	vld1.8	{d16, d17}, [r12]
+	vld1.8	{d16, d17}, [r9]
 	adr	r3, 9f
 	vld1.64	{d20, d21}, [r3:128]
 	bic	r3, r2, #-2147483617
@@ -205,35 +205,37 @@
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
 7:
-	ldr	r12, [sp, #12]
-	ldm	sp, {r2, r3, lr}
-	vst1.8	{d16, d17}, [r12]
+	ldr	r9, [sp, #12]
+	ldr	r3, [sp]
+	ldmib	sp, {r2, lr}
+	vst1.8	{d16, d17}, [r9]
 	cmp	r3, #16
 	blo	6b
 8:
 	cmp	r2, #175
 	bls	15f
 	add	r0, r1, r2
-	vld1.8	{d18, d19}, [lr]
-	sub	r8, r0, #16
+	and	r8, r3, #48
+	sub	r12, r0, #16
 	sub	r0, r2, #32
-	mvn	r2, #8
-	vld1.8	{d16, d17}, [r12]
-	add	r5, r2, r0, lsr #4
-	adr	r2, 18f
-	vld1.64	{d20, d21}, [r2:128]
-	mvn	r2, #16
-	and	lr, r2, r5, lsl #4
-	add	r4, r1, r5, lsl #4
+	mov	r2, r9
+	mvn	r3, #8
+	add	r5, r1, #16
+	add	r4, r3, r0, lsr #4
+	vld1.8	{d16, d17}, [r2]
+	add	r2, r5, #16
 	add	r9, r1, r0
-	add	r6, r1, #16
-	and	r0, r3, #48
-	add	r2, r1, lr
-	add	r12, r4, #128
-	add	r3, r6, #16
-	str	r3, [sp, #20]
-	add	r3, r6, #32
-	str	r3, [sp, #16]
+	add	r0, r1, r4, lsl #4
+	vld1.8	{d18, d19}, [lr]
+	adr	r3, 18f
+	vld1.64	{d20, d21}, [r3:128]
+	mvn	r3, #16
+	and	lr, r3, r4, lsl #4
+	str	r2, [sp, #20]
+	add	r2, r5, #32
+	str	r2, [sp, #16]
+	add	r6, r1, lr
+	add	r2, r0, #128
 	b	12f
 	.p2align	4
 9:
@@ -256,63 +258,63 @@
 	.p2align	2
 10:
 	vld1.8	{d24, d25}, [r1]
-	add	r6, r1, #16
+	add	r5, r1, #16
 	aese.8	q11, q12
 	aesmc.8	q11, q11
-	vld1.8	{d24, d25}, [r6]
+	vld1.8	{d24, d25}, [r5]
 	aese.8	q11, q12
 	aesmc.8	q11, q11
-	ldr	r6, [sp, #20]
-	vld1.8	{d24, d25}, [r6]
+	ldr	r5, [sp, #20]
+	vld1.8	{d24, d25}, [r5]
 	aese.8	q11, q12
 	aesmc.8	q11, q11
-	ldr	r6, [sp, #16]
-	vld1.8	{d24, d25}, [r6]
+	ldr	r5, [sp, #16]
+	vld1.8	{d24, d25}, [r5]
 	aese.8	q11, q12
 	aesmc.8	q11, q11
 11:
-	vld1.8	{d24, d25}, [r4]
-	add	r6, r4, #16
+	vld1.8	{d24, d25}, [r0]
+	add	r5, r0, #16
 	aese.8	q11, q12
 	aesmc.8	q11, q11
 	vadd.i32	q8, q10, q8
-	subs	r0, r0, #16
-	vld1.8	{d24, d25}, [r6]
-	add	r6, r4, #32
+	subs	r8, r8, #16
+	vld1.8	{d24, d25}, [r5]
+	add	r5, r0, #32
 	aese.8	q11, q12
 	aesmc.8	q11, q11
 	add	r11, r3, #16
 	add	r10, r7, #16
-	vld1.8	{d24, d25}, [r6]
-	add	r6, r4, #48
+	vld1.8	{d24, d25}, [r5]
+	add	r5, r0, #48
 	aese.8	q11, q12
 	aesmc.8	q11, q11
-	vld1.8	{d24, d25}, [r6]
-	add	r6, r4, #64
+	vld1.8	{d24, d25}, [r5]
+	add	r5, r0, #64
 	aese.8	q11, q12
 	aesmc.8	q11, q11
-	vld1.8	{d24, d25}, [r6]
-	add	r6, r4, #80
+	vld1.8	{d24, d25}, [r5]
+	add	r5, r0, #80
 	aese.8	q11, q12
 	aesmc.8	q11, q11
-	vld1.8	{d24, d25}, [r6]
-	add	r6, r4, #96
+	vld1.8	{d24, d25}, [r5]
+	add	r5, r0, #96
 	aese.8	q11, q12
 	aesmc.8	q11, q11
-	vld1.8	{d24, d25}, [r6]
-	add	r6, r4, #112
+	vld1.8	{d24, d25}, [r5]
+	add	r5, r0, #112
 	aese.8	q11, q12
 	aesmc.8	q11, q11
-	vld1.8	{d24, d25}, [r6]
+	vld1.8	{d24, d25}, [r5]
 	aese.8	q11, q12
 	aesmc.8	q11, q11
-	vld1.8	{d24, d25}, [r12]
+	vld1.8	{d24, d25}, [r2]
 	aese.8	q11, q12
 	aesmc.8	q11, q11
 	vld1.8	{d26, d27}, [r9]
 	vld1.8	{d24, d25}, [r3]
 	aese.8	q13, q11
-	vld1.8	{d28, d29}, [r8]
+	vld1.8	{d28, d29}, [r12]
 	veor	q11, q14, q12
 	veor	q11, q11, q13
 	vst1.8	{d22, d23}, [r7]
@@ -321,19 +323,19 @@
 	veor	q11, q8, q9
 	mov	r7, r10
 	mov	r3, r11
-	cmp	r5, #4
+	cmp	r4, #4
 	beq	10b
-	mov	r6, r1
+	mov	r5, r1
 	cmp	lr, #0
 	beq	11b
 13:
-	vld1.8	{d24, d25}, [r6]!
+	vld1.8	{d24, d25}, [r5]!
 	aese.8	q11, q12
 	aesmc.8	q11, q11
-	vld1.8	{d24, d25}, [r6]!
+	vld1.8	{d24, d25}, [r5]!
 	aese.8	q11, q12
 	aesmc.8	q11, q11
-	cmp	r6, r2
+	cmp	r5, r6
 	bne	13b
 	b	11b
 14:

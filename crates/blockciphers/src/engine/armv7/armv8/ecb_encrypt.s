@@ -2,18 +2,20 @@
 	push	{r4, r5, r6, r7, r8, r9, r10, r11, lr}
 	sub	sp, sp, #20
 	ldr	r11, [r3]
-	ldmib	r3, {r0, r12}
-	cmp	r12, #64
+	ldmib	r3, {r0, r3}
+	cmp	r3, #64
 	blo	6f
 	cmp	r2, #175
 	bls	12f
-	bic	r4, r12, #63
-	str	r2, [sp, #8]
+	bic	r4, r3, #63
+	and	r3, r3, #63
+	str	r3, [sp, #8]
 	add	r3, r11, r4
 	str	r3, [sp, #4]
 	add	r3, r0, r4
 	str	r3, [sp]
 	add	r3, r1, r2
+	str	r2, [sp, #12]
 	sub	r2, r2, #32
 	add	r10, r1, r2
 	bic	r2, r2, #15
@@ -21,10 +23,8 @@
 	sub	r2, r2, #144
 	str	r3, [sp, #16]
 	bic	r3, r2, #-2147483617
-	and	r12, r12, #63
 	add	r5, r1, r2
 	add	r6, r1, r3
-	str	r12, [sp, #12]
 	mov	r9, #0
 	mov	r12, r11
 	mov	r7, #64
@@ -173,32 +173,32 @@
 	bne	4b
 	b	2b
 5:
-	ldr	r12, [sp, #12]
-	ldr	r2, [sp, #8]
+	ldr	r2, [sp, #12]
+	ldr	r3, [sp, #8]
 	ldm	sp, {r0, r11}
 6:
-	cmp	r12, #16
+	cmp	r3, #16
 	blo	11f
 	cmp	r2, #175
 	bls	12f
-	add	r3, r1, r2
-	sub	r2, r2, #32
-	mvn	r6, #8
-	add	r9, r1, #16
-	add	r6, r6, r2, lsr #4
-	sub	r8, r3, #16
 	add	r7, r1, r2
+	sub	r2, r2, #32
+	mvn	r5, #8
+	add	r12, r1, #16
+	add	r5, r5, r2, lsr #4
+	sub	r8, r7, #16
+	add	r6, r1, r2
 	mvn	r2, #16
-	and	lr, r2, r6, lsl #4
-	add	r3, r9, #16
-	add	r5, r1, r6, lsl #4
-	and	r4, r12, #48
-	str	r3, [sp, #16]
-	add	r3, r9, #32
+	and	lr, r2, r5, lsl #4
+	add	r4, r1, r5, lsl #4
+	add	r7, r12, #16
+	str	r7, [sp, #16]
+	add	r7, r12, #32
+	and	r3, r3, #48
 	add	r2, r1, lr
-	add	r9, r5, #112
-	add	r12, r5, #128
-	str	r3, [sp, #12]
+	add	r9, r4, #112
+	add	r12, r4, #128
+	str	r7, [sp, #12]
 	b	9f
 7:
 	vld1.8	{d18, d19}, [r1]
@@ -217,33 +217,33 @@
 	aese.8	q8, q9
 	aesmc.8	q8, q8
 8:
-	vld1.8	{d18, d19}, [r5]
-	add	r3, r5, #16
+	vld1.8	{d18, d19}, [r4]
+	add	r7, r4, #16
 	aese.8	q8, q9
 	aesmc.8	q8, q8
-	subs	r4, r4, #16
+	subs	r3, r3, #16
 	add	r0, r10, #16
-	vld1.8	{d18, d19}, [r3]
-	add	r3, r5, #32
+	vld1.8	{d18, d19}, [r7]
+	add	r7, r4, #32
 	aese.8	q8, q9
 	aesmc.8	q8, q8
-	vld1.8	{d18, d19}, [r3]
-	add	r3, r5, #48
+	vld1.8	{d18, d19}, [r7]
+	add	r7, r4, #48
 	aese.8	q8, q9
 	aesmc.8	q8, q8
-	vld1.8	{d18, d19}, [r3]
-	add	r3, r5, #64
+	vld1.8	{d18, d19}, [r7]
+	add	r7, r4, #64
 	aese.8	q8, q9
 	aesmc.8	q8, q8
-	vld1.8	{d18, d19}, [r3]
-	add	r3, r5, #80
+	vld1.8	{d18, d19}, [r7]
+	add	r7, r4, #80
 	aese.8	q8, q9
 	aesmc.8	q8, q8
-	vld1.8	{d18, d19}, [r3]
-	add	r3, r5, #96
+	vld1.8	{d18, d19}, [r7]
+	add	r7, r4, #96
 	aese.8	q8, q9
 	aesmc.8	q8, q8
-	vld1.8	{d18, d19}, [r3]
+	vld1.8	{d18, d19}, [r7]
 	aese.8	q8, q9
 	aesmc.8	q8, q8
 	vld1.8	{d18, d19}, [r9]
@@ -252,7 +252,7 @@
 	vld1.8	{d18, d19}, [r12]
 	aese.8	q8, q9
 	aesmc.8	q8, q8
-	vld1.8	{d18, d19}, [r7]
+	vld1.8	{d18, d19}, [r6]
 	vld1.8	{d20, d21}, [r8]
 	aese.8	q9, q8
 	veor	q8, q9, q10
@@ -261,7 +261,7 @@
 9:
 	vld1.8	{d16, d17}, [r11]!
 	mov	r10, r0
-	cmp	r6, #4
+	cmp	r5, #4
 	beq	7b
 	mov	r0, r1
 	cmp	lr, #0

@@ -2,174 +2,162 @@
 	push	{r4, r5, r6, r7, r8, r9, r10, r11, lr}
 	sub	sp, sp, #4
 	vpush	{d8, d9, d10, d11, d12, d13, d14, d15}
-	sub	sp, sp, #152
-	ldr	r6, [r0, #8]
+	sub	sp, sp, #144
+	ldr	r7, [r0]
 	mov	r10, r1
-	ldr	r7, [r0, #4]
-	ldr	r5, [r0, #12]
-	vld1.8	{d16, d17}, [r7]
-	cmp	r5, #0
-	vld1.8	{d18, d19}, [r6]
-	str	r6, [sp, #8]
-	mov	r6, r5
 	ldr	r1, [r3, #8]
+	ldmib	r7, {r0, r6, r12}
+	cmp	r12, #0
+	vld1.8	{d16, d17}, [r0]
+	mov	r0, r12
+	movwne	r0, #1
+	vld1.8	{d18, d19}, [r6]
+	str	r6, [sp, #4]
 	vtbl.8	d26, {d18, d19}, d16
-	movwne	r6, #1
-	add	r7, r6, r2, lsr #4
+	add	r6, r0, r2, lsr #4
 	vtbl.8	d27, {d18, d19}, d17
-	cmn	r7, r1, lsr #4
+	cmn	r6, r1, lsr #4
 	bne	3f
 2:
 	vtbl.8	d18, {d26, d27}, d16
 	vtbl.8	d19, {d26, d27}, d17
-	ldr	r0, [sp, #8]
+	ldr	r0, [sp, #4]
 	vst1.8	{d18, d19}, [r0]
-	add	sp, sp, #152
+	add	sp, sp, #144
 	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
 3:
-	ldr	r7, [r0]
+	ldr	lr, [r7]
 	lsr	r9, r1, #4
 	ldr	r3, [r3]
-	cmp	r5, #0
-	add	r0, r7, #16
-	vldr	d6, 4f
-	add	r1, r0, #16
+	cmp	r12, #0
+	add	r4, lr, #16
+	vldr	d6, 11f
+	add	r1, r4, #16
 	str	r1, [sp, #32]
-	add	r1, r0, #32
+	add	r1, r4, #32
 	str	r1, [sp, #28]
-	add	r1, r0, #48
-	moveq	r5, #1
+	add	r1, r4, #48
 	str	r1, [sp, #24]
-	add	r1, r0, #64
-	lsr	r2, r2, #4
-	mov	r12, #96
-	mov	r8, #32
+	add	r1, r4, #64
 	str	r1, [sp, #20]
-	add	r1, r0, #80
-	str	r0, [sp, #36]
-	add	r0, r0, #96
-	str	r5, [sp, #44]
+	add	r1, r4, #80
+	lsr	r2, r2, #4
+	moveq	r12, #1
+	mov	r7, #96
+	mov	r8, #32
 	str	r1, [sp, #16]
-	str	r0, [sp, #12]
-	str	r7, [sp, #40]
-	b	7f
-	.p2align	3
+	add	r1, r4, #96
+	str	r4, [sp, #36]
+	str	r1, [sp, #12]
+	str	lr, [sp, #8]
+	b	6f
 4:
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	194
-	.p2align	2
+	mov	r9, r0
+	mov	r7, #96
 5:
-	mov	r9, r4
-6:
-	vext.8	q9, q11, q11, #8
-	vmull.p64	q13, d22, d6
+	vext.8	q9, q12, q12, #8
+	vmull.p64	q13, d24, d6
 	sub	r2, r2, r11
 	add	r10, r1, r11, lsl #4
-	mov	r6, #0
-	veor	q9, q9, q12
+	mov	r0, #0
+	veor	q9, q11, q9
 	cmn	r2, r9
 	veor	q9, q9, q13
-	veor	q9, q9, q11
 	veor	q9, q9, q10
+	veor	q9, q9, q12
 	vext.8	q11, q9, q9, #8
 	vmull.p64	q9, d18, d6
 	veor	q9, q9, q11
 	veor	q13, q9, q10
 	beq	2b
-7:
+6:
 	cmp	r2, #8
-	blo	18f
-	cmp	r6, #0
-	bne	17f
-	vld1.8	{d18, d19}, [r7]
-	add	lr, sp, #136
+	blo	20f
+	cmp	r0, #0
+	bne	8f
+	vld1.64	{d18, d19}, [lr:128]
+	add	r1, sp, #128
 	veor	d29, d19, d18
-	mov	r1, r10
-	ldr	r0, [sp, #36]
-	vstmia	lr, {d18, d19}
-	add	lr, sp, #120
-	vld1.8	{d18, d19}, [r0]
-	vstmia	lr, {d18, d19}
+	vstmia	r1, {d18, d19}
+	ldr	r1, [sp, #36]
+	vld1.64	{d18, d19}, [r1:128]
+	add	r1, sp, #112
+	vstmia	r1, {d18, d19}
 	veor	d18, d19, d18
-	add	lr, sp, #96
-	ldr	r0, [sp, #32]
-	vstr	d18, [sp, #112]
-	vld1.8	{d18, d19}, [r0]
-	vstmia	lr, {d18, d19}
+	ldr	r1, [sp, #32]
+	vstr	d18, [sp, #104]
+	vld1.64	{d18, d19}, [r1:128]
+	add	r1, sp, #88
+	vstmia	r1, {d18, d19}
 	veor	d18, d19, d18
-	ldr	r0, [sp, #28]
-	vstr	d18, [sp, #88]
-	vld1.8	{d30, d31}, [r0]
-	veor	d18, d31, d30
-	ldr	r0, [sp, #24]
-	vld1.8	{d2, d3}, [r0]
+	ldr	r1, [sp, #28]
 	vstr	d18, [sp, #80]
-	veor	d18, d3, d2
-	ldr	r0, [sp, #20]
-	vld1.8	{d4, d5}, [r0]
+	vld1.64	{d30, d31}, [r1:128]
+	veor	d18, d31, d30
+	ldr	r1, [sp, #24]
+	vld1.64	{d2, d3}, [r1:128]
 	vstr	d18, [sp, #72]
-	veor	d18, d5, d4
-	ldr	r0, [sp, #16]
-	vld1.8	{d8, d9}, [r0]
+	veor	d18, d3, d2
+	ldr	r1, [sp, #20]
+	vld1.64	{d4, d5}, [r1:128]
 	vstr	d18, [sp, #64]
-	veor	d18, d9, d8
-	ldr	r0, [sp, #12]
-	vld1.8	{d10, d11}, [r0]
+	veor	d18, d5, d4
+	ldr	r1, [sp, #16]
+	vld1.64	{d8, d9}, [r1:128]
 	vstr	d18, [sp, #56]
-	veor	d18, d11, d10
+	veor	d18, d9, d8
+	ldr	r1, [sp, #12]
+	vld1.64	{d10, d11}, [r1:128]
+	mov	r1, r10
 	vstr	d18, [sp, #48]
-8:
+	veor	d18, d11, d10
+	vstr	d18, [sp, #40]
+7:
 	vld1.8	{d14, d15}, [r1]!
-	add	lr, sp, #136
+	add	r5, sp, #128
 	vorr	d28, d6, d6
-	add	r0, r10, #48
-	vld1.8	{d18, d19}, [r1]!
 	mov	r4, r2
+	vld1.8	{d18, d19}, [r1]!
 	sub	r2, r2, #8
 	cmp	r4, #15
-	vld1.8	{d24, d25}, [r1], r12
+	vld1.8	{d24, d25}, [r1], r7
 	vtbl.8	d13, {d14, d15}, d16
-	mov	r10, r1
 	vtbl.8	d14, {d14, d15}, d17
 	veor	d13, d13, d26
 	veor	d26, d14, d27
-	vldmia	lr, {d20, d21}
-	add	lr, sp, #120
+	vldmia	r5, {d20, d21}
+	add	r5, sp, #112
 	vmull.p64	q7, d26, d21
 	vmull.p64	q0, d13, d20
 	veor	d26, d26, d13
 	vtbl.8	d13, {d18, d19}, d16
 	vmull.p64	q13, d26, d29
 	vtbl.8	d18, {d18, d19}, d17
-	vldmia	lr, {d20, d21}
+	vldmia	r5, {d20, d21}
 	vmull.p64	q3, d13, d20
 	veor	q0, q0, q3
 	vmull.p64	q3, d18, d21
 	veor	d18, d18, d13
-	add	lr, sp, #96
-	vldr	d19, [sp, #112]
+	add	r5, sp, #88
+	vldr	d19, [sp, #104]
 	veor	q3, q7, q3
 	vmull.p64	q9, d18, d19
 	veor	q9, q13, q9
 	vtbl.8	d26, {d24, d25}, d16
 	vtbl.8	d24, {d24, d25}, d17
-	vldmia	lr, {d20, d21}
+	vldmia	r5, {d20, d21}
+	add	r5, r10, #48
 	vmull.p64	q6, d24, d21
 	vmull.p64	q7, d26, d20
 	veor	d24, d24, d26
-	veor	q0, q7, q0
-	vldr	d20, [sp, #88]
+	mov	r10, r1
+	vldr	d20, [sp, #80]
 	vmull.p64	q12, d24, d20
+	veor	q0, q7, q0
+	vld1.8	{d26, d27}, [r5]!
 	veor	q9, q12, q9
-	vld1.8	{d26, d27}, [r0]!
 	veor	q3, q6, q3
 	vtbl.8	d20, {d26, d27}, d16
 	vtbl.8	d21, {d26, d27}, d17
@@ -177,10 +165,10 @@
 	veor	q13, q0, q13
 	vmull.p64	q0, d21, d31
 	veor	d20, d21, d20
-	vldr	d21, [sp, #80]
+	vldr	d21, [sp, #72]
 	vmull.p64	q10, d20, d21
 	veor	q9, q9, q10
-	vld1.8	{d20, d21}, [r0]!
+	vld1.8	{d20, d21}, [r5]!
 	veor	q0, q3, q0
 	vtbl.8	d24, {d20, d21}, d16
 	vmull.p64	q3, d24, d2
@@ -189,8 +177,8 @@
 	vmull.p64	q6, d20, d3
 	veor	q0, q6, q0
 	veor	d20, d20, d24
-	vld1.8	{d24, d25}, [r0]!
-	vldr	d21, [sp, #72]
+	vld1.8	{d24, d25}, [r5]!
+	vldr	d21, [sp, #64]
 	vtbl.8	d14, {d24, d25}, d16
 	vmull.p64	q11, d14, d4
 	vmull.p64	q10, d20, d21
@@ -200,9 +188,9 @@
 	vmull.p64	q13, d24, d5
 	veor	q13, q0, q13
 	veor	d24, d24, d14
-	vldr	d25, [sp, #64]
+	vldr	d25, [sp, #56]
 	vmull.p64	q12, d24, d25
-	vld1.8	{d20, d21}, [r0]!
+	vld1.8	{d20, d21}, [r5]!
 	veor	q9, q9, q12
 	vtbl.8	d24, {d20, d21}, d16
 	vmull.p64	q0, d24, d8
@@ -212,8 +200,8 @@
 	veor	q13, q3, q13
 	vorr	d6, d28, d28
 	veor	d20, d20, d24
-	vld1.8	{d24, d25}, [r0]
-	vldr	d21, [sp, #56]
+	vld1.8	{d24, d25}, [r5]
+	vldr	d21, [sp, #48]
 	vtbl.8	d12, {d24, d25}, d16
 	vmull.p64	q7, d12, d10
 	veor	q11, q11, q7
@@ -223,7 +211,7 @@
 	vmull.p64	q0, d24, d11
 	veor	q13, q13, q0
 	veor	d24, d24, d12
-	vldr	d25, [sp, #48]
+	vldr	d25, [sp, #40]
 	vext.8	q10, q11, q11, #8
 	vmull.p64	q12, d24, d25
 	veor	q9, q9, q12
@@ -236,55 +224,68 @@
 	vmull.p64	q9, d18, d28
 	veor	q9, q9, q10
 	veor	q13, q9, q13
-	bgt	8b
-	add	r0, r6, r9
-	adds	r10, r0, r2
-	beq	2b
+	bgt	7b
+	b	9f
+8:
+	mov	r1, r10
 9:
-	cmp	r10, #8
-	movhs	r10, #8
-	rsb	r0, r10, #8
-	cmp	r6, #0
-	add	lr, r7, r0, lsl #4
-	beq	10f
-	ldr	r0, [sp, #44]
-	sub	r10, r10, #1
-	vld1.8	{d18, d19}, [r0]!
-	str	r0, [sp, #44]
+	add	r4, r0, r9
+	adds	r5, r4, r2
+	beq	2b
+10:
+	cmp	r5, #8
+	movhs	r5, #8
+	rsb	r4, r5, #8
+	cmp	r0, #0
+	add	r10, lr, r4, lsl #4
+	beq	12f
+	vld1.8	{d18, d19}, [r12]!
+	sub	r5, r5, #1
 	vtbl.8	d20, {d18, d19}, d16
 	vtbl.8	d18, {d18, d19}, d17
 	veor	d19, d20, d26
 	veor	d18, d18, d27
-	vld1.8	{d22, d23}, [lr]!
+	vld1.8	{d24, d25}, [r10:128]!
 	vmov.i32	q13, #0x0
 	veor	d20, d18, d19
-	veor	d21, d23, d22
-	vmull.p64	q12, d20, d21
-	vmull.p64	q10, d18, d23
-	vmull.p64	q11, d19, d22
-	b	11f
-10:
+	veor	d21, d25, d24
+	vmull.p64	q11, d20, d21
+	vmull.p64	q10, d18, d25
+	vmull.p64	q12, d19, d24
+	b	13f
+	.p2align	3
+11:
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	194
+	.p2align	2
+12:
+	vmov.i32	q10, #0x0
 	vmov.i32	q11, #0x0
 	vmov.i32	q12, #0x0
-	vmov.i32	q10, #0x0
-11:
-	cmp	r10, r2
+13:
+	cmp	r5, r2
 	mov	r11, r2
-	movlo	r11, r10
+	movlo	r11, r5
 	lsrs	r0, r11, #1
 	beq	14f
 	vld1.8	{d18, d19}, [r1]
 	add	r4, r1, #16
-	add	r7, lr, #16
-	subs	r6, r0, #1
-	vld1.8	{d28, d29}, [lr]
+	add	r6, r10, #16
+	cmp	r0, #1
+	vld1.8	{d28, d29}, [r10]
 	vtbl.8	d30, {d18, d19}, d16
 	vtbl.8	d18, {d18, d19}, d17
 	veor	d19, d30, d26
 	vmull.p64	q15, d19, d28
 	veor	d18, d18, d27
 	vmull.p64	q13, d18, d29
-	vld1.8	{d0, d1}, [r7]
+	vld1.8	{d0, d1}, [r6]
 	veor	d18, d18, d19
 	veor	d19, d29, d28
 	vld1.8	{d28, d29}, [r4]
@@ -293,7 +294,7 @@
 	vmull.p64	q2, d2, d0
 	veor	q15, q15, q2
 	vtbl.8	d28, {d28, d29}, d17
-	veor	q11, q15, q11
+	veor	q12, q15, q12
 	vmull.p64	q15, d28, d1
 	veor	q13, q13, q15
 	veor	q10, q13, q10
@@ -301,19 +302,96 @@
 	veor	d27, d1, d0
 	vmull.p64	q13, d26, d27
 	veor	q9, q9, q13
-	veor	q12, q9, q12
-	beq	13f
-	add	r0, r7, #32
-	add	r7, r4, #32
-12:
-	sub	r4, r7, #16
-	sub	r5, r0, #16
+	veor	q11, q9, q11
+	bne	18f
+	vmov.i32	q13, #0x0
+14:
+	tst	r11, #1
+	beq	16f
+15:
+	bic	r0, r11, #1
+	add	r4, r1, r0, lsl #4
+	add	r0, r10, r0, lsl #4
 	vld1.8	{d18, d19}, [r4]
-	subs	r6, r6, #1
-	vld1.8	{d26, d27}, [r5]
+	vld1.8	{d28, d29}, [r0]
+	vtbl.8	d30, {d18, d19}, d16
+	vtbl.8	d18, {d18, d19}, d17
+	veor	d19, d30, d26
+	vmull.p64	q15, d19, d28
+	veor	q12, q15, q12
+	veor	d18, d18, d27
+	vmull.p64	q13, d18, d29
+	veor	q10, q13, q10
+	veor	d18, d18, d19
+	veor	d19, d29, d28
+	vmull.p64	q9, d18, d19
+	veor	q11, q9, q11
+	vmov.i32	q13, #0x0
+16:
+	cmp	r5, r2
+	bls	5b
+	cmp	r9, #0
+	beq	5b
+	add	r6, r10, r11, lsl #4
+	vld1.8	{d18, d19}, [r3]!
+	mvn	r7, r11
+	sub	r0, r9, #1
+	vld1.8	{d28, d29}, [r6]
+	adds	r7, r5, r7
+	cmpne	r0, #0
+	vtbl.8	d30, {d18, d19}, d16
+	vtbl.8	d18, {d18, d19}, d17
+	veor	d19, d30, d26
+	vmull.p64	q15, d19, d28
+	veor	q12, q15, q12
+	veor	d18, d18, d27
+	vmull.p64	q13, d18, d29
+	veor	q10, q13, q10
+	veor	d18, d18, d19
+	veor	d19, d29, d28
+	vmull.p64	q9, d18, d19
+	veor	q11, q9, q11
+	beq	4b
+	sub	r7, r11, r5
+	add	r5, r6, #16
+	add	r4, r7, #2
+	mov	r7, #96
+17:
+	vld1.8	{d18, d19}, [r3]!
+	sub	r9, r0, #1
+	cmp	r4, #0
+	vld1.8	{d26, d27}, [r5]!
 	vtbl.8	d28, {d18, d19}, d16
 	vmull.p64	q15, d28, d26
-	veor	q11, q15, q11
+	veor	q12, q15, q12
+	vtbl.8	d18, {d18, d19}, d17
+	vmull.p64	q15, d18, d27
+	veor	d19, d27, d26
+	veor	q10, q15, q10
+	veor	d18, d18, d28
+	vmull.p64	q9, d18, d19
+	veor	q11, q9, q11
+	beq	5b
+	add	r4, r4, #1
+	cmp	r0, #1
+	mov	r0, r9
+	bne	17b
+	b	5b
+18:
+	add	r7, r4, #32
+	add	r6, r6, #32
+	mov	r4, #1
+	str	r12, [sp, #128]
+19:
+	sub	r12, r7, #16
+	sub	lr, r6, #16
+	vld1.8	{d18, d19}, [r12]
+	add	r4, r4, #1
+	cmp	r4, r0
+	vld1.8	{d26, d27}, [lr]
+	vtbl.8	d28, {d18, d19}, d16
+	vmull.p64	q15, d28, d26
+	veor	q12, q15, q12
 	vtbl.8	d18, {d18, d19}, d17
 	vmull.p64	q0, d18, d27
 	veor	d19, d27, d26
@@ -321,102 +399,29 @@
 	veor	d18, d18, d28
 	vld1.8	{d26, d27}, [r7], r8
 	vmull.p64	q9, d18, d19
-	vld1.8	{d28, d29}, [r0], r8
-	veor	q9, q9, q12
+	vld1.8	{d28, d29}, [r6], r8
+	veor	q9, q9, q11
 	vtbl.8	d2, {d26, d27}, d16
 	vmull.p64	q2, d2, d28
-	veor	q11, q11, q2
+	veor	q12, q12, q2
 	vtbl.8	d26, {d26, d27}, d17
 	vmull.p64	q15, d26, d29
 	veor	d27, d29, d28
 	veor	q10, q10, q15
 	veor	d26, d26, d2
 	vmull.p64	q13, d26, d27
-	veor	q12, q9, q13
-	bne	12b
-13:
+	veor	q11, q9, q13
+	blo	19b
 	vmov.i32	q13, #0x0
-	ldr	r7, [sp, #40]
-14:
+	ldr	r12, [sp, #128]
+	ldr	lr, [sp, #8]
+	mov	r7, #96
 	tst	r11, #1
-	beq	15f
-	bic	r0, r11, #-134217727
-	add	r6, r1, r0, lsl #4
-	add	r0, lr, r0, lsl #4
-	vld1.8	{d18, d19}, [r6]
-	vld1.8	{d28, d29}, [r0]
-	vtbl.8	d30, {d18, d19}, d16
-	vtbl.8	d18, {d18, d19}, d17
-	veor	d19, d30, d26
-	vmull.p64	q15, d19, d28
-	veor	q11, q15, q11
-	veor	d18, d18, d27
-	vmull.p64	q13, d18, d29
-	veor	q10, q13, q10
-	veor	d18, d18, d19
-	veor	d19, d29, d28
-	vmull.p64	q9, d18, d19
-	veor	q12, q9, q12
-	vmov.i32	q13, #0x0
-15:
-	cmp	r10, r2
-	bls	6b
-	cmp	r9, #0
-	beq	6b
-	add	r6, lr, r11, lsl #4
-	vld1.8	{d18, d19}, [r3]!
-	sub	r4, r9, #1
-	mvn	r0, r11
-	vld1.8	{d28, d29}, [r6]
-	adds	r0, r10, r0
-	vtbl.8	d30, {d18, d19}, d16
-	vtbl.8	d18, {d18, d19}, d17
-	veor	d19, d30, d26
-	vmull.p64	q15, d19, d28
-	veor	q11, q15, q11
-	veor	d18, d18, d27
-	vmull.p64	q13, d18, d29
-	veor	q10, q13, q10
-	veor	d18, d18, d19
-	veor	d19, d29, d28
-	vmull.p64	q9, d18, d19
-	veor	q12, q9, q12
-	beq	5b
-	cmp	r4, #0
-	beq	5b
-	sub	r0, r11, r10
-	add	r5, r6, #16
-	add	r0, r0, #2
-16:
-	vld1.8	{d18, d19}, [r3]!
-	sub	r9, r4, #1
-	cmp	r0, #0
-	vld1.8	{d26, d27}, [r5]!
-	vtbl.8	d28, {d18, d19}, d16
-	vmull.p64	q15, d28, d26
-	veor	q11, q15, q11
-	vtbl.8	d18, {d18, d19}, d17
-	vmull.p64	q15, d18, d27
-	veor	d19, d27, d26
-	veor	q10, q15, q10
-	veor	d18, d18, d28
-	vmull.p64	q9, d18, d19
-	veor	q12, q9, q12
-	beq	6b
-	add	r0, r0, #1
-	cmp	r4, #1
-	mov	r4, r9
-	bne	16b
-	b	6b
-17:
+	bne	15b
+	b	16b
+20:
 	mov	r1, r10
-	add	r0, r6, r9
-	adds	r10, r0, r2
-	bne	9b
-	b	2b
-18:
-	mov	r1, r10
-	add	r0, r6, r9
-	adds	r10, r0, r2
-	bne	9b
+	add	r4, r0, r9
+	adds	r5, r4, r2
+	bne	10b
 	b	2b

@@ -14,21 +14,21 @@
 	veor	q10, q10, q11
 	veor	q10, q10, q12
 	vmull.p64	q11, d20, d20
-	vext.8	q14, q11, q11, #8
-	vmull.p64	q15, d22, d16
-	vmull.p64	q12, d21, d21
+	vext.8	q12, q11, q11, #8
+	vmull.p64	q14, d19, d21
 	veor	d17, d21, d20
 	vmull.p64	q13, d17, d17
-	veor	q13, q14, q13
-	vmull.p64	q14, d19, d21
+	veor	q12, q12, q13
+	vmull.p64	q13, d22, d16
 	vst1.8	{d20, d21}, [r1]
 	add	r1, r0, #64
-	veor	q13, q13, q15
-	veor	q11, q13, q11
+	veor	q12, q12, q13
+	veor	q11, q12, q11
+	vmull.p64	q12, d21, d21
 	veor	q11, q11, q12
-	vext.8	q13, q11, q11, #8
-	vmull.p64	q11, d22, d16
-	veor	q11, q11, q13
+	vmull.p64	q13, d22, d16
+	vext.8	q11, q11, q11, #8
+	veor	q11, q13, q11
 	vmull.p64	q13, d18, d20
 	vext.8	q0, q13, q13, #8
 	vmull.p64	q1, d26, d16
@@ -45,48 +45,48 @@
 	vext.8	q15, q13, q13, #8
 	vmull.p64	q13, d26, d16
 	veor	q13, q13, q15
-	vmull.p64	q15, d23, d23
 	veor	q13, q13, q14
 	vmull.p64	q14, d22, d22
-	vext.8	q1, q14, q14, #8
-	vmull.p64	q2, d28, d16
-	veor	q0, q1, q0
+	vext.8	q15, q14, q14, #8
+	veor	q15, q15, q0
+	vmull.p64	q0, d28, d16
 	vst1.8	{d26, d27}, [r1]
-	veor	q0, q0, q2
+	veor	q15, q15, q0
+	veor	q14, q15, q14
+	vmull.p64	q15, d23, d23
+	veor	q14, q14, q15
+	vmull.p64	q0, d28, d16
+	vext.8	q14, q14, q14, #8
 	veor	q14, q0, q14
+	veor	d0, d27, d26
 	veor	q14, q14, q15
-	vext.8	q0, q14, q14, #8
-	vmull.p64	q14, d28, d16
-	veor	q14, q14, q0
-	veor	q14, q14, q15
-	vmull.p64	q15, d27, d23
+	vmull.p64	q0, d0, d25
 	vst1.8	{d28, d29}, [r0]!
 	vmull.p64	q14, d26, d22
-	veor	d26, d27, d26
-	vmull.p64	q13, d26, d25
-	vmull.p64	q1, d28, d16
-	vext.8	q0, q14, q14, #8
-	veor	q13, q0, q13
-	veor	q13, q13, q1
-	veor	q13, q13, q14
-	veor	q13, q13, q15
-	vext.8	q14, q13, q13, #8
-	vmull.p64	q13, d26, d16
-	veor	q13, q13, q14
-	vmull.p64	q14, d17, d25
-	veor	q13, q13, q15
+	vmull.p64	q13, d27, d23
+	vext.8	q15, q14, q14, #8
+	veor	q15, q15, q0
+	vmull.p64	q0, d28, d16
+	veor	q15, q15, q0
+	veor	q14, q15, q14
+	veor	q14, q14, q13
+	vmull.p64	q15, d28, d16
+	vext.8	q14, q14, q14, #8
+	veor	q14, q15, q14
+	vmull.p64	q15, d17, d25
+	veor	q13, q14, q13
 	vst1.8	{d26, d27}, [r0]!
 	vmull.p64	q13, d20, d22
-	vmull.p64	q0, d26, d16
 	vmull.p64	q10, d21, d23
-	vext.8	q15, q13, q13, #8
-	veor	q14, q15, q14
-	veor	q14, q14, q0
+	vext.8	q14, q13, q13, #8
+	veor	q14, q14, q15
+	vmull.p64	q15, d26, d16
+	veor	q14, q14, q15
 	veor	q13, q14, q13
 	veor	q13, q13, q10
-	vext.8	q14, q13, q13, #8
-	vmull.p64	q13, d26, d16
-	veor	q13, q13, q14
+	vmull.p64	q14, d26, d16
+	vext.8	q13, q13, q13, #8
+	veor	q13, q14, q13
 	veor	q10, q13, q10
 	vst1.8	{d20, d21}, [r0]!
 	vmull.p64	q10, d18, d22

@@ -4,32 +4,32 @@
 	cmp	r2, #176
 	blo	11f
 	ldr	r12, [r0]
-	add	r4, r1, #16
-	ldr	lr, [r3]
+	add	lr, r1, #16
+	ldm	r3, {r0, r4}
 	cmp	r1, #0
-	ldmib	r3, {r0, r3}
+	ldr	r3, [r3, #8]
 	beq	3f
 	cmp	r2, #176
 	bne	3f
 	cmp	r3, #16
 	blo	10f
-	vld1.8	{d18, d19}, [r4]!
-	vld1.8	{d20, d21}, [r4]!
-	vld1.8	{d22, d23}, [r4]!
-	vld1.8	{d24, d25}, [r4]!
-	vld1.8	{d26, d27}, [r4]!
-	vld1.8	{d28, d29}, [r4]!
-	vld1.8	{d30, d31}, [r4]!
-	vld1.8	{d4, d5}, [r4]!
-	vld1.8	{d0, d1}, [r4]!
+	vld1.8	{d18, d19}, [lr]!
+	vld1.8	{d20, d21}, [lr]!
+	vld1.8	{d22, d23}, [lr]!
+	vld1.8	{d24, d25}, [lr]!
+	vld1.8	{d26, d27}, [lr]!
+	vld1.8	{d28, d29}, [lr]!
+	vld1.8	{d30, d31}, [lr]!
+	vld1.8	{d4, d5}, [lr]!
+	vld1.8	{d0, d1}, [lr]!
 	vld1.8	{d16, d17}, [r1]
 	sub	r1, r3, #16
-	vld1.8	{d2, d3}, [r4]
+	vld1.8	{d2, d3}, [lr]
 	vld1.8	{d6, d7}, [r12]
 2:
 	aese.8	q3, q8
 	aesmc.8	q3, q3
-	vld1.8	{d8, d9}, [lr]
+	vld1.8	{d8, d9}, [r0]
 	cmp	r1, #16
 	aese.8	q3, q9
 	aesmc.8	q3, q3
@@ -47,13 +47,13 @@
 	aesmc.8	q3, q3
 	aese.8	q3, q2
 	aesmc.8	q3, q3
-	blo	8f
+	blo	9f
 	aese.8	q3, q0
-	add	lr, lr, #16
+	add	r0, r0, #16
 	veor	q3, q3, q1
 	sub	r1, r1, #16
 	veor	q4, q3, q4
-	vst1.8	{d8, d9}, [r0]!
+	vst1.8	{d8, d9}, [r4]!
 	b	2b
 3:
 	cmp	r3, #16
@@ -69,88 +69,92 @@
 	sub	r6, r6, #112
 	add	r7, r1, r5, lsl #4
 	vld1.8	{d20, d21}, [r6]!
-	add	r9, r4, #32
+	add	r9, lr, #32
 	vld1.8	{d22, d23}, [r6]!
 	vld1.8	{d24, d25}, [r6]!
 	vld1.8	{d26, d27}, [r6]!
-	vld1.8	{d30, d31}, [r6]!
+	vld1.8	{d28, d29}, [r6]!
 	vld1.8	{d6, d7}, [r2]
 	mvn	r2, #16
 	and	r2, r2, r5, lsl #4
-	vld1.8	{d16, d17}, [r7]!
-	vld1.8	{d0, d1}, [r6]!
-	vld1.8	{d2, d3}, [r6]
+	vld1.8	{d16, d17}, [r7]
+	add	r7, r7, #16
+	vld1.8	{d30, d31}, [r6]!
+	vld1.8	{d0, d1}, [r6]
 	add	r6, r1, r2
-	vld1.8	{d4, d5}, [r8]
-	add	r8, r4, #16
+	vld1.8	{d2, d3}, [r8]
+	add	r8, lr, #16
 	vld1.8	{d18, d19}, [r7]
-	vld1.8	{d28, d29}, [r12]
+	vld1.8	{d4, d5}, [r12]
 	b	6f
 4:
 	vld1.8	{d10, d11}, [r1]
-	aese.8	q14, q5
-	aesmc.8	q14, q14
-	vld1.8	{d10, d11}, [r4]
-	aese.8	q14, q5
-	aesmc.8	q14, q14
+	aese.8	q2, q5
+	aesmc.8	q2, q2
+	vld1.8	{d10, d11}, [lr]
+	aese.8	q2, q5
+	aesmc.8	q2, q2
 	vld1.8	{d10, d11}, [r8]
-	aese.8	q14, q5
-	aesmc.8	q14, q14
+	aese.8	q2, q5
+	aesmc.8	q2, q2
 	vld1.8	{d10, d11}, [r9]
-	aese.8	q14, q5
-	aesmc.8	q14, q14
+	aese.8	q2, q5
+	aesmc.8	q2, q2
 5:
-	aese.8	q14, q8
-	aesmc.8	q14, q14
+	aese.8	q2, q8
+	aesmc.8	q2, q2
 	sub	r3, r3, #16
-	add	r0, r7, #16
-	aese.8	q14, q9
-	aesmc.8	q14, q14
+	add	r4, r7, #16
+	aese.8	q2, q9
+	aesmc.8	q2, q2
 	cmp	r3, #15
-	aese.8	q14, q10
-	aesmc.8	q14, q14
-	aese.8	q14, q11
-	aesmc.8	q14, q14
-	aese.8	q14, q12
-	aesmc.8	q14, q14
-	aese.8	q14, q13
-	aesmc.8	q14, q14
-	aese.8	q14, q15
-	aesmc.8	q14, q14
-	aese.8	q14, q0
-	aesmc.8	q14, q14
-	aese.8	q14, q1
-	aesmc.8	q14, q14
-	aese.8	q14, q2
-	veor	q14, q14, q3
-	veor	q4, q14, q4
+	aese.8	q2, q10
+	aesmc.8	q2, q2
+	aese.8	q2, q11
+	aesmc.8	q2, q2
+	aese.8	q2, q12
+	aesmc.8	q2, q2
+	aese.8	q2, q13
+	aesmc.8	q2, q2
+	aese.8	q2, q14
+	aesmc.8	q2, q2
+	aese.8	q2, q15
+	aesmc.8	q2, q2
+	aese.8	q2, q0
+	aesmc.8	q2, q2
+	aese.8	q2, q1
+	veor	q2, q2, q3
+	veor	q4, q2, q4
 	vst1.8	{d8, d9}, [r7]
-	bls	9f
+	bls	8f
 6:
-	vld1.8	{d8, d9}, [lr]!
-	mov	r7, r0
+	vld1.8	{d8, d9}, [r0]!
+	mov	r7, r4
 	cmp	r5, #4
 	beq	4b
-	mov	r0, r1
+	mov	r4, r1
 	cmp	r2, #0
 	beq	5b
 7:
-	vld1.8	{d10, d11}, [r0]!
-	aese.8	q14, q5
-	aesmc.8	q14, q14
-	vld1.8	{d10, d11}, [r0]!
-	aese.8	q14, q5
-	aesmc.8	q14, q14
-	cmp	r0, r6
+	vld1.8	{d10, d11}, [r4]!
+	aese.8	q2, q5
+	aesmc.8	q2, q2
+	vld1.8	{d10, d11}, [r4]!
+	aese.8	q2, q5
+	aesmc.8	q2, q2
+	cmp	r4, r6
 	bne	7b
 	b	5b
 8:
-	aese.8	q3, q0
-	veor	q14, q3, q1
-	veor	q8, q14, q4
-	vst1.8	{d16, d17}, [r0]
+	vst1.8	{d4, d5}, [r12]
+	vpop	{d8, d9, d10, d11}
+	pop	{r4, r5, r6, r7, r8, r9, r11, pc}
 9:
-	vst1.8	{d28, d29}, [r12]
+	aese.8	q3, q0
+	veor	q8, q3, q1
+	veor	q9, q8, q4
+	vst1.8	{d18, d19}, [r4]
+	vst1.8	{d16, d17}, [r12]
 10:
 	vpop	{d8, d9, d10, d11}
 	pop	{r4, r5, r6, r7, r8, r9, r11, pc}

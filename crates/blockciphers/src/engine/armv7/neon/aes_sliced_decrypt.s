@@ -454,12 +454,12 @@
 	sub	r1, lr, #2
 	cmp	r1, #2
 	bhs	21f
-	ldr	r1, [sp, #28]
-	vld1.8	{d16, d17}, [r1]
-	vst1.64	{d16, d17}, [r4]
 	vld1.8	{d16, d17}, [r7]
+	ldr	r1, [sp, #28]
 	vst1.64	{d16, d17}, [r0]
 	add	r0, r3, #128
+	vld1.8	{d22, d23}, [r1]
+	vst1.64	{d22, d23}, [r4]
 	vld1.8	{d22, d23}, [r2]!
 	vst1.8	{d16, d17}, [r0]!
 	vst1.8	{d22, d23}, [r3]!

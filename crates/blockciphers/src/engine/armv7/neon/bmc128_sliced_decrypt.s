@@ -451,12 +451,12 @@
 	cmp	r4, #2
 	str	r0, [sp, #120]
 	bhs	19f
-	ldr	r0, [sp, #24]
-	vld1.8	{d16, d17}, [r0]
-	vst1.64	{d16, d17}, [r10]
 	vld1.8	{d16, d17}, [r7]
+	ldr	r0, [sp, #24]
 	vst1.64	{d16, d17}, [r2]
 	add	r2, r3, #128
+	vld1.8	{d18, d19}, [r0]
+	vst1.64	{d18, d19}, [r10]
 	vld1.8	{d18, d19}, [r5]!
 	vst1.8	{d16, d17}, [r2]!
 	vst1.8	{d18, d19}, [r3]!

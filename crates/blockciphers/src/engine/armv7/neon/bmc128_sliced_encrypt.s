@@ -449,12 +449,12 @@
 	sub	r5, r5, #2
 	cmp	r5, #2
 	bhs	19f
-	ldr	r4, [sp, #24]
-	vld1.8	{d22, d23}, [r4]
-	vst1.64	{d22, d23}, [r0]
-	add	r0, r2, #128
 	vld1.8	{d22, d23}, [r9]
+	ldr	r4, [sp, #24]
 	vst1.64	{d22, d23}, [r7]
+	vld1.8	{d24, d25}, [r4]
+	vst1.64	{d24, d25}, [r0]
+	add	r0, r2, #128
 	vld1.8	{d24, d25}, [r3]!
 	vst1.8	{d22, d23}, [r2]!
 	vst1.8	{d24, d25}, [r0]!

@@ -1110,25 +1110,25 @@
 	vzip.32	q8, q9
 	vzip.32	q10, q11
 	ldr	r7, [sp, #60]
-	vext.32	q13, q9, q9, #2
-	vext.32	q12, q10, q8, #2
-	vext.32	q13, q13, q11, #2
-	vext.32	q12, q8, q12, #2
-	vext.32	q8, q8, q8, #2
-	vext.32	q11, q11, q9, #2
+	vext.32	q12, q8, q8, #2
+	vld1.8	{d26, d27}, [r11]!
+	vext.32	q12, q12, q10, #2
+	vext.32	q10, q10, q8, #2
+	veor	q12, q13, q12
+	vst1.8	{d24, d25}, [r10]!
 	vext.32	q8, q8, q10, #2
-	vld1.8	{d20, d21}, [r11]!
-	veor	q8, q10, q8
-	vext.32	q9, q9, q11, #2
-	vst1.8	{d16, d17}, [r10]!
-	vld1.8	{d16, d17}, [r0]!
-	veor	q8, q8, q12
+	vld1.8	{d24, d25}, [r0]!
+	veor	q8, q12, q8
+	vext.32	q10, q9, q9, #2
 	vst1.8	{d16, d17}, [r3]!
+	vext.32	q10, q10, q11, #2
 	vld1.8	{d16, d17}, [r8], r9
-	veor	q8, q8, q13
+	veor	q8, q8, q10
 	vst1.8	{d16, d17}, [r12], r9
-	vld1.8	{d16, d17}, [r8]
-	veor	q8, q8, q9
+	vext.32	q8, q11, q9, #2
+	vext.32	q8, q9, q8, #2
+	vld1.8	{d18, d19}, [r8]
+	veor	q8, q9, q8
 	vst1.8	{d16, d17}, [r12]
 	vld1.64	{d16, d17}, [r7]
 	ldr	r7, [sp, #48]
@@ -1139,25 +1139,25 @@
 	vld1.64	{d22, d23}, [r7]
 	vzip.32	q8, q9
 	vzip.32	q10, q11
-	vext.32	q13, q9, q9, #2
-	vext.32	q12, q10, q8, #2
-	vext.32	q13, q13, q11, #2
-	vext.32	q12, q8, q12, #2
-	vext.32	q8, q8, q8, #2
-	vext.32	q11, q11, q9, #2
+	vext.32	q12, q8, q8, #2
+	vld1.8	{d26, d27}, [r11]!
+	vext.32	q12, q12, q10, #2
+	vext.32	q10, q10, q8, #2
+	veor	q12, q13, q12
+	vst1.8	{d24, d25}, [r10]!
 	vext.32	q8, q8, q10, #2
-	vld1.8	{d20, d21}, [r11]!
-	veor	q8, q10, q8
-	vext.32	q9, q9, q11, #2
-	vst1.8	{d16, d17}, [r10]!
-	vld1.8	{d16, d17}, [r0], r9
-	veor	q8, q8, q12
+	vext.32	q10, q9, q9, #2
+	vld1.8	{d24, d25}, [r0], r9
+	veor	q8, q12, q8
 	vst1.8	{d16, d17}, [r3], r9
+	vext.32	q10, q10, q11, #2
 	vld1.8	{d16, d17}, [r0], r9
-	veor	q8, q8, q13
+	veor	q8, q8, q10
 	vst1.8	{d16, d17}, [r3], r9
-	vld1.8	{d16, d17}, [r0]
-	veor	q8, q8, q9
+	vext.32	q8, q11, q9, #2
+	vext.32	q8, q9, q8, #2
+	vld1.8	{d18, d19}, [r0]
+	veor	q8, q9, q8
 	ldr	r0, [sp, #56]
 	vld1.64	{d18, d19}, [r0]
 	ldr	r0, [sp, #44]
@@ -1170,21 +1170,21 @@
 	add	r0, sp, #280
 	vzip.32	q9, q8
 	vzip.32	q10, q11
-	vext.32	q13, q8, q8, #2
-	vext.32	q12, q10, q9, #2
-	vext.32	q13, q13, q11, #2
-	vext.32	q12, q9, q12, #2
-	vext.32	q9, q9, q9, #2
+	vext.32	q12, q9, q9, #2
+	vld1.8	{d26, d27}, [r11], r9
+	vext.32	q12, q12, q10, #2
+	vext.32	q10, q10, q9, #2
+	veor	q12, q13, q12
+	vst1.8	{d24, d25}, [r10], r9
 	vext.32	q9, q9, q10, #2
-	vld1.8	{d20, d21}, [r11], r9
-	veor	q9, q10, q9
+	vext.32	q10, q8, q8, #2
+	vld1.8	{d24, d25}, [r11], r9
+	veor	q9, q12, q9
 	vst1.8	{d18, d19}, [r10], r9
+	vext.32	q10, q10, q11, #2
 	vld1.8	{d18, d19}, [r11], r9
-	veor	q9, q9, q12
-	vst1.8	{d18, d19}, [r10], r9
+	veor	q9, q9, q10
 	vext.32	q10, q11, q8, #2
-	vld1.8	{d18, d19}, [r11], r9
-	veor	q9, q9, q13
 	vst1.8	{d18, d19}, [r10], r9
 	vext.32	q8, q8, q10, #2
 	vld1.8	{d18, d19}, [r11]!

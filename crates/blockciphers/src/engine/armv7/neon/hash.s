@@ -3,44 +3,43 @@
 	sub	sp, sp, #4
 	vpush	{d8, d9, d10, d11, d12, d13, d14, d15}
 	sub	sp, sp, #264
-	ldr	r5, [r0, #8]
-	ldr	r6, [r0, #4]
 	ldr	r7, [r0]
-	vld1.8	{d16, d17}, [r6]
-	vld1.8	{d18, d19}, [r5]
-	ldr	r10, [r0, #12]
+	ldr	r5, [r3]
+	ldr	r3, [r3, #8]
+	ldmib	r7, {r0, r6}
+	vld1.8	{d16, d17}, [r0]
 	add	r0, sp, #136
-	str	r7, [sp, #12]
-	str	r5, [sp, #8]
-	cmp	r10, #0
-	ldr	r4, [r3]
-	mov	r5, r10
-	ldr	r7, [r3, #8]
+	lsr	r11, r3, #4
+	vld1.8	{d18, d19}, [r6]
+	str	r6, [sp, #8]
 	vtbl.8	d26, {d18, d19}, d16
-	movwne	r5, #1
 	vtbl.8	d27, {d18, d19}, d17
+	ldr	r10, [r7, #12]
 	vst1.8	{d16, d17}, [r0]!
+	cmp	r10, #0
+	mov	r4, r10
 	vst1.8	{d16, d17}, [r0]!
+	movwne	r4, #1
 	vst1.8	{d16, d17}, [r0]!
 	vst1.8	{d16, d17}, [r0]!
 	vst1.8	{d16, d17}, [r0]!
 	vst1.8	{d16, d17}, [r0]!
 	vst1.8	{d16, d17}, [r0]!
 	vst1.64	{d16, d17}, [r0]
-	add	r0, r5, r2, lsr #4
-	add	r6, r0, r7, lsr #4
-	cmp	r6, #0
+	add	r0, r11, r2, lsr #4
+	adds	r9, r0, r4
 	beq	15f
-	adr	r0, 3f
+	ldr	r0, [r7]
 	add	lr, sp, #120
+	str	r0, [sp, #12]
+	adr	r0, 3f
 	vld1.64	{d18, d19}, [r0:128]
 	cmp	r10, #0
 	lsr	r3, r2, #4
-	lsr	r11, r7, #4
+	moveq	r10, #1
 	vstmia	lr, {d18, d19}
 	adr	r0, 4f
 	add	lr, sp, #88
-	moveq	r10, #1
 	vld1.64	{d18, d19}, [r0:128]
 	vstmia	lr, {d18, d19}
 	adr	r0, 5f
@@ -52,10 +51,10 @@
 	vld1.64	{d18, d19}, [r0:128]
 	vstmia	lr, {d18, d19}
 2:
-	cmp	r6, #8
-	str	r6, [sp, #68]
-	movhs	r6, #8
-	mov	r8, #0
+	cmp	r9, #8
+	str	r9, [sp, #68]
+	movhs	r9, #8
+	mov	lr, #0
 	b	8f
 	.p2align	4
 3:
@@ -131,69 +130,69 @@
 	.byte	255
 	.p2align	2
 7:
-	mov	r0, r11
-	mov	lr, r4
+	mov	r2, r11
+	mov	r0, r5
 	mov	r12, r3
-	mov	r2, r1
-	add	r8, r9, r8
-	cmp	r8, r6
+	mov	r7, r1
+	add	lr, r8, lr
+	cmp	lr, r9
 	bhs	11f
 8:
-	sub	r9, r6, r8
-	cmp	r9, r5
-	movhs	r9, r5
-	cmp	r9, #0
+	sub	r8, r9, lr
+	cmp	r8, r4
+	movhs	r8, r4
+	cmp	r8, #0
 	beq	10f
 	add	r0, sp, #136
-	mov	r7, r9
-	add	r2, r0, r8, lsl #4
+	mov	r6, r8
+	add	r2, r0, lr, lsl #4
 	mov	r0, r10
 9:
 	vld1.8	{d18, d19}, [r0]!
-	subs	r7, r7, #1
+	subs	r6, r6, #1
 	vtbl.8	d20, {d18, d19}, d16
 	vtbl.8	d21, {d18, d19}, d17
 	vst1.8	{d20, d21}, [r2]!
 	bne	9b
 10:
-	add	r10, r10, r9, lsl #4
-	subs	r5, r5, r9
+	add	r10, r10, r8, lsl #4
+	subs	r4, r4, r8
 	bne	7b
-	mov	lr, r10
-	mov	r5, r3
+	mov	r0, r10
+	mov	r4, r3
 	mov	r10, r1
-	mov	r0, #0
+	mov	r2, #0
 	mov	r12, r11
 	mov	r3, r11
-	mov	r2, r4
-	mov	r1, r4
-	mov	r4, lr
+	mov	r7, r5
+	mov	r1, r5
+	mov	r5, r0
 	mov	r11, #0
-	add	r8, r9, r8
-	cmp	r8, r6
+	add	lr, r8, lr
+	cmp	lr, r9
 	blo	8b
 11:
-	add	r4, sp, #136
-	rsb	r1, r6, #8
-	vld1.64	{d18, d19}, [r4]
-	vmov.i32	q1, #0x0
+	add	r6, sp, #136
+	mov	r11, r2
+	vld1.64	{d18, d19}, [r6]
+	rsb	r1, r9, #8
 	veor	q9, q9, q13
-	mov	r11, r0
-	ldr	r3, [sp, #12]
+	mov	r3, r9
+	ldr	r2, [sp, #12]
 	vmov.i32	q13, #0x0
+	vmov.i32	q1, #0x0
+	add	r2, r2, r1, lsl #4
 	vmov.i32	q15, #0x0
-	mov	r0, #16
-	add	r7, r3, r1, lsl #4
 	vmov.i32	q12, #0x0
+	vst1.64	{d18, d19}, [r6]
 	vmov.i32	q14, #0x0
-	vst1.64	{d18, d19}, [r4]
-	mov	r1, r4
-	mov	r3, r6
-	mov	r4, r7
+	mov	r1, r6
+	mov	r5, r2
+	mov	r6, #16
 12:
-	vld1.8	{d19}, [r4], r0
+	vld1.8	{d19}, [r5:64], r6
 	subs	r3, r3, #1
-	vld1.8	{d18}, [r1:64], r0
+	vld1.8	{d18}, [r1:64], r6
 	vmull.p8	q10, d18, d19
 	vext.8	d22, d19, d19, #1
 	vmull.p8	q11, d18, d22
@@ -219,20 +218,20 @@
 	veor	q14, q14, q9
 	bne	12b
 	vmov.i32	q2, #0x0
-	add	r0, sp, #48
+	add	lr, sp, #48
 	vmov.i32	q7, #0x0
 	add	r3, sp, #136
 	vmov.i32	q6, #0x0
-	mov	r4, r6
+	mov	r6, r9
 	vmov.i32	q4, #0x0
-	mov	r1, r7
+	mov	r1, r2
 	vmov.i32	q3, #0x0
-	vstmia	r0, {d24, d25}
+	vstmia	lr, {d24, d25}
 13:
 	add	r3, r3, #8
 	add	r1, r1, #8
-	subs	r4, r4, #1
-	vld1.8	{d19}, [r1]!
+	subs	r6, r6, #1
+	vld1.8	{d19}, [r1:64]!
 	vld1.8	{d18}, [r3:64]!
 	vmull.p8	q10, d18, d19
 	vext.8	d22, d19, d19, #1
@@ -259,19 +258,19 @@
 	veor	q3, q3, q9
 	bne	13b
 	vmov.i32	q5, #0x0
-	add	r0, sp, #32
+	add	lr, sp, #32
 	vmov.i32	q12, #0x0
 	add	r3, sp, #136
 	vmov.i32	q11, #0x0
-	mov	r4, r6
+	mov	r6, r9
 	vmov.i32	q10, #0x0
-	vstmia	r0, {d30, d31}
+	vstmia	lr, {d30, d31}
 	vmov.i32	q9, #0x0
 14:
 	vld1.8	{d30, d31}, [r3]!
-	subs	r4, r4, #1
+	subs	r6, r6, #1
 	veor	d30, d31, d30
-	vld1.8	{d0, d1}, [r7]!
+	vld1.8	{d0, d1}, [r2:128]!
 	veor	d31, d1, d0
 	vmull.p8	q0, d30, d31
 	veor	q5, q5, q0
@@ -297,70 +296,70 @@
 	veor	q10, q10, q0
 	veor	q9, q9, q15
 	bne	14b
-	add	r0, sp, #120
+	add	lr, sp, #120
 	ldr	r1, [sp, #68]
 	mov	r3, r12
-	mov	r4, lr
-	vldmia	r0, {d30, d31}
-	add	r0, sp, #16
-	subs	r6, r1, r6
-	mov	r1, r2
+	mov	r5, r0
+	vldmia	lr, {d30, d31}
+	add	lr, sp, #16
+	subs	r9, r1, r9
+	mov	r1, r7
 	vand	q15, q15, q1
 	vext.8	q0, q15, q15, #8
 	veor	q0, q1, q0
 	veor	q15, q0, q15
 	vext.8	q15, q15, q15, #15
-	vstmia	r0, {d30, d31}
-	add	r0, sp, #32
-	vldmia	r0, {d30, d31}
-	add	r0, sp, #88
-	vldmia	r0, {d0, d1}
-	add	r0, sp, #32
+	vstmia	lr, {d30, d31}
+	add	lr, sp, #32
+	vldmia	lr, {d30, d31}
+	add	lr, sp, #88
+	vldmia	lr, {d0, d1}
+	add	lr, sp, #32
 	vand	q0, q0, q15
 	vext.8	q1, q0, q0, #8
 	veor	q1, q15, q1
 	veor	q0, q1, q0
 	vext.8	q15, q0, q0, #14
-	vstmia	r0, {d30, d31}
-	add	r0, sp, #48
-	vldmia	r0, {d0, d1}
-	add	r0, sp, #72
-	vldmia	r0, {d30, d31}
-	add	r0, sp, #104
+	vstmia	lr, {d30, d31}
+	add	lr, sp, #48
+	vldmia	lr, {d0, d1}
+	add	lr, sp, #72
+	vldmia	lr, {d30, d31}
+	add	lr, sp, #104
 	vand	q1, q15, q0
 	vext.8	q15, q1, q1, #8
 	veor	q15, q0, q15
-	vldmia	r0, {d0, d1}
-	add	r0, sp, #16
+	vldmia	lr, {d0, d1}
+	add	lr, sp, #16
 	veor	q15, q15, q1
 	vand	q1, q0, q14
 	vext.8	q15, q15, q15, #13
 	vext.8	q0, q1, q1, #8
 	veor	q14, q14, q0
-	vldmia	r0, {d0, d1}
-	add	r0, sp, #32
+	vldmia	lr, {d0, d1}
+	add	lr, sp, #32
 	veor	q14, q14, q1
-	vldmia	r0, {d2, d3}
-	add	r0, sp, #120
+	vldmia	lr, {d2, d3}
+	add	lr, sp, #120
 	veor	q0, q0, q1
 	vext.8	q14, q14, q14, #12
 	veor	q15, q0, q15
 	veor	q14, q15, q14
 	veor	q13, q14, q13
-	vldmia	r0, {d28, d29}
-	add	r0, sp, #88
+	vldmia	lr, {d28, d29}
+	add	lr, sp, #88
 	vand	q14, q7, q14
 	vext.8	q15, q14, q14, #8
 	veor	q15, q7, q15
-	vldmia	r0, {d14, d15}
-	add	r0, sp, #72
+	vldmia	lr, {d14, d15}
+	add	lr, sp, #72
 	veor	q14, q15, q14
 	vand	q15, q6, q7
 	vext.8	q14, q14, q14, #15
 	vext.8	q0, q15, q15, #8
 	veor	q0, q6, q0
-	vldmia	r0, {d12, d13}
-	add	r0, sp, #104
+	vldmia	lr, {d12, d13}
+	add	lr, sp, #104
 	veor	q15, q0, q15
 	vand	q0, q4, q6
 	vext.8	q15, q15, q15, #14
@@ -368,11 +367,11 @@
 	veor	q14, q14, q15
 	veor	q1, q4, q1
 	veor	q0, q1, q0
-	vldmia	r0, {d2, d3}
-	add	r0, sp, #120
+	vldmia	lr, {d2, d3}
+	add	lr, sp, #120
 	vand	q1, q3, q1
-	vldmia	r0, {d30, d31}
-	add	r0, sp, #104
+	vldmia	lr, {d30, d31}
+	add	lr, sp, #104
 	vand	q15, q12, q15
 	vext.8	q0, q0, q0, #13
 	veor	q14, q14, q0
@@ -396,7 +395,7 @@
 	vext.8	q0, q15, q15, #8
 	veor	q10, q10, q0
 	veor	q10, q10, q15
-	vldmia	r0, {d30, d31}
+	vldmia	lr, {d30, d31}
 	vand	q15, q9, q15
 	vext.8	q10, q10, q10, #13
 	vext.8	q0, q15, q15, #8

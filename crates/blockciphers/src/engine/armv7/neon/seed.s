@@ -5,8 +5,8 @@
 	sub	sp, sp, #312
 	ldr	r12, [r3, #8]
 	ldm	r3, {r9, lr}
-	cmp	r12, #65
-	blo	2f
+	cmp	r12, #64
+	bls	2f
 	cmp	r12, #128
 	bhs	20f
 	mov	r5, r9

@@ -1,9 +1,8 @@
 //! Adiantum's stream cipher and hash, on vectors where there are any.
 
-use crate::arch::{Buffers, Runs, Scratch, Shuffles, Unit, Widest};
+use crate::arch::{Buffers, MAX_VECTOR_LEN, Runs, Scratch, Shuffles, Unit, Vaes512};
 use crate::backend::Backend;
 use crate::bytes::zero_padded;
-use crate::kernels::Doubled;
 use crate::kernels::chacha::{self, ChaCha12, extended_state};
 use crate::kernels::hash::nh::{self, Nh};
 use zeroize::Zeroize;
@@ -12,20 +11,20 @@ use zeroize::Zeroize;
 #[derive(Clone, Copy)]
 pub struct Vectors {
     unit: Option<Shuffles>,
-    widest: Option<Widest>,
+    widest: Option<Vaes512>,
 }
 
-/// A block for each lane of 512 bits.
-const LONGEST_BATCH: usize = 16 * chacha::BLOCK_LEN;
+/// A block for each 32-bit lane of the widest vector.
+const LONGEST_BATCH: usize = MAX_VECTOR_LEN / 4 * chacha::BLOCK_LEN;
 /// For fewer bytes, adding up the widest words costs more than they save.
 const WIDEST_HASH_FROM: usize = 256;
 
 impl Vectors {
-    /// A backend's own vectors, the widest there are beside AES instructions, or none.
+    /// A backend's own vectors, or none. Beside AES instructions, short data takes the fastest set without them.
     pub fn of(backend: Backend) -> Self {
         let unit = Unit::detect(backend);
         let widest =
-            if let Some(Unit::Hardware(hardware)) = unit { hardware.widest() } else { None };
+            if let Some(Unit::Hardware(hardware)) = unit { hardware.vaes512() } else { None };
         Self { unit: unit.and_then(Unit::shuffles), widest }
     }
 
@@ -33,7 +32,7 @@ impl Vectors {
     pub fn xchacha12(self, key: &[u8; 32], nonce: &[u8; 24], mut data: Buffers) {
         let mut state = extended_state(key, nonce);
         if let Some(unit) = self.widest {
-            let run = |cipher: ChaCha12, data: Buffers| unit.run(Doubled(cipher), &[], data);
+            let run = |cipher: ChaCha12, data: Buffers| unit.run(cipher, &[], data);
             in_batches(&mut state, &mut data, LONGEST_BATCH, LONGEST_BATCH / 2, run);
         }
         if let Some(unit) = self.unit {
@@ -52,7 +51,7 @@ impl Vectors {
             let kernel = Nh { key, offset, sums: &mut sums };
             match (self.widest, self.unit) {
                 (Some(unit), _) if units.len() >= WIDEST_HASH_FROM => {
-                    unit.run(Doubled(kernel), units, Buffers::none())
+                    unit.run(kernel, units, Buffers::none())
                 }
                 (_, Some(unit)) => unit.run(kernel, units, Buffers::none()),
                 (_, None) => kernel.run_portable(units),

@@ -1,0 +1,125 @@
+//! How a mode whose blocks are independent is cut into batches of vectors.
+
+use super::Aes;
+use crate::arch::{AesInstructions, Block, Buffers, Isa, Vector, prefetch};
+
+/// A mode that can work on any number of vectors at once.
+pub trait Parallel {
+    /// How many vectors it keeps for each that is in the rounds.
+    const VECTORS_PER_STATE: usize = 1;
+
+    /// `data` is one or more batches of `N` vectors. If `PARTIAL`, it is one, and the last vector lacks blocks.
+    fn batches<I: AesInstructions, const N: usize, const PARTIAL: bool>(
+        &mut self,
+        isa: I,
+        keys: &[u8],
+        data: Buffers,
+    );
+}
+
+/// Runs sixteen or eight vectors at a time, then half as many down to one, and then the blocks that fill no vector. The short
+/// batches are independent, so the CPU overlaps them.
+#[inline(always)]
+pub fn drive<I: Aes, M: Parallel>(mode: &mut M, isa: I, keys: &[u8], mut data: Buffers) {
+    let data = &mut data.reborrow();
+    if const { I::HAS_FEW_REGISTERS } {
+        stage::<I, 4, true>(mode, isa, keys, data);
+    } else if data.len() > 16 {
+        if const { I::IN_FLIGHT / M::VECTORS_PER_STATE >= 16 } {
+            stage::<I, 16, true>(mode, isa, keys, data);
+            stage::<I, 8, false>(mode, isa, keys, data);
+        } else {
+            stage::<I, 8, true>(mode, isa, keys, data);
+        }
+        if data.is_empty() {
+            return;
+        }
+        stage::<I, 4, false>(mode, isa, keys, data);
+        stage::<I, 2, false>(mode, isa, keys, data);
+        if const { I::Vector::BLOCKS > 1 } {
+            stage::<I, 1, false>(mode, isa, keys, data);
+        }
+        if const { I::Vector::HAS_MASKS } && data.len() > 16 {
+            return mode.batches::<I, 1, true>(isa, keys, data.reborrow());
+        }
+    }
+    const { assert!(I::Vector::BLOCKS <= 2 || I::Vector::HAS_MASKS, "more than a block is left") };
+    if const { I::HAS_FEW_REGISTERS } {
+        stage::<I::Narrow, 1, true>(mode, isa.narrow(), keys, data);
+    } else {
+        stage::<I::Narrow, 1, false>(mode, isa.narrow(), keys, data);
+    }
+}
+
+/// Without `REPEATS` it runs at most one batch, and needs no loop.
+#[cfg_attr(not(unoptimised), inline(always))]
+fn stage<I: AesInstructions, const N: usize, const REPEATS: bool>(
+    mode: &mut impl Parallel,
+    isa: I,
+    keys: &[u8],
+    data: &mut Buffers,
+) {
+    let len = N * I::Vector::LEN;
+    if data.len() >= len {
+        let whole = if REPEATS { data.take_batches(len) } else { data.take_up_to(len) };
+        mode.batches::<I, N, false>(isa, keys, whole);
+    }
+}
+
+/// `N` vectors of data, of which the last lacks blocks if `PARTIAL`.
+pub struct Batch<'a, I, const N: usize, const PARTIAL: bool> {
+    isa: I,
+    data: Buffers<'a>,
+}
+
+impl<'a, I: Isa, const N: usize, const PARTIAL: bool> Batch<'a, I, N, PARTIAL> {
+    #[inline(always)]
+    pub fn take(isa: I, data: &mut Buffers<'a>) -> Option<Self> {
+        let len = if PARTIAL { data.len().max(16) } else { N * I::Vector::LEN };
+        let data = data.take(len)?;
+        // Only full batches are likely to have more behind them.
+        if N == 8 {
+            prefetch(data.source(), len);
+        }
+        Some(Self { isa, data })
+    }
+
+    #[inline(always)]
+    pub fn load(&self, index: usize) -> I::Vector {
+        let bytes = &self.data.source()[index * I::Vector::LEN..];
+        if PARTIAL && index + 1 == N { self.isa.load_partial(bytes) } else { self.isa.load(bytes) }
+    }
+
+    /// The blocks just before those of vector `index`, given the one before the batch.
+    #[inline(always)]
+    pub fn load_previous(&self, index: usize, before: Block<I>) -> I::Vector {
+        if index == 0 {
+            return self.isa.shift_in(before, self.load(0));
+        }
+        // A load of 64 bytes that starts a block early would straddle two lines of the cache.
+        if const { I::Vector::LEN == 64 } {
+            return self.isa.shift_in(self.load(index - 1).block(3), self.load(index));
+        }
+        self.isa.load(&self.data.source()[index * I::Vector::LEN - 16..])
+    }
+
+    #[inline(always)]
+    pub fn last_block(&self) -> Block<I> {
+        self.isa.narrow().load(&self.data.source()[self.data.len() - 16..])
+    }
+
+    #[inline(always)]
+    pub fn store(&mut self, index: usize, result: I::Vector) {
+        let bytes = &mut self.data.destination()[index * I::Vector::LEN..];
+        if PARTIAL && index + 1 == N { result.store_partial(bytes) } else { result.store(bytes) }
+    }
+
+    /// Stores only once everything is loaded. The source may be the destination, so until then the compiler
+    /// could neither move a load nor pair two.
+    #[inline(always)]
+    pub fn store_all(mut self, results: [I::Vector; N]) {
+        for (index, result) in results.into_iter().enumerate() {
+            self.store(index, result);
+        }
+    }
+}
