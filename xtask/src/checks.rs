@@ -10,15 +10,18 @@ pub fn constant_time(sh: &Shell, on_arm: bool) -> Result<()> {
             .into_iter()
             .try_for_each(|linux| taint(sh, linux, &["bitsliced", "neon", "armv8"]))
     } else {
-        taint(sh, X86_64, &["bitsliced", "ssse3", "avx2", "aesni"])
+        taint(sh, X86_64, &["bitsliced", "ssse3", "avx2", "aesni", "vaes512"])
     }
 }
 
 fn taint(sh: &Shell, linux: Linux, backends: &[&str]) -> Result<()> {
     const LEAKED: i32 = 99;
+    // valgrind knows neither AVX-512 nor GFNI, so it gets the kernels on vectors made of four narrow ones.
+    let emulation =
+        if linux.target == X86_64.target { "--cfg blockciphers_emulate_avx512" } else { "" };
     (linux.cargo(sh, "build")?.args(["--release", "--package=probes", "--bin=constant-time"]))
         .arg("--target-dir=target/valgrind")
-        .env("RUSTFLAGS", "--cfg blockciphers_valgrind")
+        .env("RUSTFLAGS", format!("--cfg blockciphers_valgrind {emulation}"))
         .run()?;
     let folder = if linux.target == X86_64.target { "" } else { linux.target };
     let program =

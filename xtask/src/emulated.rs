@@ -51,9 +51,10 @@ impl Cpu {
 
     fn test(self, sh: &Shell) -> Result<()> {
         println!("== {} on {}: auto must be {}", self.linux.target, self.model, self.auto);
+        // The sweep between guard pages is for masks, which no emulated CPU has, and would take many minutes.
         for program in test_programs(sh, self.linux)? {
             self.qemu(sh)?
-                .args([program.as_str(), "--quiet"])
+                .args([program.as_str(), "--quiet", "--skip=guard_pages"])
                 .env("BLOCKCIPHERS_EXPECT_AUTO", self.auto)
                 .quiet()
                 .run()?;
@@ -98,6 +99,15 @@ pub fn test_cross(sh: &Shell) -> Result<()> {
             .run()?;
     }
     Ok(())
+}
+
+/// The 512-bit kernels on vectors that are made of four narrow ones, which any CPU with AES-NI runs.
+pub fn test_wide(sh: &Shell) -> Result<()> {
+    let flags = ["--package=blockciphers", "--test=library", "--target-dir=target/wide"];
+    Ok(cmd!(sh, "cargo test --quiet --locked {flags...}")
+        .env("RUSTFLAGS", "--cfg blockciphers_emulate_avx512 -Dwarnings")
+        .env("BLOCKCIPHERS_EXPECT_AUTO", "vaes512")
+        .run()?)
 }
 
 pub fn conformance(sh: &Shell, folder: &Path, on_arm: bool) -> Result<()> {

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 /// One cipher for each set of kernels.
-const FAMILIES: [&str; 8] = [
+pub const FAMILIES: [&str; 8] = [
     "aes-128",
     "seed",
     "rijndael192-k128",

@@ -5,6 +5,8 @@ mod detection;
 mod errors;
 mod front_door;
 mod further_modes;
+#[cfg(unix)]
+mod guard_pages;
 mod known_answers;
 mod misuse;
 mod padding;

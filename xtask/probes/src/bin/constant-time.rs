@@ -130,7 +130,7 @@ fn messages(keyed: &AnyMode, is_thorough: bool) -> Result<usize> {
     // Together these reach every batch size and tail.
     let is_slow = matches!(mode, Mode::Cfb8 | Mode::Kw | Mode::Kwp);
     let counts: &[usize] = match padding == Padding::None && !is_slow {
-        true if is_thorough => &[1, 7, 127],
+        true if is_thorough => &[1, 7, 223],
         true => &[7],
         false => &[2],
     };

@@ -58,9 +58,9 @@ impl Findings {
 /// Enough for the widest batches, and a tail where the mode allows one.
 fn message_len(cipher: &CipherInfo, mode: Mode) -> usize {
     match mode {
-        Mode::Ecb | Mode::Cbc => 127 * cipher.block_len(),
+        Mode::Ecb | Mode::Cbc => 223 * cipher.block_len(),
         Mode::Cfb8 | Mode::Kw | Mode::Kwp => 136,
-        _ => 127 * cipher.block_len() + 5,
+        _ => 223 * cipher.block_len() + 5,
     }
 }
 
@@ -89,7 +89,7 @@ fn main() -> Result<()> {
     let mut findings = Findings { is_optimised, deepest: BTreeMap::new(), faults: Vec::new() };
     let (key, data) = (
         &std::iter::repeat_with(|| fastrand::u8(..)).take(256).collect::<Vec<_>>()[..],
-        &mut vec![7; 9000],
+        &mut vec![7; 15_000],
     );
     let control = own_stack::run(|| _ = black_box(&<[u8; 32]>::try_from(&key[..32]).unwrap()));
     ensure!(control.pieces_of(key) >= 4, "the search missed a copy that was left on purpose");
