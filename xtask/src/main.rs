@@ -11,6 +11,7 @@ mod emulated;
 mod ios;
 mod java;
 mod layers;
+mod peers;
 mod stack;
 mod swift;
 mod tools;
@@ -28,6 +29,8 @@ enum Task {
     TestCross,
     /// Run the library's tests on five emulated ARM CPUs
     TestArm,
+    /// Run the library's tests on the 512-bit kernels, on any CPU with AES-NI
+    TestWide,
     /// Run every mode on Cortex-M builds, and check their stack and their multiplies
     TestCortexM,
     /// Search the stack for keys, and measure how much of it each interface needs
@@ -38,6 +41,15 @@ enum Task {
     },
     /// Count executed instructions per byte on ARM, beside OpenSSL and ring
     CountArm,
+    /// Fetch the newest OpenSSL, libgcrypt and Botan, and time the library beside them and the Rust peers
+    Peers {
+        /// Run `cargo bench` instead of `costbench run`
+        #[arg(long)]
+        bench: bool,
+        /// Its arguments, after --
+        #[arg(last = true)]
+        arguments: Vec<String>,
+    },
     /// Compile the 32-bit ARM kernels to the assembly that the library includes
     Armv7 {
         /// Fail if the committed assembly is out of date, instead of writing it
@@ -50,10 +62,10 @@ enum Task {
         #[arg(long)]
         arm: bool,
     },
-    /// Check the same on the real CPU, by stepping through a backend under two secrets
+    /// Check the same on the real CPU, by stepping through each backend under two secrets
     Timing {
-        #[arg(default_value = "vaes")]
-        backend: String,
+        #[arg(default_values = ["vaes", "gfni", "vaes512"])]
+        backends: Vec<String>,
     },
     /// Check the size of AES-128-CTR on a microcontroller
     Size,
@@ -118,12 +130,16 @@ fn run(task: Task) -> Result<()> {
     match task {
         Task::TestCross => emulated::test_cross(sh),
         Task::TestArm => emulated::test_arm(sh),
+        Task::TestWide => emulated::test_wide(sh),
         Task::TestCortexM => cortex_m::test(sh),
         Task::Stack { arm } => stack::check(sh, arm),
         Task::CountArm => count::run(sh),
+        Task::Peers { bench, arguments } => peers::run(sh, bench, &arguments),
         Task::Armv7 { check } => armv7::run(sh, check),
         Task::ConstantTime { arm } => checks::constant_time(sh, arm),
-        Task::Timing { backend } => checks::timing(sh, &backend),
+        Task::Timing { backends } => {
+            backends.iter().try_for_each(|backend| checks::timing(sh, backend))
+        }
         Task::Size => checks::size(sh),
         Task::Conformance { folder, arm } => {
             emulated::conformance(sh, &std::path::absolute(folder)?, arm)

@@ -73,7 +73,7 @@ fn sector_backends(record: &Record) -> [Option<Backend>; 2] {
             .find(|b| record.machine.backends.iter().any(|name| name == b.name()))
     };
     [
-        best(&[Backend::Vaes, Backend::AesNi, Backend::Armv8]),
+        best(&[Backend::Vaes512, Backend::Vaes, Backend::AesNi, Backend::Armv8]),
         best(&[Backend::Avx2, Backend::Ssse3, Backend::Neon, Backend::Bitsliced]),
     ]
 }

@@ -17,7 +17,7 @@ macro_rules! functions {
                 // and the library lives as long as the pointers.
                 unsafe {
                     let library = $files.iter().find_map(|file| libloading::Library::new(file).ok());
-                    let library = library.ok_or_else(|| format!("{} cannot be loaded", $files[0]))?;
+                    let library = library.ok_or_else(|| format!("{} cannot be loaded, nor another version", $files[0]))?;
                     Ok(Functions {
                         $($name: *library.get(stringify!($name).as_bytes()).map_err(|e| e.to_string())?,)*
                         _library: library,

@@ -18,15 +18,19 @@ pub fn adapter(case: &Case) -> Option<(String, Calls)> {
         (Mode::Ecb | Mode::Cbc | Mode::Cfb | Mode::Ctr, _) => false,
         _ => return None,
     };
-    let backend = [Backend::Vaes, Backend::AesNi, Backend::Armv8]
+    let backend = [Backend::Vaes512, Backend::Vaes, Backend::AesNi, Backend::Armv8]
         .into_iter()
         .find(|b| is_aes && b.is_available())?;
-    let blocks_per_round = if backend == Backend::Vaes && !serial { 2 } else { 1 };
+    let blocks_per_round = match backend {
+        Backend::Vaes512 if !serial => 4,
+        Backend::Vaes if !serial => 2,
+        _ => 1,
+    };
     let rounds = (case.bytes.div_ceil(16 * blocks_per_round) * case.cipher.rounds()) as u64;
     let calls = move |_: Data, _: &mut _, count: u64| {
         let passes = (count * rounds).div_ceil(ROUNDS_PER_PASS).max(1);
         // SAFETY: the backend's instructions were detected above.
-        unsafe { spin(passes, serial, blocks_per_round == 2) };
+        unsafe { spin(passes, serial, blocks_per_round) };
         true
     };
     Some((backend.to_string(), Box::new(calls)))
@@ -43,15 +47,22 @@ macro_rules! repeat {
 }
 
 /// # Safety
-/// The CPU must have AES instructions, and VAES if `wide`.
+/// The CPU must have AES instructions, on vectors of so many `blocks`.
 #[cfg(target_arch = "x86_64")]
-unsafe fn spin(passes: u64, serial: bool, wide: bool) {
+unsafe fn spin(passes: u64, serial: bool, blocks: usize) {
     // SAFETY: the caller vouches for the instructions, and the clobbers cover every register used.
     unsafe {
-        match (serial, wide) {
+        match (serial, blocks) {
             (true, _) => repeat!("rcx" = passes, "aesenc xmm0, xmm15", "dec rcx", "jnz 2b"),
-            (_, false) => repeat!("rcx" = passes, r"aesenc xmm\r, xmm15", "dec rcx", "jnz 2b"),
-            (_, true) => repeat!(
+            (_, 1) => repeat!("rcx" = passes, r"aesenc xmm\r, xmm15", "dec rcx", "jnz 2b"),
+            (_, 4) => repeat!(
+                "rcx" = passes,
+                r"vaesenc zmm\r, zmm\r, zmm15",
+                "dec rcx",
+                "jnz 2b",
+                "vzeroupper"
+            ),
+            _ => repeat!(
                 "rcx" = passes,
                 r"vaesenc ymm\r, ymm\r, ymm15",
                 "dec rcx",
@@ -66,7 +77,7 @@ unsafe fn spin(passes: u64, serial: bool, wide: bool) {
 /// The CPU must have AES instructions.
 #[cfg(target_arch = "aarch64")]
 #[target_feature(enable = "aes")]
-unsafe fn spin(passes: u64, serial: bool, _wide: bool) {
+unsafe fn spin(passes: u64, serial: bool, _blocks: usize) {
     // SAFETY: the caller vouches for the instructions, and the clobbers cover every register used.
     unsafe {
         if serial {

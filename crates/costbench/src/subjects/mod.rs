@@ -1,5 +1,8 @@
 //! Adapters that make each implementation a timed call. `cargo bench` uses the same ones.
 
+#[cfg(feature = "all-peers")]
+mod aws_lc;
+mod botan;
 mod calls;
 mod foreign;
 mod gcrypt;
@@ -20,7 +23,12 @@ use calls::{Calls, Data, Tag, calls, key_setups, plain_calls};
 pub const PEERS: &[&str] = &[
     "openssl",
     "libgcrypt",
+    "botan",
     "limit",
+    #[cfg(feature = "all-peers")]
+    "aws-lc",
+    #[cfg(feature = "all-peers")]
+    "graviola",
     #[cfg(feature = "rust-peers")]
     "rustcrypto",
     #[cfg(feature = "rust-peers")]
@@ -38,6 +46,7 @@ pub fn absence(peer: &str) -> Option<&'static str> {
     match peer {
         "openssl" => openssl::library().err(),
         "libgcrypt" => gcrypt::library().err(),
+        "botan" => botan::library().err(),
         "limit" if cfg!(not(any(target_arch = "x86_64", target_arch = "aarch64"))) => {
             Some("it is written for x86-64 and aarch64 only")
         }
@@ -81,6 +90,9 @@ impl Subject {
             _ if !case.is_in_catalogue() => None,
             "openssl" => openssl::adapter(&inputs),
             "libgcrypt" => gcrypt::adapter(&inputs),
+            "botan" => botan::adapter(&inputs),
+            #[cfg(feature = "all-peers")]
+            "aws-lc" => aws_lc::adapter(&inputs),
             #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
             "limit" => limit::adapter(&case),
             #[cfg(feature = "rust-peers")]

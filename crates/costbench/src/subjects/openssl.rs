@@ -1,4 +1,4 @@
-//! OpenSSL 3's EVP interface, loaded at run time.
+//! The EVP interface of OpenSSL 4 or 3, loaded at run time.
 #![allow(unsafe_code)]
 
 use super::foreign::{Handle, functions};
@@ -9,7 +9,8 @@ use std::ffi::{CStr, CString, c_char, c_int};
 use std::ptr::{null, null_mut};
 
 functions! {
-    ["libcrypto.so.3", "libcrypto.3.dylib", "/opt/homebrew/lib/libcrypto.3.dylib", "/usr/local/lib/libcrypto.3.dylib",
+    ["libcrypto.so.4", "libcrypto.4.dylib", "/opt/homebrew/lib/libcrypto.4.dylib", "libcrypto-4-x64.dll",
+     "libcrypto.so.3", "libcrypto.3.dylib", "/opt/homebrew/lib/libcrypto.3.dylib", "/usr/local/lib/libcrypto.3.dylib",
      "libcrypto-3-x64.dll", "libcrypto-3-arm64.dll", "libcrypto-3.dll"]
     OpenSSL_version(c_int) -> *const c_char;
     OSSL_PROVIDER_load(Handle, *const c_char) -> Handle;

@@ -12,6 +12,15 @@ use aes_gcm::{AeadInOut, AesGcm};
 use blockciphers::Mode;
 use std::hint::black_box;
 
+/// Each peer, its main crate, and the version that the manifest fixes.
+const VERSIONS: [(&str, &str, &str); 5] = [
+    ("rustcrypto", "aes", "0.9.4"),
+    ("ring", "ring", "0.17.14"),
+    ("graviola", "graviola", "0.4.6"),
+    ("kisaseed", "kisaseed", "0.1.3"),
+    ("simple-rijndael", "simple-rijndael", "0.3.2"),
+];
+
 pub fn adapter(inputs: &Inputs) -> Option<(String, Calls)> {
     let case = &inputs.case;
     let calls = match (case.implementation, case.cipher.name()) {
@@ -33,12 +42,16 @@ pub fn adapter(inputs: &Inputs) -> Option<(String, Calls)> {
         }
         ("ring", "aes-128") => ring(inputs, &ring::aead::AES_128_GCM),
         ("ring", "aes-256") => ring(inputs, &ring::aead::AES_256_GCM),
+        #[cfg(feature = "all-peers")]
+        ("graviola", "aes-128" | "aes-256") => graviola(inputs),
         ("kisaseed", "seed") => kisaseed(inputs),
         ("simple-rijndael", name) if name.starts_with("rijndael") => simple_rijndael(inputs),
         _ => None,
     }?;
     let portable = cfg!(aes_backend = "soft") && case.implementation == "rustcrypto";
-    Some(((if portable { "portable" } else { "default" }).into(), calls))
+    let version = VERSIONS.iter().find(|(peer, ..)| *peer == case.implementation);
+    let version = version.map_or(env!("CARGO_PKG_VERSION"), |(.., version)| version);
+    Some((format!("{version}{}", if portable { " portable" } else { "" }), calls))
 }
 
 fn rustcrypto<C, E>(inputs @ Inputs { case, key, iv }: &Inputs) -> Option<Calls>
@@ -175,6 +188,30 @@ fn ring(
     })
 }
 
+#[cfg(feature = "all-peers")]
+fn graviola(Inputs { case, key, iv }: &Inputs) -> Option<Calls> {
+    use graviola::aead::AesGcm;
+    // It panics on a CPU without these.
+    #[cfg(target_arch = "x86_64")]
+    let runs = is_x86_feature_detected!("aes")
+        && is_x86_feature_detected!("adx")
+        && is_x86_feature_detected!("avx2");
+    #[cfg(not(target_arch = "x86_64"))]
+    let runs = blockciphers::Backend::Armv8.is_available();
+    let nonce = <[u8; 12]>::try_from(&iv[..]).ok().filter(|_| runs && case.mode == Mode::Gcm)?;
+    let gcm = AesGcm::new(key);
+    Some(match case.op {
+        Op::KeySetup => key_setups(key, AesGcm::new),
+        Op::Encrypt => calls(move |data, tag| {
+            gcm.encrypt(black_box(&nonce), &[], data.copied(), tag);
+            true
+        }),
+        _ => {
+            calls(move |data, tag| gcm.decrypt(black_box(&nonce), &[], data.copied(), tag).is_ok())
+        }
+    })
+}
+
 /// It still uses the 0.4 traits.
 fn kisaseed(Inputs { case, key, iv }: &Inputs) -> Option<Calls> {
     use cbc01::cipher::inout::InOutBuf;
@@ -214,4 +251,15 @@ fn simple_rijndael(Inputs { case, key, .. }: &Inputs) -> Option<Calls> {
             })
         })
     })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_versions_named_are_the_ones_built() {
+        for (_, name, version) in super::VERSIONS {
+            let line = format!("\n{name} = {{ version = \"={version}\"");
+            assert!(include_str!("../../Cargo.toml").contains(&line), "{line}");
+        }
+    }
 }
