@@ -39,8 +39,11 @@ enum Task {
         #[arg(long)]
         arm: bool,
     },
-    /// Count executed instructions per byte on ARM, beside OpenSSL and ring
-    CountArm,
+    /// Count executed instructions on ARM and model a small core's cycles, beside OpenSSL, libgcrypt and ring
+    CountArm {
+        /// Run only the cases whose names contain one of these
+        filters: Vec<String>,
+    },
     /// Fetch the newest OpenSSL, libgcrypt and Botan, and time the library beside them and the Rust peers
     Peers {
         /// Run `cargo bench` instead of `costbench run`
@@ -133,7 +136,7 @@ fn run(task: Task) -> Result<()> {
         Task::TestWide => emulated::test_wide(sh),
         Task::TestCortexM => cortex_m::test(sh),
         Task::Stack { arm } => stack::check(sh, arm),
-        Task::CountArm => count::run(sh),
+        Task::CountArm { filters } => count::run(sh, &filters),
         Task::Peers { bench, arguments } => peers::run(sh, bench, &arguments),
         Task::Armv7 { check } => armv7::run(sh, check),
         Task::ConstantTime { arm } => checks::constant_time(sh, arm),

@@ -150,15 +150,26 @@ impl Linux {
             .env(target_setting(self.target, "LINKER"), self.gcc(sh)?))
     }
 
-    /// Debian's OpenSSL, valgrind and C library for this architecture, unpacked under `target`.
+    /// Debian's valgrind and C library for this architecture.
     pub fn debian_root(self, sh: &Shell) -> Result<PathBuf> {
-        let (root, architecture) =
-            (sh.current_dir().join("target/debian").join(self.debian), self.debian);
+        self.unpack(sh, "bookworm", "libc6 libc6-dbg libgcc-s1 valgrind")
+    }
+
+    /// Debian's newest OpenSSL and libgcrypt, with the libraries that they need.
+    pub fn newest_peers(self, sh: &Shell) -> Result<PathBuf> {
+        let packages = "libssl3t64 openssl-provider-legacy libgcrypt20 libgpg-error0 libc6 libgcc-s1 zlib1g libzstd1";
+        let root = self.unpack(sh, "sid", packages)?;
+        cmd!(sh, "ln -sfn usr/lib {root}/lib").quiet().run()?;
+        Ok(root)
+    }
+
+    fn unpack(self, sh: &Shell, suite: &str, packages: &str) -> Result<PathBuf> {
+        let (architecture, packages) = (self.debian, packages.split(' '));
+        let root = sh.current_dir().join(format!("target/debian/{suite}-{architecture}"));
         if !root.join("complete").exists() {
-            let packages = ["libc6", "libc6-dbg", "libgcc-s1", "libssl3", "valgrind"];
             cmd!(
                 sh,
-                "xtask/scripts/unpack-debs bookworm {architecture} {root} download {packages...}"
+                "xtask/scripts/unpack-debs {suite} {architecture} {root} download {packages...}"
             )
             .run()?;
             sh.write_file(root.join("complete"), "")?;

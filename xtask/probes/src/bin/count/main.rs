@@ -1,14 +1,16 @@
 //! Runs cases between marks, for `cargo xtask count-arm` to count their instructions.
 //!
-//! Each argument is `RUNNER:CIPHER:JOB:LENGTH`. A runner is a backend, `openssl` or `ring`. A call
+//! Each argument is `RUNNER:CIPHER:JOB:LENGTH`. A runner is a backend, `openssl`, `libgcrypt` or `ring`. A call
 //! starts a new message under a key that is already expanded, and all runners must agree on its result.
 
+mod gcrypt;
 mod openssl;
 
 use anyhow::{Context, Result, bail, ensure};
 use blockciphers::*;
 use std::collections::HashMap;
 use std::hint::black_box;
+use std::mem::ManuallyDrop;
 
 const ASSOCIATED_DATA: &[u8] = &[3; 13];
 const TAG_LEN: usize = 16;
@@ -43,15 +45,23 @@ fn main() -> Result<()> {
             key,
             iv,
         };
+        let mut input = vec![7; len.parse::<usize>()? + TAG_LEN];
+        if case.decrypts && mode.has_tag() {
+            let keyed = AnyMode::new(cipher, mode, Padding::None, &case.key, Backend::Table)?;
+            keyed.encrypt(&case.iv, ASSOCIATED_DATA, &mut input, len.parse()?)?;
+        }
         let mut call = match runner {
             "openssl" => openssl::call(case)?,
+            _ if variant == "key" => key_setup(case, runner.parse()?)?,
+            "libgcrypt" => gcrypt::call(case)?,
             "ring" => ring(case)?,
             _ => ours(case, runner.parse()?)?,
         };
-        let mut buffer = vec![7; len.parse::<usize>()? + TAG_LEN];
-        let (data, tag) = buffer.split_at_mut(len.parse()?);
         // The first call may detect the CPU or bind a symbol.
+        let (mut warm_up, mut buffer) = (input.clone(), input);
+        let (data, tag) = warm_up.split_at_mut(len.parse()?);
         call(data, tag);
+        let (data, tag) = buffer.split_at_mut(len.parse()?);
         std::thread::yield_now();
         call(black_box(data), tag);
         std::thread::yield_now();
@@ -59,6 +69,16 @@ fn main() -> Result<()> {
         ensure!(*first == buffer, "{argument} disagrees with another runner");
     }
     Ok(())
+}
+
+/// AES-128's key for the directions that the mode needs, without dropping it.
+fn key_setup(case: Case, backend: Backend) -> Result<Call> {
+    let key: [u8; 16] = case.key[..].try_into()?;
+    ensure!(Aes128::new(&key).backend() == backend, "{backend} is not this CPU's best");
+    Ok(match case.mode {
+        Mode::Ecb => Box::new(move |_, _| _ = black_box(&ManuallyDrop::new(Aes128::new(&key)))),
+        _ => Box::new(move |_, _| _ = black_box(&ManuallyDrop::new(Aes128Enc::new(&key)))),
+    })
 }
 
 fn ours(case: Case, backend: Backend) -> Result<Call> {
@@ -86,9 +106,9 @@ fn ours(case: Case, backend: Backend) -> Result<Call> {
             Box::new(move |data, _| apply(&xts, sector, data).unwrap())
         }
         Mode::Gcm if key.len() == 16 => {
-            gcm(Aes128Enc::with_backend(key.try_into()?, backend)?, &iv)?
+            gcm(Aes128Enc::with_backend(key.try_into()?, backend)?, &case)?
         }
-        Mode::Gcm => gcm(Aes256Enc::with_backend(key.try_into()?, backend)?, &iv)?,
+        Mode::Gcm => gcm(Aes256Enc::with_backend(key.try_into()?, backend)?, &case)?,
         Mode::Ccm => {
             let (ccm, iv) = (Ccm::try_new(cipher)?, <[u8; 12]>::try_from(&iv[..])?);
             Box::new(move |data, tag| {
@@ -97,6 +117,10 @@ fn ours(case: Case, backend: Backend) -> Result<Call> {
                 )
             })
         }
+        Mode::Hctr2 => {
+            let hctr2 = Hctr2::try_new(cipher)?;
+            Box::new(move |data, _| hctr2.encrypt(&iv, data).unwrap())
+        }
         mode => {
             let keyed = AnyMode::new(case.cipher, mode, Padding::None, &case.key, backend)?;
             Box::new(move |data, _| assert!(keyed.encrypt(&iv, &[], data, data.len()).is_ok()))
@@ -104,8 +128,13 @@ fn ours(case: Case, backend: Backend) -> Result<Call> {
     })
 }
 
-fn gcm(cipher: impl Encrypt + 'static, nonce: &[u8]) -> Result<Call> {
-    let (gcm, nonce): (_, [u8; 12]) = (Gcm::try_new(cipher)?, nonce.try_into()?);
+fn gcm(cipher: impl Encrypt + 'static, case: &Case) -> Result<Call> {
+    let (gcm, nonce): (_, [u8; 12]) = (Gcm::try_new(cipher)?, case.iv[..].try_into()?);
+    if case.decrypts {
+        return Ok(Box::new(move |data, tag| {
+            gcm.open(&nonce, ASSOCIATED_DATA, data, tag).unwrap()
+        }));
+    }
     Ok(Box::new(move |data, tag| {
         tag.copy_from_slice(
             &gcm.seal(&nonce, ASSOCIATED_DATA, data).and_then(<[u8; 16]>::try_from).unwrap(),
@@ -120,6 +149,10 @@ fn ring(case: Case) -> Result<Call> {
     let nonce: [u8; 12] = case.iv[..].try_into()?;
     Ok(Box::new(move |data, tag| {
         let (nonce, aad) = (Nonce::assume_unique_for_key(nonce), Aad::from(ASSOCIATED_DATA));
+        if case.decrypts {
+            let tag = <[u8; 16]>::try_from(&*tag).unwrap().into();
+            return assert!(key.open_in_place_separate_tag(nonce, aad, tag, data, 0..).is_ok());
+        }
         tag.copy_from_slice(key.seal_in_place_separate_tag(nonce, aad, data).unwrap().as_ref());
     }))
 }

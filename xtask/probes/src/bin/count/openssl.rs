@@ -65,7 +65,10 @@ pub fn call(case: Case) -> Result<Call> {
                     );
                 }
                 update(context, start, written, start, len);
-                if case.mode.has_tag() {
+                if case.mode.has_tag() && case.decrypts {
+                    control(context, SET_TAG, TAG_LEN as c_int, tag.as_mut_ptr());
+                    assert_eq!(finish(context, tag.as_mut_ptr(), written), 1);
+                } else if case.mode.has_tag() {
                     finish(context, tag.as_mut_ptr(), written);
                     control(context, GET_TAG, TAG_LEN as c_int, tag.as_mut_ptr());
                 }

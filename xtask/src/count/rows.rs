@@ -1,0 +1,119 @@
+//! What is counted, and the most that each case may take.
+
+use Limit::*;
+
+#[derive(Clone, Copy)]
+pub enum Limit {
+    /// Over the best peer.
+    Ratio(f64),
+    PerByte(f64),
+    PerCall(f64),
+    /// Shown, and not judged.
+    Any,
+}
+
+/// A job at the lengths that are shown, and at those between them that are only checked.
+pub struct Row {
+    pub cipher: &'static str,
+    pub job: &'static str,
+    pub shown: &'static [usize],
+    /// Our backend, if it is not the CPU's best.
+    pub backend: Option<&'static str>,
+    /// Modelled cycles on aarch64 with AES. Then instructions: there, on its NEON, and on armv7's two.
+    pub limits: [Limit; 5],
+}
+
+const fn row(
+    cipher: &'static str,
+    job: &'static str,
+    shown: &'static [usize],
+    limits: [Limit; 5],
+) -> Row {
+    Row { cipher, job, shown, backend: None, limits }
+}
+
+/// Where there are AES instructions on aarch64, cycles decide.
+const fn aes(cycles: f64, armv7: f64, armv7_neon: f64) -> [Limit; 5] {
+    [Ratio(cycles), Any, Ratio(1.0), Ratio(armv7), Ratio(armv7_neon)]
+}
+
+const fn ratios([a, b, c, d]: [f64; 4]) -> [Limit; 5] {
+    [Any, Ratio(a), Ratio(b), Ratio(c), Ratio(d)]
+}
+
+const fn per_byte([a, b, c, d]: [f64; 4]) -> [Limit; 5] {
+    [Any, PerByte(a), PerByte(b), PerByte(c), PerByte(d)]
+}
+
+const fn key(aarch64_neon: f64, armv7_neon: f64) -> [Limit; 5] {
+    [Any, Any, PerCall(aarch64_neon), Any, PerCall(armv7_neon)]
+}
+
+const SHORT: &[usize] = &[64, 1024, 4080];
+const LONG: &[usize] = &[4096, 16384];
+
+pub const ROWS: &[Row] = &[
+    row("aes-128", "ctr", &[256, 4096, 16384], aes(1.05, 1.05, 1.1)),
+    row("aes-256", "ctr", &[256, 4096, 16384], aes(1.05, 1.05, 1.1)),
+    row("aes-128", "cbc decrypt", &[256, 4096], aes(1.05, 1.1, 1.1)),
+    row("aes-256", "cbc decrypt", &[256, 4096], aes(1.05, 1.1, 1.1)),
+    row("aes-128", "xts", &[4096], aes(1.0, 1.05, 1.1)),
+    row("aes-256", "xts", &[4096], aes(1.0, 1.05, 1.1)),
+    row("aes-256", "xts decrypt", &[4096], aes(1.0, 1.05, 1.1)),
+    row("aes-128", "gcm", SHORT, aes(1.05, 1.0, 1.1)),
+    row("aes-128", "gcm", LONG, aes(1.0, 1.0, 1.1)),
+    row("aes-128", "gcm decrypt", SHORT, aes(1.05, 1.0, 1.1)),
+    row("aes-128", "gcm decrypt", LONG, aes(1.0, 1.0, 1.1)),
+    row("aes-256", "gcm", SHORT, aes(1.05, 1.0, 1.1)),
+    row("aes-256", "gcm", LONG, aes(1.0, 1.0, 1.1)),
+    row("aes-256", "gcm decrypt", SHORT, aes(1.05, 1.0, 1.1)),
+    row("aes-256", "gcm decrypt", LONG, aes(1.0, 1.0, 1.1)),
+    row("aes-128", "cbc", &[256, 4096], aes(1.03, 1.05, 1.0)),
+    row("aes-256", "cbc", &[256, 4096], aes(1.03, 1.05, 1.0)),
+    row("aes-128", "ccm", &[4096], ratios([0.55, 0.9, 0.6, 0.8])),
+    row("aes-128", "ctr key", &[0], key(800.0, 1800.0)),
+    row("aes-128", "ecb key", &[0], key(1800.0, 3600.0)),
+    row("seed", "cbc decrypt", &[4096], ratios([0.5, 0.75, 0.85, 1.25])),
+    row("seed", "cbc", &[4096], [PerByte(92.0), Any, Ratio(2.9), Ratio(2.5), Ratio(3.5)]),
+    Row { backend: Some("table"), ..row("seed", "cbc", &[4096], ratios([1.0; 4])) },
+    row("seed", "cbc batch", &[32 * 512], ratios([0.5, 0.75, 0.85, 1.25])),
+    row("aes-256", "hctr2", &[32], [PerCall(600.0), Any, Any, Any, Any]),
+    row("aes-256", "hctr2", &[4096], per_byte([4.2, 42.0, 5.2, 50.0])),
+    row(
+        "aes-256",
+        "adiantum",
+        &[4096],
+        [PerByte(5.6), Any, PerByte(7.7), PerByte(6.2), PerByte(6.2)],
+    ),
+    row("rijndael192-k192", "ecb", &[4608], per_byte([8.0, 38.0, 12.0, 98.0])),
+    row("rijndael256-k256", "ecb", &[4096], per_byte([6.4, 31.0, 9.4, 83.0])),
+    row("bmc-aes-128", "ecb", &[4096], per_byte([4.4, 18.5, 5.6, 22.5])),
+    row("bmc256-k256", "ecb", &[4096], per_byte([9.8, 29.5, 14.2, 54.0])),
+    row("aes512-k512", "ecb", &[4096], per_byte([6.3, 24.0, 11.3, 60.0])),
+];
+
+impl Row {
+    pub fn name(&self) -> String {
+        let backend = self.backend.map_or(String::new(), |backend| format!(" on {backend}"));
+        format!("{} {}{backend}", self.cipher, self.job)
+    }
+
+    /// Every block count up to 1 KiB, ragged ends, and a spread beyond.
+    pub fn lengths(&self) -> Vec<usize> {
+        let between =
+            (16..1024).step_by(16).chain((77..1024).step_by(61)).chain((1088..16384).step_by(1007));
+        let range = self.shown[0] + 1..self.shown[self.shown.len() - 1];
+        let fits = |len: &usize| {
+            range.contains(len) && (len.is_multiple_of(16) || !self.job.starts_with("cbc"))
+        };
+        self.shown.iter().copied().chain(between.filter(fits)).collect()
+    }
+
+    pub fn peers(&self) -> &'static [&'static str] {
+        match self.limits.iter().any(|limit| matches!(limit, Ratio(_))) {
+            true if self.job.starts_with("gcm") => &["openssl", "libgcrypt", "ring"],
+            true => &["openssl", "libgcrypt"],
+            false => &[],
+        }
+    }
+}
