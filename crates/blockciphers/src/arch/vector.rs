@@ -44,7 +44,7 @@ pub trait Vector: Word {
     ///
     /// # Safety
     /// The CPU must have this vector's instructions.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     unsafe fn load_partial(bytes: &[u8]) -> Self {
         // SAFETY: the caller's promise is the same, and covers the narrow vector too.
         unsafe {
@@ -61,7 +61,7 @@ pub trait Vector: Word {
     fn store(self, bytes: &mut [u8]);
 
     /// Writes the blocks that `bytes` has room for.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn store_partial(self, bytes: &mut [u8]) {
         unroll!(INDEX in 0..Self::BLOCKS => {
             if let Some(place) = bytes.get_mut(16 * INDEX..16 * INDEX + 16) {
@@ -71,7 +71,7 @@ pub trait Vector: Word {
     }
 
     /// Writes blocks that start `stride` bytes apart.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn store_strided(self, bytes: &mut [u8], stride: usize) {
         if stride == 16 || Self::BLOCKS == 1 {
             return self.store(bytes);
@@ -82,7 +82,7 @@ pub trait Vector: Word {
     }
 
     /// The XOR of all blocks.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn fold_blocks(self) -> Self::Block {
         let mut sum = self.block(0);
         unroll!(INDEX in 0..Self::BLOCKS - 1 => { sum = sum ^ self.block(INDEX + 1); });
@@ -115,7 +115,7 @@ pub trait Vector: Word {
         self.broadcast(indices).opaque()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn shuffle(self, indices: &[u8; 16]) -> Self {
         self.permute(self.indices(indices))
     }
@@ -145,13 +145,13 @@ pub trait Vector: Word {
     }
 
     /// `other` where a byte of `mask` is 0xff, and `self` where it is zero.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn blend(self, other: Self, mask: &[u8; 16]) -> Self {
         self ^ ((self ^ other) & self.broadcast(mask))
     }
 
     /// `other` where a bit of `mask` is set, and `self` where it is not.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn select(self, other: Self, mask: u32) -> Self {
         self ^ (self ^ other).mask(mask)
     }
@@ -203,7 +203,7 @@ pub unsafe trait Isa: Copy {
     }
 
     /// Builds a vector from the block at each index, in order. The closure must be `#[inline(always)]`.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn join(self, block: impl FnMut(usize) -> Block<Self>) -> Self::Vector {
         // SAFETY: `self` exists.
         unsafe { Self::Vector::from_blocks(block) }
@@ -216,14 +216,14 @@ pub unsafe trait Isa: Copy {
     }
 
     /// As [`Vector::load_partial`].
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn load_partial(self, bytes: &[u8]) -> Self::Vector {
         // SAFETY: `self` exists.
         unsafe { Self::Vector::load_partial(bytes) }
     }
 
     /// Reads blocks that start `stride` bytes apart.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn load_strided(self, bytes: &[u8], stride: usize) -> Self::Vector {
         if stride == 16 {
             return self.load(bytes);
@@ -254,7 +254,7 @@ pub unsafe trait Isa: Copy {
         self.load(&[0; MAX_VECTOR_LEN])
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn broadcast(self, bytes: &[u8]) -> Self::Vector {
         self.zero().broadcast(bytes)
     }
@@ -293,7 +293,7 @@ pub trait ByteProducts: Isa {
 }
 
 /// Transposes the 32-bit words of four blocks.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub fn transpose<V: Vector>([a, b, c, d]: [V; 4]) -> [V; 4] {
     let ([ab_low, ab_high], [cd_low, cd_high]) = (a.interleave_32(b), c.interleave_32(d));
     let ([w0, w1], [w2, w3]) = (ab_low.interleave_64(cd_low), ab_high.interleave_64(cd_high));
@@ -308,12 +308,12 @@ impl<I: Isa> Lanes for I {
         self.zero().splat(value)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn gather(self, bytes: &[u8], stride: usize) -> [I::Vector; 4] {
         transpose(load_records(self, bytes, stride))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn scatter(self, words: [I::Vector; 4], bytes: &mut [u8], stride: usize) {
         store_records(transpose(words), bytes, stride);
     }

@@ -57,7 +57,7 @@ impl<const GHASH: bool> Hasher<'_, GHASH> {
     }
 
     /// Absorbs `first`, `blocks` and `last` in one call, in which short parts share a reduction.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn absorb_parts(
         &self,
         hash: &mut [u8; 16],
@@ -101,7 +101,7 @@ fn absorb_without_hardware(
 #[cfg(target_pointer_width = "64")]
 impl Hasher<'_, true> {
     /// Does [`Work::Gcm`](super::Work::Gcm) on whole batches, if there are enough, and returns the rest.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn gcm<'a>(
         &self,
         unit: crate::arch::Hardware,

@@ -68,7 +68,7 @@ impl<const DECRYPT: bool> Direction<'_, DECRYPT> {
         self.sliced(unit, chaining, register, data, rest);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn with_aes<'a>(
         self,
         unit: Hardware,

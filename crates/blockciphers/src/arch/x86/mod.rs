@@ -149,7 +149,7 @@ impl<K: Kernel<AesNi> + Kernel<Vaes> + Kernel<Gfni>> Runs<K> for Hardware
 where
     Vaes512: Runs<K>,
 {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn run(self, kernel: K, input: &[u8], data: Buffers) {
         // With one arm for both 256-bit sets, this is two comparisons and not a jump through a table.
         let vaes = match self {
@@ -167,7 +167,7 @@ where
 }
 
 impl<K: Kernel<Ssse3> + Kernel<Avx2>> Runs<K> for Shuffles {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn run(self, kernel: K, input: &[u8], data: Buffers) {
         match self {
             Self::Ssse3(isa) => isa.enter(kernel, input, data),
@@ -178,7 +178,7 @@ impl<K: Kernel<Ssse3> + Kernel<Avx2>> Runs<K> for Shuffles {
 
 #[cfg(avx512)]
 impl<K: Kernel<Self> + Kernel<tokens::BelowVaes512>> Runs<K> for Vaes512 {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn run(self, kernel: K, input: &[u8], data: Buffers) {
         if <K as Kernel<Self>>::fills_widest(input.len(), data.len()) {
             self.enter(kernel, input, data);

@@ -84,7 +84,7 @@ impl<'a, I: Isa, const N: usize, const PARTIAL: bool> Batch<'a, I, N, PARTIAL> {
         Some(Self { isa, data })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn load(&self, index: usize) -> I::Vector {
         let bytes = &self.data.source()[index * I::Vector::LEN..];
         if PARTIAL && index + 1 == N { self.isa.load_partial(bytes) } else { self.isa.load(bytes) }
@@ -108,7 +108,7 @@ impl<'a, I: Isa, const N: usize, const PARTIAL: bool> Batch<'a, I, N, PARTIAL> {
         self.isa.narrow().load(&self.data.source()[self.data.len() - 16..])
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn store(&mut self, index: usize, result: I::Vector) {
         let bytes = &mut self.data.destination()[index * I::Vector::LEN..];
         if PARTIAL && index + 1 == N { result.store_partial(bytes) } else { result.store(bytes) }

@@ -46,7 +46,7 @@ struct Keys<'a, I: Isa, const DECRYPT: bool> {
 }
 
 impl<'a, I: AesInstructions, const DECRYPT: bool> Keys<'a, I, DECRYPT> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn new(isa: I, keys: &'a [u8]) -> Self {
         assert!(keys.len() >= 11 * 16);
         let Steps { whitening, mixing, last } = Steps::new(keys, 16, I::ADDS_KEY_FIRST);
@@ -57,7 +57,7 @@ impl<'a, I: AesInstructions, const DECRYPT: bool> Keys<'a, I, DECRYPT> {
         Self { isa, whitening, extra, common, held, last }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn begin(&self, block: I::Vector) -> I::Vector {
         if I::ADDS_KEY_FIRST { block } else { block ^ self.isa.broadcast(self.whitening) }
     }
@@ -96,7 +96,7 @@ impl<'a, I: AesInstructions, const DECRYPT: bool> Keys<'a, I, DECRYPT> {
     }
 
     /// Everything between [`begin`](Self::begin) and [`finish`](Self::finish).
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn mix<const N: usize>(&self, mut states: [I::Vector; N]) -> [I::Vector; N] {
         self.extra_rounds(&mut states);
         unroll!(ROUND in 0..8 => { self.round_with(&mut states, self.common_key::<N>(ROUND)); });
@@ -105,14 +105,14 @@ impl<'a, I: AesInstructions, const DECRYPT: bool> Keys<'a, I, DECRYPT> {
     }
 
     /// The result XORed with `mask`, which rides on the last key to stay off the critical path.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn finish(&self, state: I::Vector, mask: I::Vector) -> I::Vector {
         let (last, whitening) = (self.isa.broadcast(self.last), self.isa.broadcast(self.whitening));
         finish::<I, DECRYPT>(self.isa, state, last, whitening, mask)
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn finish<I: AesInstructions, const DECRYPT: bool>(
     isa: I,
     state: I::Vector,

@@ -20,7 +20,7 @@ impl<I: AesInstructions> Product<I> {
     }
 
     /// Adds a product, here and now: left alone, the optimiser would put all of them off to the end.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn add(&mut self, blocks: I::Vector, powers: I::Vector) {
         self.add_product(blocks, powers);
         (self.low, self.middle, self.high) = (self.low.pin(), self.middle.pin(), self.high.pin());
@@ -44,7 +44,7 @@ impl<I: AesInstructions> Product<I> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub fn multiply<I: AesInstructions>(isa: I, a: I::Vector, b: I::Vector) -> I::Vector {
     let mut product = Product::new(isa);
     product.add_product(a, b);
@@ -143,7 +143,7 @@ impl<I: Aes> Kernel<I> for &mut Absorb<'_> {
 
 impl Absorb<'_> {
     /// Whole batches come first. What is left shares one reduction with the message's ends, if they fit.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn with_powers<I: Aes>(&mut self, isa: I, powers: &[[u8; 16]], input: &[u8], last: &[u8]) {
         let (order, batch_len) = (isa.broadcast(self.order), powers.len());
         let mut hash = isa.narrow().load(self.hash).permute(order.block(0));
@@ -183,13 +183,13 @@ impl<I: Aes> Sum<I> {
         Self { product: Product::new(isa), order, carried: isa.widen(hash) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn add_vector(&mut self, blocks: I::Vector, powers: I::Vector) {
         self.product.add_product(blocks.permute(self.order) ^ self.carried, powers);
         self.carried = self.product.isa.zero();
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn add(&mut self, blocks: &[[u8; 16]], powers: &[[u8; 16]]) {
         // One-block vectors go in pairs, which halves the loop's own instructions.
         let (isa, step) = (self.product.isa, I::Vector::BLOCKS.max(2));

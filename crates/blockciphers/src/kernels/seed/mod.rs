@@ -95,7 +95,7 @@ fn network<T: Word, F: G<T>, const N: usize>(
 }
 
 /// Takes `N` blocks for each lane at a time, for as long as there are so many.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn batches<L: Lanes, const N: usize>(
     lanes: L,
     g: impl G<L::Word>,

@@ -76,7 +76,7 @@ impl<I: Rounds, const HALF: bool> ViaAes<I, HALF> {
     }
 
     /// Four shuffles side by side, which is the shortest chain.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn mix_by_shuffles(sboxes: [I::Vector; 2]) -> I::Vector {
         let spread = &const {
             const_array![[0; 16]; 4, |byte| const_array![0; 16, |i| Self::PLACES[i / 4 * 4 + byte]]]
@@ -91,7 +91,7 @@ impl<I: Rounds, const HALF: bool> ViaAes<I, HALF> {
         (terms[0] ^ terms[2]) ^ (terms[1] ^ terms[3])
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn affine_sboxes(self, words: I::Vector) -> [I::Vector; 2] {
         let (before, after) = const {
             (TO_AES.rows(), const_array![0; 2, |which| SBOX_LINEAR.then(&FROM_AES[which]).rows()])
@@ -122,7 +122,7 @@ fn mix_by_swaps<V: Vector>([s1, s2]: [V; 2]) -> V {
 }
 
 /// As [`mix_by_swaps`], in the fewest instructions where a mask and an XOR are one.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn mix_by_masks<V: Vector>([s1, s2]: [V; 2]) -> V {
     let bytes = s1.blend(s2, &const { const_array![0; 16, |i| 0xff * (i as u8 % 2)] }).pin();
     let neighbours = bytes.swap_neighbours().pin();
@@ -218,7 +218,7 @@ impl<I: Rounds<Narrow: Rounds>> Kernel<I> for Blocks {
 }
 
 /// Up to `N` blocks for each lane.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn partial_groups<I: Rounds, const N: usize>(isa: I, keys: &[u8], mut blocks: Buffers) {
     let len = blocks.len();
     let start = |group: usize, vector: usize| ((4 * group + vector) * I::Vector::LEN).min(len);
@@ -233,7 +233,7 @@ fn partial_groups<I: Rounds, const N: usize>(isa: I, keys: &[u8], mut blocks: Bu
 }
 
 /// Lanes with no block of their own repeat the last one.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn few_blocks<I: Rounds, const HALF: bool>(isa: I, keys: &[u8], mut blocks: Buffers) {
     let lanes = if HALF { 2 } else { 4 };
     let offsets = array![4, |lane| (16 * (lane % lanes)).min(blocks.len() - 16)];

@@ -117,7 +117,7 @@ fn add_partner_sums<V: Vector>(parts: [V; 4]) -> [V; 4] {
 impl Form for Aes512Shape {
     const PARTS: usize = 4;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn load<I: Isa, const DECRYPT: bool>(isa: I, blocks: &[u8]) -> State<I> {
         // A 512-bit vector holds a whole state, which one permutation puts in any layout.
         if const { I::Vector::LEN == 64 } {
@@ -133,7 +133,7 @@ impl Form for Aes512Shape {
         reenter(exchange_words(pairs), entering)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn store<I: Isa, const DECRYPT: bool>(isa: I, state: State<I>, blocks: &mut [u8]) {
         if const { I::Vector::LEN == 64 } {
             let leaving = &const { invert_permutation(&Layouts::<DECRYPT>::SHIFTED) };
@@ -152,7 +152,7 @@ impl Form for Aes512Shape {
         array![4, |part| isa.broadcast(&key[16 * part..])]
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn round<I: Rounds, const DECRYPT: bool>(
         isa: I,
         mut state: State<I>,
@@ -162,7 +162,7 @@ impl Form for Aes512Shape {
         state
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn finish_round<I: Isa, const DECRYPT: bool>(state: State<I>) -> State<I> {
         let next = &const { shuffles(&Layouts::<DECRYPT>::MIXED, &Layouts::<DECRYPT>::ENTERING) };
         reenter(add_partner_sums(state), next)

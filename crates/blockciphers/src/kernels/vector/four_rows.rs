@@ -54,7 +54,7 @@ const fn is_packed<S: FourRows, I: Isa>() -> bool {
 impl<S: FourRows> Form for S {
     const PARTS: usize = if S::IS_WIDE { 2 } else { 1 };
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn load<I: Isa, const DECRYPT: bool>(isa: I, blocks: &[u8]) -> State<I> {
         if const { is_packed::<S, I>() } {
             return array![4, |part| isa.load(&blocks[part % 2 * 64..])];
@@ -63,7 +63,7 @@ impl<S: FourRows> Form for S {
         halves::<S, I>(isa.load_strided(blocks, len), isa.load_strided(&blocks[len - 16..], len))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn store<I: Isa, const DECRYPT: bool>(_: I, [low, mut high, ..]: State<I>, blocks: &mut [u8]) {
         if const { is_packed::<S, I>() } {
             low.store(blocks);
@@ -80,7 +80,7 @@ impl<S: FourRows> Form for S {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn load_key<I: Isa>(isa: I, key: &[u8]) -> State<I> {
         if const { is_packed::<S, I>() } {
             return [join!(isa, |i| isa.narrow().load(&key[i % 2 * 16..])); 4];
@@ -151,7 +151,7 @@ fn prepare<S: FourRows, I: Rounds, const DECRYPT: bool>(
     (trade::<S, I, DECRYPT>(state), key)
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn trade<S: FourRows, I: Isa, const DECRYPT: bool>([low, high, ..]: State<I>) -> State<I> {
     if const { is_packed::<S, I>() } {
         let indices = &const {
