@@ -11,6 +11,12 @@ pub trait Word: Copy + BitXor<Output = Self> + BitAnd<Output = Self> {
 
     /// `value` in every lane. `self` only vouches that the CPU has this kind of word.
     fn splat(self, value: u32) -> Self;
+
+    #[inline(always)]
+    fn splat_each(self, values: &[u32; 4]) -> [Self; 4] {
+        array![4, |i| self.splat(values[i])]
+    }
+
     fn wrapping_add(self, other: Self) -> Self;
     fn shift_left(self, bits: u32) -> Self;
     fn shift_right(self, bits: u32) -> Self;

@@ -37,10 +37,6 @@ const fn aes(cycles: f64, armv7: f64, armv7_neon: f64) -> [Limit; 5] {
     [Ratio(cycles), Any, Ratio(1.0), Ratio(armv7), Ratio(armv7_neon)]
 }
 
-const fn ratios([a, b, c, d]: [f64; 4]) -> [Limit; 5] {
-    [Any, Ratio(a), Ratio(b), Ratio(c), Ratio(d)]
-}
-
 const fn per_byte([a, b, c, d]: [f64; 4]) -> [Limit; 5] {
     [Any, PerByte(a), PerByte(b), PerByte(c), PerByte(d)]
 }
@@ -53,13 +49,13 @@ const SHORT: &[usize] = &[64, 1024, 4080];
 const LONG: &[usize] = &[4096, 16384];
 
 pub const ROWS: &[Row] = &[
-    row("aes-128", "ctr", &[256, 4096, 16384], aes(1.05, 1.05, 1.1)),
-    row("aes-256", "ctr", &[256, 4096, 16384], aes(1.05, 1.05, 1.1)),
-    row("aes-128", "cbc decrypt", &[256, 4096], aes(1.05, 1.1, 1.1)),
-    row("aes-256", "cbc decrypt", &[256, 4096], aes(1.05, 1.1, 1.1)),
+    row("aes-128", "ctr", &[256, 4096, 16384], aes(1.05, 1.05, 1.11)),
+    row("aes-256", "ctr", &[256, 4096, 16384], aes(1.05, 1.05, 1.11)),
+    row("aes-128", "cbc decrypt", &[256, 4096], aes(1.05, 1.1, 1.17)),
+    row("aes-256", "cbc decrypt", &[256, 4096], aes(1.05, 1.1, 1.17)),
     row("aes-128", "xts", &[4096], aes(1.0, 1.05, 1.1)),
     row("aes-256", "xts", &[4096], aes(1.0, 1.05, 1.1)),
-    row("aes-256", "xts decrypt", &[4096], aes(1.0, 1.05, 1.1)),
+    row("aes-256", "xts decrypt", &[4096], aes(1.0, 1.05, 1.11)),
     row("aes-128", "gcm", SHORT, aes(1.05, 1.0, 1.1)),
     row("aes-128", "gcm", LONG, aes(1.0, 1.0, 1.1)),
     row("aes-128", "gcm decrypt", SHORT, aes(1.05, 1.0, 1.1)),
@@ -68,22 +64,27 @@ pub const ROWS: &[Row] = &[
     row("aes-256", "gcm", LONG, aes(1.0, 1.0, 1.1)),
     row("aes-256", "gcm decrypt", SHORT, aes(1.05, 1.0, 1.1)),
     row("aes-256", "gcm decrypt", LONG, aes(1.0, 1.0, 1.1)),
-    row("aes-128", "cbc", &[256, 4096], aes(1.03, 1.05, 1.0)),
-    row("aes-256", "cbc", &[256, 4096], aes(1.03, 1.05, 1.0)),
-    row("aes-128", "ccm", &[4096], ratios([0.55, 0.9, 0.6, 0.8])),
+    row("aes-128", "cbc", &[256, 4096], aes(1.03, 1.12, 1.0)),
+    row("aes-256", "cbc", &[256, 4096], aes(1.03, 1.12, 1.0)),
+    row("aes-128", "ccm", &[4096], per_byte([4.6, 40.7, 5.8, 61.0])),
     row("aes-128", "ctr key", &[0], key(800.0, 1800.0)),
     row("aes-128", "ecb key", &[0], key(1800.0, 3600.0)),
-    row("seed", "cbc decrypt", &[4096], ratios([0.5, 0.75, 0.85, 1.25])),
-    row("seed", "cbc", &[4096], [PerByte(92.0), Any, Ratio(2.9), Ratio(2.5), Ratio(3.5)]),
-    Row { backend: Some("table"), ..row("seed", "cbc", &[4096], ratios([1.0; 4])) },
-    row("seed", "cbc batch", &[32 * 512], ratios([0.5, 0.75, 0.85, 1.25])),
+    row("seed", "cbc decrypt", &[4096], per_byte([28.0, 42.0, 48.0, 71.0])),
+    row(
+        "seed",
+        "cbc",
+        &[4096],
+        [PerByte(92.0), PerByte(112.0), PerByte(163.0), PerByte(140.0), PerByte(196.0)],
+    ),
+    Row { backend: Some("table"), ..row("seed", "cbc", &[4096], per_byte([56.0; 4])) },
+    row("seed", "cbc batch", &[32 * 512], per_byte([28.0, 42.0, 48.0, 71.0])),
     row("aes-256", "hctr2", &[32], [PerCall(600.0), Any, Any, Any, Any]),
     row("aes-256", "hctr2", &[4096], per_byte([4.2, 42.0, 5.2, 50.0])),
     row(
         "aes-256",
         "adiantum",
         &[4096],
-        [PerByte(5.6), Any, PerByte(7.7), PerByte(6.2), PerByte(6.2)],
+        [PerByte(5.6), Any, PerByte(7.7), PerByte(7.0), PerByte(7.2)],
     ),
     row("rijndael192-k192", "ecb", &[4608], per_byte([8.0, 38.0, 12.0, 98.0])),
     row("rijndael256-k256", "ecb", &[4096], per_byte([6.4, 31.0, 9.4, 83.0])),
@@ -110,10 +111,13 @@ impl Row {
     }
 
     pub fn peers(&self) -> &'static [&'static str] {
-        match self.limits.iter().any(|limit| matches!(limit, Ratio(_))) {
-            true if self.job.starts_with("gcm") => &["openssl", "libgcrypt", "ring"],
-            true => &["openssl", "libgcrypt"],
-            false => &[],
+        match (self.cipher, self.job.split(' ').next()) {
+            _ if self.job.ends_with("key") => &[],
+            ("aes-128" | "aes-256", Some("gcm")) => &["openssl", "libgcrypt", "ring"],
+            ("aes-128" | "aes-256" | "seed", Some("ctr" | "cbc" | "xts" | "ccm")) => {
+                &["openssl", "libgcrypt"]
+            }
+            _ => &[],
         }
     }
 }

@@ -127,6 +127,13 @@ impl<'a> Buffers<'a> {
         Self { destination: super::hints::alone(self.destination), ..self }
     }
 
+    /// For the top of a kernel's loop. See [`stepped`](super::hints::stepped).
+    #[inline(always)]
+    pub fn step_pointers(&mut self) {
+        self.source = super::hints::stepped(self.source.cast_mut());
+        self.destination = super::hints::stepped(self.destination);
+    }
+
     /// Splits off the first `len` bytes, if there are so many.
     #[inline(always)]
     pub fn take(&mut self, len: usize) -> Option<Self> {
@@ -160,8 +167,30 @@ impl<'a> Buffers<'a> {
             let sum = xor_16(word.source(), mask);
             word.into_destination().copy_from_slice(&sum);
         }
-        for (index, mask) in tail_mask.iter().enumerate().take(self.len) {
-            self.destination()[index] = self.source()[index] ^ mask;
+        if cfg!(target_os = "none") {
+            for (index, mask) in tail_mask.iter().enumerate().take(self.len) {
+                self.destination()[index] = self.source()[index] ^ mask;
+            }
+        } else if !tail_mask.is_empty() {
+            self.reborrow().xor_tail(tail_mask);
         }
+    }
+
+    #[inline(never)]
+    fn xor_tail(mut self, mut mask: &[u8]) {
+        unroll!(STEP in 0..4 => { self.xor_piece::<{ 8 >> STEP }>(&mut mask); });
+    }
+
+    /// Takes `N` bytes from both, if there are so many, and XORs them as one word.
+    #[inline(always)]
+    fn xor_piece<const N: usize>(&mut self, mask: &mut &[u8]) {
+        let Some((start, rest)) = mask.split_first_chunk::<N>() else { return };
+        let Some(piece) = self.take(N) else { return };
+        let [mut a, mut b] = [[0; 8]; 2];
+        a[..N].copy_from_slice(piece.source());
+        b[..N].copy_from_slice(start);
+        let sum = u64::from_ne_bytes(a) ^ u64::from_ne_bytes(b);
+        piece.into_destination().copy_from_slice(&sum.to_ne_bytes()[..N]);
+        *mask = rest;
     }
 }

@@ -7,7 +7,10 @@ pub use imp::{alone, prefetch, whole_block};
 /// registers it would otherwise load them once, and spill them to the stack, where nothing wipes them.
 #[inline(always)]
 pub fn reloaded(keys: &[u8]) -> &[u8] {
-    #[cfg(all(any(target_arch = "x86_64", target_arch = "aarch64"), not(miri)))]
+    #[cfg(all(
+        any(target_arch = "x86_64", target_arch = "aarch64", blockciphers_emit_armv7),
+        not(miri)
+    ))]
     // SAFETY: the assembly is empty, so the pointer comes back unchanged.
     let keys = unsafe {
         let mut start = keys.as_ptr();
@@ -15,6 +18,20 @@ pub fn reloaded(keys: &[u8]) -> &[u8] {
         core::slice::from_raw_parts(start, keys.len())
     };
     keys
+}
+
+/// On 32-bit ARM, hides where a loop's pointer came from. The compiler then steps it with each load or store,
+/// which is free, and does not compute every address from the loop's count.
+#[inline(always)]
+pub fn stepped(pointer: *mut u8) -> *mut u8 {
+    #[cfg(blockciphers_emit_armv7)]
+    // SAFETY: the assembly is empty, so the pointer comes back unchanged.
+    let pointer = unsafe {
+        let mut pointer = pointer;
+        core::arch::asm!("@ {}", inout(reg) pointer, options(nostack, preserves_flags));
+        pointer
+    };
+    pointer
 }
 
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2", not(miri)))]

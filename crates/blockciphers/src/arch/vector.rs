@@ -23,6 +23,8 @@ pub trait Vector: Word {
     const LEN: usize = 16 * Self::BLOCKS;
     /// Whether a partial load or store is one instruction, under a mask.
     const HAS_MASKS: bool = false;
+    /// Whether [`load_split`](Self::load_split) gives two different words.
+    const SPLITS_LOADS: bool = false;
     /// Whether [`permute`](Self::permute) takes an instruction for each half of a block.
     const PERMUTES_BY_HALVES: bool = false;
 
@@ -160,11 +162,36 @@ pub trait Vector: Word {
     fn interleave_32(self, other: Self) -> [Self; 2];
     /// `[a0 b0]` and `[a1 b1]`, in 64-bit words.
     fn interleave_64(self, other: Self) -> [Self; 2];
+
+    /// The same, where both results are wanted and neither operand is used again.
+    #[inline(always)]
+    fn transpose_64(self, other: Self) -> [Self; 2] {
+        self.interleave_64(other)
+    }
+
     fn swap_halves(self) -> Self;
     fn shift_left_64(self, bits: u32) -> Self;
     fn shift_right_64(self, bits: u32) -> Self;
-    /// Adds `w0 * w2` and `w1 * w3`, for the 32-bit words of `words`, to the two 64-bit words.
-    fn add_products(self, words: Self) -> Self;
+
+    /// On ARM, keeps what makes this value before the next such call or load, and what uses it after. The small
+    /// cores run instructions in order, and the compiler's order is not made for them.
+    #[inline(always)]
+    fn ordered(self) -> Self {
+        self
+    }
+
+    /// Reads a vector for [`add_products`](Self::add_products). `self` only vouches for the CPU.
+    ///
+    /// The second copy is unused, except on aarch64. There each has one 64-bit word of the block in its low half,
+    /// because small cores load 64 bits beside another instruction, and stop for two cycles to load 128.
+    #[inline(always)]
+    fn load_split(self, bytes: &[u8]) -> [Self; 2] {
+        // SAFETY: `self` exists.
+        [unsafe { Self::load(bytes) }; 2]
+    }
+
+    /// Adds `w0 * w2` and `w1 * w3` to the two 64-bit words, where `w` are the sums of the 32-bit words of `a` and `b`.
+    fn add_products(self, a: [Self; 2], b: [Self; 2]) -> Self;
 }
 
 /// The one-block vector of an instruction set.
@@ -184,6 +211,9 @@ pub unsafe trait Isa: Copy {
     const IN_FLIGHT: usize;
     /// Whether a kernel must interleave fewer vectors than a round's latency asks for.
     const HAS_FEW_REGISTERS: bool = Self::IN_FLIGHT < 8;
+    /// How many registers a loop should fill with its data and round keys. None, where there are few and an
+    /// instruction reads its key from memory for free.
+    const REGISTERS_TO_FILL: usize = 0;
     /// Whether one instruction computes any function of three bits.
     const HAS_TERNARY_LOGIC: bool = false;
     /// Whether [`affine_sbox`](Self::affine_sbox) may be called.
@@ -269,6 +299,9 @@ pub struct WithoutAes<V>(pub(super) PhantomData<V>);
 /// ARM's rounds add their key before the S-boxes and x86's at the end. `Hardware::ADDS_KEY_FIRST`
 /// says which, and the kernels follow it, so that neither pays an extra XOR.
 pub trait AesInstructions: Isa {
+    /// Whether a multiplication costs no more than an XOR, so that Karatsuba's method saves nothing.
+    const MULTIPLIES_CHEAPLY: bool = false;
+
     fn aes_round<const DECRYPT: bool>(self, x: Self::Vector, key: Self::Vector) -> Self::Vector;
     fn aes_last_round<const DECRYPT: bool>(
         self,
@@ -296,7 +329,7 @@ pub trait ByteProducts: Isa {
 #[cfg_attr(not(unoptimised), inline(always))]
 pub fn transpose<V: Vector>([a, b, c, d]: [V; 4]) -> [V; 4] {
     let ([ab_low, ab_high], [cd_low, cd_high]) = (a.interleave_32(b), c.interleave_32(d));
-    let ([w0, w1], [w2, w3]) = (ab_low.interleave_64(cd_low), ab_high.interleave_64(cd_high));
+    let ([w0, w1], [w2, w3]) = (ab_low.transpose_64(cd_low), ab_high.transpose_64(cd_high));
     [w0, w1, w2, w3]
 }
 

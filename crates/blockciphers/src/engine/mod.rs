@@ -31,6 +31,7 @@ use crate::error::Error;
 /// `decrypt` is empty for a key that only encrypts.
 type KeySchedule = fn(Option<Unit>, key: &[u8], encrypt: &mut [u8], decrypt: &mut [u8]);
 type Blocks = fn(Option<Unit>, keys: &[u8], data: Buffers);
+type Chained = fn(Unit, keys: &[u8], register: &mut [u8; 16], data: Buffers);
 
 /// The instruction sets that an engine has kernels for.
 #[derive(Clone, Copy, PartialEq)]
@@ -61,6 +62,8 @@ pub struct Engine {
     expand_key: KeySchedule,
     encrypt: Blocks,
     decrypt: Blocks,
+    /// A kernel for CBC encryption, for a cipher that is not AES.
+    cbc: Option<Chained>,
 }
 
 impl Engine {

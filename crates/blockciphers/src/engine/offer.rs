@@ -48,11 +48,18 @@ impl<const DECRYPT: bool> Direction<'_, DECRYPT> {
         data: Buffers<'a>,
         rest: impl FnOnce(Self, &mut [u8], Buffers<'a>),
     ) {
+        let data = data.passed_on();
         if let (Some(unit), Some(register)) = (self.fused_unit(), register.first_chunk_mut()) {
             if let Some(data) = self.with_aes(unit, work, register, data) {
                 rest(self, register, data);
             }
             return;
+        }
+        if let (Work::Cbc, false, Some(unit)) = (&work, DECRYPT, self.choice.unit)
+            && let (Some(cbc), Some(register)) =
+                (self.choice.engine.cbc, register.first_chunk_mut())
+        {
+            return cbc(unit, self.keys, register, data);
         }
         let (Some(unit), Some(register)) = (self.sliced_unit(), register.first_chunk_mut()) else {
             return rest(self, register, data);
@@ -65,7 +72,10 @@ impl<const DECRYPT: bool> Direction<'_, DECRYPT> {
             Work::Xts => Chaining::Xts,
             _ => return rest(self, register, data),
         };
-        self.sliced(unit, chaining, register, data, rest);
+        match worth_slicing(data.len(), unit.vector_len()) {
+            0 => rest(self, register, data),
+            _ => self.sliced(unit, chaining, register, data, rest),
+        }
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]

@@ -8,13 +8,21 @@ use crate::bytes::ByteArray;
 use crate::ciphers::{Shape, aes::AesShape};
 use crate::kernels::vector::any_shape::{AnyShape, Plan};
 use crate::kernels::vector::key_schedule::ExpandKey;
+use crate::kernels::vector::shuffled_keys::{ForwardKeys, InverseKeys};
 use crate::kernels::vector::sliced::{self, Chaining, Sliced};
 use crate::kernels::vector::{self, Form};
 use crate::kernels::{DECRYPT, ENCRYPT, bitsliced, fused, reference, table};
 use core::marker::PhantomData;
 
 const fn leaky(portable: Backend, expand_key: KeySchedule, blocks: [Blocks; 2]) -> Engine {
-    Engine { portable, units: Units::None, expand_key, encrypt: blocks[0], decrypt: blocks[1] }
+    Engine {
+        portable,
+        units: Units::None,
+        expand_key,
+        encrypt: blocks[0],
+        decrypt: blocks[1],
+        cbc: None,
+    }
 }
 
 const fn constant_time(units: Units, expand_key: KeySchedule, blocks: [Blocks; 2]) -> Engine {
@@ -121,6 +129,7 @@ where
     Engine { expand_key: expand_on_vectors::<S>, ..vector::<S>() }
 }
 
+#[cfg(any(feature = "rijndael", feature = "research"))]
 #[inline(never)]
 fn expand_on_vectors<S: Form>(
     unit: Option<Unit>,
@@ -172,7 +181,14 @@ pub const AES: Engine = constant_time(
                 hardware.run(fused::InvertKeys, encrypt, decrypt.into());
             }
         }
-        _ => expand_on_vectors::<AesShape>(unit, key, encrypt, decrypt),
+        Some(Unit::Shuffles(shuffles)) => {
+            shuffles.run(ExpandKey, key, encrypt.into());
+            if !decrypt.is_empty() {
+                shuffles.run(InverseKeys, encrypt, decrypt.into());
+            }
+            shuffles.run(ForwardKeys, &[], encrypt.into());
+        }
+        None => Standard::expand::<AesShape>(key, encrypt, decrypt).for_circuit::<AesShape>(),
     },
     [aes_blocks::<ENCRYPT>, aes_blocks::<DECRYPT>],
 );

@@ -16,7 +16,7 @@ pub const ENGINES: Engines = Engines {
 
 const fn engine(portable: Backend, expand_key: KeySchedule, blocks: Blocks) -> Engine {
     let units = if portable.is_constant_time() { Units::All } else { Units::None };
-    Engine { portable, units, expand_key, encrypt: blocks, decrypt: blocks }
+    Engine { portable, units, expand_key, encrypt: blocks, decrypt: blocks, cbc: None }
 }
 
 #[inline(always)]
@@ -47,19 +47,21 @@ static TABLE: Engine = engine(
     |_, keys, data| table::blocks(keys, data),
 );
 
-static CONSTANT_TIME: Engine = engine(
-    Backend::Bitsliced,
-    |unit, key, encrypt, decrypt| {
-        expand_key(key, encrypt, decrypt, |keys| {
-            match unit {
-                Some(unit) => unit.run(vector::FinishKeys, &[], keys.into()),
-                None => bitsliced::finish_keys(keys),
-            }
-            sum_keys(keys);
-        });
-    },
-    constant_time_blocks,
-);
+static CONSTANT_TIME: Engine = Engine {
+    #[cfg(target_pointer_width = "64")]
+    cbc: Some(|unit, keys, register, data| unit.run(vector::CbcEncrypt(register), keys, data)),
+    ..engine(Backend::Bitsliced, expand_in_constant_time, constant_time_blocks)
+};
+
+fn expand_in_constant_time(unit: Option<Unit>, key: &[u8], encrypt: &mut [u8], decrypt: &mut [u8]) {
+    expand_key(key, encrypt, decrypt, |keys| {
+        match unit {
+            Some(unit) => unit.run(vector::FinishKeys, &[], keys.into()),
+            None => bitsliced::finish_keys(keys),
+        }
+        sum_keys(keys);
+    });
+}
 
 fn constant_time_blocks(unit: Option<Unit>, keys: &[u8], data: Buffers) {
     match unit {

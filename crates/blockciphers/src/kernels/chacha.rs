@@ -19,55 +19,70 @@ pub fn extended_state(key: &[u8; 32], nonce: &[u8; 24]) -> [u32; 16] {
         4..12 => word(key, i - 4),
         _ => word(nonce, i - 12),
     }];
-    let mixed = rounds(state);
+    let mixed = rounds(array![4, |row| array![4, |i| state[4 * row + i]]]);
     array![16, |i| match i {
         0..4 => state[i],
-        4..8 => mixed[i - 4],
-        8..12 => mixed[i + 4],
+        4..8 => mixed[0][i - 4],
+        8..12 => mixed[3][i - 8],
         12..14 => 0,
         _ => word(nonce, i - 10),
     }]
 }
 
+/// The state is by rows, because the optimiser would leave a loop over sixteen words rolled up, and them in memory.
 #[cfg_attr(not(unoptimised), inline(always))]
-fn rounds<T: Word>(mut x: [T; 16]) -> [T; 16] {
+fn rounds<T: Word>([mut a, mut b, mut c, mut d]: [[T; 4]; 4]) -> [[T; 4]; 4] {
     for _ in 0..6 {
         unroll!(QUARTER in 0..8 => {
             // Four columns, then four diagonals.
-            let [a, b, c, d] = const {
-                const_array![0; 4, |row| 4 * row + (QUARTER + QUARTER / 4 * row) % 4]
-            };
-            x[a] = x[a].wrapping_add(x[b]);
-            x[d] = (x[d] ^ x[a]).rotate_left(16);
-            x[c] = x[c].wrapping_add(x[d]);
-            x[b] = (x[b] ^ x[c]).rotate_left(12);
-            x[a] = x[a].wrapping_add(x[b]);
-            x[d] = (x[d] ^ x[a]).rotate_left(8);
-            x[c] = x[c].wrapping_add(x[d]);
-            x[b] = (x[b] ^ x[c]).rotate_left(7);
+            let [i, j, k, l] = const { const_array![0; 4, |row| (QUARTER + QUARTER / 4 * row) % 4] };
+            a[i] = a[i].wrapping_add(b[j]);
+            d[l] = (d[l] ^ a[i]).rotate_left(16);
+            c[k] = c[k].wrapping_add(d[l]);
+            b[j] = (b[j] ^ c[k]).rotate_left(12);
+            a[i] = a[i].wrapping_add(b[j]);
+            d[l] = (d[l] ^ a[i]).rotate_left(8);
+            c[k] = c[k].wrapping_add(d[l]);
+            b[j] = (b[j] ^ c[k]).rotate_left(7);
         });
     }
-    x
+    [a, b, c, d]
 }
 
 impl ChaCha12<'_> {
     pub fn run_portable(self, mut data: Buffers) {
         let (mut counter, mut stream) = (self.0[12], [0; BLOCK_LEN]);
         while !data.is_empty() {
-            let words = self.blocks(counter);
-            stream.copy_from_slice(words.map(u32::to_le_bytes).as_flattened());
+            let mixed = self.mixed(counter);
+            for (row, bytes) in stream.chunks_exact_mut(16).enumerate() {
+                bytes.copy_from_slice(
+                    self.row(row, &mixed, counter).map(u32::to_le_bytes).as_flattened(),
+                );
+            }
             data.take_up_to(BLOCK_LEN).xor(&stream);
             counter = counter.wrapping_add(1);
         }
         wipe(&mut stream);
     }
 
-    /// A block of the stream in each lane.
+    /// A state in each lane, after the rounds.
     #[inline(always)]
-    fn blocks<T: Word>(&self, counters: T) -> [T; 16] {
-        let start = array![16, |i| if i == 12 { counters } else { counters.splat(self.0[i]) }];
-        let mixed = rounds(start);
-        array![16, |i| mixed[i].wrapping_add(start[i])]
+    fn mixed<T: Word>(&self, counters: T) -> [[T; 4]; 4] {
+        rounds(array![4, |row| self.start(row, counters)])
+    }
+
+    /// A row of the state before the rounds.
+    #[inline(always)]
+    fn start<T: Word>(&self, row: usize, counters: T) -> [T; 4] {
+        let words = counters.splat_each(&self.0.as_chunks().0[row]);
+        array![4, |i| if (row, i) == (3, 0) { counters } else { words[i] }]
+    }
+
+    /// Four words of the stream.
+    #[inline(always)]
+    fn row<T: Word>(&self, row: usize, mixed: &[[T; 4]; 4], counters: T) -> [T; 4] {
+        let start = self.start(row, counters);
+        array![4, |i| mixed[row][i].wrapping_add(start[i])]
     }
 }
 
@@ -81,8 +96,9 @@ impl<I: Isa> Kernel<I> for ChaCha12<'_> {
     #[inline(always)]
     fn run(self, isa: I, _: &[u8], mut data: Buffers) {
         let mut counters = counters_from(isa, self.0[12]);
-        while let Some(batch) = data.take(BLOCK_LEN * I::Vector::LANES) {
-            xor_batch(isa, self.blocks(counters), batch);
+        while let Some(mut batch) = data.take(BLOCK_LEN * I::Vector::LANES) {
+            let mixed = self.mixed(counters);
+            unroll!(ROW in 0..4 => { xor_row(isa, ROW, self.row(ROW, &mixed, counters), &mut batch); });
             counters = counters.wrapping_add(isa.splat(I::Vector::LANES as u32));
         }
     }
@@ -98,12 +114,16 @@ fn counters_from<I: Isa>(isa: I, first: u32) -> I::Vector {
 }
 
 #[cfg_attr(not(unoptimised), inline(always))]
-fn xor_batch<I: Isa>(isa: I, words: [I::Vector; 16], mut batch: Buffers) {
-    unroll!(ROW in 0..4 => {
-        for (index, stream) in transpose(array![4, |i| words[4 * ROW + i]]).into_iter().enumerate() {
-            let start = 16 * ROW + index * BLOCK_LEN * I::Vector::BLOCKS;
-            let sum = stream ^ isa.load_strided(&batch.source()[start..], BLOCK_LEN);
-            sum.store_strided(&mut batch.destination()[start..], BLOCK_LEN);
-        }
-    });
+fn xor_row<I: Isa>(isa: I, row: usize, words: [I::Vector; 4], batch: &mut Buffers) {
+    let start = |index: usize| 16 * row + index * BLOCK_LEN * I::Vector::BLOCKS;
+    if const { I::Vector::SPLITS_LOADS } {
+        // An in-order core should not wait for each load in turn.
+        let inputs = array![4, |index| isa.load(&batch.source()[start(index)..])];
+        let stream = transpose(words);
+        return unroll!(INDEX in 0..4 => { (stream[INDEX] ^ inputs[INDEX]).store(&mut batch.destination()[start(INDEX)..]); });
+    }
+    for (index, stream) in transpose(words).into_iter().enumerate() {
+        let sum = stream ^ isa.load_strided(&batch.source()[start(index)..], BLOCK_LEN);
+        sum.store_strided(&mut batch.destination()[start(index)..], BLOCK_LEN);
+    }
 }

@@ -2,7 +2,7 @@
 
 use super::{Keystream, Register, continue_stream, with_scratch};
 use crate::arch::Buffers;
-use crate::bytes::{ByteArray, array, excess, xor};
+use crate::bytes::{ByteArray, MAX_BLOCK_LEN, array, excess, xor};
 use crate::engine::{Forward, Work};
 use crate::error::Error;
 
@@ -89,8 +89,8 @@ impl Keystream for Stream<'_> {
 
     #[inline(always)]
     fn refill(&mut self) {
-        self.keystream.fill(0);
-        (self.whole_blocks)(self.cipher, self.next, self.keystream.into());
+        let zeros = &[0; MAX_BLOCK_LEN][..self.keystream.len()];
+        (self.whole_blocks)(self.cipher, self.next, Buffers::apart(zeros, self.keystream));
     }
 
     #[inline(always)]
@@ -203,7 +203,7 @@ pub(super) fn apply_buffered(cipher: Forward, counter: &mut [u8], data: Buffers)
 
 /// CTR on whole blocks, where only the first 32 bits count, little-endian. Each counter block is
 /// XORed with `offset`. Both may be secret.
-#[inline(never)]
+#[inline(always)]
 pub(super) fn apply_little_endian(
     cipher: Forward,
     counter: &mut [u8],
@@ -211,23 +211,28 @@ pub(super) fn apply_little_endian(
     data: Buffers,
 ) {
     cipher.offer(Work::LittleEndianCtr { offset }, counter, data, |cipher, counter, data| {
-        with_scratch(counter.len(), data, |chunk, keystream| {
-            let mut number = u32::from_le_bytes(array(counter));
-            let mut fill = |block: &mut [u8]| {
-                block.copy_from_slice(&counter[..block.len()]);
-                xor(block, offset);
-                let first = number ^ u32::from_le_bytes(array(offset));
-                block[..4].copy_from_slice(&first.to_le_bytes());
-                number = number.wrapping_add(1);
-            };
-            match counter.len() {
-                16 => keystream.chunks_exact_mut(16).for_each(&mut fill),
-                len => keystream.chunks_exact_mut(len).for_each(&mut fill),
-            }
-            counter[..4].copy_from_slice(&number.to_le_bytes());
-            cipher.blocks(&mut *keystream);
-            chunk.xor(keystream);
-        });
+        little_endian_buffered(cipher, counter, offset, data);
+    });
+}
+
+#[inline(never)]
+fn little_endian_buffered(cipher: Forward, counter: &mut [u8], offset: &[u8; 16], data: Buffers) {
+    with_scratch(counter.len(), data, |chunk, keystream| {
+        let mut number = u32::from_le_bytes(array(counter));
+        let mut fill = |block: &mut [u8]| {
+            block.copy_from_slice(&counter[..block.len()]);
+            xor(block, offset);
+            let first = number ^ u32::from_le_bytes(array(offset));
+            block[..4].copy_from_slice(&first.to_le_bytes());
+            number = number.wrapping_add(1);
+        };
+        match counter.len() {
+            16 => keystream.chunks_exact_mut(16).for_each(&mut fill),
+            len => keystream.chunks_exact_mut(len).for_each(&mut fill),
+        }
+        counter[..4].copy_from_slice(&number.to_le_bytes());
+        cipher.blocks(&mut *keystream);
+        chunk.xor(keystream);
     });
 }
 

@@ -99,15 +99,15 @@ impl Hctr2Keys {
     ) -> Result<(), Error> {
         let (_timing, hasher) =
             (DataIndependentTiming::enable(), Hasher { cipher, key: &self.hash });
-        apply(hasher, &self.mask.0, &|block| middle.blocks(block), tweak, data)
+        apply(hasher, &self.mask.0, middle, tweak, data)
     }
 }
 
 #[inline]
-fn apply(
+fn apply<const DECRYPT: bool>(
     hasher: Hasher<false>,
     mask: &[u8; 16],
-    middle: &dyn Fn(&mut [u8; 16]),
+    middle: Direction<DECRYPT>,
     tweak: &[u8],
     mut data: Buffers,
 ) -> Result<(), Error> {
@@ -115,28 +115,35 @@ fn apply(
     check_at_most(data.len() as u64, MAX_LEN)?;
     let (mut first, mut rest) = (data.take_up_to(16), data);
     let (mut tweak_hash, is_ragged) = ([0; 16], !rest.len().is_multiple_of(16));
-    hasher.absorb(
-        &mut tweak_hash,
-        &whole_block(16 * tweak.len() as u128 + 2 + u128::from(is_ragged)),
-    );
-    hasher.absorb_padded(&mut tweak_hash, tweak);
-    let hash = |bytes: &[u8]| {
-        let (mut hash, (blocks, tail)) = (tweak_hash, bytes.as_chunks::<16>());
-        hasher.absorb(&mut hash, blocks.as_flattened());
-        if is_ragged {
-            hasher.absorb(&mut hash, &whole_block(zero_padded(tail) | 1 << (8 * tail.len())));
-        }
-        hash
-    };
+    let header = whole_block(16 * tweak.len() as u128 + 2 + u128::from(is_ragged));
+    let (blocks, tail) = tweak.as_chunks::<16>();
+    let last: &mut [_] =
+        if tail.is_empty() { &mut [] } else { &mut [whole_block(zero_padded(tail))] };
+    hasher.absorb_parts(&mut tweak_hash, Some(&header), blocks.as_flattened(), last);
 
-    let before = xor_16(first.source(), &hash(rest.source()));
+    let before = xor_16(first.source(), &hash(hasher, tweak_hash, rest.source()));
     let mut after = before;
-    middle(&mut after);
+    middle.blocks(&mut after);
     let (mut offset, counter) = (Register(xor_16(&before, &after)), &mut whole_block(1));
     xor(&mut offset.0, mask);
     with_tail(rest.reborrow(), |blocks| {
         counter::apply_little_endian(hasher.cipher, counter, &offset.0, blocks)
     });
-    first.destination().copy_from_slice(&xor_16(&after, &hash(rest.destination())));
+    first
+        .destination()
+        .copy_from_slice(&xor_16(&after, &hash(hasher, tweak_hash, rest.destination())));
     Ok(())
+}
+
+/// Continues the tweak's hash with a message, which is padded with a one and then zeros.
+#[inline(always)]
+fn hash(hasher: Hasher<false>, mut hash: [u8; 16], message: &[u8]) -> [u8; 16] {
+    match message.as_chunks::<16>() {
+        (_, []) => hasher.absorb(&mut hash, message),
+        (blocks, tail) => {
+            let last = whole_block(zero_padded(tail) | 1 << (8 * tail.len()));
+            hasher.absorb_parts(&mut hash, None, blocks.as_flattened(), &mut [last]);
+        }
+    }
+    hash
 }

@@ -3,8 +3,10 @@
 use super::{Hardware, Shuffles, neon::Quad};
 use crate::arch::{Buffers, Kernel, Runs, WithoutAes};
 pub use core::arch::aarch64 as intrinsics;
+use core::arch::asm;
 use intrinsics::*;
 
+pub const REGISTERS: usize = 32;
 pub const IN_FLIGHT: usize = 8;
 
 /// This module is compiled only for targets that assume NEON.
@@ -48,7 +50,7 @@ pub fn permute(table: uint8x16_t, indices: uint8x16_t) -> uint8x16_t {
 
 pub use permute as permute_half;
 
-// With 32 registers and whole-vector look-ups, the compiler needs no steering.
+// With 32 registers and whole-vector look-ups, the compiler does well for knowing a constant.
 pub use core::convert::identity as opaque;
 
 #[inline]
@@ -63,9 +65,45 @@ pub fn select(kept: uint8x16_t, taken: uint8x16_t, mask: uint8x16_t) -> uint8x16
     unsafe { vbslq_u8(mask, taken, kept) }
 }
 
+/// Given the intrinsic, the compiler moves an operand through an integer register, or extracts its high half.
 #[inline]
 #[target_feature(enable = "aes")]
-pub fn multiply(a: uint8x8_t, b: uint8x8_t) -> uint8x16_t {
-    let (a, b) = (vreinterpret_p64_u8(a), vreinterpret_p64_u8(b));
-    vreinterpretq_u8_p128(vmull_p64(vget_lane_p64::<0>(a), vget_lane_p64::<0>(b)))
+pub fn multiply<const HALF: usize>(a: uint8x16_t, b: uint8x16_t) -> uint8x16_t {
+    let product;
+    // SAFETY: the feature is enabled, and the instructions touch only their operands.
+    unsafe {
+        match HALF {
+            0 => asm!(
+                "pmull {:v}.1q, {:v}.1d, {:v}.1d", lateout(vreg) product, in(vreg) a, in(vreg) b,
+                options(pure, nomem, nostack, preserves_flags),
+            ),
+            _ => asm!(
+                "pmull2 {:v}.1q, {:v}.2d, {:v}.2d", lateout(vreg) product, in(vreg) a, in(vreg) b,
+                options(pure, nomem, nostack, preserves_flags),
+            ),
+        }
+    }
+    product
+}
+
+#[inline(always)]
+pub fn ordered(mut value: uint8x16_t) -> uint8x16_t {
+    // SAFETY: there is no instruction.
+    unsafe { asm!("/* {:v} */", inout(vreg) value, options(nostack, preserves_flags)) };
+    value
+}
+
+/// Given the intrinsics, the compiler copies a register and then moves a lane.
+#[inline(always)]
+pub fn transpose_64(a: uint8x16_t, b: uint8x16_t) -> [uint8x16_t; 2] {
+    let (low, high);
+    // SAFETY: the target assumes NEON, and the instructions touch only their operands.
+    unsafe {
+        asm!(
+            "zip1 {0:v}.2d, {2:v}.2d, {3:v}.2d", "zip2 {1:v}.2d, {2:v}.2d, {3:v}.2d",
+            out(vreg) low, lateout(vreg) high, in(vreg) a, in(vreg) b,
+            options(pure, nomem, nostack, preserves_flags),
+        );
+    }
+    [low, high]
 }

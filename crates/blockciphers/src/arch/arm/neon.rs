@@ -62,6 +62,22 @@ impl Word for Quad {
     }
 
     #[inline(always)]
+    fn splat_each(self, values: &[u32; 4]) -> [Self; 4] {
+        // SAFETY: `self` proves NEON, and the array has four words.
+        unsafe {
+            // Ordered, or the compiler would load each word by itself.
+            let words = Self(vreinterpretq_u8_u32(vld1q_u32(values.as_ptr()))).ordered().words();
+            let each = [
+                vdupq_laneq_u32::<0>(words),
+                vdupq_laneq_u32::<1>(words),
+                vdupq_laneq_u32::<2>(words),
+                vdupq_laneq_u32::<3>(words),
+            ];
+            array![4, |i| Self(vreinterpretq_u8_u32(each[i]))]
+        }
+    }
+
+    #[inline(always)]
     fn wrapping_add(self, other: Self) -> Self {
         // SAFETY: `self` proves NEON.
         Self(unsafe { vreinterpretq_u8_u32(vaddq_u32(self.words(), other.words())) })
@@ -131,6 +147,7 @@ impl Word for Quad {
 
 impl Vector for Quad {
     type Block = Self;
+    const SPLITS_LOADS: bool = cfg!(target_arch = "aarch64");
     const PERMUTES_BY_HALVES: bool = cfg!(target_arch = "arm");
 
     #[inline(always)]
@@ -221,6 +238,12 @@ impl Vector for Quad {
     }
 
     #[inline(always)]
+    fn transpose_64(self, other: Self) -> [Self; 2] {
+        let [low, high] = width::transpose_64(self.0, other.0);
+        [Self(low), Self(high)]
+    }
+
+    #[inline(always)]
     fn swap_halves(self) -> Self {
         self.rotate_bytes::<8>()
     }
@@ -240,10 +263,29 @@ impl Vector for Quad {
     }
 
     #[inline(always)]
-    fn add_products(self, words: Self) -> Self {
+    fn ordered(self) -> Self {
+        Self(width::ordered(self.0))
+    }
+
+    #[cfg(target_arch = "aarch64")]
+    #[inline(always)]
+    fn load_split(self, bytes: &[u8]) -> [Self; 2] {
+        // SAFETY: `self` proves NEON, and each slice has 8 bytes.
+        array![2, |i| Self(unsafe {
+            vcombine_u8(vld1_u8(bytes[8 * i..][..8].as_ptr()), vdup_n_u8(0))
+        })]
+    }
+
+    #[inline(always)]
+    fn add_products(self, a: [Self; 2], b: [Self; 2]) -> Self {
         // SAFETY: `self` proves NEON.
         Self(unsafe {
-            let (low, high) = (vget_low_u32(words.words()), vget_high_u32(words.words()));
+            let [low, high] = if Self::SPLITS_LOADS {
+                array![2, |i| vadd_u32(vget_low_u32(a[i].words()), vget_low_u32(b[i].words()))]
+            } else {
+                let words = a[0].wrapping_add(b[0]).words();
+                [vget_low_u32(words), vget_high_u32(words)]
+            };
             vreinterpretq_u8_u64(vmlal_u32(self.longs(), low, high))
         })
     }
@@ -261,6 +303,7 @@ unsafe impl Isa for WithoutAes<Quad> {
     type Vector = Quad;
     type Narrow = Self;
     const IN_FLIGHT: usize = width::IN_FLIGHT;
+    const REGISTERS_TO_FILL: usize = width::REGISTERS;
 
     #[inline(always)]
     fn narrow(self) -> Self {
@@ -285,6 +328,7 @@ unsafe impl Isa for Hardware {
     type Vector = Quad;
     type Narrow = Self;
     const IN_FLIGHT: usize = width::IN_FLIGHT;
+    const REGISTERS_TO_FILL: usize = width::REGISTERS;
 
     #[inline(always)]
     fn narrow(self) -> Self {
@@ -309,6 +353,8 @@ fn unmix(x: Quad) -> Quad {
 }
 
 impl AesInstructions for Hardware {
+    const MULTIPLIES_CHEAPLY: bool = cfg!(target_arch = "aarch64");
+
     #[inline(always)]
     fn aes_round<const DECRYPT: bool>(self, x: Quad, key: Quad) -> Quad {
         // SAFETY: `self` proves the AES instructions.
@@ -330,12 +376,12 @@ impl AesInstructions for Hardware {
     #[inline(always)]
     fn multiply_low(self, a: Quad, b: Quad) -> Quad {
         // SAFETY: `self` proves PMULL.
-        Quad(unsafe { width::multiply(a.halves()[0], b.halves()[0]) })
+        Quad(unsafe { width::multiply::<0>(a.0, b.0) })
     }
 
     #[inline(always)]
     fn multiply_high(self, a: Quad, b: Quad) -> Quad {
         // SAFETY: `self` proves PMULL.
-        Quad(unsafe { width::multiply(a.halves()[1], b.halves()[1]) })
+        Quad(unsafe { width::multiply::<1>(a.0, b.0) })
     }
 }

@@ -159,7 +159,8 @@ macro_rules! vector {
             }
 
             #[inline(always)]
-            fn add_products(self, words: Self) -> Self {
+            fn add_products(self, [a, _]: [Self; 2], [b, _]: [Self; 2]) -> Self {
+                let words = a.wrapping_add(b);
                 let [low, high] = words.interleave_32(words);
                 // SAFETY: `self` proves the instructions.
                 Self(unsafe { add_64(self.0, multiply_32(low.0, high.0)) })

@@ -101,6 +101,7 @@ unsafe impl<V: Vector<Block = Xmm> + WithGfni, Widest: Vector, const GFNI: bool>
     type Vector = V;
     type Narrow = WithAes<Xmm, Widest, GFNI>;
     const IN_FLIGHT: usize = in_flight::<Widest>();
+    const REGISTERS_TO_FILL: usize = if Widest::LEN == 64 { 32 } else { 0 };
     const HAS_TERNARY_LOGIC: bool = Widest::LEN == 64;
     const HAS_AFFINE_SBOX: bool = GFNI;
 

@@ -10,7 +10,9 @@ use crate::kernels::fused::{self, CBC, CFB, OFB};
 use crate::kernels::hash::{Absorb, RaisePowers, nh::Nh};
 #[cfg(feature = "seed")]
 use crate::kernels::seed::vector as seed;
-use crate::kernels::vector::{Blocks, CbcEncrypt, any_shape, key_schedule, sliced::Sliced};
+use crate::kernels::vector::{
+    Blocks, CbcEncrypt, any_shape, key_schedule, shuffled_keys, sliced::Sliced,
+};
 use crate::kernels::{DECRYPT, ENCRYPT, chacha::ChaCha12};
 
 macro_rules! on_both {
@@ -54,6 +56,8 @@ assembled! {
     #[cfg(feature = "research")] "bmc128_sliced_decrypt"[2] = Sliced<'a, Bmc128Shape, DECRYPT>;
     "any_shape_encrypt"[1] = any_shape::AnyShape<'a, ENCRYPT>;
     "any_shape_decrypt"[1] = any_shape::AnyShape<'a, DECRYPT>;
+    "forward_keys"[0] = shuffled_keys::ForwardKeys;
+    "inverse_keys"[0] = shuffled_keys::InverseKeys;
     "aes_cbc_encrypt"[1] = CbcEncrypt<'a>;
     "chacha12"[1] = ChaCha12<'a>;
     "nh"[3] = Nh<'a>;

@@ -1,53 +1,63 @@
 //! How a mode whose blocks are independent is cut into batches of vectors.
 
-use super::Aes;
+use super::{Aes, Keys};
 use crate::arch::{AesInstructions, Block, Buffers, Isa, Vector, prefetch};
 
 /// A mode that can work on any number of vectors at once.
 pub trait Parallel {
-    /// How many vectors it keeps for each that is in the rounds.
-    const VECTORS_PER_STATE: usize = 1;
+    /// How many registers it needs, besides the keys', to work on so many.
+    fn registers<I: AesInstructions>(vectors: usize) -> usize;
 
     /// `data` is one or more batches of `N` vectors. If `PARTIAL`, it is one, and the last vector lacks blocks.
     fn batches<I: AesInstructions, const N: usize, const PARTIAL: bool>(
         &mut self,
-        isa: I,
-        keys: &[u8],
+        keys: &Keys<I>,
         data: Buffers,
     );
 }
 
-/// Runs sixteen or eight vectors at a time, then half as many down to one, and then the blocks that fill no vector. The short
-/// batches are independent, so the CPU overlaps them.
+/// Runs as many vectors at a time as the instruction set has room for, but at most `MOST`, which is 8 or 16.
+/// Then it runs half as many, and so on, and then the blocks that fill no vector. The short batches are
+/// independent, so a CPU that reorders overlaps them.
 #[inline(always)]
-pub fn drive<I: Aes, M: Parallel>(mode: &mut M, isa: I, keys: &[u8], mut data: Buffers) {
+pub fn drive<I: Aes, M: Parallel, const MOST: usize>(
+    mode: &mut M,
+    isa: I,
+    bytes: &[u8],
+    mut data: Buffers,
+) {
+    const { assert!(I::Vector::BLOCKS <= 2 || I::Vector::HAS_MASKS, "more than a block is left") };
     let data = &mut data.reborrow();
-    if const { I::HAS_FEW_REGISTERS } {
-        stage::<I, 4, true>(mode, isa, keys, data);
-    } else if data.len() > 16 {
-        if const { I::IN_FLIGHT / M::VECTORS_PER_STATE >= 16 } {
-            stage::<I, 16, true>(mode, isa, keys, data);
-            stage::<I, 8, false>(mode, isa, keys, data);
+    if I::HAS_FEW_REGISTERS || data.len() > 16 {
+        let keys = &Keys::new(isa, bytes, M::registers::<I>(I::IN_FLIGHT.min(MOST)));
+        if const { I::HAS_FEW_REGISTERS } {
+            stage::<I, 4, true>(mode, keys, data);
         } else {
-            stage::<I, 8, true>(mode, isa, keys, data);
+            if const { I::IN_FLIGHT >= MOST && MOST > 8 } {
+                stage::<I, MOST, true>(mode, keys, data);
+                stage::<I, 8, false>(mode, keys, data);
+            } else {
+                stage::<I, 8, true>(mode, keys, data);
+            }
+            if data.is_empty() {
+                return;
+            }
+            stage::<I, 4, false>(mode, keys, data);
+            stage::<I, 2, false>(mode, keys, data);
         }
-        if data.is_empty() {
-            return;
-        }
-        stage::<I, 4, false>(mode, isa, keys, data);
-        stage::<I, 2, false>(mode, isa, keys, data);
-        if const { I::Vector::BLOCKS > 1 } {
-            stage::<I, 1, false>(mode, isa, keys, data);
+        if const { I::HAS_FEW_REGISTERS } {
+            stage::<I, 1, true>(mode, keys, data);
+        } else {
+            stage::<I, 1, false>(mode, keys, data);
         }
         if const { I::Vector::HAS_MASKS } && data.len() > 16 {
-            return mode.batches::<I, 1, true>(isa, keys, data.reborrow());
+            return mode.batches::<I, 1, true>(keys, data.reborrow());
+        } else if const { I::Vector::BLOCKS == 1 } {
+            return;
         }
     }
-    const { assert!(I::Vector::BLOCKS <= 2 || I::Vector::HAS_MASKS, "more than a block is left") };
-    if const { I::HAS_FEW_REGISTERS } {
-        stage::<I::Narrow, 1, true>(mode, isa.narrow(), keys, data);
-    } else {
-        stage::<I::Narrow, 1, false>(mode, isa.narrow(), keys, data);
+    if let Some(block) = data.take(16) {
+        mode.batches::<I::Narrow, 1, false>(&Keys::new(isa.narrow(), bytes, usize::MAX), block);
     }
 }
 
@@ -55,14 +65,13 @@ pub fn drive<I: Aes, M: Parallel>(mode: &mut M, isa: I, keys: &[u8], mut data: B
 #[cfg_attr(not(unoptimised), inline(always))]
 fn stage<I: AesInstructions, const N: usize, const REPEATS: bool>(
     mode: &mut impl Parallel,
-    isa: I,
-    keys: &[u8],
+    keys: &Keys<I>,
     data: &mut Buffers,
 ) {
     let len = N * I::Vector::LEN;
     if data.len() >= len {
         let whole = if REPEATS { data.take_batches(len) } else { data.take_up_to(len) };
-        mode.batches::<I, N, false>(isa, keys, whole);
+        mode.batches::<I, N, false>(keys, whole);
     }
 }
 
@@ -76,6 +85,7 @@ impl<'a, I: Isa, const N: usize, const PARTIAL: bool> Batch<'a, I, N, PARTIAL> {
     #[inline(always)]
     pub fn take(isa: I, data: &mut Buffers<'a>) -> Option<Self> {
         let len = if PARTIAL { data.len().max(16) } else { N * I::Vector::LEN };
+        data.step_pointers();
         let data = data.take(len)?;
         // Only full batches are likely to have more behind them.
         if N == 8 {
@@ -110,6 +120,7 @@ impl<'a, I: Isa, const N: usize, const PARTIAL: bool> Batch<'a, I, N, PARTIAL> {
 
     #[cfg_attr(not(unoptimised), inline(always))]
     pub fn store(&mut self, index: usize, result: I::Vector) {
+        let result = if I::HAS_FEW_REGISTERS { result.ordered() } else { result };
         let bytes = &mut self.data.destination()[index * I::Vector::LEN..];
         if PARTIAL && index + 1 == N { result.store_partial(bytes) } else { result.store(bytes) }
     }

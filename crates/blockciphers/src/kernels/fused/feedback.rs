@@ -1,7 +1,7 @@
 //! CBC, CFB and OFB. Each kernel holds the block that is fed back.
 
 use super::batch::{Batch, Parallel, drive};
-use super::{Aes, Keys, finish};
+use super::{Aes, Keys};
 use crate::arch::{AesInstructions, Buffers, Isa, Kernel, Vector};
 use crate::kernels::vector::Rounds;
 use crate::kernels::{DECRYPT, ENCRYPT};
@@ -22,45 +22,83 @@ impl<I: Aes, const MODE: u8> Kernel<I> for Serial<'_, MODE> {
     }
 
     #[inline(always)]
-    fn run(self, isa: I, keys: &[u8], data: Buffers) {
-        // With few registers, even the test for further rounds shows in so short a loop.
-        match keys.split_first_chunk::<{ 11 * 16 }>() {
-            Some((keys, [])) if I::HAS_FEW_REGISTERS => self.chain(isa.narrow(), keys, data),
-            _ => self.chain(isa.narrow(), keys, data),
-        }
+    fn run(self, isa: I, keys: &[u8], mut data: Buffers) {
+        self.chain(isa.narrow(), keys, data.reborrow());
     }
 }
 
 impl<const MODE: u8> Serial<'_, MODE> {
     #[inline(always)]
-    fn chain<I: AesInstructions>(self, isa: I, keys: &[u8], mut data: Buffers) {
-        let (keys, zero) = (Keys::<_, ENCRYPT>::new(isa, keys), isa.zero());
-        let Some(mut block) = data.take(16) else { return };
-        // The chain of rounds leaves registers free for the keys.
-        let (first, common) =
-            (isa.load(&keys.common[0]), array![8, |i| isa.load(&keys.common[i + 1])]);
-        let (last, whitening) = (isa.load(keys.last), isa.load(keys.whitening));
-        let iv = isa.load(self.0);
-        let mut state = keys.begin(if MODE == CBC { iv ^ isa.load(block.source()) } else { iv });
-        let feedback = loop {
-            let (mut states, input) = ([state], isa.load(block.source()));
-            keys.extra_rounds(&mut states);
-            let mut mixed = isa.round::<ENCRYPT>(states[0], first);
-            unroll!(ROUND in 0..8 => { mixed = isa.round::<ENCRYPT>(mixed, common[ROUND]); });
-            let fed_back = if MODE == CFB { input } else { zero };
-            let next = data.take(16);
-            // The last round also starts the next block, so no XOR lengthens the chain of rounds.
-            let start = keys.begin(match &next {
-                Some(next) if MODE == CBC => isa.load(next.source()),
-                _ => fed_back,
-            });
-            state = finish::<_, ENCRYPT>(isa, mixed, last, whitening, start);
-            let feedback = state ^ (start ^ fed_back);
-            (if MODE == OFB { feedback ^ input } else { feedback }).store(block.destination());
-            let Some(next) = next else { break feedback };
-            block = next;
-        };
+    fn chain<I: AesInstructions>(self, isa: I, bytes: &[u8], mut data: Buffers) {
+        let keys = Keys::skipping(isa, bytes, 5, 2);
+        if data.len() < 16 {
+            return;
+        }
+        let mixing = &bytes[if I::ADDS_KEY_FIRST { 0 } else { 16 }..];
+        let (key, second_key, mut feedback) =
+            (isa.load(mixing), isa.load(&mixing[16..]), isa.load(self.0));
+        let state =
+            keys.begin(if MODE == CBC { feedback ^ isa.load(data.source()) } else { feedback });
+        let both_keys = (key ^ keys.whitening()).ordered();
+        let mut chain =
+            Chain { keys, state: isa.round::<ENCRYPT>(state, key), key, both_keys, second_key };
+        // CBC looks a block ahead, so its last block has no place in the loop.
+        while data.len() >= if MODE == CBC { 32 } else { 16 } {
+            let source = &data.source()[if MODE == CBC { 16 } else { 0 }..][..16];
+            let (output, input) =
+                (chain.step(if MODE == OFB { &[0; 16] } else { source }), isa.load(source));
+            feedback = if MODE == CFB { output ^ input } else { output };
+            (if MODE == CBC { output } else { output ^ input }).store(data.destination());
+            data.take(16);
+        }
+        if MODE == CBC {
+            feedback = chain.step(&[0; 16]);
+            feedback.store(data.destination());
+        }
         feedback.store(self.0);
+    }
+}
+
+/// Blocks that each start from the output of the last, with no XOR to lengthen the chain of rounds. What is added
+/// between two goes into a round key instead: the first one's last, or where keys are added first, the next one's first.
+struct Chain<'a, I: AesInstructions> {
+    keys: Keys<'a, I>,
+    /// The next block after its first round. Storing the one before then falls between two rounds.
+    state: I::Vector,
+    /// The key of the first round.
+    key: I::Vector,
+    /// That round's own key XORed with the whitening.
+    both_keys: I::Vector,
+    second_key: I::Vector,
+}
+
+impl<I: AesInstructions> Chain<'_, I> {
+    /// Returns the cipher's output, and starts the next block from that XORed with `added`.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn step(&mut self, added: &[u8]) -> I::Vector {
+        let keys = &self.keys;
+        // One round first, so that the branch on the key's length has a gap between rounds to itself.
+        let (mut states, mut key) =
+            ([keys.isa.round::<ENCRYPT>(self.state, self.second_key).ordered()], self.key);
+        keys.extra_rounds::<ENCRYPT, 1>(&mut states);
+        states[0] = states[0].ordered();
+        let added = keys.begin(keys.isa.load(added));
+        unroll!(ROUND in 0..7 => {
+            keys.common_round::<ENCRYPT>(&mut states, ROUND + 2);
+            if I::ADDS_KEY_FIRST && ROUND == 3 {
+                states[0] = states[0].ordered();
+                key = (self.both_keys ^ added.ordered()).ordered();
+            }
+        });
+        if I::ADDS_KEY_FIRST {
+            let last = keys.last_round::<ENCRYPT>(states[0]);
+            let output = (last ^ keys.whitening()).ordered();
+            self.state = keys.isa.round::<ENCRYPT>(last.ordered(), key).ordered();
+            return output;
+        }
+        let next = keys.finish::<ENCRYPT>(states[0], added);
+        self.state = keys.isa.round::<ENCRYPT>(next, key);
+        next ^ added
     }
 }
 
@@ -70,30 +108,41 @@ pub struct FeedbackDecrypt<'a, const MODE: u8>(pub &'a mut [u8; 16]);
 
 impl<const MODE: u8> Parallel for FeedbackDecrypt<'_, MODE> {
     #[inline(always)]
+    fn registers<I: AesInstructions>(vectors: usize) -> usize {
+        if I::ADDS_KEY_FIRST { 2 * vectors + 2 } else { vectors + 4 }
+    }
+
+    #[inline(always)]
     fn batches<I: AesInstructions, const N: usize, const PARTIAL: bool>(
         &mut self,
-        isa: I,
-        keys: &[u8],
+        keys: &Keys<I>,
         mut data: Buffers,
     ) {
-        let (inverse, forward) =
-            (Keys::<I, DECRYPT>::new(isa, keys), Keys::<I, ENCRYPT>::new(isa, keys));
-        let mut feedback = isa.narrow().load(self.0);
-        while let Some(batch) = Batch::<I, N, PARTIAL>::take(isa, &mut data) {
-            let mut states = array![N, |i| forward.begin(if MODE == CBC {
-                batch.load(i)
+        let mut feedback = keys.isa.narrow().load(self.0);
+        while let Some(batch) = Batch::<I, N, PARTIAL>::take(keys.isa, &mut data) {
+            let results = if const { MODE == CBC && I::ADDS_KEY_FIRST } {
+                // ARM's rounds overwrite the ciphertext, so its sum with the whitening is also the copy to keep.
+                assert!(I::Vector::BLOCKS == 1);
+                let blocks = array![N, |i| batch.load(i)];
+                let masks = array![N, |i| {
+                    let previous = if i == 0 { keys.isa.widen(feedback) } else { blocks[i - 1] };
+                    (previous ^ keys.whitening()).ordered()
+                }];
+                feedback = blocks[N - 1].block(0);
+                let states = keys.mix::<DECRYPT, N>(blocks);
+                array![N, |i| keys.last_round::<DECRYPT>(states[i]) ^ masks[i]]
+            } else if const { MODE == CBC } {
+                let states = keys.mix::<DECRYPT, N>(array![N, |i| keys.begin(batch.load(i))]);
+                array![N, |i| keys.finish::<DECRYPT>(states[i], batch.load_previous(i, feedback))]
             } else {
-                batch.load_previous(i, feedback)
-            })];
-            states = if const { MODE == CBC } { inverse.mix(states) } else { forward.mix(states) };
-            let last = batch.last_block();
-            let results = array![N, |i| if const { MODE == CBC } {
-                inverse.finish(states[i], batch.load_previous(i, feedback))
-            } else {
-                forward.finish(states[i], batch.load(i))
-            }];
+                let states = keys
+                    .mix::<ENCRYPT, N>(array![N, |i| keys.begin(batch.load_previous(i, feedback))]);
+                array![N, |i| keys.finish::<ENCRYPT>(states[i], batch.load(i))]
+            };
+            if const { !(MODE == CBC && I::ADDS_KEY_FIRST) } {
+                feedback = batch.last_block();
+            }
             batch.store_all(results);
-            feedback = last;
         }
         feedback.store(self.0);
     }
@@ -102,6 +151,6 @@ impl<const MODE: u8> Parallel for FeedbackDecrypt<'_, MODE> {
 impl<I: Aes, const MODE: u8> Kernel<I> for FeedbackDecrypt<'_, MODE> {
     #[inline(always)]
     fn run(mut self, isa: I, keys: &[u8], data: Buffers) {
-        drive(&mut self, isa, keys, data);
+        drive::<_, _, 16>(&mut self, isa, keys, data);
     }
 }

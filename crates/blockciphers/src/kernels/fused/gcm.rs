@@ -36,40 +36,58 @@ pub struct Gcm<'a, const OPEN: bool> {
 impl<I: Aes, const OPEN: bool> Kernel<I> for Gcm<'_, OPEN> {
     #[inline(always)]
     fn run(self, isa: I, keys: &[u8], data: Buffers) {
-        let (keys, len) = (Keys::<I, ENCRYPT>::new(isa, reloaded(keys)), I::Vector::LEN);
+        // Wide vectors also keep the powers that they derive.
+        let busy = if I::Vector::BLOCKS > 1 { 32 } else { 21 };
+        let (keys, len) = (Keys::new(isa, reloaded(keys), busy), I::Vector::LEN);
         let lag = if OPEN { 0 } else { gcm_batch_len(len) };
         let mut counters = Counters::<I>::new(isa, self.counter);
         let mut hash = isa.narrow().load(self.hash).shuffle(&REVERSE);
         let (powers, stored) = (powers_in_vectors(isa, self.powers), self.powers.0.as_flattened());
-        // Where registers are scarce, the powers that the key holds are read from it, and not spilled.
-        let in_registers = if I::IN_FLIGHT >= 16 { 8 } else { 8 - POWERS / I::Vector::BLOCKS };
-        let mut rest = data;
+        let (mut rest, order) = (data, isa.broadcast(&REVERSE).ordered());
         while rest.len() >= lag + 8 * len {
             prefetch(rest.source(), 8 * len);
             let mut states = array![8, |_| keys.begin(counters.take())];
-            keys.extra_rounds(&mut states);
+            keys.extra_rounds::<ENCRYPT, 8>(&mut states);
             let mut product = Product::new(isa);
             unroll!(STEP in 0..8 => {
-                keys.round(&mut states, &keys.common[STEP]);
+                // Rounds stand between each load and its use, for cores that would otherwise wait.
                 let ciphertext = if OPEN { rest.source() } else { rest.destination() };
-                let blocks = isa.load(&ciphertext[STEP * len..]).shuffle(&REVERSE);
-                let blocks = if STEP == 0 { blocks ^ isa.widen(hash) } else { blocks };
-                product.add(blocks, match STEP.checked_sub(in_registers) {
-                    Some(index) => isa.load(&stored[index * len..]),
-                    None => powers[STEP],
-                });
+                let blocks = isa.load(&ciphertext[STEP * len..]);
+                let [early, middle] = if I::Vector::SPLITS_LOADS { [4, 6] } else { [8, 8] };
+                keys.common_round::<ENCRYPT>(&mut states[..early], STEP);
+                let blocks = blocks.ordered().permute(order).ordered();
+                let first = power::<I>(&powers, stored, STEP, 0);
+                keys.common_round::<ENCRYPT>(&mut states[early..middle], STEP);
+                let blocks = if STEP == 0 { blocks ^ isa.widen(hash) } else { blocks }.ordered();
+                let swapped = blocks.swap_halves().ordered();
+                let second = power::<I>(&powers, stored, STEP, 1);
+                keys.common_round::<ENCRYPT>(&mut states[middle..], STEP);
+                product.add_split([blocks, swapped], [first, second]);
             });
-            keys.round(&mut states, &keys.common[8]);
+            keys.common_round::<ENCRYPT>(&mut states, 8);
             hash = product.reduce().fold_blocks();
-            let results =
-                array![8, |i| keys.finish(states[i], isa.load(&rest.source()[lag + i * len..]))];
+            let results = array![8, |i| keys
+                .finish::<ENCRYPT>(states[i], isa.load(&rest.source()[lag + i * len..]))];
             unroll!(INDEX in 0..8 => { results[INDEX].store(&mut rest.destination()[lag + INDEX * len..]); });
             rest.take(8 * len);
         }
+        // Narrow vectors read the powers again, so that they need no registers until here.
+        let powers =
+            if I::Vector::BLOCKS > 1 { powers } else { powers_in_vectors(isa, self.powers) };
         while !OPEN && let Some(mut batch) = rest.take(8 * len) {
-            hash = absorb_batch(isa, isa.broadcast(&REVERSE), hash, batch.destination(), &powers);
+            hash = absorb_batch(isa, order, hash, batch.destination(), &powers);
         }
         counters.save(self.counter);
         hash.shuffle(&REVERSE).store(self.hash);
+    }
+}
+
+/// One of [`Vector::load_split`]'s two for a step. Where registers are scarce, the powers that the key holds are
+/// read from it each time, and not spilled.
+#[inline(always)]
+fn power<I: Isa>(derived: &[I::Vector; 8], stored: &[u8], step: usize, half: usize) -> I::Vector {
+    match step.checked_sub(if I::IN_FLIGHT >= 16 { 8 } else { 8 - POWERS / I::Vector::BLOCKS }) {
+        Some(index) => derived[0].load_split(&stored[index * I::Vector::LEN..])[half].ordered(),
+        None => derived[step],
     }
 }

@@ -18,7 +18,7 @@ impl<I: Aes> Kernel<I> for Lanes<'_, '_> {
 
     #[inline(always)]
     fn run(self, isa: I, keys: &[u8], chains: Buffers) {
-        let (keys, len) = (Keys::<I, ENCRYPT>::new(isa, keys), I::Vector::LEN);
+        let (keys, len) = (Keys::new(isa, keys, 16), I::Vector::LEN);
         let (width, chains) = (I::Vector::BLOCKS, chains.into_destination().chunks_mut(8 * len));
         for (messages, chains) in self.messages.chunks_mut(8 * width).zip(chains) {
             let mut states = [isa.zero(); 8];
@@ -30,9 +30,9 @@ impl<I: Aes> Kernel<I> for Lanes<'_, '_> {
                     let blocks = join!(isa, |i| load(isa, messages, INDEX * width + i, start));
                     states[INDEX] = keys.begin(blocks) ^ states[INDEX];
                 });
-                states = keys.mix(states);
+                states = keys.mix::<ENCRYPT, 8>(states);
                 unroll!(INDEX in 0..8 => {
-                    states[INDEX] = keys.finish(states[INDEX], isa.zero());
+                    states[INDEX] = keys.finish::<ENCRYPT>(states[INDEX], isa.zero());
                     unroll!(BLOCK in 0..I::Vector::BLOCKS => {
                         store::<I>(states[INDEX].block(BLOCK), messages, INDEX * width + BLOCK, start);
                     });

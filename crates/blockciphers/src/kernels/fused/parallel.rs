@@ -10,16 +10,19 @@ pub struct Ecb<const DECRYPT: bool>;
 
 impl<const DECRYPT: bool> Parallel for Ecb<DECRYPT> {
     #[inline(always)]
+    fn registers<I: AesInstructions>(vectors: usize) -> usize {
+        vectors + 2
+    }
+
+    #[inline(always)]
     fn batches<I: AesInstructions, const N: usize, const PARTIAL: bool>(
         &mut self,
-        isa: I,
-        keys: &[u8],
+        keys: &Keys<I>,
         mut data: Buffers,
     ) {
-        let keys = Keys::<I, DECRYPT>::new(isa, keys);
-        while let Some(batch) = Batch::<I, N, PARTIAL>::take(isa, &mut data) {
-            let states = keys.mix(array![N, |i| keys.begin(batch.load(i))]);
-            batch.store_all(array![N, |i| keys.finish(states[i], isa.zero())]);
+        while let Some(batch) = Batch::<I, N, PARTIAL>::take(keys.isa, &mut data) {
+            let states = keys.mix::<DECRYPT, N>(array![N, |i| keys.begin(batch.load(i))]);
+            batch.store_all(array![N, |i| keys.finish::<DECRYPT>(states[i], keys.isa.zero())]);
         }
     }
 }
@@ -27,7 +30,7 @@ impl<const DECRYPT: bool> Parallel for Ecb<DECRYPT> {
 impl<I: Aes, const DECRYPT: bool> Kernel<I> for Ecb<DECRYPT> {
     #[inline(always)]
     fn run(mut self, isa: I, keys: &[u8], data: Buffers) {
-        drive(&mut self, isa, keys, data);
+        drive::<_, _, 16>(&mut self, isa, keys, data);
     }
 }
 
@@ -46,21 +49,24 @@ pub struct LittleEndianCtr<'a> {
 struct Counting<'a, const LITTLE_ENDIAN: bool>(&'a mut [u8; 16], &'a [u8; 16]);
 
 impl<const LITTLE_ENDIAN: bool> Parallel for Counting<'_, LITTLE_ENDIAN> {
-    const VECTORS_PER_STATE: usize = 2;
+    #[inline(always)]
+    fn registers<I: AesInstructions>(vectors: usize) -> usize {
+        vectors + 3 + usize::from(LITTLE_ENDIAN)
+    }
 
     #[inline(always)]
     fn batches<I: AesInstructions, const N: usize, const PARTIAL: bool>(
         &mut self,
-        isa: I,
-        keys: &[u8],
+        keys: &Keys<I>,
         mut data: Buffers,
     ) {
-        let (keys, blocks) = (Keys::<I, ENCRYPT>::new(isa, keys), data.len() / 16);
+        let (isa, blocks) = (keys.isa, data.len() / 16);
         let mut counters = Counters::<I, LITTLE_ENDIAN>::new(isa, self.0);
         let offset = isa.broadcast(self.1);
         while let Some(batch) = Batch::<I, N, PARTIAL>::take(isa, &mut data) {
-            let states = keys.mix(array![N, |_| keys.begin(offset) ^ counters.take()]);
-            let results = array![N, |i| keys.finish(states[i], batch.load(i))];
+            let states =
+                keys.mix::<ENCRYPT, N>(array![N, |_| keys.begin(offset) ^ counters.take()]);
+            let results = array![N, |i| keys.finish::<ENCRYPT>(states[i], batch.load(i))];
             batch.store_all(results);
         }
         if const { PARTIAL } {
@@ -74,13 +80,13 @@ impl<const LITTLE_ENDIAN: bool> Parallel for Counting<'_, LITTLE_ENDIAN> {
 impl<I: Aes> Kernel<I> for Ctr<'_> {
     #[inline(always)]
     fn run(self, isa: I, keys: &[u8], data: Buffers) {
-        drive(&mut Counting::<false>(self.0, &[0; 16]), isa, keys, data);
+        drive::<_, _, 8>(&mut Counting::<false>(self.0, &[0; 16]), isa, keys, data);
     }
 }
 
 impl<I: Aes> Kernel<I> for LittleEndianCtr<'_> {
     #[inline(always)]
     fn run(self, isa: I, keys: &[u8], data: Buffers) {
-        drive(&mut Counting::<true>(self.counter, self.offset), isa, keys, data);
+        drive::<_, _, 8>(&mut Counting::<true>(self.counter, self.offset), isa, keys, data);
     }
 }

@@ -3,9 +3,11 @@
 use super::{Absorb, MODULUS, POWERS, Powers, RaisePowers};
 use crate::arch::{AesInstructions, Block, Buffers, Isa, Kernel, MAX_VECTOR_LEN, Scratch, Vector};
 use crate::kernels::fused::Aes;
+#[cfg(target_pointer_width = "64")]
 use crate::word::Word;
 
-/// A sum of unreduced products, as the three terms of Karatsuba's method.
+/// A sum of unreduced products, in three terms. The middle one is Karatsuba's, which still includes the
+/// other two, unless multiplying is cheap.
 pub struct Product<I: AesInstructions> {
     isa: I,
     low: I::Vector,
@@ -19,19 +21,43 @@ impl<I: AesInstructions> Product<I> {
         Self { isa, low: isa.zero(), middle: isa.zero(), high: isa.zero() }
     }
 
-    /// Adds a product, here and now: left alone, the optimiser would put all of them off to the end.
+    /// Adds a product, here and now: left alone, the optimiser would put all of them off to the end. The blocks come
+    /// also with their halves swapped, and the powers from [`Vector::load_split`].
+    #[cfg(target_pointer_width = "64")]
     #[cfg_attr(not(unoptimised), inline(always))]
-    pub fn add(&mut self, blocks: I::Vector, powers: I::Vector) {
-        self.add_product(blocks, powers);
-        (self.low, self.middle, self.high) = (self.low.pin(), self.middle.pin(), self.high.pin());
+    pub fn add_split(
+        &mut self,
+        [blocks, swapped]: [I::Vector; 2],
+        [first, second]: [I::Vector; 2],
+    ) {
+        if const { !I::Vector::SPLITS_LOADS } {
+            self.add(blocks, first);
+            (self.low, self.middle, self.high) =
+                (self.low.pin(), self.middle.pin(), self.high.pin());
+            return;
+        }
+        let (isa, blocks) = (self.isa, blocks.ordered());
+        let low = isa.multiply_low(blocks, first).ordered();
+        let across = isa.multiply_low(blocks, second).ordered();
+        self.low = (self.low ^ low).ordered();
+        let back = isa.multiply_low(swapped, first).ordered();
+        self.middle = (self.middle ^ across).ordered();
+        let high = isa.multiply_low(swapped, second).ordered();
+        self.middle = (self.middle ^ back).ordered();
+        self.high = (self.high ^ high).ordered();
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]
-    fn add_product(&mut self, a: I::Vector, b: I::Vector) {
-        let isa = self.isa;
-        self.low = self.low ^ isa.multiply_low(a, b);
-        self.high = self.high ^ isa.multiply_high(a, b);
-        self.middle = self.middle ^ isa.multiply_low(a ^ a.swap_halves(), b ^ b.swap_halves());
+    fn add(&mut self, a: I::Vector, b: I::Vector) {
+        let (isa, swapped) = (self.isa, a.swap_halves());
+        let (low, high) = (isa.multiply_low(a, b), isa.multiply_high(a, b));
+        let middle = if I::MULTIPLIES_CHEAPLY {
+            isa.multiply_low(swapped, b) ^ isa.multiply_high(swapped, b)
+        } else {
+            isa.multiply_low(a ^ swapped, b ^ b.swap_halves())
+        };
+        (self.low, self.middle, self.high) =
+            (self.low ^ low, self.middle ^ middle, self.high ^ high);
     }
 
     /// Montgomery reduction, 64 bits at a time.
@@ -39,7 +65,8 @@ impl<I: AesInstructions> Product<I> {
     pub fn reduce(self) -> I::Vector {
         let Self { isa, low, middle, high } = self;
         let modulus = isa.broadcast(&const { (MODULUS >> 64).to_le_bytes() });
-        let middle = middle ^ low ^ high ^ low.swap_halves() ^ isa.multiply_low(low, modulus);
+        let middle = if I::MULTIPLIES_CHEAPLY { middle } else { middle ^ low ^ high };
+        let middle = middle ^ low.swap_halves() ^ isa.multiply_low(low, modulus);
         high ^ middle.swap_halves() ^ isa.multiply_low(middle, modulus)
     }
 }
@@ -47,7 +74,7 @@ impl<I: AesInstructions> Product<I> {
 #[cfg_attr(not(unoptimised), inline(always))]
 pub fn multiply<I: AesInstructions>(isa: I, a: I::Vector, b: I::Vector) -> I::Vector {
     let mut product = Product::new(isa);
-    product.add_product(a, b);
+    product.add(a, b);
     product.reduce()
 }
 
@@ -55,7 +82,8 @@ pub fn multiply<I: AesInstructions>(isa: I, a: I::Vector, b: I::Vector) -> I::Ve
 #[inline(always)]
 fn square<I: AesInstructions>(isa: I, a: I::Vector) -> I::Vector {
     let (low, high) = (isa.multiply_low(a, a), isa.multiply_high(a, a));
-    Product { isa, low, middle: low ^ high, high }.reduce()
+    Product { isa, low, middle: if I::MULTIPLIES_CHEAPLY { isa.zero() } else { low ^ high }, high }
+        .reduce()
 }
 
 impl<I: Aes> Kernel<I> for RaisePowers<'_> {
@@ -100,6 +128,7 @@ pub fn powers_in_vectors<I: AesInstructions>(isa: I, stored: &Powers) -> [I::Vec
 }
 
 /// Absorbs eight vectors with one reduction.
+#[cfg(target_pointer_width = "64")]
 #[cfg_attr(not(unoptimised), inline(always))]
 pub fn absorb_batch<I: Aes>(
     isa: I,
@@ -148,6 +177,16 @@ impl Absorb<'_> {
         let (order, batch_len) = (isa.broadcast(self.order), powers.len());
         let mut hash = isa.narrow().load(self.hash).permute(order.block(0));
         let [mut first, mut body, mut last] = self.segments(input, last);
+        // One block alone is common, and needs none of the bookkeeping.
+        if let ([], [block], [], false) = (first, body, last, I::HAS_FEW_REGISTERS) {
+            let (narrow, power) = (isa.narrow(), &powers[batch_len - 1]);
+            hash = multiply(
+                narrow,
+                narrow.load(block).permute(order.block(0)) ^ hash,
+                narrow.load(power),
+            );
+            return hash.permute(order.block(0)).store(self.hash);
+        }
         while first.len() + body.len() + last.len() > 0 {
             while let ([], Some((batch, rest))) = (first, body.split_at_checked(batch_len)) {
                 let mut sum = Sum::new(isa, order, hash);
@@ -185,7 +224,7 @@ impl<I: Aes> Sum<I> {
 
     #[cfg_attr(not(unoptimised), inline(always))]
     fn add_vector(&mut self, blocks: I::Vector, powers: I::Vector) {
-        self.product.add_product(blocks.permute(self.order) ^ self.carried, powers);
+        self.product.add(blocks.permute(self.order) ^ self.carried, powers);
         self.carried = self.product.isa.zero();
     }
 

@@ -3,7 +3,7 @@
 use super::multiply::product_32;
 use crate::arch::{Buffers, Isa, Kernel, MAX_VECTOR_LEN, Vector};
 use crate::bytes::array;
-use crate::word::{Lanes, OneLane, Word};
+use crate::word::{Lanes, OneLane};
 
 pub const CHUNK_LEN: usize = 1024;
 pub const KEY_LEN: usize = CHUNK_LEN + 48;
@@ -51,14 +51,18 @@ impl<I: Isa> Kernel<I> for Nh<'_> {
 #[inline(always)]
 fn add_units<I: Isa>(isa: I, key: &[u8], input: &[u8], sums: &mut [u64; 4]) {
     let len = I::Vector::LEN;
-    let keys = array![4, |pass| &key[16 * pass..][..input.len()]];
-    let mut totals = [isa.zero(); 4];
-    for offset in (0..input.len() / len).map(|i| i * len) {
-        let message = isa.load(&input[offset..]);
-        for pass in 0..4 {
-            let words = message.wrapping_add(isa.load(&keys[pass][offset..]));
-            totals[pass] = totals[pass].add_products(words);
-        }
+    let (mut key, mut input, mut totals) = (&key[..input.len() + 48], input, [isa.zero(); 4]);
+    // One-block vectors go eight at a time, so that the passes share their loads of the key.
+    while const { I::Vector::BLOCKS == 1 }
+        && let Some(window) = key.first_chunk::<{ 128 + 48 }>()
+    {
+        let Some((units, later)) = input.split_first_chunk::<128>() else { break };
+        unroll!(INDEX in 0..8 => { add_vector(&mut totals, &window[16 * INDEX..], &units[16 * INDEX..]); });
+        (key, input) = (&key[128..], later);
+    }
+    while input.len() >= len && key.len() >= len + 48 {
+        add_vector(&mut totals, key, input);
+        (key, input) = (&key[len..], &input[len..]);
     }
     for pass in 0..4 {
         let mut bytes = [0; MAX_VECTOR_LEN];
@@ -67,4 +71,12 @@ fn add_units<I: Isa>(isa: I, key: &[u8], input: &[u8], sums: &mut [u64; 4]) {
             sums[pass] = sums[pass].wrapping_add(u64::from_le_bytes(array(part)));
         }
     }
+}
+
+#[inline(always)]
+fn add_vector<V: Vector>(totals: &mut [V; 4], key: &[u8], input: &[u8]) {
+    let message = totals[0].load_split(input);
+    unroll!(PASS in 0..4 => {
+        totals[PASS] = totals[PASS].add_products(message, totals[0].load_split(&key[16 * PASS..]));
+    });
 }

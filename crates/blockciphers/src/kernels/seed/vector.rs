@@ -75,6 +75,12 @@ impl<I: Rounds, const HALF: bool> ViaAes<I, HALF> {
         }
     }
 
+    #[inline(always)]
+    fn sboxes([u, v]: [I::Vector; 2]) -> [I::Vector; 2] {
+        array![2, |which| Self::look_up(u, &Self::AFTER[which][0])
+            ^ Self::look_up(v, &Self::AFTER[which][1])]
+    }
+
     /// Four shuffles side by side, which is the shortest chain.
     #[cfg_attr(not(unoptimised), inline(always))]
     fn mix_by_shuffles(sboxes: [I::Vector; 2]) -> I::Vector {
@@ -144,10 +150,7 @@ impl<I: Rounds, const HALF: bool> G<I::Vector> for ViaAes<I, HALF> {
         let mut indices = [[words[0]; 2]; N];
         unroll!(INDEX in 0..N => { indices[INDEX] = self.invert(words[INDEX]); });
         unroll!(INDEX in 0..N => {
-            let [u, v] = indices[INDEX];
-            let sboxes = array![2, |which| {
-                Self::look_up(u, &Self::AFTER[which][0]) ^ Self::look_up(v, &Self::AFTER[which][1])
-            }];
+            let sboxes = Self::sboxes(indices[INDEX]);
             let mixed = match I::Vector::PERMUTES_BY_HALVES {
                 true => mix_by_swaps(sboxes),
                 false => Self::mix_by_shuffles(sboxes),
@@ -241,5 +244,59 @@ fn few_blocks<I: Rounds, const HALF: bool>(isa: I, keys: &[u8], mut blocks: Buff
     let [words] = network(ViaAes::<I, HALF>(isa), keys, [words]);
     for (result, offset) in transpose(words).into_iter().zip(offsets).take(lanes) {
         result.store(&mut blocks.destination()[offset..]);
+    }
+}
+
+/// `G` of one word that is in every lane. All columns are then equal, so each can keep what one byte of the result
+/// takes from the S-boxes. That needs two masks, where different words need four.
+#[cfg(target_pointer_width = "64")]
+#[derive(Clone, Copy)]
+struct Lone<I>(ViaAes<I>);
+
+#[cfg(target_pointer_width = "64")]
+impl<I: Rounds> G<I::Vector> for Lone<I> {
+    const UNROLLED: usize = 2;
+
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn apply<const N: usize>(self, words: [I::Vector; N]) -> [I::Vector; N] {
+        if const { I::HAS_AFFINE_SBOX || !I::Vector::SPLITS_LOADS } {
+            return self.0.apply(words);
+        }
+        const MASK: [u8; 16] = const_array![0; 16, |i| MASKS[i % 4].to_le_bytes()[i / 4]];
+        const GATHER: [[u8; 16]; 4] =
+            const_array![[0; 16]; 4, |byte| const_array![0; 16, |i| (i % 4 * 4 + byte) as u8]];
+        array![N, |i| {
+            let sboxes = ViaAes::<I>::sboxes(self.0.invert(words[i]));
+            let kept = array![2, |which| sboxes[which] & sboxes[which].broadcast(&MASK)];
+            let terms = array![4, |byte| kept[byte % 2].shuffle(&GATHER[byte])];
+            (terms[0] ^ terms[1]) ^ (terms[2] ^ terms[3]) ^ words[i].splat(ViaAes::<I>::CONSTANT)
+        }]
+    }
+}
+
+/// CBC encryption, which keeps the chain in registers. The input is the round keys.
+#[cfg(target_pointer_width = "64")]
+pub struct CbcEncrypt<'a>(pub &'a mut [u8; 16]);
+
+#[cfg(target_pointer_width = "64")]
+impl<I: Rounds<Narrow: Rounds>> Kernel<I> for CbcEncrypt<'_> {
+    const USES_AFFINE_SBOX: bool = true;
+
+    #[inline(always)]
+    fn fills_widest(_: usize, _: usize) -> bool {
+        true
+    }
+
+    #[inline(always)]
+    fn run(self, isa: I, keys: &[u8], mut data: Buffers) {
+        use crate::arch::Isa;
+        let (isa, g) = (isa.narrow(), Lone(ViaAes::<I::Narrow>(isa.narrow())));
+        let mut words = transpose([isa.load(self.0); 4]);
+        while let Some(mut block) = data.take(16) {
+            let input = transpose([isa.load(block.source()); 4]);
+            [words] = network(g, crate::arch::reloaded(keys), [array![4, |i| words[i] ^ input[i]]]);
+            transpose(words)[0].store(block.destination());
+        }
+        transpose(words)[0].store(self.0);
     }
 }

@@ -5,9 +5,9 @@ use crate::word::Word;
 
 /// A counter for each block of a vector. Only 32 bits count: the last, big-endian, or else the first.
 pub struct Counters<I: Isa, const LITTLE_ENDIAN: bool = false> {
-    isa: I,
     /// With every word little-endian, ready for addition.
     next: I::Vector,
+    step: I::Vector,
 }
 
 impl<I: Isa, const LITTLE_ENDIAN: bool> Counters<I, LITTLE_ENDIAN> {
@@ -25,14 +25,15 @@ impl<I: Isa, const LITTLE_ENDIAN: bool> Counters<I, LITTLE_ENDIAN> {
     #[inline(always)]
     pub fn new(isa: I, counter: &[u8; 16]) -> Self {
         let first = Self::reorder(isa.broadcast(counter));
-        Self { isa, next: first.wrapping_add(isa.load(&const { Self::increments(0, 1) })) }
+        let next = first.wrapping_add(isa.load(&const { Self::increments(0, 1) }));
+        Self { next, step: isa.load(&const { Self::increments(I::Vector::BLOCKS, 0) }).ordered() }
     }
 
     #[inline(always)]
     pub fn take(&mut self) -> I::Vector {
-        let step = &const { Self::increments(I::Vector::BLOCKS, 0) };
         let blocks = Self::reorder(self.next);
-        self.next = self.next.wrapping_add(self.isa.load(step).opaque());
+        // Ordered, or the optimiser would keep each multiple of the step in a register of its own.
+        self.next = self.next.wrapping_add(self.step).ordered();
         blocks
     }
 

@@ -13,6 +13,7 @@ mod four_rows;
 pub mod key_schedule;
 mod round;
 pub mod shuffled;
+pub mod shuffled_keys;
 pub mod sliced;
 
 pub use blocks::Blocks;

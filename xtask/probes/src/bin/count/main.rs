@@ -81,9 +81,20 @@ fn key_setup(case: Case, backend: Backend) -> Result<Call> {
     })
 }
 
+/// AES by its types, as a Rust program has it, and the others by name.
 fn ours(case: Case, backend: Backend) -> Result<Call> {
+    let info = case.cipher;
+    match info.name() {
+        "aes-128" => keyed(case, |key| Ok(Aes128::with_backend(key.try_into()?, backend)?)),
+        "aes-256" => keyed(case, |key| Ok(Aes256::with_backend(key.try_into()?, backend)?)),
+        _ => keyed(case, |key| Ok(AnyCipher::new(info, key, backend)?)),
+    }
+}
+
+fn keyed<C: Decrypt + 'static>(case: Case, expand: impl Fn(&[u8]) -> Result<C>) -> Result<Call> {
     let (key, tweak_key) = case.key.split_at(case.cipher.key_len());
-    let (cipher, iv) = (AnyCipher::new(case.cipher, key, backend)?, case.iv.clone());
+    let (cipher, iv) = (expand(key)?, case.iv.clone());
+    let backend = cipher.backend();
     Ok(match case.mode {
         Mode::Ctr => {
             Box::new(move |data, _| Ctr::try_new(&cipher, &iv).unwrap().apply_keystream(data))
@@ -100,15 +111,12 @@ fn ours(case: Case, backend: Backend) -> Result<Call> {
             Box::new(move |data, _| Cbc::try_new(&cipher, &iv).unwrap().encrypt(data).unwrap())
         }
         Mode::Xts => {
-            let xts = Xts::try_new(cipher, AnyCipher::new(case.cipher, tweak_key, backend)?)?;
+            let xts = Xts::try_new(cipher, expand(tweak_key)?)?;
             let sector = u128::from_le_bytes(iv[..].try_into()?);
             let apply = if case.decrypts { Xts::decrypt_sector } else { Xts::encrypt_sector };
             Box::new(move |data, _| apply(&xts, sector, data).unwrap())
         }
-        Mode::Gcm if key.len() == 16 => {
-            gcm(Aes128Enc::with_backend(key.try_into()?, backend)?, &case)?
-        }
-        Mode::Gcm => gcm(Aes256Enc::with_backend(key.try_into()?, backend)?, &case)?,
+        Mode::Gcm => gcm(cipher, &case)?,
         Mode::Ccm => {
             let (ccm, iv) = (Ccm::try_new(cipher)?, <[u8; 12]>::try_from(&iv[..])?);
             Box::new(move |data, tag| {

@@ -6,8 +6,16 @@ pub use core::arch::arm as intrinsics;
 use core::arch::asm;
 use intrinsics::*;
 
-/// There are sixteen registers, and no instruction takes an operand from memory.
+pub const REGISTERS: usize = 16;
+/// No instruction takes an operand from memory, so keys need registers too.
 pub const IN_FLIGHT: usize = 4;
+
+#[inline(always)]
+pub fn ordered(mut value: uint8x16_t) -> uint8x16_t {
+    // SAFETY: there is no instruction.
+    unsafe { asm!("@ {}", inout(qreg) value, options(nostack, preserves_flags)) };
+    value
+}
 
 impl Hardware {
     /// # Safety
@@ -116,14 +124,29 @@ pub fn select(mut kept: uint8x16_t, taken: uint8x16_t, mask: uint8x16_t) -> uint
 
 #[inline]
 #[target_feature(enable = "aes")]
-pub fn multiply(a: uint8x8_t, b: uint8x8_t) -> uint8x16_t {
+pub fn multiply<const HALF: usize>(a: uint8x16_t, b: uint8x16_t) -> uint8x16_t {
     let product;
     // SAFETY: this build assumes PMULL, which has no intrinsic here. It touches only its operands.
     unsafe {
+        let (a, b) = if HALF == 0 {
+            (vget_low_u8(a), vget_low_u8(b))
+        } else {
+            (vget_high_u8(a), vget_high_u8(b))
+        };
         asm!(
             "vmull.p64\t{}, {}, {}", lateout(qreg) product, in(dreg) a, in(dreg) b,
             options(pure, nomem, nostack, preserves_flags),
         );
     }
     product
+}
+
+/// The compiler takes four instructions for it.
+#[inline(always)]
+pub fn transpose_64(mut a: uint8x16_t, mut b: uint8x16_t) -> [uint8x16_t; 2] {
+    // SAFETY: this build assumes NEON, and the instruction touches only its operands.
+    unsafe {
+        asm!("vswp\t{0:f}, {1:e}", inout(qreg) a, inout(qreg) b, options(pure, nomem, nostack, preserves_flags));
+    }
+    [a, b]
 }

@@ -2,333 +2,273 @@
 	push	{r4, r5, r6, r7, r8, r9, r10, r11, lr}
 	sub	sp, sp, #4
 	vpush	{d8, d9, d10, d11, d12, d13, d14, d15}
-	sub	sp, sp, #96
-	ldr	lr, [r0]
-	ldr	r10, [r3]
-	ldr	r5, [r3, #4]
-	ldr	r3, [r3, #8]
-	str	lr, [sp, #16]
-	cmp	r3, #64
-	blo	5f
+	sub	sp, sp, #8
 	cmp	r2, #175
 	bls	14f
-	bic	r6, r3, #63
-	and	r3, r3, #63
-	str	r3, [sp, #8]
+	sub	r9, r2, #32
+	mvn	r7, #8
+	ldr	r5, [r0]
+	add	r4, r7, r9, lsr #4
+	ldmib	r3, {r0, lr}
+	cmp	lr, #64
+	add	r8, r1, r4, lsl #4
+	ldr	r6, [r3]
+	add	r7, r8, #80
 	add	r3, r1, r2
-	sub	r4, r2, #32
-	str	r2, [sp, #12]
-	sub	r2, r3, #16
-	str	r2, [sp, #28]
-	bic	r2, r4, #15
-	add	r0, r1, r4
-	sub	r2, r2, #144
-	str	r0, [sp, #24]
-	bic	r0, r2, #-2147483617
-	add	r7, r1, r2
-	vld1.8	{d16, d17}, [lr]
-	add	r12, r10, r6
-	add	r9, r5, r6
-	add	r4, r1, r0
-	mov	r2, #0
-	mov	lr, r10
-	str	r0, [sp, #20]
+	vld1.8	{d16, d17}, [r7]!
+	sub	r3, r3, #16
+	add	r2, r1, r9
+	vld1.8	{d18, d19}, [r7]!
+	vld1.8	{d20, d21}, [r7]!
+	vld1.8	{d22, d23}, [r7]
+	vld1.8	{d24, d25}, [r2]
+	vld1.8	{d26, d27}, [r3]
+	blo	5f
+	mov	r12, r4
+	bic	r4, lr, #63
+	mvn	r2, #-2147483617
+	and	r10, r2, r12, lsl #4
+	and	lr, lr, #63
+	add	r3, r6, r4
+	add	r7, r0, r4
+	str	r5, [sp, #4]
+	vld1.8	{d4, d5}, [r5]
+	add	r5, r1, r10
+	str	r12, [sp]
 	b	3f
 2:
-	vld1.8	{d16, d17}, [r11]!
-	add	r0, sp, #48
-	add	r8, r5, #16
-	add	r3, r5, #64
-	vld1.8	{d22, d23}, [r11]!
-	subs	r6, r6, #64
-	add	lr, lr, #64
-	add	r2, r2, #1
-	vstmia	r0, {d22, d23}
-	add	r0, r7, #16
-	vld1.8	{d2, d3}, [r0]
-	add	r0, r7, #32
-	vld1.8	{d4, d5}, [r0]
-	add	r0, r7, #48
-	vld1.8	{d0, d1}, [r7]
-	aesd.8	q14, q0
-	aesimc.8	q14, q14
-	aesd.8	q12, q0
-	aesimc.8	q12, q12
-	aesd.8	q10, q0
-	aesimc.8	q10, q10
-	aesd.8	q9, q0
-	aesimc.8	q9, q9
-	aesd.8	q14, q1
-	aesimc.8	q14, q14
-	aesd.8	q12, q1
-	aesimc.8	q12, q12
-	aesd.8	q10, q1
-	aesimc.8	q10, q10
-	aesd.8	q9, q1
-	aesimc.8	q9, q9
-	vld1.8	{d6, d7}, [r0]
-	add	r0, r7, #64
-	aesd.8	q14, q2
-	aesimc.8	q14, q14
-	aesd.8	q12, q2
-	aesimc.8	q12, q12
-	aesd.8	q10, q2
-	aesimc.8	q10, q10
-	aesd.8	q9, q2
-	aesimc.8	q9, q9
-	vld1.8	{d8, d9}, [r0]
-	add	r0, r7, #80
-	aesd.8	q14, q3
-	aesimc.8	q14, q14
-	aesd.8	q12, q3
-	aesimc.8	q12, q12
-	aesd.8	q10, q3
-	aesimc.8	q10, q10
-	aesd.8	q9, q3
-	aesimc.8	q9, q9
-	vld1.8	{d10, d11}, [r0]
-	add	r0, r7, #96
-	aesd.8	q14, q4
-	aesimc.8	q14, q14
-	aesd.8	q12, q4
-	aesimc.8	q12, q12
-	aesd.8	q10, q4
-	aesimc.8	q10, q10
-	aesd.8	q9, q4
-	aesimc.8	q9, q9
-	vld1.8	{d12, d13}, [r0]
-	add	r0, r7, #112
-	aesd.8	q14, q5
-	aesimc.8	q14, q14
-	aesd.8	q12, q5
-	aesimc.8	q12, q12
-	aesd.8	q10, q5
-	aesimc.8	q10, q10
-	aesd.8	q9, q5
-	aesimc.8	q9, q9
-	vld1.8	{d14, d15}, [r0]
-	add	r0, r7, #128
-	aesd.8	q14, q6
-	aesimc.8	q14, q14
-	aesd.8	q12, q6
-	aesimc.8	q12, q12
-	aesd.8	q10, q6
-	aesimc.8	q10, q10
-	aesd.8	q9, q6
-	aesimc.8	q9, q9
-	vld1.8	{d22, d23}, [r0]
-	aesd.8	q14, q7
-	aesimc.8	q14, q14
-	aesd.8	q12, q7
-	aesimc.8	q12, q12
-	aesd.8	q10, q7
-	aesimc.8	q10, q10
-	aesd.8	q9, q7
-	aesimc.8	q9, q9
-	aesd.8	q14, q11
-	aesimc.8	q14, q14
-	aesd.8	q12, q11
-	aesimc.8	q12, q12
-	aesd.8	q10, q11
-	aesimc.8	q10, q10
-	aesd.8	q9, q11
-	aesimc.8	q9, q9
-	ldr	r0, [sp, #24]
-	vld1.8	{d26, d27}, [r11]
-	vld1.8	{d30, d31}, [r0]
-	aesd.8	q14, q15
-	ldr	r0, [sp, #28]
-	veor	q14, q8, q14
-	aesd.8	q12, q15
-	vld1.8	{d16, d17}, [r0]
-	add	r0, sp, #32
-	veor	q14, q14, q8
-	aesd.8	q10, q15
-	aesd.8	q9, q15
-	vstmia	r0, {d28, d29}
-	add	r0, sp, #64
-	vldmia	r0, {d28, d29}
-	add	r0, sp, #80
-	veor	q12, q14, q12
-	vldmia	r0, {d28, d29}
-	add	r0, sp, #48
-	veor	q10, q14, q10
-	vldmia	r0, {d22, d23}
-	add	r0, sp, #32
-	veor	q12, q12, q8
-	veor	q9, q11, q9
-	veor	q10, q10, q8
-	veor	q8, q9, q8
-	vldmia	r0, {d18, d19}
-	vst1.8	{d24, d25}, [r8]!
-	vst1.8	{d18, d19}, [r8]!
-	vst1.8	{d16, d17}, [r8]
-	vorr	q8, q13, q13
-	vst1.8	{d20, d21}, [r5]
-	mov	r5, r3
+	mov	r11, r8
+	add	r12, r0, #16
+	subs	r4, r4, #64
+	add	r2, r0, #64
+	vld1.8	{d14, d15}, [r11]!
+	aesd.8	q1, q7
+	aesimc.8	q1, q1
+	aesd.8	q0, q7
+	aesimc.8	q0, q0
+	aesd.8	q15, q7
+	aesimc.8	q15, q15
+	aesd.8	q6, q7
+	aesimc.8	q6, q6
+	vld1.8	{d14, d15}, [r11]!
+	aesd.8	q1, q7
+	aesimc.8	q1, q1
+	aesd.8	q0, q7
+	aesimc.8	q0, q0
+	aesd.8	q15, q7
+	aesimc.8	q15, q15
+	aesd.8	q6, q7
+	aesimc.8	q6, q6
+	vld1.8	{d14, d15}, [r11]!
+	aesd.8	q1, q7
+	aesimc.8	q1, q1
+	aesd.8	q0, q7
+	aesimc.8	q0, q0
+	aesd.8	q15, q7
+	aesimc.8	q15, q15
+	aesd.8	q6, q7
+	aesimc.8	q6, q6
+	vld1.8	{d14, d15}, [r11]!
+	aesd.8	q1, q7
+	aesimc.8	q1, q1
+	aesd.8	q0, q7
+	aesimc.8	q0, q0
+	aesd.8	q15, q7
+	aesimc.8	q15, q15
+	aesd.8	q6, q7
+	aesimc.8	q6, q6
+	vld1.8	{d14, d15}, [r11]
+	aesd.8	q1, q7
+	aesimc.8	q1, q1
+	aesd.8	q0, q7
+	aesimc.8	q0, q0
+	aesd.8	q15, q7
+	aesimc.8	q15, q15
+	aesd.8	q6, q7
+	aesimc.8	q6, q6
+	aesd.8	q1, q8
+	aesimc.8	q1, q1
+	aesd.8	q0, q8
+	aesimc.8	q0, q0
+	aesd.8	q15, q8
+	aesimc.8	q15, q15
+	aesd.8	q6, q8
+	aesimc.8	q6, q6
+	aesd.8	q1, q9
+	aesimc.8	q1, q1
+	aesd.8	q0, q9
+	aesimc.8	q0, q0
+	aesd.8	q15, q9
+	aesimc.8	q15, q15
+	aesd.8	q6, q9
+	aesimc.8	q6, q6
+	aesd.8	q1, q10
+	aesimc.8	q1, q1
+	aesd.8	q0, q10
+	aesimc.8	q0, q0
+	aesd.8	q15, q10
+	aesimc.8	q15, q15
+	aesd.8	q6, q10
+	aesimc.8	q6, q6
+	aesd.8	q1, q11
+	aesimc.8	q1, q1
+	aesd.8	q0, q11
+	aesimc.8	q0, q0
+	aesd.8	q15, q11
+	aesimc.8	q15, q15
+	aesd.8	q6, q11
+	aesimc.8	q6, q6
+	aesd.8	q1, q12
+	aesd.8	q0, q12
+	veor	q1, q5, q1
+	aesd.8	q15, q12
+	veor	q0, q4, q0
+	vst1.8	{d2, d3}, [r0]
+	aesd.8	q6, q12
+	veor	q15, q3, q15
+	vst1.8	{d0, d1}, [r12]!
+	veor	q2, q2, q6
+	vst1.8	{d30, d31}, [r12]!
+	vst1.8	{d4, d5}, [r12]
+	vorr	q2, q14, q14
+	mov	r0, r2
 	beq	7f
 3:
-	add	r3, r10, r2, lsl #6
-	ldr	r0, [sp, #20]
-	add	r3, r3, #16
-	mov	r11, lr
-	vld1.8	{d24, d25}, [r3]!
-	cmp	r0, #0
-	add	r0, sp, #80
-	vld1.8	{d28, d29}, [r3]!
-	vstmia	r0, {d16, d17}
-	add	r0, sp, #64
-	vld1.8	{d20, d21}, [r11]!
-	vld1.8	{d18, d19}, [r3]
-	vstmia	r0, {d20, d21}
+	vld1.8	{d2, d3}, [r6]!
+	veor	q5, q2, q13
+	veor	q4, q1, q13
+	cmp	r10, #0
+	vld1.8	{d0, d1}, [r6]!
+	veor	q3, q0, q13
+	vld1.8	{d30, d31}, [r6]!
+	veor	q2, q15, q13
+	vld1.8	{d28, d29}, [r6]!
+	vorr	q6, q14, q14
 	beq	2b
-	mov	r3, r1
+	mov	r2, r1
 4:
-	vld1.8	{d16, d17}, [r3]!
-	aesd.8	q10, q8
-	aesimc.8	q10, q10
-	aesd.8	q12, q8
-	aesimc.8	q12, q12
-	aesd.8	q14, q8
-	aesimc.8	q14, q14
-	aesd.8	q9, q8
-	aesimc.8	q9, q9
-	vld1.8	{d16, d17}, [r3]!
-	aesd.8	q10, q8
-	aesimc.8	q10, q10
-	aesd.8	q12, q8
-	aesimc.8	q12, q12
-	aesd.8	q14, q8
-	aesimc.8	q14, q14
-	aesd.8	q9, q8
-	aesimc.8	q9, q9
-	cmp	r3, r4
+	vld1.8	{d14, d15}, [r2]!
+	aesd.8	q1, q7
+	aesimc.8	q1, q1
+	aesd.8	q0, q7
+	aesimc.8	q0, q0
+	aesd.8	q15, q7
+	aesimc.8	q15, q15
+	aesd.8	q6, q7
+	aesimc.8	q6, q6
+	vld1.8	{d14, d15}, [r2]!
+	aesd.8	q1, q7
+	aesimc.8	q1, q1
+	cmp	r2, r5
+	aesd.8	q0, q7
+	aesimc.8	q0, q0
+	aesd.8	q15, q7
+	aesimc.8	q15, q15
+	aesd.8	q6, q7
+	aesimc.8	q6, q6
 	bne	4b
 	b	2b
 5:
-	mov	r9, r5
-	mov	r12, r10
-	cmp	r3, #16
+	mov	r7, r0
+	mov	r3, r6
+	cmp	lr, #16
 	bhs	8f
 6:
-	add	sp, sp, #96
+	add	sp, sp, #8
 	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
 7:
-	ldr	lr, [sp, #16]
-	ldr	r2, [sp, #12]
-	ldr	r3, [sp, #8]
-	vst1.8	{d26, d27}, [lr]
-	cmp	r3, #16
+	ldr	r5, [sp, #4]
+	ldr	r4, [sp]
+	vst1.8	{d28, d29}, [r5]
+	cmp	lr, #16
 	blo	6b
 8:
-	cmp	r2, #175
-	bls	14f
-	sub	r0, r2, #32
-	add	r2, r1, r2
-	sub	r11, r2, #16
-	mvn	r2, #8
-	add	r4, r2, r0, lsr #4
-	add	r5, r1, r0
-	vld1.8	{d16, d17}, [lr]
+	add	r10, r1, #16
+	lsr	r2, r9, #4
 	mvn	r0, #16
-	add	r2, r1, r4, lsl #4
-	and	lr, r0, r4, lsl #4
-	add	r6, r1, #16
-	and	r7, r3, #48
-	add	r3, r1, lr
-	add	r10, r2, #112
-	add	r8, r2, #128
-	add	r0, r6, #16
-	str	r0, [sp, #80]
-	add	r0, r6, #32
-	str	r0, [sp, #64]
+	and	r9, r0, r4, lsl #4
+	vld1.8	{d28, d29}, [r5]
+	and	r6, lr, #48
+	add	r12, r10, #16
+	add	lr, r10, #32
+	add	r4, r1, r9
+	mov	r11, r5
 	b	11f
 9:
-	vld1.8	{d22, d23}, [r1]
-	vorr	q10, q8, q8
-	add	r6, r1, #16
-	aesd.8	q10, q11
-	aesimc.8	q10, q10
-	vld1.8	{d22, d23}, [r6]
-	aesd.8	q10, q11
-	aesimc.8	q10, q10
-	ldr	r6, [sp, #80]
-	vld1.8	{d22, d23}, [r6]
-	aesd.8	q10, q11
-	aesimc.8	q10, q10
-	ldr	r6, [sp, #64]
-	vld1.8	{d22, d23}, [r6]
-	aesd.8	q10, q11
-	aesimc.8	q10, q10
+	vorr	q0, q14, q14
+	vld1.8	{d2, d3}, [r1]
+	aesd.8	q0, q1
+	aesimc.8	q0, q0
+	vld1.8	{d4, d5}, [r10]
+	aesd.8	q0, q2
+	aesimc.8	q0, q0
+	vld1.8	{d2, d3}, [r12]
+	aesd.8	q0, q1
+	aesimc.8	q0, q0
+	vld1.8	{d4, d5}, [lr]
+	aesd.8	q0, q2
+	aesimc.8	q0, q0
 10:
-	vld1.8	{d22, d23}, [r2]
-	add	r6, r2, #16
-	aesd.8	q10, q11
-	aesimc.8	q10, q10
-	subs	r7, r7, #16
-	add	r9, r0, #16
-	vld1.8	{d22, d23}, [r6]
-	add	r6, r2, #32
-	aesd.8	q10, q11
-	aesimc.8	q10, q10
-	vld1.8	{d22, d23}, [r6]
-	add	r6, r2, #48
-	aesd.8	q10, q11
-	aesimc.8	q10, q10
-	vld1.8	{d22, d23}, [r6]
-	add	r6, r2, #64
-	aesd.8	q10, q11
-	aesimc.8	q10, q10
-	vld1.8	{d22, d23}, [r6]
-	add	r6, r2, #80
-	aesd.8	q10, q11
-	aesimc.8	q10, q10
-	vld1.8	{d22, d23}, [r6]
-	add	r6, r2, #96
-	aesd.8	q10, q11
-	aesimc.8	q10, q10
-	vld1.8	{d22, d23}, [r6]
-	aesd.8	q10, q11
-	aesimc.8	q10, q10
-	vld1.8	{d22, d23}, [r10]
-	aesd.8	q10, q11
-	aesimc.8	q10, q10
-	vld1.8	{d22, d23}, [r8]
-	aesd.8	q10, q11
-	aesimc.8	q10, q10
-	vld1.8	{d22, d23}, [r5]
-	vld1.8	{d24, d25}, [r11]
-	aesd.8	q11, q10
-	veor	q9, q12, q9
-	veor	q9, q9, q11
-	vst1.8	{d18, d19}, [r0]
+	mov	r5, r8
+	subs	r6, r6, #16
+	add	r7, r0, #16
+	vld1.8	{d2, d3}, [r5]!
+	aesd.8	q0, q1
+	aesimc.8	q0, q0
+	vld1.8	{d2, d3}, [r5]!
+	aesd.8	q0, q1
+	aesimc.8	q0, q0
+	vld1.8	{d2, d3}, [r5]!
+	aesd.8	q0, q1
+	aesimc.8	q0, q0
+	vld1.8	{d2, d3}, [r5]!
+	aesd.8	q0, q1
+	aesimc.8	q0, q0
+	vld1.8	{d2, d3}, [r5]
+	aesd.8	q0, q1
+	aesimc.8	q0, q0
+	aesd.8	q0, q8
+	aesimc.8	q0, q0
+	aesd.8	q0, q9
+	aesimc.8	q0, q0
+	aesd.8	q0, q10
+	aesimc.8	q0, q0
+	aesd.8	q0, q11
+	aesimc.8	q0, q0
+	aesd.8	q0, q12
+	veor	q15, q0, q15
+	vst1.8	{d30, d31}, [r0]
 	beq	13f
 11:
-	vorr	q9, q8, q8
-	vld1.8	{d16, d17}, [r12]!
-	mov	r0, r9
-	cmp	r4, #4
-	beq	9b
-	vorr	q10, q8, q8
-	mov	r6, r1
-	cmp	lr, #0
+	vorr	q15, q14, q14
+	vld1.8	{d28, d29}, [r3]!
+	vorr	q0, q14, q14
+	mov	r0, r7
+	veor	q15, q15, q13
+	cmp	r2, #9
 	beq	10b
+	cmp	r2, #13
+	beq	9b
+	vorr	q0, q14, q14
+	cmp	r9, #0
+	beq	10b
+	vorr	q0, q14, q14
+	mov	r7, r1
 12:
-	vld1.8	{d22, d23}, [r6]!
-	aesd.8	q10, q11
-	aesimc.8	q10, q10
-	vld1.8	{d22, d23}, [r6]!
-	aesd.8	q10, q11
-	aesimc.8	q10, q10
-	cmp	r6, r3
+	vld1.8	{d2, d3}, [r7]!
+	aesd.8	q0, q1
+	aesimc.8	q0, q0
+	vld1.8	{d2, d3}, [r7]!
+	aesd.8	q0, q1
+	aesimc.8	q0, q0
+	cmp	r7, r4
 	bne	12b
 	b	10b
 13:
-	ldr	r0, [sp, #16]
-	vst1.8	{d16, d17}, [r0]
-	add	sp, sp, #96
+	vst1.8	{d28, d29}, [r11]
+	add	sp, sp, #8
 	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}

@@ -2,7 +2,7 @@
 	push	{r4, r5, r6, r7, r8, r9, r10, r11, lr}
 	sub	sp, sp, #4
 	vpush	{d8, d9, d10, d11, d12, d13, d14, d15}
-	sub	sp, sp, #144
+	sub	sp, sp, #152
 	ldr	r7, [r0]
 	mov	r10, r1
 	ldr	r1, [r3, #8]
@@ -23,7 +23,7 @@
 	vtbl.8	d19, {d26, d27}, d17
 	ldr	r0, [sp, #4]
 	vst1.8	{d18, d19}, [r0]
-	add	sp, sp, #144
+	add	sp, sp, #152
 	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
@@ -33,7 +33,7 @@
 	ldr	r3, [r3]
 	cmp	r12, #0
 	add	r4, lr, #16
-	vldr	d6, 11f
+	vldr	d12, 11f
 	add	r1, r4, #16
 	str	r1, [sp, #32]
 	add	r1, r4, #32
@@ -58,7 +58,7 @@
 	mov	r7, #96
 5:
 	vext.8	q9, q12, q12, #8
-	vmull.p64	q13, d24, d6
+	vmull.p64	q13, d24, d12
 	sub	r2, r2, r11
 	add	r10, r1, r11, lsl #4
 	mov	r0, #0
@@ -68,7 +68,7 @@
 	veor	q9, q9, q10
 	veor	q9, q9, q12
 	vext.8	q11, q9, q9, #8
-	vmull.p64	q9, d18, d6
+	vmull.p64	q9, d18, d12
 	veor	q9, q9, q11
 	veor	q13, q9, q10
 	beq	2b
@@ -78,10 +78,11 @@
 	cmp	r0, #0
 	bne	8f
 	vld1.64	{d18, d19}, [lr:128]
-	add	r1, sp, #128
-	veor	d29, d19, d18
+	add	r1, sp, #136
 	vstmia	r1, {d18, d19}
+	veor	d18, d19, d18
 	ldr	r1, [sp, #36]
+	vstr	d18, [sp, #128]
 	vld1.64	{d18, d19}, [r1:128]
 	add	r1, sp, #112
 	vstmia	r1, {d18, d19}
@@ -116,11 +117,10 @@
 	vstr	d18, [sp, #40]
 7:
 	vld1.8	{d14, d15}, [r1]!
-	add	r5, sp, #128
-	vorr	d28, d6, d6
+	add	r5, sp, #136
 	mov	r4, r2
-	vld1.8	{d18, d19}, [r1]!
 	sub	r2, r2, #8
+	vld1.8	{d18, d19}, [r1]!
 	cmp	r4, #15
 	vld1.8	{d24, d25}, [r1], r7
 	vtbl.8	d13, {d14, d15}, d16
@@ -132,98 +132,100 @@
 	vmull.p64	q7, d26, d21
 	vmull.p64	q0, d13, d20
 	veor	d26, d26, d13
+	vldr	d20, [sp, #128]
 	vtbl.8	d13, {d18, d19}, d16
-	vmull.p64	q13, d26, d29
+	vmull.p64	q13, d26, d20
 	vtbl.8	d18, {d18, d19}, d17
 	vldmia	r5, {d20, d21}
 	vmull.p64	q3, d13, d20
-	veor	q0, q0, q3
-	vmull.p64	q3, d18, d21
-	veor	d18, d18, d13
 	add	r5, sp, #88
+	vmull.p64	q10, d18, d21
+	veor	d18, d18, d13
 	vldr	d19, [sp, #104]
-	veor	q3, q7, q3
+	veor	q0, q0, q3
 	vmull.p64	q9, d18, d19
+	veor	q10, q7, q10
 	veor	q9, q13, q9
 	vtbl.8	d26, {d24, d25}, d16
 	vtbl.8	d24, {d24, d25}, d17
-	vldmia	r5, {d20, d21}
+	vldmia	r5, {d22, d23}
 	add	r5, r10, #48
-	vmull.p64	q6, d24, d21
-	vmull.p64	q7, d26, d20
+	vmull.p64	q7, d24, d23
+	vmull.p64	q3, d26, d22
 	veor	d24, d24, d26
 	mov	r10, r1
-	vldr	d20, [sp, #80]
-	vmull.p64	q12, d24, d20
-	veor	q0, q7, q0
 	vld1.8	{d26, d27}, [r5]!
-	veor	q9, q12, q9
-	veor	q3, q6, q3
-	vtbl.8	d20, {d26, d27}, d16
-	vtbl.8	d21, {d26, d27}, d17
-	vmull.p64	q13, d20, d30
-	veor	q13, q0, q13
-	vmull.p64	q0, d21, d31
-	veor	d20, d21, d20
-	vldr	d21, [sp, #72]
-	vmull.p64	q10, d20, d21
-	veor	q9, q9, q10
-	vld1.8	{d20, d21}, [r5]!
 	veor	q0, q3, q0
-	vtbl.8	d24, {d20, d21}, d16
-	vmull.p64	q3, d24, d2
-	veor	q13, q3, q13
-	vtbl.8	d20, {d20, d21}, d17
-	vmull.p64	q6, d20, d3
-	veor	q0, q6, q0
-	veor	d20, d20, d24
-	vld1.8	{d24, d25}, [r5]!
-	vldr	d21, [sp, #64]
-	vtbl.8	d14, {d24, d25}, d16
-	vmull.p64	q11, d14, d4
-	vmull.p64	q10, d20, d21
-	veor	q9, q10, q9
-	veor	q11, q13, q11
-	vtbl.8	d24, {d24, d25}, d17
-	vmull.p64	q13, d24, d5
-	veor	q13, q0, q13
-	veor	d24, d24, d14
-	vldr	d25, [sp, #56]
-	vmull.p64	q12, d24, d25
-	vld1.8	{d20, d21}, [r5]!
-	veor	q9, q9, q12
-	vtbl.8	d24, {d20, d21}, d16
-	vmull.p64	q0, d24, d8
+	veor	q10, q7, q10
+	vldr	d22, [sp, #80]
+	vmull.p64	q12, d24, d22
+	veor	q9, q12, q9
+	vtbl.8	d13, {d26, d27}, d16
+	vmull.p64	q11, d13, d30
+	vorr	d7, d12, d12
 	veor	q11, q0, q11
-	vtbl.8	d20, {d20, d21}, d17
-	vmull.p64	q3, d20, d9
-	veor	q13, q3, q13
-	vorr	d6, d28, d28
-	veor	d20, d20, d24
-	vld1.8	{d24, d25}, [r5]
-	vldr	d21, [sp, #48]
-	vtbl.8	d12, {d24, d25}, d16
-	vmull.p64	q7, d12, d10
-	veor	q11, q11, q7
-	vmull.p64	q10, d20, d21
-	veor	q9, q10, q9
-	vtbl.8	d24, {d24, d25}, d17
-	vmull.p64	q0, d24, d11
-	veor	q13, q13, q0
-	veor	d24, d24, d12
-	vldr	d25, [sp, #40]
-	vext.8	q10, q11, q11, #8
-	vmull.p64	q12, d24, d25
-	veor	q9, q9, q12
-	vmull.p64	q12, d22, d28
-	veor	q10, q10, q12
-	veor	q9, q10, q9
+	vtbl.8	d26, {d26, d27}, d17
+	vmull.p64	q14, d26, d31
+	veor	q10, q10, q14
+	veor	d26, d26, d13
+	vldr	d27, [sp, #72]
+	vmull.p64	q13, d26, d27
+	vld1.8	{d24, d25}, [r5]!
 	veor	q9, q9, q13
-	veor	q9, q9, q11
-	vext.8	q10, q9, q9, #8
-	vmull.p64	q9, d18, d28
+	vtbl.8	d26, {d24, d25}, d16
+	vmull.p64	q14, d26, d2
+	veor	q11, q14, q11
+	vtbl.8	d24, {d24, d25}, d17
+	vmull.p64	q0, d24, d3
+	veor	q10, q0, q10
+	veor	d24, d24, d26
+	vld1.8	{d26, d27}, [r5]!
+	vldr	d25, [sp, #64]
+	vtbl.8	d6, {d26, d27}, d16
+	vmull.p64	q12, d24, d25
+	veor	q9, q12, q9
+	vmull.p64	q7, d6, d4
+	veor	q11, q11, q7
+	vtbl.8	d26, {d26, d27}, d17
+	vmull.p64	q6, d26, d5
+	veor	q10, q10, q6
+	veor	d26, d26, d6
+	vldr	d27, [sp, #56]
+	vmull.p64	q13, d26, d27
+	vld1.8	{d24, d25}, [r5]!
+	veor	q9, q9, q13
+	vtbl.8	d26, {d24, d25}, d16
+	vmull.p64	q14, d26, d8
+	veor	q11, q14, q11
+	vtbl.8	d24, {d24, d25}, d17
+	vmull.p64	q0, d24, d9
+	veor	q10, q0, q10
+	veor	d24, d24, d26
+	vld1.8	{d26, d27}, [r5]
+	vldr	d25, [sp, #48]
+	vtbl.8	d6, {d26, d27}, d16
+	vmull.p64	q6, d6, d10
+	veor	q11, q11, q6
+	vmull.p64	q12, d24, d25
+	veor	q9, q12, q9
+	vtbl.8	d26, {d26, d27}, d17
+	vmull.p64	q7, d26, d11
+	veor	q10, q10, q7
+	vorr	d12, d7, d7
+	veor	d26, d26, d6
+	vldr	d27, [sp, #40]
+	vext.8	q12, q11, q11, #8
+	vmull.p64	q13, d26, d27
+	veor	q9, q9, q13
+	vmull.p64	q13, d22, d7
+	veor	q12, q12, q13
+	veor	q9, q12, q9
 	veor	q9, q9, q10
-	veor	q13, q9, q13
+	veor	q9, q9, q11
+	vext.8	q11, q9, q9, #8
+	vmull.p64	q9, d18, d7
+	veor	q9, q9, q11
+	veor	q13, q9, q10
 	bgt	7b
 	b	9f
 8:
@@ -294,15 +296,15 @@
 	vmull.p64	q2, d2, d0
 	veor	q15, q15, q2
 	vtbl.8	d28, {d28, d29}, d17
+	vmull.p64	q3, d28, d1
+	veor	d29, d1, d0
 	veor	q12, q15, q12
-	vmull.p64	q15, d28, d1
-	veor	q13, q13, q15
-	veor	q10, q13, q10
-	veor	d26, d28, d2
-	veor	d27, d1, d0
-	vmull.p64	q13, d26, d27
-	veor	q9, q9, q13
+	veor	d28, d28, d2
+	vmull.p64	q14, d28, d29
+	veor	q9, q9, q14
 	veor	q11, q9, q11
+	veor	q9, q13, q3
+	veor	q10, q9, q10
 	bne	18f
 	vmov.i32	q13, #0x0
 14:
@@ -365,9 +367,9 @@
 	vmull.p64	q15, d28, d26
 	veor	q12, q15, q12
 	vtbl.8	d18, {d18, d19}, d17
-	vmull.p64	q15, d18, d27
+	vmull.p64	q0, d18, d27
 	veor	d19, d27, d26
-	veor	q10, q15, q10
+	veor	q10, q0, q10
 	veor	d18, d18, d28
 	vmull.p64	q9, d18, d19
 	veor	q11, q9, q11
@@ -381,7 +383,7 @@
 	add	r7, r4, #32
 	add	r6, r6, #32
 	mov	r4, #1
-	str	r12, [sp, #128]
+	str	r12, [sp, #136]
 19:
 	sub	r12, r7, #16
 	sub	lr, r6, #16
@@ -395,7 +397,6 @@
 	vtbl.8	d18, {d18, d19}, d17
 	vmull.p64	q0, d18, d27
 	veor	d19, d27, d26
-	veor	q10, q0, q10
 	veor	d18, d18, d28
 	vld1.8	{d26, d27}, [r7], r8
 	vmull.p64	q9, d18, d19
@@ -405,15 +406,16 @@
 	vmull.p64	q2, d2, d28
 	veor	q12, q12, q2
 	vtbl.8	d26, {d26, d27}, d17
-	vmull.p64	q15, d26, d29
+	vmull.p64	q3, d26, d29
 	veor	d27, d29, d28
-	veor	q10, q10, q15
 	veor	d26, d26, d2
 	vmull.p64	q13, d26, d27
 	veor	q11, q9, q13
+	veor	q9, q0, q10
+	veor	q10, q9, q3
 	blo	19b
 	vmov.i32	q13, #0x0
-	ldr	r12, [sp, #128]
+	ldr	r12, [sp, #136]
 	ldr	lr, [sp, #8]
 	mov	r7, #96
 	tst	r11, #1

@@ -2,57 +2,66 @@
 	push	{r4, r5, r6, r7, r8, r9, r10, r11, lr}
 	sub	sp, sp, #4
 	vpush	{d8, d9, d10, d11, d12, d13, d14, d15}
+	sub	sp, sp, #8
+	ldm	r3, {r0, r4}
+	mov	r11, r1
 	cmp	r2, #23
+	ldr	r3, [r3, #8]
 	bls	17f
-	sub	r0, r2, #24
-	sub	r12, r2, #48
-	cmp	r12, r0
+	sub	r7, r2, #24
+	sub	r5, r2, #48
+	cmp	r5, r7
 	bhi	17f
-	movw	lr, #43691
-	add	r11, r1, r0
-	add	r10, r1, r12
-	ldm	r3, {r2, r4, r5}
-	movt	lr, #43690
-	cmp	r5, #48
+	movw	r12, #43691
+	cmp	r3, #48
+	movt	r12, #43690
+	str	r5, [sp, #4]
+	str	r7, [sp]
 	bhs	6f
-	mov	r0, r4
+	mov	r5, r4
 2:
-	cmp	r5, #24
+	cmp	r3, #24
 	blo	5f
-	adr	r3, 11f
-	add	r6, r10, #8
-	vld1.64	{d28, d29}, [r3:128]
-	umull	r3, r7, r12, lr
-	lsr	r3, r7, #4
-	mov	r7, #8
-	add	r3, r3, r3, lsl #1
-	lsl	r5, r3, #3
-	adr	r3, 12f
-	vld1.64	{d24, d25}, [r3:128]
-	adr	r3, 13f
-	cmp	r5, #24
-	vld1.64	{d22, d23}, [r3:128]
-	adr	r3, 14f
-	vld1.64	{d16, d17}, [r3:128]
-	adr	r3, 15f
-	vld1.64	{d18, d19}, [r3:128]
-	adr	r3, 16f
-	vld1.8	{d26, d27}, [r11], r7
-	vld1.8	{d0, d1}, [r11]
+	ldr	r2, [sp]
+	ldr	r7, [sp, #4]
+	add	r4, r1, r2
+	adr	r2, 8f
+	vld1.64	{d28, d29}, [r2:128]
+	movw	r2, #43691
+	movt	r2, #43690
+	add	r3, r1, r7
+	umull	r2, r7, r7, r2
+	lsr	r2, r7, #4
+	add	r7, r3, #8
+	add	r2, r2, r2, lsl #1
+	lsl	r6, r2, #3
+	adr	r2, 9f
+	vld1.64	{d24, d25}, [r2:128]
+	adr	r2, 10f
+	cmp	r6, #24
+	vld1.64	{d22, d23}, [r2:128]
+	adr	r2, 11f
+	vld1.64	{d16, d17}, [r2:128]
+	adr	r2, 12f
+	vld1.64	{d18, d19}, [r2:128]
+	adr	r2, 7f
+	vld1.64	{d20, d21}, [r2:128]
+	mov	r2, #8
+	vld1.8	{d26, d27}, [r4], r2
+	vld1.8	{d0, d1}, [r4]
 	vtbl.8	d30, {d0, d1}, d28
 	vtbl.8	d31, {d0, d1}, d29
-	vld1.8	{d4, d5}, [r2], r7
-	vld1.8	{d2, d3}, [r2]
+	vld1.8	{d4, d5}, [r0], r2
+	vld1.8	{d2, d3}, [r0]
 	vtbl.8	d0, {d2, d3}, d28
 	vtbl.8	d1, {d2, d3}, d29
-	vld1.64	{d20, d21}, [r3:128]
 	bhs	3f
 	vorr	q1, q2, q2
 	b	4f
 3:
-	vld1.8	{d2, d3}, [r1], r7
-	sub	r5, r5, #24
-	cmp	r5, #23
+	vld1.8	{d2, d3}, [r1], r2
+	sub	r6, r6, #24
+	cmp	r6, #23
 	vld1.8	{d6, d7}, [r1]!
 	vtbl.8	d8, {d6, d7}, d28
 	vtbl.8	d9, {d6, d7}, d29
@@ -79,8 +88,8 @@
 	aesmc.8	q0, q0
 	bhi	3b
 4:
-	vld1.8	{d6, d7}, [r6]
-	vld1.8	{d4, d5}, [r10]
+	vld1.8	{d6, d7}, [r7]
+	vld1.8	{d4, d5}, [r3]
 	vtbl.8	d8, {d6, d7}, d28
 	vtbl.8	d9, {d6, d7}, d29
 	vorr	q14, q2, q2
@@ -102,49 +111,161 @@
 	vtbl.8	d1, {d28, d29}, d23
 	veor	q11, q12, q13
 	aese.8	q0, q2
-	vst1.8	{d22, d23}, [r0], r7
+	vst1.8	{d22, d23}, [r5], r2
 	veor	q12, q15, q0
 	vtbl.8	d26, {d22, d23}, d16
 	vtbl.8	d27, {d22, d23}, d17
 	vtbl.8	d16, {d24, d25}, d18
 	vtbl.8	d17, {d24, d25}, d19
 	vbit	q8, q13, q10
-	vst1.8	{d16, d17}, [r0]
+	vst1.8	{d16, d17}, [r5]
 5:
+	add	sp, sp, #8
 	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
 6:
-	adr	r0, 20f
-	add	r8, r11, #8
-	vld1.64	{d16, d17}, [r0:128]
-	umull	r0, r3, r12, lr
-	add	r9, r10, #8
-	mov	r6, #8
-	lsr	r0, r3, #4
-	add	r0, r0, r0, lsl #1
-	lsl	r7, r0, #3
-	adr	r0, 21f
-	vld1.64	{d18, d19}, [r0:128]
-	adr	r0, 22f
-	vld1.64	{d20, d21}, [r0:128]
-	adr	r0, 23f
-	vld1.64	{d22, d23}, [r0:128]
-	adr	r0, 24f
-	vld1.64	{d24, d25}, [r0:128]
-	adr	r0, 25f
-	vld1.64	{d26, d27}, [r0:128]
-	b	9f
+	adr	r2, 20f
+	add	r6, r11, r7
+	vld1.64	{d16, d17}, [r2:128]
+	add	r7, r11, r5
+	umull	r2, r5, r5, r12
+	add	r9, r6, #8
+	add	r10, r7, #8
+	mov	r12, #8
+	lsr	r2, r5, #4
+	add	r2, r2, r2, lsl #1
+	lsl	r8, r2, #3
+	adr	r2, 21f
+	vld1.64	{d18, d19}, [r2:128]
+	adr	r2, 22f
+	vld1.64	{d20, d21}, [r2:128]
+	adr	r2, 23f
+	vld1.64	{d22, d23}, [r2:128]
+	adr	r2, 24f
+	vld1.64	{d24, d25}, [r2:128]
+	adr	r2, 25f
+	vld1.64	{d26, d27}, [r2:128]
+	b	15f
+	.p2align	4
 7:
+	.byte	255
+	.byte	255
+	.byte	255
+	.byte	255
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.p2align	4
+8:
+	.byte	4
+	.byte	5
+	.byte	6
+	.byte	7
+	.byte	8
+	.byte	9
+	.byte	10
+	.byte	11
+	.byte	12
+	.byte	13
+	.byte	14
+	.byte	15
+	.byte	0
+	.byte	1
+	.byte	2
+	.byte	3
+	.p2align	4
+9:
+	.byte	0
+	.byte	255
+	.byte	255
+	.byte	255
+	.byte	0
+	.byte	0
+	.byte	255
+	.byte	255
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	255
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.p2align	4
+10:
+	.byte	0
+	.byte	0
+	.byte	6
+	.byte	7
+	.byte	4
+	.byte	5
+	.byte	0
+	.byte	11
+	.byte	8
+	.byte	9
+	.byte	10
+	.byte	0
+	.byte	0
+	.byte	1
+	.byte	2
+	.byte	3
+	.p2align	4
+11:
+	.byte	8
+	.byte	9
+	.byte	10
+	.byte	11
+	.byte	12
+	.byte	13
+	.byte	14
+	.byte	15
+	.byte	0
+	.byte	1
+	.byte	2
+	.byte	3
+	.byte	4
+	.byte	5
+	.byte	6
+	.byte	7
+	.p2align	4
+12:
+	.byte	12
+	.byte	13
+	.byte	14
+	.byte	15
+	.byte	0
+	.byte	1
+	.byte	2
+	.byte	3
+	.byte	4
+	.byte	5
+	.byte	6
+	.byte	7
+	.byte	8
+	.byte	9
+	.byte	10
+	.byte	11
+	.p2align	2
+13:
 	vorr	q3, q5, q5
 	vorr	q2, q4, q4
-8:
-	vld1.8	{d8, d9}, [r9]
-	add	r3, r4, #8
-	add	r0, r4, #48
-	sub	r5, r5, #48
-	vld1.8	{d10, d11}, [r10]
-	cmp	r5, #47
+14:
+	vld1.8	{d8, d9}, [r10]
+	add	lr, r4, #8
+	add	r5, r4, #48
+	sub	r3, r3, #48
+	vld1.8	{d10, d11}, [r7]
+	cmp	r3, #47
 	vorr	q7, q5, q5
 	vtbl.8	d12, {d8, d9}, d16
 	vtbl.8	d13, {d8, d9}, d17
@@ -168,13 +289,13 @@
 	aese.8	q3, q5
 	veor	q3, q15, q3
 	vst1.8	{d2, d3}, [r4]
-	mov	r4, r0
+	mov	r4, r5
 	vtbl.8	d12, {d2, d3}, d22
 	vtbl.8	d13, {d2, d3}, d23
 	vtbl.8	d2, {d6, d7}, d24
 	vtbl.8	d3, {d6, d7}, d25
 	vbit	q1, q6, q13
-	vst1.8	{d2, d3}, [r3]!
+	vst1.8	{d2, d3}, [lr]!
 	vorr	q1, q2, q2
 	vbit	q1, q0, q9
 	veor	q0, q0, q2
@@ -186,37 +307,37 @@
 	veor	q14, q14, q3
 	vtbl.8	d3, {d0, d1}, d21
 	aese.8	q1, q5
-	vst1.8	{d28, d29}, [r3], r6
+	vst1.8	{d28, d29}, [lr], r12
 	veor	q15, q15, q1
 	vtbl.8	d0, {d28, d29}, d22
 	vtbl.8	d1, {d28, d29}, d23
 	vtbl.8	d28, {d30, d31}, d24
 	vtbl.8	d29, {d30, d31}, d25
 	vbit	q14, q0, q13
-	vst1.8	{d28, d29}, [r3]
+	vst1.8	{d28, d29}, [lr]
 	bls	2b
-9:
-	vld1.8	{d0, d1}, [r8]
-	cmp	r7, #24
-	vld1.8	{d28, d29}, [r11]
+15:
+	vld1.8	{d0, d1}, [r9]
+	cmp	r8, #24
+	vld1.8	{d28, d29}, [r6]
 	vtbl.8	d30, {d0, d1}, d16
 	vtbl.8	d31, {d0, d1}, d17
-	vld1.8	{d10, d11}, [r2], r6
-	vld1.8	{d0, d1}, [r2]!
+	vld1.8	{d10, d11}, [r0], r12
+	vld1.8	{d0, d1}, [r0]!
 	vtbl.8	d2, {d0, d1}, d16
 	vtbl.8	d3, {d0, d1}, d17
-	vld1.8	{d8, d9}, [r2], r6
-	vld1.8	{d4, d5}, [r2]!
+	vld1.8	{d8, d9}, [r0], r12
+	vld1.8	{d4, d5}, [r0]!
 	vtbl.8	d0, {d4, d5}, d16
 	vtbl.8	d1, {d4, d5}, d17
-	blo	7b
-	mov	r0, r7
-	mov	r3, r1
-10:
-	vld1.8	{d4, d5}, [r3], r6
-	sub	r0, r0, #24
-	cmp	r0, #23
-	vld1.8	{d6, d7}, [r3]!
+	blo	13b
+	mov	r2, r8
+	mov	r5, r11
+16:
+	vld1.8	{d4, d5}, [r5], r12
+	sub	r2, r2, #24
+	cmp	r2, #23
+	vld1.8	{d6, d7}, [r5]!
 	vtbl.8	d14, {d6, d7}, d16
 	vtbl.8	d15, {d6, d7}, d17
 	vorr	q3, q2, q2
@@ -253,116 +374,8 @@
 	vorr	q4, q2, q2
 	aese.8	q0, q7
 	aesmc.8	q0, q0
-	bhi	10b
-	b	8b
-	.p2align	4
-11:
-	.byte	4
-	.byte	5
-	.byte	6
-	.byte	7
-	.byte	8
-	.byte	9
-	.byte	10
-	.byte	11
-	.byte	12
-	.byte	13
-	.byte	14
-	.byte	15
-	.byte	0
-	.byte	1
-	.byte	2
-	.byte	3
-	.p2align	4
-12:
-	.byte	0
-	.byte	255
-	.byte	255
-	.byte	255
-	.byte	0
-	.byte	0
-	.byte	255
-	.byte	255
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	255
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.p2align	4
-13:
-	.byte	0
-	.byte	0
-	.byte	6
-	.byte	7
-	.byte	4
-	.byte	5
-	.byte	0
-	.byte	11
-	.byte	8
-	.byte	9
-	.byte	10
-	.byte	0
-	.byte	0
-	.byte	1
-	.byte	2
-	.byte	3
-	.p2align	4
-14:
-	.byte	8
-	.byte	9
-	.byte	10
-	.byte	11
-	.byte	12
-	.byte	13
-	.byte	14
-	.byte	15
-	.byte	0
-	.byte	1
-	.byte	2
-	.byte	3
-	.byte	4
-	.byte	5
-	.byte	6
-	.byte	7
-	.p2align	4
-15:
-	.byte	12
-	.byte	13
-	.byte	14
-	.byte	15
-	.byte	0
-	.byte	1
-	.byte	2
-	.byte	3
-	.byte	4
-	.byte	5
-	.byte	6
-	.byte	7
-	.byte	8
-	.byte	9
-	.byte	10
-	.byte	11
-	.p2align	4
-16:
-	.byte	255
-	.byte	255
-	.byte	255
-	.byte	255
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
+	bhi	16b
+	b	14b
 	.p2align	2
 17:
 	ldr	r0, 26f

@@ -2,7 +2,7 @@
 	push	{r4, r5, r6, r7, r8, r9, r10, r11, lr}
 	sub	sp, sp, #4
 	vpush	{d8, d9, d10, d11, d12, d13, d14, d15}
-	sub	sp, sp, #312
+	sub	sp, sp, #296
 	ldr	r12, [r3, #8]
 	ldm	r3, {r9, lr}
 	cmp	r12, #64
@@ -195,385 +195,370 @@
 18:
 	cmp	r2, #127
 	bls	43f
-	add	r8, sp, #56
-	lsl	r11, r7, #7
-	add	r4, r9, r11
 	add	r3, r0, #64
-	vstmia	r8, {d20, d21}
-	add	r8, sp, #40
-	add	r6, r4, #96
-	add	r5, r0, #128
-	vstmia	r8, {d24, d25}
-	add	r8, sp, #296
-	sub	r12, r12, #128
-	add	r10, r10, #128
-	vstmia	r8, {d26, d27}
-	add	r8, sp, #280
-	vstmia	r8, {d28, d29}
-	add	r8, sp, #24
-	vstmia	r8, {d30, d31}
-	add	r8, sp, #72
-	vld1.8	{d4, d5}, [r6]!
-	vstmia	r8, {d16, d17}
-	vld1.8	{d16, d17}, [r6]
+	lsl	r11, r7, #7
+	vld1.8	{d14, d15}, [r3]
+	add	r3, r9, r11
+	add	r4, r3, #16
 	mov	r6, #32
-	vld1.8	{d2, d3}, [r3]
-	add	r3, r4, #48
-	vld1.8	{d22, d23}, [r3], r6
-	vld1.8	{d10, d11}, [r3]
-	add	r3, r4, #16
+	vld1.8	{d2, d3}, [r4]!
+	add	r3, r3, #96
+	add	r5, r0, #128
+	sub	r12, r12, #128
+	vld1.8	{d10, d11}, [r4]!
+	add	r10, r10, #128
+	vld1.8	{d4, d5}, [r4], r6
+	vld1.8	{d12, d13}, [r4]
 	mov	r4, #0
-	vzip.32	q1, q5
-	vzip.32	q2, q8
-	vld1.8	{d14, d15}, [r3]!
-	vld1.8	{d6, d7}, [r3]
+	vzip.32	q7, q6
+	vld1.8	{d6, d7}, [r3]!
+	vld1.8	{d18, d19}, [r3]
+	add	r3, sp, #232
+	vzip.32	q3, q9
+	vswp	d13, d18
+	vswp	d15, d6
+	vld1.8	{d0, d1}, [r0]
+	add	r0, sp, #72
+	vstmia	r3, {d18, d19}
 	add	r3, sp, #248
-	vld1.8	{d8, d9}, [r0]
-	vzip.32	q3, q11
-	vzip.32	q4, q7
+	vzip.32	q0, q1
+	vzip.32	q5, q2
+	vswp	d1, d10
+	vswp	d3, d4
+	vstmia	r0, {d20, d21}
+	add	r0, sp, #56
+	vstmia	r0, {d24, d25}
+	add	r0, sp, #40
+	vstmia	r0, {d26, d27}
+	add	r0, sp, #24
+	vstmia	r0, {d28, d29}
+	add	r0, sp, #8
+	vstmia	r0, {d30, d31}
+	add	r0, sp, #88
+	vrev32.8	q4, q0
+	veor	q0, q5, q0
+	vrev32.8	q9, q7
+	vstmia	r0, {d16, d17}
+	add	r0, sp, #280
+	vstmia	r0, {d18, d19}
+	vrev32.8	q9, q0
+	veor	q0, q3, q7
 	ldr	r0, [r1, #4]
-	vrev32.8	d21, d6
-	vrev32.8	d20, d8
-	vrev32.8	d1, d17
-	vrev32.8	d13, d23
-	vrev32.8	d17, d16
-	vrev32.8	d23, d22
-	vrev32.8	d19, d4
-	vstmia	r3, {d20, d21}
+	vrev32.8	q11, q1
+	vstmia	r3, {d18, d19}
 	add	r3, sp, #264
-	vrev32.8	d18, d2
-	vrev32.8	d0, d11
-	vrev32.8	d16, d10
-	vrev32.8	d12, d15
-	veor	q0, q0, q8
-	vrev32.8	d22, d14
-	vrev32.8	d15, d5
-	vrev32.8	d14, d3
-	veor	q1, q6, q11
-	vrev32.8	d11, d7
-	veor	q13, q7, q9
-	vrev32.8	d10, d9
+	vrev32.8	q9, q0
+	veor	q0, q2, q1
+	vdup.32	q7, r0
 	vstmia	r3, {d18, d19}
+	add	r3, sp, #232
+	vldmia	r3, {d18, d19}
 	adr	r3, 15b
-	veor	q5, q5, q10
-	vdup.32	q2, r0
-	vld1.64	{d18, d19}, [r3:128]
-	veor	q1, q1, q2
-	veor	q0, q0, q2
-	add	r3, sp, #8
-	vstmia	r3, {d18, d19}
+	vrev32.8	q0, q0
+	veor	q1, q0, q7
+	vrev32.8	q8, q6
+	veor	q0, q9, q6
+	vld1.64	{d30, d31}, [r3:128]
 	mov	r3, #0
+	vrev32.8	q0, q0
+	veor	q0, q0, q7
 19:
 	str	lr, [sp]
-	add	lr, sp, #248
+	add	lr, sp, #184
 	add	r6, r3, #8
 	mov	r8, r4
-	vldmia	lr, {d18, d19}
-	add	lr, sp, #184
-	mov	r4, r0
-	and	r0, r6, #120
-	vstmia	lr, {d18, d19}
-	add	lr, sp, #264
-	add	r0, r1, r0
-	vmov.i8	q14, #0xf
-	vldmia	lr, {d18, d19}
-	add	lr, sp, #216
-	add	r3, r1, r3
-	cmp	r6, #128
-	vstmia	lr, {d18, d19}
-	add	lr, sp, #248
-	vorr	q9, q0, q0
-	vstmia	lr, {d22, d23}
-	add	lr, sp, #264
-	vstmia	lr, {d16, d17}
-	add	lr, sp, #200
-	vmov.i8	q8, #0xf
-	vstmia	lr, {d10, d11}
-	add	lr, sp, #232
-	vand	q8, q1, q8
-	vstmia	lr, {d26, d27}
-	add	lr, sp, #168
-	vmov.i16	q5, #0xff00
-	vstmia	lr, {d2, d3}
-	add	lr, sp, #152
-	vstmia	lr, {d0, d1}
-	add	lr, sp, #56
-	vldmia	lr, {d30, d31}
-	add	lr, sp, #40
-	ldr	r0, [r0, #4]
-	vtbl.8	d22, {d30, d31}, d16
-	vtbl.8	d23, {d30, d31}, d17
-	vshr.u8	q8, q1, #4
-	vldmia	lr, {d26, d27}
-	add	lr, sp, #8
-	vtbl.8	d0, {d26, d27}, d16
-	vtbl.8	d1, {d26, d27}, d17
-	vldmia	lr, {d20, d21}
-	aese.8	q0, q11
-	vand	q11, q9, q14
-	add	lr, sp, #296
-	vtbl.8	d2, {d0, d1}, d20
-	vtbl.8	d3, {d0, d1}, d21
-	vtbl.8	d0, {d30, d31}, d22
-	vshr.u8	q8, q1, #4
-	vtbl.8	d1, {d30, d31}, d23
-	vshr.u8	q11, q9, #4
-	vmov.i8	d18, #0xf
-	vtbl.8	d4, {d26, d27}, d22
-	vand	d14, d2, d18
-	vtbl.8	d5, {d26, d27}, d23
-	vand	d2, d3, d18
-	aese.8	q2, q0
-	vtbl.8	d0, {d4, d5}, d20
-	vtbl.8	d1, {d4, d5}, d21
-	vand	d6, d0, d18
-	vldmia	lr, {d28, d29}
-	add	lr, sp, #280
-	vand	d7, d1, d18
-	vtbl.8	d4, {d28, d29}, d14
-	vorr	q4, q14, q14
-	vshr.u8	q11, q0, #4
-	vtbl.8	d3, {d28, d29}, d2
-	vmov.i8	q9, #0x33
-	vldmia	lr, {d24, d25}
-	add	lr, sp, #24
-	vtbl.8	d5, {d24, d25}, d16
-	vtbl.8	d15, {d24, d25}, d17
-	veor	d4, d5, d4
-	vldmia	lr, {d28, d29}
-	add	lr, sp, #72
-	veor	d5, d15, d3
-	vtbl.8	d3, {d28, d29}, d14
-	vtbl.8	d2, {d28, d29}, d2
-	vldmia	lr, {d12, d13}
-	add	lr, sp, #296
-	vtbl.8	d14, {d12, d13}, d16
-	vtbl.8	d16, {d12, d13}, d17
-	veor	d14, d14, d3
 	vstmia	lr, {d8, d9}
 	add	lr, sp, #280
-	veor	d15, d16, d2
-	vtbl.8	d16, {d8, d9}, d6
-	vtbl.8	d17, {d8, d9}, d7
-	vstmia	lr, {d24, d25}
+	mov	r4, r0
+	and	r0, r6, #120
+	vldmia	lr, {d18, d19}
+	add	lr, sp, #216
+	add	r0, r1, r0
+	vorr	q2, q0, q0
+	vstmia	lr, {d18, d19}
+	add	lr, sp, #168
+	vorr	q5, q11, q11
+	add	r3, r1, r3
+	vstmia	lr, {d22, d23}
+	add	lr, sp, #280
+	vmov.i8	q11, #0xf
+	cmp	r6, #128
+	vstmia	lr, {d16, d17}
+	add	lr, sp, #248
+	vldmia	lr, {d16, d17}
+	add	lr, sp, #200
+	vstmia	lr, {d16, d17}
+	add	lr, sp, #264
+	vldmia	lr, {d16, d17}
+	add	lr, sp, #232
+	vstmia	lr, {d16, d17}
+	vmov.i8	q8, #0xf
+	add	lr, sp, #72
+	vand	q8, q1, q8
+	ldr	r0, [r0, #4]
+	vldmia	lr, {d18, d19}
+	add	lr, sp, #248
+	vtbl.8	d0, {d18, d19}, d16
+	vtbl.8	d1, {d18, d19}, d17
+	vshr.u8	q8, q1, #4
+	vstmia	lr, {d2, d3}
+	add	lr, sp, #56
+	vldmia	lr, {d20, d21}
+	add	lr, sp, #264
+	vtbl.8	d2, {d20, d21}, d16
+	vtbl.8	d3, {d20, d21}, d17
+	vand	q8, q2, q11
+	vtbl.8	d22, {d18, d19}, d16
+	aese.8	q1, q0
+	vtbl.8	d23, {d18, d19}, d17
+	vtbl.8	d16, {d2, d3}, d30
+	vtbl.8	d17, {d2, d3}, d31
+	vshr.u8	q1, q2, #4
+	vstmia	lr, {d4, d5}
+	vmov.i8	d4, #0xf
+	add	lr, sp, #40
+	vshr.u8	q0, q8, #4
+	vtbl.8	d14, {d20, d21}, d2
+	vtbl.8	d15, {d20, d21}, d3
+	vand	d2, d16, d4
+	vand	d4, d17, d4
+	vldmia	lr, {d24, d25}
+	add	lr, sp, #24
+	aese.8	q7, q11
+	vtbl.8	d3, {d24, d25}, d2
+	vtbl.8	d5, {d24, d25}, d4
+	vldmia	lr, {d26, d27}
+	add	lr, sp, #8
+	vtbl.8	d16, {d26, d27}, d0
+	vtbl.8	d8, {d26, d27}, d1
+	veor	d16, d16, d3
+	veor	d17, d8, d5
+	vtbl.8	d8, {d14, d15}, d30
+	vtbl.8	d9, {d14, d15}, d31
+	vldmia	lr, {d28, d29}
+	add	lr, sp, #88
+	vshr.u8	q11, q4, #4
+	vtbl.8	d2, {d28, d29}, d2
+	vtbl.8	d3, {d28, d29}, d4
+	vldmia	lr, {d12, d13}
 	ldr	lr, [sp]
-	vtbl.8	d0, {d24, d25}, d22
-	vtbl.8	d2, {d24, d25}, d23
-	veor	d0, d0, d16
-	veor	d1, d2, d17
-	vld1.32	{d2[], d3[]}, [r3]
-	vmov.i16	q8, #0xff00
-	vbit	q2, q7, q8
+	vtbl.8	d4, {d12, d13}, d0
+	vtbl.8	d0, {d12, d13}, d1
+	vmov.i8	d1, #0xf
+	veor	d4, d4, d2
+	vand	d6, d8, d1
+	vand	d7, d9, d1
+	veor	d5, d0, d3
+	vtbl.8	d0, {d24, d25}, d6
+	vtbl.8	d1, {d24, d25}, d7
+	vtbl.8	d2, {d26, d27}, d22
+	vtbl.8	d8, {d26, d27}, d23
+	veor	d2, d2, d0
+	vld1.32	{d14[], d15[]}, [r3]
 	adr	r3, 16b
-	vorr	q7, q2, q2
-	vrev16.8	q8, q2
-	vbit	q7, q8, q9
-	vorr	q4, q7, q7
-	veor	q2, q8, q2
-	vld1.64	{d24, d25}, [r3:128]
-	vbit	q4, q2, q12
-	vbit	q2, q7, q12
+	veor	d3, d8, d1
+	vmov.i16	q0, #0xff00
+	vbit	q8, q2, q0
+	vrev16.8	q0, q8
+	vorr	q2, q8, q8
+	vmov.i8	q4, #0x33
+	vbit	q2, q0, q4
+	veor	q8, q0, q8
+	vld1.64	{d0, d1}, [r3:128]
+	vorr	q4, q2, q2
+	add	r3, sp, #152
+	vbit	q4, q8, q0
+	vbit	q8, q2, q0
+	vrev32.16	q8, q8
+	veor	q8, q4, q8
+	vstmia	r3, {d16, d17}
 	add	r3, sp, #136
-	vrev32.16	q2, q2
-	veor	q4, q4, q2
-	vstmia	r3, {d8, d9}
-	add	r3, sp, #248
 	vtbl.8	d4, {d28, d29}, d6
 	vtbl.8	d5, {d28, d29}, d7
 	vtbl.8	d6, {d12, d13}, d22
 	vtbl.8	d22, {d12, d13}, d23
 	veor	d6, d6, d4
 	veor	d7, d22, d5
-	vbit	q0, q3, q5
-	vrev16.8	q2, q0
-	vorr	q3, q0, q0
-	vbit	q3, q2, q9
-	veor	q0, q2, q0
-	vldmia	r3, {d16, d17}
-	vorr	q2, q3, q3
-	add	r3, sp, #120
-	vbit	q2, q0, q12
-	vbit	q0, q3, q12
-	veor	q11, q8, q1
-	vrev32.16	q0, q0
-	vadd.i32	q11, q4, q11
-	veor	q9, q2, q0
-	vstmia	r3, {d18, d19}
-	add	r3, sp, #264
-	vldmia	r3, {d16, d17}
-	add	r3, sp, #296
-	veor	q1, q8, q1
+	veor	q11, q5, q7
+	vadd.i32	q11, q8, q11
+	vmov.i16	q8, #0xff00
+	vbit	q1, q3, q8
+	vrev16.8	q2, q1
+	vorr	q3, q1, q1
 	vmov.i8	q8, #0x33
-	vadd.i32	q1, q9, q1
-	vmov.i8	q9, #0xf
-	vand	q2, q11, q9
-	vshr.u8	q11, q11, #4
-	vtbl.8	d6, {d30, d31}, d4
-	vtbl.8	d7, {d30, d31}, d5
-	vtbl.8	d4, {d26, d27}, d22
-	vtbl.8	d5, {d26, d27}, d23
-	aese.8	q2, q3
-	vtbl.8	d6, {d4, d5}, d20
-	vtbl.8	d7, {d4, d5}, d21
-	vand	q2, q1, q9
-	vshr.u8	q1, q1, #4
-	vtbl.8	d8, {d30, d31}, d4
-	vmov.i8	d18, #0xf
-	vshr.u8	q11, q3, #4
-	vtbl.8	d9, {d30, d31}, d5
-	vtbl.8	d10, {d26, d27}, d2
-	vtbl.8	d11, {d26, d27}, d3
-	aese.8	q5, q4
-	vand	d8, d6, d18
-	vtbl.8	d4, {d10, d11}, d20
-	vand	d6, d7, d18
-	vtbl.8	d5, {d10, d11}, d21
-	vldmia	r3, {d0, d1}
+	vbit	q3, q2, q8
+	veor	q1, q2, q1
+	vorr	q2, q3, q3
+	vbit	q2, q1, q0
+	vbit	q1, q3, q0
+	vrev32.16	q1, q1
+	veor	q1, q2, q1
+	vstmia	r3, {d2, d3}
 	add	r3, sp, #280
-	vshr.u8	q1, q2, #4
-	vtbl.8	d9, {d0, d1}, d8
-	vtbl.8	d7, {d0, d1}, d6
-	vldmia	r3, {d14, d15}
-	add	r3, sp, #88
-	vtbl.8	d10, {d14, d15}, d22
-	vtbl.8	d11, {d14, d15}, d23
-	veor	d18, d10, d9
-	veor	d19, d11, d7
-	vtbl.8	d7, {d28, d29}, d8
-	vmov.i16	q5, #0xff00
-	vtbl.8	d6, {d28, d29}, d6
-	vtbl.8	d8, {d12, d13}, d22
-	vtbl.8	d22, {d12, d13}, d23
-	veor	d8, d8, d7
-	veor	d9, d22, d6
-	vbit	q9, q4, q5
-	vrev16.8	q11, q9
-	vorr	q3, q9, q9
-	vbit	q3, q11, q8
-	veor	q9, q11, q9
-	vorr	q11, q3, q3
-	vbit	q11, q9, q12
-	vbit	q9, q3, q12
-	vmov.i8	d6, #0xf
-	vrev32.16	q9, q9
-	veor	q8, q11, q9
-	vand	d18, d4, d6
-	vand	d4, d5, d6
-	vorr	q11, q7, q7
-	vstmia	r3, {d16, d17}
-	add	r3, sp, #104
-	vtbl.8	d19, {d0, d1}, d18
-	vtbl.8	d5, {d0, d1}, d4
-	vmov.i8	q0, #0x33
-	vtbl.8	d6, {d22, d23}, d2
-	vtbl.8	d7, {d22, d23}, d3
-	veor	d8, d6, d19
-	vtbl.8	d18, {d28, d29}, d18
-	veor	d9, d7, d5
-	vtbl.8	d19, {d28, d29}, d4
-	vtbl.8	d4, {d12, d13}, d2
-	vtbl.8	d2, {d12, d13}, d3
-	veor	d4, d4, d18
-	veor	d5, d2, d19
-	vbit	q4, q2, q5
-	vrev16.8	q9, q4
-	vorr	q1, q4, q4
-	vbit	q1, q9, q0
-	veor	q9, q9, q4
-	vorr	q2, q1, q1
-	vbit	q2, q9, q12
-	vbit	q9, q1, q12
-	vmov.i8	q1, #0x33
-	vrev32.16	q9, q9
-	veor	q0, q2, q9
-	vstmia	r3, {d0, d1}
-	add	r3, sp, #136
-	vldmia	r3, {d18, d19}
-	add	r3, sp, #120
-	vadd.i32	q9, q8, q9
 	vldmia	r3, {d16, d17}
-	add	r3, sp, #296
-	vadd.i32	q0, q0, q8
+	add	r3, sp, #104
+	veor	q2, q8, q7
 	vmov.i8	q8, #0xf
-	vand	q2, q9, q8
-	vshr.u8	q9, q9, #4
-	vtbl.8	d6, {d30, d31}, d4
-	vtbl.8	d7, {d30, d31}, d5
-	vtbl.8	d4, {d26, d27}, d18
-	vtbl.8	d5, {d26, d27}, d19
-	aese.8	q2, q3
-	vtbl.8	d18, {d4, d5}, d20
-	vtbl.8	d19, {d4, d5}, d21
-	vand	q2, q0, q8
-	vshr.u8	q0, q0, #4
-	vtbl.8	d6, {d30, d31}, d4
+	vadd.i32	q2, q1, q2
+	vand	q3, q11, q8
+	vshr.u8	q11, q11, #4
+	vtbl.8	d8, {d18, d19}, d6
+	vand	q7, q2, q8
+	vshr.u8	q2, q2, #4
+	vtbl.8	d9, {d18, d19}, d7
 	vmov.i8	d16, #0xf
-	vshr.u8	q7, q9, #4
-	vtbl.8	d7, {d30, d31}, d5
-	vmov.i16	q15, #0xff00
-	vtbl.8	d8, {d26, d27}, d0
-	vtbl.8	d9, {d26, d27}, d1
-	aese.8	q4, q3
-	vand	d6, d18, d16
-	vtbl.8	d4, {d8, d9}, d20
-	vand	d18, d19, d16
-	vtbl.8	d5, {d8, d9}, d21
-	vldmia	r3, {d20, d21}
-	add	r3, sp, #152
-	vshr.u8	q0, q2, #4
-	vtbl.8	d7, {d20, d21}, d6
-	vtbl.8	d19, {d20, d21}, d18
-	vtbl.8	d8, {d22, d23}, d14
-	vtbl.8	d9, {d22, d23}, d15
-	veor	d10, d8, d7
-	veor	d11, d9, d19
-	vtbl.8	d19, {d28, d29}, d6
-	vtbl.8	d18, {d28, d29}, d18
-	vtbl.8	d6, {d12, d13}, d14
-	vtbl.8	d7, {d12, d13}, d15
-	veor	d8, d6, d19
-	veor	d9, d7, d18
-	vbit	q5, q4, q15
-	vrev16.8	q9, q5
-	vorr	q3, q5, q5
-	vbit	q3, q9, q1
-	veor	q9, q9, q5
-	vorr	q4, q3, q3
-	vbit	q4, q9, q12
-	vbit	q9, q3, q12
-	vrev32.16	q9, q9
-	veor	q7, q4, q9
-	vand	d18, d4, d16
-	vand	d4, d5, d16
-	vtbl.8	d19, {d20, d21}, d18
-	vtbl.8	d5, {d20, d21}, d4
-	vldmia	r3, {d26, d27}
-	add	r3, sp, #168
-	vtbl.8	d6, {d22, d23}, d0
-	vtbl.8	d7, {d22, d23}, d1
-	veor	d8, d6, d19
-	vldmia	r3, {d10, d11}
+	vmov.i8	q1, #0x33
+	vtbl.8	d6, {d20, d21}, d22
+	vtbl.8	d7, {d20, d21}, d23
+	vtbl.8	d22, {d18, d19}, d14
+	aese.8	q3, q4
+	vtbl.8	d23, {d18, d19}, d15
+	vtbl.8	d8, {d6, d7}, d30
+	vtbl.8	d9, {d6, d7}, d31
+	vtbl.8	d14, {d20, d21}, d4
+	vshr.u8	q3, q4, #4
+	vtbl.8	d15, {d20, d21}, d5
+	vand	d4, d8, d16
+	vand	d8, d9, d16
+	vtbl.8	d5, {d24, d25}, d4
+	aese.8	q7, q11
+	vtbl.8	d9, {d24, d25}, d8
+	vtbl.8	d10, {d26, d27}, d6
+	vtbl.8	d11, {d26, d27}, d7
+	veor	d16, d10, d5
+	veor	d17, d11, d9
+	vtbl.8	d10, {d14, d15}, d30
+	vtbl.8	d11, {d14, d15}, d31
+	vmov.i16	q7, #0xff00
+	vtbl.8	d4, {d28, d29}, d4
+	vshr.u8	q11, q5, #4
+	vtbl.8	d5, {d28, d29}, d8
+	vtbl.8	d8, {d12, d13}, d6
+	vtbl.8	d6, {d12, d13}, d7
+	veor	d8, d8, d4
+	veor	d9, d6, d5
+	vbit	q8, q4, q7
+	vrev16.8	q2, q8
+	vorr	q3, q8, q8
+	vbit	q3, q2, q1
+	veor	q8, q2, q8
+	vorr	q2, q3, q3
+	vbit	q2, q8, q0
+	vbit	q8, q3, q0
+	vrev32.16	q8, q8
+	veor	q1, q2, q8
+	vmov.i8	d4, #0xf
+	vand	d16, d10, d4
+	vstmia	r3, {d2, d3}
+	vand	d4, d11, d4
+	add	r3, sp, #120
+	vtbl.8	d17, {d24, d25}, d16
+	vtbl.8	d5, {d24, d25}, d4
+	vtbl.8	d6, {d26, d27}, d22
+	vtbl.8	d7, {d26, d27}, d23
+	veor	d8, d6, d17
+	vtbl.8	d16, {d28, d29}, d16
 	veor	d9, d7, d5
-	add	r3, sp, #88
+	vtbl.8	d17, {d28, d29}, d4
+	vtbl.8	d4, {d12, d13}, d22
+	vtbl.8	d22, {d12, d13}, d23
+	veor	d4, d4, d16
+	veor	d5, d22, d17
+	vbit	q4, q2, q7
+	vrev16.8	q8, q4
+	vorr	q11, q4, q4
+	vmov.i8	q2, #0x33
+	vbit	q11, q8, q2
+	veor	q8, q8, q4
+	vorr	q2, q11, q11
+	vbit	q2, q8, q0
+	vbit	q8, q11, q0
+	vmov.i8	d14, #0xf
+	vrev32.16	q8, q8
+	veor	q2, q2, q8
+	vstmia	r3, {d4, d5}
+	add	r3, sp, #152
+	vldmia	r3, {d16, d17}
+	add	r3, sp, #136
+	vldmia	r3, {d22, d23}
+	vadd.i32	q8, q1, q8
+	add	r3, sp, #104
+	vadd.i32	q1, q2, q11
+	vmov.i8	q11, #0xf
+	vand	q2, q8, q11
+	vshr.u8	q8, q8, #4
+	vtbl.8	d6, {d18, d19}, d4
+	vand	q4, q1, q11
+	vshr.u8	q1, q1, #4
+	vtbl.8	d7, {d18, d19}, d5
+	vmov.i16	q11, #0xff00
+	vtbl.8	d4, {d20, d21}, d16
+	vtbl.8	d5, {d20, d21}, d17
+	vtbl.8	d16, {d18, d19}, d8
+	aese.8	q2, q3
+	vtbl.8	d17, {d18, d19}, d9
+	vmov.i8	d18, #0xf
+	vtbl.8	d6, {d4, d5}, d30
+	vtbl.8	d7, {d4, d5}, d31
+	vtbl.8	d8, {d20, d21}, d2
+	vshr.u8	q2, q3, #4
+	vtbl.8	d9, {d20, d21}, d3
+	vand	d2, d6, d18
+	vand	d6, d7, d18
+	vtbl.8	d3, {d24, d25}, d2
+	aese.8	q4, q8
+	vmov.i8	q10, #0x33
+	vtbl.8	d7, {d24, d25}, d6
+	vtbl.8	d10, {d26, d27}, d4
+	vtbl.8	d11, {d26, d27}, d5
+	veor	d18, d10, d3
+	veor	d19, d11, d7
+	vtbl.8	d10, {d8, d9}, d30
+	vtbl.8	d11, {d8, d9}, d31
+	vtbl.8	d2, {d28, d29}, d2
+	vshr.u8	q8, q5, #4
+	vtbl.8	d3, {d28, d29}, d6
+	vtbl.8	d6, {d12, d13}, d4
+	vtbl.8	d4, {d12, d13}, d5
+	veor	d6, d6, d2
+	veor	d7, d4, d3
+	vbit	q9, q3, q11
+	vrev16.8	q1, q9
+	vorr	q2, q9, q9
+	vbit	q2, q1, q10
+	veor	q9, q1, q9
+	vorr	q1, q2, q2
+	vbit	q1, q9, q0
+	vbit	q9, q2, q0
+	vand	d4, d11, d14
+	vrev32.16	q9, q9
+	veor	q1, q1, q9
+	vand	d18, d10, d14
+	vtbl.8	d19, {d24, d25}, d18
+	vtbl.8	d5, {d24, d25}, d4
+	vtbl.8	d6, {d26, d27}, d16
+	vtbl.8	d7, {d26, d27}, d17
+	veor	d8, d6, d19
 	vtbl.8	d18, {d28, d29}, d18
+	veor	d9, d7, d5
 	vtbl.8	d19, {d28, d29}, d4
-	vtbl.8	d4, {d12, d13}, d0
-	vtbl.8	d0, {d12, d13}, d1
+	vtbl.8	d4, {d12, d13}, d16
+	vtbl.8	d16, {d12, d13}, d17
 	veor	d4, d4, d18
-	veor	d5, d0, d19
-	vbit	q4, q2, q15
-	vrev16.8	q9, q4
-	vorr	q0, q4, q4
-	vbit	q0, q9, q1
-	veor	q9, q9, q4
-	vorr	q2, q0, q0
-	vbit	q2, q9, q12
-	vbit	q9, q0, q12
-	vrev32.16	q8, q9
+	veor	d5, d16, d19
+	vbit	q4, q2, q11
+	vrev16.8	q8, q4
+	vorr	q9, q4, q4
+	vbit	q9, q8, q10
+	veor	q8, q8, q4
+	vorr	q2, q9, q9
+	vbit	q2, q8, q0
+	vbit	q8, q9, q0
+	vrev32.16	q8, q8
 	veor	q9, q2, q8
 	vldmia	r3, {d16, d17}
-	add	r3, sp, #104
-	vadd.i32	q0, q7, q8
+	add	r3, sp, #120
+	vadd.i32	q0, q1, q8
 	vldmia	r3, {d16, d17}
 	add	r3, sp, #184
 	vadd.i32	q2, q9, q8
@@ -584,15 +569,17 @@
 	add	r3, sp, #216
 	vldmia	r3, {d16, d17}
 	add	r3, sp, #200
-	vldmia	r3, {d20, d21}
-	add	r3, sp, #232
+	vldmia	r3, {d8, d9}
+	add	r3, sp, #168
 	veor	q8, q8, q2
-	veor	q1, q10, q3
-	vldmia	r3, {d20, d21}
-	mov	r3, r6
-	veor	q1, q1, q7
+	veor	q4, q4, q3
+	veor	q1, q4, q1
+	vldmia	r3, {d8, d9}
+	add	r3, sp, #232
 	veor	q1, q1, q0
-	veor	q0, q10, q2
+	vldmia	r3, {d0, d1}
+	mov	r3, r6
+	veor	q0, q0, q2
 	veor	q0, q0, q3
 	veor	q0, q0, q9
 	bne	19b
@@ -600,66 +587,57 @@
 	add	r0, sp, #248
 	veor	q1, q1, q2
 	vrev32.8	q9, q11
-	veor	q0, q0, q2
+	vorr	q10, q4, q4
 	veor	q11, q1, q11
-	vdup.32	q12, r4
+	vdup.32	q1, r4
+	veor	q0, q0, q2
+	vrev32.8	q4, q4
+	vrev32.8	q3, q11
+	vldmia	r0, {d22, d23}
+	add	r0, sp, #280
+	veor	q11, q11, q1
+	veor	q11, q11, q10
 	vldmia	r0, {d20, d21}
 	add	r0, sp, #264
-	vrev32.8	q3, q11
-	veor	q11, q5, q12
-	veor	q11, q11, q10
-	vrev32.8	q4, q10
-	vldmia	r0, {d20, d21}
+	vldmia	r0, {d4, d5}
 	add	r0, lr, r11
-	vrev32.8	q6, q11
-	vzip.32	q9, q3
-	vzip.32	q4, q6
-	vext.32	q2, q9, q9, #2
+	veor	q1, q2, q1
+	vrev32.8	q5, q11
+	veor	q1, q1, q10
 	vrev32.8	q11, q8
 	veor	q8, q0, q8
-	veor	q0, q13, q12
-	vext.32	q2, q2, q4, #2
-	veor	q0, q0, q10
-	vext.32	q4, q4, q9, #2
-	vext.32	q5, q6, q3, #2
-	vext.32	q9, q9, q4, #2
-	vext.32	q4, q3, q3, #2
-	vst1.8	{d4, d5}, [r0]!
-	vext.32	q4, q4, q6, #2
-	vrev32.8	q8, q8
-	vext.32	q3, q3, q5, #2
+	vzip.32	q9, q3
+	vzip.32	q4, q5
+	vswp	d19, d8
+	vswp	d7, d10
 	vst1.8	{d18, d19}, [r0]!
+	vrev32.8	q8, q8
+	vrev32.8	q0, q10
+	vrev32.8	q1, q1
 	vst1.8	{d8, d9}, [r0]!
 	vst1.8	{d6, d7}, [r0]!
+	vst1.8	{d10, d11}, [r0]!
 	vzip.32	q11, q8
-	vrev32.8	q1, q10
-	vrev32.8	q0, q0
-	vext.32	q9, q11, q11, #2
-	vzip.32	q1, q0
+	vzip.32	q0, q1
 	ldr	r3, [sp, #4]
+	vswp	d23, d0
+	vswp	d17, d2
 	cmp	r7, r3
-	add	r3, sp, #56
-	vext.32	q9, q9, q1, #2
-	vext.32	q1, q1, q11, #2
-	vldmia	r3, {d20, d21}
-	add	r3, sp, #40
-	vext.32	q11, q11, q1, #2
-	vext.32	q1, q8, q8, #2
-	vldmia	r3, {d24, d25}
-	add	r3, sp, #296
-	vext.32	q1, q1, q0, #2
-	vext.32	q0, q0, q8, #2
-	vldmia	r3, {d26, d27}
-	add	r3, sp, #280
-	vst1.8	{d18, d19}, [r0]!
-	vst1.8	{d22, d23}, [r0]!
-	vldmia	r3, {d28, d29}
-	add	r3, sp, #24
-	vext.32	q8, q8, q0, #2
-	vst1.8	{d2, d3}, [r0]!
-	vldmia	r3, {d30, d31}
 	add	r3, sp, #72
-	vst1.8	{d16, d17}, [r0]
+	vst1.8	{d22, d23}, [r0]!
+	vldmia	r3, {d20, d21}
+	add	r3, sp, #56
+	vldmia	r3, {d24, d25}
+	add	r3, sp, #40
+	vldmia	r3, {d26, d27}
+	add	r3, sp, #24
+	vst1.8	{d0, d1}, [r0]!
+	vldmia	r3, {d28, d29}
+	add	r3, sp, #8
+	vst1.8	{d16, d17}, [r0]!
+	vldmia	r3, {d30, d31}
+	add	r3, sp, #88
+	vst1.8	{d2, d3}, [r0]
 	add	r0, r7, #1
 	vldmia	r3, {d16, d17}
 	mov	r7, r0
@@ -667,74 +645,24 @@
 	bne	18b
 20:
 	cmp	r12, #0
-	beq	38f
+	beq	36f
 21:
-	vldr	d21, 22f
-	vmov.i8	d30, #0xf
-	vldr	d25, 23f
-	vldr	d27, 24f
-	vldr	d29, 25f
-	vldr	d9, 26f
-	vldr	d17, 27f
-	vldr	d20, 28f
-	vldr	d24, 29f
-	vldr	d26, 30f
-	vldr	d28, 31f
-	vldr	d8, 32f
-	vldr	d16, 33f
-	b	36f
+	vldr	d19, 29f
+	vmov.i16	q4, #0xff00
+	vldr	d21, 30f
+	vldr	d25, 31f
+	vldr	d27, 32f
+	vldr	d29, 33f
+	vldr	d31, 22f
+	vldr	d18, 23f
+	vldr	d20, 24f
+	vldr	d24, 25f
+	vldr	d26, 26f
+	vldr	d28, 27f
+	vldr	d30, 28f
+	b	34f
 	.p2align	3
 22:
-	.byte	107
-	.byte	106
-	.byte	114
-	.byte	115
-	.byte	49
-	.byte	48
-	.byte	40
-	.byte	41
-	.p2align	3
-23:
-	.byte	6
-	.byte	242
-	.byte	202
-	.byte	62
-	.byte	132
-	.byte	112
-	.byte	72
-	.byte	188
-	.p2align	3
-24:
-	.byte	87
-	.byte	43
-	.byte	243
-	.byte	143
-	.byte	76
-	.byte	48
-	.byte	232
-	.byte	148
-	.p2align	3
-25:
-	.byte	138
-	.byte	213
-	.byte	227
-	.byte	188
-	.byte	117
-	.byte	42
-	.byte	28
-	.byte	67
-	.p2align	3
-26:
-	.byte	214
-	.byte	218
-	.byte	157
-	.byte	145
-	.byte	146
-	.byte	158
-	.byte	217
-	.byte	213
-	.p2align	3
-27:
 	.byte	18
 	.byte	60
 	.byte	56
@@ -744,7 +672,7 @@
 	.byte	70
 	.byte	104
 	.p2align	3
-28:
+23:
 	.byte	0
 	.byte	1
 	.byte	25
@@ -754,7 +682,7 @@
 	.byte	67
 	.byte	66
 	.p2align	3
-29:
+24:
 	.byte	0
 	.byte	244
 	.byte	204
@@ -764,7 +692,7 @@
 	.byte	78
 	.byte	186
 	.p2align	3
-30:
+25:
 	.byte	231
 	.byte	155
 	.byte	67
@@ -774,7 +702,7 @@
 	.byte	88
 	.byte	36
 	.p2align	3
-31:
+26:
 	.byte	0
 	.byte	95
 	.byte	105
@@ -784,7 +712,7 @@
 	.byte	150
 	.byte	201
 	.p2align	3
-32:
+27:
 	.byte	43
 	.byte	39
 	.byte	96
@@ -794,7 +722,7 @@
 	.byte	36
 	.byte	40
 	.p2align	3
-33:
+28:
 	.byte	0
 	.byte	46
 	.byte	42
@@ -803,8 +731,285 @@
 	.byte	80
 	.byte	84
 	.byte	122
-	.p2align	4
+	.p2align	3
+29:
+	.byte	107
+	.byte	106
+	.byte	114
+	.byte	115
+	.byte	49
+	.byte	48
+	.byte	40
+	.byte	41
+	.p2align	3
+30:
+	.byte	6
+	.byte	242
+	.byte	202
+	.byte	62
+	.byte	132
+	.byte	112
+	.byte	72
+	.byte	188
+	.p2align	3
+31:
+	.byte	87
+	.byte	43
+	.byte	243
+	.byte	143
+	.byte	76
+	.byte	48
+	.byte	232
+	.byte	148
+	.p2align	3
+32:
+	.byte	138
+	.byte	213
+	.byte	227
+	.byte	188
+	.byte	117
+	.byte	42
+	.byte	28
+	.byte	67
+	.p2align	3
+33:
+	.byte	214
+	.byte	218
+	.byte	157
+	.byte	145
+	.byte	146
+	.byte	158
+	.byte	217
+	.byte	213
+	.p2align	2
 34:
+	cmp	r12, #32
+	bls	39f
+	cmp	r12, #64
+	mov	r4, r12
+	movhs	r4, #64
+	sub	r0, r4, #16
+	cmp	r0, #32
+	mov	r9, r0
+	movhs	r9, #32
+	sub	lr, r4, r9
+	cmp	lr, #16
+	blo	45f
+	cmp	r12, r0
+	blo	47f
+	cmp	r2, #127
+	bls	43f
+	mov	r3, r5
+	add	r8, r5, r4
+	vld1.8	{d0, d1}, [r3]!
+	sub	r12, r12, r4
+	add	lr, r10, r4
+	mov	r6, #0
+	vld1.8	{d16, d17}, [r3]
+	add	r3, r5, r9
+	mov	r4, #0
+	vld1.8	{d6, d7}, [r3]
+	add	r3, r5, r0
+	vld1.8	{d4, d5}, [r3]
+	vzip.32	q0, q8
+	vzip.32	q3, q2
+	ldr	r5, [r1, #4]
+	vswp	d17, d4
+	vswp	d1, d6
+	adr	r3, 37f
+	vrev32.8	q5, q2
+	vrev32.8	q2, q0
+	veor	q0, q3, q0
+	vrev32.8	q8, q8
+	vrev32.8	q11, q0
+	vdup.32	q0, r5
+	veor	q0, q5, q0
+	vld1.64	{d2, d3}, [r3:128]
+	add	r3, sp, #248
+	veor	q0, q0, q8
+	vstmia	r3, {d2, d3}
+35:
+	add	r3, sp, #264
+	mov	r7, r4
+	mov	r4, r5
+	vorr	q3, q0, q0
+	vstmia	r3, {d22, d23}
+	add	r3, sp, #280
+	add	r11, sp, #248
+	vmov.i8	d22, #0xf
+	vstmia	r3, {d4, d5}
+	add	r3, r6, #8
+	vorr	q2, q8, q8
+	and	r5, r3, #120
+	vmov.i8	q8, #0xf
+	add	r5, r1, r5
+	add	r6, r1, r6
+	cmp	r3, #128
+	vand	q8, q0, q8
+	ldr	r5, [r5, #4]
+	vtbl.8	d0, {d18, d19}, d16
+	vtbl.8	d1, {d18, d19}, d17
+	vshr.u8	q8, q3, #4
+	vtbl.8	d14, {d20, d21}, d16
+	vtbl.8	d15, {d20, d21}, d17
+	vldmia	r11, {d10, d11}
+	aese.8	q7, q0
+	vtbl.8	d16, {d14, d15}, d10
+	vtbl.8	d17, {d14, d15}, d11
+	vand	d23, d16, d22
+	vtbl.8	d14, {d24, d25}, d23
+	vshr.u8	q0, q8, #4
+	vand	d16, d17, d22
+	vtbl.8	d17, {d24, d25}, d16
+	vtbl.8	d15, {d26, d27}, d0
+	vtbl.8	d2, {d26, d27}, d1
+	veor	d14, d15, d14
+	veor	d15, d2, d17
+	vld1.32	{d2[], d3[]}, [r6]
+	vtbl.8	d17, {d28, d29}, d23
+	vtbl.8	d16, {d28, d29}, d16
+	vtbl.8	d23, {d30, d31}, d0
+	vtbl.8	d0, {d30, d31}, d1
+	veor	d22, d23, d17
+	adr	r6, 38f
+	veor	d23, d0, d16
+	vbit	q7, q11, q4
+	vrev16.8	q8, q7
+	vorr	q11, q7, q7
+	vmov.i8	q0, #0x33
+	vbit	q11, q8, q0
+	veor	q8, q8, q7
+	vld1.64	{d14, d15}, [r6:128]
+	vorr	q0, q11, q11
+	add	r6, sp, #280
+	vbit	q0, q8, q7
+	vbit	q8, q11, q7
+	veor	q11, q1, q2
+	vrev32.16	q8, q8
+	vmov.i8	d8, #0xf
+	veor	q8, q0, q8
+	vmov.i8	q0, #0xf
+	vadd.i32	q11, q11, q8
+	vand	q0, q11, q0
+	vshr.u8	q11, q11, #4
+	vtbl.8	d2, {d18, d19}, d0
+	vtbl.8	d3, {d18, d19}, d1
+	vtbl.8	d0, {d20, d21}, d22
+	vtbl.8	d1, {d20, d21}, d23
+	aese.8	q0, q1
+	vtbl.8	d22, {d0, d1}, d10
+	vtbl.8	d23, {d0, d1}, d11
+	vand	d2, d22, d8
+	vtbl.8	d3, {d24, d25}, d2
+	vshr.u8	q0, q11, #4
+	vand	d22, d23, d8
+	vtbl.8	d23, {d24, d25}, d22
+	vtbl.8	d8, {d26, d27}, d0
+	vtbl.8	d9, {d26, d27}, d1
+	veor	d12, d8, d3
+	vmov.i8	d8, #0xf
+	veor	d13, d9, d23
+	vtbl.8	d23, {d28, d29}, d2
+	vtbl.8	d22, {d28, d29}, d22
+	vtbl.8	d2, {d30, d31}, d0
+	vtbl.8	d0, {d30, d31}, d1
+	veor	d2, d2, d23
+	veor	d3, d0, d22
+	vmov.i16	q11, #0xff00
+	vbit	q6, q1, q11
+	vrev16.8	q11, q6
+	vorr	q0, q6, q6
+	vmov.i8	q1, #0x33
+	vbit	q0, q11, q1
+	veor	q11, q11, q6
+	vorr	q1, q0, q0
+	vbit	q1, q11, q7
+	vbit	q11, q0, q7
+	vrev32.16	q11, q11
+	veor	q0, q1, q11
+	vmov.i8	q11, #0xf
+	vadd.i32	q8, q0, q8
+	vand	q11, q8, q11
+	vshr.u8	q8, q8, #4
+	vtbl.8	d2, {d18, d19}, d22
+	vtbl.8	d3, {d18, d19}, d23
+	vtbl.8	d22, {d20, d21}, d16
+	vtbl.8	d23, {d20, d21}, d17
+	aese.8	q11, q1
+	vtbl.8	d16, {d22, d23}, d10
+	vtbl.8	d17, {d22, d23}, d11
+	vand	d2, d16, d8
+	vtbl.8	d3, {d24, d25}, d2
+	vshr.u8	q11, q8, #4
+	vand	d16, d17, d8
+	vtbl.8	d17, {d24, d25}, d16
+	vtbl.8	d8, {d26, d27}, d22
+	vtbl.8	d9, {d26, d27}, d23
+	veor	d12, d8, d3
+	veor	d13, d9, d17
+	vtbl.8	d17, {d28, d29}, d2
+	vmov.i16	q4, #0xff00
+	vtbl.8	d16, {d28, d29}, d16
+	vtbl.8	d2, {d30, d31}, d22
+	vtbl.8	d22, {d30, d31}, d23
+	veor	d2, d2, d17
+	veor	d3, d22, d16
+	vbit	q6, q1, q4
+	vrev16.8	q8, q6
+	vorr	q11, q6, q6
+	vmov.i8	q1, #0x33
+	vbit	q11, q8, q1
+	veor	q8, q8, q6
+	vorr	q1, q11, q11
+	vbit	q1, q8, q7
+	vbit	q8, q11, q7
+	vrev32.16	q8, q8
+	veor	q11, q1, q8
+	vldmia	r6, {d16, d17}
+	eor	r6, r5, r7
+	vadd.i32	q0, q11, q0
+	vdup.32	q1, r6
+	add	r6, sp, #264
+	veor	q8, q8, q0
+	vldmia	r6, {d12, d13}
+	mov	r6, r3
+	veor	q1, q6, q1
+	veor	q11, q1, q11
+	veor	q0, q11, q0
+	vorr	q11, q3, q3
+	bne	35b
+	vdup.32	q1, r5
+	mov	r3, r10
+	veor	q0, q0, q1
+	vdup.32	q1, r4
+	veor	q1, q2, q1
+	vrev32.8	q11, q8
+	veor	q8, q0, q8
+	add	r0, r10, r0
+	veor	q1, q1, q3
+	vrev32.8	q0, q2
+	mov	r5, r8
+	cmp	r12, #0
+	vrev32.8	q8, q8
+	vrev32.8	q1, q1
+	vzip.32	q11, q8
+	vzip.32	q0, q1
+	vswp	d23, d0
+	vswp	d17, d2
+	vst1.8	{d22, d23}, [r3]!
+	vst1.8	{d0, d1}, [r3]
+	add	r3, r10, r9
+	mov	r10, lr
+	vst1.8	{d16, d17}, [r3]
+	vst1.8	{d2, d3}, [r0]
+	bne	34b
+36:
+	add	sp, sp, #296
+	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
+	add	sp, sp, #4
+	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
+	.p2align	4
+37:
 	.byte	0
 	.byte	13
 	.byte	10
@@ -822,7 +1027,7 @@
 	.byte	6
 	.byte	3
 	.p2align	4
-35:
+38:
 	.byte	240
 	.byte	195
 	.byte	240
@@ -840,274 +1045,6 @@
 	.byte	240
 	.byte	195
 	.p2align	2
-36:
-	cmp	r12, #32
-	bls	39f
-	cmp	r12, #64
-	mov	r4, r12
-	movhs	r4, #64
-	sub	r0, r4, #16
-	cmp	r0, #32
-	mov	r9, r0
-	movhs	r9, #32
-	sub	lr, r4, r9
-	cmp	lr, #16
-	blo	45f
-	cmp	r12, r0
-	blo	47f
-	cmp	r2, #127
-	bls	43f
-	sub	r12, r12, r4
-	add	r8, r5, r4
-	add	lr, r10, r4
-	add	r4, sp, #232
-	mov	r3, r5
-	mov	r6, #0
-	vstmia	r4, {d20, d21}
-	add	r4, sp, #216
-	vstmia	r4, {d24, d25}
-	add	r4, sp, #200
-	vstmia	r4, {d26, d27}
-	add	r4, sp, #184
-	vstmia	r4, {d28, d29}
-	add	r4, sp, #168
-	vstmia	r4, {d8, d9}
-	add	r4, sp, #248
-	vstmia	r4, {d16, d17}
-	mov	r4, #0
-	vld1.8	{d16, d17}, [r3]!
-	vld1.8	{d0, d1}, [r3]
-	add	r3, r5, r9
-	vld1.8	{d4, d5}, [r3]
-	add	r3, r5, r0
-	vld1.8	{d6, d7}, [r3]
-	vzip.32	q2, q3
-	vzip.32	q8, q0
-	ldr	r5, [r1, #4]
-	adr	r3, 34b
-	vrev32.8	d11, d7
-	vrev32.8	d15, d6
-	vrev32.8	d21, d4
-	vrev32.8	d10, d1
-	vrev32.8	d14, d0
-	vrev32.8	d1, d5
-	vrev32.8	d0, d17
-	vrev32.8	d20, d16
-	vdup.32	q8, r5
-	veor	q9, q0, q10
-	veor	q8, q5, q8
-	vld1.64	{d6, d7}, [r3:128]
-	veor	q8, q8, q7
-37:
-	add	r3, sp, #280
-	vorr	q5, q8, q8
-	vmov.i8	q8, #0xf
-	add	r11, sp, #232
-	vstmia	r3, {d18, d19}
-	add	r3, sp, #296
-	mov	r7, r4
-	mov	r4, r5
-	vstmia	r3, {d20, d21}
-	add	r3, sp, #264
-	vand	q8, q5, q8
-	vstmia	r3, {d14, d15}
-	add	r3, r6, #8
-	and	r5, r3, #120
-	vorr	q9, q7, q7
-	add	r5, r1, r5
-	vldmia	r11, {d20, d21}
-	add	r11, sp, #216
-	add	r6, r1, r6
-	ldr	r5, [r5, #4]
-	vtbl.8	d0, {d20, d21}, d16
-	cmp	r3, #128
-	vtbl.8	d1, {d20, d21}, d17
-	vshr.u8	q8, q5, #4
-	vldmia	r11, {d24, d25}
-	add	r11, sp, #200
-	vtbl.8	d14, {d24, d25}, d16
-	vtbl.8	d15, {d24, d25}, d17
-	aese.8	q7, q0
-	vtbl.8	d16, {d14, d15}, d6
-	vtbl.8	d17, {d14, d15}, d7
-	vand	d23, d16, d30
-	vldmia	r11, {d26, d27}
-	add	r11, sp, #184
-	vshr.u8	q0, q8, #4
-	vand	d16, d17, d30
-	vtbl.8	d14, {d26, d27}, d23
-	vtbl.8	d17, {d26, d27}, d16
-	vldmia	r11, {d28, d29}
-	vtbl.8	d15, {d28, d29}, d0
-	vtbl.8	d2, {d28, d29}, d1
-	veor	d14, d15, d14
-	veor	d15, d2, d17
-	vld1.32	{d2[], d3[]}, [r6]
-	add	r6, sp, #168
-	vldmia	r6, {d8, d9}
-	add	r6, sp, #248
-	vtbl.8	d17, {d8, d9}, d23
-	vtbl.8	d16, {d8, d9}, d16
-	vldmia	r6, {d4, d5}
-	vtbl.8	d23, {d4, d5}, d0
-	vtbl.8	d0, {d4, d5}, d1
-	veor	d22, d23, d17
-	adr	r6, 35b
-	veor	d23, d0, d16
-	vmov.i16	q8, #0xff00
-	vbit	q7, q11, q8
-	vrev16.8	q8, q7
-	vorr	q11, q7, q7
-	vmov.i8	q0, #0x33
-	vbit	q11, q8, q0
-	veor	q8, q8, q7
-	vld1.64	{d14, d15}, [r6:128]
-	vorr	q0, q11, q11
-	add	r6, sp, #264
-	vbit	q0, q8, q7
-	vbit	q8, q11, q7
-	veor	q11, q1, q9
-	vrev32.16	q8, q8
-	veor	q8, q0, q8
-	vmov.i8	q0, #0xf
-	vadd.i32	q11, q11, q8
-	vand	q0, q11, q0
-	vshr.u8	q11, q11, #4
-	vtbl.8	d2, {d20, d21}, d0
-	vtbl.8	d3, {d20, d21}, d1
-	vtbl.8	d0, {d24, d25}, d22
-	vtbl.8	d1, {d24, d25}, d23
-	aese.8	q0, q1
-	vtbl.8	d22, {d0, d1}, d6
-	vtbl.8	d23, {d0, d1}, d7
-	vand	d2, d22, d30
-	vtbl.8	d3, {d26, d27}, d2
-	vshr.u8	q0, q11, #4
-	vand	d22, d23, d30
-	vtbl.8	d23, {d26, d27}, d22
-	vtbl.8	d18, {d28, d29}, d0
-	vtbl.8	d19, {d28, d29}, d1
-	veor	d12, d18, d3
-	veor	d13, d19, d23
-	vtbl.8	d18, {d8, d9}, d2
-	vtbl.8	d19, {d8, d9}, d22
-	vtbl.8	d22, {d4, d5}, d0
-	vtbl.8	d23, {d4, d5}, d1
-	veor	d0, d22, d18
-	veor	d1, d23, d19
-	vmov.i16	q9, #0xff00
-	vbit	q6, q0, q9
-	vrev16.8	q9, q6
-	vorr	q11, q6, q6
-	vmov.i8	q0, #0x33
-	vbit	q11, q9, q0
-	veor	q9, q9, q6
-	vorr	q0, q11, q11
-	vbit	q0, q9, q7
-	vbit	q9, q11, q7
-	vrev32.16	q9, q9
-	veor	q0, q0, q9
-	vmov.i8	q9, #0xf
-	vadd.i32	q8, q0, q8
-	vand	q9, q8, q9
-	vshr.u8	q8, q8, #4
-	vtbl.8	d22, {d20, d21}, d18
-	vtbl.8	d23, {d20, d21}, d19
-	vldmia	r6, {d20, d21}
-	add	r6, sp, #296
-	vtbl.8	d18, {d24, d25}, d16
-	vtbl.8	d19, {d24, d25}, d17
-	aese.8	q9, q11
-	vtbl.8	d16, {d18, d19}, d6
-	vtbl.8	d17, {d18, d19}, d7
-	vand	d22, d16, d30
-	vtbl.8	d23, {d26, d27}, d22
-	vshr.u8	q9, q8, #4
-	vand	d16, d17, d30
-	vtbl.8	d17, {d26, d27}, d16
-	vtbl.8	d2, {d28, d29}, d18
-	vtbl.8	d3, {d28, d29}, d19
-	veor	d12, d2, d23
-	veor	d13, d3, d17
-	vtbl.8	d17, {d8, d9}, d22
-	vtbl.8	d16, {d8, d9}, d16
-	vtbl.8	d22, {d4, d5}, d18
-	vtbl.8	d18, {d4, d5}, d19
-	veor	d22, d22, d17
-	veor	d23, d18, d16
-	vmov.i16	q8, #0xff00
-	vbit	q6, q11, q8
-	vrev16.8	q8, q6
-	vorr	q9, q6, q6
-	vmov.i8	q11, #0x33
-	vbit	q9, q8, q11
-	veor	q8, q8, q6
-	vorr	q11, q9, q9
-	vbit	q11, q8, q7
-	vbit	q8, q9, q7
-	vrev32.16	q8, q8
-	veor	q8, q11, q8
-	vldmia	r6, {d22, d23}
-	eor	r6, r5, r7
-	vadd.i32	q9, q8, q0
-	veor	q7, q11, q9
-	vdup.32	q11, r6
-	add	r6, sp, #280
-	vldmia	r6, {d24, d25}
-	mov	r6, r3
-	veor	q11, q12, q11
-	veor	q8, q11, q8
-	veor	q8, q8, q9
-	vorr	q9, q5, q5
-	bne	37b
-	vdup.32	q11, r5
-	mov	r3, r10
-	veor	q8, q8, q11
-	vdup.32	q0, r4
-	veor	q0, q10, q0
-	vrev32.8	q9, q7
-	veor	q8, q8, q7
-	add	r0, r10, r0
-	veor	q0, q0, q5
-	vrev32.8	q11, q10
-	mov	r5, r8
-	cmp	r12, #0
-	vrev32.8	q8, q8
-	vrev32.8	q0, q0
-	vzip.32	q9, q8
-	vzip.32	q11, q0
-	vext.32	q1, q9, q9, #2
-	vext.32	q1, q1, q11, #2
-	vext.32	q11, q11, q9, #2
-	vst1.8	{d2, d3}, [r3]!
-	vext.32	q9, q9, q11, #2
-	vext.32	q11, q8, q8, #2
-	vst1.8	{d18, d19}, [r3]
-	add	r3, r10, r9
-	mov	r10, lr
-	add	lr, sp, #232
-	vext.32	q11, q11, q0, #2
-	vldmia	lr, {d20, d21}
-	add	lr, sp, #216
-	vldmia	lr, {d24, d25}
-	add	lr, sp, #200
-	vext.32	q0, q0, q8, #2
-	vldmia	lr, {d26, d27}
-	add	lr, sp, #184
-	vldmia	lr, {d28, d29}
-	add	lr, sp, #168
-	vext.32	q8, q8, q0, #2
-	vldmia	lr, {d8, d9}
-	add	lr, sp, #248
-	vst1.8	{d22, d23}, [r3]
-	vst1.8	{d16, d17}, [r0]
-	vldmia	lr, {d16, d17}
-	bne	36b
-38:
-	add	sp, sp, #312
-	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
-	add	sp, sp, #4
-	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
 39:
 	sub	r0, r12, #16
 	cmp	r0, #16
@@ -1127,22 +1064,22 @@
 	cmp	r2, #127
 	bls	43f
 	add	r2, r5, r0
-	vld1.8	{d16, d17}, [r5]
-	add	lr, sp, #264
+	vld1.8	{d18, d19}, [r5]
+	add	lr, sp, #248
 	mov	r6, #0
-	vld1.8	{d18, d19}, [r2]
-	vzip.32	q8, q9
+	vld1.8	{d16, d17}, [r2]
+	vzip.32	q9, q8
 	ldr	r2, [r1, #4]
 	adr	r3, 49f
-	vrev32.8	d22, d19
-	vrev32.8	d0, d18
-	vorr	d23, d22, d22
-	vrev32.8	d18, d17
-	vorr	d1, d0, d0
-	vrev32.8	d16, d16
-	vorr	d19, d18, d18
-	vorr	d17, d16, d16
-	veor	q10, q9, q8
+	vorr	q10, q8, q8
+	vswp	d17, d20
+	vrev32.8	q11, q10
+	vorr	q10, q9, q9
+	vswp	d19, d20
+	vrev32.8	q0, q8
+	vrev32.8	q8, q9
+	veor	q9, q10, q9
+	vrev32.8	q10, q9
 	vdup.32	q9, r2
 	veor	q9, q11, q9
 	veor	q1, q9, q0
@@ -1152,13 +1089,13 @@
 	vldmia	lr, {d22, d23}
 42:
 	add	r5, r6, #8
-	add	lr, sp, #280
+	add	lr, sp, #264
 	mov	r7, r3
 	mov	r3, r2
 	and	r2, r5, #120
 	vstmia	lr, {d20, d21}
 	add	r2, r1, r2
-	add	lr, sp, #296
+	add	lr, sp, #280
 	vmov.i8	q10, #0xf
 	add	r6, r1, r6
 	vstmia	lr, {d16, d17}
@@ -1261,7 +1198,7 @@
 	veor	q9, q9, q15
 	vldmia	lr, {d20, d21}
 	vorr	q15, q13, q13
-	add	lr, sp, #280
+	add	lr, sp, #264
 	vbit	q15, q9, q6
 	vbit	q9, q13, q6
 	vdup.32	q13, r7
@@ -1276,8 +1213,8 @@
 	veor	q1, q9, q12
 	bne	42b
 	vdup.32	q10, r2
-	veor	q10, q1, q10
 	vdup.32	q12, r3
+	veor	q10, q1, q10
 	vrev32.8	q11, q8
 	veor	q8, q8, q12
 	veor	q10, q10, q0
@@ -1287,13 +1224,10 @@
 	vrev32.8	q8, q8
 	vzip.32	q9, q10
 	vzip.32	q11, q8
-	vext.32	q8, q9, q9, #2
-	vext.32	q10, q11, q9, #2
-	vext.32	q8, q8, q11, #2
-	vext.32	q9, q9, q10, #2
-	vst1.8	{d16, d17}, [r10], r0
-	vst1.8	{d18, d19}, [r10]
-	add	sp, sp, #312
+	vswp	d19, d22
+	vst1.8	{d18, d19}, [r10], r0
+	vst1.8	{d22, d23}, [r10]
+	add	sp, sp, #296
 	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}

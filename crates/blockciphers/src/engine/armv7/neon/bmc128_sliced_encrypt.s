@@ -614,13 +614,13 @@
 	adr	r5, 21b
 	vrev32.8	q13, q12
 	vld1.64	{d22, d23}, [r5:128]
-	vadd.i32	q13, q11, q13
+	ldr	r5, [sp, #28]
+	vadd.i32	q13, q13, q11
 	vld1.8	{d28, d29}, [r9]
 	vst1.64	{d24, d25}, [r0]
 	add	r0, r2, #128
 	vrev32.8	q12, q13
 	vadd.i32	q13, q13, q11
-	ldr	r5, [sp, #28]
 	vst1.64	{d28, d29}, [r7]
 	vld1.8	{d28, d29}, [r3]!
 	vst1.8	{d24, d25}, [r2]!
@@ -650,9 +650,9 @@
 	vadd.i32	q11, q13, q11
 	vld1.8	{d28, d29}, [r3]!
 	vst1.8	{d24, d25}, [r2]!
-	vrev32.8	q12, q13
 	vst1.64	{d28, d29}, [r0]
 	mov	r0, #128
+	vrev32.8	q12, q13
 	vrev32.8	q11, q11
 	vld1.8	{d26, d27}, [r3]
 	vst1.8	{d24, d25}, [r2], r0

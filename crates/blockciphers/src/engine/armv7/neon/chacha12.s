@@ -2,1203 +2,1055 @@
 	push	{r4, r5, r6, r7, r8, r9, r10, r11, lr}
 	sub	sp, sp, #4
 	vpush	{d8, d9, d10, d11, d12, d13, d14, d15}
-	sub	sp, sp, #40
-	sub	sp, sp, #1024
-	ldr	lr, [r3, #8]
-	cmp	lr, #256
-	blo	10f
-	ldr	r8, [r0]
-	add	r1, sp, #552
-	add	r4, r1, #16
-	add	r2, sp, #808
-	add	r0, r8, #48
-	add	r7, r2, #16
-	add	r5, sp, #296
-	mov	r9, #64
+	sub	sp, sp, #120
+	ldr	r10, [r3, #8]
+	cmp	r10, #256
+	blo	5f
+	ldr	r9, [r0]
+	ldr	r11, [r3]
+	add	r0, r9, #48
+	ldr	r7, [r3, #4]
 	vld1.32	{d16[], d17[]}, [r0:32]
-	add	r12, r5, #16
-	ldm	r3, {r0, r3}
-	adr	r6, 6f
-	vld1.64	{d18, d19}, [r6:128]
-	add	r6, r4, #16
-	vadd.i32	q9, q8, q9
-	str	r6, [sp, #176]
-	add	r6, r4, #32
-	str	r6, [sp, #172]
-	add	r6, r4, #48
-	str	r6, [sp, #168]
-	add	r6, r4, #64
-	str	r6, [sp, #164]
-	add	r6, r4, #80
-	str	r6, [sp, #160]
-	add	r6, r4, #96
-	str	r6, [sp, #156]
-	add	r6, r4, #112
-	str	r6, [sp, #152]
-	add	r6, r4, #128
-	str	r6, [sp, #148]
-	add	r6, r4, #144
-	str	r6, [sp, #144]
-	add	r6, r4, #160
-	str	r6, [sp, #140]
-	add	r6, r4, #176
-	str	r6, [sp, #136]
-	add	r6, r4, #192
-	str	r6, [sp, #132]
-	add	r6, r4, #208
-	add	r4, r4, #224
-	str	r4, [sp, #124]
-	add	r4, r7, #16
-	str	r4, [sp, #120]
-	add	r4, r7, #32
-	str	r4, [sp, #116]
-	add	r4, r7, #48
-	str	r4, [sp, #112]
-	add	r4, r7, #64
-	str	r4, [sp, #108]
-	add	r4, r7, #80
-	str	r4, [sp, #104]
-	add	r4, r7, #96
-	str	r4, [sp, #100]
-	add	r4, r7, #112
-	str	r4, [sp, #96]
-	add	r4, r7, #128
-	str	r4, [sp, #92]
-	add	r4, r7, #144
-	str	r4, [sp, #88]
-	add	r4, r7, #160
-	str	r4, [sp, #84]
-	add	r4, r7, #176
-	str	r4, [sp, #80]
-	add	r4, r7, #192
-	str	r4, [sp, #76]
-	add	r4, r7, #208
-	str	r4, [sp, #72]
-	add	r4, r7, #224
-	str	r4, [sp, #68]
-	add	r4, r12, #48
-	str	r4, [sp, #64]
-	add	r4, r12, #112
-	str	r4, [sp, #60]
-	add	r4, r12, #176
-	str	r4, [sp, #56]
-	add	r4, r12, #64
-	str	r4, [sp, #52]
-	add	r4, r12, #128
-	str	r4, [sp, #48]
-	add	r4, r12, #192
-	str	r4, [sp, #44]
-	add	r4, r12, #16
-	str	r4, [sp, #40]
-	add	r4, r12, #32
-	str	r4, [sp, #36]
-	add	r4, r12, #80
-	str	r4, [sp, #32]
-	add	r4, r12, #96
-	str	r4, [sp, #28]
-	add	r4, r12, #144
-	str	r4, [sp, #24]
-	add	r4, r12, #160
-	add	r7, r12, #224
-	str	r4, [sp, #20]
-	add	r4, r12, #208
-	str	r7, [sp, #12]
-	add	r7, r8, #4
-	str	r6, [sp, #128]
-	str	r4, [sp, #16]
-	str	r8, [sp, #180]
-	str	r7, [sp, #8]
-2:
-	ldr	r7, [sp, #180]
-	add	r10, r3, #16
-	add	r11, r0, #16
-	mov	r6, #0
-	vld1.32	{d16[], d17[]}, [r7:32]
-3:
-	add	r4, r1, r6
-	add	r6, r6, #16
-	cmp	r6, #256
-	vst1.64	{d16, d17}, [r4]
-	bne	3b
-	ldr	r6, [sp, #8]
-	mov	r4, #16
-	b	5f
-4:
-	add	r7, r1, r4
-	add	r4, r4, #16
-	add	r6, r6, #4
-	cmp	r4, #256
-	vst1.64	{d16, d17}, [r7]
-	beq	7f
-5:
-	vorr	q8, q9, q9
-	cmp	r4, #192
-	beq	4b
-	vld1.32	{d16[], d17[]}, [r6:32]
-	b	4b
+	adr	r0, 2f
+	vld1.64	{d18, d19}, [r0:128]
+	adr	r0, 3f
+	vld1.64	{d20, d21}, [r0:128]
+	vswp	d19, d20
+	vadd.i32	q8, q8, q9
+	b	4f
 	.p2align	4
-6:
-	.long	0
-	.long	1
-	.long	2
-	.long	3
+2:
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	1
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.p2align	4
+3:
+	.byte	2
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	3
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
 	.p2align	2
-7:
-	add	r7, r1, #16
-	add	r4, sp, #280
-	vld1.64	{d20, d21}, [r7]
-	mov	r6, #0
-	ldr	r7, [sp, #176]
-	vstmia	r4, {d18, d19}
-	add	r4, sp, #264
-	vld1.64	{d4, d5}, [r7]
-	ldr	r7, [sp, #172]
-	vld1.64	{d16, d17}, [r1]
-	vld1.64	{d18, d19}, [r7]
-	ldr	r7, [sp, #168]
-	vstmia	r4, {d16, d17}
-	add	r4, sp, #216
-	vld1.64	{d24, d25}, [r7]
-	vadd.i32	q3, q8, q12
-	ldr	r7, [sp, #164]
-	vstmia	r4, {d18, d19}
-	add	r4, sp, #200
-	vld1.64	{d28, d29}, [r7]
-	vadd.i32	q1, q10, q14
-	ldr	r7, [sp, #160]
-	vld1.64	{d10, d11}, [r7]
-	ldr	r7, [sp, #156]
-	vld1.64	{d30, d31}, [r7]
-	ldr	r7, [sp, #152]
-	vld1.64	{d26, d27}, [r7]
-	ldr	r7, [sp, #148]
-	vld1.64	{d18, d19}, [r7]
-	ldr	r7, [sp, #144]
-	vld1.64	{d12, d13}, [r7]
-	ldr	r7, [sp, #140]
-	vld1.64	{d22, d23}, [r7]
-	ldr	r7, [sp, #136]
-	vstmia	r4, {d22, d23}
-	add	r4, sp, #232
-	vld1.64	{d0, d1}, [r7]
-	veor	q0, q0, q3
-	ldr	r7, [sp, #132]
-	vrev32.16	q0, q0
-	vadd.i32	q13, q13, q0
-	vld1.64	{d8, d9}, [r7]
-	veor	q10, q4, q1
-	veor	q12, q13, q12
-	ldr	r7, [sp, #128]
-	vrev32.16	q10, q10
-	vshr.u32	q8, q12, #20
+4:
+	add	lr, sp, #104
+	vld1.32	{d18, d19}, [r9]
+	add	r0, sp, #56
+	add	r8, r9, #32
+	vstmia	lr, {d16, d17}
+	add	lr, r9, #16
+	mov	r4, r11
+	mov	r5, r7
+	vld1.32	{d20, d21}, [lr]
+	add	r3, r11, #64
 	vadd.i32	q9, q9, q10
-	vld1.64	{d22, d23}, [r7]
-	vsli.32	q8, q12, #12
-	ldr	r7, [sp, #124]
-	veor	q14, q9, q14
-	vld1.64	{d14, d15}, [r7]
-	vadd.i32	q3, q8, q3
-	add	r7, r2, #16
-	veor	q12, q3, q0
-	vshr.u32	q0, q12, #24
-	vsli.32	q0, q12, #8
-	vadd.i32	q12, q0, q13
-	veor	q8, q12, q8
-	vstmia	r4, {d24, d25}
-	add	r4, sp, #248
-	vshr.u32	q12, q8, #25
-	vsli.32	q12, q8, #7
-	vshr.u32	q8, q14, #20
-	vstmia	r4, {d24, d25}
-	add	r4, sp, #216
-	vsli.32	q8, q14, #12
-	vadd.i32	q4, q8, q1
-	veor	q10, q4, q10
-	vshr.u32	q1, q10, #24
-	vsli.32	q1, q10, #8
-	vadd.i32	q14, q1, q9
-	veor	q8, q14, q8
-	vshr.u32	q12, q8, #25
-	vsli.32	q12, q8, #7
-	vadd.i32	q8, q2, q5
-	veor	q9, q11, q8
-	vrev32.16	q9, q9
-	vadd.i32	q11, q6, q9
-	veor	q2, q11, q5
-	vshr.u32	q6, q2, #20
-	vsli.32	q6, q2, #12
-	vadd.i32	q5, q6, q8
-	veor	q8, q5, q9
-	vshr.u32	q2, q8, #24
-	vsli.32	q2, q8, #8
-	vldmia	r4, {d16, d17}
-	add	r4, sp, #200
-	vadd.i32	q13, q2, q11
-	veor	q9, q13, q6
-	vshr.u32	q11, q9, #25
-	vsli.32	q11, q9, #7
-	vadd.i32	q9, q8, q15
-	vldmia	r4, {d16, d17}
-	add	r4, sp, #216
-	veor	q6, q7, q9
-	vrev32.16	q7, q6
-	vadd.i32	q10, q8, q7
-	veor	q15, q10, q15
-	vshr.u32	q8, q15, #20
-	vsli.32	q8, q15, #12
-	vadd.i32	q6, q8, q9
-	veor	q9, q6, q7
-	vshr.u32	q15, q9, #24
-	vsli.32	q15, q9, #8
-	vadd.i32	q10, q15, q10
+	add	r2, r7, #64
+	vdup.32	q14, d21[1]
+	add	r1, r7, #128
+	add	r6, r11, #192
+	add	r12, r7, #192
+	vdup.32	q12, d20[0]
+	sub	r10, r10, #256
+	cmp	r10, #255
+	vdup.32	q13, d20[1]
+	vdup.32	q11, d21[0]
+	vdup.32	q10, d18[0]
+	veor	q2, q8, q10
+	vstmia	r0, {d28, d29}
+	add	r0, r9, #48
+	vld1.32	{d28, d29}, [r8]
+	vdup.32	q15, d28[0]
+	vrev32.16	q4, q2
+	vadd.i32	q5, q15, q4
+	vld1.32	{d6, d7}, [r0]
+	add	r0, sp, #88
+	veor	q12, q5, q12
+	vdup.32	q0, d28[1]
+	vdup.32	q1, d29[0]
+	vshr.u32	q6, q12, #20
+	vdup.32	q14, d29[1]
+	vsli.32	q6, q12, #12
+	vadd.i32	q2, q6, q10
+	veor	q10, q2, q4
+	vshr.u32	q15, q10, #24
+	vsli.32	q15, q10, #8
+	vadd.i32	q8, q15, q5
+	veor	q5, q9, q3
+	veor	q4, q8, q6
+	vstmia	r0, {d16, d17}
+	add	r0, sp, #72
+	vdup.32	q3, d10[1]
+	vshr.u32	q12, q4, #25
+	vrev32.16	q6, q3
+	vsli.32	q12, q4, #7
+	vadd.i32	q7, q0, q6
+	vdup.32	q4, d18[1]
+	veor	q13, q7, q13
+	vshr.u32	q8, q13, #20
+	vsli.32	q8, q13, #12
+	vadd.i32	q3, q8, q4
+	vdup.32	q4, d11[0]
+	veor	q13, q3, q6
+	vshr.u32	q0, q13, #24
+	vsli.32	q0, q13, #8
+	vadd.i32	q10, q0, q7
+	vrev32.16	q7, q4
 	veor	q8, q10, q8
-	vshr.u32	q9, q8, #25
-	vsli.32	q9, q8, #7
-	vadd.i32	q8, q12, q3
-	veor	q15, q15, q8
-	vrev32.16	q15, q15
-	vadd.i32	q3, q13, q15
-	veor	q12, q3, q12
-	vshr.u32	q7, q12, #20
-	vsli.32	q7, q12, #12
-	vadd.i32	q12, q7, q8
-	veor	q8, q12, q15
-	vshr.u32	q13, q8, #24
-	vsli.32	q13, q8, #8
-	vadd.i32	q8, q3, q13
-	vstmia	r4, {d16, d17}
-	veor	q8, q8, q7
-	add	r4, sp, #200
-	vshr.u32	q3, q8, #25
-	vsli.32	q3, q8, #7
-	vadd.i32	q8, q11, q4
-	veor	q15, q8, q0
-	vrev32.16	q0, q15
-	vadd.i32	q10, q10, q0
-	veor	q11, q10, q11
+	vstmia	r0, {d20, d21}
+	add	r0, sp, #56
+	vshr.u32	q6, q8, #25
+	vdup.32	q10, d19[0]
+	vdup.32	q9, d19[1]
+	vsli.32	q6, q8, #7
+	vadd.i32	q8, q1, q7
+	veor	q11, q8, q11
 	vshr.u32	q4, q11, #20
 	vsli.32	q4, q11, #12
-	vadd.i32	q15, q4, q8
-	veor	q11, q15, q0
-	vshr.u32	q8, q11, #24
-	vsli.32	q8, q11, #8
-	vadd.i32	q10, q8, q10
-	vstmia	r4, {d20, d21}
-	veor	q10, q10, q4
-	add	r4, sp, #232
-	vshr.u32	q4, q10, #25
-	vsli.32	q4, q10, #7
-	vadd.i32	q10, q9, q5
-	veor	q11, q10, q1
-	vrev32.16	q0, q11
-	vldmia	r4, {d22, d23}
-	add	r4, sp, #248
-	vadd.i32	q1, q11, q0
-	vldmia	r4, {d14, d15}
-	veor	q9, q1, q9
-	vshr.u32	q5, q9, #20
-	vsli.32	q5, q9, #12
-	vadd.i32	q11, q5, q10
-	veor	q9, q11, q0
-	vshr.u32	q10, q9, #24
-	vsli.32	q10, q9, #8
-	vadd.i32	q0, q10, q1
-	veor	q9, q0, q5
-	vshr.u32	q5, q9, #25
-	vsli.32	q5, q9, #7
-	vadd.i32	q9, q6, q7
-	veor	q1, q9, q2
-	vrev32.16	q1, q1
-	vadd.i32	q2, q14, q1
-	veor	q14, q2, q7
-	vshr.u32	q6, q14, #20
-	vsli.32	q6, q14, #12
-	vadd.i32	q14, q6, q9
-	veor	q1, q14, q1
-	vshr.u32	q9, q1, #24
-	vsli.32	q9, q1, #8
-	vadd.i32	q2, q9, q2
-	veor	q1, q2, q6
-	vshr.u32	q6, q1, #25
-	vsli.32	q6, q1, #7
-	vadd.i32	q7, q12, q6
-	veor	q8, q8, q7
-	vrev32.16	q8, q8
-	vadd.i32	q0, q0, q8
-	veor	q1, q0, q6
-	vshr.u32	q12, q1, #20
-	vsli.32	q12, q1, #12
-	vadd.i32	q6, q12, q7
-	veor	q8, q6, q8
-	vshr.u32	q1, q8, #24
-	vsli.32	q1, q8, #8
-	vadd.i32	q8, q1, q0
-	vstmia	r4, {d16, d17}
-	veor	q8, q8, q12
-	add	r4, sp, #232
-	vshr.u32	q7, q8, #25
-	vsli.32	q7, q8, #7
-	vadd.i32	q8, q15, q3
-	veor	q10, q10, q8
-	vrev32.16	q10, q10
-	vadd.i32	q0, q2, q10
-	veor	q15, q0, q3
-	vshr.u32	q3, q15, #20
-	vsli.32	q3, q15, #12
-	vadd.i32	q15, q3, q8
-	veor	q8, q15, q10
-	vshr.u32	q2, q8, #24
-	vsli.32	q2, q8, #8
-	vadd.i32	q8, q2, q0
-	vstmia	r4, {d16, d17}
-	veor	q8, q8, q3
-	add	r4, sp, #216
-	vshr.u32	q10, q8, #25
-	vsli.32	q10, q8, #7
-	vadd.i32	q8, q11, q4
-	vldmia	r4, {d22, d23}
-	add	r4, sp, #200
-	veor	q9, q9, q8
-	vldmia	r4, {d24, d25}
-	add	r4, sp, #184
-	vrev32.16	q9, q9
-	vadd.i32	q11, q11, q9
-	veor	q0, q11, q4
-	vshr.u32	q4, q0, #20
-	vsli.32	q4, q0, #12
-	vadd.i32	q0, q4, q8
-	veor	q8, q0, q9
-	vshr.u32	q3, q8, #24
-	vsli.32	q3, q8, #8
-	vadd.i32	q11, q3, q11
-	veor	q8, q11, q4
-	vshr.u32	q9, q8, #25
-	vsli.32	q9, q8, #7
-	vadd.i32	q8, q14, q5
-	veor	q13, q13, q8
-	vrev32.16	q13, q13
-	vadd.i32	q4, q12, q13
-	veor	q14, q4, q5
-	vshr.u32	q5, q14, #20
-	vsli.32	q5, q14, #12
-	vadd.i32	q14, q5, q8
-	veor	q8, q14, q13
-	vshr.u32	q13, q8, #24
-	vsli.32	q13, q8, #8
-	vadd.i32	q12, q13, q4
-	veor	q4, q12, q5
+	vadd.i32	q13, q4, q10
+	vldmia	r0, {d20, d21}
+	add	r0, sp, #24
+	veor	q11, q13, q7
+	vshr.u32	q1, q11, #24
+	vsli.32	q1, q11, #8
+	vadd.i32	q11, q1, q8
+	veor	q4, q11, q4
 	vshr.u32	q8, q4, #25
 	vsli.32	q8, q4, #7
-	vadd.i32	q4, q10, q6
-	veor	q13, q13, q4
+	vdup.32	q4, d11[1]
+	vrev32.16	q4, q4
+	vadd.i32	q3, q8, q3
+	vadd.i32	q14, q14, q4
+	veor	q15, q3, q15
+	veor	q5, q14, q10
+	vrev32.16	q15, q15
+	vshr.u32	q7, q5, #20
+	vsli.32	q7, q5, #12
+	vadd.i32	q9, q7, q9
+	vstmia	r0, {d18, d19}
+	veor	q9, q9, q4
+	add	r0, sp, #56
+	vshr.u32	q4, q9, #24
+	vsli.32	q4, q9, #8
+	vadd.i32	q10, q4, q14
+	veor	q14, q10, q7
+	vadd.i32	q10, q10, q15
+	vshr.u32	q9, q14, #25
+	veor	q8, q10, q8
+	vsli.32	q9, q14, #7
+	vadd.i32	q14, q6, q2
+	veor	q2, q4, q14
+	vrev32.16	q2, q2
+	vadd.i32	q4, q11, q2
+	veor	q11, q4, q6
+	vshr.u32	q7, q11, #20
+	vsli.32	q7, q11, #12
+	vadd.i32	q6, q7, q14
+	veor	q14, q6, q2
+	vshr.u32	q5, q14, #24
+	vsli.32	q5, q14, #8
+	vadd.i32	q11, q4, q5
+	veor	q4, q11, q7
+	vstmia	r0, {d22, d23}
+	add	r0, sp, #40
+	vshr.u32	q2, q4, #25
+	vsli.32	q2, q4, #7
+	vshr.u32	q4, q8, #20
+	vsli.32	q4, q8, #12
+	vadd.i32	q7, q4, q3
+	veor	q15, q7, q15
+	vshr.u32	q11, q15, #24
+	vsli.32	q11, q15, #8
+	vadd.i32	q8, q11, q10
+	veor	q10, q8, q4
+	vstmia	r0, {d16, d17}
+	add	r0, sp, #88
+	vshr.u32	q3, q10, #25
+	vldmia	r0, {d16, d17}
+	add	r0, sp, #24
+	vsli.32	q3, q10, #7
+	vadd.i32	q10, q9, q13
+	veor	q13, q10, q0
 	vrev32.16	q13, q13
-	vadd.i32	q5, q11, q13
-	veor	q10, q5, q10
-	vshr.u32	q6, q10, #20
-	vsli.32	q6, q10, #12
-	vadd.i32	q10, q6, q4
-	vstmia	r4, {d20, d21}
-	veor	q10, q10, q13
-	add	r4, sp, #216
-	vshr.u32	q11, q10, #24
-	vsli.32	q11, q10, #8
-	vadd.i32	q10, q5, q11
-	vstmia	r4, {d20, d21}
-	veor	q10, q10, q6
-	add	r4, sp, #200
-	vshr.u32	q4, q10, #25
-	vsli.32	q4, q10, #7
-	vadd.i32	q10, q9, q15
-	veor	q13, q10, q1
-	vrev32.16	q13, q13
-	vadd.i32	q12, q12, q13
-	veor	q9, q12, q9
-	vshr.u32	q1, q9, #20
-	vsli.32	q1, q9, #12
-	vadd.i32	q15, q1, q10
-	veor	q9, q15, q13
-	vshr.u32	q10, q9, #24
-	vsli.32	q10, q9, #8
-	vadd.i32	q9, q10, q12
-	vstmia	r4, {d18, d19}
-	veor	q9, q9, q1
-	add	r4, sp, #248
-	vshr.u32	q5, q9, #25
-	vldmia	r4, {d26, d27}
-	add	r4, sp, #232
-	vsli.32	q5, q9, #7
-	vadd.i32	q9, q8, q0
-	veor	q12, q9, q2
-	vrev32.16	q12, q12
-	vadd.i32	q13, q13, q12
-	veor	q8, q13, q8
-	vshr.u32	q0, q8, #20
-	vsli.32	q0, q8, #12
-	vadd.i32	q9, q0, q9
-	veor	q8, q9, q12
-	vadd.i32	q9, q9, q5
-	vshr.u32	q2, q8, #24
-	vsli.32	q2, q8, #8
-	vadd.i32	q8, q2, q13
-	veor	q12, q8, q0
-	vshr.u32	q6, q12, #25
-	vsli.32	q6, q12, #7
-	vadd.i32	q12, q14, q7
-	veor	q13, q12, q3
-	vrev32.16	q14, q13
-	vldmia	r4, {d26, d27}
-	add	r4, sp, #184
-	vadd.i32	q0, q13, q14
-	veor	q13, q0, q7
-	vshr.u32	q1, q13, #20
-	vsli.32	q1, q13, #12
-	vadd.i32	q13, q1, q12
-	veor	q12, q13, q14
-	vadd.i32	q13, q13, q6
-	vshr.u32	q3, q12, #24
-	veor	q11, q11, q13
-	vsli.32	q3, q12, #8
+	vadd.i32	q4, q8, q13
+	veor	q9, q4, q9
+	vshr.u32	q8, q9, #20
+	vsli.32	q8, q9, #12
+	vadd.i32	q15, q8, q10
+	veor	q10, q15, q13
+	vshr.u32	q0, q10, #24
+	vsli.32	q0, q10, #8
+	vadd.i32	q14, q0, q4
+	veor	q8, q14, q8
+	vshr.u32	q4, q8, #25
+	vsli.32	q4, q8, #7
+	vldmia	r0, {d16, d17}
+	add	r0, sp, #72
+	vadd.i32	q8, q8, q12
+	vldmia	r0, {d18, d19}
+	add	r0, sp, #88
+	veor	q10, q8, q1
+	vrev32.16	q13, q10
+	vadd.i32	q1, q9, q13
+	veor	q10, q1, q12
+	vshr.u32	q12, q10, #20
+	vsli.32	q12, q10, #12
+	vadd.i32	q10, q12, q8
+	veor	q8, q10, q13
+	vshr.u32	q13, q8, #24
+	vsli.32	q13, q8, #8
+	vadd.i32	q9, q13, q1
+	veor	q12, q9, q12
+	vshr.u32	q1, q12, #25
+	vsli.32	q1, q12, #7
+	vadd.i32	q12, q6, q1
+	veor	q11, q11, q12
 	vrev32.16	q11, q11
-	vadd.i32	q0, q3, q0
-	veor	q12, q0, q1
-	vshr.u32	q14, q12, #25
-	vsli.32	q14, q12, #7
-	vldmia	r4, {d24, d25}
-	add	r4, sp, #248
-	vadd.i32	q12, q12, q14
-	veor	q10, q10, q12
-	vrev32.16	q10, q10
-	vadd.i32	q7, q8, q10
-	veor	q14, q7, q14
+	vadd.i32	q6, q14, q11
+	veor	q14, q6, q1
 	vshr.u32	q8, q14, #20
 	vsli.32	q8, q14, #12
 	vadd.i32	q14, q8, q12
-	veor	q10, q14, q10
-	vshr.u32	q1, q10, #24
-	vsli.32	q1, q10, #8
-	vadd.i32	q10, q1, q7
-	veor	q8, q10, q8
-	vstmia	r4, {d20, d21}
-	add	r4, sp, #232
+	veor	q11, q14, q11
+	vshr.u32	q1, q11, #24
+	vsli.32	q1, q11, #8
+	vadd.i32	q11, q1, q6
+	veor	q8, q11, q8
+	vstmia	r0, {d22, d23}
+	add	r0, sp, #72
 	vshr.u32	q12, q8, #25
 	vsli.32	q12, q8, #7
-	vadd.i32	q8, q15, q4
-	veor	q10, q2, q8
-	vrev32.16	q10, q10
-	vadd.i32	q15, q0, q10
-	veor	q0, q15, q4
-	vshr.u32	q4, q0, #20
-	vsli.32	q4, q0, #12
-	vadd.i32	q7, q4, q8
-	veor	q10, q7, q10
-	vshr.u32	q2, q10, #24
-	vsli.32	q2, q10, #8
-	vadd.i32	q8, q2, q15
-	veor	q15, q8, q4
-	vstmia	r4, {d16, d17}
-	add	r4, sp, #216
-	vshr.u32	q10, q15, #25
-	vldmia	r4, {d16, d17}
-	add	r4, sp, #200
-	vsli.32	q10, q15, #7
-	veor	q15, q3, q9
-	vrev32.16	q15, q15
-	vadd.i32	q0, q8, q15
-	vldmia	r4, {d16, d17}
-	add	r4, sp, #216
-	veor	q3, q0, q5
-	vshr.u32	q4, q3, #20
-	vsli.32	q4, q3, #12
-	vadd.i32	q9, q4, q9
-	veor	q15, q9, q15
-	vshr.u32	q3, q15, #24
-	vsli.32	q3, q15, #8
-	vadd.i32	q15, q3, q0
-	veor	q0, q15, q4
-	vshr.u32	q5, q0, #25
-	vsli.32	q5, q0, #7
-	vadd.i32	q0, q8, q11
-	veor	q4, q0, q6
-	vshr.u32	q6, q4, #20
-	vsli.32	q6, q4, #12
-	vadd.i32	q13, q6, q13
-	veor	q11, q13, q11
-	vadd.i32	q13, q13, q12
-	vshr.u32	q4, q11, #24
-	veor	q3, q13, q3
-	vsli.32	q4, q11, #8
-	vrev32.16	q3, q3
-	vadd.i32	q0, q4, q0
-	veor	q11, q0, q6
-	vshr.u32	q6, q11, #25
-	vsli.32	q6, q11, #7
-	vadd.i32	q11, q10, q14
-	vadd.i32	q9, q6, q9
-	veor	q14, q4, q11
-	vrev32.16	q4, q14
-	vadd.i32	q15, q15, q4
-	veor	q10, q15, q10
-	vshr.u32	q8, q10, #20
-	vsli.32	q8, q10, #12
-	vadd.i32	q14, q8, q11
-	veor	q10, q14, q4
-	vshr.u32	q11, q10, #24
-	vsli.32	q11, q10, #8
-	vadd.i32	q10, q15, q11
-	veor	q8, q10, q8
-	vstmia	r4, {d20, d21}
-	add	r4, sp, #200
-	vshr.u32	q4, q8, #25
-	vsli.32	q4, q8, #7
-	vadd.i32	q8, q5, q7
-	veor	q10, q8, q1
-	vrev32.16	q10, q10
-	vadd.i32	q0, q0, q10
-	veor	q1, q0, q5
-	vshr.u32	q5, q1, #20
-	vsli.32	q5, q1, #12
-	vadd.i32	q15, q5, q8
-	veor	q1, q15, q10
-	vshr.u32	q10, q1, #24
-	vsli.32	q10, q1, #8
-	vadd.i32	q8, q10, q0
-	veor	q1, q8, q5
-	vstmia	r4, {d16, d17}
-	add	r4, sp, #248
-	vshr.u32	q5, q1, #25
-	vldmia	r4, {d16, d17}
-	add	r4, sp, #232
-	vsli.32	q5, q1, #7
-	veor	q1, q9, q2
-	vrev32.16	q1, q1
-	vadd.i32	q7, q8, q1
-	vldmia	r4, {d16, d17}
-	add	r4, sp, #248
-	veor	q2, q7, q6
-	vshr.u32	q6, q2, #20
-	vsli.32	q6, q2, #12
-	vadd.i32	q0, q6, q9
-	vadd.i32	q9, q8, q3
-	veor	q1, q0, q1
-	veor	q12, q9, q12
-	vshr.u32	q2, q1, #24
-	vshr.u32	q8, q12, #20
-	vsli.32	q2, q1, #8
-	vsli.32	q8, q12, #12
-	vadd.i32	q1, q2, q7
-	veor	q7, q1, q6
-	vshr.u32	q6, q7, #25
-	vsli.32	q6, q7, #7
-	vadd.i32	q7, q8, q13
-	veor	q12, q7, q3
-	vshr.u32	q3, q12, #24
-	vsli.32	q3, q12, #8
-	vadd.i32	q9, q3, q9
-	veor	q8, q9, q8
-	vshr.u32	q12, q8, #25
-	vsli.32	q12, q8, #7
-	vadd.i32	q14, q14, q12
-	veor	q10, q10, q14
-	vrev32.16	q10, q10
-	vadd.i32	q13, q1, q10
-	veor	q12, q13, q12
-	vshr.u32	q8, q12, #20
-	vsli.32	q8, q12, #12
-	vadd.i32	q14, q8, q14
-	veor	q10, q14, q10
-	vshr.u32	q1, q10, #24
-	vsli.32	q1, q10, #8
-	vadd.i32	q10, q1, q13
-	veor	q8, q10, q8
-	vstmia	r4, {d20, d21}
-	add	r4, sp, #232
-	vshr.u32	q12, q8, #25
-	vsli.32	q12, q8, #7
-	vadd.i32	q8, q15, q4
-	veor	q10, q2, q8
-	vrev32.16	q10, q10
-	vadd.i32	q9, q9, q10
-	veor	q15, q9, q4
-	vshr.u32	q4, q15, #20
-	vsli.32	q4, q15, #12
-	vadd.i32	q13, q4, q8
-	veor	q10, q13, q10
-	vshr.u32	q2, q10, #24
-	vsli.32	q2, q10, #8
-	vadd.i32	q8, q2, q9
-	veor	q9, q8, q4
-	vstmia	r4, {d16, d17}
-	add	r4, sp, #216
-	vshr.u32	q10, q9, #25
-	vldmia	r4, {d16, d17}
-	add	r4, sp, #184
-	vsli.32	q10, q9, #7
-	vadd.i32	q9, q0, q5
-	veor	q15, q3, q9
-	vrev32.16	q15, q15
-	vadd.i32	q0, q8, q15
-	veor	q3, q0, q5
-	vshr.u32	q4, q3, #20
-	vsli.32	q4, q3, #12
-	vadd.i32	q8, q4, q9
-	veor	q15, q8, q15
-	vstmia	r4, {d16, d17}
-	add	r4, sp, #200
-	vshr.u32	q3, q15, #24
-	vldmia	r4, {d16, d17}
-	add	r4, sp, #216
-	vsli.32	q3, q15, #8
-	vadd.i32	q15, q3, q0
-	veor	q0, q15, q4
-	vshr.u32	q5, q0, #25
-	vsli.32	q5, q0, #7
-	vadd.i32	q0, q7, q6
-	veor	q11, q11, q0
-	vrev32.16	q11, q11
-	vadd.i32	q4, q8, q11
-	veor	q6, q4, q6
-	vshr.u32	q8, q6, #20
-	vsli.32	q8, q6, #12
-	vadd.i32	q7, q8, q0
-	veor	q11, q7, q11
-	vshr.u32	q0, q11, #24
-	vsli.32	q0, q11, #8
-	vadd.i32	q9, q0, q4
-	veor	q8, q9, q8
-	vshr.u32	q6, q8, #25
-	vsli.32	q6, q8, #7
-	vadd.i32	q8, q10, q14
+	vadd.i32	q8, q7, q2
 	veor	q11, q0, q8
 	vrev32.16	q11, q11
-	vadd.i32	q15, q15, q11
-	veor	q10, q15, q10
-	vshr.u32	q0, q10, #20
-	vsli.32	q0, q10, #12
-	vadd.i32	q14, q0, q8
-	veor	q8, q14, q11
-	vshr.u32	q11, q8, #24
-	vsli.32	q11, q8, #8
-	vadd.i32	q8, q15, q11
-	vstmia	r4, {d16, d17}
-	veor	q8, q8, q0
-	add	r4, sp, #200
-	vshr.u32	q4, q8, #25
-	vsli.32	q4, q8, #7
-	vadd.i32	q8, q5, q13
-	veor	q10, q8, q1
-	vrev32.16	q10, q10
-	vadd.i32	q9, q9, q10
-	veor	q13, q9, q5
-	vshr.u32	q1, q13, #20
-	vsli.32	q1, q13, #12
-	vadd.i32	q15, q1, q8
-	veor	q13, q15, q10
-	vshr.u32	q10, q13, #24
-	vsli.32	q10, q13, #8
-	vadd.i32	q8, q10, q9
-	veor	q9, q8, q1
-	vstmia	r4, {d16, d17}
-	add	r4, sp, #184
-	vshr.u32	q5, q9, #25
-	vldmia	r4, {d16, d17}
-	add	r4, sp, #248
-	vsli.32	q5, q9, #7
-	vadd.i32	q9, q6, q8
-	vldmia	r4, {d16, d17}
-	add	r4, sp, #232
-	veor	q13, q9, q2
-	vrev32.16	q13, q13
-	vadd.i32	q1, q8, q13
-	vldmia	r4, {d16, d17}
-	add	r4, sp, #248
-	veor	q2, q1, q6
-	vshr.u32	q6, q2, #20
-	vsli.32	q6, q2, #12
-	vadd.i32	q0, q6, q9
-	veor	q13, q0, q13
-	vshr.u32	q2, q13, #24
-	vsli.32	q2, q13, #8
-	vadd.i32	q13, q2, q1
-	veor	q1, q13, q6
-	vshr.u32	q6, q1, #25
-	vsli.32	q6, q1, #7
-	vadd.i32	q1, q7, q12
-	veor	q3, q1, q3
-	vrev32.16	q3, q3
-	vadd.i32	q9, q8, q3
-	veor	q12, q9, q12
-	vshr.u32	q8, q12, #20
-	vsli.32	q8, q12, #12
-	vadd.i32	q7, q8, q1
-	veor	q12, q7, q3
-	vshr.u32	q3, q12, #24
-	vsli.32	q3, q12, #8
-	vadd.i32	q9, q3, q9
-	veor	q8, q9, q8
-	vshr.u32	q12, q8, #25
-	vsli.32	q12, q8, #7
-	vadd.i32	q14, q14, q12
-	veor	q10, q10, q14
-	vrev32.16	q10, q10
-	vadd.i32	q13, q13, q10
-	veor	q12, q13, q12
-	vshr.u32	q8, q12, #20
-	vsli.32	q8, q12, #12
-	vadd.i32	q14, q8, q14
-	veor	q10, q14, q10
-	vshr.u32	q1, q10, #24
-	vsli.32	q1, q10, #8
-	vadd.i32	q10, q1, q13
-	veor	q8, q10, q8
-	vstmia	r4, {d20, d21}
-	add	r4, sp, #232
-	vshr.u32	q12, q8, #25
-	vsli.32	q12, q8, #7
-	vadd.i32	q8, q15, q4
-	veor	q10, q2, q8
-	vrev32.16	q10, q10
-	vadd.i32	q9, q9, q10
-	veor	q15, q9, q4
-	vshr.u32	q4, q15, #20
-	vsli.32	q4, q15, #12
-	vadd.i32	q13, q4, q8
-	veor	q10, q13, q10
-	vshr.u32	q2, q10, #24
-	vsli.32	q2, q10, #8
-	vadd.i32	q8, q2, q9
-	veor	q9, q8, q4
-	vstmia	r4, {d16, d17}
-	add	r4, sp, #216
-	vshr.u32	q10, q9, #25
-	vldmia	r4, {d16, d17}
-	add	r4, sp, #184
-	vsli.32	q10, q9, #7
-	vadd.i32	q9, q0, q5
-	veor	q15, q3, q9
-	vrev32.16	q15, q15
-	vadd.i32	q0, q8, q15
-	veor	q3, q0, q5
-	vshr.u32	q4, q3, #20
-	vsli.32	q4, q3, #12
-	vadd.i32	q8, q4, q9
-	veor	q15, q8, q15
-	vstmia	r4, {d16, d17}
-	add	r4, sp, #200
-	vshr.u32	q3, q15, #24
-	vldmia	r4, {d16, d17}
-	add	r4, sp, #216
-	vsli.32	q3, q15, #8
-	vadd.i32	q15, q3, q0
-	veor	q0, q15, q4
-	vshr.u32	q5, q0, #25
-	vsli.32	q5, q0, #7
-	vadd.i32	q0, q7, q6
-	veor	q11, q11, q0
-	vrev32.16	q11, q11
-	vadd.i32	q4, q8, q11
-	veor	q6, q4, q6
-	vshr.u32	q8, q6, #20
-	vsli.32	q8, q6, #12
-	vadd.i32	q7, q8, q0
-	veor	q11, q7, q11
-	vshr.u32	q0, q11, #24
-	vsli.32	q0, q11, #8
-	vadd.i32	q9, q0, q4
-	veor	q8, q9, q8
-	vshr.u32	q6, q8, #25
-	vsli.32	q6, q8, #7
-	vadd.i32	q8, q10, q14
-	veor	q11, q0, q8
-	vrev32.16	q11, q11
-	vadd.i32	q15, q15, q11
-	veor	q10, q15, q10
-	vshr.u32	q0, q10, #20
-	vsli.32	q0, q10, #12
-	vadd.i32	q14, q0, q8
-	veor	q8, q14, q11
-	vshr.u32	q11, q8, #24
-	vsli.32	q11, q8, #8
-	vadd.i32	q8, q15, q11
-	vstmia	r4, {d16, d17}
-	veor	q8, q8, q0
-	add	r4, sp, #200
-	vshr.u32	q4, q8, #25
-	vsli.32	q4, q8, #7
-	vadd.i32	q8, q5, q13
-	veor	q10, q8, q1
-	vrev32.16	q10, q10
-	vadd.i32	q9, q9, q10
-	veor	q13, q9, q5
-	vshr.u32	q1, q13, #20
-	vsli.32	q1, q13, #12
-	vadd.i32	q15, q1, q8
-	veor	q13, q15, q10
-	vshr.u32	q10, q13, #24
-	vsli.32	q10, q13, #8
-	vadd.i32	q8, q10, q9
-	veor	q9, q8, q1
-	vstmia	r4, {d16, d17}
-	add	r4, sp, #184
-	vshr.u32	q5, q9, #25
-	vldmia	r4, {d16, d17}
-	add	r4, sp, #248
-	vsli.32	q5, q9, #7
-	vadd.i32	q9, q6, q8
-	vldmia	r4, {d16, d17}
-	add	r4, sp, #232
-	veor	q13, q9, q2
-	vrev32.16	q13, q13
-	vadd.i32	q1, q8, q13
-	vldmia	r4, {d16, d17}
-	add	r4, sp, #248
-	veor	q2, q1, q6
-	vshr.u32	q6, q2, #20
-	vsli.32	q6, q2, #12
-	vadd.i32	q0, q6, q9
-	veor	q13, q0, q13
-	vshr.u32	q2, q13, #24
-	vsli.32	q2, q13, #8
-	vadd.i32	q1, q2, q1
-	veor	q13, q1, q6
-	vshr.u32	q6, q13, #25
-	vsli.32	q6, q13, #7
-	vadd.i32	q13, q7, q12
-	veor	q3, q13, q3
-	vrev32.16	q7, q3
-	vadd.i32	q9, q8, q7
-	veor	q12, q9, q12
-	vshr.u32	q8, q12, #20
-	vsli.32	q8, q12, #12
-	vadd.i32	q3, q8, q13
-	veor	q12, q3, q7
-	vadd.i32	q3, q3, q6
-	vshr.u32	q13, q12, #24
-	veor	q11, q11, q3
-	vsli.32	q13, q12, #8
-	vrev32.16	q11, q11
-	vadd.i32	q9, q13, q9
-	veor	q8, q9, q8
-	vshr.u32	q12, q8, #25
-	vsli.32	q12, q8, #7
-	vadd.i32	q7, q14, q12
-	veor	q10, q10, q7
-	vrev32.16	q10, q10
-	vadd.i32	q14, q1, q10
-	veor	q12, q14, q12
-	vshr.u32	q8, q12, #20
-	vsli.32	q8, q12, #12
-	vadd.i32	q7, q8, q7
-	veor	q10, q7, q10
-	vshr.u32	q1, q10, #24
-	vsli.32	q1, q10, #8
-	vadd.i32	q10, q1, q14
-	veor	q8, q10, q8
-	vstmia	r4, {d20, d21}
-	add	r4, sp, #232
-	vshr.u32	q12, q8, #25
-	vsli.32	q12, q8, #7
-	vadd.i32	q8, q15, q4
-	veor	q10, q2, q8
-	vrev32.16	q14, q10
-	vadd.i32	q9, q9, q14
-	veor	q10, q9, q4
-	vshr.u32	q15, q10, #20
-	vsli.32	q15, q10, #12
-	vadd.i32	q10, q15, q8
-	veor	q8, q10, q14
+	vadd.i32	q9, q9, q11
+	veor	q0, q9, q2
+	vshr.u32	q7, q0, #20
+	vsli.32	q7, q0, #12
+	vadd.i32	q6, q7, q8
+	veor	q8, q6, q11
 	vshr.u32	q2, q8, #24
 	vsli.32	q2, q8, #8
 	vadd.i32	q8, q2, q9
-	veor	q9, q8, q15
-	vstmia	r4, {d16, d17}
-	add	r4, sp, #216
-	vshr.u32	q8, q9, #25
-	vldmia	r4, {d28, d29}
-	add	r4, sp, #200
-	vsli.32	q8, q9, #7
-	vadd.i32	q9, q0, q5
-	vadd.i32	q7, q8, q7
-	veor	q13, q13, q9
-	vrev32.16	q13, q13
-	vadd.i32	q0, q14, q13
-	veor	q15, q0, q5
-	vshr.u32	q4, q15, #20
-	vsli.32	q4, q15, #12
-	vadd.i32	q14, q4, q9
-	vldmia	r4, {d18, d19}
-	add	r4, sp, #216
-	veor	q13, q14, q13
-	vadd.i32	q5, q9, q11
-	vshr.u32	q15, q13, #24
-	vsli.32	q15, q13, #8
-	vadd.i32	q0, q15, q0
-	veor	q4, q0, q4
-	vshr.u32	q13, q4, #25
-	vsli.32	q13, q4, #7
-	veor	q4, q5, q6
-	vshr.u32	q6, q4, #20
-	vsli.32	q6, q4, #12
-	vadd.i32	q4, q6, q3
-	veor	q11, q4, q11
-	vshr.u32	q3, q11, #24
-	vsli.32	q3, q11, #8
-	vadd.i32	q9, q3, q5
-	veor	q3, q3, q7
-	veor	q5, q9, q6
-	vrev32.16	q3, q3
-	vshr.u32	q11, q5, #25
-	vadd.i32	q6, q0, q3
-	veor	q8, q6, q8
-	vsli.32	q11, q5, #7
-	vshr.u32	q5, q8, #20
-	vsli.32	q5, q8, #12
-	vadd.i32	q8, q5, q7
-	vstmia	r4, {d16, d17}
-	veor	q8, q8, q3
-	add	r4, sp, #248
-	vshr.u32	q0, q8, #24
-	vsli.32	q0, q8, #8
-	vadd.i32	q7, q6, q0
-	veor	q8, q7, q5
-	vshr.u32	q5, q8, #25
-	vsli.32	q5, q8, #7
-	vadd.i32	q8, q13, q10
-	veor	q10, q8, q1
+	vstmia	r0, {d16, d17}
+	veor	q8, q8, q7
+	add	r0, sp, #56
+	vshr.u32	q7, q8, #25
+	vsli.32	q7, q8, #7
+	vadd.i32	q8, q15, q3
+	vadd.i32	q14, q7, q14
+	veor	q9, q13, q8
+	vrev32.16	q11, q9
+	vldmia	r0, {d18, d19}
+	add	r0, sp, #40
+	vadd.i32	q13, q9, q11
+	veor	q9, q13, q3
+	vshr.u32	q15, q9, #20
+	vsli.32	q15, q9, #12
+	vadd.i32	q0, q15, q8
+	veor	q8, q0, q11
+	vldmia	r0, {d22, d23}
+	add	r0, sp, #24
+	vshr.u32	q3, q8, #24
+	vsli.32	q3, q8, #8
+	vadd.i32	q9, q3, q13
+	veor	q8, q9, q15
+	vshr.u32	q13, q8, #25
+	vsli.32	q13, q8, #7
+	vadd.i32	q8, q10, q4
+	veor	q10, q5, q8
 	vrev32.16	q10, q10
+	vadd.i32	q15, q11, q10
+	veor	q11, q15, q4
+	vshr.u32	q4, q11, #20
+	vsli.32	q4, q11, #12
+	vadd.i32	q11, q4, q8
+	veor	q8, q11, q10
+	vadd.i32	q11, q11, q12
+	vshr.u32	q10, q8, #24
+	vsli.32	q10, q8, #8
+	vadd.i32	q15, q10, q15
+	veor	q10, q10, q14
+	veor	q4, q15, q4
+	vrev32.16	q10, q10
+	vshr.u32	q8, q4, #25
 	vadd.i32	q9, q9, q10
-	veor	q13, q9, q13
-	vshr.u32	q1, q13, #20
-	vsli.32	q1, q13, #12
-	vadd.i32	q6, q1, q8
-	vldmia	r4, {d16, d17}
-	add	r4, sp, #232
-	veor	q10, q6, q10
-	vst1.64	{d12, d13}, [r7]
-	vshr.u32	q13, q10, #24
-	ldr	r7, [sp, #120]
-	vsli.32	q13, q10, #8
-	vadd.i32	q3, q13, q9
-	veor	q9, q3, q1
-	vshr.u32	q10, q9, #25
-	vsli.32	q10, q9, #7
-	vadd.i32	q9, q11, q14
-	veor	q14, q9, q2
-	vrev32.16	q14, q14
-	vadd.i32	q1, q8, q14
-	vldmia	r4, {d16, d17}
-	add	r4, sp, #264
-	veor	q11, q1, q11
-	vshr.u32	q2, q11, #20
-	vsli.32	q2, q11, #12
-	vadd.i32	q11, q2, q9
-	veor	q14, q11, q14
-	vst1.64	{d22, d23}, [r7]
-	vshr.u32	q9, q14, #24
-	ldr	r7, [sp, #116]
-	vsli.32	q9, q14, #8
-	vadd.i32	q14, q9, q1
-	veor	q1, q14, q2
-	vshr.u32	q2, q1, #25
-	vsli.32	q2, q1, #7
-	vadd.i32	q1, q4, q12
-	veor	q15, q1, q15
-	vrev32.16	q15, q15
-	vadd.i32	q4, q8, q15
-	veor	q12, q4, q12
+	vsli.32	q8, q4, #7
+	veor	q4, q9, q7
+	vshr.u32	q5, q4, #20
+	vsli.32	q5, q4, #12
+	vadd.i32	q14, q5, q14
+	vstmia	r0, {d28, d29}
+	veor	q14, q14, q10
+	add	r0, sp, #56
+	vshr.u32	q7, q14, #24
+	vsli.32	q7, q14, #8
+	vadd.i32	q9, q9, q7
+	vstmia	r0, {d18, d19}
+	veor	q9, q9, q5
+	add	r0, sp, #40
+	vshr.u32	q4, q9, #25
+	vsli.32	q4, q9, #7
+	vadd.i32	q9, q13, q6
+	veor	q1, q9, q1
+	vrev32.16	q5, q1
+	vadd.i32	q15, q15, q5
+	veor	q13, q15, q13
+	vshr.u32	q6, q13, #20
+	vsli.32	q6, q13, #12
+	vadd.i32	q1, q6, q9
+	veor	q9, q1, q5
+	vshr.u32	q13, q9, #24
+	vsli.32	q13, q9, #8
+	vadd.i32	q9, q13, q15
+	vstmia	r0, {d18, d19}
+	veor	q9, q9, q6
+	add	r0, sp, #88
+	vshr.u32	q5, q9, #25
+	vldmia	r0, {d20, d21}
+	add	r0, sp, #8
+	vsli.32	q5, q9, #7
+	vadd.i32	q9, q8, q0
+	veor	q0, q9, q2
+	vrev32.16	q0, q0
+	vadd.i32	q2, q10, q0
+	veor	q8, q2, q8
+	vshr.u32	q6, q8, #20
+	vsli.32	q6, q8, #12
+	vadd.i32	q8, q6, q9
+	veor	q0, q8, q0
+	vstmia	r0, {d16, d17}
+	add	r0, sp, #72
+	vshr.u32	q14, q0, #24
+	vldmia	r0, {d16, d17}
+	add	r0, sp, #24
+	vsli.32	q14, q0, #8
+	vadd.i32	q0, q14, q2
+	veor	q2, q0, q6
+	vshr.u32	q6, q2, #25
+	vsli.32	q6, q2, #7
+	veor	q2, q11, q3
+	vrev32.16	q2, q2
+	vadd.i32	q9, q8, q2
+	veor	q12, q9, q12
 	vshr.u32	q8, q12, #20
 	vsli.32	q8, q12, #12
-	vadd.i32	q12, q8, q1
-	veor	q15, q12, q15
-	vst1.64	{d24, d25}, [r7]
-	vshr.u32	q1, q15, #24
-	ldr	r7, [sp, #112]
-	vsli.32	q1, q15, #8
-	vadd.i32	q15, q1, q4
+	vadd.i32	q3, q8, q11
+	veor	q11, q3, q2
+	vshr.u32	q2, q11, #24
+	vsli.32	q2, q11, #8
+	vadd.i32	q15, q2, q9
 	veor	q8, q15, q8
-	vshr.u32	q4, q8, #25
-	vsli.32	q4, q8, #7
-	vldmia	r4, {d16, d17}
-	add	r4, sp, #216
-	vst1.64	{d8, d9}, [r7]
-	ldr	r7, [sp, #108]
-	vst1.64	{d10, d11}, [r7]
-	ldr	r7, [sp, #104]
-	vst1.64	{d20, d21}, [r7]
-	ldr	r7, [sp, #100]
-	vst1.64	{d4, d5}, [r7]
-	ldr	r7, [sp, #96]
-	vst1.64	{d28, d29}, [r7]
-	ldr	r7, [sp, #92]
-	vst1.64	{d30, d31}, [r7]
-	ldr	r7, [sp, #88]
-	vst1.64	{d14, d15}, [r7]
-	ldr	r7, [sp, #84]
-	vst1.64	{d6, d7}, [r7]
-	ldr	r7, [sp, #80]
-	vst1.64	{d26, d27}, [r7]
-	ldr	r7, [sp, #76]
-	vst1.64	{d18, d19}, [r7]
-	ldr	r7, [sp, #72]
-	vldmia	r4, {d18, d19}
-	vst1.64	{d2, d3}, [r7]
-	vadd.i32	q8, q9, q8
-	ldr	r7, [sp, #68]
-	vst1.64	{d0, d1}, [r7]
-8:
-	add	r7, r5, r6
-	add	r6, r6, #16
-	cmp	r6, #256
-	vst1.64	{d16, d17}, [r7]
-	bne	8b
-	mov	r6, #16
-9:
-	add	r7, r2, r6
-	vld1.64	{d16, d17}, [r7]
-	add	r7, r1, r6
-	vld1.64	{d18, d19}, [r7]
-	add	r7, r5, r6
-	vadd.i32	q8, q9, q8
-	add	r6, r6, #16
-	cmp	r6, #256
-	vst1.64	{d16, d17}, [r7]
-	bne	9b
-	add	r7, r5, #16
-	vld1.64	{d16, d17}, [r5]
-	add	r8, r11, #112
-	add	r12, r10, #112
-	vld1.64	{d18, d19}, [r7]
-	add	r4, r11, #176
-	sub	lr, lr, #256
-	ldr	r7, [sp, #40]
-	cmp	lr, #255
-	vld1.64	{d20, d21}, [r7]
-	ldr	r7, [sp, #36]
-	vld1.64	{d22, d23}, [r7]
-	vzip.32	q8, q9
-	vzip.32	q10, q11
-	vext.32	q12, q8, q8, #2
-	vext.32	q12, q12, q10, #2
-	vext.32	q10, q10, q8, #2
-	vext.32	q8, q8, q10, #2
-	vext.32	q10, q9, q9, #2
-	vext.32	q10, q10, q11, #2
-	vext.32	q11, q11, q9, #2
-	vext.32	q9, q9, q11, #2
-	vld1.8	{d22, d23}, [r0]
-	add	r0, r11, #48
-	veor	q11, q11, q12
-	vst1.8	{d22, d23}, [r3]
-	add	r3, r10, #48
-	vld1.8	{d22, d23}, [r0]!
+	vshr.u32	q11, q8, #25
+	vsli.32	q11, q8, #7
+	vldmia	r0, {d16, d17}
+	add	r0, sp, #88
+	vadd.i32	q9, q8, q11
+	veor	q12, q13, q9
+	vrev32.16	q12, q12
+	vadd.i32	q10, q0, q12
+	veor	q11, q10, q11
+	vshr.u32	q8, q11, #20
+	vsli.32	q8, q11, #12
+	vadd.i32	q13, q8, q9
+	veor	q9, q13, q12
+	vshr.u32	q0, q9, #24
+	vsli.32	q0, q9, #8
+	vadd.i32	q9, q0, q10
+	veor	q8, q9, q8
+	vstmia	r0, {d18, d19}
+	add	r0, sp, #72
+	vshr.u32	q11, q8, #25
+	vsli.32	q11, q8, #7
+	vadd.i32	q8, q1, q4
+	veor	q9, q14, q8
+	vrev32.16	q9, q9
+	vadd.i32	q10, q15, q9
+	veor	q12, q10, q4
+	vshr.u32	q14, q12, #20
+	vsli.32	q14, q12, #12
+	vadd.i32	q4, q14, q8
+	veor	q8, q4, q9
+	vshr.u32	q1, q8, #24
+	vsli.32	q1, q8, #8
+	vadd.i32	q8, q1, q10
+	veor	q9, q8, q14
+	vstmia	r0, {d16, d17}
+	add	r0, sp, #8
+	vshr.u32	q8, q9, #25
+	vsli.32	q8, q9, #7
+	vldmia	r0, {d18, d19}
+	add	r0, sp, #56
+	vadd.i32	q9, q9, q5
+	vldmia	r0, {d24, d25}
+	add	r0, sp, #40
+	veor	q10, q2, q9
+	vadd.i32	q13, q8, q13
+	vrev32.16	q10, q10
+	vadd.i32	q14, q12, q10
+	veor	q12, q14, q5
+	vshr.u32	q15, q12, #20
+	vsli.32	q15, q12, #12
+	vadd.i32	q12, q15, q9
+	veor	q9, q12, q10
+	vshr.u32	q2, q9, #24
+	vsli.32	q2, q9, #8
+	vadd.i32	q10, q2, q14
+	veor	q9, q10, q15
+	vldmia	r0, {d30, d31}
+	add	r0, sp, #56
+	vshr.u32	q5, q9, #25
+	vsli.32	q5, q9, #7
+	vadd.i32	q9, q3, q6
+	veor	q14, q7, q9
+	vrev32.16	q14, q14
+	vadd.i32	q15, q15, q14
+	veor	q3, q15, q6
+	vshr.u32	q7, q3, #20
+	vsli.32	q7, q3, #12
+	vadd.i32	q6, q7, q9
+	veor	q9, q6, q14
+	vadd.i32	q6, q6, q11
+	vshr.u32	q14, q9, #24
+	veor	q2, q6, q2
+	vsli.32	q14, q9, #8
+	vrev32.16	q2, q2
+	vadd.i32	q15, q14, q15
+	veor	q14, q14, q13
+	veor	q3, q15, q7
+	vrev32.16	q14, q14
+	vshr.u32	q9, q3, #25
+	vsli.32	q9, q3, #7
+	vadd.i32	q3, q10, q14
+	vadd.i32	q12, q9, q12
+	veor	q8, q3, q8
+	veor	q1, q12, q1
+	vshr.u32	q7, q8, #20
+	vrev32.16	q1, q1
+	vsli.32	q7, q8, #12
+	vadd.i32	q13, q7, q13
+	veor	q8, q13, q14
+	vshr.u32	q10, q8, #24
+	vsli.32	q10, q8, #8
+	vadd.i32	q8, q3, q10
+	vstmia	r0, {d16, d17}
+	veor	q8, q8, q7
+	add	r0, sp, #40
+	vshr.u32	q3, q8, #25
+	vsli.32	q3, q8, #7
+	vadd.i32	q8, q5, q4
+	veor	q0, q8, q0
+	vrev32.16	q0, q0
+	vadd.i32	q15, q15, q0
+	veor	q4, q15, q5
+	vshr.u32	q5, q4, #20
+	vsli.32	q5, q4, #12
+	vadd.i32	q14, q5, q8
+	veor	q4, q14, q0
+	vshr.u32	q0, q4, #24
+	vsli.32	q0, q4, #8
+	vadd.i32	q8, q0, q15
+	veor	q5, q8, q5
+	vstmia	r0, {d16, d17}
+	add	r0, sp, #88
+	vshr.u32	q4, q5, #25
+	vldmia	r0, {d16, d17}
+	add	r0, sp, #72
+	vsli.32	q4, q5, #7
+	vadd.i32	q5, q8, q1
+	vldmia	r0, {d16, d17}
+	add	r0, sp, #88
+	veor	q9, q5, q9
+	vshr.u32	q7, q9, #20
+	vsli.32	q7, q9, #12
+	vadd.i32	q15, q7, q12
+	veor	q12, q15, q1
+	vshr.u32	q1, q12, #24
+	vsli.32	q1, q12, #8
+	vadd.i32	q12, q1, q5
+	veor	q7, q12, q7
+	vshr.u32	q5, q7, #25
+	vsli.32	q5, q7, #7
+	vadd.i32	q7, q8, q2
+	veor	q11, q7, q11
+	vshr.u32	q8, q11, #20
+	vsli.32	q8, q11, #12
+	vadd.i32	q6, q8, q6
+	veor	q11, q6, q2
+	vshr.u32	q2, q11, #24
+	vsli.32	q2, q11, #8
+	vadd.i32	q9, q2, q7
+	veor	q8, q9, q8
+	vshr.u32	q11, q8, #25
+	vsli.32	q11, q8, #7
+	vadd.i32	q7, q13, q11
+	veor	q13, q0, q7
+	vrev32.16	q13, q13
+	vadd.i32	q12, q12, q13
+	veor	q11, q12, q11
+	vshr.u32	q8, q11, #20
+	vsli.32	q8, q11, #12
+	vadd.i32	q7, q8, q7
+	veor	q11, q7, q13
+	vshr.u32	q0, q11, #24
+	vsli.32	q0, q11, #8
+	vadd.i32	q11, q0, q12
 	veor	q8, q11, q8
-	vst1.8	{d16, d17}, [r3]!
-	vld1.8	{d16, d17}, [r8]!
-	veor	q8, q8, q10
-	vst1.8	{d16, d17}, [r12]!
-	vld1.8	{d16, d17}, [r4]
-	add	r4, r10, #176
-	veor	q8, q8, q9
-	vst1.8	{d16, d17}, [r4]
-	ldr	r4, [sp, #64]
-	vld1.64	{d16, d17}, [r4]
-	ldr	r4, [sp, #52]
-	vld1.64	{d18, d19}, [r4]
-	ldr	r4, [sp, #32]
-	vld1.64	{d20, d21}, [r4]
-	ldr	r4, [sp, #28]
-	vld1.64	{d22, d23}, [r4]
-	vzip.32	q8, q9
-	vzip.32	q10, q11
-	ldr	r7, [sp, #60]
-	vext.32	q12, q8, q8, #2
-	vld1.8	{d26, d27}, [r11]!
-	vext.32	q12, q12, q10, #2
-	vext.32	q10, q10, q8, #2
-	veor	q12, q13, q12
-	vst1.8	{d24, d25}, [r10]!
-	vext.32	q8, q8, q10, #2
-	vld1.8	{d24, d25}, [r0]!
+	vstmia	r0, {d22, d23}
+	add	r0, sp, #72
+	vshr.u32	q11, q8, #25
+	vsli.32	q11, q8, #7
+	vadd.i32	q8, q14, q3
+	veor	q13, q1, q8
+	vrev32.16	q13, q13
+	vadd.i32	q9, q9, q13
+	veor	q14, q9, q3
+	vshr.u32	q3, q14, #20
+	vsli.32	q3, q14, #12
+	vadd.i32	q12, q3, q8
+	veor	q13, q12, q13
+	vshr.u32	q1, q13, #24
+	vsli.32	q1, q13, #8
+	vadd.i32	q8, q1, q9
+	veor	q9, q8, q3
+	vstmia	r0, {d16, d17}
+	add	r0, sp, #56
+	vshr.u32	q3, q9, #25
+	vldmia	r0, {d16, d17}
+	add	r0, sp, #40
+	vsli.32	q3, q9, #7
+	vadd.i32	q9, q15, q4
+	veor	q14, q2, q9
+	vrev32.16	q14, q14
+	vadd.i32	q15, q8, q14
+	vldmia	r0, {d16, d17}
+	add	r0, sp, #56
+	veor	q2, q15, q4
+	vshr.u32	q4, q2, #20
+	vsli.32	q4, q2, #12
+	vadd.i32	q13, q4, q9
+	veor	q14, q13, q14
+	vshr.u32	q2, q14, #24
+	vsli.32	q2, q14, #8
+	vadd.i32	q14, q2, q15
+	veor	q15, q14, q4
+	vshr.u32	q4, q15, #25
+	vsli.32	q4, q15, #7
+	vadd.i32	q15, q6, q5
+	veor	q10, q10, q15
+	vrev32.16	q10, q10
+	vadd.i32	q9, q8, q10
+	veor	q5, q9, q5
+	vshr.u32	q8, q5, #20
+	vsli.32	q8, q5, #12
+	vadd.i32	q6, q8, q15
+	veor	q10, q6, q10
+	vshr.u32	q15, q10, #24
+	vsli.32	q15, q10, #8
+	vadd.i32	q9, q15, q9
+	veor	q8, q9, q8
+	vshr.u32	q5, q8, #25
+	vsli.32	q5, q8, #7
+	vadd.i32	q8, q3, q7
+	veor	q10, q15, q8
+	vrev32.16	q10, q10
+	vadd.i32	q14, q14, q10
+	veor	q15, q14, q3
+	vshr.u32	q3, q15, #20
+	vsli.32	q3, q15, #12
+	vadd.i32	q7, q3, q8
+	veor	q8, q7, q10
+	vshr.u32	q10, q8, #24
+	vsli.32	q10, q8, #8
+	vadd.i32	q8, q14, q10
+	vstmia	r0, {d16, d17}
+	veor	q8, q8, q3
+	add	r0, sp, #40
+	vshr.u32	q3, q8, #25
+	vsli.32	q3, q8, #7
+	vadd.i32	q8, q4, q12
+	veor	q12, q8, q0
+	vrev32.16	q12, q12
+	vadd.i32	q9, q9, q12
+	veor	q15, q9, q4
+	vshr.u32	q4, q15, #20
+	vsli.32	q4, q15, #12
+	vadd.i32	q14, q4, q8
+	veor	q12, q14, q12
+	vshr.u32	q0, q12, #24
+	vsli.32	q0, q12, #8
+	vadd.i32	q8, q0, q9
+	veor	q9, q8, q4
+	vstmia	r0, {d16, d17}
+	add	r0, sp, #88
+	vshr.u32	q4, q9, #25
+	vldmia	r0, {d16, d17}
+	add	r0, sp, #72
+	vsli.32	q4, q9, #7
+	vadd.i32	q9, q5, q13
+	veor	q12, q9, q1
+	vrev32.16	q12, q12
+	vadd.i32	q13, q8, q12
+	vldmia	r0, {d16, d17}
+	add	r0, sp, #88
+	veor	q1, q13, q5
+	vshr.u32	q5, q1, #20
+	vsli.32	q5, q1, #12
+	vadd.i32	q15, q5, q9
+	veor	q12, q15, q12
+	vshr.u32	q1, q12, #24
+	vsli.32	q1, q12, #8
+	vadd.i32	q13, q1, q13
+	veor	q12, q13, q5
+	vshr.u32	q5, q12, #25
+	vsli.32	q5, q12, #7
+	vadd.i32	q12, q6, q11
+	veor	q2, q12, q2
+	vrev32.16	q6, q2
+	vadd.i32	q9, q8, q6
+	veor	q11, q9, q11
+	vshr.u32	q8, q11, #20
+	vsli.32	q8, q11, #12
+	vadd.i32	q2, q8, q12
+	veor	q11, q2, q6
+	vshr.u32	q12, q11, #24
+	vsli.32	q12, q11, #8
+	vadd.i32	q9, q12, q9
+	veor	q8, q9, q8
+	vshr.u32	q11, q8, #25
+	vsli.32	q11, q8, #7
+	vadd.i32	q8, q7, q11
+	veor	q0, q0, q8
+	vrev32.16	q0, q0
+	vadd.i32	q7, q13, q0
+	veor	q11, q7, q11
+	vshr.u32	q13, q11, #20
+	vsli.32	q13, q11, #12
+	vadd.i32	q6, q13, q8
+	veor	q8, q6, q0
+	vshr.u32	q0, q8, #24
+	vsli.32	q0, q8, #8
+	vadd.i32	q8, q0, q7
+	vstmia	r0, {d16, d17}
+	veor	q8, q8, q13
+	add	r0, sp, #72
+	vshr.u32	q11, q8, #25
+	vsli.32	q11, q8, #7
+	vadd.i32	q8, q14, q3
+	veor	q13, q1, q8
+	vrev32.16	q14, q13
+	vadd.i32	q9, q9, q14
+	veor	q13, q9, q3
+	vshr.u32	q3, q13, #20
+	vsli.32	q3, q13, #12
+	vadd.i32	q13, q3, q8
+	veor	q8, q13, q14
+	vshr.u32	q1, q8, #24
+	vsli.32	q1, q8, #8
+	vadd.i32	q8, q1, q9
+	vstmia	r0, {d16, d17}
+	veor	q8, q8, q3
+	add	r0, sp, #56
+	vshr.u32	q3, q8, #25
+	vsli.32	q3, q8, #7
+	vadd.i32	q8, q15, q4
+	veor	q9, q12, q8
+	vrev32.16	q12, q9
+	vldmia	r0, {d18, d19}
+	add	r0, sp, #40
+	vadd.i32	q15, q9, q12
+	veor	q9, q15, q4
+	vshr.u32	q4, q9, #20
+	vsli.32	q4, q9, #12
+	vldmia	r0, {d18, d19}
+	add	r0, sp, #56
+	vadd.i32	q7, q4, q8
+	veor	q8, q7, q12
+	vshr.u32	q14, q8, #24
+	vsli.32	q14, q8, #8
+	vadd.i32	q15, q14, q15
+	veor	q8, q15, q4
+	vshr.u32	q12, q8, #25
+	vsli.32	q12, q8, #7
+	vadd.i32	q8, q2, q5
+	vadd.i32	q13, q12, q13
+	veor	q10, q10, q8
+	vrev32.16	q10, q10
+	vadd.i32	q2, q9, q10
+	veor	q4, q2, q5
+	vshr.u32	q5, q4, #20
+	vsli.32	q5, q4, #12
+	vadd.i32	q4, q5, q8
+	veor	q8, q4, q10
+	vshr.u32	q10, q8, #24
+	vsli.32	q10, q8, #8
+	vadd.i32	q9, q10, q2
+	veor	q2, q9, q5
+	vshr.u32	q8, q2, #25
+	vsli.32	q8, q2, #7
+	vadd.i32	q2, q3, q6
+	veor	q10, q10, q2
+	vrev32.16	q10, q10
+	vadd.i32	q15, q15, q10
+	veor	q3, q15, q3
+	vshr.u32	q6, q3, #20
+	vsli.32	q6, q3, #12
+	vadd.i32	q5, q6, q2
+	veor	q2, q5, q10
+	vshr.u32	q10, q2, #24
+	vsli.32	q10, q2, #8
+	vadd.i32	q15, q15, q10
+	vstmia	r0, {d30, d31}
+	veor	q15, q15, q6
+	add	r0, sp, #40
+	vshr.u32	q2, q15, #25
+	vsli.32	q2, q15, #7
+	veor	q15, q13, q0
+	vrev32.16	q0, q15
+	vadd.i32	q9, q9, q0
+	veor	q12, q9, q12
+	vshr.u32	q3, q12, #20
+	vsli.32	q3, q12, #12
+	vadd.i32	q15, q3, q13
+	veor	q13, q15, q0
+	vshr.u32	q12, q13, #24
+	vsli.32	q12, q13, #8
+	vadd.i32	q9, q12, q9
+	vstmia	r0, {d18, d19}
+	veor	q9, q9, q3
+	add	r0, sp, #88
+	vshr.u32	q3, q9, #25
+	vldmia	r0, {d0, d1}
+	add	r0, sp, #72
+	vsli.32	q3, q9, #7
+	vadd.i32	q9, q8, q7
+	veor	q13, q9, q1
+	vrev32.16	q13, q13
+	vadd.i32	q1, q0, q13
+	veor	q8, q1, q8
+	vshr.u32	q6, q8, #20
+	vsli.32	q6, q8, #12
+	vadd.i32	q0, q6, q9
+	veor	q8, q0, q13
+	vshr.u32	q7, q8, #24
+	vsli.32	q7, q8, #8
+	vadd.i32	q8, q7, q1
+	veor	q9, q8, q6
+	vshr.u32	q1, q9, #25
+	vsli.32	q1, q9, #7
+	vadd.i32	q9, q4, q11
+	veor	q13, q9, q14
+	vrev32.16	q14, q13
+	vldmia	r0, {d26, d27}
+	add	r0, sp, #88
+	vadd.i32	q4, q13, q14
+	veor	q11, q4, q11
+	vshr.u32	q6, q11, #20
+	vsli.32	q6, q11, #12
+	vadd.i32	q13, q6, q9
+	veor	q11, q13, q14
+	vshr.u32	q9, q11, #24
+	vsli.32	q9, q11, #8
+	vadd.i32	q4, q9, q4
+	veor	q11, q4, q6
+	vshr.u32	q14, q11, #25
+	vsli.32	q14, q11, #7
+	vadd.i32	q11, q5, q14
+	veor	q12, q12, q11
+	vrev32.16	q12, q12
+	vadd.i32	q8, q8, q12
+	veor	q14, q8, q14
+	vshr.u32	q5, q14, #20
+	vsli.32	q5, q14, #12
+	vadd.i32	q11, q5, q11
+	veor	q12, q11, q12
+	vstmia	r0, {d22, d23}
+	add	r0, sp, #24
+	vshr.u32	q14, q12, #24
+	vsli.32	q14, q12, #8
+	vadd.i32	q8, q14, q8
+	vstmia	r0, {d16, d17}
+	veor	q8, q8, q5
+	add	r0, sp, #8
+	vshr.u32	q6, q8, #25
+	vsli.32	q6, q8, #7
+	vadd.i32	q8, q15, q2
+	veor	q12, q7, q8
+	vrev32.16	q12, q12
+	vadd.i32	q5, q4, q12
+	veor	q15, q5, q2
+	vshr.u32	q7, q15, #20
+	vsli.32	q7, q15, #12
+	vadd.i32	q15, q7, q8
+	veor	q8, q15, q12
+	vshr.u32	q4, q8, #24
+	vsli.32	q4, q8, #8
+	vadd.i32	q8, q4, q5
+	veor	q12, q8, q7
+	vstmia	r0, {d16, d17}
+	add	r0, sp, #56
+	vshr.u32	q11, q12, #25
+	vldmia	r0, {d16, d17}
+	add	r0, sp, #40
+	vsli.32	q11, q12, #7
+	vadd.i32	q12, q0, q3
+	veor	q9, q9, q12
+	vrev32.16	q9, q9
+	vadd.i32	q0, q8, q9
+	vldmia	r0, {d16, d17}
+	add	r0, sp, #88
+	veor	q3, q0, q3
+	vshr.u32	q7, q3, #20
+	vsli.32	q7, q3, #12
+	vadd.i32	q2, q7, q12
+	veor	q9, q2, q9
+	vshr.u32	q5, q9, #24
+	vsli.32	q5, q9, #8
+	vadd.i32	q3, q5, q0
+	veor	q9, q3, q7
+	vshr.u32	q0, q9, #25
+	vsli.32	q0, q9, #7
+	vadd.i32	q9, q13, q1
+	veor	q10, q10, q9
+	vrev32.16	q10, q10
+	vadd.i32	q13, q8, q10
+	veor	q1, q13, q1
+	vshr.u32	q8, q1, #20
+	vsli.32	q8, q1, #12
+	vadd.i32	q7, q8, q9
+	veor	q9, q7, q10
+	vshr.u32	q10, q9, #24
+	vsli.32	q10, q9, #8
+	vadd.i32	q12, q10, q13
 	veor	q8, q12, q8
-	vext.32	q10, q9, q9, #2
-	vst1.8	{d16, d17}, [r3]!
-	vext.32	q10, q10, q11, #2
-	vld1.8	{d16, d17}, [r8], r9
-	veor	q8, q8, q10
-	vst1.8	{d16, d17}, [r12], r9
-	vext.32	q8, q11, q9, #2
-	vext.32	q8, q9, q8, #2
-	vld1.8	{d18, d19}, [r8]
+	vshr.u32	q9, q8, #25
+	vsli.32	q9, q8, #7
+	vldmia	r0, {d16, d17}
+	add	r0, sp, #40
+	vadd.i32	q8, q11, q8
+	veor	q10, q10, q8
+	vrev32.16	q13, q10
+	vadd.i32	q1, q3, q13
+	veor	q10, q1, q11
+	vshr.u32	q11, q10, #20
+	vsli.32	q11, q10, #12
+	vadd.i32	q8, q11, q8
+	vstmia	r0, {d16, d17}
+	veor	q8, q8, q13
+	add	r0, sp, #88
+	vshr.u32	q10, q8, #24
+	vsli.32	q10, q8, #8
+	vadd.i32	q8, q1, q10
+	vstmia	r0, {d20, d21}
+	add	r0, sp, #72
+	vstmia	r0, {d16, d17}
+	veor	q8, q8, q11
+	add	r0, sp, #56
+	vshr.u32	q1, q8, #25
+	vsli.32	q1, q8, #7
+	vadd.i32	q8, q0, q15
+	veor	q11, q8, q14
+	vrev32.16	q11, q11
+	vadd.i32	q12, q12, q11
+	veor	q14, q12, q0
+	vshr.u32	q0, q14, #20
+	vsli.32	q0, q14, #12
+	vadd.i32	q13, q0, q8
+	veor	q14, q13, q11
+	vshr.u32	q15, q14, #24
+	vsli.32	q15, q14, #8
+	vadd.i32	q8, q15, q12
+	veor	q12, q8, q0
+	vstmia	r0, {d16, d17}
+	add	r0, sp, #24
+	vshr.u32	q3, q12, #25
+	vldmia	r0, {d16, d17}
+	vsli.32	q3, q12, #7
+	vadd.i32	q12, q9, q2
+	veor	q14, q12, q4
+	vrev32.16	q14, q14
+	vadd.i32	q0, q8, q14
+	veor	q9, q0, q9
+	vshr.u32	q2, q9, #20
+	vsli.32	q2, q9, #12
+	vadd.i32	q11, q2, q12
+	veor	q14, q11, q14
+	vshr.u32	q12, q14, #24
+	vsli.32	q12, q14, #8
+	vadd.i32	q8, q12, q0
+	veor	q14, q8, q2
+	vstmia	r0, {d16, d17}
+	add	r0, sp, #8
+	vshr.u32	q4, q14, #25
+	vldmia	r0, {d16, d17}
+	add	r0, sp, #40
+	vsli.32	q4, q14, #7
+	vadd.i32	q14, q7, q6
+	veor	q2, q14, q5
+	vrev32.16	q2, q2
+	vadd.i32	q5, q8, q2
+	veor	q6, q5, q6
+	vshr.u32	q7, q6, #20
+	vsli.32	q7, q6, #12
+	vadd.i32	q6, q7, q14
+	veor	q2, q6, q2
+	vshr.u32	q14, q2, #24
+	vsli.32	q14, q2, #8
+	vadd.i32	q2, q14, q5
+	veor	q7, q2, q7
+	vshr.u32	q5, q7, #25
+	vsli.32	q5, q7, #7
+	vld1.32	{d14, d15}, [r9]
+	vdup.32	q9, d14[1]
+	vdup.32	q8, d15[0]
+	vadd.i32	q9, q9, q13
+	vdup.32	q10, d14[0]
+	vadd.i32	q11, q8, q11
+	vldmia	r0, {d0, d1}
+	add	r0, r11, #128
+	vdup.32	q7, d15[1]
+	vadd.i32	q10, q10, q0
+	vadd.i32	q8, q7, q6
+	vzip.32	q10, q9
+	vzip.32	q11, q8
+	vswp	d21, d22
+	vswp	d19, d16
+	vld1.8	{d26, d27}, [r4]!
+	veor	q10, q13, q10
+	vst1.8	{d20, d21}, [r5]!
+	vld1.8	{d20, d21}, [r3]!
+	veor	q10, q10, q11
+	vst1.8	{d20, d21}, [r2]!
+	vld1.8	{d20, d21}, [r0]!
+	veor	q9, q10, q9
+	vst1.8	{d18, d19}, [r1]!
+	vld1.8	{d18, d19}, [r6]!
+	veor	q8, q9, q8
+	vst1.8	{d16, d17}, [r12]!
+	vld1.32	{d16, d17}, [lr]
+	add	lr, sp, #24
+	vdup.32	q9, d16[0]
+	vdup.32	q10, d16[1]
+	vadd.i32	q9, q9, q5
+	vdup.32	q11, d17[0]
+	vadd.i32	q10, q10, q1
+	vdup.32	q8, d17[1]
+	vadd.i32	q11, q11, q3
+	vadd.i32	q8, q8, q4
+	vzip.32	q9, q10
+	vzip.32	q11, q8
+	vswp	d19, d22
+	vswp	d21, d16
+	vld1.8	{d26, d27}, [r4]!
+	veor	q9, q13, q9
+	vst1.8	{d18, d19}, [r5]!
+	vld1.8	{d18, d19}, [r3]!
+	veor	q9, q9, q11
+	vst1.8	{d18, d19}, [r2]!
+	vld1.8	{d18, d19}, [r0]!
+	veor	q9, q9, q10
+	vst1.8	{d18, d19}, [r1]!
+	vld1.8	{d18, d19}, [r6]!
+	veor	q8, q9, q8
+	vst1.8	{d16, d17}, [r12]!
+	vld1.32	{d16, d17}, [r8]
+	vldmia	lr, {d26, d27}
+	add	lr, sp, #72
+	vdup.32	q9, d16[0]
+	vadd.i32	q9, q9, q13
+	vldmia	lr, {d26, d27}
+	add	lr, sp, #56
+	vdup.32	q11, d17[0]
+	vdup.32	q10, d16[1]
+	vadd.i32	q11, q11, q13
+	vldmia	lr, {d26, d27}
+	vadd.i32	q10, q10, q2
+	add	lr, sp, #104
+	vdup.32	q8, d17[1]
+	vadd.i32	q8, q8, q13
+	vzip.32	q9, q10
+	vzip.32	q11, q8
+	vswp	d19, d22
+	vswp	d21, d16
+	vld1.8	{d26, d27}, [r4]
+	veor	q9, q13, q9
+	vst1.8	{d18, d19}, [r5]
+	vld1.8	{d18, d19}, [r3]
+	veor	q9, q9, q11
+	vst1.8	{d18, d19}, [r2]
+	vld1.8	{d18, d19}, [r0]
+	add	r0, r9, #48
+	veor	q9, q9, q10
+	vst1.8	{d18, d19}, [r1]
+	vld1.8	{d18, d19}, [r6]
 	veor	q8, q9, q8
 	vst1.8	{d16, d17}, [r12]
-	vld1.64	{d16, d17}, [r7]
-	ldr	r7, [sp, #48]
-	vld1.64	{d18, d19}, [r7]
-	ldr	r7, [sp, #24]
-	vld1.64	{d20, d21}, [r7]
-	ldr	r7, [sp, #20]
-	vld1.64	{d22, d23}, [r7]
-	vzip.32	q8, q9
-	vzip.32	q10, q11
-	vext.32	q12, q8, q8, #2
-	vld1.8	{d26, d27}, [r11]!
-	vext.32	q12, q12, q10, #2
-	vext.32	q10, q10, q8, #2
-	veor	q12, q13, q12
-	vst1.8	{d24, d25}, [r10]!
-	vext.32	q8, q8, q10, #2
-	vext.32	q10, q9, q9, #2
-	vld1.8	{d24, d25}, [r0], r9
-	veor	q8, q12, q8
-	vst1.8	{d16, d17}, [r3], r9
-	vext.32	q10, q10, q11, #2
-	vld1.8	{d16, d17}, [r0], r9
-	veor	q8, q8, q10
-	vst1.8	{d16, d17}, [r3], r9
-	vext.32	q8, q11, q9, #2
-	vext.32	q8, q9, q8, #2
+	vld1.32	{d16, d17}, [r0]
+	add	r0, r11, #48
+	vldmia	lr, {d22, d23}
+	add	lr, sp, #88
+	vdup.32	q9, d16[1]
+	vadd.i32	q11, q11, q15
+	vdup.32	q10, d17[0]
+	vadd.i32	q9, q9, q12
+	vldmia	lr, {d24, d25}
+	vadd.i32	q10, q10, q14
+	add	lr, sp, #104
+	vdup.32	q8, d17[1]
+	vadd.i32	q8, q8, q12
+	vzip.32	q11, q9
+	vzip.32	q10, q8
+	vswp	d23, d20
+	vswp	d19, d16
+	vld1.8	{d24, d25}, [r0]
+	add	r0, r7, #48
+	veor	q11, q12, q11
+	vst1.8	{d22, d23}, [r0]
+	add	r0, r11, #112
+	vld1.8	{d22, d23}, [r0]
+	add	r0, r7, #112
+	veor	q10, q11, q10
+	vst1.8	{d20, d21}, [r0]
+	add	r0, r11, #176
+	vld1.8	{d20, d21}, [r0]
+	add	r0, r7, #176
+	veor	q9, q10, q9
+	vst1.8	{d18, d19}, [r0]
+	add	r0, r11, #240
+	add	r11, r11, #256
 	vld1.8	{d18, d19}, [r0]
+	add	r0, r7, #240
 	veor	q8, q9, q8
-	ldr	r0, [sp, #56]
-	vld1.64	{d18, d19}, [r0]
-	ldr	r0, [sp, #44]
-	vst1.8	{d16, d17}, [r3]
-	vld1.64	{d16, d17}, [r0]
-	ldr	r0, [sp, #16]
-	vld1.64	{d20, d21}, [r0]
-	ldr	r0, [sp, #12]
-	vld1.64	{d22, d23}, [r0]
-	add	r0, sp, #280
-	vzip.32	q9, q8
-	vzip.32	q10, q11
-	vext.32	q12, q9, q9, #2
-	vld1.8	{d26, d27}, [r11], r9
-	vext.32	q12, q12, q10, #2
-	vext.32	q10, q10, q9, #2
-	veor	q12, q13, q12
-	vst1.8	{d24, d25}, [r10], r9
-	vext.32	q9, q9, q10, #2
-	vext.32	q10, q8, q8, #2
-	vld1.8	{d24, d25}, [r11], r9
-	veor	q9, q12, q9
-	vst1.8	{d18, d19}, [r10], r9
-	vext.32	q10, q10, q11, #2
-	vld1.8	{d18, d19}, [r11], r9
-	veor	q9, q9, q10
-	vext.32	q10, q11, q8, #2
-	vst1.8	{d18, d19}, [r10], r9
-	vext.32	q8, q8, q10, #2
-	vld1.8	{d18, d19}, [r11]!
-	veor	q8, q9, q8
-	vldmia	r0, {d18, d19}
-	mov	r0, r11
-	vst1.8	{d16, d17}, [r10]!
-	vmov.i32	q8, #0x4
-	vadd.i32	q9, q9, q8
-	mov	r3, r10
-	bhi	2b
-10:
-	add	sp, sp, #40
-	add	sp, sp, #1024
+	add	r7, r7, #256
+	vmov.i32	q9, #0x4
+	vst1.8	{d16, d17}, [r0]
+	vldmia	lr, {d16, d17}
+	vadd.i32	q8, q8, q9
+	bhi	4b
+5:
+	add	sp, sp, #120
 	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}

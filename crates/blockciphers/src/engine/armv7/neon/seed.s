@@ -204,487 +204,489 @@
 	lsr	r0, r0, #7
 	vldr	d27, 6b
 	mov	r10, lr
-	vldr	d29, 7b
-	vldr	d25, 8b
+	vldr	d1, 7b
+	vldr	d3, 8b
 	vldr	d23, 9b
-	vldr	d3, 10b
+	vldr	d25, 10b
 	vldr	d18, 11b
 	vldr	d20, 12b
 	vldr	d16, 13b
 	vldr	d26, 14b
-	vldr	d28, 15b
-	vldr	d24, 16b
+	vldr	d0, 15b
+	vldr	d2, 16b
 	vldr	d22, 17b
-	vldr	d2, 18b
+	vldr	d24, 18b
 	str	r0, [sp, #4]
 	mov	r0, r9
 21:
 	cmp	r2, #127
 	bls	52f
-	add	r8, sp, #264
-	lsl	r11, r7, #7
-	add	r4, r9, r11
 	add	r3, r0, #64
-	vstmia	r8, {d18, d19}
-	add	r8, sp, #296
-	add	r6, r4, #96
-	add	r5, r0, #128
-	vstmia	r8, {d20, d21}
-	add	r8, sp, #248
-	sub	r12, r12, #128
-	add	r10, r10, #128
-	vld1.8	{d8, d9}, [r6]!
-	vstmia	r8, {d16, d17}
-	vld1.8	{d16, d17}, [r6]
+	lsl	r11, r7, #7
+	vld1.8	{d12, d13}, [r3]
+	add	r3, r9, r11
+	add	r4, r3, #16
 	mov	r6, #32
-	vld1.8	{d10, d11}, [r3]
-	add	r3, r4, #48
-	vld1.8	{d6, d7}, [r3], r6
-	add	r6, sp, #280
-	vstmia	r6, {d24, d25}
-	add	r6, sp, #8
-	vstmia	r6, {d22, d23}
-	add	r6, sp, #216
-	vld1.8	{d22, d23}, [r3]
-	add	r3, r4, #16
-	add	r4, sp, #232
-	vzip.32	q5, q11
-	vzip.32	q4, q8
-	vld1.8	{d4, d5}, [r3]!
-	vld1.8	{d14, d15}, [r3]
-	add	r3, sp, #168
-	vld1.8	{d12, d13}, [r0]
-	vstmia	r4, {d2, d3}
+	vld1.8	{d8, d9}, [r4]!
+	add	r3, r3, #96
+	add	r5, r0, #128
+	sub	r12, r12, #128
+	vld1.8	{d14, d15}, [r4]!
+	add	r10, r10, #128
+	vld1.8	{d6, d7}, [r4], r6
+	vld1.8	{d10, d11}, [r4]
 	mov	r4, #0
+	vzip.32	q6, q5
+	vld1.8	{d30, d31}, [r3]!
+	vld1.8	{d28, d29}, [r3]
+	add	r3, sp, #216
+	vzip.32	q15, q14
+	vswp	d11, d28
+	vswp	d13, d30
+	vstmia	r3, {d28, d29}
+	add	r3, sp, #40
+	vld1.8	{d4, d5}, [r0]
+	add	r0, sp, #24
+	vstmia	r3, {d24, d25}
+	add	r3, sp, #200
+	vzip.32	q2, q4
 	vzip.32	q7, q3
-	vzip.32	q6, q2
+	vswp	d5, d14
+	vswp	d9, d6
+	vstmia	r0, {d18, d19}
+	add	r0, sp, #248
+	vstmia	r0, {d20, d21}
+	add	r0, sp, #296
+	vstmia	r0, {d16, d17}
+	add	r0, sp, #280
+	vstmia	r0, {d0, d1}
+	add	r0, sp, #264
+	vstmia	r0, {d2, d3}
+	add	r0, sp, #8
+	vrev32.8	q14, q2
+	veor	q2, q7, q2
+	vrev32.8	q9, q6
+	vstmia	r0, {d22, d23}
+	add	r0, sp, #232
+	vstmia	r0, {d18, d19}
+	vrev32.8	q9, q2
+	veor	q2, q15, q6
 	ldr	r0, [r1, #4]
-	vrev32.8	d21, d17
-	vrev32.8	d17, d16
-	vrev32.8	d25, d7
-	vrev32.8	d20, d23
-	vrev32.8	d16, d22
-	vrev32.8	d23, d6
-	vrev32.8	d1, d8
-	vrev32.8	d24, d5
-	vrev32.8	d22, d4
-	vrev32.8	d5, d9
-	vrev32.8	d7, d15
-	vrev32.8	d4, d11
-	vrev32.8	d0, d10
-	vrev32.8	d11, d14
-	vrev32.8	d6, d13
-	vrev32.8	d10, d12
-	veor	q6, q2, q0
-	veor	q2, q12, q11
-	vdup.32	q4, r0
-	veor	q9, q3, q5
-	vstmia	r6, {d28, d29}
-	veor	q3, q2, q4
-	veor	q2, q10, q8
+	vrev32.8	q11, q4
+	vrev32.8	q1, q2
+	veor	q2, q3, q4
 	vstmia	r3, {d18, d19}
+	add	r3, sp, #216
+	vldmia	r3, {d20, d21}
 	mov	r3, #0
-	veor	q2, q2, q4
+	vrev32.8	q2, q2
+	vdup.32	q9, r0
+	veor	q4, q2, q9
+	vrev32.8	q8, q5
+	veor	q2, q10, q5
+	vrev32.8	q2, q2
+	veor	q2, q2, q9
 22:
 	str	lr, [sp]
-	add	lr, sp, #104
+	add	lr, sp, #136
 	add	r6, r3, #8
 	mov	r8, r4
-	vstmia	lr, {d10, d11}
-	add	lr, sp, #136
+	vstmia	lr, {d28, d29}
+	add	lr, sp, #232
 	mov	r4, r0
 	and	r0, r6, #120
-	vstmia	lr, {d0, d1}
-	add	lr, sp, #184
+	vldmia	lr, {d18, d19}
+	add	lr, sp, #168
 	add	r0, r1, r0
+	vmov.i8	q0, #0xf
+	vstmia	lr, {d18, d19}
+	add	lr, sp, #216
 	vorr	q9, q2, q2
-	vstmia	lr, {d22, d23}
-	add	lr, sp, #200
-	vshr.u8	q2, q3, #4
 	add	r3, r1, r3
-	vstmia	lr, {d16, d17}
-	add	lr, sp, #168
-	vmov.i8	q1, #0xf
+	vstmia	lr, {d22, d23}
+	add	lr, sp, #232
+	vshr.u8	q2, q4, #4
 	cmp	r6, #128
-	vldmia	lr, {d16, d17}
-	add	lr, sp, #120
-	vmov.i8	d24, #0xf
 	vstmia	lr, {d16, d17}
+	add	lr, sp, #200
+	vmov.i8	d30, #0xf
+	vldmia	lr, {d16, d17}
 	add	lr, sp, #152
+	vstmia	lr, {d16, d17}
+	add	lr, sp, #184
 	vmov.i8	q8, #0xf
-	vstmia	lr, {d12, d13}
-	add	lr, sp, #168
-	vand	q8, q3, q8
-	vstmia	lr, {d6, d7}
-	add	lr, sp, #264
-	vshr.u8	q6, q9, #4
+	vstmia	lr, {d2, d3}
+	add	lr, sp, #200
+	vand	q8, q4, q8
+	vstmia	lr, {d8, d9}
+	add	lr, sp, #24
 	vldmia	lr, {d28, d29}
-	add	lr, sp, #296
+	add	lr, sp, #248
 	ldr	r0, [r0, #4]
 	vtbl.8	d22, {d28, d29}, d16
 	vtbl.8	d16, {d28, d29}, d17
 	vldmia	lr, {d20, d21}
-	add	lr, sp, #248
+	add	lr, sp, #120
 	vtbl.8	d17, {d20, d21}, d4
 	vtbl.8	d23, {d20, d21}, d5
-	veor	d4, d17, d22
-	veor	d5, d23, d16
-	vldmia	lr, {d0, d1}
-	vand	d6, d4, d24
-	add	lr, sp, #88
-	vand	q11, q2, q1
-	vshr.u8	q8, q2, #4
-	vtbl.8	d6, {d0, d1}, d6
-	vand	d4, d5, d24
-	veor	q11, q8, q11
-	vtbl.8	d4, {d0, d1}, d4
-	vorr	q12, q0, q0
-	vtbl.8	d5, {d26, d27}, d16
-	vtbl.8	d7, {d26, d27}, d17
-	veor	d5, d5, d6
-	vtbl.8	d8, {d26, d27}, d5
-	veor	d5, d7, d4
-	vtbl.8	d9, {d26, d27}, d5
-	veor	d8, d8, d22
-	vtbl.8	d5, {d26, d27}, d22
-	veor	d22, d9, d23
-	vtbl.8	d7, {d26, d27}, d23
-	veor	d5, d5, d6
-	veor	d4, d7, d4
-	vtbl.8	d10, {d26, d27}, d5
-	vtbl.8	d11, {d26, d27}, d4
-	vand	q2, q9, q1
-	veor	d9, d10, d16
+	veor	d8, d17, d22
+	vand	q2, q9, q0
+	veor	d9, d23, d16
 	vstmia	lr, {d18, d19}
 	add	lr, sp, #296
-	vmov.i8	d18, #0xf
 	vtbl.8	d6, {d28, d29}, d4
-	veor	d11, d11, d17
+	vand	d7, d9, d30
+	vshr.u8	q8, q4, #4
 	vtbl.8	d4, {d28, d29}, d5
-	vstmia	lr, {d20, d21}
-	ldr	lr, [sp]
-	vtbl.8	d5, {d20, d21}, d12
-	vtbl.8	d7, {d20, d21}, d13
-	veor	d12, d5, d6
-	veor	d13, d7, d4
-	vand	d14, d12, d18
-	vand	q3, q6, q1
-	vshr.u8	q2, q6, #4
-	vtbl.8	d14, {d24, d25}, d14
-	vand	d12, d13, d18
-	veor	q3, q2, q3
-	vtbl.8	d12, {d24, d25}, d12
-	vtbl.8	d13, {d26, d27}, d4
+	vand	d5, d8, d30
+	vand	q11, q4, q0
+	vldmia	lr, {d24, d25}
+	add	lr, sp, #280
+	veor	q11, q8, q11
+	vtbl.8	d5, {d24, d25}, d5
+	vorr	q15, q12, q12
+	vtbl.8	d7, {d24, d25}, d7
+	vtbl.8	d8, {d26, d27}, d16
+	vtbl.8	d9, {d26, d27}, d17
+	veor	d8, d8, d5
+	veor	d9, d9, d7
+	vtbl.8	d8, {d26, d27}, d8
+	vtbl.8	d9, {d26, d27}, d9
+	veor	d8, d8, d22
+	vtbl.8	d10, {d26, d27}, d22
+	veor	d9, d9, d23
+	vtbl.8	d11, {d26, d27}, d23
+	veor	d5, d10, d5
+	veor	d7, d11, d7
+	vtbl.8	d5, {d26, d27}, d5
+	vshr.u8	q5, q9, #4
+	vtbl.8	d7, {d26, d27}, d7
+	veor	d13, d5, d16
+	vtbl.8	d12, {d20, d21}, d10
+	veor	d7, d7, d17
+	vtbl.8	d10, {d20, d21}, d11
+	veor	d14, d12, d6
+	vldmia	lr, {d18, d19}
+	add	lr, sp, #264
+	veor	d15, d10, d4
+	vtbl.8	d11, {d18, d19}, d8
+	vorr	q12, q9, q9
+	vtbl.8	d22, {d18, d19}, d9
+	vldmia	lr, {d18, d19}
+	add	lr, sp, #296
+	vtbl.8	d23, {d18, d19}, d13
+	vtbl.8	d5, {d18, d19}, d7
+	veor	d16, d23, d11
+	veor	d17, d5, d22
+	vstmia	lr, {d30, d31}
+	vand	q2, q7, q0
+	add	lr, sp, #8
+	vmov.i8	d0, #0xf
+	vshr.u8	q11, q7, #4
+	vand	d6, d14, d0
+	vand	d10, d15, d0
+	vtbl.8	d6, {d30, d31}, d6
+	veor	q2, q11, q2
+	vtbl.8	d10, {d30, d31}, d10
+	vmov.i8	q15, #0x33
+	vtbl.8	d11, {d26, d27}, d22
+	vtbl.8	d12, {d26, d27}, d23
+	veor	d11, d11, d6
+	veor	d12, d12, d10
+	vtbl.8	d11, {d26, d27}, d11
+	vtbl.8	d12, {d26, d27}, d12
+	veor	d11, d11, d4
+	vtbl.8	d14, {d26, d27}, d4
+	veor	d12, d12, d5
 	vtbl.8	d15, {d26, d27}, d5
-	veor	d13, d13, d14
-	veor	d15, d15, d12
-	vtbl.8	d13, {d26, d27}, d13
-	vtbl.8	d15, {d26, d27}, d15
-	vtbl.8	d18, {d26, d27}, d6
-	vtbl.8	d19, {d26, d27}, d7
-	veor	d18, d18, d14
-	veor	d19, d19, d12
-	vtbl.8	d18, {d26, d27}, d18
-	vtbl.8	d19, {d26, d27}, d19
-	str	lr, [sp]
-	add	lr, sp, #216
-	veor	d18, d18, d4
-	veor	d19, d19, d5
+	veor	d6, d14, d6
+	veor	d10, d15, d10
+	vtbl.8	d6, {d26, d27}, d6
+	vtbl.8	d10, {d26, d27}, d10
+	vldmia	lr, {d2, d3}
+	add	lr, sp, #40
+	vtbl.8	d8, {d2, d3}, d8
+	vtbl.8	d9, {d2, d3}, d9
 	vldmia	lr, {d0, d1}
 	add	lr, sp, #280
-	vtbl.8	d12, {d0, d1}, d8
-	vtbl.8	d23, {d0, d1}, d22
-	vldmia	lr, {d20, d21}
-	add	lr, sp, #8
-	vtbl.8	d10, {d20, d21}, d9
-	vtbl.8	d14, {d20, d21}, d11
-	veor	d16, d10, d12
-	veor	d12, d15, d7
-	vldmia	lr, {d2, d3}
-	add	lr, sp, #232
-	veor	d17, d14, d23
-	vtbl.8	d23, {d2, d3}, d8
-	vmov.i8	q7, #0x33
-	vtbl.8	d22, {d2, d3}, d22
-	vldmia	lr, {d30, d31}
-	add	lr, sp, #280
-	vtbl.8	d8, {d30, d31}, d9
-	vtbl.8	d9, {d30, d31}, d11
-	veor	d10, d8, d23
-	veor	d11, d9, d22
-	veor	d22, d13, d6
-	vtbl.8	d23, {d0, d1}, d22
-	vtbl.8	d6, {d0, d1}, d12
-	vstmia	lr, {d20, d21}
+	vtbl.8	d13, {d0, d1}, d13
+	vtbl.8	d7, {d0, d1}, d7
+	veor	d14, d13, d8
+	veor	d13, d6, d22
+	vstmia	lr, {d24, d25}
+	add	lr, sp, #264
+	veor	d22, d10, d23
+	veor	d15, d7, d9
+	vtbl.8	d7, {d24, d25}, d11
+	vtbl.8	d4, {d24, d25}, d12
+	vmov.i16	q12, #0xff00
+	vstmia	lr, {d18, d19}
 	ldr	lr, [sp]
-	vtbl.8	d7, {d20, d21}, d18
-	vtbl.8	d4, {d20, d21}, d19
-	veor	d8, d7, d23
-	veor	d9, d4, d6
+	vtbl.8	d5, {d18, d19}, d13
+	vtbl.8	d23, {d18, d19}, d22
+	veor	d8, d5, d7
+	vmov.i16	q9, #0xff00
+	vbit	q8, q7, q9
 	vld1.32	{d6[], d7[]}, [r3]
-	vmov.i16	q2, #0xff00
-	vbit	q8, q5, q2
+	veor	d9, d23, d4
 	adr	r3, 19b
-	vorr	q5, q8, q8
+	vorr	q7, q8, q8
 	vrev16.8	q2, q8
-	vbit	q5, q2, q7
-	vorr	q7, q5, q5
+	vmov.i8	q9, #0x33
+	vbit	q7, q2, q9
+	vorr	q9, q7, q7
 	veor	q8, q2, q8
 	vld1.64	{d4, d5}, [r3:128]
-	vbit	q7, q8, q2
-	vbit	q8, q5, q2
-	add	r3, sp, #232
+	vbit	q9, q8, q2
+	vbit	q8, q7, q2
+	add	r3, sp, #216
 	vrev32.16	q8, q8
-	veor	q5, q7, q8
-	vtbl.8	d16, {d2, d3}, d22
-	vorr	q11, q12, q12
+	veor	q9, q9, q8
+	vtbl.8	d16, {d2, d3}, d11
 	vtbl.8	d17, {d2, d3}, d12
-	vstmia	r3, {d30, d31}
-	add	r3, sp, #184
-	vtbl.8	d18, {d30, d31}, d18
-	vtbl.8	d19, {d30, d31}, d19
-	veor	d12, d18, d16
-	vmov.i8	d30, #0xf
-	veor	d13, d19, d17
+	vtbl.8	d23, {d0, d1}, d13
+	vtbl.8	d22, {d0, d1}, d22
+	veor	d10, d23, d16
+	veor	d11, d22, d17
 	vldmia	r3, {d16, d17}
 	adr	r3, 23f
-	vld1.64	{d20, d21}, [r3:128]
-	add	r3, sp, #56
-	veor	q9, q8, q3
-	veor	q8, q5, q10
-	vstmia	r3, {d20, d21}
-	add	r3, sp, #72
-	vadd.i32	q9, q8, q9
-	vstmia	r3, {d16, d17}
-	vmov.i16	q8, #0xff00
-	vbit	q4, q6, q8
-	vorr	q6, q4, q4
-	add	r3, sp, #200
+	vbit	q4, q5, q12
+	vmov.i8	d24, #0xf
+	vld1.64	{d22, d23}, [r3:128]
+	veor	q6, q8, q3
+	veor	q8, q9, q11
+	add	r3, sp, #104
 	vrev16.8	q5, q4
-	vmov.i8	q8, #0x33
-	vbit	q6, q5, q8
+	vadd.i32	q9, q8, q6
+	vorr	q6, q4, q4
+	vstmia	r3, {d16, d17}
+	vbit	q6, q5, q15
 	veor	q4, q5, q4
-	vldmia	r3, {d16, d17}
+	add	r3, sp, #232
 	vorr	q5, q6, q6
-	add	r3, sp, #24
 	vbit	q5, q4, q2
 	vbit	q4, q6, q2
-	veor	q3, q8, q3
-	vrev32.16	q4, q4
-	veor	q4, q5, q4
-	veor	q8, q4, q10
-	vmov.i8	q4, #0xf
-	vadd.i32	q5, q8, q3
-	vstmia	r3, {d16, d17}
-	vand	q3, q9, q4
-	add	r3, sp, #296
-	vshr.u8	q9, q9, #4
-	vtbl.8	d12, {d28, d29}, d6
-	vtbl.8	d6, {d28, d29}, d7
-	vldmia	r3, {d20, d21}
-	add	r3, sp, #264
-	vtbl.8	d7, {d20, d21}, d18
-	vorr	q8, q10, q10
-	vtbl.8	d18, {d20, d21}, d19
-	veor	d14, d7, d12
-	veor	d15, d18, d6
-	vand	q9, q7, q4
-	vshr.u8	q3, q7, #4
-	veor	q6, q3, q9
-	vmov.i8	d19, #0xf
-	vand	d18, d14, d19
-	vand	d19, d15, d19
-	vtbl.8	d18, {d24, d25}, d18
-	vtbl.8	d19, {d24, d25}, d19
-	vtbl.8	d14, {d26, d27}, d6
-	vtbl.8	d15, {d26, d27}, d7
-	veor	d14, d14, d18
-	veor	d21, d15, d19
-	vtbl.8	d20, {d26, d27}, d14
-	vtbl.8	d21, {d26, d27}, d21
-	veor	d20, d20, d12
-	vtbl.8	d14, {d26, d27}, d12
-	veor	d21, d21, d13
-	vtbl.8	d15, {d26, d27}, d13
-	veor	d18, d14, d18
-	veor	d19, d15, d19
-	vtbl.8	d18, {d26, d27}, d18
-	vand	q7, q5, q4
-	vshr.u8	q5, q5, #4
-	vtbl.8	d19, {d26, d27}, d19
-	veor	d18, d18, d6
-	vstmia	r3, {d28, d29}
-	add	r3, sp, #248
-	veor	d19, d19, d7
-	vtbl.8	d24, {d28, d29}, d14
-	vtbl.8	d25, {d28, d29}, d15
-	vtbl.8	d14, {d16, d17}, d10
-	vtbl.8	d10, {d16, d17}, d11
-	veor	d28, d14, d24
-	vmov.i8	q8, #0x33
-	veor	d29, d10, d25
-	vstmia	r3, {d22, d23}
-	add	r3, sp, #280
-	vand	q12, q14, q4
-	vshr.u8	q5, q14, #4
-	veor	q7, q5, q12
-	vand	d24, d28, d30
-	vand	d25, d29, d30
-	vtbl.8	d24, {d22, d23}, d24
-	vtbl.8	d25, {d22, d23}, d25
-	vtbl.8	d28, {d26, d27}, d10
-	vtbl.8	d29, {d26, d27}, d11
-	veor	d28, d28, d24
-	veor	d29, d29, d25
-	vtbl.8	d8, {d26, d27}, d28
-	vtbl.8	d9, {d26, d27}, d29
-	vtbl.8	d30, {d26, d27}, d14
-	vtbl.8	d31, {d26, d27}, d15
-	veor	d24, d30, d24
-	veor	d25, d31, d25
-	vtbl.8	d24, {d26, d27}, d24
-	vtbl.8	d25, {d26, d27}, d25
-	veor	d24, d24, d10
-	vtbl.8	d30, {d0, d1}, d20
-	veor	d25, d25, d11
-	vmov.i8	q5, #0xf
-	vtbl.8	d31, {d0, d1}, d21
-	vldmia	r3, {d28, d29}
-	add	r3, sp, #232
-	vtbl.8	d12, {d28, d29}, d18
-	vtbl.8	d6, {d28, d29}, d19
-	veor	d12, d12, d30
-	vtbl.8	d20, {d2, d3}, d20
-	veor	d13, d6, d31
-	vmov.i16	q3, #0xff00
-	vtbl.8	d21, {d2, d3}, d21
-	vldmia	r3, {d22, d23}
-	add	r3, sp, #56
-	vtbl.8	d18, {d22, d23}, d18
-	vtbl.8	d19, {d22, d23}, d19
-	veor	d30, d18, d20
-	veor	d31, d19, d21
-	vbit	q6, q15, q3
-	vrev16.8	q9, q6
-	vorr	q10, q6, q6
-	vbit	q10, q9, q8
-	veor	q9, q9, q6
 	vldmia	r3, {d16, d17}
-	vorr	q15, q10, q10
-	add	r3, sp, #40
-	vbit	q15, q9, q2
-	vbit	q9, q10, q2
-	veor	d20, d9, d15
-	vrev32.16	q9, q9
-	veor	q9, q15, q9
-	vorr	q15, q14, q14
-	veor	q6, q9, q8
-	veor	d18, d8, d14
-	vmov.i8	d14, #0xf
-	vstmia	r3, {d12, d13}
-	add	r3, sp, #216
-	vstmia	r3, {d0, d1}
 	add	r3, sp, #56
-	vtbl.8	d19, {d0, d1}, d18
-	vtbl.8	d21, {d0, d1}, d20
-	vorr	q0, q1, q1
-	vtbl.8	d28, {d30, d31}, d24
-	vtbl.8	d29, {d30, d31}, d25
-	veor	d30, d28, d19
+	vorr	q15, q10, q10
+	vrev32.16	q4, q4
+	veor	q3, q8, q3
+	veor	q4, q5, q4
+	veor	q8, q4, q11
+	vorr	q4, q14, q14
+	vadd.i32	q3, q8, q3
+	vstmia	r3, {d16, d17}
+	vmov.i8	q8, #0xf
+	add	r3, sp, #296
+	vand	q5, q9, q8
+	vshr.u8	q9, q9, #4
+	vtbl.8	d12, {d8, d9}, d10
+	vand	q7, q3, q8
+	vshr.u8	q3, q3, #4
+	vtbl.8	d10, {d8, d9}, d11
+	vtbl.8	d11, {d20, d21}, d18
+	vtbl.8	d18, {d20, d21}, d19
+	vtbl.8	d19, {d8, d9}, d14
+	vtbl.8	d13, {d8, d9}, d15
+	veor	d14, d11, d12
+	veor	d15, d18, d10
+	vand	d18, d14, d24
+	vand	q10, q7, q8
+	vldmia	r3, {d16, d17}
+	vshr.u8	q5, q7, #4
+	add	r3, sp, #248
+	vand	d12, d15, d24
+	vtbl.8	d18, {d16, d17}, d18
+	veor	q10, q5, q10
+	vtbl.8	d12, {d16, d17}, d12
+	vtbl.8	d14, {d26, d27}, d10
+	vtbl.8	d15, {d26, d27}, d11
+	veor	d14, d14, d18
+	veor	d15, d15, d12
+	vtbl.8	d14, {d26, d27}, d14
+	vtbl.8	d15, {d26, d27}, d15
+	veor	d14, d14, d20
+	vtbl.8	d24, {d26, d27}, d20
+	veor	d20, d15, d21
+	vtbl.8	d25, {d26, d27}, d21
+	veor	d18, d24, d18
+	veor	d24, d25, d12
+	vtbl.8	d18, {d26, d27}, d18
+	vtbl.8	d24, {d26, d27}, d24
+	veor	d18, d18, d10
+	vstmia	r3, {d30, d31}
+	add	r3, sp, #280
+	veor	d24, d24, d11
+	vtbl.8	d25, {d30, d31}, d6
+	vtbl.8	d12, {d30, d31}, d7
+	vldmia	r3, {d28, d29}
+	add	r3, sp, #264
+	vtbl.8	d6, {d28, d29}, d14
+	vtbl.8	d21, {d28, d29}, d20
+	vldmia	r3, {d28, d29}
+	add	r3, sp, #72
+	vtbl.8	d7, {d28, d29}, d18
+	vtbl.8	d10, {d28, d29}, d24
+	veor	d28, d25, d19
+	veor	d30, d7, d6
+	veor	d29, d12, d13
+	veor	d31, d10, d21
+	vmov.i8	d21, #0xf
+	vmov.i8	q3, #0xf
+	vand	d19, d28, d21
+	vshr.u8	q6, q14, #4
+	vand	d21, d29, d21
+	vtbl.8	d19, {d16, d17}, d19
+	vand	q5, q14, q3
+	vtbl.8	d21, {d16, d17}, d21
+	vmov.i16	q8, #0xff00
+	veor	q5, q6, q5
+	vtbl.8	d25, {d26, d27}, d12
+	vtbl.8	d28, {d26, d27}, d13
+	veor	d25, d25, d19
+	veor	d28, d28, d21
+	vtbl.8	d25, {d26, d27}, d25
+	vtbl.8	d28, {d26, d27}, d28
+	vtbl.8	d29, {d26, d27}, d10
+	vtbl.8	d15, {d26, d27}, d11
+	veor	d19, d29, d19
+	veor	d21, d15, d21
+	vtbl.8	d19, {d26, d27}, d19
+	vtbl.8	d21, {d26, d27}, d21
+	veor	d19, d19, d12
+	vtbl.8	d29, {d2, d3}, d14
+	veor	d21, d21, d13
+	vmov.i8	d12, #0xf
+	vtbl.8	d20, {d2, d3}, d20
+	vtbl.8	d18, {d0, d1}, d18
+	vtbl.8	d24, {d0, d1}, d24
+	veor	d14, d18, d29
+	veor	d18, d25, d10
+	veor	d15, d24, d20
+	vbit	q15, q7, q8
+	vrev16.8	q7, q15
+	vorr	q3, q15, q15
+	vmov.i8	q8, #0x33
+	vbit	q3, q7, q8
+	veor	q15, q7, q15
+	vorr	q7, q3, q3
+	vbit	q7, q15, q2
+	vbit	q15, q3, q2
+	veor	d24, d28, d11
+	vrev32.16	q15, q15
+	veor	q15, q7, q15
+	veor	q8, q15, q11
+	vstmia	r3, {d16, d17}
+	add	r3, sp, #280
+	vldmia	r3, {d6, d7}
+	add	r3, sp, #264
+	vtbl.8	d20, {d6, d7}, d18
+	vtbl.8	d25, {d6, d7}, d24
+	vldmia	r3, {d14, d15}
+	add	r3, sp, #88
+	vtbl.8	d28, {d14, d15}, d19
+	vtbl.8	d29, {d14, d15}, d21
+	veor	d30, d28, d20
 	vtbl.8	d18, {d2, d3}, d18
-	veor	d31, d29, d21
-	vmov.i8	q14, #0xf
-	vtbl.8	d19, {d2, d3}, d20
-	vorr	q1, q11, q11
-	vtbl.8	d20, {d22, d23}, d24
-	vtbl.8	d21, {d22, d23}, d25
-	veor	d24, d20, d18
-	vmov.i8	q11, #0x33
-	veor	d25, d21, d19
-	vbit	q15, q12, q3
+	veor	d31, d29, d25
+	vtbl.8	d20, {d2, d3}, d24
+	vmov.i8	q12, #0x33
+	vtbl.8	d19, {d0, d1}, d19
+	vtbl.8	d21, {d0, d1}, d21
+	veor	d18, d19, d18
+	veor	d19, d21, d20
+	vmov.i16	q10, #0xff00
+	vbit	q15, q9, q10
 	vrev16.8	q9, q15
 	vorr	q10, q15, q15
-	vbit	q10, q9, q11
+	vbit	q10, q9, q12
 	veor	q9, q9, q15
 	vorr	q12, q10, q10
 	vbit	q12, q9, q2
 	vbit	q9, q10, q2
+	vmov.i8	q15, #0xf
 	vrev32.16	q9, q9
 	veor	q9, q12, q9
-	veor	q10, q9, q8
+	veor	q10, q9, q11
 	vstmia	r3, {d20, d21}
-	add	r3, sp, #72
+	add	r3, sp, #104
+	vldmia	r3, {d18, d19}
+	add	r3, sp, #56
+	vadd.i32	q9, q9, q8
 	vldmia	r3, {d16, d17}
-	add	r3, sp, #24
-	vadd.i32	q9, q8, q6
-	vldmia	r3, {d16, d17}
-	add	r3, sp, #264
+	add	r3, sp, #248
 	vadd.i32	q11, q10, q8
-	vand	q10, q9, q14
+	vand	q10, q9, q15
+	vshr.u8	q9, q9, #4
+	vtbl.8	d24, {d8, d9}, d20
+	vand	q14, q11, q15
+	vshr.u8	q11, q11, #4
+	vtbl.8	d20, {d8, d9}, d21
 	vldmia	r3, {d16, d17}
 	add	r3, sp, #296
-	vshr.u8	q9, q9, #4
-	vtbl.8	d24, {d16, d17}, d20
-	vtbl.8	d20, {d16, d17}, d21
+	vtbl.8	d21, {d16, d17}, d18
+	vorr	q5, q8, q8
+	vtbl.8	d18, {d16, d17}, d19
+	vmov.i8	d16, #0xf
+	vtbl.8	d19, {d8, d9}, d28
+	vtbl.8	d25, {d8, d9}, d29
+	veor	d28, d21, d24
+	veor	d29, d18, d20
+	vand	d18, d28, d16
+	vand	q10, q14, q15
 	vldmia	r3, {d30, d31}
-	add	r3, sp, #248
-	vtbl.8	d21, {d30, d31}, d18
-	vorr	q3, q15, q15
-	vtbl.8	d18, {d30, d31}, d19
-	veor	d24, d21, d24
-	veor	d25, d18, d20
-	vldmia	r3, {d30, d31}
-	add	r3, sp, #216
-	vand	q9, q12, q14
-	vshr.u8	q4, q12, #4
-	veor	q6, q4, q9
-	vmov.i8	d19, #0xf
-	vand	d18, d24, d19
-	vand	d19, d25, d19
+	vshr.u8	q4, q14, #4
+	vand	d24, d29, d16
 	vtbl.8	d18, {d30, d31}, d18
-	vtbl.8	d19, {d30, d31}, d19
-	vtbl.8	d20, {d26, d27}, d8
-	vtbl.8	d21, {d26, d27}, d9
-	veor	d20, d20, d18
-	veor	d21, d21, d19
-	vtbl.8	d20, {d26, d27}, d20
-	vtbl.8	d21, {d26, d27}, d21
-	veor	d20, d20, d12
-	vtbl.8	d24, {d26, d27}, d12
-	veor	d21, d21, d13
-	vtbl.8	d25, {d26, d27}, d13
-	veor	d18, d24, d18
-	veor	d19, d25, d19
-	vtbl.8	d18, {d26, d27}, d18
-	vand	q12, q11, q5
-	vshr.u8	q11, q11, #4
-	vtbl.8	d19, {d26, d27}, d19
-	veor	d18, d18, d8
-	vtbl.8	d28, {d16, d17}, d24
-	veor	d19, d19, d9
-	vtbl.8	d24, {d16, d17}, d25
-	vtbl.8	d25, {d6, d7}, d22
-	vtbl.8	d22, {d6, d7}, d23
-	veor	d28, d25, d28
-	vmov.i16	q3, #0xff00
-	veor	d29, d22, d24
-	vand	q12, q14, q5
-	vshr.u8	q11, q14, #4
-	veor	q5, q11, q12
-	vand	d24, d28, d14
-	vand	d25, d29, d14
+	veor	q10, q4, q10
 	vtbl.8	d24, {d30, d31}, d24
-	vtbl.8	d25, {d30, d31}, d25
-	vtbl.8	d28, {d26, d27}, d22
-	vtbl.8	d29, {d26, d27}, d23
-	veor	d28, d28, d24
-	veor	d29, d29, d25
+	vorr	q8, q15, q15
+	vtbl.8	d28, {d26, d27}, d8
+	vtbl.8	d29, {d26, d27}, d9
+	veor	d28, d28, d18
+	veor	d29, d29, d24
 	vtbl.8	d28, {d26, d27}, d28
 	vtbl.8	d29, {d26, d27}, d29
-	vtbl.8	d30, {d26, d27}, d10
-	vtbl.8	d31, {d26, d27}, d11
-	veor	d24, d30, d24
-	veor	d25, d31, d25
+	veor	d28, d28, d20
+	vtbl.8	d30, {d26, d27}, d20
+	veor	d20, d29, d21
+	vtbl.8	d31, {d26, d27}, d21
+	veor	d18, d30, d18
+	veor	d24, d31, d24
+	vtbl.8	d18, {d26, d27}, d18
+	vtbl.8	d24, {d26, d27}, d24
+	veor	d18, d18, d8
+	veor	d24, d24, d9
+	vtbl.8	d30, {d10, d11}, d22
+	vtbl.8	d22, {d10, d11}, d23
+	vtbl.8	d23, {d6, d7}, d28
+	vtbl.8	d21, {d6, d7}, d20
+	vtbl.8	d29, {d14, d15}, d18
+	vtbl.8	d31, {d14, d15}, d24
+	veor	d10, d29, d23
+	veor	d11, d31, d21
+	veor	d30, d30, d19
+	veor	d31, d22, d25
+	vmov.i8	q11, #0xf
+	vand	d19, d30, d12
+	vand	q4, q15, q11
+	vshr.u8	q11, q15, #4
+	vtbl.8	d19, {d16, d17}, d19
+	vand	d21, d31, d12
+	veor	q4, q11, q4
+	vtbl.8	d21, {d16, d17}, d21
+	vmov.i16	q8, #0xff00
+	vtbl.8	d25, {d26, d27}, d22
+	vtbl.8	d29, {d26, d27}, d23
+	veor	d25, d25, d19
+	veor	d29, d29, d21
+	vtbl.8	d25, {d26, d27}, d25
+	vtbl.8	d29, {d26, d27}, d29
+	vtbl.8	d30, {d26, d27}, d8
+	vtbl.8	d31, {d26, d27}, d9
+	veor	d19, d30, d19
+	veor	d21, d31, d21
+	vtbl.8	d19, {d26, d27}, d19
 	b	40f
 	.p2align	4
 23:
@@ -854,165 +856,144 @@
 	.byte	3
 	.p2align	2
 40:
-	vtbl.8	d24, {d26, d27}, d24
-	vtbl.8	d25, {d26, d27}, d25
-	veor	d24, d24, d22
-	vldmia	r3, {d16, d17}
-	add	r3, sp, #280
-	veor	d22, d25, d23
-	vtbl.8	d30, {d16, d17}, d20
-	vtbl.8	d31, {d16, d17}, d21
-	vldmia	r3, {d14, d15}
-	vtbl.8	d12, {d14, d15}, d18
-	vtbl.8	d8, {d14, d15}, d19
-	veor	d12, d12, d30
-	vtbl.8	d20, {d0, d1}, d20
-	veor	d13, d8, d31
-	vtbl.8	d21, {d0, d1}, d21
-	vtbl.8	d18, {d2, d3}, d18
-	vtbl.8	d19, {d2, d3}, d19
-	veor	d30, d18, d20
-	adr	r3, 23b
-	veor	d31, d19, d21
-	vbit	q6, q15, q3
-	vrev16.8	q9, q6
-	vorr	q10, q6, q6
-	vmov.i8	q15, #0x33
-	vbit	q10, q9, q15
-	veor	q9, q9, q6
-	vld1.64	{d12, d13}, [r3:128]
-	vorr	q15, q10, q10
-	add	r3, sp, #184
-	vbit	q15, q9, q2
-	vbit	q9, q10, q2
-	veor	d20, d29, d11
-	vrev32.16	q9, q9
-	veor	q9, q15, q9
-	veor	q4, q9, q6
-	veor	d18, d28, d10
-	vtbl.8	d19, {d16, d17}, d18
-	vldmia	r3, {d10, d11}
-	add	r3, sp, #200
-	vtbl.8	d21, {d16, d17}, d20
-	vmov.i8	q8, #0x33
-	vtbl.8	d28, {d14, d15}, d24
-	vtbl.8	d23, {d14, d15}, d22
-	veor	d28, d28, d19
+	vtbl.8	d21, {d26, d27}, d21
+	veor	d19, d19, d22
+	vtbl.8	d28, {d2, d3}, d28
+	veor	d21, d21, d23
+	vtbl.8	d20, {d2, d3}, d20
 	vtbl.8	d18, {d0, d1}, d18
-	veor	d29, d23, d21
-	vtbl.8	d19, {d0, d1}, d20
-	vldmia	r3, {d0, d1}
-	add	r3, sp, #88
+	vtbl.8	d24, {d0, d1}, d24
+	veor	d30, d18, d28
+	veor	d18, d25, d8
+	adr	r3, 23b
+	veor	d31, d24, d20
+	vbit	q5, q15, q8
+	veor	d24, d29, d9
+	vtbl.8	d20, {d6, d7}, d18
+	vorr	q6, q5, q5
+	vtbl.8	d25, {d6, d7}, d24
+	vmov.i8	q8, #0x33
+	vtbl.8	d28, {d14, d15}, d19
+	vtbl.8	d22, {d14, d15}, d21
+	veor	d28, d28, d20
+	vtbl.8	d18, {d2, d3}, d18
+	veor	d29, d22, d25
 	vtbl.8	d20, {d2, d3}, d24
-	vtbl.8	d21, {d2, d3}, d22
-	veor	d22, d20, d18
-	veor	d23, d21, d19
-	vbit	q14, q11, q3
+	vtbl.8	d19, {d0, d1}, d19
+	vtbl.8	d21, {d0, d1}, d21
+	veor	d18, d19, d18
+	vrev16.8	q15, q5
+	veor	d19, d21, d20
+	vbit	q6, q15, q8
+	vmov.i16	q10, #0xff00
+	vbit	q14, q9, q10
+	veor	q15, q15, q5
 	vrev16.8	q9, q14
+	vorr	q5, q6, q6
 	vorr	q10, q14, q14
+	vbit	q5, q15, q2
+	vbit	q15, q6, q2
+	vld1.64	{d12, d13}, [r3:128]
 	vbit	q10, q9, q8
+	add	r3, sp, #120
 	veor	q9, q9, q14
+	vrev32.16	q15, q15
 	vorr	q11, q10, q10
 	vbit	q11, q9, q2
 	vbit	q9, q10, q2
+	veor	q15, q5, q15
 	vrev32.16	q9, q9
+	vldmia	r3, {d2, d3}
+	add	r3, sp, #72
 	veor	q9, q11, q9
+	vldmia	r3, {d16, d17}
+	veor	q5, q15, q6
+	add	r3, sp, #88
 	veor	q9, q9, q6
-	vldmia	r3, {d12, d13}
-	add	r3, sp, #40
+	vadd.i32	q10, q8, q5
 	vldmia	r3, {d16, d17}
-	add	r3, sp, #56
-	vadd.i32	q10, q8, q4
-	vldmia	r3, {d16, d17}
-	add	r3, sp, #104
+	add	r3, sp, #136
 	vadd.i32	q12, q8, q9
 	vldmia	r3, {d16, d17}
 	eor	r3, r0, r8
-	vdup.32	q14, r3
-	add	r3, sp, #136
 	veor	q11, q8, q10
+	vdup.32	q14, r3
+	add	r3, sp, #168
 	vldmia	r3, {d16, d17}
-	add	r3, sp, #120
-	vldmia	r3, {d30, d31}
 	add	r3, sp, #152
+	vldmia	r3, {d30, d31}
+	add	r3, sp, #184
 	veor	q8, q8, q12
 	veor	q15, q15, q14
-	veor	q15, q15, q4
-	veor	q3, q15, q10
+	veor	q15, q15, q5
+	veor	q4, q15, q10
 	vldmia	r3, {d20, d21}
-	mov	r3, r6
+	add	r3, sp, #216
 	veor	q10, q10, q12
 	veor	q10, q10, q14
+	vldmia	r3, {d28, d29}
+	mov	r3, r6
 	veor	q2, q10, q9
 	bne	22b
 	vdup.32	q10, r0
-	add	r0, sp, #168
-	veor	q12, q3, q10
+	add	r0, sp, #200
+	veor	q12, q4, q10
 	vrev32.8	q9, q11
-	veor	q10, q2, q10
+	vorr	q4, q14, q14
 	veor	q11, q12, q11
 	vdup.32	q15, r4
-	vrev32.8	q14, q5
+	veor	q10, q2, q10
+	vrev32.8	q14, q14
 	vrev32.8	q12, q11
 	vldmia	r0, {d22, d23}
-	add	r0, lr, r11
+	add	r0, sp, #232
 	veor	q11, q11, q15
+	vldmia	r0, {d0, d1}
+	add	r0, lr, r11
+	veor	q11, q11, q4
 	vzip.32	q9, q12
-	veor	q11, q11, q5
-	vrev32.8	q3, q0
 	vrev32.8	q4, q11
 	vrev32.8	q11, q8
 	veor	q8, q10, q8
-	veor	q10, q6, q15
+	veor	q10, q1, q15
 	vzip.32	q14, q4
+	vswp	d19, d28
+	vswp	d25, d8
 	veor	q10, q10, q0
-	vrev32.8	q8, q8
-	vrev32.8	q2, q10
-	vext.32	q10, q9, q9, #2
-	vext.32	q15, q4, q12, #2
-	vext.32	q10, q10, q14, #2
-	vext.32	q14, q14, q9, #2
-	vst1.8	{d20, d21}, [r0]!
-	vext.32	q9, q9, q14, #2
-	vext.32	q14, q12, q12, #2
-	vext.32	q12, q12, q15, #2
-	vext.32	q14, q14, q4, #2
 	vst1.8	{d18, d19}, [r0]!
+	vrev32.8	q8, q8
+	vrev32.8	q2, q0
+	vrev32.8	q3, q10
 	vst1.8	{d28, d29}, [r0]!
 	vst1.8	{d24, d25}, [r0]!
+	vst1.8	{d8, d9}, [r0]!
 	vzip.32	q11, q8
-	vzip.32	q3, q2
+	vzip.32	q2, q3
 	ldr	r3, [sp, #4]
+	vswp	d23, d4
+	vswp	d17, d6
 	cmp	r7, r3
-	add	r3, sp, #264
-	vext.32	q9, q11, q11, #2
-	vext.32	q10, q3, q11, #2
-	vext.32	q9, q9, q3, #2
-	vext.32	q10, q11, q10, #2
-	vext.32	q11, q8, q8, #2
-	vext.32	q12, q2, q8, #2
-	vext.32	q11, q11, q2, #2
-	vst1.8	{d18, d19}, [r0]!
-	vldmia	r3, {d18, d19}
-	add	r3, sp, #296
-	vst1.8	{d20, d21}, [r0]!
-	vext.32	q8, q8, q12, #2
+	add	r3, sp, #24
 	vst1.8	{d22, d23}, [r0]!
-	vldmia	r3, {d20, d21}
+	vldmia	r3, {d18, d19}
 	add	r3, sp, #248
-	vst1.8	{d16, d17}, [r0]
-	add	r0, r7, #1
+	vldmia	r3, {d20, d21}
+	add	r3, sp, #296
+	vst1.8	{d4, d5}, [r0]!
+	vst1.8	{d16, d17}, [r0]!
 	vldmia	r3, {d16, d17}
-	add	r3, sp, #216
-	mov	r7, r0
-	mov	r0, r5
-	vldmia	r3, {d28, d29}
 	add	r3, sp, #280
-	vldmia	r3, {d24, d25}
+	vldmia	r3, {d0, d1}
+	add	r3, sp, #264
+	vldmia	r3, {d2, d3}
 	add	r3, sp, #8
 	vldmia	r3, {d22, d23}
-	add	r3, sp, #232
-	vldmia	r3, {d2, d3}
+	add	r3, sp, #40
+	vst1.8	{d6, d7}, [r0]
+	add	r0, r7, #1
+	vldmia	r3, {d24, d25}
+	mov	r7, r0
+	mov	r0, r5
 	bne	21b
 41:
 	cmp	r12, #0
@@ -1024,16 +1005,16 @@
 	vldr	d27, 27b
 	vldr	d1, 28b
 	vldr	d3, 29b
-	vldr	d17, 30b
-	vldr	d19, 31b
+	vldr	d9, 30b
+	vldr	d17, 31b
 	vldr	d24, 32b
 	vldr	d28, 33b
 	vldr	d30, 34b
 	vldr	d26, 35b
 	vldr	d0, 36b
 	vldr	d2, 37b
-	vldr	d16, 38b
-	vldr	d18, 39b
+	vldr	d8, 38b
+	vldr	d16, 39b
 43:
 	cmp	r12, #32
 	bls	46f
@@ -1054,11 +1035,9 @@
 	sub	r12, r12, r4
 	add	r8, r5, r4
 	add	lr, r10, r4
-	add	r4, sp, #232
+	add	r4, sp, #216
 	mov	r3, r5
 	mov	r6, #0
-	vstmia	r4, {d18, d19}
-	add	r4, sp, #216
 	vstmia	r4, {d24, d25}
 	add	r4, sp, #200
 	vstmia	r4, {d28, d29}
@@ -1067,30 +1046,30 @@
 	add	r4, sp, #168
 	vstmia	r4, {d0, d1}
 	add	r4, sp, #152
-	vld1.8	{d22, d23}, [r3]!
-	vld1.8	{d4, d5}, [r3]
-	add	r3, r5, r9
 	vstmia	r4, {d2, d3}
 	add	r4, sp, #136
-	vld1.8	{d6, d7}, [r3]
-	add	r3, r5, r0
+	vstmia	r4, {d8, d9}
+	add	r4, sp, #232
+	vld1.8	{d22, d23}, [r3]!
 	vstmia	r4, {d16, d17}
 	mov	r4, #0
 	vld1.8	{d16, d17}, [r3]
-	vzip.32	q3, q8
-	vzip.32	q11, q2
+	add	r3, r5, r9
+	vld1.8	{d4, d5}, [r3]
+	add	r3, r5, r0
+	vld1.8	{d6, d7}, [r3]
+	vzip.32	q11, q8
+	vzip.32	q2, q3
 	ldr	r5, [r1, #4]
-	vrev32.8	d11, d17
-	vrev32.8	d15, d16
-	vrev32.8	d25, d6
-	vrev32.8	d10, d5
-	vrev32.8	d14, d4
-	vrev32.8	d5, d7
-	vrev32.8	d4, d23
-	vrev32.8	d24, d22
+	vswp	d23, d4
+	vswp	d17, d6
+	vrev32.8	q12, q11
+	veor	q11, q2, q11
+	vrev32.8	q3, q3
+	vrev32.8	q9, q11
 	vdup.32	q11, r5
-	veor	q9, q2, q12
-	veor	q11, q5, q11
+	vrev32.8	q7, q8
+	veor	q11, q3, q11
 	veor	q11, q11, q7
 44:
 	add	r3, sp, #264
@@ -1162,13 +1141,13 @@
 	vld1.32	{d22[], d23[]}, [r6]
 	add	r6, sp, #136
 	veor	q11, q11, q7
-	vldmia	r6, {d10, d11}
-	add	r6, sp, #232
-	vtbl.8	d17, {d10, d11}, d5
-	vtbl.8	d4, {d10, d11}, d7
 	vldmia	r6, {d8, d9}
-	vtbl.8	d5, {d8, d9}, d6
-	vtbl.8	d16, {d8, d9}, d16
+	add	r6, sp, #232
+	vtbl.8	d17, {d8, d9}, d5
+	vtbl.8	d4, {d8, d9}, d7
+	vldmia	r6, {d10, d11}
+	vtbl.8	d5, {d10, d11}, d6
+	vtbl.8	d16, {d10, d11}, d16
 	veor	d6, d5, d17
 	adr	r6, 48f
 	veor	d7, d16, d4
@@ -1226,12 +1205,12 @@
 	vtbl.8	d14, {d2, d3}, d18
 	vtbl.8	d12, {d2, d3}, d19
 	veor	d14, d14, d21
-	vtbl.8	d20, {d10, d11}, d20
+	vtbl.8	d20, {d8, d9}, d20
 	veor	d15, d12, d23
 	vmov.i8	q6, #0xf
-	vtbl.8	d21, {d10, d11}, d22
-	vtbl.8	d18, {d8, d9}, d18
-	vtbl.8	d19, {d8, d9}, d19
+	vtbl.8	d21, {d8, d9}, d22
+	vtbl.8	d18, {d10, d11}, d18
+	vtbl.8	d19, {d10, d11}, d19
 	veor	d22, d18, d20
 	veor	d23, d19, d21
 	vmov.i16	q9, #0xff00
@@ -1289,10 +1268,10 @@
 	vtbl.8	d19, {d2, d3}, d18
 	veor	d12, d23, d12
 	veor	d13, d19, d17
-	vtbl.8	d17, {d10, d11}, d21
-	vtbl.8	d16, {d10, d11}, d16
-	vtbl.8	d19, {d8, d9}, d22
-	vtbl.8	d18, {d8, d9}, d18
+	vtbl.8	d17, {d8, d9}, d21
+	vtbl.8	d16, {d8, d9}, d16
+	vtbl.8	d19, {d10, d11}, d22
+	vtbl.8	d18, {d10, d11}, d18
 	veor	d20, d19, d17
 	adr	r6, 49f
 	veor	d21, d18, d16
@@ -1340,34 +1319,28 @@
 	vrev32.8	q11, q11
 	vzip.32	q9, q8
 	vzip.32	q10, q11
-	vext.32	q2, q9, q9, #2
-	vext.32	q2, q2, q10, #2
-	vext.32	q10, q10, q9, #2
-	vst1.8	{d4, d5}, [r3]!
-	vext.32	q9, q9, q10, #2
-	vext.32	q10, q8, q8, #2
-	vst1.8	{d18, d19}, [r3]
+	vswp	d19, d20
+	vswp	d17, d22
+	vst1.8	{d18, d19}, [r3]!
+	vst1.8	{d20, d21}, [r3]
 	add	r3, r10, r9
 	mov	r10, lr
 	add	lr, sp, #216
-	vext.32	q10, q10, q11, #2
+	vst1.8	{d16, d17}, [r3]
 	vldmia	lr, {d24, d25}
 	add	lr, sp, #200
 	vldmia	lr, {d28, d29}
 	add	lr, sp, #184
-	vext.32	q11, q11, q8, #2
 	vldmia	lr, {d30, d31}
 	add	lr, sp, #168
 	vldmia	lr, {d0, d1}
 	add	lr, sp, #152
-	vext.32	q8, q8, q11, #2
 	vldmia	lr, {d2, d3}
 	add	lr, sp, #136
-	vst1.8	{d20, d21}, [r3]
-	vst1.8	{d16, d17}, [r0]
-	vldmia	lr, {d16, d17}
+	vldmia	lr, {d8, d9}
 	add	lr, sp, #232
-	vldmia	lr, {d18, d19}
+	vldmia	lr, {d16, d17}
+	vst1.8	{d22, d23}, [r0]
 	bne	43b
 45:
 	add	sp, sp, #312
@@ -1418,21 +1391,21 @@
 	cmp	r2, #127
 	bls	52f
 	add	r2, r5, r0
-	vld1.8	{d16, d17}, [r5]
+	vld1.8	{d18, d19}, [r5]
 	mov	r6, #0
 	mov	r3, #0
-	vld1.8	{d18, d19}, [r2]
-	vzip.32	q8, q9
+	vld1.8	{d16, d17}, [r2]
+	vzip.32	q9, q8
 	ldr	r2, [r1, #4]
-	vrev32.8	d20, d19
-	vrev32.8	d30, d18
-	vorr	d21, d20, d20
-	vrev32.8	d18, d17
-	vorr	d31, d30, d30
-	vrev32.8	d24, d16
-	vorr	d19, d18, d18
-	vorr	d25, d24, d24
-	veor	q8, q9, q12
+	vorr	q11, q9, q9
+	vswp	d19, d22
+	vorr	q10, q8, q8
+	vrev32.8	q12, q9
+	veor	q9, q11, q9
+	vswp	d17, d20
+	vrev32.8	q10, q10
+	vrev32.8	q15, q8
+	vrev32.8	q8, q9
 	vdup.32	q9, r2
 	veor	q9, q10, q9
 	veor	q10, q9, q15
@@ -1605,8 +1578,8 @@
 	vorr	q8, q13, q13
 	bne	51b
 	vdup.32	q9, r2
-	veor	q9, q10, q9
 	vdup.32	q11, r3
+	veor	q9, q10, q9
 	veor	q11, q12, q11
 	vrev32.8	q8, q15
 	veor	q9, q9, q15
@@ -1616,12 +1589,9 @@
 	vrev32.8	q11, q11
 	vzip.32	q8, q9
 	vzip.32	q10, q11
-	vext.32	q9, q8, q8, #2
-	vext.32	q9, q9, q10, #2
-	vext.32	q10, q10, q8, #2
-	vst1.8	{d18, d19}, [r10], r0
-	vext.32	q8, q8, q10, #2
-	vst1.8	{d16, d17}, [r10]
+	vswp	d17, d20
+	vst1.8	{d16, d17}, [r10], r0
+	vst1.8	{d20, d21}, [r10]
 	add	sp, sp, #312
 	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
 	add	sp, sp, #4
