@@ -23,7 +23,13 @@ impl<I: Aes, const MODE: u8> Kernel<I> for Serial<'_, MODE> {
 
     #[inline(always)]
     fn run(self, isa: I, keys: &[u8], mut data: Buffers) {
-        self.chain(isa.narrow(), keys, data.reborrow());
+        // On aarch64 even the test for further rounds shows in so short a loop, so the usual keys get their own.
+        let (isa, data) = (isa.narrow(), data.reborrow());
+        match keys.len() / 16 {
+            11 if const { I::Vector::SPLITS_LOADS } => self.chain(isa, &keys[..11 * 16], data),
+            15 if const { I::Vector::SPLITS_LOADS } => self.chain(isa, &keys[..15 * 16], data),
+            _ => self.chain(isa, keys, data),
+        }
     }
 }
 
