@@ -95,7 +95,7 @@ pub fn test_cross(sh: &Shell) -> Result<()> {
     let plain = "--config=profile.dev.package.blockciphers.opt-level=0";
     for target in ["thumbv7em-none-eabi", "wasm32-unknown-unknown"] {
         tools::cargo(sh, "build", target)?
-            .args(["--package=blockciphers", "--all-features", plain])
+            .args(["--package=blockciphers", "--features=research,alloc,cipher,aead", plain])
             .run()?;
     }
     Ok(())

@@ -15,6 +15,7 @@ mod peers;
 mod stack;
 mod swift;
 mod tools;
+mod wasm;
 
 use anyhow::Result;
 use clap::Parser;
@@ -31,6 +32,10 @@ enum Task {
     TestArm,
     /// Run the library's tests on the 512-bit kernels, on any CPU with AES-NI
     TestWide,
+    /// Run the library's tests as WebAssembly under node, with and without simd128
+    TestWasm,
+    /// Time simd128 under node, beside the portable backend and RustCrypto
+    BenchWasm,
     /// Run every mode on Cortex-M builds, and check their stack and their multiplies
     TestCortexM,
     /// Search the stack for keys, and measure how much of it each interface needs
@@ -134,6 +139,8 @@ fn run(task: Task) -> Result<()> {
         Task::TestCross => emulated::test_cross(sh),
         Task::TestArm => emulated::test_arm(sh),
         Task::TestWide => emulated::test_wide(sh),
+        Task::TestWasm => wasm::test(sh),
+        Task::BenchWasm => wasm::bench(sh),
         Task::TestCortexM => cortex_m::test(sh),
         Task::Stack { arm } => stack::check(sh, arm),
         Task::CountArm { filters } => count::run(sh, &filters),

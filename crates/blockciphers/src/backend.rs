@@ -41,6 +41,9 @@ pub enum Backend {
     Neon,
     /// ARMv8 AES and polynomial multiply instructions, in 64- or 32-bit code.
     Armv8,
+    /// WebAssembly's vectors, in a build with `-C target-feature=+simd128`. The code is constant-time, but no
+    /// engine promises to keep it so.
+    Simd128,
 }
 
 impl Backend {
@@ -57,6 +60,7 @@ impl Backend {
         Self::Vaes512,
         Self::Neon,
         Self::Armv8,
+        Self::Simd128,
     ];
 
     /// Whether secrets never decide a branch or an address, in key set-up or afterwards.
@@ -79,6 +83,7 @@ impl Backend {
             Self::Vaes512 => "vaes512",
             Self::Neon => "neon",
             Self::Armv8 => "armv8",
+            Self::Simd128 => "simd128",
         }
     }
 }

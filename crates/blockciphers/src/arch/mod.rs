@@ -30,6 +30,7 @@ mod vector;
     ),
     path = "arm/mod.rs"
 )]
+#[cfg_attr(all(target_arch = "wasm32", target_feature = "simd128"), path = "wasm.rs")]
 #[macro_use]
 mod target;
 

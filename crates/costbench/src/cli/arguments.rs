@@ -144,7 +144,7 @@ pub struct Selection {
     /// encrypt, decrypt, key-setup, mac (a CMAC, whatever the mode) or all
     #[arg(long, value_delimiter = ',', default_value = "encrypt", value_parser = parse::ops)]
     pub op: Vec<Several<Op>>,
-    /// auto, reference, table, bitsliced, ssse3, avx2, aesni, vaes, gfni, vaes512, neon, armv8, or all that run here
+    /// auto, reference, table, bitsliced, ssse3, avx2, aesni, vaes, gfni, vaes512, neon, armv8, simd128, or all that run here
     #[arg(long, value_delimiter = ',', default_value = "auto", value_parser = parse::backends)]
     pub backend: Vec<Several<Backend>>,
     /// Bytes in a message. ECB and CBC round up to whole blocks

@@ -2,7 +2,7 @@
 //!
 //! Keeping only every fourth bit of each operand leaves holes that swallow the carries.
 
-use super::{Absorb, POWERS, multiply};
+use super::{Absorb, POWERS};
 
 impl Absorb<'_> {
     pub fn run_portable(&mut self, input: &[u8], last: &[u8]) {
@@ -47,17 +47,27 @@ macro_rules! multiply_with_holes {
 #[cfg(target_pointer_width = "64")]
 #[inline(always)]
 fn multiply_64(a: u64, b: u64) -> u128 {
+    use super::multiply::product_64;
     // Sixteen terms would overflow a hole, so the lowest four bits are multiplied apart. They are
     // so close together that their products with bits four apart never meet.
-    let lowest =
-        (0..4).fold(0, |sum, i| sum ^ multiply::product_64(a & 15, b & (u64::MAX / 15) << i));
-    lowest ^ multiply_with_holes!(a & !15, b, u64, u128, multiply::product_64)
+    let lowest = (0..4).fold(0, |sum, i| sum ^ product_64(a & 15, b & (u64::MAX / 15) << i));
+    lowest ^ multiply_with_holes!(a & !15, b, u64, u128, product_64)
 }
 
-#[cfg(not(target_pointer_width = "64"))]
+/// WebAssembly has only the low half of a 64-bit product, which is enough: a sixteenth term would fall
+/// off its top. The high half is the low half for the operands' bits in reverse.
+#[cfg(target_arch = "wasm32")]
+#[inline(always)]
 fn multiply_64(a: u64, b: u64) -> u128 {
-    let multiply_32 =
-        |a: u32, b: u32| -> u64 { multiply_with_holes!(a, b, u32, u64, multiply::product_32) };
+    let low = |a: u64, b: u64| -> u64 { multiply_with_holes!(a, b, u64, u64, u64::wrapping_mul) };
+    let high = low(a.reverse_bits(), b.reverse_bits()).reverse_bits() >> 1;
+    u128::from(high) << 64 | u128::from(low(a, b))
+}
+
+#[cfg(not(any(target_pointer_width = "64", target_arch = "wasm32")))]
+fn multiply_64(a: u64, b: u64) -> u128 {
+    use super::multiply::product_32;
+    let multiply_32 = |a: u32, b: u32| -> u64 { multiply_with_holes!(a, b, u32, u64, product_32) };
     let ([a0, a1], [b0, b1]) = ([a as u32, (a >> 32) as u32], [b as u32, (b >> 32) as u32]);
     let (low, high) = (multiply_32(a0, b0), multiply_32(a1, b1));
     let middle = multiply_32(a0 ^ a1, b0 ^ b1) ^ low ^ high;
