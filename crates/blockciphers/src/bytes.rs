@@ -9,7 +9,9 @@ pub const MAX_BLOCK_LEN: usize = 64;
 pub trait IsArray {}
 
 /// An array of bytes, `[u8; N]`.
-pub trait ByteArray: IsArray + Copy + AsRef<[u8]> + AsMut<[u8]> + Send + Sync + 'static {
+pub trait ByteArray:
+    IsArray + zeroize::Zeroize + Copy + AsRef<[u8]> + AsMut<[u8]> + Send + Sync + 'static
+{
     /// The number of bytes.
     const LEN: usize;
     /// The array of zeros.
@@ -124,4 +126,9 @@ pub fn check_whole_blocks(actual: usize, block_len: usize) -> Result<(), Error> 
     } else {
         Err(Error::PartialBlock { block_len, actual })
     }
+}
+
+#[cfg(feature = "getrandom")]
+pub fn fill_at_random(bytes: &mut [u8]) -> Result<(), Error> {
+    getrandom::fill(bytes).map_err(|_| Error::NoRandomness)
 }

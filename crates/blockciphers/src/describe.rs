@@ -59,6 +59,9 @@ use crate::error::Error;
 /// assert_eq!(state.block()[..4], [1, 0, 0, 0]);
 /// # Ok::<(), blockciphers::Error>(())
 /// ```
+///
+/// # Errors
+/// [`Error::KeyLength`] unless the key is a whole number of columns.
 pub fn round_keys<S: Shape>(key: &[u8], round_keys: &mut [S::Block]) -> Result<(), Error> {
     let _checked = const { crate::ciphers::Layer::<S, false>::MATRIX };
     crate::key::check_key_len(key, key.len().max(1).next_multiple_of(S::ROWS))?;

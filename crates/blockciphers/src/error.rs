@@ -41,6 +41,8 @@ pub enum Error {
     BackendUnavailable(Backend),
     /// The text does not name a `kind` of thing, such as a cipher or a mode.
     UnknownName { kind: &'static str },
+    /// The system gave no random numbers.
+    NoRandomness,
 }
 
 impl fmt::Display for Error {
@@ -96,11 +98,28 @@ impl fmt::Display for Error {
                 write!(f, "the {backend} backend is not available for this cipher on this CPU")
             }
             Self::UnknownName { kind } => write!(f, "there is no such {kind}"),
+            Self::NoRandomness => f.write_str("the system has no random numbers to give"),
         }
     }
 }
 
 impl core::error::Error for Error {}
+
+#[cfg(any(feature = "std", all(feature = "getrandom", any(unix, windows))))]
+impl From<Error> for std::io::Error {
+    fn from(error: Error) -> Self {
+        use std::io::ErrorKind;
+        let kind = match error {
+            Error::Authentication | Error::BadPadding | Error::TooShort { .. } => {
+                ErrorKind::InvalidData
+            }
+            Error::BackendUnavailable(_) => ErrorKind::Unsupported,
+            Error::NoRandomness => ErrorKind::Other,
+            _ => ErrorKind::InvalidInput,
+        };
+        Self::new(kind, error)
+    }
+}
 
 #[inline]
 pub fn check_iv_len(iv: &[u8], allowed: RangeInclusive<usize>) -> Result<(), Error> {

@@ -1,18 +1,19 @@
 //! Fast block ciphers and the modes that people deploy, constant-time by default, without `std` or
 //! allocation.
 //!
-//! ```
-//! use blockciphers::{Aes256Enc, Gcm};
+//! With the features `alloc` and `getrandom`, the library draws the key and each nonce:
 //!
-//! # let (key, nonce) = ([7; 32], [9; 12]);
-//! let gcm = Gcm::new(Aes256Enc::new(&key));
-//! let mut message = *b"attack at dawn";
-//! // Never use a nonce twice with one key.
-//! let tag = gcm.seal(&nonce, b"header", &mut message)?;
-//! gcm.open(&nonce, b"header", &mut message, &tag)?;
-//! assert_eq!(&message, b"attack at dawn");
+//! ```
+//! use blockciphers::{Aes256, Gcm};
+//!
+//! let key = Aes256::generate_key()?;
+//! let gcm = Gcm::new(Aes256::new(&key));
+//! let sealed = gcm.seal_combined(b"users.email", b"ada@example.org")?;
+//! assert_eq!(gcm.open_combined(b"users.email", &sealed)?, b"ada@example.org");
 //! # Ok::<(), blockciphers::Error>(())
 //! ```
+//!
+//! Without them, [`Gcm::seal`] works in place, under a nonce of yours.
 //!
 //! | For | Use |
 //! | --- | --- |
@@ -37,10 +38,20 @@
 //! | `rijndael` | yes | Rijndael with 192- and 256-bit blocks |
 //! | `seed` | yes | SEED |
 //! | `research` | no | Long-key AES, AES-512 and BMC-AES, which must not protect data |
+//! | `alloc` | no | `open_combined`, and the `Vec` calls of RustCrypto's traits |
+//! | `getrandom` | no | `generate_key`, `seal_combined` if there is `alloc`, and RustCrypto's `Generate` |
+//! | `std` | no | `alloc`, and [`Error`] converts to `std::io::Error`. On Unix and Windows, `getrandom` converts it too |
 //! | `cipher` | no | RustCrypto's `cipher` traits for every cipher |
 //! | `aead` | no | RustCrypto's `aead` traits for GCM, CCM and GCM-SIV |
 #![no_std]
+#![warn(clippy::missing_errors_doc)]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![cfg_attr(blockciphers_emit_armv7, feature(arm_target_feature, stdarch_arm_neon_intrinsics))]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
+#[cfg(any(feature = "std", all(feature = "getrandom", any(unix, windows))))]
+extern crate std;
 
 #[macro_use]
 mod unroll;
@@ -73,6 +84,9 @@ pub mod research;
 pub use aead;
 #[cfg(feature = "cipher")]
 pub use cipher;
+/// What [`Cipher::generate_key`] returns a key in.
+#[cfg(feature = "getrandom")]
+pub use zeroize::Zeroizing;
 
 pub use any::{AnyCipher, AnyMode, AnyStream, Purpose};
 pub use arch::{DataIndependentTiming, erase_traces};
@@ -90,7 +104,7 @@ pub use key::{BlockCipher, Cipher, Decrypt, Encrypt, EncryptOnly};
 pub use mode::Mode;
 pub use modes::{
     Adiantum, Cbc, Ccm, Cfb, Cfb8, Cmac, Ctr, Ctr32, Decrypting, Ecb, Encrypting, Gcm, GcmSealer,
-    GcmSiv, Hctr2, KeyWrap, Ofb, Tag, UnverifiedGcmOpener, Xts,
+    GcmSiv, Hctr2, KeyWrap, Ofb, OwnedGcmSealer, Tag, UnverifiedGcmOpener, Xts,
 };
 pub use padding::Padding;
 

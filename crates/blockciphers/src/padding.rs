@@ -64,6 +64,10 @@ impl Padding {
 
     /// Pads the message in the first `len` bytes of `buffer`, and returns it. The modes do this by
     /// themselves, except in a [batch](crate::Cbc::encrypt_batch). Blocks are 1 to 255 bytes long.
+    ///
+    /// # Errors
+    /// [`Error::BufferTooSmall`] without room for the padding. [`Error::PartialBlock`] for part of a block with
+    /// no padding. [`Error::BlockLength`] for a block length that the padding cannot express.
     pub fn pad(self, buffer: &mut [u8], len: usize, block_len: usize) -> Result<&mut [u8], Error> {
         if !(1..=255).contains(&block_len) {
             return Err(Error::BlockLength {

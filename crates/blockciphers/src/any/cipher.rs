@@ -42,6 +42,10 @@ impl Keys {
 
 impl AnyCipher {
     /// Expands a key, if it has the right length and the backend is available.
+    ///
+    /// # Errors
+    /// [`Error::KeyLength`] if the key is not as long as the cipher's. [`Error::BackendUnavailable`] if this CPU
+    /// or this cipher lacks the backend.
     #[inline]
     pub fn new(info: &'static CipherInfo, key: &[u8], backend: Backend) -> Result<Self, Error> {
         check_key_len(key, info.key_len())?;

@@ -11,6 +11,10 @@ use crate::modes::Cmac;
 
 impl Cmac<AnyCipher> {
     /// Expands a key inside `slot`, as [`AnyMode::new_in`](crate::AnyMode::new_in) does.
+    ///
+    /// # Errors
+    /// [`Error::BlockLength`] unless the cipher has 16-byte blocks. [`Error::KeyLength`] if the key is not as
+    /// long as the cipher's. [`Error::BackendUnavailable`] if this CPU or this cipher lacks the backend.
     #[inline]
     pub fn new_in<'a>(
         slot: &'a mut Option<Self>,

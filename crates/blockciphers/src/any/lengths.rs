@@ -6,6 +6,9 @@ use crate::mode::Mode;
 
 impl Mode {
     /// Checks that the mode is defined for a cipher. Its description decides, not its name.
+    ///
+    /// # Errors
+    /// [`Error::BlockLength`] or [`Error::Unsupported`] if it is not.
     pub fn check_cipher(self, cipher: &CipherInfo) -> Result<(), Error> {
         match self {
             Self::Ecb | Self::Cbc | Self::CbcCts | Self::Cfb | Self::Cfb8 | Self::Ofb => Ok(()),

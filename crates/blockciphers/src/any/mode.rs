@@ -60,6 +60,11 @@ pub(super) struct TweakKeys {
 
 impl AnyMode {
     /// Expands a key. `padding` must be [`Padding::None`] unless the mode takes one.
+    ///
+    /// # Errors
+    /// [`Error::BlockLength`] or [`Error::Unsupported`] if the mode is not defined for the cipher or the
+    /// padding. [`Error::KeyLength`] or [`Error::EqualKeys`] for a bad key. [`Error::BackendUnavailable`] if
+    /// this CPU or this cipher lacks the backend.
     #[inline]
     pub fn new(
         cipher: &'static CipherInfo,
@@ -72,6 +77,9 @@ impl AnyMode {
     }
 
     /// As [`new`](Self::new), but the halves of an XTS key [may be equal](Xts::for_decryption).
+    ///
+    /// # Errors
+    /// Those of [`new`](Self::new), but for [`Error::EqualKeys`].
     #[inline]
     pub fn for_decryption(
         cipher: &'static CipherInfo,
@@ -97,6 +105,9 @@ impl AnyMode {
     /// assert_eq!(gcm.ciphertext_len(5), Some(21));
     /// # Ok::<(), blockciphers::Error>(())
     /// ```
+    ///
+    /// # Errors
+    /// Those of [`new`](Self::new).
     #[inline]
     pub fn new_in<'a>(
         slot: &'a mut Option<Self>,
@@ -199,6 +210,10 @@ impl AnyMode {
 
     /// Sets the length of a tag in bytes, for [GCM](Gcm::with_tag_len) and [CCM](Ccm::with_tag_len).
     /// It starts as 16.
+    ///
+    /// # Errors
+    /// [`Error::Unsupported`] if the mode has no choice of tag, and [`Error::TagLength`] if it has none of this
+    /// length.
     pub fn set_tag_len(&mut self, tag_len: usize) -> Result<(), Error> {
         let allowed = match self.mode {
             Mode::Gcm => GcmKey::TAG_LENS,
@@ -239,6 +254,10 @@ impl AnyMode {
     }
 
     /// Encrypts the first `len` bytes of `buffer` in place, and returns the ciphertext.
+    ///
+    /// # Errors
+    /// Those of the mode's own type. [`Error::Unsupported`] for an IV or associated data that the mode has no
+    /// use for, and [`Error::BufferTooSmall`] without room for the result.
     #[inline]
     pub fn encrypt<'a>(
         &self,
@@ -251,6 +270,9 @@ impl AnyMode {
     }
 
     /// As [`encrypt`](Self::encrypt), from `input` to the start of `output`.
+    ///
+    /// # Errors
+    /// Those of [`encrypt`](Self::encrypt).
     #[inline]
     pub fn encrypt_into<'a>(
         &self,
@@ -263,6 +285,10 @@ impl AnyMode {
     }
 
     /// Decrypts in place, and returns the message.
+    ///
+    /// # Errors
+    /// Those of the mode's own type, such as [`Error::Authentication`] and [`Error::BadPadding`].
+    /// [`Error::Unsupported`] for an IV or associated data that the mode has no use for.
     #[inline]
     pub fn decrypt<'a>(
         &self,
@@ -275,6 +301,9 @@ impl AnyMode {
 
     /// As [`decrypt`](Self::decrypt), from `input` to the start of `output`. That needs room only for
     /// the message, or in KWP for the message and its padding.
+    ///
+    /// # Errors
+    /// Those of [`decrypt`](Self::decrypt), and [`Error::BufferTooSmall`] if `output` is too short.
     #[inline]
     pub fn decrypt_into<'a>(
         &self,
@@ -287,6 +316,10 @@ impl AnyMode {
     }
 
     /// As [`Cbc::encrypt_batch`], if the mode is CBC. The messages are already [padded](Padding::pad).
+    ///
+    /// # Errors
+    /// [`Error::Unsupported`] unless the mode is CBC. [`Error::IvLength`] or [`Error::PartialBlock`] for a bad
+    /// message.
     #[inline]
     pub fn encrypt_batch(&self, messages: &mut [(&[u8], &mut [u8])]) -> Result<(), Error> {
         if self.mode != Mode::Cbc {

@@ -40,6 +40,10 @@ impl<'a> AnyState<'a> {
     }
 
     /// Fills `round_keys`, which is whole blocks, with as much of the key schedule as it has room for.
+    ///
+    /// # Errors
+    /// [`Error::KeyLength`] if the key is not as long as the cipher's. [`Error::PartialBlock`] unless
+    /// `round_keys` is whole blocks.
     pub fn round_keys(&self, key: &[u8], round_keys: &mut [u8]) -> Result<(), Error> {
         check_key_len(key, self.cipher.key_len())?;
         check_whole_blocks(round_keys.len(), self.cipher.block_len())?;
@@ -48,6 +52,9 @@ impl<'a> AnyState<'a> {
     }
 
     /// AddRoundKey, which is its own inverse. The key is one block long.
+    ///
+    /// # Errors
+    /// [`Error::KeyLength`] unless the key is one block long.
     pub fn add_round_key(&mut self, key: &[u8]) -> Result<(), Error> {
         check_key_len(key, self.cipher.block_len()).map(|()| xor(&mut self.bytes, key))
     }

@@ -51,12 +51,19 @@ pub enum Purpose {
 
 impl AnyMode {
     /// Starts to encrypt a message in pieces.
+    ///
+    /// # Errors
+    /// [`Error::Unsupported`] if the mode cannot work in pieces, and [`Error::IvLength`] for a bad IV.
     #[inline]
     pub fn encryptor(&self, iv: &[u8]) -> Result<AnyStream, Error> {
         self.stream(Purpose::Encrypt, iv)
     }
 
     /// Starts to decrypt a message in pieces, in a mode without a tag.
+    ///
+    /// # Errors
+    /// [`Error::Unsupported`] if the mode has a tag or cannot work in pieces, and [`Error::IvLength`] for a bad
+    /// IV.
     #[inline]
     pub fn decryptor(&self, iv: &[u8]) -> Result<AnyStream, Error> {
         self.stream(Purpose::Decrypt, iv)
@@ -64,12 +71,18 @@ impl AnyMode {
 
     /// As [`decryptor`](Self::decryptor), for GCM too. **Until [`finish`](AnyStream::finish) succeeds, the
     /// plaintext may be an attacker's.** Keep it where nothing acts on it.
+    ///
+    /// # Errors
+    /// [`Error::Unsupported`] if the mode cannot work in pieces, and [`Error::IvLength`] for a bad IV.
     #[inline]
     pub fn unverified_decryptor(&self, iv: &[u8]) -> Result<AnyStream, Error> {
         self.stream(Purpose::DecryptUnverified, iv)
     }
 
     /// Starts a stream inside `slot`, for the same reason as [`new_in`](Self::new_in).
+    ///
+    /// # Errors
+    /// [`Error::Unsupported`] if the mode cannot work in pieces, and [`Error::IvLength`] for a bad IV.
     #[inline]
     pub fn stream_in<'a>(
         &self,
@@ -152,11 +165,18 @@ impl AnyStream {
     }
 
     /// Adds to GCM's associated data, all of which comes before the message.
+    ///
+    /// # Errors
+    /// [`Error::Unsupported`] unless the mode is GCM and the message has not begun. [`Error::TooLong`] past the
+    /// mode's limit.
     pub fn associate(&mut self, associated_data: &[u8]) -> Result<(), Error> {
         self.with_keys(|progress, keys| progress.associate(keys, associated_data))
     }
 
     /// Moves to `offset` bytes from the start of the message, in any of the CTR modes.
+    ///
+    /// # Errors
+    /// [`Error::Unsupported`] unless the mode is a counter. [`Error::TooLong`] past the counter's end.
     #[inline]
     pub fn seek(&mut self, offset: u64) -> Result<(), Error> {
         self.with_keys(|progress, keys| progress.seek(keys, offset))
@@ -169,6 +189,10 @@ impl AnyStream {
 
     /// Takes the next piece, and returns what it wrote to the start of `output`. After an error the
     /// stream is as it was.
+    ///
+    /// # Errors
+    /// [`Error::BufferTooSmall`] without room for the result, [`Error::TooLong`] past the mode's limit, and
+    /// [`Error::Unsupported`] once the stream has ended.
     #[inline]
     pub fn update<'a>(
         &mut self,
@@ -179,6 +203,9 @@ impl AnyStream {
     }
 
     /// As [`update`](Self::update), for a piece that is the first `len` bytes of `buffer`.
+    ///
+    /// # Errors
+    /// Those of [`update`](Self::update).
     #[inline]
     pub fn update_in_place<'a>(
         &mut self,
@@ -192,6 +219,10 @@ impl AnyStream {
     /// When decrypting, this checks the padding or the tag.
     ///
     /// The key is then wiped and every call fails, unless the error was [`Error::BufferTooSmall`].
+    ///
+    /// # Errors
+    /// [`Error::BufferTooSmall`] without room for the rest. [`Error::Authentication`], [`Error::BadPadding`],
+    /// [`Error::PartialBlock`] or [`Error::TooShort`] if the message cannot end here.
     #[inline]
     pub fn finish<'a>(&mut self, output: &'a mut [u8]) -> Result<&'a mut [u8], Error> {
         self.with_keys(|progress, keys| progress.finish(keys, output))
@@ -199,6 +230,9 @@ impl AnyStream {
 
     /// [`update`](Self::update) and [`finish`](Self::finish) as one step, which leaves nothing in `output`
     /// if it fails. After [`Error::BufferTooSmall`] the stream is as it was.
+    ///
+    /// # Errors
+    /// Those of [`update`](Self::update) and [`finish`](Self::finish).
     #[inline]
     pub fn finish_with<'a>(
         &mut self,

@@ -40,6 +40,9 @@ pub trait BlockCipher: Decrypt<Block: ByteArray> + Clone + Send + Sync + 'static
     fn new(key: &Self::Key) -> Self;
 
     /// As [`new`](Self::new), for a key whose length is checked at run time.
+    ///
+    /// # Errors
+    /// [`Error::KeyLength`] if the key is not as long as the cipher's.
     fn try_new(key: &[u8]) -> Result<Self, Error>;
 
     /// Encrypts one block in place.

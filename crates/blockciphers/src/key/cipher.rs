@@ -64,6 +64,24 @@ pub struct Cipher<A: Algorithm, const DIRECTIONS: usize = 2> {
 pub type EncryptOnly<A> = Cipher<A, 1>;
 
 impl<A: Algorithm, const DIRECTIONS: usize> Cipher<A, DIRECTIONS> {
+    /// Draws a key from the system's random numbers. It is wiped on drop. Needs the feature `getrandom`.
+    ///
+    /// # Errors
+    /// [`Error::NoRandomness`] if the system gives none.
+    #[cfg(feature = "getrandom")]
+    pub fn generate_key() -> Result<zeroize::Zeroizing<A::Key>, Error> {
+        in_place(
+            (),
+            |()| Ok(A::Key::ZERO.into()),
+            |result: &mut Result<zeroize::Zeroizing<A::Key>, Error>| {
+                let Ok(key) = result else { return };
+                if let Err(error) = crate::bytes::fill_at_random((**key).as_mut()) {
+                    *result = Err(error);
+                }
+            },
+        )
+    }
+
     /// Expands a key for the fastest constant-time backend.
     #[inline]
     pub fn new(key: &A::Key) -> Self {
@@ -71,6 +89,9 @@ impl<A: Algorithm, const DIRECTIONS: usize> Cipher<A, DIRECTIONS> {
     }
 
     /// As [`new`](Self::new), for a key whose length is checked at run time.
+    ///
+    /// # Errors
+    /// [`Error::KeyLength`] if the key is not as long as the cipher's.
     #[inline]
     pub fn try_new(key: &[u8]) -> Result<Self, Error> {
         check_key_len(key, A::Key::LEN)?;
@@ -78,6 +99,9 @@ impl<A: Algorithm, const DIRECTIONS: usize> Cipher<A, DIRECTIONS> {
     }
 
     /// Expands a key for the given backend, if this cipher has it and this CPU runs it.
+    ///
+    /// # Errors
+    /// [`Error::BackendUnavailable`] if this CPU or this cipher lacks the backend.
     #[inline(always)]
     pub fn with_backend(key: &A::Key, backend: Backend) -> Result<Self, Error> {
         Self::expand_into_result(key.as_ref(), Choice::named(backend, A::ENGINES)?)

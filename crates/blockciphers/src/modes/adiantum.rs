@@ -56,6 +56,9 @@ impl Adiantum {
 
     /// As [`new`](Self::new), with AES on the given backend. ChaCha12 and NH use that backend's
     /// vectors, the widest there are beside AES instructions, and none beside a portable backend.
+    ///
+    /// # Errors
+    /// [`Error::BackendUnavailable`] if this CPU or this cipher lacks the backend.
     #[inline(always)]
     pub fn with_backend(key: &[u8; 32], backend: Backend) -> Result<Self, Error> {
         in_place(
@@ -80,22 +83,34 @@ impl Adiantum {
     }
 
     /// Encrypts one sector in place.
+    ///
+    /// # Errors
+    /// [`Error::TooShort`] under 16 bytes, and [`Error::TooLong`] past the mode's limit.
     pub fn encrypt(&self, tweak: &[u8], data: &mut [u8]) -> Result<(), Error> {
         self.keys.apply::<false>(self.aes.forward(), tweak, data.into())
     }
 
     /// As [`encrypt`](Self::encrypt), from `input` to the start of `output`.
+    ///
+    /// # Errors
+    /// Those of [`encrypt`](Self::encrypt), and [`Error::BufferTooSmall`] if `output` is too short.
     #[inline]
     pub fn encrypt_into(&self, tweak: &[u8], input: &[u8], output: &mut [u8]) -> Result<(), Error> {
         self.keys.apply::<false>(self.aes.forward(), tweak, apart(input, output)?)
     }
 
     /// Decrypts one sector in place.
+    ///
+    /// # Errors
+    /// [`Error::TooShort`] under 16 bytes, and [`Error::TooLong`] past the mode's limit.
     pub fn decrypt(&self, tweak: &[u8], data: &mut [u8]) -> Result<(), Error> {
         self.keys.apply::<true>(self.aes.inverse(), tweak, data.into())
     }
 
     /// As [`decrypt`](Self::decrypt), from `input` to the start of `output`.
+    ///
+    /// # Errors
+    /// Those of [`decrypt`](Self::decrypt), and [`Error::BufferTooSmall`] if `output` is too short.
     #[inline]
     pub fn decrypt_into(&self, tweak: &[u8], input: &[u8], output: &mut [u8]) -> Result<(), Error> {
         self.keys.apply::<true>(self.aes.inverse(), tweak, apart(input, output)?)

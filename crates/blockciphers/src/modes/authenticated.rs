@@ -94,7 +94,47 @@ pub fn check_tag_choice(actual: usize, allowed: &'static [u8]) -> Result<(), Err
 /// nonce is an array, so that it cannot change places with the associated data.
 macro_rules! seal_and_open {
     ($nonce_len:expr) => {
+        /// Encrypts `message` under a random nonce, and returns the nonce, the ciphertext and the tag in a row.
+        /// Swift's `combined` and Go's `NewGCMWithRandomNonce` have the same layout. Needs the features `alloc` and
+        /// `getrandom`.
+        ///
+        /// **One key may seal at most 2³² messages.** After so many, two nonces are equal with a chance of 2⁻³³.
+        ///
+        /// # Errors
+        /// [`Error::TooLong`] past the mode's limit. [`Error::NoRandomness`] if the system gives none.
+        #[cfg(all(feature = "alloc", feature = "getrandom"))]
+        pub fn seal_combined(
+            &self,
+            associated_data: &[u8],
+            message: &[u8],
+        ) -> Result<alloc::vec::Vec<u8>, Error> {
+            const {
+                assert!(
+                    $nonce_len >= 12,
+                    "a nonce of under 12 bytes is too short to draw at random"
+                )
+            };
+            super::combined::seal(self, $nonce_len, associated_data, message)
+        }
+
+        /// Returns the message that `seal_combined` sealed with this associated data. Needs the feature `alloc`.
+        ///
+        /// # Errors
+        /// [`Error::TooShort`] without room for a nonce and a tag. [`Error::Authentication`] for any other
+        /// damage, or another key.
+        #[cfg(feature = "alloc")]
+        pub fn open_combined(
+            &self,
+            associated_data: &[u8],
+            sealed: &[u8],
+        ) -> Result<alloc::vec::Vec<u8>, Error> {
+            super::combined::open(self, $nonce_len, associated_data, sealed)
+        }
+
         /// Encrypts `data` in place, and returns a tag for it and the associated data.
+        ///
+        /// # Errors
+        /// [`Error::TooLong`] past the mode's limit.
         #[inline]
         pub fn seal(
             &self,
@@ -106,6 +146,9 @@ macro_rules! seal_and_open {
         }
 
         /// As [`seal`](Self::seal), from `input` to the start of `output`.
+        ///
+        /// # Errors
+        /// Those of [`seal`](Self::seal), and [`Error::BufferTooSmall`] if `output` is too short.
         #[inline]
         pub fn seal_into(
             &self,
@@ -118,6 +161,10 @@ macro_rules! seal_and_open {
         }
 
         /// Decrypts `data` in place if the tag is right. If not, `data` is left as ciphertext.
+        ///
+        /// # Errors
+        /// [`Error::Authentication`] if the tag does not match. [`Error::TagLength`] or [`Error::TooLong`] for a
+        /// length that the mode does not allow.
         #[inline]
         pub fn open(
             &self,
@@ -130,6 +177,9 @@ macro_rules! seal_and_open {
         }
 
         /// As [`open`](Self::open), from `input` to the start of `output`. A wrong tag leaves zeros there.
+        ///
+        /// # Errors
+        /// Those of [`open`](Self::open), and [`Error::BufferTooSmall`] if `output` is too short.
         #[inline]
         pub fn open_into(
             &self,

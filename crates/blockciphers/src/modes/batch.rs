@@ -31,6 +31,9 @@ impl<C: Encrypt> Cbc<C> {
     /// ])?;
     /// # Ok::<(), blockciphers::Error>(())
     /// ```
+    ///
+    /// # Errors
+    /// [`Error::IvLength`] or [`Error::PartialBlock`] for a bad message, before any is changed.
     pub fn encrypt_batch(cipher: C, messages: &mut [(&[u8], &mut [u8])]) -> Result<(), Error> {
         for (iv, data) in &*messages {
             check_iv(&cipher, iv)?;

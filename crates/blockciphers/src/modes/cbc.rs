@@ -53,6 +53,9 @@ impl<C: Encrypt, D> Cbc<C, D> {
     }
 
     /// As [`new`](Self::new), for an IV whose length is checked at run time.
+    ///
+    /// # Errors
+    /// [`Error::IvLength`] unless the IV is one block long.
     #[inline]
     pub fn try_new(cipher: C, iv: &[u8]) -> Result<Self, Error> {
         check_iv(&cipher, iv)?;
@@ -64,18 +67,28 @@ impl<C: Encrypt, D> Cbc<C, D> {
 
 impl<C: Encrypt> Cbc<C, Encrypting> {
     /// Encrypts whole blocks in place.
+    ///
+    /// # Errors
+    /// [`Error::PartialBlock`] unless the data is whole blocks.
     #[inline]
     pub fn encrypt(&mut self, data: &mut [u8]) -> Result<(), Error> {
         self.encrypt_buffers(data.into())
     }
 
     /// As [`encrypt`](Self::encrypt), from `input` to the start of `output`.
+    ///
+    /// # Errors
+    /// Those of [`encrypt`](Self::encrypt), and [`Error::BufferTooSmall`] if `output` is too short.
     #[inline]
     pub fn encrypt_into(&mut self, input: &[u8], output: &mut [u8]) -> Result<(), Error> {
         self.encrypt_buffers(apart(input, output)?)
     }
 
     /// Ends the message: pads and encrypts the first `len` bytes of `buffer`, and returns the result.
+    ///
+    /// # Errors
+    /// [`Error::BufferTooSmall`] without room for the padding. [`Error::PartialBlock`] for part of a block with
+    /// no padding.
     pub fn encrypt_padded(
         mut self,
         buffer: &mut [u8],
@@ -86,6 +99,10 @@ impl<C: Encrypt> Cbc<C, Encrypting> {
     }
 
     /// As [`encrypt_padded`](Self::encrypt_padded), from `input` to the start of `output`.
+    ///
+    /// # Errors
+    /// [`Error::BufferTooSmall`] without room for the padding. [`Error::PartialBlock`] for part of a block with
+    /// no padding.
     pub fn encrypt_padded_into<'a>(
         mut self,
         input: &[u8],
@@ -116,23 +133,37 @@ impl<C: Encrypt> Cbc<C, Encrypting> {
 
 impl<C: Decrypt> Cbc<C, Decrypting> {
     /// Decrypts whole blocks in place.
+    ///
+    /// # Errors
+    /// [`Error::PartialBlock`] unless the data is whole blocks.
     #[inline]
     pub fn decrypt(&mut self, data: &mut [u8]) -> Result<(), Error> {
         self.decrypt_buffers(data.into())
     }
 
     /// As [`decrypt`](Self::decrypt), from `input` to the start of `output`.
+    ///
+    /// # Errors
+    /// Those of [`decrypt`](Self::decrypt), and [`Error::BufferTooSmall`] if `output` is too short.
     #[inline]
     pub fn decrypt_into(&mut self, input: &[u8], output: &mut [u8]) -> Result<(), Error> {
         self.decrypt_buffers(apart(input, output)?)
     }
 
     /// Ends the message: decrypts in place, and returns what is left without the padding.
+    ///
+    /// # Errors
+    /// [`Error::PartialBlock`] unless the data is whole blocks. [`Error::BadPadding`] if the result does not end
+    /// in this padding.
     pub fn decrypt_padded(mut self, data: &mut [u8], padding: Padding) -> Result<&mut [u8], Error> {
         self.decrypt_and_unpad(Transfer::whole(data), padding)
     }
 
     /// As [`decrypt_padded`](Self::decrypt_padded), into an `output` with room for the message.
+    ///
+    /// # Errors
+    /// Those of [`decrypt_padded`](Self::decrypt_padded), and [`Error::BufferTooSmall`] if `output` is too
+    /// short.
     pub fn decrypt_padded_into<'a>(
         mut self,
         input: &[u8],

@@ -43,6 +43,9 @@ impl<C: Encrypt> Ccm<C> {
     }
 
     /// As [`new`](Self::new), for a cipher whose block length is checked at run time.
+    ///
+    /// # Errors
+    /// [`Error::BlockLength`] unless the cipher has 16-byte blocks.
     #[inline]
     pub fn try_new(cipher: C) -> Result<Self, Error> {
         check_128_bit_block(&cipher)?;
@@ -62,6 +65,9 @@ impl<C: Encrypt> Ccm<C> {
 
 impl<C: Encrypt, const NONCE_LEN: usize> Ccm<C, NONCE_LEN> {
     /// Shortens tags to an even number of bytes from 4 up, which makes forgery easier.
+    ///
+    /// # Errors
+    /// [`Error::TagLength`] for any other length.
     #[inline]
     pub fn with_tag_len(self, tag_len: usize) -> Result<Self, Error> {
         check_tag_choice(tag_len, Ccm::<C>::TAG_LENS)?;

@@ -50,6 +50,9 @@ impl<C: Encrypt, D> Cfb<C, D> {
     }
 
     /// As [`new`](Self::new), for an IV whose length is checked at run time.
+    ///
+    /// # Errors
+    /// [`Error::IvLength`] unless the IV is one block long.
     #[inline]
     pub fn try_new(cipher: C, iv: &[u8]) -> Result<Self, Error> {
         check_iv(&cipher, iv)?;
@@ -78,6 +81,9 @@ impl<C: Encrypt> Cfb<C, Encrypting> {
     }
 
     /// As [`encrypt`](Self::encrypt), from `input` to the start of `output`.
+    ///
+    /// # Errors
+    /// [`Error::BufferTooSmall`] if `output` is shorter than `input`.
     #[inline]
     pub fn encrypt_into(&mut self, input: &[u8], output: &mut [u8]) -> Result<(), Error> {
         apart(input, output).map(|data| self.apply::<false>(data))
@@ -92,6 +98,9 @@ impl<C: Encrypt> Cfb<C, Decrypting> {
     }
 
     /// As [`decrypt`](Self::decrypt), from `input` to the start of `output`.
+    ///
+    /// # Errors
+    /// [`Error::BufferTooSmall`] if `output` is shorter than `input`.
     #[inline]
     pub fn decrypt_into(&mut self, input: &[u8], output: &mut [u8]) -> Result<(), Error> {
         apart(input, output).map(|data| self.apply::<true>(data))

@@ -46,6 +46,9 @@ impl<C: Encrypt, D> Cfb8<C, D> {
     }
 
     /// As [`new`](Self::new), for an IV whose length is checked at run time.
+    ///
+    /// # Errors
+    /// [`Error::IvLength`] unless the IV is one block long.
     #[inline]
     pub fn try_new(cipher: C, iv: &[u8]) -> Result<Self, Error> {
         check_iv(&cipher, iv)?;
@@ -67,6 +70,9 @@ impl<C: Encrypt> Cfb8<C, Encrypting> {
     }
 
     /// As [`encrypt`](Self::encrypt), from `input` to the start of `output`.
+    ///
+    /// # Errors
+    /// [`Error::BufferTooSmall`] if `output` is shorter than `input`.
     pub fn encrypt_into(&mut self, input: &[u8], output: &mut [u8]) -> Result<(), Error> {
         apart(input, output).map(|data| self.apply::<false>(data))
     }
@@ -79,6 +85,9 @@ impl<C: Encrypt> Cfb8<C, Decrypting> {
     }
 
     /// As [`decrypt`](Self::decrypt), from `input` to the start of `output`.
+    ///
+    /// # Errors
+    /// [`Error::BufferTooSmall`] if `output` is shorter than `input`.
     pub fn decrypt_into(&mut self, input: &[u8], output: &mut [u8]) -> Result<(), Error> {
         apart(input, output).map(|data| self.apply::<true>(data))
     }

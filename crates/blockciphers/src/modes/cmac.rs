@@ -48,6 +48,9 @@ impl<C: Encrypt> Cmac<C> {
     }
 
     /// As [`new`](Self::new), for a cipher whose block length is checked at run time.
+    ///
+    /// # Errors
+    /// [`Error::BlockLength`] unless the cipher has 16-byte blocks.
     pub fn try_new(cipher: C) -> Result<Self, Error> {
         check_128_bit_block(&cipher)?;
         holding_prepared(&cipher, |cipher| Ok(Self::unprepared(cipher)), Self::prepare)
@@ -78,6 +81,9 @@ impl<C: Encrypt> Cmac<C> {
 
     /// Ends the message, and checks its tag in constant time. The tag's length, from 4 to 16 bytes,
     /// is part of its type so that a forger cannot choose it.
+    ///
+    /// # Errors
+    /// [`Error::Authentication`] if the tag does not match.
     pub fn verify<const LEN: usize>(&mut self, tag: &[u8; LEN]) -> Result<(), Error> {
         const { assert!(matches!(LEN, 4..=16), "a CMAC tag has 4 to 16 bytes") };
         let _timing = DataIndependentTiming::enable();

@@ -49,12 +49,19 @@ impl<C: Encrypt> Ctr<C> {
     }
 
     /// As [`new`](Self::new), for a counter whose length is checked at run time.
+    ///
+    /// # Errors
+    /// [`Error::IvLength`] unless the counter is one block long. [`Error::BlockLength`] for a block so short
+    /// that its counter could repeat.
     #[inline]
     pub fn try_new(cipher: C, counter: &[u8]) -> Result<Self, Error> {
         Self::counting(Counting::BigEndian, &cipher, counter)
     }
 
     /// As [`try_new`](Self::try_new), but the block counts little-endian, as in WinZip.
+    ///
+    /// # Errors
+    /// Those of [`try_new`](Self::try_new).
     #[inline]
     pub fn little_endian(cipher: C, counter: &[u8]) -> Result<Self, Error> {
         Self::counting(Counting::LittleEndian, &cipher, counter)
@@ -76,6 +83,9 @@ impl<C: Encrypt> Ctr<C> {
     }
 
     /// As [`apply_keystream`](Self::apply_keystream), from `input` to the start of `output`.
+    ///
+    /// # Errors
+    /// [`Error::BufferTooSmall`] if `output` is shorter than `input`.
     #[inline]
     pub fn apply_keystream_into(&mut self, input: &[u8], output: &mut [u8]) -> Result<(), Error> {
         apart(input, output).map(|data| self.apply(data))
@@ -128,6 +138,9 @@ impl<C: Encrypt> Ctr32<C> {
     }
 
     /// As [`new`](Self::new), for a counter whose length is checked at run time.
+    ///
+    /// # Errors
+    /// [`Error::IvLength`] unless the counter is one block long.
     #[inline]
     pub fn try_new(cipher: C, counter: &[u8]) -> Result<Self, Error> {
         check_iv(&cipher, counter)?;
@@ -141,18 +154,28 @@ impl<C: Encrypt> Ctr32<C> {
     }
 
     /// Encrypts or decrypts in place.
+    ///
+    /// # Errors
+    /// [`Error::TooLong`] if the keystream would repeat.
     #[inline]
     pub fn apply_keystream(&mut self, data: &mut [u8]) -> Result<(), Error> {
         self.apply(data.into())
     }
 
     /// As [`apply_keystream`](Self::apply_keystream), from `input` to the start of `output`.
+    ///
+    /// # Errors
+    /// Those of [`apply_keystream`](Self::apply_keystream), and [`Error::BufferTooSmall`] if `output` is too
+    /// short.
     #[inline]
     pub fn apply_keystream_into(&mut self, input: &[u8], output: &mut [u8]) -> Result<(), Error> {
         self.apply(apart(input, output)?)
     }
 
     /// Moves to `offset` bytes from the start of the stream.
+    ///
+    /// # Errors
+    /// [`Error::TooLong`] past the end of the keystream.
     pub fn seek(&mut self, offset: u64) -> Result<(), Error> {
         self.allowance.seek(offset)?;
         let _timing = DataIndependentTiming::enable();

@@ -21,11 +21,17 @@ impl<C: Encrypt> Cbc<C> {
     /// assert_eq!(&name, b"holiday-photo-01.jpg");
     /// # Ok::<(), blockciphers::Error>(())
     /// ```
+    ///
+    /// # Errors
+    /// [`Error::TooShort`] for less than one block.
     pub fn encrypt_cts(mut self, data: &mut [u8]) -> Result<(), Error> {
         self.encrypt_and_steal(data.into())
     }
 
     /// As [`encrypt_cts`](Self::encrypt_cts), from `input` to the start of `output`.
+    ///
+    /// # Errors
+    /// Those of [`encrypt_cts`](Self::encrypt_cts), and [`Error::BufferTooSmall`] if `output` is too short.
     pub fn encrypt_cts_into(mut self, input: &[u8], output: &mut [u8]) -> Result<(), Error> {
         self.encrypt_and_steal(apart(input, output)?)
     }
@@ -38,11 +44,17 @@ impl<C: Encrypt> Cbc<C> {
 
 impl<C: Decrypt> Cbc<C, Decrypting> {
     /// Undoes [`encrypt_cts`](Self::encrypt_cts) in place.
+    ///
+    /// # Errors
+    /// [`Error::TooShort`] for less than one block.
     pub fn decrypt_cts(mut self, data: &mut [u8]) -> Result<(), Error> {
         self.decrypt_stolen(data.into())
     }
 
     /// As [`decrypt_cts`](Self::decrypt_cts), from `input` to the start of `output`.
+    ///
+    /// # Errors
+    /// Those of [`decrypt_cts`](Self::decrypt_cts), and [`Error::BufferTooSmall`] if `output` is too short.
     pub fn decrypt_cts_into(mut self, input: &[u8], output: &mut [u8]) -> Result<(), Error> {
         self.decrypt_stolen(apart(input, output)?)
     }

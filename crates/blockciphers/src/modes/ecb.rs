@@ -31,18 +31,28 @@ impl<C: Encrypt> Ecb<C> {
     }
 
     /// Encrypts whole blocks in place.
+    ///
+    /// # Errors
+    /// [`Error::PartialBlock`] unless the data is whole blocks.
     #[inline]
     pub fn encrypt(&self, data: &mut [u8]) -> Result<(), Error> {
         self.encrypt_buffers(data.into())
     }
 
     /// As [`encrypt`](Self::encrypt), from `input` to the start of `output`.
+    ///
+    /// # Errors
+    /// Those of [`encrypt`](Self::encrypt), and [`Error::BufferTooSmall`] if `output` is too short.
     #[inline]
     pub fn encrypt_into(&self, input: &[u8], output: &mut [u8]) -> Result<(), Error> {
         self.encrypt_buffers(apart(input, output)?)
     }
 
     /// Pads and encrypts the first `len` bytes of `buffer`, and returns the ciphertext.
+    ///
+    /// # Errors
+    /// [`Error::BufferTooSmall`] without room for the padding. [`Error::PartialBlock`] for part of a block with
+    /// no padding.
     pub fn encrypt_padded<'a>(
         &self,
         buffer: &'a mut [u8],
@@ -53,6 +63,10 @@ impl<C: Encrypt> Ecb<C> {
     }
 
     /// As [`encrypt_padded`](Self::encrypt_padded), from `input` to the start of `output`.
+    ///
+    /// # Errors
+    /// [`Error::BufferTooSmall`] without room for the padding. [`Error::PartialBlock`] for part of a block with
+    /// no padding.
     pub fn encrypt_padded_into<'a>(
         &self,
         input: &[u8],
@@ -82,18 +96,28 @@ impl<C: Encrypt> Ecb<C> {
 
 impl<C: Decrypt> Ecb<C> {
     /// Decrypts whole blocks in place.
+    ///
+    /// # Errors
+    /// [`Error::PartialBlock`] unless the data is whole blocks.
     #[inline]
     pub fn decrypt(&self, data: &mut [u8]) -> Result<(), Error> {
         self.decrypt_buffers(data.into())
     }
 
     /// As [`decrypt`](Self::decrypt), from `input` to the start of `output`.
+    ///
+    /// # Errors
+    /// Those of [`decrypt`](Self::decrypt), and [`Error::BufferTooSmall`] if `output` is too short.
     #[inline]
     pub fn decrypt_into(&self, input: &[u8], output: &mut [u8]) -> Result<(), Error> {
         self.decrypt_buffers(apart(input, output)?)
     }
 
     /// Decrypts in place, and returns the message without its padding.
+    ///
+    /// # Errors
+    /// [`Error::PartialBlock`] unless the data is whole blocks. [`Error::BadPadding`] if the result does not end
+    /// in this padding.
     pub fn decrypt_padded<'a>(
         &self,
         data: &'a mut [u8],
@@ -103,6 +127,10 @@ impl<C: Decrypt> Ecb<C> {
     }
 
     /// As [`decrypt_padded`](Self::decrypt_padded), into an `output` with room for the message.
+    ///
+    /// # Errors
+    /// Those of [`decrypt_padded`](Self::decrypt_padded), and [`Error::BufferTooSmall`] if `output` is too
+    /// short.
     pub fn decrypt_padded_into<'a>(
         &self,
         input: &[u8],

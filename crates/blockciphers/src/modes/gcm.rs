@@ -49,7 +49,7 @@ const MAX_HASHED_LEN: u64 = (1 << 61) - 1;
 pub struct Gcm<C> {
     pub(super) cipher: C,
     tag_len: u128,
-    hash_key: HashKey,
+    pub(super) hash_key: HashKey,
 }
 
 impl<C: Encrypt> Gcm<C> {
@@ -64,6 +64,9 @@ impl<C: Encrypt> Gcm<C> {
     }
 
     /// As [`new`](Self::new), for a cipher whose block length is checked at run time.
+    ///
+    /// # Errors
+    /// [`Error::BlockLength`] unless the cipher has 16-byte blocks.
     pub fn try_new(cipher: C) -> Result<Self, Error> {
         check_128_bit_block(&cipher)?;
         let start = |cipher| Ok(Self::unprepared(cipher, 16));
@@ -71,7 +74,7 @@ impl<C: Encrypt> Gcm<C> {
     }
 
     #[inline(always)]
-    fn unprepared(cipher: C, tag_len: usize) -> Self {
+    pub(super) fn unprepared(cipher: C, tag_len: usize) -> Self {
         Self { cipher, tag_len: tag_len as u128, hash_key: HashKey::ZERO }
     }
 
@@ -85,6 +88,9 @@ impl<C: Encrypt> Gcm<C> {
     ///
     /// With 4 or 8, message and associated data together may take at most 1 KiB or 32 MiB. Appendix C
     /// of SP 800-38D also limits how many messages a key may open, which the caller must count.
+    ///
+    /// # Errors
+    /// [`Error::TagLength`] for any other length.
     pub fn with_tag_len(self, tag_len: usize) -> Result<Self, Error> {
         check_tag_choice(tag_len, GcmKey::TAG_LENS)?;
         let start = |cipher| Ok(Self::unprepared(cipher, tag_len));
@@ -100,6 +106,9 @@ impl<C: Encrypt> Gcm<C> {
     seal_and_open!(12);
 
     /// As [`seal`](Self::seal), for a format whose nonces have another length, from 1 byte up.
+    ///
+    /// # Errors
+    /// [`Error::IvLength`] for an empty nonce. [`Error::TooLong`] past the mode's limit.
     pub fn seal_with_any_nonce(
         &self,
         nonce: &[u8],
@@ -110,6 +119,9 @@ impl<C: Encrypt> Gcm<C> {
     }
 
     /// As [`open`](Self::open), for a format whose nonces have another length, from 1 byte up.
+    ///
+    /// # Errors
+    /// [`Error::IvLength`] for an empty nonce, and those of [`open`](Self::open).
     pub fn open_with_any_nonce(
         &self,
         nonce: &[u8],
@@ -163,6 +175,12 @@ pub struct GcmKey<'a> {
 
 impl<'a> GcmKey<'a> {
     pub const TAG_LENS: &'static [u8] = &[4, 8, 12, 13, 14, 15, 16];
+
+    /// Itself, as [`Gcm::key`] gives one.
+    #[inline]
+    pub(super) fn key(self) -> Self {
+        self
+    }
 
     /// Derives the hash key, where it will live.
     #[inline]

@@ -3,6 +3,7 @@
 use super::authenticated::{check_tag_len, verify};
 use super::gcm::{GcmKey, check_lengths, check_nonce};
 use super::gcm_blocks::{Key, bit_lengths};
+use super::holding::{Holder, holding_prepared};
 use super::{Authenticated, Gcm, Register, Tag, apart, split_stream};
 use crate::arch::{Buffers, DataIndependentTiming};
 use crate::bytes::xor;
@@ -29,6 +30,13 @@ use core::fmt;
 #[must_use = "the ciphertext cannot be opened without the tag from `finish`"]
 pub struct GcmSealer<'a> {
     key: GcmKey<'a>,
+    pieces: Pieces,
+}
+
+/// A [`GcmSealer`] that owns its key, so that a struct can keep it. [`Gcm::into_sealer`] makes it.
+#[must_use = "the ciphertext cannot be opened without the tag from `finish`"]
+pub struct OwnedGcmSealer<C> {
+    gcm: Gcm<C>,
     pieces: Pieces,
 }
 
@@ -59,17 +67,37 @@ pub struct UnverifiedGcmOpener<'a> {
 
 impl<C: Encrypt> Gcm<C> {
     /// Starts to encrypt a message in pieces.
+    ///
+    /// # Errors
+    /// None today: GCM allows every nonce of 12 bytes.
     pub fn sealer(&self, nonce: &[u8; 12]) -> Result<GcmSealer<'_>, Error> {
         self.sealer_with_any_nonce(nonce)
     }
 
     /// As [`sealer`](Self::sealer), for a format whose nonces have another length, from 1 byte up.
+    ///
+    /// # Errors
+    /// [`Error::IvLength`] for an empty nonce.
     pub fn sealer_with_any_nonce(&self, nonce: &[u8]) -> Result<GcmSealer<'_>, Error> {
         Ok(GcmSealer { key: self.key(), pieces: Pieces::new(self.key(), nonce)? })
     }
 
+    /// As [`sealer`](Self::sealer), for a sealer that takes the key along.
+    ///
+    /// # Errors
+    /// None today: GCM allows every nonce of 12 bytes.
+    pub fn into_sealer(self, nonce: &[u8; 12]) -> Result<OwnedGcmSealer<C>, Error> {
+        let pieces = Pieces::new(self.key(), nonce)?;
+        let start =
+            |cipher| Ok(OwnedGcmSealer { gcm: Self::unprepared(cipher, self.tag_len()), pieces });
+        holding_prepared(&self.cipher, start, |gcm| gcm.hash_key.copy_from(&self.hash_key))
+    }
+
     /// Decrypts a message in pieces. `decrypt` hands them to the opener and returns the tag, which is
     /// then checked, so that the check cannot be forgotten.
+    ///
+    /// # Errors
+    /// The callbacks' own, and those of [`open`](Self::open).
     pub fn open_in_pieces<T: AsRef<[u8]>, E: From<Error>>(
         &self,
         nonce: &[u8; 12],
@@ -82,11 +110,17 @@ impl<C: Encrypt> Gcm<C> {
 
     /// As [`open_in_pieces`](Self::open_in_pieces), for callers that cannot wait inside a closure. They
     /// must end with [`verify`](UnverifiedGcmOpener::verify).
+    ///
+    /// # Errors
+    /// None today: GCM allows every nonce of 12 bytes.
     pub fn unverified_opener(&self, nonce: &[u8; 12]) -> Result<UnverifiedGcmOpener<'_>, Error> {
         self.unverified_opener_with_any_nonce(nonce)
     }
 
     /// As [`unverified_opener`](Self::unverified_opener), for nonces of another length.
+    ///
+    /// # Errors
+    /// [`Error::IvLength`] for an empty nonce.
     pub fn unverified_opener_with_any_nonce(
         &self,
         nonce: &[u8],
@@ -96,43 +130,97 @@ impl<C: Encrypt> Gcm<C> {
     }
 }
 
+/// The calls of both sealers. `$holder` is the field that has the key.
+macro_rules! sealing {
+    ($holder:ident) => {
+        /// Adds to the associated data, all of which comes before the message.
+        ///
+        /// # Errors
+        /// [`Error::Unsupported`] once the message has begun. [`Error::TooLong`] past the mode's limit.
+        pub fn associate(&mut self, associated_data: &[u8]) -> Result<(), Error> {
+            let key = self.$holder.key();
+            self.pieces.associate(key, associated_data)
+        }
+
+        /// Encrypts the next piece in place.
+        ///
+        /// # Errors
+        /// [`Error::TooLong`] past the mode's limit.
+        #[inline]
+        pub fn encrypt(&mut self, piece: &mut [u8]) -> Result<(), Error> {
+            let key = self.$holder.key();
+            self.pieces.apply::<false>(key, piece.into())
+        }
+
+        /// As [`encrypt`](Self::encrypt), from `input` to the start of `output`.
+        ///
+        /// # Errors
+        /// Those of [`encrypt`](Self::encrypt), and [`Error::BufferTooSmall`] if `output` is too short.
+        #[inline]
+        pub fn encrypt_into(&mut self, input: &[u8], output: &mut [u8]) -> Result<(), Error> {
+            let key = self.$holder.key();
+            self.pieces.apply::<false>(key, apart(input, output)?)
+        }
+
+        /// Ends the message.
+        pub fn finish(self) -> Tag {
+            let key = self.$holder.key();
+            self.pieces.tag(key)
+        }
+    };
+}
+
 impl GcmSealer<'_> {
-    /// Adds to the associated data, all of which comes before the message.
-    pub fn associate(&mut self, associated_data: &[u8]) -> Result<(), Error> {
-        self.pieces.associate(self.key, associated_data)
+    sealing!(key);
+}
+
+impl<C: Encrypt> OwnedGcmSealer<C> {
+    sealing!(gcm);
+}
+
+impl<C: Encrypt> Holder<C> for OwnedGcmSealer<C> {
+    type Mode = Gcm<C>;
+
+    #[inline(always)]
+    fn mode(&mut self) -> Option<&mut Gcm<C>> {
+        Some(&mut self.gcm)
     }
 
-    /// Encrypts the next piece in place.
-    #[inline]
-    pub fn encrypt(&mut self, piece: &mut [u8]) -> Result<(), Error> {
-        self.pieces.apply::<false>(self.key, piece.into())
+    #[inline(always)]
+    fn cipher(gcm: &mut Gcm<C>) -> &mut C {
+        &mut gcm.cipher
     }
+}
 
-    /// As [`encrypt`](Self::encrypt), from `input` to the start of `output`.
-    #[inline]
-    pub fn encrypt_into(&mut self, input: &[u8], output: &mut [u8]) -> Result<(), Error> {
-        self.pieces.apply::<false>(self.key, apart(input, output)?)
-    }
-
-    /// Ends the message.
-    pub fn finish(self) -> Tag {
-        self.pieces.tag(self.key)
+impl<C> fmt::Debug for OwnedGcmSealer<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("OwnedGcmSealer").finish_non_exhaustive()
     }
 }
 
 impl UnverifiedGcmOpener<'_> {
     /// Adds to the associated data, all of which comes before the message.
+    ///
+    /// # Errors
+    /// [`Error::Unsupported`] once the message has begun. [`Error::TooLong`] past the mode's limit.
     pub fn associate(&mut self, associated_data: &[u8]) -> Result<(), Error> {
         self.pieces.associate(self.key, associated_data)
     }
 
     /// Decrypts the next piece in place.
+    ///
+    /// # Errors
+    /// [`Error::TooLong`] past the mode's limit.
     #[inline]
     pub fn decrypt_unverified(&mut self, piece: &mut [u8]) -> Result<(), Error> {
         self.pieces.apply::<true>(self.key, piece.into())
     }
 
     /// As [`decrypt_unverified`](Self::decrypt_unverified), from `input` to the start of `output`.
+    ///
+    /// # Errors
+    /// Those of [`decrypt_unverified`](Self::decrypt_unverified), and [`Error::BufferTooSmall`] if `output` is
+    /// too short.
     #[inline]
     pub fn decrypt_unverified_into(
         &mut self,
@@ -143,6 +231,10 @@ impl UnverifiedGcmOpener<'_> {
     }
 
     /// Ends the message. After an error, discard all of its plaintext.
+    ///
+    /// # Errors
+    /// [`Error::Authentication`] if the tag does not match, and [`Error::TagLength`] if it is not as long as
+    /// agreed.
     pub fn verify(self, tag: &[u8]) -> Result<(), Error> {
         self.pieces.verify(self.key, tag)
     }

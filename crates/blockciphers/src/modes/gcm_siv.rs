@@ -33,6 +33,9 @@ pub struct GcmSiv<C> {
 
 impl<C: Encrypt> GcmSiv<C> {
     /// Takes AES-128 or AES-256, or a reference to one. It is defined for no other cipher.
+    ///
+    /// # Errors
+    /// [`Error::Unsupported`] unless the cipher is an AES that the mode is defined for.
     #[inline]
     pub fn try_new(cipher: C) -> Result<Self, Error> {
         Mode::GcmSiv.check_aes(cipher.aes_key_len())?;

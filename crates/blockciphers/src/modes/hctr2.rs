@@ -42,6 +42,9 @@ pub struct Hctr2Keys {
 
 impl<C: Encrypt> Hctr2<C> {
     /// Takes AES, or a reference to it. It is defined for no other cipher.
+    ///
+    /// # Errors
+    /// [`Error::Unsupported`] unless the cipher is an AES that the mode is defined for.
     pub fn try_new(cipher: C) -> Result<Self, Error> {
         Mode::Hctr2.check_aes(cipher.aes_key_len())?;
         let start = |cipher| Ok(Self { cipher, keys: Hctr2Keys::BLANK });
@@ -49,11 +52,17 @@ impl<C: Encrypt> Hctr2<C> {
     }
 
     /// Encrypts one message in place.
+    ///
+    /// # Errors
+    /// [`Error::TooShort`] under 16 bytes, and [`Error::TooLong`] past the mode's limit.
     pub fn encrypt(&self, tweak: &[u8], data: &mut [u8]) -> Result<(), Error> {
         self.encrypt_buffers(tweak, data.into())
     }
 
     /// As [`encrypt`](Self::encrypt), from `input` to the start of `output`.
+    ///
+    /// # Errors
+    /// Those of [`encrypt`](Self::encrypt), and [`Error::BufferTooSmall`] if `output` is too short.
     pub fn encrypt_into(&self, tweak: &[u8], input: &[u8], output: &mut [u8]) -> Result<(), Error> {
         self.encrypt_buffers(tweak, apart(input, output)?)
     }
@@ -65,11 +74,17 @@ impl<C: Encrypt> Hctr2<C> {
 
 impl<C: Decrypt> Hctr2<C> {
     /// Decrypts one message in place.
+    ///
+    /// # Errors
+    /// [`Error::TooShort`] under 16 bytes, and [`Error::TooLong`] past the mode's limit.
     pub fn decrypt(&self, tweak: &[u8], data: &mut [u8]) -> Result<(), Error> {
         self.decrypt_buffers(tweak, data.into())
     }
 
     /// As [`decrypt`](Self::decrypt), from `input` to the start of `output`.
+    ///
+    /// # Errors
+    /// Those of [`decrypt`](Self::decrypt), and [`Error::BufferTooSmall`] if `output` is too short.
     pub fn decrypt_into(&self, tweak: &[u8], input: &[u8], output: &mut [u8]) -> Result<(), Error> {
         self.decrypt_buffers(tweak, apart(input, output)?)
     }

@@ -7,6 +7,7 @@ use super::*;
 use crate::arch::in_place;
 use crate::error::Error;
 use crate::key::Encrypt;
+use zeroize::ZeroizeOnDrop;
 
 /// A mode, or a `Result` with one inside.
 pub trait Holder<C> {
@@ -91,3 +92,25 @@ holders!(
     Ofb<C>,
     Xts<C>
 );
+
+/// Each mode wipes its own state, so it is wiped whole if it owns a cipher that is.
+macro_rules! wiped_with_their_cipher {
+    ($($mode:ty $(where [$($parameter:tt)*])?),*) => {$(
+        impl<C: Encrypt + ZeroizeOnDrop, $($($parameter)*)?> ZeroizeOnDrop for $mode {}
+    )*};
+}
+
+wiped_with_their_cipher!(Cbc<C, D> where [D], Cfb<C, D> where [D], Cfb8<C, D> where [D], Ccm<C, N> where [const N: usize]);
+wiped_with_their_cipher!(
+    Cmac<C>,
+    Ctr<C>,
+    Ctr32<C>,
+    Ecb<C>,
+    Gcm<C>,
+    GcmSiv<C>,
+    Hctr2<C>,
+    KeyWrap<C>,
+    Ofb<C>
+);
+wiped_with_their_cipher!(OwnedGcmSealer<C>, Xts<C>);
+impl ZeroizeOnDrop for Adiantum {}

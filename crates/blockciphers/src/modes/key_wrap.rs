@@ -46,6 +46,9 @@ impl<C: Encrypt> KeyWrap<C> {
     }
 
     /// As [`new`](Self::new), for a cipher whose block length is checked at run time.
+    ///
+    /// # Errors
+    /// [`Error::BlockLength`] unless the cipher has 16-byte blocks.
     #[inline]
     pub fn try_new(cipher: C) -> Result<Self, Error> {
         check_128_bit_block(&cipher)?;
@@ -60,6 +63,9 @@ impl<C: Encrypt> KeyWrap<C> {
 
     /// Replaces the check value, which the RFCs call the IV. It has 8 bytes, or 4 after
     /// [`padded`](Self::padded).
+    ///
+    /// # Errors
+    /// [`Error::IvLength`] for any other length.
     #[inline]
     pub fn with_iv(self, iv: &[u8]) -> Result<Self, Error> {
         check_iv_len(iv, if self.is_padded { 4..=4 } else { 8..=8 })?;
@@ -76,11 +82,18 @@ impl<C: Encrypt> KeyWrap<C> {
     }
 
     /// Wraps the first `len` bytes of `buffer` in place, and returns the result.
+    ///
+    /// # Errors
+    /// [`Error::TooShort`], [`Error::TooLong`] or [`Error::PartialBlock`] for a length that the mode cannot
+    /// wrap. [`Error::BufferTooSmall`] without room for the result.
     pub fn wrap<'a>(&self, buffer: &'a mut [u8], len: usize) -> Result<&'a mut [u8], Error> {
         self.encrypt(Transfer::in_place(buffer, len))
     }
 
     /// As [`wrap`](Self::wrap), from `key` to the start of `output`.
+    ///
+    /// # Errors
+    /// Those of [`wrap`](Self::wrap).
     pub fn wrap_into<'a>(&self, key: &[u8], output: &'a mut [u8]) -> Result<&'a mut [u8], Error> {
         self.encrypt(Transfer::apart(key, output))
     }
@@ -107,12 +120,19 @@ impl<C: Encrypt> KeyWrap<C> {
 
 impl<C: Decrypt> KeyWrap<C> {
     /// Unwraps in place, and returns the key. If the check fails, `data` is left as it was.
+    ///
+    /// # Errors
+    /// [`Error::TooShort`] or [`Error::PartialBlock`] for a length that no wrapped key has.
+    /// [`Error::Authentication`] for other damage, or another key.
     pub fn unwrap<'a>(&self, data: &'a mut [u8]) -> Result<&'a mut [u8], Error> {
         self.decrypt(Transfer::whole(data))
     }
 
     /// As [`unwrap`](Self::unwrap), into an `output` that has room for all but 8 bytes of `wrapped`.
     /// If the check fails, it leaves zeros there.
+    ///
+    /// # Errors
+    /// Those of [`unwrap`](Self::unwrap), and [`Error::BufferTooSmall`] if `output` is too short.
     pub fn unwrap_into<'a>(
         &self,
         wrapped: &[u8],

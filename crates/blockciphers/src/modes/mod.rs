@@ -17,6 +17,8 @@ mod cfb;
 mod cfb8;
 mod chained;
 mod cmac;
+#[cfg(feature = "alloc")]
+mod combined;
 mod counter;
 mod ctr;
 mod cts;
@@ -47,7 +49,7 @@ pub use cmac::Cmac;
 pub use ctr::{Ctr, Ctr32};
 pub use ecb::Ecb;
 pub use gcm::{Gcm, GcmKey};
-pub use gcm_pieces::{GcmSealer, Pieces, UnverifiedGcmOpener};
+pub use gcm_pieces::{GcmSealer, OwnedGcmSealer, Pieces, UnverifiedGcmOpener};
 pub use gcm_siv::GcmSiv;
 pub use hctr2::{Hctr2, Hctr2Keys};
 pub use key_wrap::KeyWrap;

@@ -41,6 +41,9 @@ impl<C: Encrypt> Ofb<C> {
     }
 
     /// As [`new`](Self::new), for an IV whose length is checked at run time.
+    ///
+    /// # Errors
+    /// [`Error::IvLength`] unless the IV is one block long.
     #[inline]
     pub fn try_new(cipher: C, iv: &[u8]) -> Result<Self, Error> {
         check_iv(&cipher, iv)?;
@@ -54,6 +57,9 @@ impl<C: Encrypt> Ofb<C> {
     }
 
     /// As [`apply_keystream`](Self::apply_keystream), from `input` to the start of `output`.
+    ///
+    /// # Errors
+    /// [`Error::BufferTooSmall`] if `output` is shorter than `input`.
     #[inline]
     pub fn apply_keystream_into(&mut self, input: &[u8], output: &mut [u8]) -> Result<(), Error> {
         apart(input, output).map(|data| self.apply(data))

@@ -40,6 +40,10 @@ pub struct Xts<C> {
 
 impl<A: Algorithm<Block = [u8; 16]>> Xts<Cipher<A>> {
     /// Takes a double-length key: the data's key, then the tweak's. The two must differ.
+    ///
+    /// # Errors
+    /// [`Error::KeyLength`] unless the key is twice as long as the cipher's. [`Error::EqualKeys`] if its halves
+    /// are the same.
     pub fn from_key(key: &[u8]) -> Result<Self, Error> {
         check_key_len(key, 2 * A::Key::LEN)?;
         let (data_key, tweak_key) = key.split_at(A::Key::LEN);
@@ -68,6 +72,9 @@ impl<A: Algorithm<Block = [u8; 16]>> Xts<Cipher<A>> {
 
 impl<C: Encrypt> Xts<C> {
     /// Takes two ciphers with 128-bit blocks, or references to them. Their keys must differ.
+    ///
+    /// # Errors
+    /// [`Error::EqualKeys`] if both ciphers have the same key.
     pub fn new(cipher: C, tweak_cipher: C) -> Result<Self, Error>
     where
         C: Encrypt<Block = [u8; 16]>,
@@ -76,12 +83,19 @@ impl<C: Encrypt> Xts<C> {
     }
 
     /// As [`new`](Self::new), for ciphers whose block length is checked at run time.
+    ///
+    /// # Errors
+    /// [`Error::BlockLength`] unless the cipher has 16-byte blocks. [`Error::EqualKeys`] if both have the same
+    /// key.
     pub fn try_new(cipher: C, tweak_cipher: C) -> Result<Self, Error> {
         Self::holding(&cipher, &tweak_cipher, false)
     }
 
     /// As [`try_new`](Self::try_new), but the keys may be equal, as they are in some old data. If they
     /// are, every attempt to encrypt fails with [`Error::EqualKeys`].
+    ///
+    /// # Errors
+    /// [`Error::BlockLength`] unless the cipher has 16-byte blocks.
     #[inline]
     pub fn for_decryption(cipher: C, tweak_cipher: C) -> Result<Self, Error> {
         Self::holding(&cipher, &tweak_cipher, true)
@@ -116,12 +130,20 @@ impl<C: Encrypt> Xts<C> {
     }
 
     /// Encrypts one sector in place. A 16-byte tweak is the sector number `u128::from_le_bytes(tweak)`.
+    ///
+    /// # Errors
+    /// [`Error::TooShort`] for a sector under 16 bytes, and [`Error::TooLong`] for one over 16 MiB.
+    /// [`Error::EqualKeys`] after [`for_decryption`](Self::for_decryption) with equal keys.
     #[inline]
     pub fn encrypt_sector(&self, sector: u128, data: &mut [u8]) -> Result<(), Error> {
         self.encrypt(sector, data.into())
     }
 
     /// As [`encrypt_sector`](Self::encrypt_sector), from `input` to the start of `output`.
+    ///
+    /// # Errors
+    /// Those of [`encrypt_sector`](Self::encrypt_sector), and [`Error::BufferTooSmall`] if `output` is too
+    /// short.
     #[inline]
     pub fn encrypt_sector_into(
         &self,
@@ -133,6 +155,10 @@ impl<C: Encrypt> Xts<C> {
     }
 
     /// Encrypts consecutive sectors of `sector_len` bytes in place.
+    ///
+    /// # Errors
+    /// [`Error::PartialSector`] unless the data is whole sectors, and those of
+    /// [`encrypt_sector`](Self::encrypt_sector).
     #[inline]
     pub fn encrypt_sectors(
         &self,
@@ -144,6 +170,10 @@ impl<C: Encrypt> Xts<C> {
     }
 
     /// As [`encrypt_sectors`](Self::encrypt_sectors), from `input` to the start of `output`.
+    ///
+    /// # Errors
+    /// Those of [`encrypt_sectors`](Self::encrypt_sectors), and [`Error::BufferTooSmall`] if `output` is too
+    /// short.
     #[inline]
     pub fn encrypt_sectors_into(
         &self,
@@ -188,12 +218,19 @@ impl<C: Encrypt> Xts<C> {
 
 impl<C: Decrypt> Xts<C> {
     /// Decrypts one sector in place.
+    ///
+    /// # Errors
+    /// [`Error::TooShort`] for a sector under 16 bytes, and [`Error::TooLong`] for one over 16 MiB.
     #[inline]
     pub fn decrypt_sector(&self, sector: u128, data: &mut [u8]) -> Result<(), Error> {
         self.decrypt(sector, data.into())
     }
 
     /// As [`decrypt_sector`](Self::decrypt_sector), from `input` to the start of `output`.
+    ///
+    /// # Errors
+    /// Those of [`decrypt_sector`](Self::decrypt_sector), and [`Error::BufferTooSmall`] if `output` is too
+    /// short.
     #[inline]
     pub fn decrypt_sector_into(
         &self,
@@ -205,6 +242,10 @@ impl<C: Decrypt> Xts<C> {
     }
 
     /// Decrypts consecutive sectors of `sector_len` bytes in place.
+    ///
+    /// # Errors
+    /// [`Error::PartialSector`] unless the data is whole sectors, and those of
+    /// [`decrypt_sector`](Self::decrypt_sector).
     #[inline]
     pub fn decrypt_sectors(
         &self,
@@ -216,6 +257,10 @@ impl<C: Decrypt> Xts<C> {
     }
 
     /// As [`decrypt_sectors`](Self::decrypt_sectors), from `input` to the start of `output`.
+    ///
+    /// # Errors
+    /// Those of [`decrypt_sectors`](Self::decrypt_sectors), and [`Error::BufferTooSmall`] if `output` is too
+    /// short.
     #[inline]
     pub fn decrypt_sectors_into(
         &self,

@@ -22,6 +22,9 @@ pub struct ScytaleKey {
 /// assert_eq!(key.ignored_password_bytes(), 0);
 /// # Ok::<(), blockciphers::Error>(())
 /// ```
+///
+/// # Errors
+/// [`Error::KeyLength`] for a token of any other length.
 pub fn scytale(token: &[u8], password: &[u8]) -> Result<ScytaleKey, Error> {
     let len = token.len();
     if len != 64 && len != 128 {

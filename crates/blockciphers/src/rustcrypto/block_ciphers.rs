@@ -1,6 +1,7 @@
 //! The `cipher` crate's traits.
 
 use crate::arch::Buffers;
+use crate::bytes::ByteArray;
 use crate::engine::Caller;
 use crate::key::{Algorithm, Cipher, Decrypt, Encrypt};
 use cipher::array::{Array, ArraySize, AssocArraySize};
@@ -9,6 +10,7 @@ use cipher::{
     BlockCipherEncClosure, BlockCipherEncrypt, BlockSizeUser, InOut, InOutBuf, Key, KeyInit,
     KeySizeUser, ParBlocks, ParBlocksSizeUser, consts,
 };
+use core::fmt;
 use core::marker::PhantomData;
 
 impl<A: Algorithm<Key: AssocArraySize>, const N: usize> KeySizeUser for Cipher<A, N> {
@@ -18,6 +20,19 @@ impl<A: Algorithm<Key: AssocArraySize>, const N: usize> KeySizeUser for Cipher<A
 impl<A: Algorithm<Key: AssocArraySize>, const N: usize> KeyInit for Cipher<A, N> {
     fn new(key: &Key<Self>) -> Self {
         Self::from_checked(key)
+    }
+}
+
+impl<A: Algorithm, const N: usize> cipher::AlgorithmName for Cipher<A, N> {
+    fn write_alg_name(f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (block_bits, key_bits) = (8 * A::Block::LEN, 8 * A::Key::LEN);
+        match A::FAMILY.map(|family| family.aes_key_len(A::Key::LEN, A::ROUNDS)) {
+            None => f.write_str("Seed"),
+            Some(Some(_)) => write!(f, "Aes{key_bits}"),
+            Some(None) => {
+                write!(f, "Rijndael<block {block_bits}, key {key_bits}, {} rounds>", A::ROUNDS)
+            }
+        }
     }
 }
 

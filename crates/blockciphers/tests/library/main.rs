@@ -1,6 +1,7 @@
 //! The library's tests, in one binary so that emulated runs link once.
 
 mod agreement;
+mod combined;
 mod detection;
 mod errors;
 mod front_door;
@@ -11,6 +12,7 @@ mod known_answers;
 mod misuse;
 mod padding;
 mod pieces;
+mod porting;
 mod rustcrypto;
 mod sweep;
 mod user_cases;
