@@ -43,6 +43,23 @@ pub enum Error {
     NoRandomness,
 }
 
+impl From<Error> for io::Error {
+    /// A cut file is `InvalidData`, because some callers take `UnexpectedEof` for a proper end.
+    fn from(error: Error) -> Self {
+        let kind = match error {
+            Error::Read(error) | Error::Write(error) => return error,
+            Error::InsecureCipher(_)
+            | Error::EmptyPassword
+            | Error::OtherSecrets { .. }
+            | Error::WrongKey => io::ErrorKind::InvalidInput,
+            Error::OutOfMemory => io::ErrorKind::OutOfMemory,
+            Error::NoRandomness => io::ErrorKind::Other,
+            _ => io::ErrorKind::InvalidData,
+        };
+        Self::new(kind, error)
+    }
+}
+
 pub fn check_range(
     what: &'static str,
     actual: u64,

@@ -79,10 +79,11 @@ impl Header {
         if settings.cipher.status() == Status::Insecure && !settings.allow_insecure {
             return Err(Error::InsecureCipher(settings.cipher.name()));
         }
+        let cheapest = Settings { memory_kib: 8, passes: 1, lanes: 1, ..*settings };
         let mut salt = [0; 32];
         random_token(&mut salt)?;
         Ok(Self {
-            settings: *settings,
+            settings: if secret.is_key { cheapest } else { *settings },
             has_password: secret.has_password(),
             has_token: secret.has_token(),
             salt,

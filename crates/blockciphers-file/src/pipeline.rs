@@ -3,11 +3,11 @@
 //! Each thread reads a chunk, transforms it and writes it, so the data stays in one core's cache.
 
 use crate::Error;
-use std::io::{self, ErrorKind, Read, Write};
+use crate::buffer::Buffer;
+use std::io::{Read, Write};
 use std::num::NonZeroUsize;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
-use zeroize::Zeroizing;
 
 /// The most memory that the threads' buffers take together, unless one alone is larger.
 const BUFFER_BUDGET: usize = 24 << 20;
@@ -48,12 +48,14 @@ pub fn run(
     let writing = Mutex::new(Writing { output, next: 0, bytes: 0, failure: None });
     let turn = Condvar::new();
     let work = || {
-        let mut buffer = Zeroizing::new(vec![0; buffer_len]);
+        let mut buffer = Buffer::new(buffer_len);
         loop {
-            let Some((position, len)) = lock(&reading).read(&mut buffer[..chunk_len]) else {
+            let Some((position, len)) = lock(&reading).read(&mut buffer, chunk_len) else {
                 return;
             };
-            let len = len.and_then(|len| transform(position, &mut buffer, len));
+            let len = len.and_then(|len| {
+                transform(position, buffer.start(len + buffer_len - chunk_len), len)
+            });
             let waiting = |writing: &mut Writing<_>| {
                 writing.next != position.index && writing.failure.is_none()
             };
@@ -62,7 +64,7 @@ pub fn run(
             // Waiters wake only once the lock is free. Telling them now also covers a writer's panic.
             writing.next += 1;
             turn.notify_all();
-            if !writing.write(len.map(|len| &buffer[..len])) {
+            if !writing.write(len.map(|len| &*buffer.start(len))) {
                 return;
             }
         }
@@ -82,13 +84,18 @@ pub fn run(
 }
 
 impl<R: Read> Reading<R> {
-    fn read(&mut self, chunk: &mut [u8]) -> Option<(Position, Result<usize, Error>)> {
+    fn read(
+        &mut self,
+        buffer: &mut Buffer,
+        chunk_len: usize,
+    ) -> Option<(Position, Result<usize, Error>)> {
         // It stays set if the reader panics.
         if std::mem::replace(&mut self.ended, true) {
             return None;
         }
-        let len = fill(&mut self.input, chunk);
-        self.ended = !len.as_ref().is_ok_and(|&len| len == chunk.len());
+        let mut filled = 0;
+        let len = buffer.fill(&mut self.input, &mut filled, chunk_len).map(|()| filled);
+        self.ended = !len.as_ref().is_ok_and(|&len| len == chunk_len);
         self.bytes += len.as_ref().map_or(0, |&len| len as u64);
         self.next += 1;
         Some((Position { index: self.next - 1, last: self.ended }, len.map_err(Error::Read)))
@@ -110,18 +117,4 @@ impl<W: Write> Writing<W> {
 /// A panic reaches the caller when the threads are joined, so poisoning adds nothing.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Reads until the buffer is full or the input ends.
-pub fn fill(input: &mut impl Read, buffer: &mut [u8]) -> io::Result<usize> {
-    let mut len = 0;
-    while len < buffer.len() {
-        match input.read(&mut buffer[len..]) {
-            Ok(0) => break,
-            Ok(count) => len += count,
-            Err(error) if error.kind() == ErrorKind::Interrupted => {}
-            Err(error) => return Err(error),
-        }
-    }
-    Ok(len)
 }

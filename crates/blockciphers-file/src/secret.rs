@@ -10,10 +10,15 @@ use zeroize::Zeroizing;
 pub struct Secret {
     pub(crate) password: Zeroizing<String>,
     pub(crate) token: Zeroizing<Vec<u8>>,
+    /// Whether it is known to be beyond guessing, so that slowing a guess gains nothing.
+    pub(crate) is_key: bool,
 }
 
 impl Secret {
     /// All of the password counts. Either Unicode normal form gives the same key.
+    ///
+    /// # Errors
+    /// [`Error::EmptyPassword`], or [`Error::OutOfRange`] past 1 MiB.
     pub fn password(password: &str) -> Result<Self, Error> {
         if password.is_empty() {
             return Err(Error::EmptyPassword);
@@ -22,18 +27,34 @@ impl Secret {
         // Composition at most triples a string, and growing the buffer would leave copies behind.
         let mut composed = Zeroizing::new(String::with_capacity(3 * password.len()));
         composed.extend(password.nfc());
-        Ok(Self { password: composed, token: Zeroizing::default() })
+        Ok(Self { password: composed, token: Zeroizing::default(), is_key: false })
     }
 
     /// A token of 32 to 1,024 random bytes, such as [`random_token`] makes.
+    ///
+    /// # Errors
+    /// [`Error::OutOfRange`] for any other length.
     pub fn token(token: &[u8]) -> Result<Self, Error> {
         check_range("a token's length in bytes", token.len() as u64, 32, 1024)?;
-        Ok(Self { password: Zeroizing::default(), token: Zeroizing::new(token.to_vec()) })
+        Ok(Self {
+            password: Zeroizing::default(),
+            token: Zeroizing::new(token.to_vec()),
+            is_key: false,
+        })
+    }
+
+    /// A **random** key. It is a token, whose files take the cheapest key derivation whatever their
+    /// [`Settings`](crate::Settings) say. Never make one from a password.
+    pub fn key(key: &[u8; 32]) -> Self {
+        Self { password: Zeroizing::default(), token: Zeroizing::new(key.to_vec()), is_key: true }
     }
 
     /// Both, so that neither alone opens the file.
+    ///
+    /// # Errors
+    /// Those of [`password`](Self::password) and [`token`](Self::token).
     pub fn password_and_token(password: &str, token: &[u8]) -> Result<Self, Error> {
-        Ok(Self { password: Self::password(password)?.password, token: Self::token(token)?.token })
+        Ok(Self { password: Self::password(password)?.password, ..Self::token(token)? })
     }
 
     pub(crate) fn has_password(&self) -> bool {
@@ -52,6 +73,9 @@ impl fmt::Debug for Secret {
 }
 
 /// Fills `token` with random bytes from the system.
+///
+/// # Errors
+/// [`Error::NoRandomness`] if the system gives none.
 pub fn random_token(token: &mut [u8]) -> Result<(), Error> {
     getrandom::fill(token).map_err(|_| Error::NoRandomness)
 }
