@@ -22,7 +22,9 @@ pub fn test(sh: &Shell) -> Result<()> {
         let (checksum, depth) = report.split_at_checked(4).context("it reported nothing")?;
         let depth = u32::from_le_bytes(depth.try_into()?);
         ensure!(checksum == expected, "{target} disagrees with the reference backend");
-        println!("{target}: every cipher and mode is right, in {depth} bytes of stack");
+        println!(
+            "{target}: the known answers and every cipher and mode are right, in {depth} bytes of stack"
+        );
         ensure!(depth <= STACK_LIMIT, "that is over {STACK_LIMIT}");
     }
     let leaks = secret_multiplies(sh, M3)?;

@@ -4,7 +4,7 @@
 //! the value itself included. On any other target it writes the checksum alone, from the reference backend.
 #![cfg_attr(target_os = "none", no_std, no_main)]
 
-use blockciphers::{AnyMode, Backend, CipherInfo, Mode, Padding};
+use blockciphers::{Aes128, AnyMode, Backend, CipherInfo, Gcm, Mode, Padding, Seed};
 
 const BACKEND: Backend = if cfg!(target_os = "none") { Backend::Auto } else { Backend::Reference };
 
@@ -35,7 +35,22 @@ fn round_trip(
     assert!(keyed.decrypt(iv, &[], ciphertext).unwrap() == message);
 }
 
+/// Published answers, so that agreeing with `reference` is not all that is known: FIPS 197's, RFC 4269's, and the
+/// tag of the second case in GCM's specification.
+#[inline(never)]
+fn known_answers() {
+    let counting: [u8; 16] = core::array::from_fn(|i| i as u8);
+    let (mut aes, mut seed) = (counting.map(|byte| 0x11 * byte), counting);
+    Aes128::new(&counting).encrypt_block(&mut aes);
+    Seed::new(&[0; 16]).encrypt_block(&mut seed);
+    let tag = Gcm::new(Aes128::new(&[0; 16])).seal(&[0; 12], &[], &mut [0; 16]).unwrap();
+    assert!(aes == 0x69c4_e0d8_6a7b_0430_d8cd_b780_70b4_c55a_u128.to_be_bytes());
+    assert!(seed == 0x5eba_c6e0_054e_1668_19af_f1cc_6d34_6cdb_u128.to_be_bytes());
+    assert!(*tag == 0xab6e_47d4_2cec_13bd_f53a_67b2_1257_bddf_u128.to_be_bytes());
+}
+
 fn checksum(buffer: &mut [u8; 1024], secret: u8) -> u32 {
+    known_answers();
     let mut checksum = 0;
     for cipher in CipherInfo::all() {
         for &mode in Mode::ALL.iter().filter(|mode| mode.check_cipher(cipher).is_ok()) {
