@@ -2,6 +2,7 @@
 
 use crate::bytes::ByteArray;
 use core::mem::MaybeUninit;
+use core::ops::{Deref, DerefMut};
 use core::slice;
 
 /// `ROUNDS + 1` blocks in a row. Stable Rust cannot add to a constant parameter.
@@ -137,4 +138,49 @@ pub fn declassify<T: Copy>(value: T) -> T {
         value
     };
     value
+}
+
+/// A value whose every byte is zeroed after it is dropped. An enum's unused bytes hold whatever was on the stack
+/// when it was built, which may be part of a key, and no field's own wiping reaches them.
+pub struct Erased<T>(MaybeUninit<T>);
+
+impl<T> Erased<T> {
+    #[inline(always)]
+    pub fn new(value: T) -> Self {
+        Self(MaybeUninit::new(value))
+    }
+}
+
+impl<T> Deref for Erased<T> {
+    type Target = T;
+
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        // SAFETY: `new` initialised it, and only `drop` ends that.
+        unsafe { self.0.assume_init_ref() }
+    }
+}
+
+impl<T> DerefMut for Erased<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut T {
+        // SAFETY: as in `deref`.
+        unsafe { self.0.assume_init_mut() }
+    }
+}
+
+impl<T: Clone> Clone for Erased<T> {
+    fn clone(&self) -> Self {
+        Self::new(T::clone(self))
+    }
+}
+
+impl<T> Drop for Erased<T> {
+    #[inline]
+    fn drop(&mut self) {
+        // SAFETY: it is initialised, and is not used again.
+        unsafe { self.0.assume_init_drop() };
+        self.0 = MaybeUninit::zeroed();
+        zeroize::optimization_barrier(&self.0);
+    }
 }

@@ -36,7 +36,7 @@ mod target;
 
 pub use buffers::Buffers;
 pub use hints::{prefetch, reloaded, whole_block};
-pub use memory::{RoundKeys, Scratch, declassify, in_place};
+pub use memory::{Erased, RoundKeys, Scratch, declassify, in_place};
 pub use target::*;
 pub use timing::DataIndependentTiming;
 pub use traces::{clear_registers, erase_traces};
