@@ -5,10 +5,12 @@ use anyhow::Result;
 use xshell::{Cmd, Shell};
 
 const TARGET: &str = "wasm32-wasip1";
-/// Starts the module that node's first argument names, with the others as its own.
+/// Starts the module that node's first argument names, with the others as its own. The test harness
+/// imports thread functions that it never calls, and that Debian's C library lacks.
 const START: &str = "const [, ...args] = process.argv, { env } = process; \
     const wasi = new (require('wasi').WASI)({ version: 'preview1', args, env, returnOnExit: true }); \
-    WebAssembly.instantiate(fs.readFileSync(args[0]), { wasi_snapshot_preview1: wasi.wasiImport }) \
+    WebAssembly.instantiate(fs.readFileSync(args[0]), { wasi_snapshot_preview1: wasi.wasiImport, \
+    env: new Proxy({}, { get: (_, name) => () => { throw name } }) }) \
     .then(({ instance }) => process.exit(wasi.start(instance)))";
 
 pub fn test(sh: &Shell) -> Result<()> {

@@ -44,9 +44,9 @@ fn ctr() {
     stream.seek(21);
     stream.apply_keystream(&mut ours);
     assert_eq!(ours, theirs);
-    assert!(
-        format!("{:?}", ctr::Ctr128BE::<Aes128>::new(&KEY.into(), &IV.into())).contains("Aes128")
-    );
+    let theirs_on_ours = ctr::Ctr128BE::<Aes128>::new(&KEY.into(), &IV.into());
+    let printed = format!("{theirs_on_ours:?} {:?}", theirs_on_ours.get_core());
+    assert!(printed.contains("Ctr128BE<Aes128>"), "{printed}");
 }
 
 #[test]
