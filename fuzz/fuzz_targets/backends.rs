@@ -41,12 +41,12 @@ libfuzzer_sys::fuzz_target!(|input: ([u8; 6], [u16; 2], &[u8])| {
     let shape = &CipherInfo::all()[usize::from(cipher) % CipherInfo::all().len()];
     let cipher = variant(shape, columns % 64, rounds % 128).unwrap_or(shape);
     let mode = Mode::ALL[usize::from(mode) % Mode::ALL.len()];
-    let padding = if mode.takes_padding() {
+    let padding = if mode.allows_padding() {
         Padding::ALL[usize::from(padding) % Padding::ALL.len()]
     } else {
         Padding::None
     };
-    let longest = if matches!(mode, Mode::Cfb8 | Mode::Kw | Mode::Kwp) { 300 } else { 5000 };
+    let longest = if matches!(mode, Mode::Cfb8 | Mode::Ofb8 | Mode::Kw | Mode::Kwp) { 300 } else { 5000 };
     let (offset, len, piece_len) =
         (usize::from(offset % 32), usize::from(len) % longest, usize::from(split) % 2000 + 1);
     let (key, iv) = (bytes(64, mode.key_len(cipher)), bytes(0, mode.iv_len(cipher)));

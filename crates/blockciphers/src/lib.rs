@@ -21,7 +21,7 @@
 //! | Disk sectors | [`Xts`], or [`Adiantum`] on CPUs without AES instructions |
 //! | File names | [`Hctr2`] |
 //! | Keys | [`KeyWrap`] |
-//! | Existing formats | [`Ccm`], [`Cmac`], [`Cbc`], [`Ctr`], [`Cfb`], [`Cfb8`], [`Ofb`], [`Ecb`], with a [`Padding`] if need be |
+//! | Existing formats | [`Ccm`], [`Cmac`], [`Cbc`], [`Ctr`], [`Cfb`], [`Cfb8`], [`Ofb`], [`Ofb8`], [`Ecb`], with a [`Padding`] if need be |
 //! | Code that is generic over the cipher | [`BlockCipher`] |
 //! | A cipher or mode named at run time | [`CipherInfo`], [`AnyCipher`], [`AnyMode`] and [`AnyStream`] |
 //! | A variant of your own, or a round step by step | [`describe`] |
@@ -104,7 +104,7 @@ pub use key::{BlockCipher, Cipher, Decrypt, Encrypt, EncryptOnly};
 pub use mode::Mode;
 pub use modes::{
     Adiantum, Cbc, Ccm, Cfb, Cfb8, Cmac, Ctr, Ctr32, Decrypting, Ecb, Encrypting, Gcm, GcmSealer,
-    GcmSiv, Hctr2, KeyWrap, Ofb, OwnedGcmSealer, Tag, UnverifiedGcmOpener, Xts,
+    GcmSiv, Hctr2, KeyWrap, Ofb, Ofb8, OwnedGcmSealer, Tag, UnverifiedGcmOpener, Xts,
 };
 pub use padding::Padding;
 

@@ -40,6 +40,10 @@ pub enum Mode {
     Kwp,
     /// See [`Hctr2`](crate::Hctr2).
     Hctr2,
+    /// See [`Cbc::encrypt_cs1`](crate::Cbc::encrypt_cs1).
+    CbcCs1,
+    /// See [`Ofb8`](crate::Ofb8).
+    Ofb8,
 }
 
 impl Mode {
@@ -62,6 +66,8 @@ impl Mode {
         Self::Kw,
         Self::Kwp,
         Self::Hctr2,
+        Self::CbcCs1,
+        Self::Ofb8,
     ];
 
     /// The lower-case name, such as `gcm`.
@@ -84,12 +90,21 @@ impl Mode {
             Self::Kw => "kw",
             Self::Kwp => "kwp",
             Self::Hctr2 => "hctr2",
+            Self::CbcCs1 => "cbc-cs1",
+            Self::Ofb8 => "ofb8",
         }
     }
 
     /// Whether the mode needs whole blocks, and so takes a [`Padding`](crate::Padding).
     pub const fn takes_padding(self) -> bool {
         matches!(self, Self::Ecb | Self::Cbc)
+    }
+
+    /// Whether [`AnyMode`](crate::AnyMode) accepts a padding for it. CFB, OFB and CTR need none, but some libraries
+    /// pad them anyway.
+    pub const fn allows_padding(self) -> bool {
+        self.takes_padding()
+            || matches!(self, Self::Cfb | Self::Ofb | Self::Ctr | Self::Ctr32 | Self::CtrLe)
     }
 
     /// Whether the mode takes associated data, and its ciphertext ends with a tag.

@@ -1,12 +1,12 @@
 //! Filling the last block, and checking the filler in constant time.
 
-use crate::arch::declassify;
+use crate::arch::{DataIndependentTiming, declassify};
 use crate::bytes::check_whole_blocks;
 use crate::error::Error;
 use core::fmt;
 use subtle::{Choice, ConditionallySelectable, ConstantTimeEq, ConstantTimeGreater};
 
-/// How ECB and CBC fill a message up to whole blocks. Removal checks every filler byte
+/// How a message is filled up to whole blocks, as ECB and CBC need. Removal checks every filler byte
 /// that the padding defines.
 ///
 /// ```
@@ -69,12 +69,7 @@ impl Padding {
     /// [`Error::BufferTooSmall`] without room for the padding. [`Error::PartialBlock`] for part of a block with
     /// no padding. [`Error::BlockLength`] for a block length that the padding cannot express.
     pub fn pad(self, buffer: &mut [u8], len: usize, block_len: usize) -> Result<&mut [u8], Error> {
-        if !(1..=255).contains(&block_len) {
-            return Err(Error::BlockLength {
-                expected: block_len.clamp(1, 255),
-                actual: block_len,
-            });
-        }
+        check_block_len(block_len)?;
         let (needed, actual) =
             (self.padded_len(len, block_len).unwrap_or(usize::MAX), buffer.len());
         let padded = buffer.get_mut(..needed).ok_or(Error::BufferTooSmall { needed, actual })?;
@@ -87,6 +82,20 @@ impl Padding {
             Self::Pkcs7 | Self::Zero | Self::None => {}
         }
         Ok(padded)
+    }
+
+    /// Returns `padded` without its padding, which filled it to a multiple of `block_len`. The modes do this by
+    /// themselves, unless a format pads to more than the cipher's block.
+    ///
+    /// # Errors
+    /// [`Error::BadPadding`] if it does not end in this padding. [`Error::PartialBlock`] and [`Error::BlockLength`]
+    /// as in [`pad`](Self::pad).
+    pub fn unpad(self, padded: &[u8], block_len: usize) -> Result<&[u8], Error> {
+        check_block_len(block_len)?;
+        check_whole_blocks(padded.len(), block_len)?;
+        let _timing = DataIndependentTiming::enable();
+        let filler_len = self.filler_len(&padded[padded.len().saturating_sub(block_len)..])?;
+        Ok(&padded[..padded.len() - filler_len])
     }
 
     /// How many bytes at the end of a message's last block are filler. The block is empty if the
@@ -104,11 +113,17 @@ impl Padding {
             Self::X923 => (last, is_counted_filler(block, last, 0)),
             Self::Iso10126 => (last, count_fits(block, last)),
         };
-        match declassify(u8::conditional_select(&u8::MAX, &count, valid)) {
-            u8::MAX => Err(Error::BadPadding),
-            count => Ok(count.into()),
+        match declassify([valid.unwrap_u8(), u8::conditional_select(&0, &count, valid)]) {
+            [0, _] => Err(Error::BadPadding),
+            [_, count] => Ok(count.into()),
         }
     }
+}
+
+/// A padding's count must fit in a byte.
+fn check_block_len(actual: usize) -> Result<(), Error> {
+    let expected = actual.clamp(1, 255);
+    if actual == expected { Ok(()) } else { Err(Error::BlockLength { expected, actual }) }
 }
 
 impl fmt::Display for Padding {

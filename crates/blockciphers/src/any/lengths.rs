@@ -11,7 +11,14 @@ impl Mode {
     /// [`Error::BlockLength`] or [`Error::Unsupported`] if it is not.
     pub fn check_cipher(self, cipher: &CipherInfo) -> Result<(), Error> {
         match self {
-            Self::Ecb | Self::Cbc | Self::CbcCts | Self::Cfb | Self::Cfb8 | Self::Ofb => Ok(()),
+            Self::Ecb
+            | Self::Cbc
+            | Self::CbcCts
+            | Self::CbcCs1
+            | Self::Cfb
+            | Self::Cfb8
+            | Self::Ofb
+            | Self::Ofb8 => Ok(()),
             Self::Ctr | Self::Ctr32 | Self::CtrLe => Ok(()),
             Self::Xts | Self::Gcm | Self::Ccm | Self::Kw | Self::Kwp => match cipher.block_len() {
                 16 => Ok(()),
@@ -24,9 +31,15 @@ impl Mode {
     /// Whether the mode ever runs the cipher backwards, and so needs the inverse round keys.
     pub(super) const fn decrypts_blocks(self) -> bool {
         match self {
-            Self::Ecb | Self::Cbc | Self::CbcCts | Self::Kw | Self::Kwp => true,
+            Self::Ecb | Self::Cbc | Self::CbcCts | Self::CbcCs1 | Self::Kw | Self::Kwp => true,
             Self::Xts | Self::Adiantum | Self::Hctr2 => true,
-            Self::Cfb | Self::Cfb8 | Self::Ofb | Self::Ctr | Self::Ctr32 | Self::CtrLe => false,
+            Self::Cfb
+            | Self::Cfb8
+            | Self::Ofb
+            | Self::Ofb8
+            | Self::Ctr
+            | Self::Ctr32
+            | Self::CtrLe => false,
             Self::Gcm | Self::Ccm | Self::GcmSiv => false,
         }
     }
@@ -43,7 +56,13 @@ impl Mode {
             Self::Ecb | Self::Kw | Self::Kwp => 0,
             Self::Gcm | Self::Ccm | Self::GcmSiv => 12,
             Self::Adiantum | Self::Hctr2 => 32,
-            Self::Cbc | Self::CbcCts | Self::Cfb | Self::Cfb8 | Self::Ofb => cipher.block_len(),
+            Self::Cbc
+            | Self::CbcCts
+            | Self::CbcCs1
+            | Self::Cfb
+            | Self::Cfb8
+            | Self::Ofb
+            | Self::Ofb8 => cipher.block_len(),
             Self::Ctr | Self::Ctr32 | Self::CtrLe | Self::Xts => cipher.block_len(),
         }
     }

@@ -417,7 +417,7 @@ fn choose(
 ) -> Result<Choice, Error> {
     mode.check_cipher(cipher)?;
     check_key_len(key, mode.key_len(cipher))?;
-    if padding != Padding::None && !mode.takes_padding() {
+    if padding != Padding::None && !mode.allows_padding() {
         return Err(Error::Unsupported { mode, what: "padding" });
     }
     Choice::named(backend, cipher.engines)

@@ -1,7 +1,7 @@
 //! How far a message in pieces has got. This is the only place that buffers them.
 
 use super::AnyCipher;
-use crate::arch::Buffers;
+use crate::arch::{Buffers, Erased};
 use crate::bytes::{MAX_BLOCK_LEN, excess, wipe};
 use crate::engine::HashKey;
 use crate::error::Error;
@@ -27,7 +27,7 @@ impl<'a> Keys<'a> {
 
 #[derive(Clone)]
 pub struct Progress {
-    state: State,
+    state: Erased<State>,
     pub mode: Mode,
     padding: Padding,
     decrypts: bool,
@@ -50,32 +50,31 @@ impl Progress {
     /// A message that has not started, and refuses every call.
     #[inline(always)]
     pub fn blank(mode: Mode, padding: Padding, decrypts: bool) -> Self {
-        let (state, held) = (State::Finished, [0; 2 * MAX_BLOCK_LEN]);
+        let (state, held) = (Erased::new(State::Finished), [0; 2 * MAX_BLOCK_LEN]);
         Self { state, mode, padding, decrypts, unit: 1, reserve: 0, total: 0, held, held_len: 0 }
     }
 
     pub fn start(&mut self, keys: Keys, iv: &[u8]) -> Result<(), Error> {
-        self.state = match self.mode {
+        *self.state = match self.mode {
             Mode::Gcm => State::Gcm(Pieces::new(keys.gcm(), iv)?),
             mode => State::Chained(Chained::new(mode, keys.cipher, iv)?),
         };
         let block_len = keys.cipher.block_len();
         (self.unit, self.reserve) = match self.mode {
-            Mode::Ecb | Mode::Cbc => {
-                (block_len, usize::from(self.decrypts && self.padding != Padding::None))
-            }
-            Mode::CbcCts => (block_len, block_len + 1),
+            _ if self.padding != Padding::None => (block_len, usize::from(self.decrypts)),
+            Mode::Ecb | Mode::Cbc => (block_len, 0),
+            Mode::CbcCts | Mode::CbcCs1 => (block_len, block_len + 1),
             _ => (1, if self.decrypts { keys.tag_len } else { 0 }),
         };
         Ok(())
     }
 
     pub fn is_finished(&self) -> bool {
-        matches!(self.state, State::Finished)
+        matches!(*self.state, State::Finished)
     }
 
     pub fn associate(&mut self, keys: Keys, associated_data: &[u8]) -> Result<(), Error> {
-        match &mut self.state {
+        match &mut *self.state {
             State::Gcm(pieces) if self.total == 0 => pieces.associate(keys.gcm(), associated_data),
             State::Gcm(_) => Err(self.refusal("associated data once the message has begun")),
             State::Chained(_) if associated_data.is_empty() => Ok(()),
@@ -85,9 +84,11 @@ impl Progress {
     }
 
     pub fn seek(&mut self, keys: Keys, offset: u64) -> Result<(), Error> {
-        let moved = match &mut self.state {
-            State::Chained(chained) => chained.seek(keys.cipher, offset),
-            State::Gcm(_) => None,
+        let moved = match &mut *self.state {
+            State::Chained(chained) if self.padding == Padding::None => {
+                chained.seek(keys.cipher, offset)
+            }
+            State::Chained(_) | State::Gcm(_) => None,
             State::Finished => return Err(self.finished()),
         };
         moved.unwrap_or(Err(self.refusal("an offset to seek to")))
@@ -156,7 +157,7 @@ impl Progress {
     /// Counts a piece of `len` bytes in, unless it is refused. Returns how much is then ready.
     fn admit(&mut self, len: usize, output: &[u8]) -> Result<usize, Error> {
         let ready = self.update_len(len);
-        match &self.state {
+        match &*self.state {
             State::Gcm(pieces) => pieces.check_more(ready)?,
             State::Chained(chained) => chained.check_more(ready)?,
             State::Finished => return Err(self.finished()),
@@ -169,7 +170,7 @@ impl Progress {
     #[inline]
     pub fn finish<'a>(&mut self, keys: Keys, output: &'a mut [u8]) -> Result<&'a mut [u8], Error> {
         let held = &self.held[..self.held_len];
-        let result = match &mut self.state {
+        let result = match &mut *self.state {
             State::Chained(chained) if self.decrypts => {
                 chained.end::<true>(keys.cipher, Transfer::apart(held, output), self.padding)
             }
@@ -186,7 +187,7 @@ impl Progress {
             State::Finished => Err(self.finished()),
         };
         if !matches!(result, Err(Error::BufferTooSmall { .. })) {
-            self.state = State::Finished;
+            *self.state = State::Finished;
             wipe(&mut self.held);
         }
         result.map_err(|error| match error {

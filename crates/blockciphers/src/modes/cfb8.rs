@@ -94,10 +94,15 @@ impl<C: Encrypt> Cfb8<C, Decrypting> {
 }
 
 pub(super) fn apply<const DECRYPT: bool>(cipher: Forward, window: &mut [u8], data: Buffers) {
-    (if DECRYPT { decrypt } else { encrypt })(cipher, window, data.copied());
+    (if DECRYPT { decrypt } else { feed_back::<false> })(cipher, window, data.copied());
 }
 
-fn encrypt(cipher: Forward, window: &mut [u8], data: &mut [u8]) {
+/// Each byte takes a block, and then joins the window: as ciphertext in CFB8, or in OFB8 as its `KEYSTREAM`.
+pub(super) fn feed_back<const KEYSTREAM: bool>(
+    cipher: Forward,
+    window: &mut [u8],
+    data: &mut [u8],
+) {
     let mut output = Register([0; MAX_BLOCK_LEN]);
     if let Ok(window) = <&mut [u8; 16]>::try_from(&mut *window) {
         // Shifted as a number and stored whole, the window never stalls the kernel's load.
@@ -105,7 +110,7 @@ fn encrypt(cipher: Forward, window: &mut [u8], data: &mut [u8]) {
         for byte in data {
             cipher.blocks(Buffers::apart(window, &mut output.0));
             *byte ^= output.0[0];
-            bits = bits >> 8 | u128::from(*byte) << 120;
+            bits = bits >> 8 | u128::from(if KEYSTREAM { output.0[0] } else { *byte }) << 120;
             *window = crate::arch::whole_block(bits);
         }
         return;
@@ -114,7 +119,7 @@ fn encrypt(cipher: Forward, window: &mut [u8], data: &mut [u8]) {
         cipher.blocks(Buffers::apart(window, &mut output.0));
         *byte ^= output.0[0];
         window.copy_within(1.., 0);
-        window[window.len() - 1] = *byte;
+        window[window.len() - 1] = if KEYSTREAM { output.0[0] } else { *byte };
     }
 }
 

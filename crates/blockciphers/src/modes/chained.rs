@@ -1,7 +1,8 @@
 //! The modes that need only a cipher and an IV, behind one type that holds no key.
 
 use super::counter::{Allowance, Counter, Counting};
-use super::{Ecb, Register, Transfer, cbc, cfb, cfb8, check_iv, cts, ofb};
+use super::cts::Order;
+use super::{Ecb, Register, Transfer, cbc, cfb, cfb8, check_iv, cts, ofb, padded};
 use crate::arch::Buffers;
 use crate::bytes::{MAX_BLOCK_LEN, check_whole_blocks};
 use crate::error::Error;
@@ -16,10 +17,11 @@ type Block = [u8; MAX_BLOCK_LEN];
 pub enum Chained {
     Ecb,
     Cbc(Register<Block>),
-    CbcCts(Register<Block>),
+    CbcCts(Register<Block>, Order),
     Cfb(Register<Block>, usize),
     Cfb8(Register<Block>),
     Ofb(Register<Block>, usize),
+    Ofb8(Register<Block>),
     Ctr(Counter<Block>, Allowance),
 }
 
@@ -37,7 +39,9 @@ impl Chained {
             Mode::Ecb if iv.is_empty() => Self::Ecb,
             Mode::Ecb => return Err(Error::Unsupported { mode, what: "an IV" }),
             Mode::Cbc => Self::Cbc(register()?),
-            Mode::CbcCts => Self::CbcCts(register()?),
+            Mode::CbcCts => Self::CbcCts(register()?, Order::Swapped),
+            Mode::CbcCs1 => Self::CbcCts(register()?, Order::Kept),
+            Mode::Ofb8 => Self::Ofb8(register()?),
             Mode::Cfb => Self::Cfb(register()?, 0),
             Mode::Cfb8 => Self::Cfb8(register()?),
             Mode::Ofb => Self::Ofb(register()?, 0),
@@ -83,7 +87,7 @@ impl Chained {
         match self {
             Self::Ecb if DECRYPT => Ecb::new(cipher).decrypt_buffers(data)?,
             Self::Ecb => Ecb::new(cipher).encrypt_buffers(data)?,
-            Self::Cbc(previous) | Self::CbcCts(previous) => {
+            Self::Cbc(previous) | Self::CbcCts(previous, _) => {
                 check_whole_blocks(data.len(), len)?;
                 match DECRYPT {
                     true => cbc::decrypt(cipher.inverse(), previous.block(cipher), data),
@@ -96,6 +100,9 @@ impl Chained {
             Self::Cfb8(window) => cfb8::apply::<DECRYPT>(forward, window.block(cipher), data),
             Self::Ofb(keystream, unused) => {
                 ofb::apply(forward, keystream.block(cipher), unused, data)
+            }
+            Self::Ofb8(window) => {
+                cfb8::feed_back::<true>(forward, window.block(cipher), data.copied())
             }
             Self::Ctr(counter, allowance) => {
                 allowance.spend(data.len())?;
@@ -120,13 +127,43 @@ impl Chained {
                 cbc::decrypt_and_unpad(cipher, previous, rest, padding)
             }
             Self::Cbc(previous) => cbc::pad_and_encrypt(cipher, previous, rest, padding),
-            Self::CbcCts(previous) => rest.same_length(|data| match DECRYPT {
-                true => cts::decrypt(cipher.inverse(), previous.block(cipher), data),
-                false => cts::encrypt(cipher.forward(), previous.block(cipher), data),
+            Self::CbcCts(previous, order) => rest.same_length(|data| match DECRYPT {
+                true => cts::decrypt(cipher.inverse(), previous.block(cipher), *order, data),
+                false => cts::encrypt(cipher.forward(), previous.block(cipher), *order, data),
             }),
-            Self::Cfb(..) | Self::Cfb8(_) | Self::Ofb(..) | Self::Ctr(..) => {
+            _ if padding == Padding::None => {
                 rest.same_length(|data| self.apply::<DECRYPT>(cipher, data))
             }
+            _ => self.end_padded_stream::<DECRYPT>(cipher, rest, padding),
         }
+    }
+
+    #[inline(never)]
+    fn end_padded_stream<'a, const DECRYPT: bool>(
+        &mut self,
+        cipher: &impl Decrypt<Buffer = Block>,
+        rest: Transfer<'_, 'a>,
+        padding: Padding,
+    ) -> Result<&'a mut [u8], Error> {
+        let block_len = cipher.block_len();
+        // A stream can fail only by running out, so after this check no call below does.
+        self.check_more(rest.len)?;
+        if !DECRYPT {
+            self.check_more(padding.padded_len(rest.len, block_len).unwrap_or(usize::MAX))?;
+            return padded::encrypt(rest, padding, block_len, |data| {
+                _ = self.apply::<false>(cipher, data)
+            });
+        }
+        // A refusal must change nothing, so a copy of the stream goes ahead to the last block.
+        let mut scout = self.clone();
+        let decrypt_last = |body: &[u8], block: &mut [u8]| {
+            for passed in body.chunks(block_len) {
+                scout.apply::<true>(cipher, Register::<Block>::new(passed).block(cipher).into())?;
+            }
+            scout.apply::<true>(cipher, block.into())
+        };
+        padded::decrypt_last_first(cipher, rest, padding, decrypt_last, |data| {
+            _ = self.apply::<true>(cipher, data)
+        })
     }
 }

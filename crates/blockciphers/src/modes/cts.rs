@@ -7,6 +7,15 @@ use crate::engine::{Forward, Inverse};
 use crate::error::Error;
 use crate::key::{Decrypt, Encrypt};
 
+/// Where the last two blocks of ciphertext stand, of which the earlier is cut short.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Order {
+    /// CS1.
+    Kept,
+    /// CS3.
+    Swapped,
+}
+
 impl<C: Encrypt> Cbc<C> {
     /// Ends the message without padding, by ciphertext stealing: CBC-CS3, as in Kerberos, where the last
     /// two blocks always swap. `data` is one block or longer, and holds at least those two.
@@ -25,7 +34,7 @@ impl<C: Encrypt> Cbc<C> {
     /// # Errors
     /// [`Error::TooShort`] for less than one block.
     pub fn encrypt_cts(mut self, data: &mut [u8]) -> Result<(), Error> {
-        self.encrypt_and_steal(data.into())
+        self.encrypt_and_steal(Order::Swapped, data.into())
     }
 
     /// As [`encrypt_cts`](Self::encrypt_cts), from `input` to the start of `output`.
@@ -33,12 +42,29 @@ impl<C: Encrypt> Cbc<C> {
     /// # Errors
     /// Those of [`encrypt_cts`](Self::encrypt_cts), and [`Error::BufferTooSmall`] if `output` is too short.
     pub fn encrypt_cts_into(mut self, input: &[u8], output: &mut [u8]) -> Result<(), Error> {
-        self.encrypt_and_steal(apart(input, output)?)
+        self.encrypt_and_steal(Order::Swapped, apart(input, output)?)
     }
 
-    fn encrypt_and_steal(&mut self, data: Buffers) -> Result<(), Error> {
+    /// Ends the message in CBC-CS1, which is OpenSSL's `cbc-cts`. It is [`encrypt_cts`](Self::encrypt_cts) without
+    /// the swap, so whole blocks come out as in plain CBC.
+    ///
+    /// # Errors
+    /// [`Error::TooShort`] for less than one block.
+    pub fn encrypt_cs1(mut self, data: &mut [u8]) -> Result<(), Error> {
+        self.encrypt_and_steal(Order::Kept, data.into())
+    }
+
+    /// As [`encrypt_cs1`](Self::encrypt_cs1), from `input` to the start of `output`.
+    ///
+    /// # Errors
+    /// [`Error::TooShort`] for less than one block, and [`Error::BufferTooSmall`] if `output` is too short.
+    pub fn encrypt_cs1_into(mut self, input: &[u8], output: &mut [u8]) -> Result<(), Error> {
+        self.encrypt_and_steal(Order::Kept, apart(input, output)?)
+    }
+
+    fn encrypt_and_steal(&mut self, order: Order, data: Buffers) -> Result<(), Error> {
         let _timing = DataIndependentTiming::enable();
-        encrypt(self.cipher.forward(), self.previous.block(&self.cipher), data)
+        encrypt(self.cipher.forward(), self.previous.block(&self.cipher), order, data)
     }
 }
 
@@ -48,7 +74,7 @@ impl<C: Decrypt> Cbc<C, Decrypting> {
     /// # Errors
     /// [`Error::TooShort`] for less than one block.
     pub fn decrypt_cts(mut self, data: &mut [u8]) -> Result<(), Error> {
-        self.decrypt_stolen(data.into())
+        self.decrypt_stolen(Order::Swapped, data.into())
     }
 
     /// As [`decrypt_cts`](Self::decrypt_cts), from `input` to the start of `output`.
@@ -56,12 +82,28 @@ impl<C: Decrypt> Cbc<C, Decrypting> {
     /// # Errors
     /// Those of [`decrypt_cts`](Self::decrypt_cts), and [`Error::BufferTooSmall`] if `output` is too short.
     pub fn decrypt_cts_into(mut self, input: &[u8], output: &mut [u8]) -> Result<(), Error> {
-        self.decrypt_stolen(apart(input, output)?)
+        self.decrypt_stolen(Order::Swapped, apart(input, output)?)
     }
 
-    fn decrypt_stolen(&mut self, data: Buffers) -> Result<(), Error> {
+    /// Ends a message that [`encrypt_cs1`](Cbc::encrypt_cs1) ended.
+    ///
+    /// # Errors
+    /// [`Error::TooShort`] for less than one block.
+    pub fn decrypt_cs1(mut self, data: &mut [u8]) -> Result<(), Error> {
+        self.decrypt_stolen(Order::Kept, data.into())
+    }
+
+    /// As [`decrypt_cs1`](Self::decrypt_cs1), from `input` to the start of `output`.
+    ///
+    /// # Errors
+    /// [`Error::TooShort`] for less than one block, and [`Error::BufferTooSmall`] if `output` is too short.
+    pub fn decrypt_cs1_into(mut self, input: &[u8], output: &mut [u8]) -> Result<(), Error> {
+        self.decrypt_stolen(Order::Kept, apart(input, output)?)
+    }
+
+    fn decrypt_stolen(&mut self, order: Order, data: Buffers) -> Result<(), Error> {
         let _timing = DataIndependentTiming::enable();
-        decrypt(self.cipher.inverse(), self.previous.block(&self.cipher), data)
+        decrypt(self.cipher.inverse(), self.previous.block(&self.cipher), order, data)
     }
 }
 
@@ -74,16 +116,21 @@ fn body_len(len: usize, block_len: usize) -> Result<usize, Error> {
 pub(super) fn encrypt(
     cipher: Forward,
     previous: &mut [u8],
+    order: Order,
     mut data: Buffers,
 ) -> Result<(), Error> {
     let len = previous.len();
     cbc::encrypt(cipher, previous, data.take_up_to(body_len(data.len(), len)?));
-    if let Some((whole, tail)) = data.copied().split_at_mut_checked(len) {
+    let end = data.copied();
+    if let Some((whole, tail)) = end.split_at_mut_checked(len) {
         cbc::encrypt(cipher, previous, whole.into());
         xor(previous, tail);
         cipher.blocks(&mut *previous);
         tail.copy_from_slice(&whole[..tail.len()]);
         whole.copy_from_slice(previous);
+        if order == Order::Kept {
+            swap_parts(end, len);
+        }
     }
     Ok(())
 }
@@ -91,11 +138,16 @@ pub(super) fn encrypt(
 pub(super) fn decrypt(
     cipher: Inverse,
     previous: &mut [u8],
+    order: Order,
     mut data: Buffers,
 ) -> Result<(), Error> {
     let len = previous.len();
     cbc::decrypt(cipher, previous, data.take_up_to(body_len(data.len(), len)?));
-    if let Some((whole, tail)) = data.copied().split_at_mut_checked(len) {
+    let end = data.copied();
+    if order == Order::Kept && !end.is_empty() {
+        swap_parts(end, end.len() - len);
+    }
+    if let Some((whole, tail)) = end.split_at_mut_checked(len) {
         // The last block was padded with zeros, so its end decrypts to the ciphertext that was stolen.
         cipher.blocks(&mut *whole);
         let mixed = Register::<[u8; MAX_BLOCK_LEN]>::new(whole);
@@ -104,4 +156,11 @@ pub(super) fn decrypt(
         cbc::decrypt(cipher, previous, whole.into());
     }
     Ok(())
+}
+
+/// As `rotate_left`, which would bring far more code than these few bytes need.
+fn swap_parts(bytes: &mut [u8], middle: usize) {
+    bytes[..middle].reverse();
+    bytes[middle..].reverse();
+    bytes.reverse();
 }

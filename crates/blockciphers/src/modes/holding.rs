@@ -76,41 +76,15 @@ macro_rules! holders {
                 &mut mode.cipher
             }
         }
-    )*};
-}
 
-holders!(Cbc<C, D> where [D], Cfb<C, D> where [D], Cfb8<C, D> where [D], Ccm<C, N> where [const N: usize]);
-holders!(
-    Cmac<C>,
-    Ctr<C>,
-    Ctr32<C>,
-    Ecb<C>,
-    Gcm<C>,
-    GcmSiv<C>,
-    Hctr2<C>,
-    KeyWrap<C>,
-    Ofb<C>,
-    Xts<C>
-);
-
-/// Each mode wipes its own state, so it is wiped whole if it owns a cipher that is.
-macro_rules! wiped_with_their_cipher {
-    ($($mode:ty $(where [$($parameter:tt)*])?),*) => {$(
+        /// A mode wipes its own state, so it is wiped whole if it owns a cipher that is.
         impl<C: Encrypt + ZeroizeOnDrop, $($($parameter)*)?> ZeroizeOnDrop for $mode {}
     )*};
 }
 
-wiped_with_their_cipher!(Cbc<C, D> where [D], Cfb<C, D> where [D], Cfb8<C, D> where [D], Ccm<C, N> where [const N: usize]);
-wiped_with_their_cipher!(
-    Cmac<C>,
-    Ctr<C>,
-    Ctr32<C>,
-    Ecb<C>,
-    Gcm<C>,
-    GcmSiv<C>,
-    Hctr2<C>,
-    KeyWrap<C>,
-    Ofb<C>
-);
-wiped_with_their_cipher!(OwnedGcmSealer<C>, Xts<C>);
+holders!(Cbc<C, D> where [D], Cfb<C, D> where [D], Cfb8<C, D> where [D], Ccm<C, N> where [const N: usize]);
+holders!(Cmac<C>, Ctr<C>, Ctr32<C>, Ecb<C>, Gcm<C>, GcmSiv<C>, Hctr2<C>);
+holders!(KeyWrap<C>, Ofb<C>, Ofb8<C>, Xts<C>);
+
+impl<C: Encrypt + ZeroizeOnDrop> ZeroizeOnDrop for OwnedGcmSealer<C> {}
 impl ZeroizeOnDrop for Adiantum {}

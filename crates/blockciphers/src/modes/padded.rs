@@ -1,4 +1,4 @@
-//! The end of a padded message, for ECB and CBC alike.
+//! The end of a padded message, in any mode.
 
 use super::{Register, Transfer, check_room};
 use crate::arch::Buffers;
@@ -32,9 +32,29 @@ pub fn encrypt<'a>(
 #[inline(always)]
 pub fn decrypt<'a, C: Decrypt>(
     cipher: &C,
-    mut message: Transfer<'_, 'a>,
+    message: Transfer<'_, 'a>,
     iv: Option<&[u8]>,
     padding: Padding,
+    blocks: impl FnOnce(Buffers),
+) -> Result<&'a mut [u8], Error> {
+    let decrypt_last = |body: &[u8], block: &mut [u8]| {
+        cipher.inverse().blocks(&mut *block);
+        if let Some(iv) = iv {
+            xor(block, body.rchunks_exact(block.len()).next().unwrap_or(iv));
+        }
+        Ok(())
+    };
+    decrypt_last_first(cipher, message, padding, decrypt_last, blocks)
+}
+
+/// `decrypt_last` gets the ciphertext before the last block, and a copy of that block. `blocks` gets the same
+/// ciphertext only once the padding has passed.
+#[inline(always)]
+pub fn decrypt_last_first<'a, C: Decrypt>(
+    cipher: &C,
+    mut message: Transfer<'_, 'a>,
+    padding: Padding,
+    decrypt_last: impl FnOnce(&[u8], &mut [u8]) -> Result<(), Error>,
     blocks: impl FnOnce(Buffers),
 ) -> Result<&'a mut [u8], Error> {
     let (len, block_len) = (message.len, cipher.block_len());
@@ -45,10 +65,7 @@ pub fn decrypt<'a, C: Decrypt>(
     let (body, last) = message.input().split_at(len - block_len);
     let (mut copy, body_len) = (Register::<C::Buffer>::new(last), body.len());
     let block = copy.block(cipher);
-    cipher.inverse().blocks(&mut *block);
-    if let Some(iv) = iv {
-        xor(block, body.rchunks_exact(block_len).next().unwrap_or(iv));
-    }
+    decrypt_last(body, block)?;
     let plaintext_len = len - padding.filler_len(block)?;
     let written = if message.is_in_place() { len } else { plaintext_len };
     check_room(message.output, written)?;

@@ -82,7 +82,7 @@ macro_rules! debug_without_state {
     )*};
 }
 
-debug_without_state!(Cbc<D>, Cfb<D>, Cfb8<D>, Cmac, Ctr, Ctr32, Gcm, Hctr2, Ofb);
+debug_without_state!(Cbc<D>, Cfb<D>, Cfb8<D>, Cmac, Ctr, Ctr32, Gcm, Hctr2, Ofb, Ofb8);
 
 #[inline]
 pub fn check_iv(cipher: &impl Encrypt, iv: &[u8]) -> Result<(), Error> {

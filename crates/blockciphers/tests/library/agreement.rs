@@ -25,7 +25,11 @@ fn block_counts() -> impl Iterator<Item = usize> {
 pub fn at_lengths(cipher: &'static CipherInfo, mode: Mode, lengths: impl Iterator<Item = usize>) {
     let all = on_every_backend(cipher, mode, Padding::None, &noise(1, mode.key_len(cipher)));
     // These spend a block or more on every byte, and have no batch that longer data would reach.
-    let longest = if matches!(mode, Mode::Cfb8 | Mode::Kw | Mode::Kwp) { 300 } else { usize::MAX };
+    let longest = if matches!(mode, Mode::Cfb8 | Mode::Ofb8 | Mode::Kw | Mode::Kwp) {
+        300
+    } else {
+        usize::MAX
+    };
     for len in lengths.map(|len| fitted(mode, cipher, len % longest)) {
         let (iv, message) = (noise(len as u64, mode.iv_len(cipher)), noise(2, len));
         let associated_data = noise(3, if mode.has_tag() { len % 300 } else { 0 });

@@ -98,7 +98,7 @@ fn a_mode_refuses_what_it_cannot_use() {
     assert_eq!(new("rijndael256-k128", Mode::Gcm, Padding::None).unwrap_err(), wide);
     assert_eq!(new("rijndael256-k128", Mode::Xts, Padding::None).unwrap_err(), wide);
     assert!(new("bmc-aes-256", Mode::Adiantum, Padding::None).is_err());
-    assert!(new("aes-128", Mode::Ctr, Padding::Pkcs7).is_err());
+    assert!(new("aes-128", Mode::Gcm, Padding::Pkcs7).is_err());
     let ecb = new("aes-128", Mode::Ecb, Padding::None).unwrap();
     assert_eq!(
         ecb.decrypt(&[0; 16], &[], &mut []).unwrap_err().to_string(),

@@ -61,6 +61,84 @@ fn modes_without_a_tag() {
     check("rijndael256-k256", (Mode::Cfb8, Padding::None), &long, &long, METER, expected);
 }
 
+/// These results come from OpenSSL and libmcrypt.
+#[test]
+fn cs1_and_ofb8_by_name_and_by_type() {
+    let (key, long) = (counting::<16>(), counting::<32>());
+    let cs1 = "71e6d75422941598959e1ab8293b464a35fd4f4d1b739c54a7954de4e2c0d7e2710635da4a";
+    let ofb8 = "4de07b5b51db0675e20173fd5e8caaecc96a9dc2c6e7e3df0bd15d607c436033a93c28493d";
+    let whole = "71e6d75422941598959e1ab8293b464a35fd4f4d1bc60c3ee418d5479ace32e8";
+    for (mode, len, expected) in [
+        (Mode::CbcCs1, 37, cs1),
+        (Mode::CbcCs1, 32, whole),
+        (Mode::CbcCs1, 16, &whole[..32]),
+        (Mode::Ofb8, 37, ofb8),
+    ] {
+        check("aes-128", (mode, Padding::None), &key, &IV, &METER[..len], expected);
+    }
+    let wide = "0fdf7d9ea4da01ded47be2b4f47aa8ed9434cdcdb0e1900886e9080368694291ce275503a3";
+    check("rijndael256-k256", (Mode::Ofb8, Padding::None), &long, &long, METER, wide);
+
+    let (cipher, mut data, mut back) = (Aes128::new(&key), [0; 37], [0; 37]);
+    Cbc::new(&cipher, &IV).encrypt_cs1_into(METER, &mut data).unwrap();
+    Cbc::new(&cipher, &IV).decrypt_cs1_into(&data, &mut back).unwrap();
+    assert_eq!((&data[..], &back[..]), (&unhex(cs1)[..], &METER[..]));
+    Cbc::new(&cipher, &IV).decrypt_cs1(&mut data).unwrap();
+    Cbc::new(&cipher, &IV).encrypt_cs1(&mut back).unwrap();
+    assert_eq!((&back[..], &data[..]), (&unhex(cs1)[..], &METER[..]));
+    let mut stream = Ofb8::new(&cipher, &IV);
+    stream.apply_keystream(&mut data[..5]);
+    stream.apply_keystream_into(&METER[5..], &mut data[5..]).unwrap();
+    assert_eq!(data[..], unhex(ofb8));
+}
+
+/// These results come from crypto-js.
+#[test]
+fn stream_modes_may_be_padded() {
+    for (mode, expected) in [
+        (
+            Mode::Cfb,
+            "4dcc8df7c66c6bd8302ddcae09cffd4ada2a928d1378fc2287f9c090e947744afea3a5b382aea7a5b2d621ff10f8560d",
+        ),
+        (
+            Mode::Ctr,
+            "4dcc8df7c66c6bd8302ddcae09cffd4a76918a905535372c4ed3e5cc790f3b6f8bffade8adc862b1dac8be547b877f9e",
+        ),
+    ] {
+        check("aes-128", (mode, Padding::Pkcs7), &counting::<16>(), &IV, METER, expected);
+        let keyed =
+            AnyMode::new(info("aes-128"), mode, Padding::Pkcs7, &counting::<16>(), Backend::Auto)
+                .unwrap();
+        let mut damaged = unhex(expected);
+        damaged[47] ^= 1;
+        let before = damaged.clone();
+        assert_eq!(keyed.decrypt(&IV, &[], &mut damaged), Err(Error::BadPadding));
+        assert_eq!(damaged, before);
+        assert!(keyed.encryptor(&IV).unwrap().seek(1).is_err());
+    }
+}
+
+#[test]
+fn padding_to_more_than_a_block_comes_off_again() {
+    for (&padding, block_len) in
+        Padding::ALL.iter().flat_map(|padding| [(padding, 32), (padding, 255)])
+    {
+        for len in [0, 1, block_len - 1, block_len]
+            .into_iter()
+            .filter(|len| padding != Padding::None || len % block_len == 0)
+        {
+            let mut buffer = [7; 510];
+            let padded = padding.pad(&mut buffer, len, block_len).unwrap();
+            assert_eq!(
+                padding.unpad(padded, block_len),
+                Ok(&[7; 255][..len]),
+                "{padding} of {len}"
+            );
+        }
+    }
+    assert_eq!(Padding::Pkcs7.unpad(&[33; 64], 32), Err(Error::BadPadding));
+}
+
 #[test]
 fn modes_with_a_tag() {
     for (name, mode, tag_len, expected) in [

@@ -68,8 +68,8 @@ proptest! {
         lengths in lengths(),
     ) {
         prop_assume!(mode.check_cipher(cipher).is_ok() && !WHOLE.contains(&mode));
-        let padding = if mode.takes_padding() { padding } else { Padding::None };
-        let len = if mode == Mode::Cfb8 { len % 140 } else if padding == Padding::None { fitted(mode, cipher, len) } else { len };
+        let padding = if mode.allows_padding() { padding } else { Padding::None };
+        let len = if matches!(mode, Mode::Cfb8 | Mode::Ofb8) { len % 140 } else if padding == Padding::None { fitted(mode, cipher, len) } else { len };
         let (iv, associated_data) = (noise(1, mode.iv_len(cipher)), noise(2, if mode.has_tag() { len % 70 } else { 0 }));
         let (message, key) = (noise(3, len).iter().map(|byte| byte | 1).collect::<Vec<_>>(), noise(4, 16));
         for keyed in &on_every_backend(cipher, mode, padding, &key)[1..] {

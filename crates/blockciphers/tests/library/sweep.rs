@@ -43,7 +43,7 @@ fn every_round_count_in_every_mode() {
                 for &mode in modes.filter(|&&mode| shape.name() == "aes-128" || mode == Mode::Ecb) {
                     let len = match mode {
                         Mode::Gcm => 1333,
-                        Mode::Cfb8 | Mode::Kw | Mode::Kwp => 24,
+                        Mode::Cfb8 | Mode::Ofb8 | Mode::Kw | Mode::Kwp => 24,
                         _ => 309,
                     };
                     at_lengths(cipher, mode, [len].into_iter());

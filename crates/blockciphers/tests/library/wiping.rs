@@ -48,6 +48,7 @@ fn typed_keys_and_modes_are_wiped() {
     check("cfb", |key, slot| slot.insert(Cfb::new(aes(key), iv)).encrypt(&mut data()));
     check("cfb8", |key, slot| slot.insert(Cfb8::new(aes(key), iv)).encrypt(&mut data()));
     check("ofb", |key, slot| slot.insert(Ofb::new(aes(key), iv)).apply_keystream(&mut data()));
+    check("ofb8", |key, slot| slot.insert(Ofb8::new(aes(key), iv)).apply_keystream(&mut data()));
     check("ctr", |key, slot| slot.insert(Ctr::new(aes(key), iv)).apply_keystream(&mut data()));
     check("cmac", |key, slot| _ = slot.insert(Cmac::new(aes(key))).update(&key[..37]));
     check("gcm", |key, slot| *slot = Some(Gcm::new(aes(key))));

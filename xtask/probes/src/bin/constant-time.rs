@@ -105,8 +105,11 @@ fn main() -> Result<()> {
         let is_thorough =
             ["aes-128", "aes-256", "seed", "rijndael192-k128"].contains(&cipher.name());
         for &mode in Mode::ALL {
-            let paddings =
-                if mode.takes_padding() && is_thorough { Padding::ALL } else { &[Padding::None] };
+            let paddings = if (mode.takes_padding() || mode == Mode::Cfb) && is_thorough {
+                Padding::ALL
+            } else {
+                &[Padding::None]
+            };
             for &padding in paddings.iter().filter(|_| mode.check_cipher(cipher).is_ok()) {
                 let keyed =
                     AnyMode::new(cipher, mode, padding, &secret(mode.key_len(cipher)), backend)?;
@@ -128,7 +131,7 @@ fn main() -> Result<()> {
 fn messages(keyed: &AnyMode, is_thorough: bool) -> Result<usize> {
     let (cipher, mode, padding) = (keyed.cipher(), keyed.mode(), keyed.padding());
     // Together these reach every batch size and tail.
-    let is_slow = matches!(mode, Mode::Cfb8 | Mode::Kw | Mode::Kwp);
+    let is_slow = matches!(mode, Mode::Cfb8 | Mode::Ofb8 | Mode::Kw | Mode::Kwp);
     let counts: &[usize] = match padding == Padding::None && !is_slow {
         true if is_thorough => &[1, 7, 223],
         true => &[7],

@@ -55,6 +55,7 @@ pub fn check() -> Result<()> {
         Cfb::new(aes, iv).encrypt_into(secret, &mut [0; 256]);
         Cfb::new(aes, iv).decrypt_into(secret, &mut [0; 256]);
         Cfb8::new(aes, iv).encrypt_into(secret, &mut [0; 256]);
+        Ofb8::new(aes, iv).apply_keystream_into(secret, &mut [0; 256]);
         Cfb8::new(aes, iv).decrypt_into(secret, &mut [0; 256]);
         Ofb::new(aes, iv).apply_keystream_into(secret, &mut [0; 256]);
         Ctr::new(aes, iv).apply_keystream_into(secret, &mut [0; 256]);

@@ -59,7 +59,7 @@ impl Findings {
 fn message_len(cipher: &CipherInfo, mode: Mode) -> usize {
     match mode {
         Mode::Ecb | Mode::Cbc => 223 * cipher.block_len(),
-        Mode::Cfb8 | Mode::Kw | Mode::Kwp => 136,
+        Mode::Cfb8 | Mode::Ofb8 | Mode::Kw | Mode::Kwp => 136,
         _ => 223 * cipher.block_len() + 5,
     }
 }

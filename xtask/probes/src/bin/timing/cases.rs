@@ -26,7 +26,8 @@ fn compare(
     backend: Backend,
 ) -> Result<usize> {
     // Through the widest batch and every shorter stage.
-    let blocks = if matches!(mode, Mode::Cfb8 | Mode::Kw | Mode::Kwp) { 2 } else { 223 };
+    let blocks =
+        if matches!(mode, Mode::Cfb8 | Mode::Ofb8 | Mode::Kw | Mode::Kwp) { 2 } else { 223 };
     let len =
         blocks * cipher.block_len() + if mode.takes_padding() || mode == Mode::Kw { 0 } else { 5 };
     let (iv, mut secrets) = (vec![1; mode.iv_len(cipher)], vec![0; 256 + len + 64]);
