@@ -73,6 +73,13 @@ impl AnyCipher {
         clear_registers();
     }
 
+    /// Makes all of the room count as in use, so that dropping wipes it. A blank that is moved into place brings
+    /// whatever the stack held, which may be part of a key.
+    pub(super) fn claim_unused_room(&mut self) {
+        self.encrypt.0.filled(MAX_ROUND_KEYS_LEN, 0);
+        self.decrypt.0.filled(MAX_ROUND_KEYS_LEN, 0);
+    }
+
     pub(super) fn erase(&mut self) {
         wipe(self.encrypt.0.as_mut_slice());
         wipe(self.decrypt.0.as_mut_slice());

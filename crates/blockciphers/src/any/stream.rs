@@ -253,6 +253,12 @@ impl AnyStream {
     }
 }
 
+impl Drop for AnyStream {
+    fn drop(&mut self) {
+        self.cipher.claim_unused_room();
+    }
+}
+
 impl fmt::Debug for AnyStream {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("AnyStream").field("mode", &self.progress.mode).finish_non_exhaustive()

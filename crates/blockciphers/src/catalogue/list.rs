@@ -58,7 +58,7 @@ static CATALOGUE: &[CipherInfo] = &[
 
 impl CipherInfo {
     /// Every cipher that the enabled features provide.
-    pub fn all() -> &'static [Self] {
+    pub const fn all() -> &'static [Self] {
         CATALOGUE
     }
 

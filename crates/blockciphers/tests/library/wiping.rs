@@ -30,10 +30,13 @@ fn check<T>(name: &str, build: impl Fn(&[u8], &mut Option<T>)) {
     let [first, other, again] = [1, 2, 1].map(|seed| remains(|slot| build(&noise(seed, 64), slot)));
     let secret_words = |stage: usize| {
         let words = first[stage].chunks(8).zip(other[stage].chunks(8)).zip(again[stage].chunks(8));
-        words.filter(|((first, other), again)| first == again && first != other).count()
+        let secret = (0..)
+            .zip(words)
+            .filter(|(_, ((first, other), again))| first == again && first != other);
+        secret.map(|(index, _)| 8 * index).collect::<Vec<_>>()
     };
-    assert!(secret_words(0) >= 2, "{name}: the search is blind");
-    assert_eq!(secret_words(1), 0, "{name}");
+    assert!(secret_words(0).len() >= 2, "{name}: the search is blind");
+    assert_eq!(secret_words(1), [0; 0], "{name}: these offsets of {}", first[1].len());
 }
 
 fn aes(key: &[u8]) -> Aes128 {
