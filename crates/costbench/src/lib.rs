@@ -1,6 +1,6 @@
 //! Measures what block ciphers cost on this device, reproduces five papers, and analyses the ciphers.
 //!
-//! Data flows one way: [`Case`]s are [`measure`]d into a [`Record`], from which every report is
+//! Data flows one way: [`Case`]s are [`measure()`]d into a [`Record`], from which every report is
 //! [`render`]ed. A cipher described in another crate works like those in the catalogue.
 //!
 //! ```
@@ -16,42 +16,29 @@
 //! ```
 
 mod analysis;
-mod case;
 mod cli;
-mod compare;
+mod console;
+mod data;
 mod document;
 mod embed;
-mod energy;
-mod field;
-mod footprint;
-mod interrupt;
-mod load;
-mod machine;
 mod measure;
 mod papers;
-mod plan;
-mod recommend;
 mod record;
-mod render;
 mod report;
-mod stats;
-mod subjects;
-mod tables;
-mod text;
-mod verdict;
 
 pub use analysis::{Analysis, Attack, Avalanche, MatrixCost, Structure, analyze};
-pub use case::{Case, Op};
 pub use cli::run;
-pub use machine::{Conditions, Machine};
+pub use document::Format;
+pub use embed::{Outcome, run_embedded};
 pub use measure::{Effort, measure};
-pub use record::{Claim, Measurement, Record};
-pub use render::{Format, render};
-pub use verdict::Verdict;
+pub use record::case::{Case, Op};
+pub use record::{Claim, Conditions, CoreKind, Machine, Measurement, Record, Verdict};
+pub use report::render;
 
 /// For this repository's benchmarks and fuzz targets. It may change in any release.
 #[doc(hidden)]
 pub mod internals {
-    pub use crate::cli::parse::{hex as parse_hex, size as parse_size, value as parse_value};
-    pub use crate::subjects::{PEERS, Subject};
+    pub use crate::console::parse::size as parse_size;
+    pub use crate::data::value::{hex as parse_hex, value as parse_value};
+    pub use crate::measure::subjects::{PEERS, Subject};
 }

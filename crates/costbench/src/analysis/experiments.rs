@@ -1,7 +1,7 @@
 //! What only running the cipher shows.
 
 use super::study::{Study, integral_set, random_bytes, xor};
-use crate::field::SBOXES;
+use crate::analysis::field::SBOXES;
 use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 

@@ -1,7 +1,7 @@
 //! What follows from the description alone.
 
 use super::study::Study;
-use crate::field::{LOGARITHMS, SBOXES, multiply};
+use crate::analysis::field::{LOGARITHMS, SBOXES, multiply};
 use blockciphers::describe::Matrix;
 use serde::{Deserialize, Serialize};
 use std::sync::LazyLock;

@@ -1,6 +1,7 @@
 //! What a cipher gives up, computed from its description or found by experiment.
 
 mod experiments;
+pub mod field;
 mod linear;
 mod square;
 mod study;
@@ -50,6 +51,14 @@ pub struct Structure {
     pub balanced_bytes: Vec<usize>,
     /// The Square attack.
     pub attack: Attack,
+}
+
+impl Structure {
+    /// The binary logarithms of the most probability and correlation that a trail with `active` S-boxes
+    /// can have.
+    pub(crate) fn trail_bounds(&self, active: usize) -> [f64; 2] {
+        [self.sbox_probability, self.sbox_correlation].map(|each| (each * active as f64).round())
+    }
 }
 
 /// An attack on a random key.
@@ -136,7 +145,7 @@ fn library(cipher: &'static CipherInfo, key: &[u8]) -> Result<impl Fn(&[u8]) -> 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::case::cipher;
+    use crate::record::case::cipher;
 
     fn structure(name: &str) -> Structure {
         analyze(cipher(name), Some(4)).unwrap().structure.unwrap()

@@ -5,7 +5,7 @@
 //! rounds are peeled off from the last, and then the key schedule is run backwards.
 
 use super::study::{Study, integral_set, random_bytes, xor};
-use crate::field::{SBOXES, schedule_term};
+use crate::analysis::field::{SBOXES, schedule_term};
 use blockciphers::describe::Step;
 use fastrand::Rng;
 

@@ -1,19 +1,21 @@
 //! The flags. Their comments are the text of `--help`.
 
-use super::parse::{self, Several};
-use super::raw::Raw;
-use crate::case::Op;
+use super::lists::{self, Several};
+use crate::console::parse;
+use crate::data::arguments::{Encrypt, Files};
+use crate::data::raw::Raw;
+use crate::document::Format;
+use crate::measure::cores::Pin;
 use crate::papers::Paper;
-use crate::recommend::Purpose;
-use crate::render::Format;
+use crate::papers::recommend::Purpose;
+use crate::record::case::Op;
 use blockciphers::{Backend, CipherInfo, Mode};
 use clap::{Args, Parser, Subcommand, value_parser};
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
 Examples:
-  costbench                                     reproduce all five papers and judge their claims
+  costbench                                     the five papers' tables, and verdicts on their claims
   costbench recommend                           what to use on this device
   costbench reproduce bmc --output bmc.html     one paper, as a page with charts
   costbench run --cipher aes-128,seed --mode ctr --size 64,16KiB --peers
@@ -39,7 +41,7 @@ pub enum Command {
     /// Rerun papers' experiments and judge their claims
     Reproduce {
         /// aes512, bmc, implementations, seed or rapid [default: all]
-        #[arg(value_parser = parse::paper)]
+        #[arg(value_parser = lists::paper)]
         papers: Vec<&'static Paper>,
         #[command(flatten)]
         options: Reproduce,
@@ -50,7 +52,7 @@ pub enum Command {
         #[arg(long = "for", value_name = "PURPOSE", value_delimiter = ',', ignore_case = true)]
         purposes: Vec<Purpose>,
         #[command(flatten)]
-        report: Report,
+        device: Device,
     },
     /// Measure every combination of the given ciphers, modes, operations, backends and sizes
     Run(Run),
@@ -58,10 +60,11 @@ pub enum Command {
     List(Report),
     /// Compute what each cipher gives up, and attack it
     Analyze(Analyze),
-    /// Render a saved record again
+    /// Render saved records again
     Report {
-        /// A record in JSON, or a log from `encrypt --log`
-        record: PathBuf,
+        /// Anything that costbench wrote as JSON, or a log from `encrypt --log`
+        #[arg(required = true)]
+        records: Vec<PathBuf>,
         #[command(flatten)]
         report: Report,
     },
@@ -97,16 +100,19 @@ pub struct Report {
     /// Write the report here instead of to standard output
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
-    /// Give every table of a paper, and not only its verdicts. HTML always does
+    /// Give every table, and not only the main ones. HTML always does
     #[arg(long)]
     pub all_tables: bool,
 }
 
 #[derive(Args)]
 pub struct Device {
-    /// Run on this core only
+    /// Run on this core only: its number, big or little
     #[arg(long, value_name = "CORE")]
-    pub pin: Option<usize>,
+    pub pin: Option<Pin>,
+    /// Call the device this in reports
+    #[arg(long, value_name = "TEXT")]
+    pub label: Option<String>,
     /// Also save the record here, as JSON
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
@@ -136,16 +142,16 @@ pub struct Reproduce {
 #[derive(Args)]
 pub struct Selection {
     /// Ciphers, as `costbench list` names them, or all
-    #[arg(long, value_delimiter = ',', default_value = "aes-128", value_parser = parse::ciphers)]
+    #[arg(long, value_delimiter = ',', default_value = "aes-128", value_parser = lists::ciphers)]
     pub cipher: Vec<Several<&'static CipherInfo>>,
-    /// ecb, cbc, cbc-cts, cfb, cfb8, ofb, ctr, ctr32, ctr-le, xts, adiantum, hctr2, gcm, gcm-siv, ccm, kw, kwp or all
-    #[arg(long, value_delimiter = ',', default_value = "ctr", value_parser = parse::modes)]
+    /// ecb, cbc, cbc-cts, cbc-cs1, cfb, cfb8, ofb, ofb8, ctr, ctr32, ctr-le, xts, adiantum, hctr2, gcm, gcm-siv, ccm, kw, kwp or all
+    #[arg(long, value_delimiter = ',', default_value = "ctr", value_parser = lists::modes)]
     pub mode: Vec<Several<Mode>>,
     /// encrypt, decrypt, key-setup, mac (a CMAC, whatever the mode) or all
-    #[arg(long, value_delimiter = ',', default_value = "encrypt", value_parser = parse::ops)]
+    #[arg(long, value_delimiter = ',', default_value = "encrypt", value_parser = lists::ops)]
     pub op: Vec<Several<Op>>,
     /// auto, reference, table, bitsliced, ssse3, avx2, aesni, vaes, gfni, vaes512, neon, armv8, simd128, or all that run here
-    #[arg(long, value_delimiter = ',', default_value = "auto", value_parser = parse::backends)]
+    #[arg(long, value_delimiter = ',', default_value = "auto", value_parser = lists::backends)]
     pub backend: Vec<Several<Backend>>,
     /// Bytes in a message. ECB and CBC round up to whole blocks
     #[arg(long, value_delimiter = ',', default_value = "16KiB", value_parser = parse::size)]
@@ -175,7 +181,7 @@ pub struct Run {
 #[derive(Args)]
 pub struct Analyze {
     /// Ciphers, as `costbench list` names them [default: all]
-    #[arg(long, value_delimiter = ',', value_parser = parse::ciphers)]
+    #[arg(long, value_delimiter = ',', value_parser = lists::ciphers)]
     pub cipher: Vec<Several<&'static CipherInfo>>,
     /// Study versions with these round counts
     #[arg(long, value_delimiter = ',', value_parser = value_parser!(u8).range(1..=64))]
@@ -208,45 +214,6 @@ pub struct Battery {
     pub time_limit: u32,
     #[command(flatten)]
     pub device: Device,
-}
-
-#[derive(Args)]
-pub struct Files {
-    /// The input, or - for standard input
-    pub file: PathBuf,
-    /// The output, or - for standard output [default: the input's name, with .enc added or removed]
-    #[arg(short, long, value_name = "FILE")]
-    pub output: Option<PathBuf>,
-    /// Read the password from this file instead of asking for it
-    #[arg(long, value_name = "FILE")]
-    pub password_file: Option<PathBuf>,
-    /// A token from `costbench token`
-    #[arg(long, value_name = "FILE")]
-    pub token: Option<PathBuf>,
-    /// Replace the output if it exists. The input is never replaced
-    #[arg(long)]
-    pub force: bool,
-    /// Use at most this many threads [default: one for each core]
-    #[arg(long)]
-    pub threads: Option<NonZeroUsize>,
-    /// Append the cost to this log, which `costbench report` can show
-    #[arg(long, value_name = "FILE")]
-    pub log: Option<PathBuf>,
-}
-
-#[derive(Args)]
-pub struct Encrypt {
-    #[command(flatten)]
-    pub files: Files,
-    /// aes-256 runs in GCM; any other cipher runs in CTR with HMAC-SHA-256
-    #[arg(long, default_value = "aes-256", value_parser = parse::cipher)]
-    pub cipher: &'static CipherInfo,
-    /// Ask for a password as well as using --token
-    #[arg(long, conflicts_with = "password_file")]
-    pub ask_password: bool,
-    /// Accept a cipher that known attacks break
-    #[arg(long)]
-    pub allow_insecure: bool,
 }
 
 fn percent(text: &str) -> Result<f64, &'static str> {

@@ -1,23 +1,17 @@
-//! The command line.
+//! The command line: arguments, and a call into the half that measures or the half that moves data.
 
 mod arguments;
-mod console;
-mod draft;
-mod files;
-mod input;
-mod log;
+mod lists;
 mod measuring;
-mod output;
-pub mod parse;
-mod paths;
-mod raw;
-mod secrets;
+mod reading;
+mod recording;
 mod selection;
 
+use crate::console::{Console, Usage};
+use crate::data::{files, raw, secrets};
 use anyhow::Result;
 use arguments::{Arguments, Command};
 use clap::{CommandFactory, Parser};
-use console::{Console, Usage};
 use std::ffi::OsString;
 use std::io::{ErrorKind, Write};
 
@@ -59,14 +53,12 @@ pub fn run(
 fn dispatch(command: Command, console: &mut Console) -> Result<()> {
     match command {
         Command::Reproduce { papers, options } => measuring::reproduce(&papers, options, console),
-        Command::Recommend { purposes, report } => {
-            measuring::recommend(&purposes, &report, console)
-        }
+        Command::Recommend { purposes, device } => measuring::recommend(&purposes, device, console),
         Command::Run(arguments) => measuring::run(arguments, console),
-        Command::List(report) => measuring::list(&report, console),
+        Command::List(report) => reading::list(&report, console),
         Command::Analyze(arguments) => measuring::analyze(arguments, console),
-        Command::Report { record, report } => measuring::report(record, &report, console),
-        Command::Compare(arguments) => measuring::compare(arguments, console),
+        Command::Report { records, report } => reading::report(&records, &report, console),
+        Command::Compare(arguments) => reading::compare(arguments, console),
         Command::Battery(arguments) => measuring::battery(arguments, console),
         Command::Raw(arguments) => raw::run(&arguments, console),
         Command::Encrypt(arguments) => files::encrypt(&arguments, console),

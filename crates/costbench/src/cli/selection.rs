@@ -1,9 +1,10 @@
 //! From lists of ciphers, modes and sizes to the cases that exist.
 
 use super::arguments::Selection;
-use super::console::usage;
-use super::parse::{MAX_SIZE, flatten};
-use crate::case::{Case, Op};
+use super::lists::flatten;
+use crate::console::parse::MAX_SIZE;
+use crate::console::usage;
+use crate::record::case::{Case, Op};
 use anyhow::{Result, bail};
 use blockciphers::Backend;
 use std::collections::HashSet;

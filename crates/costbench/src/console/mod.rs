@@ -1,4 +1,9 @@
-//! Results, messages and wrong calls.
+//! What both of costbench's jobs need from a terminal: messages, progress, Ctrl-C, and what people type.
+
+pub mod interrupt;
+pub mod parse;
+pub mod progress;
+pub mod text;
 
 use blockciphers::{CipherInfo, Status};
 use std::io::Write;
@@ -29,7 +34,8 @@ impl Console<'_> {
     /// There is nowhere to report a failure to report.
     pub fn say(&mut self, message: impl std::fmt::Display) {
         // A message can quote a file, whose text must not steer the terminal.
-        let lines: Vec<_> = message.to_string().lines().map(crate::text::printable).collect();
+        let lines: Vec<_> =
+            message.to_string().lines().map(crate::console::text::printable).collect();
         let _ = writeln!(self.err, "costbench: {}", lines.join("\n"));
     }
 

@@ -1,18 +1,16 @@
-//! Text files as editors and shells save them.
+//! Text from users' files.
 
-use anyhow::{Context, Result};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use anyhow::{Result, ensure};
 use std::borrow::Cow;
 
-/// Decodes UTF-8 or UTF-16 that starts with an ASCII character, with or without a byte order mark.
+/// Decodes UTF-8, or UTF-16 after a byte order mark.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
-    let (encoding, mark_len) = Encoding::for_bom(bytes).unwrap_or(match bytes {
-        [1..=127, 0, ..] => (UTF_16LE, 0),
-        [0, 1..=127, ..] => (UTF_16BE, 0),
-        _ => (UTF_8, 0),
-    });
-    let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark_len..]);
-    text.with_context(|| format!("it is not valid {} text", encoding.name()))
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    ensure!(
+        !is_malformed && !text.contains('\0'),
+        "it is not valid UTF-8 text, nor UTF-16 with a byte order mark"
+    );
+    Ok(text)
 }
 
 /// Names come from files, and must not steer a terminal or break a line.

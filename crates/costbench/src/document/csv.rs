@@ -1,6 +1,6 @@
 //! CSV, with one header row.
 
-use super::printable;
+use crate::console::text::printable;
 use crate::document::{Block, Document};
 use crate::record::Record;
 use anyhow::Result;
@@ -8,7 +8,7 @@ use anyhow::Result;
 pub fn record(record: &Record) -> Result<String> {
     let header = "kind,device,experiment,implementation,cipher,backend,mode,op,bytes,median_ns,low_ns,high_ns,\
                   mb_per_s,cpu_ns,peak_memory_bytes,joules_per_gb,claim,verdict,evidence,test,ratio,ratio_low,ratio_high";
-    let device = record.machine.cpu.as_str();
+    let device = &record.machine.name();
     let measurements = record.measurements.iter().map(|m| {
         let op = m.op.to_string();
         let names = [
@@ -53,8 +53,7 @@ pub fn record(record: &Record) -> Result<String> {
 
 pub fn tables(document: &Document) -> Result<String> {
     let mut cells = Vec::new();
-    for block in &document.blocks {
-        let Block::Table(table) = block else { continue };
+    for table in document.blocks.iter().filter_map(Block::table) {
         for row in &table.rows {
             for (column, value) in table.header.iter().zip(row).skip(1) {
                 cells.push(vec![table.title.clone(), row[0].clone(), column.clone(), plain(value)]);

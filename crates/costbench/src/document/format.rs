@@ -1,15 +1,6 @@
 //! A document in each output format.
 
-mod chart;
-mod csv;
-mod html;
-mod latex;
-mod markdown;
-mod text;
-
-use crate::document::Document;
-use crate::record::Record;
-use crate::text::printable;
+use super::{Document, csv, html, latex, markdown, text};
 use anyhow::Result;
 
 /// How to write a report.
@@ -26,38 +17,20 @@ pub enum Format {
     Json,
     /// One self-contained page, with charts
     Html,
-    /// A document of `booktabs` tables with captions
+    /// A document of `booktabs` tables, with captions and labels
     Latex,
 }
 
-/// Renders a record's report, with every table.
-pub fn render(record: &Record, format: Format) -> Result<String> {
-    render_record(record, format, format != Format::Csv)
-}
-
-/// A page has room for every table, and CSV without them has the measurements themselves.
-pub(crate) fn render_record(record: &Record, format: Format, all_tables: bool) -> Result<String> {
-    if format == Format::Csv && !all_tables && !record.measurements.is_empty() {
-        return csv::record(record);
+impl Document {
+    /// `json` is the data that the document shows.
+    pub fn render(&self, json: &impl serde::Serialize, format: Format) -> Result<String> {
+        Ok(match format {
+            Format::Text => text::render(self),
+            Format::Markdown => markdown::render(self),
+            Format::Csv => csv::tables(self)?,
+            Format::Json => serde_json::to_string_pretty(json)? + "\n",
+            Format::Html => html::render(self)?,
+            Format::Latex => latex::render(self),
+        })
     }
-    render_document(
-        &crate::report::document(record, all_tables || format == Format::Html),
-        record,
-        format,
-    )
-}
-
-pub(crate) fn render_document(
-    document: &Document,
-    json: &impl serde::Serialize,
-    format: Format,
-) -> Result<String> {
-    Ok(match format {
-        Format::Text => text::render(document),
-        Format::Markdown => markdown::render(document),
-        Format::Csv => csv::tables(document)?,
-        Format::Json => serde_json::to_string_pretty(json)? + "\n",
-        Format::Html => html::render(document)?,
-        Format::Latex => latex::render(document),
-    })
 }

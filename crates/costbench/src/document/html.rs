@@ -1,6 +1,7 @@
 //! One page that needs no other file and no script.
 
-use super::{chart, printable};
+use super::chart;
+use crate::console::text::printable;
 use crate::document::{Block, Document, Table};
 use anyhow::Result;
 
@@ -9,9 +10,12 @@ pub fn render(document: &Document) -> Result<String> {
     for block in &document.blocks {
         body += &match block {
             Block::Heading(text) => format!("<h2>{}</h2>", escape(text)),
-            Block::Text(text) => format!("<p>{}</p>", escape(text)),
+            Block::Text(text) | Block::ChartNote(text) => format!("<p>{}</p>", escape(text)),
             Block::Table(table) => grid(&table.shown()),
             Block::Chart(chart) => chart_figure(chart)?,
+            Block::Charted(table, chart) => {
+                format!("<div class=beside><div>{}</div>{}</div>", grid(&table.shown()), chart_figure(chart)?)
+            }
             Block::Pictures(pictures) => (pictures.iter())
                 .map(|picture| {
                     let (png, caption) = (escape(&picture.png), escape(&picture.caption));
@@ -33,7 +37,7 @@ pub fn render(document: &Document) -> Result<String> {
 }
 
 fn chart_figure(chart: &crate::document::Chart) -> Result<String> {
-    let keys = chart.series.iter().zip(chart::COLOURS.iter().cycle()).map(|((name, _), colour)| {
+    let keys = chart.series.iter().zip(chart::colours(chart)).map(|((name, _), colour)| {
         let (red, green, blue) = (colour.0, colour.1, colour.2);
         format!(
             "<span><i style=\"background:rgb({red},{green},{blue})\"></i>{}</span>",
@@ -51,9 +55,9 @@ fn grid(table: &Table) -> String {
     let numeric: Vec<_> = (0..table.header.len()).map(|column| table.is_numeric(column)).collect();
     let line = |row: &[String], tag: &str| {
         let cells = row.iter().enumerate().map(|(column, cell)| {
-            let class = match cell.as_str() {
-                "holds" => " class=holds",
-                "does not hold" => " class=fails",
+            let class = match cell {
+                _ if cell.starts_with("holds") => " class=holds",
+                _ if cell.starts_with("does not hold") => " class=fails",
                 _ if numeric.get(column) == Some(&true) => " class=figure",
                 _ => "",
             };
@@ -63,8 +67,7 @@ fn grid(table: &Table) -> String {
     };
     let (title, header) = (escape(&table.title), line(&table.header, "th"));
     let rows: String = table.rows.iter().map(|row| line(row, "td")).collect();
-    let class = if table.folds_second_column { " class=pairs" } else { "" };
-    format!("<h3>{title}</h3><div class=scroll><table{class}>{header}{rows}</table></div>")
+    format!("<h3>{title}</h3><div class=scroll><table>{header}{rows}</table></div>")
 }
 
 fn escape(text: &str) -> String {

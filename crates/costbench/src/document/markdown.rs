@@ -1,16 +1,16 @@
 //! GitHub's Markdown.
 
-use super::printable;
+use crate::console::text::printable;
 use crate::document::{Block, Document, Table};
 
 pub fn render(document: &Document) -> String {
     let blocks = document.blocks.iter().filter_map(|block| match block {
         Block::Heading(text) => Some(format!("## {}", escape(text))),
         Block::Text(text) => Some(escape(text)),
-        Block::Table(table) => {
+        Block::Table(table) | Block::Charted(table, _) => {
             Some(format!("**{}**\n\n{}", escape(&table.title), grid(&table.shown())))
         }
-        Block::Chart(_) | Block::Pictures(_) => None,
+        Block::Chart(_) | Block::ChartNote(_) | Block::Pictures(_) => None,
     });
     format!("# {}\n\n{}\n", escape(&document.title), blocks.collect::<Vec<_>>().join("\n\n"))
 }

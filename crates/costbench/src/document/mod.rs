@@ -1,4 +1,14 @@
-//! A report's content, before it has a format.
+//! A report's content, and the formats that it can be written in.
+
+mod chart;
+pub mod csv;
+mod format;
+mod html;
+mod latex;
+mod markdown;
+mod text;
+
+pub use format::Format;
 
 use crate::record::Picture;
 use blockciphers::{CipherInfo, Status};
@@ -16,6 +26,9 @@ pub enum Block {
     Table(Table),
     /// Only HTML shows these. The figures are in a table too.
     Chart(Chart),
+    ChartNote(String),
+    /// A table, with its chart beside it in HTML.
+    Charted(Table, Chart),
     Pictures(Vec<Picture>),
 }
 
@@ -25,12 +38,14 @@ pub struct Table {
     pub title: String,
     pub header: Vec<String>,
     pub rows: Vec<Vec<String>>,
-    /// Whether rows come in pairs that share their first two cells. People see each of those once.
-    pub folds_second_column: bool,
 }
 
-/// Bars, in a group for each category.
+/// Bars in a group for each category, or lines across the categories.
+#[derive(Default)]
 pub struct Chart {
+    pub has_lines: bool,
+    /// How many of the first series are a paper's own figures, which are drawn in grey.
+    pub published: usize,
     pub title: String,
     pub x_label: String,
     pub y_label: String,
@@ -58,8 +73,24 @@ impl Document {
         }
     }
 
+    pub fn chart_note(&mut self, text: String) {
+        self.blocks.push(Block::ChartNote(text));
+    }
+
+    /// Leaves out a chart with nothing to draw.
     pub fn chart(&mut self, chart: Chart) {
-        self.blocks.push(Block::Chart(chart));
+        if !chart.series.is_empty() {
+            self.blocks.push(Block::Chart(chart));
+        }
+    }
+}
+
+impl Block {
+    pub fn table(&self) -> Option<&Table> {
+        match self {
+            Self::Table(table) | Self::Charted(table, _) => Some(table),
+            _ => None,
+        }
     }
 }
 
@@ -69,36 +100,41 @@ impl Table {
         corner: &str,
         columns: impl IntoIterator<Item: ToString>,
     ) -> Self {
-        Self {
-            title: title.into(),
-            header: cells(corner, columns),
-            rows: Vec::new(),
-            folds_second_column: false,
-        }
+        Self { title: title.into(), header: cells(corner, columns), rows: Vec::new() }
     }
 
     pub fn row(&mut self, label: impl AsRef<str>, values: impl IntoIterator<Item: ToString>) {
         self.rows.push(cells(label.as_ref(), values));
     }
 
+    /// Leaves out a row with no figure in it.
     pub fn figures(
         &mut self,
         label: impl AsRef<str>,
         values: impl IntoIterator<Item: Into<Option<f64>>>,
     ) {
-        self.row(label, values.into_iter().map(figure));
+        let cells: Vec<_> = values.into_iter().map(figure).collect();
+        if cells.iter().any(|cell| cell != MISSING) {
+            self.row(label, cells);
+        }
     }
 
-    /// The table as people read it. Where it folds, a pair's second cell stands under its first.
+    /// The table as people read it, without the columns that have nothing to show. A column headed `X: detail`
+    /// moves into the column `X` before it, in brackets.
     pub fn shown(&self) -> Self {
         let mut table = self.clone();
-        if self.folds_second_column {
-            let heading = table.header.remove(1).to_lowercase();
-            table.header[0] += &format!(", and its {heading}");
-            for (index, row) in table.rows.iter_mut().enumerate() {
-                let second = row.remove(1);
-                if index % 2 == 1 {
-                    row[0] = format!("({second})");
+        table.rows.iter_mut().for_each(|row| row.resize(self.header.len(), String::new()));
+        for column in (1..self.header.len()).rev() {
+            let is_blank = |cell: &String| cell.is_empty() || cell == MISSING;
+            let is_detail =
+                self.header[column].starts_with(&format!("{}: ", self.header[column - 1]));
+            if is_detail || table.rows.iter().all(|row| is_blank(&row[column])) {
+                table.header.remove(column);
+                for row in &mut table.rows {
+                    let cell = row.remove(column);
+                    if !is_blank(&cell) {
+                        row[column - 1] += &format!(" ({cell})");
+                    }
                 }
             }
         }
@@ -132,16 +168,30 @@ impl Chart {
             x_label: x_label.into(),
             y_label: y_label.into(),
             categories,
-            series: Vec::new(),
+            ..Self::default()
         }
     }
 
+    /// These come before any other series.
+    pub fn published(
+        &mut self,
+        name: impl Into<String>,
+        values: impl IntoIterator<Item: Into<Option<f64>>>,
+    ) {
+        self.series(name, values);
+        self.published = self.series.len();
+    }
+
+    /// Leaves out a series with no figure in it.
     pub fn series(
         &mut self,
         name: impl Into<String>,
         values: impl IntoIterator<Item: Into<Option<f64>>>,
     ) {
-        self.series.push((name.into(), values.into_iter().map(Into::into).collect()));
+        let values: Vec<_> = values.into_iter().map(Into::into).collect();
+        if values.iter().any(Option::is_some) {
+            self.series.push((name.into(), values));
+        }
     }
 }
 
@@ -149,9 +199,11 @@ fn cells(first: &str, rest: impl IntoIterator<Item: ToString>) -> Vec<String> {
     [first.to_owned()].into_iter().chain(rest.into_iter().map(|cell| cell.to_string())).collect()
 }
 
+const MISSING: &str = "-";
+
 /// Three significant digits or more, with thousands separated. A missing figure is a dash.
 pub fn figure(value: impl Into<Option<f64>>) -> String {
-    let Some(value) = value.into().filter(|value| value.is_finite()) else { return "-".into() };
+    let Some(value) = value.into().filter(|value| value.is_finite()) else { return MISSING.into() };
     if value.abs() < 999.5 {
         let decimals = if value == 0.0 { 0.0 } else { 2.0 - value.abs().log10().floor() };
         return format!("{value:.*}", decimals.clamp(0.0, 9.0) as usize);

@@ -1,24 +1,28 @@
 //! Plain text for a terminal.
 
-use super::printable;
+use crate::console::text::printable;
 use crate::document::{Block, Document, Table};
 use comfy_table::{CellAlignment, ContentArrangement, TableComponent};
 
 const WIDTH: u16 = 100;
 
 pub fn render(document: &Document) -> String {
-    let wrapped = |text: &str| textwrap::fill(&printable(text), usize::from(WIDTH));
+    let layout =
+        textwrap::Options::new(WIDTH.into()).word_splitter(textwrap::WordSplitter::NoHyphenation);
+    let wrapped = |text: &str| textwrap::fill(&printable(text), &layout);
     let underlined = |text: &str, line: &str| {
         format!("{}\n{}", wrapped(text), line.repeat(text.chars().count().min(WIDTH.into())))
     };
     let blocks = document.blocks.iter().filter_map(|block| match block {
         Block::Heading(text) => Some(underlined(text, "=")),
         Block::Text(text) => Some(wrapped(text)),
-        Block::Table(table) => Some(format!("{}\n{}", wrapped(&table.title), grid(&table.shown()))),
+        Block::Table(table) | Block::Charted(table, _) => {
+            Some(format!("{}\n{}", wrapped(&table.title), grid(&table.shown())))
+        }
         Block::Pictures(_) => {
             Some(wrapped("The image and its ciphertexts are in the HTML report."))
         }
-        Block::Chart(_) => None,
+        Block::Chart(_) | Block::ChartNote(_) => None,
     });
     blocks.collect::<Vec<_>>().join("\n\n") + "\n"
 }

@@ -1,6 +1,6 @@
 //! The memory that differs between ciphers, which a process's own size would swamp.
 
-use crate::case::{Case, OURS, Op};
+use crate::record::case::{Case, OURS, Op};
 use blockciphers::{AnyMode, CipherInfo, Padding};
 
 /// The bytes of tables that secrets index, in one direction.

@@ -1,50 +1,24 @@
 //! The device, as far as the system will say.
 
+use super::{cores, disturbance};
+use crate::record::{Conditions, Machine, Record, SCHEMA};
 use blockciphers::{Aes128, Backend};
-use serde::{Deserialize, Serialize};
 use std::path::Path;
+use std::time::SystemTime;
 
-/// What a reader needs to judge a record's figures. Anything unreadable is absent.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-#[non_exhaustive]
-pub struct Machine {
-    /// The CPU's model.
-    pub cpu: String,
-    /// The CPU's features, as the system names them.
-    pub features: Vec<String>,
-    /// The backends that run here.
-    pub backends: Vec<String>,
-    /// The one that `auto` picks.
-    pub auto: String,
-    /// The cores that the program may use.
-    pub cores: usize,
-    /// The core that `--pin` chose.
-    pub pinned_core: Option<usize>,
-    /// The width of a pointer.
-    pub pointer_bits: u32,
-    /// The Rust target.
-    pub target: String,
-    /// The compiler's version.
-    pub compiler: String,
-    /// costbench's version.
-    pub version: String,
-    /// The conditions before the run.
-    pub at_start: Conditions,
-    /// The conditions after it.
-    pub at_end: Conditions,
-}
+impl Record {
+    /// An empty record for this device.
+    pub fn new() -> Self {
+        let machine = Machine::detect();
+        let date = Some(humantime::format_rfc3339_seconds(SystemTime::now()).to_string());
+        Self { schema: SCHEMA, date, warnings: machine.warnings(), machine, ..Self::default() }
+    }
 
-/// What moves timings during a run.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Conditions {
-    /// The core that the program was on.
-    pub core: Option<usize>,
-    /// That core's frequency.
-    pub megahertz: Option<f64>,
-    /// The hottest thermal zone.
-    pub celsius: Option<f64>,
+    /// Adds what only the end of a run can tell: heat, noise and interruption.
+    pub fn finish(&mut self) {
+        self.machine.at_end = Conditions::now();
+        self.warnings.extend(disturbance::warnings(self));
+    }
 }
 
 impl Machine {
@@ -52,10 +26,13 @@ impl Machine {
         let cpuinfo = read("/proc/cpuinfo").unwrap_or_default();
         let first = |names: &[&str]| names.iter().find_map(|name| field(&cpuinfo, name));
         let at_start = Conditions::now();
+        let [model, system, cpu] = identity();
         Self {
-            cpu: cpu_name(&cpuinfo, at_start.core)
-                .or_else(system_cpu_name)
-                .unwrap_or("unknown CPU".into()),
+            label: None,
+            model,
+            system,
+            cpu: cores::cpu_name(&cpuinfo, at_start.core).or(cpu).unwrap_or("unknown CPU".into()),
+            core_kinds: cores::kinds(),
             features: first(&["flags", "Features"])
                 .unwrap_or("")
                 .split_whitespace()
@@ -96,56 +73,45 @@ impl Machine {
         let target_is_x86 = self.target.starts_with("x86_64") || self.target.starts_with("i686");
         (!self.features.is_empty() && host_is_x86 != target_is_x86) || self.cpu.contains("QEMU TCG")
     }
-
-    /// Enough to tell the devices of a log apart.
-    pub(crate) fn name(&self) -> String {
-        if self.target.is_empty() {
-            self.cpu.clone()
-        } else {
-            format!("{}, {}", self.cpu, self.target)
-        }
-    }
-
-    pub(crate) fn summary(&self) -> String {
-        let Self { cpu, target, auto, compiler, version, .. } = self;
-        let mut parts = vec![cpu.clone(), target.clone(), format!("auto = {auto}")];
-        let (start, end) = (&self.at_start, &self.at_end);
-        parts.extend(self.pinned_core.map(|core| format!("pinned to core {core}")));
-        parts.extend(
-            end.megahertz.or(start.megahertz).map(|megahertz| format!("{megahertz:.0} MHz")),
-        );
-        parts.extend(
-            start.celsius.zip(end.celsius).map(|(from, to)| format!("{from:.0} to {to:.0} °C")),
-        );
-        format!("{}. costbench {version}, {compiler}.", parts.join(", "))
-    }
 }
 
-/// ARM lists each core, and a phone's differ, so this takes the one that the program is on.
-fn cpu_name(cpuinfo: &str, core: Option<usize>) -> Option<String> {
-    let mut entries = cpuinfo.split("\n\n");
-    let own = entries.find(|entry| {
-        core.is_some() && field(entry, "processor").and_then(|n| n.parse().ok()) == core
-    });
-    let of_core = |name| own.and_then(|own| field(own, name)).or_else(|| field(cpuinfo, name));
-    let part = of_core("CPU part").map(|part| format!("ARM part {part}"));
-    match (field(cpuinfo, "Hardware").or_else(|| of_core("model name")), part) {
-        (Some(name), Some(part)) => Some(format!("{name}, {part}")),
-        (name, part) => name.map(String::from).or(part),
-    }
-}
-
+/// The model, the system, and the CPU if `/proc` does not name it.
 #[cfg(target_vendor = "apple")]
-fn system_cpu_name() -> Option<String> {
+fn identity() -> [Option<String>; 3] {
     use sysctl::Sysctl;
-    ["machdep.cpu.brand_string", "hw.machine"]
-        .iter()
-        .find_map(|name| sysctl::Ctl::new(name).ok()?.value_string().ok())
+    let value = |name| sysctl::Ctl::new(name).ok()?.value_string().ok();
+    let (system, model) =
+        if cfg!(target_os = "macos") { ("macOS", "hw.model") } else { ("iOS", "hw.machine") };
+    let version = value("kern.osproductversion").unwrap_or_default();
+    [value(model), Some(format!("{system} {version}")), value("machdep.cpu.brand_string")]
 }
 
+/// A static Linux program runs on Android too, so the target does not say which system this is.
 #[cfg(not(target_vendor = "apple"))]
-fn system_cpu_name() -> Option<String> {
-    std::env::var("PROCESSOR_IDENTIFIER").ok().filter(|_| cfg!(windows))
+fn identity() -> [Option<String>; 3] {
+    let property = |name| {
+        let output = std::process::Command::new("getprop").arg(name).output().ok()?;
+        Some(String::from_utf8(output.stdout).ok()?.trim().to_owned())
+            .filter(|text| !text.is_empty())
+    };
+    if let Some(version) = property("ro.build.version.release") {
+        let names =
+            ["ro.product.manufacturer", "ro.product.model"].into_iter().filter_map(property);
+        return [
+            Some(names.collect::<Vec<_>>().join(" ")),
+            Some(format!("Android {version}")),
+            None,
+        ];
+    }
+    let model = read("/sys/devices/virtual/dmi/id/product_name")
+        .or_else(|| Some(read("/proc/device-tree/model")?.trim_end_matches('\0').into()));
+    let release = read("/etc/os-release").unwrap_or_default();
+    let system = release.lines().find_map(|line| line.strip_prefix("PRETTY_NAME="));
+    [
+        model.filter(|model| !model.is_empty()),
+        Some(system.map_or(std::env::consts::OS, |name| name.trim_matches('"')).into()),
+        std::env::var("PROCESSOR_IDENTIFIER").ok().filter(|_| cfg!(windows)),
+    ]
 }
 
 /// Some of Qualcomm's zones report a limit, a voltage or the charge in the place of a temperature.
@@ -172,6 +138,7 @@ impl Conditions {
             core,
             megahertz: core.and_then(scaled).map(|kilohertz| kilohertz / 1e3).or_else(nominal),
             celsius: hottest(Path::new("/sys/class/thermal")),
+            uptime_and_other_work: disturbance::uptime_and_other_work(),
         }
     }
 }
@@ -205,16 +172,6 @@ pub fn field<'a>(text: &'a str, name: &str) -> Option<&'a str> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_big_core_is_not_named_after_a_little_one() {
-        let cpuinfo = "processor\t: 0\nCPU part\t: 0xd05\n\nprocessor\t: 7\nCPU part\t: 0xd44\n\nHardware\t: SM8350";
-        let names = [Some(7), Some(0), None].map(|core| cpu_name(cpuinfo, core).unwrap());
-        assert_eq!(
-            names,
-            ["SM8350, ARM part 0xd44", "SM8350, ARM part 0xd05", "SM8350, ARM part 0xd05"]
-        );
-    }
 
     #[test]
     fn a_limit_is_not_a_temperature() {

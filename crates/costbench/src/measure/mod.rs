@@ -1,16 +1,23 @@
-//! Timing cases side by side.
+//! Timing cases side by side, and reading what else they cost: memory and energy.
 
-use crate::case::Case;
+pub mod cores;
+mod disturbance;
+pub mod energy;
+pub mod footprint;
+pub mod machine;
+pub mod plan;
+pub mod subjects;
+
+use crate::console::{interrupt, progress};
 use crate::record::Measurement;
-use crate::stats::Estimate;
-use crate::subjects::Subject;
-use crate::{footprint, interrupt, machine};
+use crate::record::case::Case;
+use crate::record::stats::Estimate;
 use anyhow::{Context, Result};
 use cpu_time::ProcessTime;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use memmap2::MmapMut;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
+use subjects::Subject;
 
 /// How long to measure each case.
 #[derive(Clone, Copy, Debug)]
@@ -25,6 +32,11 @@ impl Effort {
     /// `samples` samples of a millisecond.
     pub const fn samples(samples: usize) -> Self {
         Self { samples, sample_time: Duration::from_millis(1) }
+    }
+
+    /// For progress: each case is warmed up, and then sampled.
+    pub(crate) fn steps(self, cases: usize) -> u64 {
+        cases as u64 * (self.samples as u64 + 1)
     }
 }
 
@@ -51,12 +63,16 @@ pub(crate) fn measure_on(
     cases: &[Case],
     effort: Effort,
 ) -> Result<Vec<Measurement>> {
-    let progress = progress_bar(label, cases.len() as u64 * (effort.samples as u64 + 1));
+    let bar = progress::bar(label, effort.steps(cases.len()));
+    let step = || {
+        bar.inc(1);
+        progress::advance(1);
+    };
     let mut runners = Vec::new();
     for &case in cases.iter().take_while(|_| !interrupt::requested()) {
         runners
             .extend(Runner::new(case, effort).with_context(|| format!("cannot measure {case}"))?);
-        progress.inc(1);
+        step();
     }
     let mut buffer =
         buffer(runners.iter().map(|runner| runner.subject.buffer_len()).max().unwrap_or(0))?;
@@ -68,17 +84,20 @@ pub(crate) fn measure_on(
                 buffer[..message.len()].copy_from_slice(message);
             }
             runner.sample(&mut buffer)?;
+            step();
         }
-        progress.inc(cases.len() as u64);
+        (runners.len()..cases.len()).for_each(|_| step());
     }
-    progress.finish_and_clear();
+    bar.finish_and_clear();
     let finish = |runner: Runner| {
+        let [cpu, wall] = [&runner.cpu_ns, &runner.wall_ns].map(|times| times.iter().sum::<f64>());
         let mut measurement = Measurement::new(
             &runner.case,
             runner.subject.backend(),
             runner.wall_ns,
             cpu_time(&runner.cpu_ns, runner.calls_per_sample),
         )?;
+        measurement.cpu_share = measurement.cpu_ns.map(|_| (1e3 * cpu / wall).round() / 1e3);
         measurement.peak_memory_bytes = runner.peak_memory;
         measurement.working_memory_bytes = footprint::working_memory(&runner.case);
         measurement.experiment = label.into();
@@ -127,15 +146,6 @@ pub(crate) fn buffer(len: usize) -> Result<MmapMut> {
         MmapMut::map_anon(len.max(1)).with_context(|| format!("no room for {len} bytes"))?;
     fastrand::Rng::with_seed(2).fill(&mut buffer);
     Ok(buffer)
-}
-
-pub(crate) fn progress_bar(label: &str, steps: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}% {eta}")
-        .expect("a valid template");
-    ProgressBar::new(steps)
-        .with_style(style)
-        .with_message(label.to_owned())
-        .with_finish(ProgressFinish::AndClear)
 }
 
 impl Runner {

@@ -1,9 +1,9 @@
 //! Experiments as data, so that a run can say how long it will take before it starts.
 
-use crate::case::Case;
-use crate::energy::{self, Source};
+use crate::measure::energy::{self, Source};
 use crate::measure::{self, Effort, measure_on};
 use crate::record::Record;
+use crate::record::case::Case;
 use anyhow::Result;
 use std::path::Path;
 use std::time::Duration;
@@ -32,6 +32,10 @@ impl Experiment {
 
     pub fn with_energy(self, cases: impl IntoIterator<Item = Case>, each: Duration) -> Self {
         Self { energy: (cases.into_iter().collect(), each), ..self }
+    }
+
+    pub fn steps(&self) -> u64 {
+        self.effort.steps(self.cases.len())
     }
 
     pub fn duration(&self, sysfs: &Path) -> Duration {

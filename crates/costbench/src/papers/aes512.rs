@@ -1,23 +1,29 @@
 //! The cost of a 512-bit block on iPhones: a Chulalongkorn University thesis, with K. Piromsopa.
 
-use super::{Findings, KINDS, Kind, Options, Paper, Results, add_analyses, times, trend, value};
-use crate::case::{Case, Op, cipher};
-use crate::document::{Chart, Document, Table};
-use crate::plan::Experiment;
+use super::verdict::{Finding, Test};
+use super::{
+    Findings, KINDS, Kind, NO_METER, Options, Paper, Results, add_analyses, times, trend, value,
+};
+use crate::document::{Block, Chart, Document, Table, figure};
+use crate::measure::plan::Experiment;
+use crate::measure::subjects::plain::WHOLE_RUN;
+use crate::record::Verdict;
+use crate::record::case::{Case, Op, cipher};
+use crate::record::stats::Estimate;
 use crate::record::{Measurement, Record};
-use crate::stats::Estimate;
-use crate::subjects::plain::WHOLE_RUN;
-use crate::verdict::{Finding, Test, Verdict};
 use blockciphers::{Backend, Mode, Status};
 
 pub const PAPER: Paper = Paper {
     name: "aes512",
-    title: "the cost of a 512-bit block",
+    title: "AES with a 512-bit block",
+    citation: "A Chulalongkorn University thesis, and two conference papers with Krerk Piromsopa.",
+    says: "Widening AES's block to 512 bits makes it faster and more secure on iPhones, for the same memory and battery.",
     kind: "reference",
     is_about_technique: false,
     remark: "The thesis times whole runs, so growth with the data is judged with key set-up and the buffer included.",
     plan,
     complete: |record| add_analyses(record, &["aes512-k128"]),
+    headline,
     summary,
     report,
     judge,
@@ -105,69 +111,82 @@ fn plan(options: &Options, _: &Record) -> Vec<Experiment> {
         .into()
 }
 
+fn headline(devices: &[Results]) -> (Table, Chart) {
+    let title = "Speed of the 512-bit block over AES's on 1,024 KB. With keys of up to 256 bits it is insecure";
+    let mut table = Table::new(title, "Key bits", KEY_BITS);
+    let mut chart =
+        Chart::new("The 512-bit block's speed over AES's", "Key bits", "Speed-up", KEY_BITS);
+    for (phone, figures) in SPEED_UP {
+        table.figures(format!("Published, {phone}"), figures);
+        chart.published(format!("Published, {phone}"), figures);
+    }
+    for kind in KINDS {
+        for results in devices {
+            let speed_ups = KEYS.map(|key| value(speed_up(results, kind, key, MAIN_KILOBYTES)));
+            table.figures(results.label(kind), speed_ups);
+            chart.series(results.label(kind), speed_ups);
+        }
+    }
+    (table, chart)
+}
+
 fn summary(results: &Results) -> String {
-    let [bytewise, auto] = KINDS.map(|kind| times(speed_up(results, kind, 0, MAIN_KILOBYTES)));
+    let [bytewise, best] = KINDS.map(|kind| times(speed_up(results, kind, 0, MAIN_KILOBYTES)));
+    let memory = cases(Kind::Papers, 0, MAIN_KILOBYTES)
+        .map(|case| results.get(case).and_then(working_memory));
+    let memory = match memory.map(|bytes| bytes.map(figure)) {
+        [Some(narrow), Some(wide)] => {
+            format!(
+                " Beside the data, it needs {wide} bytes for keys, tables and stack, and AES needs {narrow}."
+            )
+        }
+        _ => String::new(),
+    };
     format!(
-        "With a 128-bit key, the 512-bit block has {bytewise} AES's speed in bytewise code and {auto} on auto, \
-         but only four rounds, which an attack breaks."
+        "With a 128-bit key, the 512-bit block runs at {bytewise} AES's speed in the paper's code and at {best} in \
+         the best code, but it has 4 rounds where AES has 10.{memory}"
     )
 }
 
 fn report(results: &Results, document: &mut Document) {
-    document.text(
-        "Speed-up is the 512-bit block's throughput over the 128-bit block's. The papers ran bytewise C, which \
-         `reference` stands for. With the keys marked *, the 512-bit block is insecure.",
-    );
-    let is_insecure = |key: usize| cipher(CIPHERS[key][1]).status() == Status::Insecure;
-    let keys =
-        KEYS.map(|key| format!("{}{}", KEY_BITS[key], if is_insecure(key) { "*" } else { "" }));
-    let mut table = Table::new("Speed-up at 1,024 KB", "Key bits", &keys);
-    let mut chart = Chart::new(
-        "Speed-up at 1,024 KB",
-        "Key bits (the first three are insecure)",
-        "Speed-up",
-        KEY_BITS,
-    );
-    chart.series("published, iPhone 7", SPEED_UP[1].1);
-    SPEED_UP
-        .iter()
-        .for_each(|(phone, figures)| table.figures(format!("Published, {phone}"), *figures));
-    for kind in KINDS {
-        let speed_ups = KEYS.map(|key| value(speed_up(results, kind, key, MAIN_KILOBYTES)));
-        table.figures(format!("Measured, {}", PAPER.kind_name(kind)), speed_ups);
-        chart.series(format!("measured, {}", PAPER.kind_name(kind)), speed_ups);
-    }
-    document.table(table);
-    for (block, title) in
-        ["The 128-bit block at 1,024 KB", "The 512-bit block at 1,024 KB"].into_iter().enumerate()
-    {
-        document.table(costs(results, Table::new(title, "Key bits", &keys), block));
+    let titles = [
+        "The 128-bit block at 1,024 KB",
+        "The 512-bit block at 1,024 KB. * marks an insecure size",
+    ];
+    let keys = |block: usize| {
+        let mark = |key: usize| {
+            if cipher(CIPHERS[key][block]).status() == Status::Insecure { "*" } else { "" }
+        };
+        KEYS.map(|key| format!("{}{}", KEY_BITS[key], mark(key)))
+    };
+    for (block, title) in titles.into_iter().enumerate() {
+        document.table(costs(results, Table::new(title, "Key bits", keys(block)), block));
     }
 
     let mut table = Table::new(
         "Speed-up of whole runs by size. The last two sizes need --full",
         "Key bits",
-        &keys,
+        keys(1),
     );
     let sizes = SPEED_UP_BY_KILOBYTES.map(|(kilobytes, _)| kilobytes);
     let mut by_size =
         Chart::new("Speed-up by size, 128-bit key (insecure)", "KB", "Speed-up", sizes);
-    by_size.series("published, iPhone 7", SPEED_UP_BY_KILOBYTES.map(|(_, figures)| figures[0]));
+    by_size.published("Published, iPhone 7", SPEED_UP_BY_KILOBYTES.map(|(_, figures)| figures[0]));
     for (kilobytes, published) in SPEED_UP_BY_KILOBYTES {
         table.figures(format!("{kilobytes} KB, published, iPhone 7"), published);
     }
     for kind in KINDS {
         let (name, at) =
-            (PAPER.kind_name(kind), |key, size| value(whole_speed_up(results, kind, key, size)));
+            (kind.words(), |key, size| value(whole_speed_up(results, kind, key, size)));
         sizes.iter().for_each(|&size| {
             table.figures(format!("{size} KB, {name}"), KEYS.map(|key| at(key, size)))
         });
-        by_size.series(format!("measured, {name}"), sizes.map(|size| at(0, size)));
+        by_size.series(results.label(kind), sizes.map(|size| at(0, size)));
     }
-    document.table(table);
-    document.text("Where the time for a round and byte is alike, the gain is only fewer rounds.");
-    document.chart(chart);
-    document.chart(by_size);
+    document.text(
+        "Where the time for a round and byte is alike, the gain comes only from fewer rounds.",
+    );
+    document.blocks.push(Block::Charted(table, by_size));
 }
 
 fn costs(results: &Results, mut table: Table, block: usize) -> Table {
@@ -198,7 +217,7 @@ fn costs(results: &Results, mut table: Table, block: usize) -> Table {
     {
         let figures =
             KEYS.map(|key| results.get(cases(kind, key, MAIN_KILOBYTES)[block]).and_then(measure));
-        table.figures(format!("{label}, {}", PAPER.kind_name(kind)), figures);
+        table.figures(format!("{label}, {}", kind.words()), figures);
     }
     table
 }
@@ -215,37 +234,45 @@ fn trend_over_keys(results: &Results, kind: Kind) -> Option<Estimate> {
     trend(speed_up(results, kind, 0, MAIN_KILOBYTES), speed_up(results, kind, 4, MAIN_KILOBYTES))
 }
 
+fn speed_ups(results: &Results, kind: Kind) -> [Option<Estimate>; 5] {
+    KEYS.map(|key| speed_up(results, kind, key, MAIN_KILOBYTES))
+}
+
 fn judge(results: &Results, kind: Kind) -> Findings {
-    let at = |key, kilobytes| speed_up(results, kind, key, kilobytes);
     let pairs = KEYS.map(|key| cases(kind, key, MAIN_KILOBYTES));
-    let memory = pairs.map(|[narrow, wide]| results.quotient(wide, narrow, working_memory));
+    // The thesis measures a process that holds the data. Our own process's size must not decide.
+    let with_data = |m: &Measurement| Some(m.bytes as f64 + working_memory(m)?);
+    let memory = pairs.map(|[narrow, wide]| results.quotient(wide, narrow, with_data));
     let watts = pairs.map(|[narrow, wide]| results.energy_ratio(wide, narrow, |m| m.watts));
     let whole = |key, kilobytes| whole_speed_up(results, kind, key, kilobytes);
     let by_size = KEYS.map(|key| trend(whole(key, 64), whole(key, MAIN_KILOBYTES)));
+    let speed_ups = speed_ups(results, kind);
     vec![
         (
             "The 512-bit block is faster at every key size",
-            Test::Faster.judge("speed-up", KEYS.map(|key| at(key, MAIN_KILOBYTES))),
+            Test::Faster.judge("each speed-up", speed_ups),
         ),
         (
             "The gain shrinks as the key grows",
-            Test::Shrinks.judge("gain at 1024 over 128 bits", [trend_over_keys(results, kind)]),
+            Test::Shrinks
+                .judge("longest key's gain ÷ shortest's", [trend_over_keys(results, kind)])
+                .given_a_lead(speed_ups),
         ),
         (
-            "The gain grows with the data, up to the cache",
-            Test::Grows.judge("gain at 1,024 over 64 KB", by_size),
+            "The gain grows with the data",
+            Test::Grows.judge("gain on 1,024 KB ÷ on 64 KB", by_size).given_a_lead(speed_ups),
         ),
         (
             "Memory use is alike",
             Test::Alike
-                .judge("keys, tables and stack", memory)
-                .or_because("the stack cannot be read on this system"),
+                .judge("ratio of bytes", memory)
+                .or_because("needs Linux or Android, where the stack can be read"),
         ),
         (
             "Battery drain per second is alike",
-            Test::Alike.judge("ratio of watts", watts).or_because(results.why_no_energy()),
+            Test::Alike.judge("ratio of watts", watts).or_because(NO_METER),
         ),
-        ("It is more secure", security(results)),
+        ("The 512-bit block is more secure", security(results)),
     ]
 }
 
@@ -259,53 +286,66 @@ fn security(results: &Results) -> Finding {
             let count = attack.chosen_plaintexts;
             (
                 Verdict::DoesNotHold,
-                format!("{count} chosen plaintexts gave away a key of aes512-k128"),
+                format!(
+                    "with a 128-bit key, an attack recovered the whole key from {count} chosen plaintexts"
+                ),
             )
         }
-        None => (Verdict::NotMeasurable, "no measurement can show security".into()),
+        None => (
+            Verdict::NotMeasurable,
+            "needs cryptanalysis, since no measurement can show security".into(),
+        ),
     };
-    Finding { verdict, test: "no key recovery works".into(), evidence, ratio: None }
+    Finding { verdict, test: "no attack finds a key".into(), evidence, ratio: None }
 }
 
 fn judge_together(all: &[Results], kind: Kind) -> Findings {
     let [narrow, wide] =
-        [32, 64].map(|bits| all.iter().find(|results| results.record.machine.pointer_bits == bits));
-    let why = "`compare` needs records from a 32-bit and a 64-bit build";
+        [32, 64].map(|bits| all.iter().find(|results| results.machine.pointer_bits == bits));
+    let why = "needs a 32-bit and a 64-bit record, which `cargo xtask papers` makes";
     let trends = [narrow, wide].map(|results| {
         trend_over_keys(results?, kind).filter(|_| narrow.is_some() && wide.is_some())
     });
     let direction =
         if trends[1].is_some_and(|trend| trend.value > 1.0) { Test::Grows } else { Test::Shrinks };
-    let [shrinks, alike] =
-        [direction, Test::Alike].map(|test| test.judge("on both, that first trend", trends));
+    let [shrinks, alike] = [direction, Test::Alike]
+        .map(|test| test.judge("on both, longest key's gain ÷ shortest's", trends));
     let memory = KEYS.iter().flat_map(|&key| cases(kind, key, MAIN_KILOBYTES)).map(|case| {
         Some(Estimate::exact(peak_memory(wide?.get(case)?)? / peak_memory(narrow?.get(case)?)?))
     });
     vec![
         (
             "32- and 64-bit CPUs show the same trend",
-            if alike.verdict < shrinks.verdict { alike } else { shrinks }.or_because(why),
+            if alike.verdict < shrinks.verdict { alike } else { shrinks }
+                .or_because(why)
+                .given_a_lead(
+                    narrow
+                        .zip(wide)
+                        .into_iter()
+                        .flat_map(|(narrow, wide)| [narrow, wide])
+                        .flat_map(|results| speed_ups(results, kind)),
+                ),
         ),
         (
             "The 64-bit CPU uses more memory",
-            Test::Faster.judge("ratio of peaks", memory).or_because(why),
+            Test::Faster.judge("ratio of peak memory", memory).or_because(why),
         ),
     ]
 }
 
-/// The iPhone 7's, and then the 5C's. To the contrary, the larger block is slower, the less so with a
-/// longer key on one phone only.
+/// The iPhone 7's, and then the 5C's. To the contrary, the larger block gains only with long keys on
+/// one phone, and only with short keys on the other.
 #[cfg(test)]
 pub(super) fn figures(as_published: bool) -> Vec<Record> {
     let phone = |(index, pointer_bits): (usize, u32)| {
         let mut figures = super::calibration::Figures::new(&PAPER, as_published);
         figures.record.machine.pointer_bits = pointer_bits;
         for key in KEYS {
-            let contrary = if index == 1 { 0.5 + 0.1 * key as f64 } else { 0.9 - 0.1 * key as f64 };
+            let contrary = if index == 1 { 0.8 + 0.1 * key as f64 } else { 1.2 - 0.1 * key as f64 };
             for (block, case) in cases(Kind::Papers, key, MAIN_KILOBYTES).into_iter().enumerate() {
                 let time = figures.either(CPU_MS[index][block][key], [contrary, 1.0][block]);
                 let memory =
-                    figures.either(1e6 * MEMORY_MB[index][block][key], [1e3, 2e3][block]) as u64;
+                    figures.either(1e6 * MEMORY_MB[index][block][key], [1e6, 2e6][block]) as u64;
                 let watts = 1.0 / figures.either(BATTERY_SECONDS[block][key], [1.0, 2.0][block]);
                 let m = figures.add(case, time);
                 (m.peak_memory_bytes, m.working_memory_bytes, m.watts) =

@@ -1,23 +1,26 @@
 //! BMC-AES for Android storage encryption.
 
-use super::{Findings, Kind, Options, Paper, Results, add_analyses, times, value};
-use crate::case::{Case, Op, cipher};
+use super::verdict::Test;
+use super::{Findings, Kind, Options, Paper, Results, add_analyses, both_ways, times, value};
 use crate::document::{Chart, Document, Table};
-use crate::footprint::table_bytes;
-use crate::plan::Experiment;
-use crate::record::Record;
-use crate::subjects::plain::{BINARY, LOG_TABLES, XTIME};
-use crate::verdict::Test;
+use crate::measure::footprint::table_bytes;
+use crate::measure::plan::Experiment;
+use crate::measure::subjects::plain::{BINARY, LOG_TABLES, XTIME};
+use crate::record::case::{Case, Op, cipher};
+use crate::record::{Machine, Record};
 use blockciphers::{Backend, Mode};
 
 pub const PAPER: Paper = Paper {
     name: "bmc",
     title: "BMC-AES for Android storage encryption",
+    citation: "A paper in Arabic, whose title and authors our copy has lost.",
+    says: "AES with a binary MixColumns matrix and two more rounds is faster than AES, above all to decrypt, and so suits Android.",
     kind: "bytewise",
     is_about_technique: false,
-    remark: "The paper has no figure for its last claim. The two directions are compared in ECB, which treats both alike.",
+    remark: "Encryption is set against decryption in ECB, which treats both alike. The paper has no figure for its last claim.",
     plan,
     complete: |record| add_analyses(record, &["aes-128", "bmc-aes-128"]),
+    headline,
     summary,
     report,
     judge,
@@ -64,13 +67,10 @@ fn sectors(backend: Backend) -> [Case; 3] {
         .map(|(name, mode)| Case::new(cipher(name), mode, Op::Encrypt, 4096).on(backend))
 }
 
-/// The best backends that the record's machine has, with AES instructions and without.
-fn sector_backends(record: &Record) -> [Option<Backend>; 2] {
+/// The best backends that the machine has, with AES instructions and without.
+fn sector_backends(machine: &Machine) -> [Option<Backend>; 2] {
     let best = |choices: &[Backend]| {
-        choices
-            .iter()
-            .copied()
-            .find(|b| record.machine.backends.iter().any(|name| name == b.name()))
+        choices.iter().copied().find(|b| machine.backends.iter().any(|name| name == b.name()))
     };
     [
         best(&[Backend::Vaes512, Backend::Vaes, Backend::AesNi, Backend::Armv8]),
@@ -83,7 +83,8 @@ fn plan(options: &Options, record: &Record) -> Vec<Experiment> {
         options.either(QUICK_BYTES, FILE_BYTES),
         KEY_BITS.map(|bits| OPS.map(|op| (bits, op))).concat(),
     );
-    let backends = sector_backends(record).into_iter().flatten().chain([Backend::Reference]);
+    let backends =
+        sector_backends(&record.machine).into_iter().flatten().chain([Backend::Reference]);
     vec![
         Experiment::new(
             "bmc/file",
@@ -99,11 +100,51 @@ fn plan(options: &Options, record: &Record) -> Vec<Experiment> {
     ]
 }
 
+/// To encrypt and to decrypt one block.
+fn nanoseconds(results: &Results, bits: usize, version: usize) -> [Option<f64>; 2] {
+    OPS.map(|op| {
+        Some(
+            16e3 / results
+                .megabytes_per_second(versions(bits, op, file_bytes(results))[version])?,
+        )
+    })
+}
+
+fn headline(devices: &[Results]) -> (Table, Chart) {
+    let title = "Nanoseconds to encrypt (and decrypt) one block in CBC, with a 128-bit key";
+    let mut table =
+        Table::new(title, "", both_ways(["AES by log tables", "AES by xtime", "BMC-AES"]));
+    let mut chart =
+        Chart::new("BMC-AES's speed over AES's", "", "Speed-up", ["Encrypt", "Decrypt"]);
+    for (device, _, times) in PUBLISHED.iter().filter(|(_, bits, _)| *bits == 128) {
+        table.figures(format!("Published, {device}"), times.concat());
+        chart.published(
+            format!("Published, {device}"),
+            [0, 1].map(|op| times[1][op] / times[2][op]),
+        );
+    }
+    for results in devices {
+        table.figures(
+            results.label(Kind::Papers),
+            [0, 1, 2].map(|version| nanoseconds(results, 128, version)).concat(),
+        );
+        for (kind, aes) in [(Kind::Papers, 1), (Kind::Auto, 5)] {
+            let cases = OPS.map(|op| versions(128, op, file_bytes(results)));
+            chart.series(
+                results.label(kind),
+                cases.map(|cases| value(results.speed_up(cases[aes + 1], cases[aes]))),
+            );
+        }
+    }
+    (table, chart)
+}
+
 fn summary(results: &Results) -> String {
     let cases = versions(128, Op::Encrypt, file_bytes(results));
-    let [bytewise, auto] = [1, 5].map(|aes| times(results.speed_up(cases[aes + 1], cases[aes])));
+    let [bytewise, best] = [1, 5].map(|aes| times(results.speed_up(cases[aes + 1], cases[aes])));
     format!(
-        "BMC-AES-128 encrypts at {bytewise} AES's speed in bytewise code and {auto} on auto, with weaker diffusion."
+        "BMC-AES encrypts at {bytewise} AES's speed in the paper's code and at {best} in the best code. Its matrix \
+         mixes less well than AES's."
     )
 }
 
@@ -120,9 +161,7 @@ fn report(results: &Results, document: &mut Document) {
     document.text(format!(
         "CBC over {bytes} bytes. The paper ran Java; our bytewise versions are Rust."
     ));
-    let nanoseconds = |bits, version: usize| {
-        OPS.map(|op| Some(16e3 / results.megabytes_per_second(versions(bits, op, bytes)[version])?))
-    };
+    let nanoseconds = |bits, version| nanoseconds(results, bits, version);
     let published = PUBLISHED.map(|(device, bits, times)| {
         (format!("Published, {device}, {bits}-bit key"), times.map(|both| both.map(Some)))
     });
@@ -134,7 +173,7 @@ fn report(results: &Results, document: &mut Document) {
         (Table::new("ns for a block", "", names), Table::new("MB/s", "", names));
     let title = "Improvement in %: AES's time over BMC-AES's, less one";
     let mut gains = Table::new(title, "", ["Over log tables", "Over xtime"]);
-    let columns = ["AES, table", "BMC-AES, table", "AES, auto", "BMC-AES, auto"];
+    let columns = ["AES, table", "BMC-AES, table", "AES, best code", "BMC-AES, best code"];
     let mut faster = Table::new("ns for a block, beyond bytewise code", "", columns);
     for (index, op) in OPS.iter().enumerate() {
         for (label, row) in published.iter().chain(&measured) {
@@ -159,7 +198,7 @@ fn report(results: &Results, document: &mut Document) {
         "",
         ["AES-256-XTS", "BMC-AES-256-XTS", "Adiantum"],
     );
-    let backends = sector_backends(results.record).into_iter().chain([Some(Backend::Reference)]);
+    let backends = sector_backends(results.machine).into_iter().chain([Some(Backend::Reference)]);
     for (label, backend) in
         ["With AES instructions", "Without", "Bytewise"].into_iter().zip(backends)
     {
@@ -170,21 +209,6 @@ fn report(results: &Results, document: &mut Document) {
     for table in [times, gains, speeds, faster, sizes, on_sectors] {
         document.table(table);
     }
-    let mut chart =
-        Chart::new("BMC-AES-128's speed over AES-128's", "", "Speed-up", ["Encrypt", "Decrypt"]);
-    chart.series(
-        "published, Core i7, over xtime",
-        [0, 1].map(|op| PUBLISHED[0].2[1][op] / PUBLISHED[0].2[2][op]),
-    );
-    for (name, aes) in [("bytewise", 1), ("auto", 5), ("table", 3)] {
-        let speed_up = |op| {
-            value(
-                results.speed_up(versions(128, op, bytes)[aes + 1], versions(128, op, bytes)[aes]),
-            )
-        };
-        chart.series(format!("measured, {name}"), OPS.map(speed_up));
-    }
-    document.chart(chart);
     report_analysis(results, document);
 }
 
@@ -220,7 +244,6 @@ fn report_analysis(results: &Results, document: &mut Document) -> Option<()> {
         "The paper contradicts itself twice. Its prose gives 68 and 138 XORs where its tables give 76 and 168, and \
          its 93.79% diffusion is 15 of 16 bytes, which is 93.75%.",
     );
-    crate::tables::analysis::report(&analyses.map(Clone::clone), document);
     Some(())
 }
 
@@ -237,16 +260,19 @@ fn judge(results: &Results, kind: Kind) -> Findings {
     let slowdown = |(bits, version): (_, usize)| {
         results.speed_up(in_ecb(bits, Op::Encrypt)[version], in_ecb(bits, Op::Decrypt)[version])
     };
-    let [with, without] = sector_backends(results.record);
+    let [with, without] = sector_backends(results.machine);
     let against = |backend: Option<Backend>, rival: usize| {
         let own = if kind == Kind::Papers { Backend::Reference } else { backend? };
         results.speed_up(sectors(own)[1], sectors(backend?)[rival])
     };
-    let suits = (Test::Faster.judge("over AES-XTS with them", [against(with, 0)]))
-        .or_because("this CPU has no AES instructions")
+    let suits = (Test::Faster.judge("speed-up over XTS with them", [against(with, 0)]))
+        .or_because("needs a CPU with AES instructions")
         .and(Test::Faster.judge("over Adiantum without", [against(without, 2)]));
     vec![
-        ("BMC-AES is faster than AES in both directions", Test::Faster.judge("speed-up", gains)),
+        (
+            "BMC-AES is faster than AES in both directions",
+            Test::Faster.judge("each speed-up", gains),
+        ),
         (
             "It decrypts as fast as it encrypts",
             Test::Alike.judge("ratio of times", KEY_BITS.map(|bits| slowdown((bits, bmc)))),

@@ -1,8 +1,9 @@
 //! Every judge on its paper's own figures, where each claim must hold, and on figures where none may.
 
 use super::*;
-use crate::machine::Machine;
-use crate::verdict::Verdict;
+use crate::record::Verdict;
+use crate::record::case::Case;
+use crate::record::{Machine, Measurement};
 
 /// Figures to put before a judge. Each paper supplies its own, and their opposites.
 pub struct Figures {
@@ -53,14 +54,17 @@ fn every_claim_holds_on_its_papers_own_figures() {
     let (held, others): (Vec<_>, Vec<_>) =
         verdicts(true).into_iter().partition(|found| found.1 == Verdict::Holds);
     // No figure can show security.
-    assert_eq!((held.len(), others), (27, vec![("It is more secure", Verdict::NotMeasurable)]));
+    assert_eq!(
+        (held.len(), others),
+        (29, vec![("The 512-bit block is more secure", Verdict::NotMeasurable)])
+    );
 }
 
 #[test]
 fn every_claim_fails_on_contrary_figures() {
     let (failed, others): (Vec<_>, Vec<_>) =
         verdicts(false).into_iter().partition(|found| found.1 == Verdict::DoesNotHold);
-    assert_eq!((failed.len(), others), (28, vec![]));
+    assert_eq!((failed.len(), others), (30, vec![]));
 }
 
 #[test]

@@ -1,8 +1,11 @@
 //! Generated stand-ins for the Rapid AES paper's images.
 
+use crate::console::parse;
 use crate::record::Picture;
 use anyhow::Result;
+use anyhow::{Context, ensure};
 use blockciphers::{Aes128, Ctr, Ecb};
+use std::path::{Path, PathBuf};
 
 /// A padlock in flat colours, as RGB pixels.
 fn padlock(width: usize, height: usize) -> Vec<u8> {
@@ -47,4 +50,33 @@ pub fn encrypted_pictures() -> Result<Vec<Picture>> {
         .into_iter()
         .map(picture)
         .collect()
+}
+
+/// A user's own images: the files in a folder and in its folders, without what systems and programs hide there.
+pub fn list_folder(folder: &Path) -> Result<Vec<PathBuf>> {
+    let is_visible = |entry: &walkdir::DirEntry| {
+        let name = entry.file_name().to_string_lossy().to_lowercase();
+        entry.depth() == 0
+            || !(name.starts_with('.')
+                || ["thumbs.db", "desktop.ini", "__macosx"].contains(&&*name))
+    };
+    let read = || -> Result<_> {
+        let (mut paths, mut total) = (Vec::new(), 0);
+        folder.read_dir()?;
+        for entry in
+            walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_visible)
+        {
+            let path = entry?.into_path();
+            if let Some(found) =
+                path.metadata().ok().filter(|found| found.is_file() && found.len() > 0)
+            {
+                total += found.len();
+                ensure!(total <= parse::MAX_SIZE as u64, "its files take more than 1 GiB");
+                paths.push(path);
+            }
+        }
+        ensure!(total > 0, "it has no files with anything in them");
+        Ok(paths)
+    };
+    read().with_context(|| format!("cannot use the folder {}", folder.display()))
 }

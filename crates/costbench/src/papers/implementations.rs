@@ -1,22 +1,26 @@
 //! Wang, Huang and Laih, *Analyzing performance on AES implementations*.
 
-use super::{Findings, Kind, Options, Paper, Results, times, value};
-use crate::case::{Case, Op, cipher};
-use crate::document::{Chart, Document, Table};
-use crate::plan::Experiment;
-use crate::record::Record;
-use crate::subjects::plain::{COMPUTED, LOG_TABLES, PRODUCT_TABLES};
-use crate::verdict::Test;
+use super::verdict::Test;
+use super::{Findings, Kind, Options, Paper, Results, both_ways, times, value};
+use crate::document::{Chart, Document, Table, figure};
+use crate::measure::plan::Experiment;
+use crate::measure::subjects::plain::{COMPUTED, LOG_TABLES, PRODUCT_TABLES};
+use crate::record::case::{Case, Op, cipher};
+use crate::record::stats::Estimate;
+use crate::record::{Machine, Record};
 use blockciphers::{Backend, Mode};
 
 pub const PAPER: Paper = Paper {
     name: "implementations",
-    title: "from bytewise code to 32-bit tables",
+    title: "AES, from bytewise code to 32-bit tables",
+    citation: "Neng-Wen Wang, Yueh-Min Huang and Chi-Sung Laih, “Analyzing performance on AES implementations”.",
+    says: "Looking products up in tables makes AES on a PC over 5 times as fast as computing them, and 32-bit tables over 60 times.",
     kind: "tables",
     is_about_technique: true,
     remark: "",
     plan,
     complete: |_| Ok(()),
+    headline,
     summary,
     report,
     judge,
@@ -86,8 +90,8 @@ fn case(version: Version, task: Task, bits: usize) -> Case {
 }
 
 /// The versions that the paper does not have: one beside its own, and the rungs above them.
-fn others(record: &Record) -> Vec<(&'static str, Version)> {
-    let backends = record.machine.backends.iter().filter_map(|name| name.parse::<Backend>().ok());
+fn others(machine: &Machine) -> Vec<(&'static str, Version)> {
+    let backends = machine.backends.iter().filter_map(|name| name.parse::<Backend>().ok());
     let rungs = backends
         .filter(|backend| backend.is_constant_time())
         .map(|backend| (backend.name(), Version::Library(backend)));
@@ -96,7 +100,7 @@ fn others(record: &Record) -> Vec<(&'static str, Version)> {
 
 fn plan(options: &Options, record: &Record) -> Vec<Experiment> {
     let papers = PUBLISHED.map(|(_, version, task, _)| (version, task));
-    let others = others(record)
+    let others = others(&record.machine)
         .into_iter()
         .flat_map(|(_, version)| [(version, Encrypt), (version, Decrypt)]);
     let cases = papers
@@ -106,22 +110,50 @@ fn plan(options: &Options, record: &Record) -> Vec<Experiment> {
     vec![Experiment::new(PAPER.name, cases, options.either(61, 301))]
 }
 
+/// A key schedule counts its key's bits.
+fn mbps(results: &Results, version: Version, task: Task, bits: usize) -> Option<f64> {
+    let measurement = results.get(case(version, task, bits))?;
+    Some(1e3 * (8.0 * measurement.bytes as f64).max(bits as f64) / measurement.median_ns)
+}
+
+fn headline(devices: &[Results]) -> (Table, Chart) {
+    let rungs = ["Computed", "Product tables", "32-bit tables", "Best code"];
+    let mut table = Table::new("Mbps to encrypt (and decrypt) with AES-128", "", both_ways(rungs));
+    let mut chart =
+        Chart::new("Encryption's speed over computed products", "", "Speed-up", &rungs[1..3]);
+    let published = [1, 2, 3, 4, 6, 8].map(|row| PUBLISHED[row].3[0]);
+    table.row(
+        "Published, 450 MHz",
+        published.map(figure).into_iter().chain([String::new(), String::new()]),
+    );
+    chart.published("Published, 450 MHz", [2, 4].map(|column| published[column] / published[0]));
+    for results in devices {
+        let best = Version::Library(results.machine.auto.parse().unwrap_or(Backend::Auto));
+        let speeds = [BYTEWISE, BY_TABLE, WORDS, best]
+            .map(|version| [Encrypt, Decrypt].map(|task| mbps(results, version, task, 128)));
+        table.figures(&results.name, speeds.concat());
+        chart.series(
+            &results.name,
+            [BY_TABLE, WORDS].map(|version| value(over_computing(results, version))),
+        );
+    }
+    (table, chart)
+}
+
+fn over_computing(results: &Results, version: Version) -> Option<Estimate> {
+    results.speed_up(case(version, Encrypt, 128), case(BYTEWISE, Encrypt, 128))
+}
+
 fn summary(results: &Results) -> String {
-    let [products, words] = [BY_TABLE, WORDS].map(|version| {
-        times(results.speed_up(case(version, Encrypt, 128), case(BYTEWISE, Encrypt, 128)))
-    });
+    let [products, words] =
+        [BY_TABLE, WORDS].map(|version| times(over_computing(results, version)));
     format!(
-        "Tables of products give AES-128 {products} the speed of computed multiplication, and 32-bit tables {words} that speed."
+        "Tables of products give {products} the speed of computing them, and 32-bit tables give {words}."
     )
 }
 
 fn report(results: &Results, document: &mut Document) {
-    let mbps = |version, task| {
-        KEY_BITS.map(|bits| {
-            let measurement = results.get(case(version, task, bits))?;
-            Some(1e3 * (8.0 * measurement.bytes as f64).max(bits as f64) / measurement.median_ns)
-        })
-    };
+    let mbps = |version, task| KEY_BITS.map(|bits| mbps(results, version, task, bits));
     let mut table = Table::new("Mbps. A key schedule counts its key's bits", "Key bits", KEY_BITS);
     for (label, version, task, published) in PUBLISHED {
         table.figures(format!("{label}, published at 450 MHz"), published);
@@ -142,25 +174,11 @@ fn report(results: &Results, document: &mut Document) {
          key schedule repeats the 450 MHz one.",
     );
     let mut table = Table::new("Measured Mbps of other versions", "Key bits", KEY_BITS);
-    for (name, version) in others(results.record) {
+    for (name, version) in others(results.machine) {
         table.figures(format!("{name}: encrypt"), mbps(version, Encrypt));
         table.figures(format!("{name}: decrypt"), mbps(version, Decrypt));
     }
     document.table(table);
-    let mut chart = Chart::new(
-        "AES-128 encryption, over computed multiplication",
-        "",
-        "Speed-up",
-        ["Multiplication tables", "32-bit tables"],
-    );
-    chart.series("published", [3, 6].map(|row| PUBLISHED[row].3[0] / PUBLISHED[1].3[0]));
-    chart.series(
-        "measured",
-        [BY_TABLE, WORDS].map(|version| {
-            value(results.speed_up(case(version, Encrypt, 128), case(BYTEWISE, Encrypt, 128)))
-        }),
-    );
-    document.chart(chart);
 }
 
 fn judge(results: &Results, _: Kind) -> Findings {
@@ -172,26 +190,24 @@ fn judge(results: &Results, _: Kind) -> Findings {
     vec![
         (
             "Multiplication tables give over 5×",
-            Test::Over(5.0).judge("speed over computing", over_bytewise(BY_TABLE, Encrypt)),
+            Test::Over(5.0).judge("each speed-up", over_bytewise(BY_TABLE, Encrypt)),
         ),
         (
             "32-bit tables give over 60×",
-            Test::Over(60.0).judge("speed over computing", over_bytewise(WORDS, Encrypt)),
+            Test::Over(60.0).judge("each speed-up", over_bytewise(WORDS, Encrypt)),
         ),
         (
             "They give about 9× on the key schedule",
-            Test::About(9.0).judge("speed over bytewise", over_bytewise(WORDS, EncryptionKeys)),
+            Test::About(9.0).judge("speed-up", over_bytewise(WORDS, EncryptionKeys)),
         ),
         (
             "Decryption is as fast as encryption",
             Test::Alike.judge("ratio of speeds", ratios((WORDS, Decrypt), (WORDS, Encrypt))),
         ),
         (
-            "Its price is a slower key schedule",
-            Test::Faster.judge(
-                "time over the plain schedule",
-                ratios((WORDS, EncryptionKeys), (WORDS, DecryptionKeys)),
-            ),
+            "Its key schedule is slower",
+            Test::Faster
+                .judge("ratio of times", ratios((WORDS, EncryptionKeys), (WORDS, DecryptionKeys))),
         ),
     ]
 }
@@ -199,7 +215,7 @@ fn judge(results: &Results, _: Kind) -> Findings {
 fn judge_together(all: &[Results], _: Kind) -> Findings {
     let mut clocks: Vec<_> = all
         .iter()
-        .filter_map(|results| Some((results.record.machine.at_end.megahertz?, results)))
+        .filter_map(|results| Some((results.machine.at_end.megahertz?, results)))
         .collect();
     clocks.sort_by(|a, b| a.0.total_cmp(&b.0));
     let speed_per_clock = |bits| {
@@ -212,7 +228,7 @@ fn judge_together(all: &[Results], _: Kind) -> Findings {
     let finding = Test::Shrinks.judge("ratio of speeds per MHz", KEY_BITS.map(speed_per_clock));
     vec![(
         "Speed grows less than the clock does",
-        finding.or_because("`compare` needs records with clocks 10% apart"),
+        finding.or_because("needs records from two CPUs whose clocks are 10% apart"),
     )]
 }
 

@@ -4,22 +4,29 @@ mod aes512;
 mod bmc;
 #[cfg(test)]
 mod calibration;
-mod images;
+pub mod images;
 mod implementations;
 mod rapid;
+pub mod recommend;
+mod results;
 mod seed;
+mod verdict;
 
-use crate::analysis::{Analysis, analyze};
-use crate::case::{Case, cipher};
-use crate::document::{Document, figure};
-use crate::interrupt;
-use crate::plan::Experiment;
-use crate::record::{Claim, Measurement, Record};
-use crate::stats::Estimate;
-use crate::verdict::{Finding, Verdict};
+pub use results::Results;
+
+use crate::analysis::analyze;
+use crate::console::interrupt;
+use crate::document::{Chart, Document, Table, figure};
+use crate::measure::plan::Experiment;
+use crate::record::case::cipher;
+use crate::record::stats::Estimate;
+use crate::record::{Claim, Record};
 use anyhow::Result;
 use std::path::Path;
 use std::time::Duration;
+use verdict::Finding;
+
+const NO_METER: &str = "needs an energy meter, such as a phone's unplugged battery";
 
 pub static ALL: [Paper; 5] =
     [aes512::PAPER, bmc::PAPER, implementations::PAPER, seed::PAPER, rapid::PAPER];
@@ -38,6 +45,13 @@ pub enum Kind {
     Auto,
 }
 
+impl Kind {
+    /// What a report calls it.
+    pub fn words(self) -> &'static str {
+        if self == Self::Papers { "paper's code" } else { "best code" }
+    }
+}
+
 const KINDS: [Kind; 2] = [Kind::Papers, Kind::Auto];
 
 type Findings = Vec<(&'static str, Finding)>;
@@ -45,17 +59,24 @@ type Findings = Vec<(&'static str, Finding)>;
 pub struct Paper {
     pub name: &'static str,
     pub title: &'static str,
-    /// The name of its kind of implementation.
+    /// Only what our copy of the paper gives.
+    pub citation: &'static str,
+    /// What it claims, in a sentence.
+    pub says: &'static str,
+    /// What a record calls its kind of implementation.
     kind: &'static str,
     /// Whether its claims are about a technique, which does not run on `auto`, and not about a cipher.
-    is_about_technique: bool,
+    pub is_about_technique: bool,
     /// What a reader should know about its own figures.
     pub remark: &'static str,
     pub plan: fn(&Options, &Record) -> Vec<Experiment>,
     /// Adds what is not timed.
     complete: fn(&mut Record) -> Result<()>,
+    /// Its main table, with rows for each device under the published ones.
+    pub headline: fn(&[Results]) -> (Table, Chart),
     /// The result in a sentence.
     pub summary: fn(&Results) -> String,
+    /// Its other tables.
     pub report: fn(&Results, &mut Document),
     judge: fn(&Results, Kind) -> Findings,
     /// The claims that need several records. With one, they are not measurable.
@@ -79,14 +100,18 @@ impl Paper {
         record.claims.extend(claims);
     }
 
+    /// Judges the claims that need more than one machine.
+    pub fn claims_across(&self, devices: &[Results]) -> Vec<Claim> {
+        self.claims(|kind| (self.judge_together)(devices, kind))
+    }
+
     fn kind_name(&self, kind: Kind) -> &'static str {
         if kind == Kind::Papers { self.kind } else { "auto" }
     }
 
     fn claims(&self, judge: impl Fn(Kind) -> Findings) -> Vec<Claim> {
         let not_applicable = |(claim, finding): (&'static str, Finding)| {
-            let evidence = "the technique does not run on auto".into();
-            (claim, Finding { verdict: Verdict::NotApplicable, evidence, ratio: None, ..finding })
+            (claim, finding.not_applicable("the best code does not use the technique"))
         };
         let on_auto = match self.is_about_technique {
             true => judge(Kind::Papers).into_iter().map(not_applicable).collect(),
@@ -105,86 +130,6 @@ impl Paper {
                 device: None,
             };
         pairs.flat_map(|(papers, auto)| [papers, auto].into_iter().zip(KINDS)).map(claim).collect()
-    }
-}
-
-/// Judges the claims that need more than one machine.
-pub fn judge_together(records: &[&Record]) -> Vec<Claim> {
-    let judge = |paper: &Paper| {
-        let having =
-            records.iter().filter(|record| record.papers.iter().any(|name| name == paper.name));
-        let results: Vec<_> = having.map(|record| Results::new(record, paper)).collect();
-        if results.is_empty() {
-            Vec::new()
-        } else {
-            paper.claims(|kind| (paper.judge_together)(&results, kind))
-        }
-    };
-    ALL.iter().flat_map(judge).collect()
-}
-
-/// One paper's part of a record. Anything may be missing, after Ctrl-C or on another device.
-pub struct Results<'a> {
-    record: &'a Record,
-    measurements: Vec<&'a Measurement>,
-}
-
-impl<'a> Results<'a> {
-    pub fn new(record: &'a Record, paper: &Paper) -> Self {
-        Self {
-            record,
-            measurements: record
-                .measurements
-                .iter()
-                .filter(|m| m.paper() == paper.name && m.device.is_none())
-                .collect(),
-        }
-    }
-
-    fn get(&self, case: Case) -> Option<&'a Measurement> {
-        self.measurements.iter().copied().find(|m| m.is(&case))
-    }
-
-    /// How many times faster `case` is than `baseline`.
-    fn speed_up(&self, case: Case, baseline: Case) -> Option<Estimate> {
-        Some(self.get(case)?.speed_over(self.get(baseline)?))
-    }
-
-    /// The quotient of a figure that has no interval.
-    fn quotient(
-        &self,
-        case: Case,
-        baseline: Case,
-        figure: impl Fn(&Measurement) -> Option<f64>,
-    ) -> Option<Estimate> {
-        Some(Estimate::exact(figure(self.get(case)?)? / figure(self.get(baseline)?)?))
-    }
-
-    /// As [`quotient`](Self::quotient), for energy, which is read once from a coarse meter.
-    fn energy_ratio(
-        &self,
-        case: Case,
-        baseline: Case,
-        figure: impl Fn(&Measurement) -> Option<f64>,
-    ) -> Option<Estimate> {
-        Some(self.quotient(case, baseline, figure)?.widened(1.02))
-    }
-
-    fn megabytes_per_second(&self, case: Case) -> Option<f64> {
-        self.get(case).map(Measurement::megabytes_per_second)
-    }
-
-    fn analysis(&self, cipher: &str) -> Option<&'a Analysis> {
-        self.record.analyses.iter().find(|analysis| analysis.cipher == cipher)
-    }
-
-    fn why_no_energy(&self) -> &'a str {
-        let reason = self
-            .record
-            .energy
-            .as_deref()
-            .and_then(|energy| energy.strip_prefix("not measurable here: "));
-        reason.unwrap_or("not measured")
     }
 }
 
@@ -213,6 +158,11 @@ fn trend(first: Option<Estimate>, last: Option<Estimate>) -> Option<Estimate> {
 
 fn value(estimate: Option<Estimate>) -> Option<f64> {
     estimate.map(|estimate| estimate.value)
+}
+
+/// A heading for encryption's figure and one for decryption's, which people see in brackets after it.
+fn both_ways<const N: usize>(headings: [&str; N]) -> Vec<String> {
+    headings.map(|heading| [heading.to_owned(), format!("{heading}: decrypt")]).concat()
 }
 
 /// For a sentence.

@@ -1,25 +1,28 @@
 //! Singh and Singh, *Design and Development of a Rapid AES based Encryption Framework*.
 
-use super::{Findings, KINDS, Kind, Options, Paper, Results, images, times, trend, value};
-use crate::case::{Case, OURS, Op, cipher};
+use super::verdict::Test;
+use super::{Findings, KINDS, Kind, Options, Paper, Results, both_ways, images, trend, value};
 use crate::document::{Block, Chart, Document, Table, figure};
-use crate::plan::Experiment;
-use crate::record::Record;
-use crate::stats::Estimate;
-use crate::subjects::plain::{
+use crate::measure::plan::Experiment;
+use crate::measure::subjects::plain::{
     AUTO_THREADS, IN_FLIGHT, RUN_TIME_SBOX, SBOX_EACH_BLOCK, THREADS, XTIME,
 };
-use crate::verdict::{Finding, Test, Verdict};
+use crate::record::Record;
+use crate::record::case::{Case, OURS, Op, cipher};
+use crate::record::stats::Estimate;
 use blockciphers::Mode;
 
 pub const PAPER: Paper = Paper {
     name: "rapid",
     title: "Rapid AES on images",
+    citation: "Jasmeet Singh and Harmandeep Singh, “Design and Development of a Rapid AES based Encryption Framework”.",
+    says: "With a fixed S-box and several blocks in flight, “Rapid” AES encrypts images 4.8 times as fast as an “Existing” one that builds its S-box, and decrypts them 13 times as fast.",
     kind: "bytewise",
     is_about_technique: true,
-    remark: "The paper contradicts itself: its decryption takes 0.62 s whatever the file's size. It has no figure for set-up.",
+    remark: "In the paper, decryption takes 0.62 s whatever the file's size, which no cipher can do.",
     plan,
     complete: |record| images::encrypted_pictures().map(|pictures| record.pictures = pictures),
+    headline,
     summary,
     report,
     judge,
@@ -37,7 +40,7 @@ const STEPS: [(&str, &str); 7] = [
     (XTIME, "+ static S-box"),
     (IN_FLIGHT, "+ blocks in flight: Rapid"),
     (THREADS, "+ segments on threads (our addition)"),
-    (OURS, "auto instead, on one thread"),
+    (OURS, "The best code instead, on one thread"),
     (AUTO_THREADS, "+ segments on threads"),
 ];
 
@@ -76,12 +79,44 @@ fn plan(options: &Options, _: &Record) -> Vec<Experiment> {
     vec![images, Experiment::new("rapid/set-up", cases, options.either(61, 301))]
 }
 
-fn summary(results: &Results) -> String {
-    let [call, block] = [RUN_TIME_SBOX, SBOX_EACH_BLOCK]
-        .map(|existing| times(speed_up(results, IN_FLIGHT, existing, Op::Encrypt)));
-    format!(
-        "Rapid encrypts at {call} the speed of code that builds its S-box for each call, and {block} if for each block."
-    )
+/// The paper does not say how often "Existing" builds its S-box, so it is measured both ways.
+const READINGS: [(&str, &str); 2] = [(RUN_TIME_SBOX, "each call"), (SBOX_EACH_BLOCK, "each block")];
+
+fn headline(devices: &[Results]) -> (Table, Chart) {
+    let title = "KB/s to encrypt (and decrypt) images with AES-128";
+    let mut table = Table::new(title, "", both_ways(["Existing", "Rapid", "Speed-up"]));
+    let mut chart =
+        Chart::new("Rapid's speed over Existing's", "", "Speed-up", ["Encrypt", "Decrypt"]);
+    table.figures(
+        "Published",
+        [PUBLISHED_EXISTING, PUBLISHED_RAPID, published_speed_ups()].concat(),
+    );
+    chart.published("Published", published_speed_ups());
+    for (existing, reading) in READINGS {
+        for results in devices {
+            let label = format!("{}, S-box for {reading}", results.name);
+            let speeds = [existing, IN_FLIGHT]
+                .map(|step| OPS.map(|op| kilobytes_per_second(results, step, op)));
+            let speed_ups = OPS.map(|op| value(speed_up(results, IN_FLIGHT, existing, op)));
+            table.figures(&label, [speeds[0], speeds[1], speed_ups].concat());
+            chart.series(label, speed_ups);
+        }
+    }
+    (table, chart)
+}
+
+fn published_speed_ups() -> [f64; 2] {
+    [0, 1].map(|op| PUBLISHED_RAPID[op] / PUBLISHED_EXISTING[op])
+}
+
+fn kilobytes_per_second(results: &Results, step: &str, op: Op) -> Option<f64> {
+    let (_, bytes, times) = totals(results, step, op);
+    Some(bytes / 1024.0 / (Estimate::of(times)?.value / 1e9))
+}
+
+fn summary(_: &Results) -> String {
+    "The paper does not say whether “Existing” builds its S-box for each call or for each block, so both are measured."
+        .into()
 }
 
 /// The count and total bytes of the images, and their total time in each pass over all of them.
@@ -116,7 +151,7 @@ fn report(results: &Results, document: &mut Document) {
         "AES-128 over {count} files of {} KB on average; the paper had 50 of 948 KB.",
         figure(bytes / 1024.0 / count as f64)
     ));
-    let published = [0, 1].map(|op| PUBLISHED_RAPID[op] / PUBLISHED_EXISTING[op]);
+    let published = published_speed_ups();
     for (column, op) in OPS.into_iter().enumerate() {
         let columns = ["ms a file", "KB/s", "Speed over the row above"];
         let mut table = Table::new(format!("Mean over the files, to {op}"), "", columns);
@@ -134,7 +169,7 @@ fn report(results: &Results, document: &mut Document) {
                 label,
                 [
                     time.map(|ns| ns / 1e6 / count as f64),
-                    time.map(|ns| bytes / 1024.0 / (ns / 1e9)),
+                    kilobytes_per_second(results, step, op),
                     gain,
                 ],
             );
@@ -145,54 +180,41 @@ fn report(results: &Results, document: &mut Document) {
         Table::new("Time that key set-up adds to one message, %", "Bytes", SET_UP_BYTES);
     for kind in KINDS {
         let percent = |bytes| Some(100.0 * (value(with_set_up(results, kind, bytes))? - 1.0));
-        table.figures(PAPER.kind_name(kind), SET_UP_BYTES.map(percent));
+        table.figures(kind.words(), SET_UP_BYTES.map(percent));
     }
     document.table(table);
-    let mut chart =
-        Chart::new("Rapid's speed over Existing's", "", "Speed-up", ["Encrypt", "Decrypt"]);
-    chart.series("published", published);
-    for (name, existing) in
-        [("S-box for each call", RUN_TIME_SBOX), ("S-box for each block", SBOX_EACH_BLOCK)]
-    {
-        chart.series(
-            format!("measured, {name}"),
-            OPS.map(|op| value(speed_up(results, IN_FLIGHT, existing, op))),
-        );
-    }
-    document.chart(chart);
     document.blocks.push(Block::Pictures(results.record.pictures.clone()));
-}
-
-/// The paper does not say how often "Existing" builds its S-box. Both readings must give one verdict,
-/// and for one reason: if the claim lies between them, some reading would make it true.
-fn over_existing(results: &Results, test: Test, op: Op) -> Finding {
-    let ratios =
-        [RUN_TIME_SBOX, SBOX_EACH_BLOCK].map(|existing| speed_up(results, IN_FLIGHT, existing, op));
-    let [first, second] = ratios.map(|ratio| test.judge("speed-up", [ratio]));
-    let [a, b] = ratios.map(|ratio| value(ratio).map(|ratio| ratio > test.bounds().1));
-    if (first.verdict, a) == (second.verdict, b) {
-        return test.judge("speed-up", ratios);
-    }
-    let [call, block] = ratios.map(|ratio| figure(value(ratio)));
-    let evidence = format!(
-        "to {op}, the speed-up is {call} or {block}, by how often Existing builds its S-box"
-    );
-    Finding { verdict: Verdict::NotMeasurable, evidence, ratio: None, ..first }
 }
 
 fn judge(results: &Results, kind: Kind) -> Findings {
     let overheads = SET_UP_BYTES.map(|bytes| with_set_up(results, kind, bytes));
+    let over = |existing, op, times| {
+        Test::About(times).judge("speed-up", [speed_up(results, IN_FLIGHT, existing, op)])
+    };
     vec![
-        ("Rapid encrypts about 4.8× faster", over_existing(results, Test::About(4.8), Op::Encrypt)),
-        ("Rapid decrypts about 13× faster", over_existing(results, Test::About(13.0), Op::Decrypt)),
+        (
+            "Rapid encrypts 4.8× as fast (S-box for each call)",
+            over(RUN_TIME_SBOX, Op::Encrypt, 4.8),
+        ),
+        (
+            "Rapid encrypts 4.8× as fast (S-box for each block)",
+            over(SBOX_EACH_BLOCK, Op::Encrypt, 4.8),
+        ),
+        (
+            "Rapid decrypts 13× as fast (S-box for each call)",
+            over(RUN_TIME_SBOX, Op::Decrypt, 13.0),
+        ),
+        (
+            "Rapid decrypts 13× as fast (S-box for each block)",
+            over(SBOX_EACH_BLOCK, Op::Decrypt, 13.0),
+        ),
         (
             "Set-up cost fades from 256 to 1,500 bytes",
-            Test::Shrinks
-                .judge("its factor at 1,500 over 256 bytes", [trend(overheads[0], overheads[3])]),
+            Test::Shrinks.judge("factor on 1,500 ÷ on 256", [trend(overheads[0], overheads[3])]),
         ),
         (
             "It is near nothing from 512 bytes",
-            Test::Alike.judge("with over without", overheads[1..].to_vec()),
+            Test::Alike.judge("time with ÷ without", overheads[1..].to_vec()),
         ),
     ]
 }

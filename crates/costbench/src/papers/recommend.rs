@@ -1,18 +1,17 @@
 //! What to use on this device.
 
-use crate::case::{Case, Op, cipher};
-use crate::document::{Document, Table, figure, size};
+use crate::console::progress;
 use crate::measure::{Effort, measure};
-use crate::record::{Measurement, Record};
+use crate::record::case::{Case, Op, cipher};
+use crate::record::{self, Measurement, Recommendation, Record};
 use anyhow::{Context, Result};
 use blockciphers::Mode;
-use serde::Serialize;
+use clap::ValueEnum;
 
 /// A candidate gives way to one that is listed after it only if that is so much faster.
 const MARGIN: f64 = 1.25;
 
-#[derive(Clone, Copy, PartialEq, Serialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Purpose {
     /// Records and packets of about 1 KiB, where tampering must be detected
     Messages,
@@ -44,38 +43,12 @@ const FOR_SECTORS: [Candidate; 4] = [
     ("aes-128", Mode::Xts, "it is the standard for disks"),
 ];
 
-#[derive(Serialize)]
-pub struct Advice {
-    schema: u64,
-    machine: crate::machine::Machine,
-    warnings: Vec<String>,
-    recommendations: Vec<Recommendation>,
-}
-
-#[derive(Serialize)]
-struct Recommendation {
-    #[serde(rename = "for")]
-    purpose: Purpose,
-    bytes: usize,
-    choice: Entry,
-    runner_up: Entry,
-    reason: String,
-}
-
-#[derive(Serialize)]
-struct Entry {
-    cipher: String,
-    mode: String,
-    backend: String,
-    mb_per_s: f64,
-}
-
 impl Purpose {
     fn name(self) -> &'static str {
         match self {
-            Self::Messages => "Messages",
-            Self::Sectors => "Disk sectors",
-            Self::Files => "Files",
+            Self::Messages => "messages",
+            Self::Sectors => "sectors",
+            Self::Files => "files",
         }
     }
 
@@ -94,8 +67,8 @@ fn choose(speeds: &[f64], except: Option<usize>) -> Option<usize> {
     indices().find(|&index| indices().all(|other| speeds[other] <= MARGIN * speeds[index]))
 }
 
-fn entry(m: &Measurement) -> Entry {
-    Entry {
+fn entry(m: &Measurement) -> record::Candidate {
+    record::Candidate {
         cipher: m.cipher.clone(),
         mode: m.mode.clone(),
         backend: m.backend.clone(),
@@ -103,63 +76,45 @@ fn entry(m: &Measurement) -> Entry {
     }
 }
 
-impl Advice {
-    /// Every candidate runs on `auto`, which is constant-time.
-    pub fn measure(purposes: &[Purpose]) -> Result<Self> {
-        let (mut record, mut recommendations) = (Record::new(), Vec::new());
-        for &purpose in purposes {
-            let (candidates, bytes) = purpose.candidates();
-            let cases: Vec<_> = candidates
-                .iter()
-                .map(|&(name, mode, _)| Case::new(cipher(name), mode, Op::Encrypt, bytes))
-                .collect();
-            let found =
-                measure("recommend", &cases, Effort::samples(if bytes > 4096 { 41 } else { 101 }))?;
-            let speeds: Vec<_> = found.iter().map(Measurement::megabytes_per_second).collect();
-            let first = choose(&speeds, None)
-                .filter(|_| found.len() == cases.len())
-                .context("interrupted")?;
-            let second = choose(&speeds, Some(first)).context("there is no runner-up")?;
-            let speed = match speeds.iter().all(|&speed| speed <= speeds[first]) {
-                true => "It is the fastest here".into(),
-                false => format!("Nothing is over {:.0}% faster here", 100.0 * (MARGIN - 1.0)),
-            };
-            let (choice, runner_up) = (entry(&found[first]), entry(&found[second]));
-            let reason = format!("{speed}, and {}.", candidates[first].2);
-            recommendations.push(Recommendation { purpose, bytes, choice, runner_up, reason });
-            record.measurements.extend(found);
-        }
-        record.finish();
-        Ok(Self {
-            schema: record.schema,
-            machine: record.machine,
-            warnings: record.warnings,
-            recommendations,
-        })
+/// Measures the candidates for `purposes`, or for all if it is empty. Each runs on `auto`, which is constant-time.
+pub fn recommend(purposes: &[Purpose], record: &mut Record) -> Result<()> {
+    let wanted = Purpose::value_variants()
+        .iter()
+        .filter(|purpose| purposes.is_empty() || purposes.contains(purpose));
+    let effort = |bytes| Effort::samples(if bytes > 4096 { 41 } else { 101 });
+    let steps = wanted
+        .clone()
+        .map(|purpose| purpose.candidates())
+        .map(|(all, bytes)| effort(bytes).steps(all.len()));
+    progress::plan(steps.sum());
+    for purpose in wanted {
+        let (candidates, bytes) = purpose.candidates();
+        let cases: Vec<_> = candidates
+            .iter()
+            .map(|&(name, mode, _)| Case::new(cipher(name), mode, Op::Encrypt, bytes))
+            .collect();
+        let found = measure("recommend", &cases, effort(bytes))?;
+        let speeds: Vec<_> = found.iter().map(Measurement::megabytes_per_second).collect();
+        // An interrupted run has not seen every candidate.
+        let Some(first) = choose(&speeds, None).filter(|_| found.len() == cases.len()) else {
+            break;
+        };
+        let second = choose(&speeds, Some(first)).context("there is no runner-up")?;
+        let speed = match speeds.iter().all(|&speed| speed <= speeds[first]) {
+            true => "It is the fastest here".into(),
+            false => format!("Nothing is over {:.0}% faster here", 100.0 * (MARGIN - 1.0)),
+        };
+        record.recommendations.push(Recommendation {
+            purpose: purpose.name().into(),
+            bytes: bytes as u64,
+            choice: entry(&found[first]),
+            runner_up: entry(&found[second]),
+            reason: format!("{speed}, and {}.", candidates[first].2),
+            device: None,
+        });
+        record.measurements.extend(found);
     }
-
-    pub fn document(&self) -> Document {
-        let mut document = Document::new("costbench recommendation");
-        let mut table = Table::new(
-            "What to use on this device",
-            "For",
-            ["Use", "MB/s", "Runner-up", "Its MB/s"],
-        );
-        let mut reasons = Vec::new();
-        for Recommendation { purpose, bytes, choice, runner_up, reason } in &self.recommendations {
-            let label = format!("{} of {}", purpose.name(), size(*bytes as u64))
-                .replace("Files of", "Files, in segments of");
-            let cells = [choice, runner_up]
-                .map(|entry| [format!("{} {}", entry.cipher, entry.mode), figure(entry.mb_per_s)]);
-            table.row(label, cells.concat());
-            reasons.push(format!("{}: {}. {reason}", purpose.name(), cells[0][0]));
-        }
-        document.table(table);
-        reasons.into_iter().for_each(|reason| document.text(reason));
-        document.text(self.machine.summary());
-        self.warnings.iter().for_each(|warning| document.text(format!("Warning: {warning}")));
-        document
-    }
+    Ok(())
 }
 
 #[cfg(test)]

@@ -1,45 +1,7 @@
 //! How a claim's words become a test on measured ratios.
 
-use crate::stats::Estimate;
-use serde::{Deserialize, Serialize};
-use std::fmt;
-
-/// Whether a claim is so. They are ordered from best to worst for a claim that covers many cases.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Verdict {
-    /// Every interval passes the test.
-    #[serde(rename = "holds")]
-    Holds,
-    /// An interval covers the threshold.
-    #[serde(rename = "too close to call")]
-    TooClose,
-    /// This device or this run cannot tell.
-    #[serde(rename = "not measurable here")]
-    NotMeasurable,
-    /// A whole interval fails the test.
-    #[serde(rename = "does not hold")]
-    DoesNotHold,
-    /// The claim is about a technique that does not run here.
-    #[serde(rename = "not applicable")]
-    NotApplicable,
-}
-
-/// Samples show the noise within a run, but not what differs from one run to the next: the clock's
-/// speed, and where code and data land. A measured interval is widened by this factor for that.
-const BETWEEN_RUNS: f64 = 1.04;
-
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Holds => "holds",
-            Self::TooClose => "too close to call",
-            Self::NotMeasurable => "not measurable here",
-            Self::DoesNotHold => "does not hold",
-            Self::NotApplicable => "not applicable",
-        })
-    }
-}
+use crate::record::Verdict;
+use crate::record::stats::Estimate;
 
 /// The words that claims use.
 #[derive(Clone, Copy, Debug)]
@@ -89,10 +51,8 @@ impl Test {
 
     /// Judges the ratio named `what` in every case. A missing ratio was not measured.
     pub fn judge(self, what: &str, ratios: impl IntoIterator<Item = Option<Estimate>>) -> Finding {
-        let widen = |ratio: Estimate| {
-            if ratio.low < ratio.high { ratio.widened(BETWEEN_RUNS) } else { ratio }
-        };
-        let ratios: Vec<_> = ratios.into_iter().map(|ratio| ratio.map(widen)).collect();
+        let ratios: Vec<_> =
+            ratios.into_iter().map(|ratio| ratio.map(Estimate::between_runs)).collect();
         let verdict = |ratio: &Option<Estimate>| {
             ratio.map_or(Verdict::NotMeasurable, |ratio| self.verdict(ratio))
         };
@@ -104,12 +64,12 @@ impl Test {
             (_, Some(least), Some(most)) => {
                 format!("{least:.2} to {most:.2} in {} cases", values().count())
             }
-            _ => "not measured".into(),
+            _ => "needs a run that is not cut short".into(),
         };
         let test = match self.bounds() {
-            (0.0, high) => format!("{what} below {high:.2}"),
-            (low, f64::INFINITY) => format!("{what} above {low:.2}"),
-            (low, high) => format!("{what} between {low:.2} and {high:.2}"),
+            (0.0, high) => format!("{what} < {high}"),
+            (low, f64::INFINITY) => format!("{what} > {low}"),
+            (low, high) => format!("{what} {low:.1} to {high:.1}"),
         };
         let ((low, high), verdict) = (self.bounds(), ratios.iter().map(verdict).max());
         let margin = |ratio: &Estimate| f64::min(ratio.value / low, high / ratio.value);
@@ -121,12 +81,27 @@ impl Test {
 }
 
 impl Finding {
-    /// Says why, if nothing could be measured.
+    /// Says what it needs, if nothing could be measured.
     pub fn or_because(mut self, reason: &str) -> Self {
         if self.verdict == Verdict::NotMeasurable {
             self.evidence = reason.into();
         }
         self
+    }
+
+    /// For a claim about how a lead changes, which says nothing where none of `speed_ups` is a lead.
+    pub fn given_a_lead(self, speed_ups: impl IntoIterator<Item = Option<Estimate>>) -> Self {
+        let best = speed_ups.into_iter().flatten().map(|ratio| ratio.value).reduce(f64::max);
+        match best {
+            Some(best) if best <= Test::Faster.bounds().0 => {
+                self.not_applicable("there is no lead")
+            }
+            _ => self,
+        }
+    }
+
+    pub fn not_applicable(self, reason: &str) -> Self {
+        Self { verdict: Verdict::NotApplicable, evidence: reason.into(), ratio: None, ..self }
     }
 
     /// For a claim with two parts.
@@ -178,6 +153,18 @@ mod tests {
             [0.99, 1.05].map(|value| Faster.judge("", [narrow(value)]).verdict),
             [TooClose; 2]
         );
+    }
+
+    #[test]
+    fn a_lead_that_is_not_there_does_not_shrink() {
+        let shrinking = |speed_ups: [f64; 2]| {
+            let [first, last] = speed_ups.map(Estimate::exact);
+            Shrinks
+                .judge("", [Some(last.over(first))])
+                .given_a_lead([Some(first), Some(last)])
+                .verdict
+        };
+        assert_eq!([[1.3, 0.9], [0.9, 0.6]].map(shrinking), [Holds, NotApplicable]);
     }
 
     #[test]

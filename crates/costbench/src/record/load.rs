@@ -1,10 +1,10 @@
 //! Reading a record or a log from a user's file.
 
-use crate::record::{Measurement, Record, SCHEMA};
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use serde::Deserialize;
+use super::{Measurement, Record, SCHEMA};
+use anyhow::{Context, Result, bail, ensure};
 use serde::de::IgnoredAny;
-use std::collections::BTreeSet;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeSet, HashSet};
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -16,49 +16,74 @@ const TOO_LONG: &str = "it is longer than the 512 MiB that a record or log may h
 /// How each line of a log starts.
 const LINE_START: &str = "{\"schema\":";
 
+/// A record or a log, with the name of its file. A comparison saves one for each of its sides.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Source {
+    pub file: String,
+    #[serde(flatten)]
+    pub record: Record,
+}
+
 impl Record {
-    /// Reads a record in UTF-8 or UTF-16, or a log that has one record on each line. The file has at
-    /// most 512 MiB.
+    /// Reads anything that costbench writes as JSON, or several such texts in a row, as in a log. The file has at
+    /// most 512 MiB, in UTF-8 or in UTF-16 with a byte order mark.
     pub fn load(path: &Path) -> Result<Self> {
-        let read = || {
-            let mut file = File::open(path)?;
-            ensure!(file.metadata()?.len() <= MAX_LEN, TOO_LONG);
-            Self::parse(&read_at_most(&mut file, MAX_LEN)?.context(TOO_LONG)?)
-        };
-        read().with_context(|| format!("cannot read the record {}", path.display()))
+        Ok(merge(sources(path)?))
     }
 
     /// As [`load`](Self::load), from memory.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        ensure!(bytes.len() as u64 <= MAX_LEN, TOO_LONG);
-        let text = crate::text::decode(bytes)?;
-        let (mut log, mut torn, mut rest) = (Log::default(), (0, None), text.trim_start());
-        while !rest.is_empty() {
-            let mut values = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
-            let end = match values.next().transpose() {
-                Ok(_) => {
-                    log.add(one_record(&rest[..values.byte_offset()])?);
-                    values.byte_offset()
-                }
-                // A full disk or a crash can cut a log's line short. The other lines are good.
-                Err(error) if rest.bytes().zip(LINE_START.bytes()).all(|(a, b)| a == b) => {
-                    torn = (torn.0 + 1, Some(error));
-                    rest[1..].find(LINE_START).map_or(rest.len(), |offset| offset + 1)
-                }
-                Err(error) => return Err(error).context("it is not valid JSON"),
-            };
-            rest = rest[end..].trim_start();
-        }
-        let Some(mut merged) = log.merged() else {
-            return torn.1.map_or(Err(anyhow!("it is empty")), |error| {
-                Err(error).context("it is not valid JSON")
-            });
-        };
-        if torn.0 > 0 {
-            merged.warnings.push(format!("Damaged lines of the log were left out: {}.", torn.0));
-        }
-        Ok(merged)
+        Ok(merge(parse("", bytes)?))
     }
+}
+
+/// One source, or several if the file holds a comparison.
+pub fn sources(path: &Path) -> Result<Vec<Source>> {
+    let read = || {
+        let mut file = File::open(path)?;
+        ensure!(file.metadata()?.len() <= MAX_LEN, TOO_LONG);
+        parse(&path.display().to_string(), &read_at_most(&mut file, MAX_LEN)?.context(TOO_LONG)?)
+    };
+    read().with_context(|| format!("cannot read the record {}", path.display()))
+}
+
+pub fn merge(sources: Vec<Source>) -> Record {
+    let mut log = Log::default();
+    sources.into_iter().for_each(|source| log.add(source.record));
+    log.merged().unwrap_or_default()
+}
+
+fn parse(file: &str, bytes: &[u8]) -> Result<Vec<Source>> {
+    ensure!(bytes.len() as u64 <= MAX_LEN, TOO_LONG);
+    let text = crate::console::text::decode(bytes)?;
+    let (mut log, mut sources) = (Log::default(), Vec::new());
+    let (mut torn, mut rest) = ((0, None), text.trim_start());
+    while !rest.is_empty() {
+        let mut values = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
+        let end = match values.next().transpose() {
+            Ok(_) => {
+                one_value(&rest[..values.byte_offset()], &mut log, &mut sources)?;
+                values.byte_offset()
+            }
+            // A full disk or a crash can cut a log's line short. The other lines are good.
+            Err(error) if rest.bytes().zip(LINE_START.bytes()).all(|(a, b)| a == b) => {
+                torn = (torn.0 + 1, Some(error));
+                rest[1..].find(LINE_START).map_or(rest.len(), |offset| offset + 1)
+            }
+            Err(error) => return Err(error).context("it is not valid JSON"),
+        };
+        rest = rest[end..].trim_start();
+    }
+    sources.extend(log.merged().map(|record| Source { file: file.into(), record }));
+    match (sources.last_mut(), torn) {
+        (None, (_, None)) => bail!("it is empty"),
+        (None, (_, Some(error))) => return Err(error).context("it is not valid JSON"),
+        (Some(_), (0, _)) => {}
+        (Some(last), (count, _)) => {
+            last.record.warnings.push(format!("Damaged lines of the log were left out: {count}."));
+        }
+    }
+    Ok(sources)
 }
 
 /// All of the input, or `None` if it is longer. Memory grows in steps, because doubling would take twice
@@ -75,59 +100,94 @@ pub fn read_at_most(input: &mut dyn Read, limit: u64) -> std::io::Result<Option<
     Ok(None)
 }
 
-/// The schema is read first and alone, so that other JSON takes no memory.
-fn one_record(text: &str) -> Result<Record> {
+/// Adds a record to the log, or a comparison's sides to the sources. The schema is read first and alone, so
+/// that other JSON takes no memory.
+fn one_value(text: &str, log: &mut Log, sources: &mut Vec<Source>) -> Result<()> {
     #[derive(Deserialize)]
     struct Header {
         schema: u64,
+        records: Option<IgnoredAny>,
+        machine: Option<IgnoredAny>,
     }
-    let header = serde_json::from_str(text).ok().filter(|_| text.starts_with('{'));
-    match header.map(|Header { schema }| schema) {
-        Some(SCHEMA) => {}
-        Some(newer) if newer > SCHEMA => bail!("its schema {newer} needs a newer costbench"),
+    #[derive(Deserialize)]
+    struct Comparison {
+        records: Vec<Source>,
+    }
+    let check = |record: &Record| {
+        let is_sound =
+            |m: &Measurement| m.samples_ns.iter().chain([&m.median_ns]).all(|&ns| ns > 0.0);
+        ensure!(record.measurements.iter().all(is_sound), "it is damaged: a time is not positive");
+        Ok(())
+    };
+    match serde_json::from_str(text).ok().filter(|_| text.starts_with('{')) {
+        Some(Header { schema: SCHEMA, records: Some(_), machine: None }) => {
+            let Comparison { records } = serde_json::from_str(text)
+                .context("it is a comparison that lacks its records; compare them again")?;
+            records.iter().try_for_each(|source| check(&source.record))?;
+            sources.extend(records);
+        }
+        Some(Header { schema: SCHEMA, .. }) => {
+            let record = serde_json::from_str(text).context("it is damaged")?;
+            check(&record)?;
+            log.add(record);
+        }
+        Some(Header { schema, .. }) if schema > SCHEMA => {
+            bail!("its schema {schema} needs a newer costbench")
+        }
         _ => bail!("it has no \"schema\": {SCHEMA}, so costbench did not write it"),
     }
-    let record: Record = serde_json::from_str(text).context("it is damaged")?;
-    let is_sound = |m: &Measurement| m.samples_ns.iter().chain([&m.median_ns]).all(|&ns| ns > 0.0);
-    ensure!(record.measurements.iter().all(is_sound), "it is damaged: a time is not positive");
-    Ok(record)
+    Ok(())
+}
+
+/// The `device` of each of a record's results.
+fn devices_of(record: &mut Record) -> impl Iterator<Item = &mut Option<String>> {
+    let measurements = record.measurements.iter_mut().map(|m| &mut m.device);
+    let claims = record.claims.iter_mut().map(|claim| &mut claim.device);
+    measurements
+        .chain(claims)
+        .chain(record.recommendations.iter_mut().map(|advice| &mut advice.device))
 }
 
 /// The records so far as one, under the last one's machine.
 #[derive(Default)]
-struct Log(Option<Record>);
+struct Log {
+    all: Option<Record>,
+    /// The names in `other_machines`, which keeps each machine once however long the log is.
+    known: HashSet<String>,
+}
 
 impl Log {
     fn add(&mut self, mut record: Record) {
         let device = record.machine.name();
-        let devices = record.measurements.iter_mut().map(|m| &mut m.device);
-        for own in devices.chain(record.claims.iter_mut().map(|claim| &mut claim.device)) {
-            own.get_or_insert_with(|| device.clone());
-        }
-        let Some(all) = &mut self.0 else { return self.0 = Some(record) };
-        all.machine = record.machine;
+        devices_of(&mut record).for_each(|own| _ = own.get_or_insert_with(|| device.clone()));
+        record.other_machines.push(record.machine.clone());
+        record.other_machines.retain(|machine| self.known.insert(machine.name()));
+        let Some(all) = &mut self.all else { return self.all = Some(record) };
+        (all.machine, all.date) = (record.machine, record.date);
         all.energy = record.energy.or(all.energy.take());
+        all.other_machines.extend(record.other_machines);
         all.measurements.extend(record.measurements);
         all.claims.extend(record.claims);
         all.warnings.extend(record.warnings);
         all.papers.extend(record.papers);
         all.analyses.extend(record.analyses);
         all.drains.extend(record.drains);
-        all.pictures.extend(record.pictures);
+        all.recommendations.extend(record.recommendations);
+        // These are the same in every record that has them.
+        if all.pictures.is_empty() {
+            all.pictures = record.pictures;
+        }
+        if all.ciphers.is_empty() {
+            all.ciphers = record.ciphers;
+        }
     }
 
     /// Only what comes from another machine keeps its device's name.
     fn merged(self) -> Option<Record> {
-        let mut all = self.0?;
-        let (last, mut others) = (all.machine.name(), BTreeSet::new());
-        let devices = all.measurements.iter_mut().map(|m| &mut m.device);
-        for device in devices.chain(all.claims.iter_mut().map(|claim| &mut claim.device)) {
-            device.take_if(|device| *device == last);
-            others.extend(device.clone());
-        }
-        if !others.is_empty() {
-            all.warnings.push(format!("Its records come from {} devices.", others.len() + 1));
-        }
+        let mut all = self.all?;
+        let last = all.machine.name();
+        devices_of(&mut all).for_each(|device| _ = device.take_if(|device| *device == last));
+        all.other_machines.retain(|machine| machine.name() != last);
         for list in [&mut all.warnings, &mut all.papers] {
             let mut seen = BTreeSet::new();
             list.retain(|item| seen.insert(item.clone()));

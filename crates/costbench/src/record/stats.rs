@@ -38,6 +38,12 @@ impl Estimate {
         Self { low: self.low / factor, high: self.high * factor, ..self }
     }
 
+    /// Samples show the noise within a run, but not what differs from one run to the next: the clock's
+    /// speed, and where code and data land. This widens a measured interval by 4% for that.
+    pub fn between_runs(self) -> Self {
+        if self.low < self.high { self.widened(1.04) } else { self }
+    }
+
     /// The quotient of two positive estimates, with the widest interval that they allow.
     pub fn over(self, other: Self) -> Self {
         Self {

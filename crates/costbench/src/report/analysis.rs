@@ -53,7 +53,7 @@ pub fn report(analyses: &[Analysis], document: &mut Document) {
         let outcome = match (attack.rounds == analysis.rounds, attack.recovered_key) {
             (true, true) => "breaks it",
             (true, false) => "fails",
-            (false, _) => "out of reach",
+            (false, _) => "not attempted",
         };
         let bounds = structure.trail_bounds(active).map(|bound| bound.to_string());
         let cost = [figure(analysis.ns_per_byte), active.to_string()];
@@ -85,18 +85,16 @@ pub fn report(analyses: &[Analysis], document: &mut Document) {
     for table in [margins, matrices, reach, balance, avalanche, attacks] {
         document.table(table);
     }
+    let is_cut_short = |analysis: &Analysis| {
+        analysis.structure.as_ref().is_some_and(|found| found.attack.rounds < analysis.rounds)
+    };
+    if analyses.iter().any(is_cut_short) {
+        document.text("The Square attack is run on at most four rounds here. Published extensions of it reach further.");
+    }
     if analyses.iter().any(|analysis| analysis.structure.is_none()) {
         document.text(
             "SEED has no ShiftRows or MixColumns. Only the avalanche of its full rounds applies.",
         );
-    }
-}
-
-impl Structure {
-    /// The binary logarithms of the most probability and correlation that a trail with `active` S-boxes
-    /// can have.
-    pub(crate) fn trail_bounds(&self, active: usize) -> [f64; 2] {
-        [self.sbox_probability, self.sbox_correlation].map(|each| (each * active as f64).round())
     }
 }
 

@@ -1,13 +1,17 @@
 //! Records from several devices or builds, side by side.
 
-use crate::case::{OURS, Op};
+use super::{charts, describe, introduce, measurements::job, verdicts};
 use crate::document::{Document, Table, figure, marked, size};
-use crate::papers;
-use crate::record::{Claim, Measurement, Record, Task};
-use crate::stats::Estimate;
-use crate::tables::{measurements::job, verdicts};
+use crate::papers::{self, Results};
+use crate::record::case::{OURS, Op};
+use crate::record::load::Source;
+use crate::record::stats::Estimate;
+use crate::record::{Claim, Measurement, Record, Task, short_names};
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+/// Without `--all-tables`, so many of the largest differences are shown.
+const MOST_DIFFERENCES: usize = 60;
 
 #[derive(Serialize)]
 pub struct Comparison {
@@ -18,13 +22,6 @@ pub struct Comparison {
     /// What the records differ in, if they have no case in common.
     #[serde(skip)]
     pub hint: String,
-}
-
-#[derive(Serialize)]
-struct Source {
-    file: String,
-    machine: crate::machine::Machine,
-    warnings: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -73,7 +70,7 @@ fn slowdowns(runs: &[&Measurement], baseline: Estimate) -> Vec<(Option<String>, 
         .collect()
 }
 
-fn hint(records: &[(String, Record)]) -> String {
+fn hint(records: &[Source]) -> String {
     type Part = fn(&Measurement) -> String;
     let parts: [(&str, Part); 4] = [
         ("--backend", |m| m.requested_backend.clone()),
@@ -82,7 +79,7 @@ fn hint(records: &[(String, Record)]) -> String {
         ("--size", |m| m.bytes.to_string()),
     ];
     let differences = parts.iter().filter_map(|(name, part)| {
-        let values = |(_, record): &(_, Record)| {
+        let values = |Source { record, .. }: &Source| {
             record.measurements.iter().map(part).collect::<BTreeSet<_>>()
         };
         let (first, second) = (values(records.first()?), values(records.get(1)?));
@@ -92,11 +89,15 @@ fn hint(records: &[(String, Record)]) -> String {
     differences.collect()
 }
 
+fn named(records: &[Source]) -> Vec<(&str, &Record)> {
+    records.iter().map(|source| (source.file.as_str(), &source.record)).collect()
+}
+
 impl Comparison {
     /// The first record is the baseline. Only its cases that another record shares are compared.
-    pub fn new(records: &[(String, Record)]) -> Self {
-        let groups: Vec<_> = records.iter().map(|(_, record)| by_key(record)).collect();
-        let firsts = records.iter().take(1).flat_map(|(_, record)| &record.measurements);
+    pub fn new(records: Vec<Source>) -> Self {
+        let groups: Vec<_> = records.iter().map(|source| by_key(&source.record)).collect();
+        let firsts = records.iter().take(1).flat_map(|source| &source.record.measurements);
         let row = |m: &Measurement| {
             let runs: Vec<_> = groups
                 .iter()
@@ -105,13 +106,17 @@ impl Comparison {
             let is_shared =
                 std::ptr::eq(runs[0][0], m) && runs[1..].iter().any(|runs| !runs.is_empty());
             let baseline = is_shared.then(|| time(runs[0]))??;
-            let runner =
-                if m.implementation == OURS { &m.requested_backend } else { &m.implementation };
-            let size = if m.op == Op::KeySetup { String::new() } else { size(m.bytes) + " " };
+            let runner = match (m.implementation.as_str(), m.requested_backend.as_str()) {
+                (OURS, "auto") => "best code".into(),
+                (OURS, backend) | (backend, "auto") => backend.into(),
+                (implementation, backend) => format!("{implementation} on {backend}"),
+            };
+            let size =
+                if m.op == Op::KeySetup { String::new() } else { format!(" {}", size(m.bytes)) };
             let Measurement { implementation, cipher, requested_backend, mode, op, bytes, .. } =
                 m.clone();
             Some(Row {
-                label: format!("{} {} {size}on {runner}", marked(&cipher, &cipher), job(m)),
+                label: format!("{} {}{size}, {runner}", marked(&cipher, &cipher), job(m)),
                 median_ns: runs.iter().map(|runs| Some(time(runs)?.value)).collect(),
                 slowdowns: runs.iter().map(|runs| slowdowns(runs, baseline)).collect(),
                 implementation,
@@ -122,20 +127,13 @@ impl Comparison {
                 bytes,
             })
         };
-        let source = |(file, record): &(String, Record)| Source {
-            file: file.clone(),
-            machine: record.machine.clone(),
-            warnings: record.warnings.clone(),
+        let cases = firsts.filter_map(row).collect();
+        let judge = |paper| {
+            let devices = Results::of_each_device(&named(&records), paper);
+            if devices.is_empty() { Vec::new() } else { paper.claims_across(&devices) }
         };
-        Self {
-            schema: crate::record::SCHEMA,
-            records: records.iter().map(source).collect(),
-            cases: firsts.filter_map(row).collect(),
-            claims: papers::judge_together(
-                &records.iter().map(|(_, record)| record).collect::<Vec<_>>(),
-            ),
-            hint: hint(records),
-        }
+        let claims = papers::ALL.iter().flat_map(judge).collect();
+        Self { schema: crate::record::SCHEMA, cases, claims, hint: hint(&records), records }
     }
 
     /// Whether any case of our library is in both the baseline and another record.
@@ -168,47 +166,101 @@ impl Comparison {
     /// What each record says about its own trustworthiness.
     pub fn warnings(&self) -> impl Iterator<Item = String> {
         self.records.iter().flat_map(|source| {
-            source.warnings.iter().map(|text| format!("{}: {text}", source.file))
+            source.record.warnings.iter().map(|text| format!("{}: {text}", source.file))
         })
     }
 
-    pub fn document(&self) -> Document {
+    /// The papers' tables, the claims that need two machines, and then what differs.
+    pub fn document(&self, all_tables: bool) -> Document {
         let mut document = Document::new("costbench comparison");
-        let mut sources = Table::new("Records", "#", ["File", "Device"]);
-        for (number, source) in (1..).zip(&self.records) {
-            let device = [source.machine.summary()].into_iter().chain(source.warnings.clone());
-            sources.row(
-                format!("{number}"),
-                [source.file.clone(), device.collect::<Vec<_>>().join(" ")],
-            );
+        let records = named(&self.records);
+        let names = short_names(
+            &records.iter().map(|&(file, record)| (&record.machine, file)).collect::<Vec<_>>(),
+        );
+        let mut devices = Table::new("Devices", "Name", ["File", "Device"]);
+        for (name, &(file, record)) in names.iter().zip(&records) {
+            let description = [describe(&record.machine, record.date.as_deref())]
+                .into_iter()
+                .chain(record.warnings.clone());
+            devices.row(name, [file.into(), description.collect::<Vec<_>>().join(" ")]);
         }
-        document.table(sources);
-        let columns = ["Record", "MB/s", "ns a call", "Speed over #1", "Low", "High"];
-        let mut table = Table::new("Speed", "Case", columns);
-        for row in &self.cases {
-            for (number, slowdowns) in (1..).zip(&row.slowdowns) {
-                for (device, ratio) in slowdowns {
-                    let time = row.median_ns[0].map(|baseline| baseline * ratio.value);
-                    let speed = time
-                        .filter(|_| row.op != Op::KeySetup)
-                        .map(|time| row.bytes as f64 * 1e3 / time);
-                    let ratios =
-                        [ratio.value, ratio.high, ratio.low].map(|ratio| figure(1.0 / ratio));
-                    let record = device
-                        .as_ref()
-                        .map_or(format!("#{number}"), |device| format!("#{number} on {device}"));
-                    table.row(
-                        &row.label,
-                        [record, figure(speed), figure(time)].into_iter().chain(ratios),
-                    );
-                }
+        document.table(devices);
+        let on_devices =
+            papers::ALL.iter().map(|paper| (paper, Results::of_each_device(&records, paper)));
+        let reproduced: Vec<_> = on_devices.filter(|(_, devices)| !devices.is_empty()).collect();
+        if !reproduced.is_empty() {
+            document.text(super::TWO_KINDS_OF_CODE);
+        }
+        reproduced.iter().for_each(|(paper, devices)| introduce(paper, devices, &mut document));
+        if !self.claims.is_empty() {
+            document.heading("Claims that need two machines");
+            for (paper, _) in &reproduced {
+                let claims: Vec<_> =
+                    self.claims.iter().filter(|claim| claim.paper == paper.name).collect();
+                document.table(verdicts::table(paper.title, &claims, paper.is_about_technique));
+            }
+            let unmeasured = verdicts::unmeasured(&self.claims.iter().collect::<Vec<_>>());
+            if !unmeasured.is_empty() {
+                document.text(unmeasured);
             }
         }
-        if table.rows.is_empty() {
-            document.text(format!("The records have no case in common.{}", self.hint));
-        }
-        document.table(table);
-        verdicts::report("Verdicts", self.claims.iter(), &mut document);
+        document.heading("Measurements that differ");
+        let on_each = names.iter().zip(&records).flat_map(|(name, (_, record))| {
+            record.measurements.iter().map(move |m| (m.device.as_deref().or(Some(name)), m))
+        });
+        charts::add(
+            on_each.filter(|(_, m)| papers::ALL.iter().all(|paper| paper.name != m.paper())),
+            &mut document,
+        );
+        self.differences(&names, all_tables, &mut document);
         document
+    }
+
+    fn differences(&self, names: &[String], all_tables: bool, document: &mut Document) {
+        let Some(baseline) = names.first().filter(|_| !self.cases.is_empty()) else {
+            return document.text(format!("The records have no case in common.{}", self.hint));
+        };
+        let mut all = Vec::new();
+        for row in &self.cases {
+            for (name, slowdowns) in names.iter().zip(&row.slowdowns).skip(1) {
+                all.extend(
+                    slowdowns
+                        .iter()
+                        .map(|(device, ratio)| (row, device.as_ref().unwrap_or(name), *ratio)),
+                );
+            }
+        }
+        let shared = all.len();
+        all.retain(|(.., ratio)| {
+            !(ratio.between_runs().low..=ratio.between_runs().high).contains(&1.0)
+        });
+        all.sort_by(|a, b| b.2.value.ln().abs().total_cmp(&a.2.value.ln().abs()));
+        let shown = if all_tables { all.len() } else { all.len().min(MOST_DIFFERENCES) };
+        let has_several = all.iter().any(|(_, device, _)| Some(*device) != names.get(1));
+        let other = if has_several { "each device" } else { &names[1] };
+        let columns = ["Device", "MB/s", "Speed-up", "± %"];
+        let mut table =
+            Table::new(format!("Speed of {other} over that of {baseline}"), "Case", columns);
+        for &(row, device, ratio) in &all[..shown] {
+            let time =
+                row.median_ns[0].filter(|_| row.op != Op::KeySetup).map(|time| time * ratio.value);
+            let cells = [
+                if has_several { device.clone() } else { String::new() },
+                figure(time.map(|time| row.bytes as f64 * 1e3 / time)),
+                figure(1.0 / ratio.value),
+                format!("{:.1}", 100.0 * ratio.spread()),
+            ];
+            table.row(&row.label, cells);
+        }
+        let rest = if shown < all.len() {
+            format!(" The {shown} largest follow, and --all-tables gives all.")
+        } else {
+            String::new()
+        };
+        document.text(format!(
+            "Of {shared} measurements in common, {} differ by more than their noise.{rest}",
+            all.len()
+        ));
+        document.table(table);
     }
 }

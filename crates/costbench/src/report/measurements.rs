@@ -1,9 +1,9 @@
 //! Measurements, a row for each.
 
-use crate::case::{OURS, Op};
 use crate::document::{Table, figure, marked};
-use crate::footprint::table_bytes;
+use crate::measure::footprint::table_bytes;
 use crate::record::Measurement;
+use crate::record::case::{OURS, Op};
 use blockciphers::CipherInfo;
 use std::collections::HashMap;
 

@@ -60,9 +60,9 @@ fn a_cell_holds_one_number() {
     let tables = folder.text("report old.json --all-tables --format csv");
     let rows: Vec<_> =
         csv::Reader::from_reader(tables.as_bytes()).into_records().map(Result::unwrap).collect();
-    let figures = rows
-        .iter()
-        .filter(|row| &row[2] != "Test" && row[3].contains(|c: char| c.is_ascii_digit()));
+    let figures = rows.iter().filter(|row| {
+        !["Holds if", "Found"].contains(&&row[2]) && row[3].contains(|c: char| c.is_ascii_digit())
+    });
     assert!(figures.clone().count() > 500);
     assert_eq!(figures.clone().find(|row| row[3].parse::<f64>().is_err()), None);
 }
@@ -96,7 +96,7 @@ fn separate_buffers_and_batches_are_checked_for_everyone() {
             .unwrap()
             .iter()
             .filter(|m| m["implementation"] == "blockciphers");
-        assert_eq!(ours.clone().count(), 16 * 2 + 1);
+        assert_eq!(ours.clone().count(), 18 * 2 + 1);
         assert!(ours.clone().all(|m| m["bytes"] == 48 * m["batch"].as_u64().unwrap_or(1)));
         assert!(
             ours.clone().all(|m| m["separate_buffers"].is_boolean() == flags.contains("separate"))

@@ -2,11 +2,13 @@
 
 mod files;
 mod foreign;
+mod framing;
 mod instrument;
 #[cfg(target_os = "linux")]
 mod linux;
 #[cfg(target_os = "linux")]
 mod loss;
+mod papers;
 #[cfg(target_os = "linux")]
 mod protection;
 mod raw;

@@ -40,7 +40,7 @@ fn run_measures_every_combination_and_checks_every_peer() {
         Folder::new().json(&format!("{line} --backend auto,table --size 104 --samples 1 --peers"));
     let all = record["measurements"].as_array().unwrap();
     let ours: Vec<_> = all.iter().filter(|m| m["implementation"] == "blockciphers").collect();
-    assert_eq!(ours.len(), ((17 + 9) * 3 + 1) * 2);
+    assert_eq!(ours.len(), ((19 + 11) * 3 + 1) * 2);
     // Windows counts CPU time too coarsely for one sample.
     let has_cpu_time = |m: &Value| m["cpu_ns"].as_f64().map_or(cfg!(windows), |ns| ns > 0.0);
     assert!(ours.iter().all(|m| m["backend"] != "auto" && has_cpu_time(m)));
@@ -109,7 +109,6 @@ fn the_papers_bytewise_versions_are_correct() {
 fn a_stored_record_renders_in_every_format() {
     let folder = Folder::new();
     folder.write("old.json", SCHEMA_1);
-    assert!(folder.text("report old.json").lines().count() < 260);
     let text = folder.text("report old.json --all-tables");
     assert!(text.lines().all(|line| line.chars().count() <= 100));
     for expected in
@@ -187,12 +186,9 @@ fn records_load_however_they_were_saved() {
     let utf16 = |text: &str, order: fn(u16) -> [u8; 2]| {
         text.encode_utf16().flat_map(order).collect::<Vec<_>>()
     };
-    for bytes in [
-        utf16(&windows, u16::to_le_bytes),
-        utf16(&windows, u16::to_be_bytes),
-        utf16(&text, u16::to_le_bytes),
-        windows.into(),
-    ] {
+    for bytes in
+        [utf16(&windows, u16::to_le_bytes), utf16(&windows, u16::to_be_bytes), windows.into()]
+    {
         folder.write("r", bytes);
         assert_eq!(folder.text("report r"), expected);
     }

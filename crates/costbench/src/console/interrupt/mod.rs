@@ -27,6 +27,11 @@ pub fn requested() -> bool {
     REQUESTED.load(SeqCst)
 }
 
+/// For an app, whose user cancels with a button and may then start another run.
+pub fn set_requested(is_requested: bool) {
+    REQUESTED.store(is_requested, SeqCst);
+}
+
 /// Notes a signal, and says whether it must end the process.
 fn is_fatal() -> bool {
     REQUESTED.swap(true, SeqCst) || !PATIENT.load(SeqCst)

@@ -5,10 +5,11 @@ mod source;
 
 pub use source::Source;
 
-use crate::case::Case;
+use crate::console::{interrupt, progress};
+use crate::measure;
+use crate::measure::subjects::Subject;
+use crate::record::case::Case;
 use crate::record::{Drain, Record};
-use crate::subjects::Subject;
-use crate::{interrupt, measure};
 use anyhow::{Context, Result, ensure};
 use meter::Meter;
 use source::Reading;
@@ -56,6 +57,7 @@ impl Usage {
             // Reading `dumpsys` starts a program, whose own power must stay a small part.
             interval = POLL_INTERVAL.max(20 * (turn.elapsed() - worked));
             (busy, last) = (busy + worked, reading);
+            progress::advance(0);
         }
         let (backend, seconds) = (subject.backend().into(), busy.as_secs_f64());
         Ok(Self { backend, seconds, bytes, watts: meter.watts(), first, last })
@@ -81,7 +83,7 @@ pub fn add(record: &mut Record, sysfs: &Path, cases: &[Case], each: Duration) ->
         }
     };
     record.energy = Some(format!("measured through {}", source.name()));
-    for case in measure::progress_bar("energy", cases.len() as u64).wrap_iter(cases.iter()) {
+    for case in progress::bar("energy", cases.len() as u64).wrap_iter(cases.iter()) {
         let Some(measurement) = record.measurements.iter_mut().rfind(|m| m.is(case)) else {
             continue;
         };
@@ -127,7 +129,7 @@ pub fn drain(
         ensure!(!usage.last.charging, "the device is on a charger; unplug it and try again");
         Ok(usage)
     };
-    for &case in measure::progress_bar("battery", cases.len() as u64).wrap_iter(cases.iter()) {
+    for &case in progress::bar("battery", cases.len() as u64).wrap_iter(cases.iter()) {
         // The level moves in steps, so the clock starts at the top of one.
         let waited = until_drop(case, f64::MIN_POSITIVE, limit)?;
         let usage = until_drop(

@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 use super::{Calls, Data, Inputs, calls};
-use crate::case::Op;
+use crate::record::case::Op;
 use aws_lc_sys::*;
 use blockciphers::Mode;
 use std::ffi::{CStr, c_int};

@@ -3,7 +3,7 @@
 
 use super::foreign::{Handle, functions};
 use super::{Calls, Data, Inputs, calls};
-use crate::case::Op;
+use crate::record::case::Op;
 use blockciphers::Mode;
 use std::ffi::{CStr, c_char, c_int, c_uint};
 use std::ptr::{null, null_mut};

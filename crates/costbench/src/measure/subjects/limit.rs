@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 use super::{Calls, Data};
-use crate::case::{Case, Op};
+use crate::record::case::{Case, Op};
 use blockciphers::{Backend, Mode};
 
 /// Each pass of a loop issues this many rounds, more than any core needs in flight.

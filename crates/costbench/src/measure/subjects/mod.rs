@@ -14,7 +14,7 @@ pub(crate) mod plain;
 #[cfg(feature = "rust-peers")]
 mod rust_peers;
 
-use crate::case::{Case, OURS, Op};
+use crate::record::case::{Case, OURS, Op};
 use anyhow::{Result, ensure};
 use blockciphers::{AnyCipher, AnyMode, Backend, Cmac, Mode, Padding};
 use calls::{Calls, Data, Tag, calls, key_setups, plain_calls};
@@ -218,7 +218,7 @@ mod tests {
         static MISNAMED: CipherInfo = Aes128::info("aes-256", Status::Standard);
         let ecb = |cipher| Case::new(cipher, Mode::Ecb, Op::Encrypt, 32).by("openssl");
         assert!(Subject::new(ecb(&MISNAMED)).unwrap().is_none());
-        let case = ecb(crate::case::cipher("aes-128"));
+        let case = ecb(crate::record::case::cipher("aes-128"));
         assert!(Subject::new(Case { bytes: 24, ..case }).is_err());
         let mut subject = Subject::new(case.by(OURS)).unwrap().unwrap();
         assert!(subject.run(&mut [0; 24], 2).is_err() && subject.run(&mut [0; 32], 2).is_ok());

@@ -1,7 +1,7 @@
 //! `blockciphers`, called as a user would call it.
 
 use super::{Calls, Data, Inputs, calls, key_setups};
-use crate::case::{Case, Op};
+use crate::record::case::{Case, Op};
 use anyhow::{Result, bail};
 use blockciphers::describe::Algorithm;
 use blockciphers::describe::{AesShape, Rijndael, SeedAlgorithm};

@@ -1,8 +1,8 @@
 //! The bytewise versions that the papers compare: as plain as they describe, and slowed no further.
 
 use super::{Calls, Inputs, key_setups, plain_calls};
-use crate::case::Op;
-use crate::field::{self, LOGARITHMS, SBOXES, Sboxes};
+use crate::analysis::field::{self, LOGARITHMS, SBOXES, Sboxes};
+use crate::record::case::Op;
 use blockciphers::{Aes128, AnyCipher, Backend, Ecb, Mode};
 use std::array::from_fn;
 use std::hint::black_box;

@@ -1,7 +1,7 @@
 //! Other Rust crates. RustCrypto needs the `bench` profile's LTO to reach its speed.
 
 use super::{Calls, Data, Inputs, calls, key_setups, plain_calls};
-use crate::case::Op;
+use crate::record::case::Op;
 use aes::cipher::array::Array;
 use aes::cipher::consts::{U12, U16};
 use aes::cipher::{
@@ -259,7 +259,7 @@ mod tests {
     fn the_versions_named_are_the_ones_built() {
         for (_, name, version) in super::VERSIONS {
             let line = format!("\n{name} = {{ version = \"={version}\"");
-            assert!(include_str!("../../Cargo.toml").contains(&line), "{line}");
+            assert!(include_str!("../../../Cargo.toml").contains(&line), "{line}");
         }
     }
 }
