@@ -1,6 +1,6 @@
 //! A file that gets its name only once it is complete.
 
-use crate::interrupt;
+use crate::console::interrupt;
 use std::fs::File;
 use std::io;
 use std::path::Path;

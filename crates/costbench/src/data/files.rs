@@ -1,16 +1,17 @@
 //! `costbench encrypt` and `decrypt`.
 
 use super::arguments::{Encrypt, Files};
-use super::console::{Console, usage};
 use super::input::Input;
 use super::log::Log;
 use super::output::{Kind, Output};
 use super::paths::{Paths, is_descriptor, is_standard};
 use super::secrets;
-use crate::case::{Case, Op};
+use crate::console::interrupt;
+use crate::console::{Console, progress, usage};
 use crate::document::{duration, figure};
+use crate::measure::machine;
+use crate::record::case::{Case, Op};
 use crate::record::{Measurement, Record};
-use crate::{interrupt, machine, measure};
 use anyhow::{Context, Result};
 use blockciphers::Status;
 use blockciphers_file::{Decryptor, Encryptor, Error, Secret, Settings, Summary};
@@ -115,7 +116,7 @@ impl<'a> Job<'a> {
         let input = Input::open(Some(&files.file))?;
         let large = input.len().filter(|&len| len >= LARGE_FILE);
         let progress =
-            large.map_or(ProgressBar::hidden(), |len| measure::progress_bar(&op.to_string(), len));
+            large.map_or(ProgressBar::hidden(), |len| progress::bar(&op.to_string(), len));
         let output = Output::open(Some(&output), Kind::Data { force: files.force })?;
         let log = files.log.as_deref().map(Log::open).transpose()?;
         let input = progress.wrap_read(input);

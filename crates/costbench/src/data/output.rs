@@ -1,9 +1,9 @@
 //! Where a result goes. A file appears complete or not at all.
 
-use super::console::Console;
 use super::draft::Draft;
 use super::paths::{Target, duplicate, is_standard, resolve};
-use crate::interrupt;
+use crate::console::Console;
+use crate::console::interrupt;
 use anyhow::{Context, Result, bail, ensure};
 use std::fs::{self, File};
 use std::io::{ErrorKind, Write};

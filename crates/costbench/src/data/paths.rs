@@ -1,6 +1,6 @@
 //! Which file an argument really names, so that no argument damages another's.
 
-use super::console::usage;
+use crate::console::usage;
 use anyhow::{Context, Result};
 use std::fs::{self, File};
 use std::io;

@@ -1,9 +1,9 @@
 //! Passwords, tokens and key files.
 
-use super::console::{Console, usage};
 use super::output::{Kind, Output};
-use super::parse;
-use crate::interrupt;
+use crate::console::interrupt;
+use crate::console::{Console, usage};
+use crate::data::value;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use std::fs::File;
 use std::io::{ErrorKind, Read};
@@ -26,11 +26,15 @@ pub fn read_file(path: &Path) -> Result<Zeroizing<Vec<u8>>> {
     Ok(bytes)
 }
 
-/// The file's one line, without a byte order mark or line ends. Spaces count.
 pub fn read_password(path: &Path) -> Result<Zeroizing<String>> {
-    let bytes = read_file(path)?;
+    password_in(&read_file(path)?, path)
+}
+
+/// A file's one line, without a byte order mark or line ends. Spaces count.
+pub fn password_in(bytes: &[u8], path: &Path) -> Result<Zeroizing<String>> {
     let context = || format!("cannot use the password in {}", path.display());
-    let text = Zeroizing::new(crate::text::decode(&bytes).with_context(context)?.into_owned());
+    let text =
+        Zeroizing::new(crate::console::text::decode(bytes).with_context(context)?.into_owned());
     let password = text.trim_end_matches(['\r', '\n']);
     ensure!(!password.contains(['\r', '\n']), "{}: it has more than one line", context());
     ensure!(!password.is_empty(), "{}: it is empty", context());
@@ -59,11 +63,18 @@ pub fn read_key(path: &Path, len: usize) -> Result<Zeroizing<Vec<u8>>> {
         (text.is_ascii() || str::from_utf8(&bytes).is_ok())
             && text.chars().all(|c| !c.is_control() || c.is_ascii_whitespace())
     };
-    let Some(text) = crate::text::decode(&bytes).ok().filter(|text| is_text(text)) else {
+    let Some(text) = crate::console::text::decode(&bytes).ok().filter(|text| is_text(text)) else {
+        // Half of such bytes are zeros, so they would make a poor key, whatever they are.
+        let is_unmarked_utf16 =
+            bytes.chunks(2).all(|pair| matches!(pair, [0, b'\t'..=b'~'] | [b'\t'..=b'~', 0]));
+        ensure!(
+            bytes.is_empty() || !is_unmarked_utf16,
+            "{name} is UTF-16 without a byte order mark; save it as UTF-8. {AS_TEXT}"
+        );
         ensure!(bytes.len() == len, "{name} holds neither {len} bare bytes nor hex");
         return Ok(bytes.clone());
     };
-    match parse::value(text.trim_end_matches(['\r', '\n'])) {
+    match value::value(text.trim_end_matches(['\r', '\n'])) {
         Ok(key) if key.len() != len && bytes.len() == len => Err(usage(format!(
             "the key in {name} must be {len} bytes long, not {}. {AS_TEXT}",
             key.len()

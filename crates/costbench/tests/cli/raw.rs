@@ -31,7 +31,7 @@ fn streaming_equals_one_call_around_the_chunk_size() {
         for len in [17_usize, (3 << 16) - 1, 3 << 16, 500_001] {
             let len = match mode {
                 Mode::Kw => len.next_multiple_of(8),
-                Mode::CbcCts => len.max(cipher.block_len()),
+                Mode::CbcCts | Mode::CbcCs1 => len.max(cipher.block_len()),
                 _ => len,
             };
             let mut buffer = message(len + 64);

@@ -1,9 +1,9 @@
 //! The flags of `raw`. Their comments are the text of `--help`.
 
-use super::super::parse;
+use crate::console::parse;
 use blockciphers::{Backend, CipherInfo, Mode, Padding};
 use clap::{ArgGroup, Args, ValueEnum};
-use std::num::{NonZeroU32, NonZeroU64};
+use std::num::{NonZeroU8, NonZeroU32, NonZeroU64};
 use std::path::PathBuf;
 
 const NOTES: &str = "\
@@ -15,6 +15,7 @@ to 1 GiB. So is GCM when it decrypts to a pipe or a device, which never gets unv
 Examples:
   costbench raw decrypt --cipher aes-256 --mode cbc --password-file pw --kdf md5 --base64 -i blob.txt
   costbench raw decrypt --cipher aes-256 --mode xts --key-file key --sector-size 4096 --sector-step 8 -i disk
+  costbench raw decrypt --cipher aes-128 --mode gcm --key-file key --iv-first -i sealed
   costbench raw mac --cipher seed --key-file key -i message";
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -27,12 +28,32 @@ pub enum Action {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Kdf {
-    /// `openssl enc -pbkdf2`, with SHA-256
+    /// `openssl enc -pbkdf2` or `-iter`, with the digest that --md names
     Pbkdf2,
-    /// OpenSSL's default since 1.1.0. It is weak
+    /// OpenSSL's default since 1.1.0. It is weak, as are the three below
     Sha256,
-    /// CryptoJS, and OpenSSL before 1.1.0. It is weak
+    /// CryptoJS, node's `createCipher`, and OpenSSL before 1.1.0
     Md5,
+    /// `openssl enc -md sha1`
+    Sha1,
+    /// `openssl enc -md sha512`
+    Sha512,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Md {
+    Md5,
+    Sha1,
+    Sha256,
+    Sha512,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum PasswordAs {
+    /// One line of text, without its line end or byte order mark
+    Text,
+    /// As OpenSSL on Unix reads it: the first line's bytes, with any CR or byte order mark
+    Bytes,
 }
 
 #[derive(Args)]
@@ -44,7 +65,7 @@ pub struct Raw {
     /// A cipher, as `costbench list` names it. Adiantum's is aes-256
     #[arg(long, value_parser = parse::cipher)]
     pub cipher: &'static CipherInfo,
-    /// ecb, cbc, cbc-cts, cfb, cfb8, ofb, ctr, ctr32, ctr-le, xts, adiantum, hctr2, gcm, gcm-siv, ccm, kw or kwp
+    /// ecb, cbc, cbc-cts, cbc-cs1, cfb, cfb8, ofb, ofb8, ctr, ctr32, ctr-le, xts, adiantum, hctr2, gcm, gcm-siv, ccm, kw or kwp
     #[arg(long, value_parser = parse::mode)]
     pub mode: Option<Mode>,
     /// The key. Other users of this machine can see it; prefer --key-file
@@ -59,24 +80,42 @@ pub struct Raw {
     /// The password, for --kdf or --token
     #[arg(long, value_name = "FILE", conflicts_with_all = ["key", "key_file"])]
     pub password_file: Option<PathBuf>,
+    /// How to read the password file. It is needed only where the two readings differ
+    #[arg(long, ignore_case = true, requires = "password_file")]
+    pub password_as: Option<PasswordAs>,
     /// Derive the key and IV from the password, with the `Salted__` header of `openssl enc`
     #[arg(long, ignore_case = true, requires = "password_file", conflicts_with_all = ["iv", "sector_size"])]
     pub kdf: Option<Kdf>,
     /// The iterations of pbkdf2 [default: 10000]
     #[arg(long, value_name = "N", requires = "kdf")]
     pub iter: Option<NonZeroU32>,
+    /// The digest of pbkdf2 [default: sha256]
+    #[arg(long, ignore_case = true, requires = "kdf")]
+    pub md: Option<Md>,
+    /// There is no `Salted__` header: use this salt, as `openssl enc -S` does, or none, as `-nosalt` does
+    #[arg(long, value_name = "HEX|none", requires = "kdf")]
+    pub salt: Option<String>,
     /// The IV, counter, nonce or tweak
     #[arg(long, value_name = "VALUE")]
     pub iv: Option<String>,
+    /// The IV leads the ciphertext. Encryption draws one, unless --iv gives it
+    #[arg(long, conflicts_with_all = ["kdf", "sector_size"])]
+    pub iv_first: bool,
+    /// That IV's length [default: 12 with a tag, or else one block]
+    #[arg(long, value_name = "BYTES", requires = "iv_first", conflicts_with = "iv")]
+    pub iv_len: Option<u8>,
     /// The associated data, for a mode with a tag
     #[arg(long, value_name = "VALUE")]
     pub aad: Option<String>,
     /// The length of a tag in GCM and CCM, or of a CMAC [default: 16]
     #[arg(long, value_name = "BYTES")]
     pub tag_len: Option<usize>,
-    /// pkcs7, zero, iso7816, x923, iso10126 or none [default: pkcs7 for ECB and CBC]
+    /// pkcs7, zero, iso7816, x923, iso10126 or none. CFB, OFB and CTR take one too [default: pkcs7 for ECB and CBC]
     #[arg(long, value_parser = parse::padding)]
     pub padding: Option<Padding>,
+    /// Pad to a multiple of this many bytes, and not of the block
+    #[arg(long, value_name = "BYTES")]
+    pub pad_to: Option<NonZeroU8>,
     /// Take the data as sectors of this size, each with its number as the tweak
     #[arg(long, value_name = "BYTES", value_parser = parse::size, conflicts_with = "iv")]
     pub sector_size: Option<usize>,
@@ -86,9 +125,12 @@ pub struct Raw {
     /// From one sector's number to the next: 8 for LUKS2's 4096-byte sectors [default: 1]
     #[arg(long, value_name = "N", requires = "sector_size")]
     pub sector_step: Option<NonZeroU64>,
-    /// The ciphertext is base64, as with `openssl enc -a`
+    /// The ciphertext is base64, as with `openssl enc -a`. Either alphabet is read, with or without padding
     #[arg(long)]
     pub base64: bool,
+    /// As --base64, but write one line in the URL-safe alphabet, without padding
+    #[arg(long, conflicts_with = "base64")]
+    pub base64_url: bool,
     /// The backend
     #[arg(long, default_value = "auto", value_parser = parse::backend)]
     pub backend: Backend,
@@ -101,4 +143,14 @@ pub struct Raw {
     /// Replace the output if it exists
     #[arg(long)]
     pub force: bool,
+}
+
+impl Raw {
+    pub fn encrypts(&self) -> bool {
+        self.action == Action::Encrypt
+    }
+
+    pub fn is_base64(&self) -> bool {
+        self.base64 || self.base64_url
+    }
 }

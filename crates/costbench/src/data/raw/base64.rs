@@ -1,6 +1,7 @@
 //! Base64 in constant memory.
 
-use data_encoding::{BASE64, BASE64_NOPAD};
+use crate::data::value::either_base64;
+use data_encoding::{BASE64, BASE64URL_NOPAD};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use std::collections::VecDeque;
 use std::io::{self, Read, Write};
@@ -27,12 +28,8 @@ impl<R: Read> Read for Reader<R> {
         while self.decoded.is_empty() {
             let has_ended = self.text.by_ref().take(1 << 16).read_to_end(&mut self.symbols)? == 0;
             self.symbols.retain(|symbol| !symbol.is_ascii_whitespace());
-            let (encoding, len) = if has_ended {
-                (&BASE64_NOPAD, self.symbols.len())
-            } else {
-                (&BASE64, self.symbols.len() / 4 * 4)
-            };
-            let decoded = encoding.decode(&self.symbols[..len]);
+            let len = if has_ended { self.symbols.len() } else { self.symbols.len() / 4 * 4 };
+            let decoded = either_base64((!has_ended).then_some('=')).decode(&self.symbols[..len]);
             self.decoded = decoded
                 .map_err(|error| io::Error::other(format!("it is not base64: {}", error.kind)))?
                 .into();
@@ -45,34 +42,51 @@ impl<R: Read> Read for Reader<R> {
     }
 }
 
-/// Writes base64, or else passes the bytes on.
+/// How the output is written.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    Bytes,
+    Lines,
+    UrlSafe,
+}
+
 pub struct Writer<'a> {
     output: &'a mut dyn Write,
-    /// Less than a line, if it encodes.
-    pending: Option<Vec<u8>>,
+    form: Form,
+    /// Less than a line.
+    pending: Vec<u8>,
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(output: &'a mut dyn Write, encodes: bool) -> Self {
-        Self { output, pending: encodes.then(Vec::new) }
+    pub fn new(output: &'a mut dyn Write, form: Form) -> Self {
+        Self { output, form, pending: Vec::new() }
     }
 
-    pub fn finish(self) -> io::Result<()> {
-        self.output.write_all(lines(&self.pending.unwrap_or_default()).as_bytes())
+    pub fn finish(mut self) -> io::Result<()> {
+        self.encode(self.pending.len())?;
+        self.output.write_all(if self.form == Form::UrlSafe { b"\n" } else { b"" })
     }
-}
 
-fn lines(bytes: &[u8]) -> String {
-    bytes.chunks(LINE_BYTES).map(|line| BASE64.encode(line) + "\n").collect()
+    fn encode(&mut self, len: usize) -> io::Result<()> {
+        let bytes = self.pending.drain(..len);
+        let text = match self.form {
+            Form::UrlSafe => BASE64URL_NOPAD.encode(bytes.as_slice()),
+            _ => {
+                bytes.as_slice().chunks(LINE_BYTES).map(|line| BASE64.encode(line) + "\n").collect()
+            }
+        };
+        self.output.write_all(text.as_bytes())
+    }
 }
 
 impl Write for Writer<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let Some(pending) = &mut self.pending else { return self.output.write(bytes) };
+        if self.form == Form::Bytes {
+            return self.output.write(bytes);
+        }
         let taken = &bytes[..bytes.len().min(1 << 20)];
-        pending.extend_from_slice(taken);
-        let whole = pending.len() / LINE_BYTES * LINE_BYTES;
-        self.output.write_all(lines(pending.drain(..whole).as_slice()).as_bytes())?;
+        self.pending.extend_from_slice(taken);
+        self.encode(self.pending.len() / LINE_BYTES * LINE_BYTES)?;
         Ok(taken.len())
     }
 

@@ -1,10 +1,11 @@
 //! The likely cause of a failure, and the flag that mends it. A hint never changes what runs.
 
-use super::super::parse;
 use super::arguments::Raw;
-use super::keys::Secret;
+use super::keys::KeyAndIv;
+use super::pump::Tail;
 use super::{Job, salted};
-use blockciphers::{Error, Mode};
+use crate::data::value;
+use blockciphers::{AnyMode, Error, Mode, Padding};
 
 /// How much of the input the hints look at.
 pub const HEAD_LEN: u64 = 256;
@@ -18,10 +19,10 @@ pub fn about_input(arguments: &Raw, head: &[u8]) -> Option<String> {
     let text = text(head);
     let symbols: Vec<_> = text.bytes().filter(|symbol| !symbol.is_ascii_whitespace()).collect();
     let all = |is_symbol: fn(&u8) -> bool| {
-        !arguments.base64 && symbols.len() >= 12 && symbols.iter().all(is_symbol)
+        !arguments.is_base64() && symbols.len() >= 12 && symbols.iter().all(is_symbol)
     };
-    let password = "--password-file and --kdf (pbkdf2, sha256 or md5) in place of the key and IV";
-    Some(if head.starts_with(salted::MAGIC) {
+    let password = "--password-file and --kdf in place of the key and IV";
+    Some(if head.starts_with(salted::MAGIC) && arguments.kdf.is_none() {
         format!(
             "The input starts with Salted__, as `openssl enc` and CryptoJS write it: use {password}"
         )
@@ -29,42 +30,99 @@ pub fn about_input(arguments: &Raw, head: &[u8]) -> Option<String> {
         format!("The input is a Salted__ file in base64: use --base64, with {password}")
     } else if all(u8::is_ascii_hexdigit) {
         "The input looks like hex: turn it into bytes first, as `xxd -r -p` does".into()
-    } else if all(|symbol| symbol.is_ascii_alphanumeric() || b"+/=".contains(symbol)) {
+    } else if all(|symbol| symbol.is_ascii_alphanumeric() || b"+/-_=".contains(symbol)) {
         "The input looks like base64: add --base64".into()
     } else {
         return None;
     })
 }
 
-/// Either CFB decrypts the other's data without an error, so this tries the start both ways.
-pub fn about_cfb(arguments: &Raw, secret: &Secret, job: &Job, head: &[u8]) -> Option<String> {
-    let (other, meaning) = match arguments.mode? {
-        Mode::Cfb => (Mode::Cfb8, "mcrypt and .NET"),
-        Mode::Cfb8 => (Mode::Cfb, "OpenSSL and Java"),
+fn is_text(bytes: &[u8]) -> bool {
+    bytes.len() >= 8
+        && bytes.iter().all(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace())
+}
+
+/// A mode that feeds back bytes and one that feeds back blocks share a name, and each decrypts the other's data
+/// without an error. So this tries the start both ways.
+pub fn about_feedback(arguments: &Raw, key_and_iv: &KeyAndIv, head: &[u8]) -> Option<String> {
+    let mode = arguments.mode?;
+    let (other, meaning) = match mode {
+        Mode::Cfb => (Mode::Cfb8, "mcrypt and .NET mean by \"CFB\""),
+        Mode::Cfb8 => (Mode::Cfb, "OpenSSL and Java mean by \"CFB\""),
+        Mode::Ofb => (Mode::Ofb8, "mcrypt means by \"OFB\""),
+        Mode::Ofb8 => (Mode::Ofb, "OpenSSL and Java mean by \"OFB\""),
         _ => return None,
     };
-    let gives_text = |job: &Job| {
-        let is_text = |byte: &u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
-        job.keyed
-            .decrypt(&job.iv, &[], &mut head.to_vec())
-            .is_ok_and(|data| data.len() >= 8 && data.iter().all(is_text))
+    let gives_text = |mode| {
+        let (key, iv) = (&key_and_iv.0, key_and_iv.1.as_deref()?);
+        let keyed =
+            AnyMode::new(arguments.cipher, mode, Padding::None, key, arguments.backend).ok()?;
+        Some(is_text(keyed.decrypt(iv, &[], &mut head.to_vec()).ok()?))
     };
-    let alternative = arguments.job(other, secret.key_and_iv(arguments, other, None).ok()?).ok()?;
-    (!gives_text(job) && gives_text(&alternative)).then(|| {
-        format!("With --mode {other}, which is what {meaning} mean by \"CFB\", it would be text")
-    })
+    (!gives_text(mode)? && gives_text(other)?)
+        .then(|| format!("With --mode {other}, which is what {meaning}, it would be text"))
+}
+
+/// Two mistakes spoil only the end of a plaintext, and give no error.
+pub fn about_end(job: &Job, Tail { bytes, output_len }: &Tail) -> Option<String> {
+    let (mode, block_len) = (job.keyed.mode(), job.keyed.cipher().block_len());
+    let stolen_len = block_len + (output_len.checked_sub(1)? % block_len as u64) as usize + 1;
+    let ends_badly = || {
+        bytes
+            .len()
+            .checked_sub(stolen_len)
+            .is_some_and(|body| is_text(&bytes[..body]) && !is_text(bytes))
+    };
+    let is_unpadded = job.keyed.padding() == Padding::None && job.own_padding.is_none();
+    let looks_padded = || {
+        let last = &bytes[bytes.len() % block_len..];
+        output_len.is_multiple_of(block_len as u64)
+            && !is_text(last)
+            && Padding::Pkcs7.unpad(last, block_len).is_ok_and(is_text)
+    };
+    let hint = match mode {
+        _ if job.encrypts => return None,
+        Mode::CbcCts if ends_badly() => {
+            "Only its end is not text. OpenSSL's \"CTS\" is --mode cbc-cs1"
+        }
+        Mode::CbcCs1 if ends_badly() => {
+            "Only its end is not text. Java's and Kerberos's \"CTS\" is --mode cbc-cts"
+        }
+        _ if mode.allows_padding() && !mode.takes_padding() && is_unpadded && looks_padded() => {
+            "It is text that ends in padding, which crypto-js and CryptoSwift add in every mode: add --padding pkcs7"
+        }
+        _ => return None,
+    };
+    Some(hint.into())
+}
+
+/// What else a wrong tag or bad padding may mean.
+pub fn about_failure(arguments: &Raw, error: &anyhow::Error) -> Option<String> {
+    let hint = match (error.downcast_ref()?, arguments.kdf) {
+        (Error::BadPadding, Some(_)) => {
+            "The file does not say how its key was derived, so check --kdf, --md and --iter too"
+        }
+        (Error::BadPadding, None) if arguments.pad_to.is_none() => {
+            "If it was padded to more than a block, as WeChat pads to 32 bytes, add --pad-to"
+        }
+        (Error::Authentication, None) if !arguments.iv_first && arguments.iv.is_some() => {
+            "If the nonce leads the data, use --iv-first in place of --iv"
+        }
+        _ => return None,
+    };
+    Some(hint.into())
 }
 
 /// For a value that is not hex, or not as long as `len`.
 pub fn about_value(flag: &str, text: &str, len: Option<usize>) -> String {
-    let is_base64 = parse::base64(text).is_some_and(|bytes| Some(bytes.len()) == len);
+    let is_base64 = value::base64(text).is_some_and(|bytes| Some(bytes.len()) == len);
     let (kind, prefix) = match (is_base64, len.is_none_or(|len| text.len() == len)) {
         _ if text.starts_with("base64:") || text.starts_with("text:") => return String::new(),
         (true, _) => ("base64", "base64:"),
         (false, true) => ("text", "text:"),
         (false, false)
             if flag == "key"
-                && parse::hex(text).is_err()
+                && value::hex(text).is_err()
                 && text.contains(|c: char| c.is_alphabetic() && !c.is_ascii_hexdigit()) =>
         {
             return ". If it is a password, use --password-file and --kdf".into();

@@ -1,48 +1,57 @@
-//! Where the key and the IV come from.
+//! Where the key and the IV come from, and the bytes before the ciphertext that carry a salt or an IV.
 
-use super::super::console::{Console, usage};
-use super::super::{parse, secrets};
-use super::arguments::{Action, Kdf, Raw};
+use super::arguments::{Kdf, PasswordAs, Raw};
 use super::{hints, salted};
-use anyhow::Result;
+use crate::console::{Console, usage};
+use crate::data::{secrets, value};
+use anyhow::{Context, Result, ensure};
 use blockciphers::{Mode, research};
+use std::io::Read;
 use zeroize::Zeroizing;
 
 pub type KeyAndIv = (Zeroizing<Vec<u8>>, Option<Vec<u8>>);
 
 pub enum Secret {
     Key(Zeroizing<Vec<u8>>),
-    Password(Zeroizing<String>, Kdf),
+    /// With the salt, if no header has it.
+    Password(Zeroizing<Vec<u8>>, Kdf, Option<Vec<u8>>),
 }
 
 /// A flag's value. The length that it should have sharpens the hint.
 pub fn value(flag: &str, text: &str, len: Option<usize>) -> Result<Zeroizing<Vec<u8>>> {
-    parse::value(text)
+    value::value(text)
         .map_err(|error| usage(format!("--{flag}: {error}{}", hints::about_value(flag, text, len))))
 }
 
 impl Secret {
     pub fn read(arguments: &Raw, key_len: usize, console: &mut Console) -> Result<Self> {
-        let password =
-            arguments.password_file.as_deref().map(secrets::read_password).transpose()?;
-        Ok(match (&arguments.key, &arguments.key_file, &arguments.token, password, arguments.kdf) {
+        let Raw { key, key_file, token, password_file, password_as, kdf, .. } = arguments;
+        Ok(match (key, key_file, token, password_file, *kdf) {
             (Some(text), ..) => Self::Key(value("key", text, Some(key_len))?),
             (_, Some(path), ..) => Self::Key(secrets::read_key(path, key_len)?),
-            (_, _, Some(token), Some(password), _) => {
+            (_, _, Some(token), Some(path), _) => {
+                let password = salted::read_password(path, password_as.or(Some(PasswordAs::Text)))?;
                 Self::Key(scytale(&secrets::read_file(token)?, &password, console)?)
             }
-            (.., Some(password), Some(kdf)) => {
-                if kdf != Kdf::Pbkdf2 && arguments.iter.is_some() {
-                    return Err(usage("only --kdf pbkdf2 takes --iter"));
-                } else if kdf != Kdf::Pbkdf2 && arguments.action == Action::Encrypt {
+            (.., Some(path), Some(kdf)) => {
+                if kdf != Kdf::Pbkdf2 && (arguments.iter.is_some() || arguments.md.is_some()) {
+                    return Err(usage("only --kdf pbkdf2 takes --iter and --md"));
+                }
+                let salt = arguments
+                    .salt
+                    .as_deref()
+                    .map(|text| salted::parse_salt(text, kdf))
+                    .transpose()?;
+                if arguments.encrypts() && kdf != Kdf::Pbkdf2 {
                     console.say("warning: this derivation lets an attacker try passwords at full speed; prefer --kdf pbkdf2");
                 }
-                Self::Password(password, kdf)
+                if arguments.encrypts() && salt.is_some() {
+                    console.say("warning: every file with this password and --salt gets the same key and IV");
+                }
+                Self::Password(salted::read_password(path, *password_as)?, kdf, salt)
             }
             (.., Some(_), None) => {
-                return Err(usage(
-                    "--password-file needs --kdf pbkdf2, sha256 or md5, or else --token",
-                ));
+                return Err(usage("--password-file needs --kdf, or else --token"));
             }
             (.., None, _) => {
                 return Err(usage(
@@ -52,43 +61,81 @@ impl Secret {
         })
     }
 
-    /// Without its header, a password gives a stand-in that is good only for a trial.
-    pub fn key_and_iv(
+    /// The key and the IV, as far as the flags give them. Stand-ins that are good only for a trial fill in the rest.
+    pub fn for_trial(&self, arguments: &Raw, mode: Mode) -> Result<KeyAndIv> {
+        let (cipher, iv_len) = (arguments.cipher, mode.iv_len(arguments.cipher));
+        let Self::Key(key) = self else {
+            let key = (0..mode.key_len(cipher)).map(|index| (index / 3) as u8).collect();
+            return Ok((Zeroizing::new(key), Some(vec![0; iv_len])));
+        };
+        let iv = match &arguments.iv {
+            _ if arguments.iv_first && iv_len == 0 => {
+                return Err(usage(format!("{mode} has no IV to put first")));
+            }
+            Some(_) if arguments.iv_first && !arguments.encrypts() => {
+                return Err(usage("--iv-first reads the IV from the input, so leave out --iv"));
+            }
+            Some(text) => Some(value("iv", text, Some(iv_len))?.to_vec()),
+            None if arguments.iv_first => {
+                let usual = if mode.has_tag() { 12 } else { cipher.block_len() };
+                Some(vec![0; arguments.iv_len.map_or(usual, usize::from)])
+            }
+            None => None,
+        };
+        Ok((key.clone(), iv))
+    }
+
+    /// The real key and IV, and what must be written before the ciphertext. Decryption reads that from `input`.
+    pub fn settle(
         &self,
         arguments: &Raw,
         mode: Mode,
-        header: Option<&salted::Header>,
-    ) -> Result<KeyAndIv> {
-        let (key_len, iv_len) = (mode.key_len(arguments.cipher), mode.iv_len(arguments.cipher));
-        let (password, kdf) = match self {
-            Self::Password(password, kdf) => (password, *kdf),
-            Self::Key(key) => {
-                let iv = arguments
-                    .iv
-                    .as_deref()
-                    .map(|text| value("iv", text, Some(iv_len)))
-                    .transpose()?;
-                return Ok((key.clone(), iv.map(|iv| iv.to_vec())));
+        input: &mut dyn Read,
+    ) -> Result<(KeyAndIv, Vec<u8>)> {
+        let ((mut key, mut iv), mut lead) = (self.for_trial(arguments, mode)?, Vec::new());
+        match (self, &mut iv) {
+            (Self::Password(password, kdf, salt), Some(iv)) => {
+                let salt = match salt {
+                    Some(salt) => salt.clone(),
+                    None if arguments.encrypts() => {
+                        let mut salt = vec![0; salted::SALT_LEN];
+                        blockciphers_file::random_token(&mut salt)?;
+                        lead = [&salted::MAGIC[..], &salt].concat();
+                        salt
+                    }
+                    None => salted::read_salt(input)?,
+                };
+                let mut both = Zeroizing::new(vec![0; key.len() + iv.len()]);
+                salted::derive(arguments, *kdf, password, &salt, &mut both);
+                let (derived_key, derived_iv) = both.split_at(key.len());
+                key.copy_from_slice(derived_key);
+                iv.copy_from_slice(derived_iv);
             }
-        };
-        let mut key = Zeroizing::new(
-            (0..key_len + iv_len).map(|index| (index / 3) as u8).collect::<Vec<_>>(),
-        );
-        if let Some(header) = header {
-            header.derive(
-                kdf,
-                password.as_bytes(),
-                arguments.iter.map_or(10_000, u32::from),
-                &mut key,
-            );
+            (_, Some(iv)) if arguments.iv_first && arguments.encrypts() => {
+                if arguments.iv.is_none() {
+                    ensure!(
+                        iv.len() >= 12,
+                        usage(
+                            "an IV of under 12 bytes is too short to draw at random; give it with --iv"
+                        )
+                    );
+                    blockciphers_file::random_token(iv)?;
+                }
+                lead = iv.clone();
+            }
+            (_, Some(iv)) if arguments.iv_first => {
+                let len = std::mem::take(iv).len();
+                input.take(len as u64).read_to_end(iv).context("cannot read the input")?;
+                ensure!(iv.len() == len, "the input ends inside its IV of {len} bytes");
+            }
+            _ => {}
         }
-        let iv = key.split_off(key_len);
-        Ok((key, Some(iv)))
+        Ok(((key, iv), lead))
     }
 }
 
-fn scytale(token: &[u8], password: &str, console: &mut Console) -> Result<Zeroizing<Vec<u8>>> {
-    let key = research::scytale(token, password.as_bytes())
+fn scytale(token: &[u8], password: &[u8], console: &mut Console) -> Result<Zeroizing<Vec<u8>>> {
+    let key = research::scytale(token, password)
         .map_err(|_| usage("a scytale token has 64 or 128 bytes"))?;
     console.say(
         "warning: the scytale key is weak: whoever has the token can try passwords at full speed",

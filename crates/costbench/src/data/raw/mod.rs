@@ -3,32 +3,27 @@
 mod arguments;
 mod base64;
 mod hints;
+mod job;
 mod keys;
+mod mac;
 mod pump;
 mod salted;
 
 pub use arguments::Raw;
 
-use super::console::{Console, usage};
 use super::input::Input;
 use super::output::{Kind, Output};
 use super::paths::{Paths, is_descriptor, is_standard};
-use crate::interrupt;
-use anyhow::{Context, Result, anyhow};
+use crate::console::{Console, interrupt, usage};
+use anyhow::{Context, Result, anyhow, ensure};
 use arguments::Action;
-use blockciphers::{AnyCipher, AnyMode, Cmac, Error, Mode, Padding};
+use base64::Form;
+use blockciphers::Mode;
+use job::Job;
 use std::io::{Read, Write};
 
 /// No disk has larger sectors.
 const LARGEST_SECTOR: usize = 4096;
-
-/// Everything that the flags say about the cipher.
-struct Job {
-    keyed: AnyMode,
-    iv: Vec<u8>,
-    aad: Vec<u8>,
-    encrypts: bool,
-}
 
 pub fn run(arguments: &Raw, console: &mut Console) -> Result<()> {
     Paths::default()
@@ -39,177 +34,95 @@ pub fn run(arguments: &Raw, console: &mut Console) -> Result<()> {
         .output("--output", arguments.output.as_deref())
         .check()?;
     let mode = match (arguments.action, arguments.mode) {
-        (Action::Mac, _) => return mac(arguments, console),
+        (Action::Mac, _) => return mac::run(arguments, console),
         (_, None) => return Err(usage("encrypt and decrypt need --mode")),
         (_, Some(mode)) => mode,
     };
     let secret = keys::Secret::read(arguments, mode.key_len(arguments.cipher), console)?;
     // A trial finds whatever is wrong with the call before any input is read.
-    let mut job = arguments.job(mode, secret.key_and_iv(arguments, mode, None)?)?;
+    arguments.job(mode, secret.for_trial(arguments, mode)?)?;
     console.warn_about(arguments.cipher);
 
     interrupt::listen(false);
-    let file = Input::open(arguments.input.as_deref())?;
+    let (file, decrypts) = (Input::open(arguments.input.as_deref())?, !arguments.encrypts());
     // Standard input may start part of the way through its file.
     let is_named =
         arguments.input.as_deref().is_some_and(|path| !is_standard(path) && !is_descriptor(path));
-    let known_len = file.len().filter(|_| is_named && (job.encrypts || !arguments.base64));
+    let has_lead = arguments.kdf.is_some() || arguments.iv_first;
+    let known_len =
+        file.len().filter(|_| is_named && !(decrypts && (arguments.is_base64() || has_lead)));
     let output = Output::open(arguments.output.as_deref(), Kind::Data { force: arguments.force })?;
-    let mut input: Box<dyn Read> = if arguments.base64 && !job.encrypts {
+    let mut input: Box<dyn Read> = if arguments.is_base64() && decrypts {
         Box::new(base64::Reader::new(file))
     } else {
         Box::new(file)
     };
-    let header = arguments.kdf.map(|_| {
-        if job.encrypts { salted::Header::new() } else { salted::Header::read(&mut input) }
-    });
-    if let Some(header) = header.transpose()? {
-        job = arguments.job(mode, secret.key_and_iv(arguments, mode, Some(&header))?)?;
-        return finish(arguments, (mode, &job), (&mut input, None), Some(header), output, console);
-    }
+
     let mut head = Vec::new();
-    if !job.encrypts {
-        input
-            .by_ref()
-            .take(hints::HEAD_LEN)
-            .read_to_end(&mut head)
-            .context("cannot read the input")?;
-    }
-    let is_empty = !job.encrypts && head.is_empty();
+    let head_len = if decrypts { hints::HEAD_LEN } else { 0 };
+    input.by_ref().take(head_len).read_to_end(&mut head).context("cannot read the input")?;
+    ensure!(
+        arguments.salt.is_none() || !head.starts_with(salted::MAGIC),
+        "the input has a Salted__ header with its salt, so leave out --salt"
+    );
+    let mut input = head.as_slice().chain(input);
+    let (key_and_iv, lead) = secret.settle(arguments, mode, &mut input)?;
     let hint = hints::about_input(arguments, &head)
-        .or_else(|| hints::about_cfb(arguments, &secret, &job, &head));
-    let input = (&mut head.chain(input) as &mut dyn Read, known_len);
-    match (finish(arguments, (mode, &job), input, None, output, console), hint) {
-        (Err(error), _) if is_empty => Err(anyhow!("{error:#}. The input is empty")),
-        (Err(error), Some(hint)) => Err(anyhow!("{error:#}. {hint}")),
-        (Ok(()), Some(hint)) => {
-            console.say(format_args!("warning: the output may be garbage. {hint}"));
+        .or_else(|| hints::about_feedback(arguments, &key_and_iv, input.get_ref().0));
+    let job = arguments.job(mode, key_and_iv)?;
+    match finish(arguments, &job, &lead, (&mut input, known_len), output, console) {
+        Ok(tail) => {
+            if let Some(hint) = hint.or_else(|| hints::about_end(&job, &tail)) {
+                console.say(format_args!("warning: the output may be garbage. {hint}"));
+            }
             Ok(())
         }
-        (result, None) => result,
+        Err(error) if decrypts && head.is_empty() => Err(anyhow!("{error:#}. The input is empty")),
+        Err(error) => Err(match hint.or_else(|| hints::about_failure(arguments, &error)) {
+            Some(hint) => anyhow!("{error:#}. {hint}"),
+            None => error,
+        }),
     }
 }
 
-/// Moves the data through the cipher, and commits the output.
+/// Writes `lead`, moves the data through the cipher, and commits the output. Returns a stream's last bytes.
 fn finish(
     arguments: &Raw,
-    (mode, job): (Mode, &Job),
+    job: &Job,
+    lead: &[u8],
     (input, known_len): (&mut dyn Read, Option<u64>),
-    header: Option<salted::Header>,
     mut output: Output,
     console: &mut Console,
-) -> Result<()> {
+) -> Result<pump::Tail> {
     let may_be_unverified = output.is_withheld();
-    let mut writer = base64::Writer::new(output.writer(console), arguments.base64 && job.encrypts);
-    if let Some(header) = header.filter(|_| job.encrypts) {
-        writer.write_all(&header.bytes())?;
-    }
+    let form = match (job.encrypts && arguments.is_base64(), arguments.base64_url) {
+        (false, _) => Form::Bytes,
+        (true, false) => Form::Lines,
+        (true, true) => Form::UrlSafe,
+    };
+    let mut writer = base64::Writer::new(output.writer(console), form);
+    writer.write_all(lead)?;
     let stream = match (job.encrypts, may_be_unverified) {
         (true, _) => job.keyed.encryptor(&job.iv),
         (false, true) => job.keyed.unverified_decryptor(&job.iv),
         (false, false) => job.keyed.decryptor(&job.iv),
     };
-    let mut whole_len = 0;
+    let (mode, mut whole_len, mut tail) = (job.keyed.mode(), 0, pump::Tail::default());
     match (arguments.sector_size, stream) {
         (Some(size), _) => {
-            let step = arguments.sector_step.map_or(1, u64::from);
-            pump::sectors(
-                job,
-                (size, arguments.first_sector.unwrap_or(0), step),
-                known_len,
-                input,
-                &mut writer,
-            )?;
+            let numbering = (
+                size,
+                arguments.first_sector.unwrap_or(0),
+                arguments.sector_step.map_or(1, u64::from),
+            );
+            pump::sectors(job, numbering, known_len, input, &mut writer)?;
         }
-        (None, Ok(stream)) => pump::stream(stream, &job.aad, input, &mut writer)?,
+        (None, Ok(stream)) => tail = pump::stream(job, stream, input, &mut writer)?,
         (None, Err(_)) => whole_len = pump::whole(job, mode, known_len, input, &mut writer)?,
     }
     writer.finish()?;
     if mode == Mode::Xts && whole_len > LARGEST_SECTOR {
         console.say(format_args!("warning: all {whole_len} bytes were taken as one sector. A disk image needs --sector-size"));
     }
-    output.commit(console)
-}
-
-impl Raw {
-    fn wrong_call(&self, what: &str, error: Error) -> anyhow::Error {
-        match error {
-            Error::BackendUnavailable(_) => error.into(),
-            _ => usage(format!(
-                "{} {what}: {error}{}",
-                self.cipher,
-                hints::about_length(self, error)
-            )),
-        }
-    }
-
-    fn job(&self, mode: Mode, (key, iv): keys::KeyAndIv) -> Result<Job> {
-        let (encrypts, wrong_call) =
-            (self.action == Action::Encrypt, |error| self.wrong_call(mode.name(), error));
-        let padding = self.padding.unwrap_or(if mode.takes_padding() {
-            Padding::Pkcs7
-        } else {
-            Padding::None
-        });
-        let new = if encrypts { AnyMode::new } else { AnyMode::for_decryption };
-        let mut keyed = new(self.cipher, mode, padding, &key, self.backend).map_err(wrong_call)?;
-        self.tag_len.map_or(Ok(()), |len| keyed.set_tag_len(len)).map_err(wrong_call)?;
-        let takes_sectors = matches!(mode, Mode::Xts | Mode::Adiantum | Mode::Hctr2);
-        let iv = match (iv, self.sector_size) {
-            (_, Some(_)) if !takes_sectors => {
-                return Err(usage("only xts, adiantum and hctr2 take --sector-size"));
-            }
-            (_, Some(_)) => vec![0; mode.iv_len(self.cipher)],
-            (Some(iv), None) => iv,
-            (None, None) if mode.iv_len(self.cipher) == 0 => Vec::new(),
-            (None, None) if takes_sectors => {
-                return Err(usage(format!("{mode} needs --iv for one sector, or --sector-size")));
-            }
-            (None, None) => return Err(usage(format!("{mode} needs --iv"))),
-        };
-        let aad = keys::value("aad", self.aad.as_deref().unwrap_or(""), None)?.to_vec();
-        let len = self.sector_size.map_or(
-            self.cipher.block_len().max(16).next_multiple_of(self.cipher.block_len()),
-            |size| size.min(17 << 20),
-        );
-        let mut trial = vec![0; len + 128];
-        match keyed.encrypt(&iv, &aad, &mut trial, len) {
-            Ok(_) | Err(Error::EqualKeys) => Ok(Job { keyed, iv, aad, encrypts }),
-            Err(error) => Err(wrong_call(error)),
-        }
-    }
-}
-
-fn mac(arguments: &Raw, console: &mut Console) -> Result<()> {
-    let Raw { mode, kdf, iv, aad, padding, sector_size, base64, .. } = arguments;
-    if mode.is_some()
-        || kdf.is_some()
-        || iv.is_some()
-        || aad.is_some()
-        || padding.is_some()
-        || sector_size.is_some()
-        || *base64
-    {
-        return Err(usage(
-            "mac takes a cipher, a key, --tag-len and the input, and no flag of a mode",
-        ));
-    }
-    let tag_len = Some(arguments.tag_len.unwrap_or(16)).filter(|len| (4..=16).contains(len));
-    let tag_len = tag_len.ok_or_else(|| usage("a CMAC has 4 to 16 bytes"))?;
-    let (key, _) = keys::Secret::read(arguments, arguments.cipher.key_len(), console)?.key_and_iv(
-        arguments,
-        Mode::Ecb,
-        None,
-    )?;
-    let cmac = AnyCipher::new(arguments.cipher, &key, arguments.backend).and_then(Cmac::try_new);
-    let mut cmac = cmac.map_err(|error| arguments.wrong_call("cmac", error))?;
-    console.warn_about(arguments.cipher);
-    interrupt::listen(false);
-    let mut input = Input::open(arguments.input.as_deref())?;
-    let output = Output::open(arguments.output.as_deref(), Kind::Data { force: arguments.force })?;
-    pump::chunks(&mut input, pump::CHUNK_LEN, |chunk| {
-        cmac.update(chunk);
-        Ok(())
-    })?;
-    output.finish(hex::encode(&cmac.finish()[..tag_len]) + "\n", console)
+    output.commit(console).map(|()| tail)
 }

@@ -1,8 +1,8 @@
 //! The three ways that data goes through a mode: as a stream, sector by sector, or whole.
 
-use super::super::parse::MAX_SIZE;
 use super::Job;
-use anyhow::{Context, Result, bail};
+use crate::console::parse::MAX_SIZE;
+use anyhow::{Context, Result, bail, ensure};
 use blockciphers::{AnyStream, Error, Mode};
 use std::io::{ErrorKind, Read, Write};
 
@@ -34,22 +34,53 @@ pub fn chunks(
     }
 }
 
+/// The end of an output, for the hints.
+#[derive(Default)]
+pub struct Tail {
+    pub bytes: Vec<u8>,
+    pub output_len: u64,
+}
+
+/// So much output is always held back. It covers the longest padding.
+const TAIL_LEN: usize = 256;
+
 pub fn stream(
+    job: &Job,
     mut stream: AnyStream,
-    aad: &[u8],
     input: &mut dyn Read,
     output: &mut dyn Write,
-) -> Result<()> {
-    stream.associate(aad)?;
-    let (mut buffer, mut ready) = (vec![0; CHUNK_LEN + 2 * AnyStream::MAX_FINISH_LEN], 0);
+) -> Result<Tail> {
+    stream.associate(&job.aad)?;
+    let (mut buffer, mut ready) =
+        (vec![0; CHUNK_LEN + 2 * TAIL_LEN + 3 * AnyStream::MAX_FINISH_LEN], 0_usize);
+    let (mut input_len, mut written) = (0, 0);
     // Each result waits for the next, so that a short message which fails at its end writes nothing.
     chunks(input, CHUNK_LEN, |chunk| {
-        output.write_all(&buffer[..ready])?;
-        ready = stream.update(chunk, &mut buffer)?.len();
+        let passed = ready.saturating_sub(TAIL_LEN);
+        output.write_all(&buffer[..passed])?;
+        buffer.copy_within(passed..ready, 0);
+        ready -= passed;
+        ready += stream.update(chunk, &mut buffer[ready..])?.len();
+        (input_len, written) = (input_len + chunk.len() as u64, written + passed as u64);
         Ok(())
     })?;
+    let excess = |unit: usize| (input_len % unit as u64) as usize;
+    if let (Some((padding, unit)), true) = (job.own_padding, job.encrypts) {
+        let mut last = [0; 2 * TAIL_LEN];
+        let filler = &padding.pad(&mut last, excess(unit), unit)?[excess(unit)..];
+        ready += stream.update(filler, &mut buffer[ready..])?.len();
+    }
     ready += stream.finish(&mut buffer[ready..])?.len();
-    Ok(output.write_all(&buffer[..ready])?)
+    if let (Some((padding, unit)), false) = (job.own_padding, job.encrypts) {
+        ensure!(excess(unit) == 0, "{input_len} bytes are not a multiple of --pad-to {unit}");
+        let start = ready.saturating_sub(unit);
+        ready = start + padding.unpad(&buffer[start..ready], unit)?.len();
+    }
+    output.write_all(&buffer[..ready])?;
+    Ok(Tail {
+        bytes: buffer[ready.saturating_sub(TAIL_LEN)..ready].into(),
+        output_len: written + ready as u64,
+    })
 }
 
 /// A sector's tweak is its number, little-endian, as in Linux's `plain64`.
@@ -108,7 +139,7 @@ pub fn whole(
     if known_len.is_some_and(|len| len > limit) {
         bail!(advice);
     }
-    let data = crate::load::read_at_most(input, limit).context("cannot read the input")?;
+    let data = crate::record::load::read_at_most(input, limit).context("cannot read the input")?;
     let mut data = data.context(advice)?;
     let len = data.len();
     let result = if job.encrypts {
