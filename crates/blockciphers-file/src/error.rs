@@ -1,5 +1,7 @@
 //! What can go wrong.
 
+use alloc::string::String;
+#[cfg(feature = "std")]
 use std::io;
 
 /// Why a file could not be encrypted or decrypted.
@@ -7,8 +9,10 @@ use std::io;
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message says what its variant means")]
 pub enum Error {
+    #[cfg(feature = "std")]
     #[error("cannot read the input")]
     Read(#[source] io::Error),
+    #[cfg(feature = "std")]
     #[error("cannot write the output")]
     Write(#[source] io::Error),
     #[error("this is not an encrypted file, or its first bytes are damaged")]
@@ -37,12 +41,15 @@ pub enum Error {
     Truncated,
     #[error("the file is damaged: segment {0} was changed, moved, cut short or extended")]
     DamagedSegment(u64),
+    #[error("the file needs {needed_kib} KiB of memory, and only {allowed_kib} are allowed")]
+    TooMuchMemory { needed_kib: u32, allowed_kib: u32 },
     #[error("there is not enough memory for key derivation")]
     OutOfMemory,
     #[error("the system has no random numbers to give")]
     NoRandomness,
 }
 
+#[cfg(feature = "std")]
 impl From<Error> for io::Error {
     /// A cut file is `InvalidData`, because some callers take `UnexpectedEof` for a proper end.
     fn from(error: Error) -> Self {
@@ -52,7 +59,7 @@ impl From<Error> for io::Error {
             | Error::EmptyPassword
             | Error::OtherSecrets { .. }
             | Error::WrongKey => io::ErrorKind::InvalidInput,
-            Error::OutOfMemory => io::ErrorKind::OutOfMemory,
+            Error::OutOfMemory | Error::TooMuchMemory { .. } => io::ErrorKind::OutOfMemory,
             Error::NoRandomness => io::ErrorKind::Other,
             _ => io::ErrorKind::InvalidData,
         };

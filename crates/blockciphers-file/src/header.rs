@@ -3,6 +3,7 @@
 use crate::error::{Error, check_range};
 use crate::keys::Keys;
 use crate::secret::{Secret, random_token};
+use alloc::{borrow::ToOwned, string::String, vec::Vec};
 use blockciphers::{CipherInfo, Status};
 use hmac::Mac;
 use sha2::{Digest, Sha256};
@@ -13,6 +14,7 @@ const NAME_LEN: usize = 22;
 const FIELDS_LEN: usize = 80;
 pub const TAG_LEN: usize = 32;
 const CHECKSUM_LEN: usize = 16;
+/// The bytes before the first segment.
 pub const LEN: usize = FIELDS_LEN + TAG_LEN + CHECKSUM_LEN;
 
 /// How to encrypt a file. The default suits most uses.
@@ -51,7 +53,7 @@ impl Default for Settings {
 impl Settings {
     fn check(&self) -> Result<(), Error> {
         let name = self.cipher.name();
-        if !CipherInfo::from_name(name).is_some_and(|known| std::ptr::eq(known, self.cipher)) {
+        if !CipherInfo::from_name(name).is_some_and(|known| core::ptr::eq(known, self.cipher)) {
             return Err(Error::UnknownCipher(name.into()));
         }
         check_range("the segment size", self.segment_len.into(), 1 << 10, 16 << 20)?;

@@ -2,6 +2,7 @@
 
 use crate::header::Header;
 use crate::{Error, Secret};
+use alloc::{vec, vec::Vec};
 use argon2::{Algorithm, Argon2, Block, Params, Version};
 use blockciphers::DataIndependentTiming;
 use hkdf::Hkdf;

@@ -15,7 +15,7 @@
 //! # Ok::<(), blockciphers_file::Error>(())
 //! ```
 //!
-//! [`Encryptor::writer`] and [`Unlocked::reader`] go under anything that takes a [`Write`] or a [`Read`]:
+//! [`Encryptor::writer`] and [`Unlocked::reader`] go under anything that takes a `Write` or a `Read`:
 //!
 //! ```
 //! use blockciphers_file::{Decryptor, Encryptor, Secret, Settings};
@@ -32,30 +32,33 @@
 //! assert_eq!(read_to_string(reader)?, "copy");
 //! # Ok::<(), std::io::Error>(())
 //! ```
+#![cfg_attr(not(feature = "std"), no_std)]
 #![warn(clippy::missing_errors_doc)]
+
+extern crate alloc;
 
 mod buffer;
 mod error;
 mod header;
+#[cfg(feature = "std")]
+mod io;
 mod keys;
-mod pipeline;
-mod reader;
+mod pieces;
 mod secret;
 mod segment;
-mod writer;
 
 pub use error::Error;
-pub use header::Settings;
-pub use reader::Reader;
+pub use header::{LEN as HEADER_LEN, Settings};
+#[cfg(feature = "std")]
+pub use io::{Reader, Writer};
+pub use pieces::Pieces;
 pub use secret::{Secret, random_token};
-pub use writer::Writer;
 
 use blockciphers::{Backend, CipherInfo, Mode};
+use core::num::NonZeroUsize;
 use header::Header;
 use keys::{Keys, derive_without_traces};
 use segment::Segments;
-use std::io::{Read, Write};
-use std::num::NonZeroUsize;
 
 /// What a finished run did.
 #[derive(Clone, Copy, Debug)]
@@ -75,6 +78,7 @@ pub struct Summary {
 pub struct Encryptor {
     header: [u8; header::LEN],
     segments: Segments,
+    #[cfg_attr(not(feature = "std"), expect(dead_code))]
     threads: Option<NonZeroUsize>,
 }
 
@@ -96,35 +100,9 @@ impl Encryptor {
         })
     }
 
-    /// Uses at most this many threads, instead of one for each core.
-    pub fn threads(self, threads: NonZeroUsize) -> Self {
-        Self { threads: Some(threads), ..self }
-    }
-
-    /// Writes the header, and returns a [`Write`] that encrypts on the caller's thread.
-    ///
-    /// # Errors
-    /// [`Error::Write`] if the header cannot be written.
-    pub fn writer<W: Write>(self, mut output: W) -> Result<Writer<W>, Error> {
-        output.write_all(&self.header).map_err(Error::Write)?;
-        Ok(Writer::new(output, self.segments))
-    }
-
-    /// Writes the header and all of `input`, encrypted, and flushes.
-    ///
-    /// # Errors
-    /// [`Error::Read`] or [`Error::Write`] if a stream fails.
-    pub fn encrypt(
-        self,
-        input: impl Read + Send,
-        mut output: impl Write + Send,
-    ) -> Result<Summary, Error> {
-        output.write_all(&self.header).map_err(Error::Write)?;
-        let Self { segments, threads, .. } = &self;
-        let lengths = [segments.len, segments.len + segments.tag_len()];
-        let seal = |position, buffer: &mut [u8], len| Ok(segments.seal(position, buffer, len));
-        let [read, _] = pipeline::run(input, output, lengths, *threads, seal)?;
-        Ok(segments.summary(read))
+    /// Encrypts with no stream, for a caller that moves the bytes itself.
+    pub fn pieces(self) -> Pieces {
+        Pieces::encrypting(self.segments, &self.header)
     }
 }
 
@@ -135,18 +113,36 @@ pub struct Decryptor<R> {
     tag: [u8; header::TAG_LEN],
 }
 
-impl<R: Read> Decryptor<R> {
-    /// Reads the header. One that asks for absurd resources is refused here.
+impl Decryptor<()> {
+    /// Takes the first [`HEADER_LEN`] bytes of a file, or all of a shorter one, for a caller that will use
+    /// [`Pieces`] for the rest. A header that asks for absurd resources is refused here.
     ///
     /// # Errors
-    /// [`Error::Read`] if the input fails. [`Error::NotEncrypted`], [`Error::Version`],
-    /// [`Error::UnknownCipher`], [`Error::Truncated`], [`Error::DamagedHeader`] or [`Error::OutOfRange`] if it
-    /// does not start with a header that this version reads.
-    pub fn new(mut input: R) -> Result<Self, Error> {
-        let (mut bytes, mut len) = ([0; header::LEN], 0);
-        buffer::fill(&mut input, &mut bytes, &mut len).map_err(Error::Read)?;
-        let (header, tag) = Header::parse(&bytes[..len])?;
-        Ok(Self { input, header, tag })
+    /// [`Error::NotEncrypted`], [`Error::Version`], [`Error::UnknownCipher`], [`Error::Truncated`],
+    /// [`Error::DamagedHeader`] or [`Error::OutOfRange`] if it is not a header that this version reads.
+    pub fn from_header(bytes: &[u8]) -> Result<Self, Error> {
+        let (header, tag) = Header::parse(&bytes[..bytes.len().min(HEADER_LEN)])?;
+        Ok(Self { input: (), header, tag })
+    }
+}
+
+impl<R> Decryptor<R> {
+    /// The memory that opening the file takes, for key derivation and a segment. Whoever made the file chose it.
+    pub fn memory_kib(&self) -> u32 {
+        self.settings().memory_kib + self.settings().segment_len.div_ceil(1024)
+    }
+
+    /// Refuses a file that needs more memory than this. Nothing large has been allocated yet.
+    ///
+    /// # Errors
+    /// [`Error::TooMuchMemory`].
+    pub fn within_memory_kib(self, allowed_kib: u32) -> Result<Self, Error> {
+        match self.memory_kib() {
+            needed_kib if needed_kib > allowed_kib => {
+                Err(Error::TooMuchMemory { needed_kib, allowed_kib })
+            }
+            _ => Ok(self),
+        }
     }
 
     /// How the file says that it was made.
@@ -186,37 +182,16 @@ impl<R: Read> Decryptor<R> {
 
 /// A file with its keys.
 pub struct Unlocked<R> {
+    #[cfg_attr(not(feature = "std"), expect(dead_code))]
     input: R,
     segments: Segments,
+    #[cfg_attr(not(feature = "std"), expect(dead_code))]
     threads: Option<NonZeroUsize>,
 }
 
-impl<R: Read> Unlocked<R> {
-    /// Uses at most this many threads, instead of one for each core.
-    pub fn threads(self, threads: NonZeroUsize) -> Self {
-        Self { threads: Some(threads), ..self }
-    }
-
-    /// Returns a [`Read`] that decrypts on the caller's thread. It can seek if the input can.
-    pub fn reader(self) -> Reader<R> {
-        Reader::new(self.input, self.segments)
-    }
-
-    /// Writes each segment once it is verified, and flushes.
-    ///
-    /// After an error, `output` has a genuine but incomplete start of the plaintext.
-    ///
-    /// # Errors
-    /// [`Error::Truncated`] or [`Error::DamagedSegment`] for a damaged file. [`Error::Read`] or [`Error::Write`]
-    /// if a stream fails.
-    pub fn decrypt(self, output: impl Write + Send) -> Result<Summary, Error>
-    where
-        R: Send,
-    {
-        let Self { input, segments, threads } = self;
-        let open = |position, buffer: &mut [u8], len| segments.open(position, &mut buffer[..len]);
-        let [_, written] =
-            pipeline::run(input, output, [segments.len + segments.tag_len(); 2], threads, open)?;
-        Ok(segments.summary(written))
+impl Unlocked<()> {
+    /// Decrypts what follows the header, for a caller that moves the bytes itself.
+    pub fn pieces(self) -> Pieces {
+        Pieces::decrypting(self.segments)
     }
 }

@@ -1,7 +1,8 @@
 //! What the user knows or holds.
 
 use crate::error::{Error, check_range};
-use std::fmt;
+use alloc::{string::String, vec::Vec};
+use core::fmt;
 use unicode_normalization::UnicodeNormalization;
 use zeroize::Zeroizing;
 

@@ -4,12 +4,19 @@
 //! may be empty.
 
 use crate::keys::{Keys, without_traces};
-use crate::pipeline::Position;
 use crate::{Error, Settings, Summary};
+use alloc::{boxed::Box, vec::Vec};
 use blockciphers::{AnyMode, Backend, Mode, Padding};
 use hmac::{Hmac, Mac};
 use sha2::Sha256;
 use zeroize::Zeroizing;
+
+#[derive(Clone, Copy)]
+pub struct Position {
+    pub index: u64,
+    /// Whether the input ended before the segment was full.
+    pub last: bool,
+}
 
 /// Its keys are on the heap, so that moving it copies none.
 pub struct Segments {

@@ -4,6 +4,7 @@
 
 use crate::Error;
 use crate::buffer::Buffer;
+use crate::segment::Position;
 use std::io::{Read, Write};
 use std::num::NonZeroUsize;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
@@ -12,13 +13,6 @@ use std::thread;
 /// The most memory that the threads' buffers take together, unless one alone is larger.
 const BUFFER_BUDGET: usize = 24 << 20;
 const MAX_THREADS: usize = 64;
-
-#[derive(Clone, Copy)]
-pub struct Position {
-    pub index: u64,
-    /// Whether the input ended before the chunk was full.
-    pub last: bool,
-}
 
 struct Reading<R> {
     input: R,

@@ -1,8 +1,7 @@
 //! Decryption as a `Read`.
 
 use crate::buffer::Buffer;
-use crate::pipeline::Position;
-use crate::segment::Segments;
+use crate::segment::{Position, Segments};
 use std::io::{self, BufRead, ErrorKind, Read, Seek, SeekFrom};
 
 /// Decrypts a file as it is read. [`Unlocked::reader`](crate::Unlocked::reader) makes it.

@@ -1,9 +1,6 @@
 //! Encryption as a `Write`.
 
-use crate::Error;
-use crate::buffer::Buffer;
-use crate::pipeline::Position;
-use crate::segment::Segments;
+use crate::{Error, Pieces};
 use std::io::{self, Write};
 
 /// Encrypts what is written to it. [`Encryptor::writer`](crate::Encryptor::writer) makes it.
@@ -13,18 +10,15 @@ use std::io::{self, Write};
 #[must_use = "the file does not open without `finish`"]
 pub struct Writer<W> {
     output: W,
-    segments: Segments,
-    buffer: Buffer,
-    filled: usize,
-    index: u64,
-    /// Set once a segment may be half written. Sealing another under its nonce would give both away.
+    pieces: Pieces,
+    /// Set once a segment may be half written, after which nothing could make the file whole.
     has_failed: bool,
 }
 
 impl<W: Write> Writer<W> {
-    pub(crate) fn new(output: W, segments: Segments) -> Self {
-        let buffer = Buffer::new(segments.len + segments.tag_len());
-        Self { output, segments, buffer, filled: 0, index: 0, has_failed: false }
+    pub(super) fn new(output: W, pieces: Pieces) -> io::Result<Self> {
+        let mut writer = Self { output, pieces, has_failed: false };
+        writer.make_room().map(|()| writer)
     }
 
     /// Writes the last segment, flushes, and gives the output back.
@@ -34,7 +28,8 @@ impl<W: Write> Writer<W> {
     pub fn finish(mut self) -> Result<W, Error> {
         let mut end = || {
             self.make_room()?;
-            self.write_segment(true)?;
+            self.pieces.end();
+            self.make_room()?;
             self.output.flush()
         };
         end().map_err(Error::Write)?;
@@ -47,15 +42,10 @@ impl<W: Write> Writer<W> {
                 "an earlier write failed, so the file cannot be completed",
             ));
         }
-        if self.filled == self.segments.len { self.write_segment(false) } else { Ok(()) }
-    }
-
-    fn write_segment(&mut self, last: bool) -> io::Result<()> {
         self.has_failed = true;
-        let segment = self.buffer.start(self.filled + self.segments.tag_len());
-        self.segments.seal(Position { index: self.index, last }, segment, self.filled);
-        self.output.write_all(segment)?;
-        (self.filled, self.index, self.has_failed) = (0, self.index + 1, false);
+        self.output.write_all(self.pieces.ready()?)?;
+        self.pieces.consume(usize::MAX);
+        self.has_failed = false;
         Ok(())
     }
 }
@@ -63,10 +53,7 @@ impl<W: Write> Writer<W> {
 impl<W: Write> Write for Writer<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.make_room()?;
-        let len = bytes.len().min(self.segments.len - self.filled);
-        self.buffer.start(self.filled + len)[self.filled..].copy_from_slice(&bytes[..len]);
-        self.filled += len;
-        Ok(len)
+        Ok(self.pieces.put(bytes))
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -1,0 +1,153 @@
+//! A file's bytes in and out, with no stream. The C, Java and Swift packages are built on this.
+
+use crate::buffer::Buffer;
+use crate::segment::{Position, Segments};
+use crate::{Error, Summary};
+use core::ops::Range;
+
+/// Encrypts or decrypts a file in one segment of memory, for a caller that moves the bytes itself.
+///
+/// [`put`](Self::put) takes input until a segment is full. [`ready`](Self::ready) then shows its result, and once
+/// all of that has been [consumed](Self::consume) there is room for more. After [`end`](Self::end), `ready` shows the
+/// last segment's result, and the file is whole only if that call succeeds.
+///
+/// ```
+/// use blockciphers_file::{Encryptor, Secret, Settings};
+///
+/// let mut pieces = Encryptor::new(&Secret::key(&[7; 32]), &Settings::default())?.pieces();
+/// let (mut input, mut file) = (&b"the only copy"[..], Vec::new());
+/// while !pieces.is_complete() {
+///     input = &input[pieces.put(input)..];
+///     if input.is_empty() {
+///         pieces.end();
+///     }
+///     file.extend_from_slice(pieces.ready()?);
+///     pieces.consume(usize::MAX);
+/// }
+/// assert_eq!(file.len(), 128 + 13 + 16);
+/// # Ok::<(), blockciphers_file::Error>(())
+/// ```
+pub struct Pieces {
+    segments: Segments,
+    buffer: Buffer,
+    encrypts: bool,
+    /// The segment that is being filled, and how much of it has been.
+    index: u64,
+    filled: usize,
+    /// The part of the buffer that is waiting to be consumed. Nothing is filled while there is any.
+    result: Range<usize>,
+    plaintext_len: u64,
+    stage: Stage,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    Open,
+    /// No more input will come, and the last segment is still to be done.
+    Ended,
+    Done,
+}
+
+impl Pieces {
+    pub(crate) fn encrypting(segments: Segments, header: &[u8]) -> Self {
+        let mut pieces =
+            Self { encrypts: true, result: 0..header.len(), ..Self::decrypting(segments) };
+        pieces.buffer.start(header.len()).copy_from_slice(header);
+        pieces
+    }
+
+    pub(crate) fn decrypting(segments: Segments) -> Self {
+        let (buffer, stage) = (Buffer::new(segments.len + segments.tag_len()), Stage::Open);
+        Self {
+            segments,
+            buffer,
+            encrypts: false,
+            index: 0,
+            filled: 0,
+            result: 0..0,
+            plaintext_len: 0,
+            stage,
+        }
+    }
+
+    /// The input that fills a segment.
+    fn capacity(&self) -> usize {
+        self.segments.len + if self.encrypts { 0 } else { self.segments.tag_len() }
+    }
+
+    /// Copies the start of `input`, and returns how much. That is nothing while a result is waiting, or after the end.
+    #[must_use = "the rest must be put again"]
+    pub fn put(&mut self, input: &[u8]) -> usize {
+        if !self.result.is_empty() || self.has_ended() {
+            return 0;
+        }
+        let len = input.len().min(self.capacity() - self.filled);
+        self.buffer.start(self.filled + len)[self.filled..].copy_from_slice(&input[..len]);
+        self.filled += len;
+        len
+    }
+
+    /// Says that all of the input has been put.
+    pub fn end(&mut self) {
+        if !self.has_ended() {
+            self.stage = Stage::Ended;
+        }
+    }
+
+    /// Whether [`end`](Self::end) has been called.
+    pub fn has_ended(&self) -> bool {
+        self.stage != Stage::Open
+    }
+
+    /// Whether the next call of [`ready`](Self::ready) will run the cipher over a segment.
+    pub fn has_work(&self) -> bool {
+        self.result.is_empty() && (self.filled == self.capacity() || self.stage == Stage::Ended)
+    }
+
+    /// The output that has not been consumed: ciphertext, or verified plaintext. It is empty if more input is
+    /// needed, or if the file is complete.
+    ///
+    /// # Errors
+    /// [`Error::Truncated`] or [`Error::DamagedSegment`] for a damaged file, from then on.
+    pub fn ready(&mut self) -> Result<&[u8], Error> {
+        if self.has_work() {
+            let last = self.filled < self.capacity();
+            let (position, filled) = (Position { index: self.index, last }, self.filled);
+            let len = match self.encrypts {
+                true => self.segments.seal(
+                    position,
+                    self.buffer.start(filled + self.segments.tag_len()),
+                    filled,
+                ),
+                false => self.segments.open(position, self.buffer.start(filled))?,
+            };
+            self.plaintext_len += len.min(filled) as u64;
+            (self.index, self.filled, self.result) = (self.index + 1, 0, 0..len);
+            if last {
+                self.stage = Stage::Done;
+            }
+        }
+        Ok(&self.buffer.start(self.result.end)[self.result.start..])
+    }
+
+    /// Drops up to `len` bytes from the start of what [`ready`](Self::ready) showed.
+    pub fn consume(&mut self, len: usize) {
+        self.result.start += len.min(self.result.len());
+    }
+
+    /// Whether the segment that is being worked on is the file's last. If that one fails, the file was either cut
+    /// or damaged, and the format cannot tell which.
+    pub fn is_at_last_segment(&self) -> bool {
+        self.has_ended() && self.filled < self.capacity()
+    }
+
+    /// Whether the last segment has been done, and all of its result consumed.
+    pub fn is_complete(&self) -> bool {
+        self.stage == Stage::Done && self.result.is_empty()
+    }
+
+    /// What has been done so far.
+    pub fn summary(&self) -> Summary {
+        self.segments.summary(self.plaintext_len)
+    }
+}
