@@ -2,7 +2,7 @@
 
 use crate::tools::{self, AARCH64, ARMV7, X86_64};
 use anyhow::{Result, ensure};
-use xshell::{Shell, cmd};
+use xshell::{Cmd, Shell, cmd};
 
 pub const CRATE: &str = "crates/blockciphers-ffi";
 pub const HEADER: &str = "crates/blockciphers-ffi/include/blockciphers.h";
@@ -16,11 +16,18 @@ pub fn header(sh: &Shell, check: bool) -> Result<()> {
     let builder =
         cbindgen::Builder::new().with_config(config).with_after_include(format!("\n{names}"));
     let mut text = Vec::new();
-    ["src/status.rs", "src/context.rs", "src/batch.rs", "src/stream.rs", "src/cmac.rs"]
-        .into_iter()
-        .fold(builder, |builder, path| builder.with_src(source(path)))
-        .generate()?
-        .write(&mut text);
+    [
+        "src/status.rs",
+        "src/context.rs",
+        "src/batch.rs",
+        "src/stream.rs",
+        "src/cmac.rs",
+        "src/file.rs",
+    ]
+    .into_iter()
+    .fold(builder, |builder, path| builder.with_src(source(path)))
+    .generate()?
+    .write(&mut text);
     tools::write_or_check(sh, HEADER, &String::from_utf8(text)?, check, "header")
 }
 
@@ -44,7 +51,7 @@ pub fn example(name: &str) -> [String; 6] {
 }
 
 pub fn test(sh: &Shell) -> Result<()> {
-    let program = sh.create_dir("target")?.join("c-example");
+    let (program, nm) = (sh.create_dir("target")?.join("c-example"), tools::llvm(sh, "nm")?);
     for (linux, cpu, backend) in [
         (X86_64, "max,-vaes", "aesni"),
         (AARCH64, "cortex-a53", "armv8"),
@@ -52,7 +59,7 @@ pub fn test(sh: &Shell) -> Result<()> {
     ] {
         tools::ffi_library(sh, linux.target, "staticlib")?.run()?;
         let (gcc, library) =
-            (linux.gcc(sh)?, format!("target/{}/dist/libblockciphers_ffi.a", linux.target));
+            (linux.gcc(sh)?, format!("target/{}/phone/libblockciphers_ffi.a", linux.target));
         for example in &["example", "pieces"].map(example) {
             cmd!(sh, "{gcc} -std=c99 {example...} {library} -Wl,--gc-sections -o {program}")
                 .run()?;
@@ -68,7 +75,37 @@ pub fn test(sh: &Shell) -> Result<()> {
                     .run()?;
                 cmd!(sh, "{program}").run()?;
             }
+            let symbols = cmd!(sh, "{nm} {program}").read()?;
+            let of_files = ["blockciphers_file", "argon2", "sha2", "unicode", "posix_memalign"];
+            ensure!(
+                !of_files.iter().any(|name| symbols.contains(name)),
+                "it links the code for files"
+            );
         }
+        let example = example("file");
+        cmd!(sh, "{gcc} -std=c99 {example...} {library} -Wl,--gc-sections -o {program}").run()?;
+        ensure!(
+            cmd!(sh, "{nm} {program}").read()?.contains("argon2"),
+            "the check for the code for files is blind"
+        );
+        exchange_files(sh, || Ok(linux.qemu(sh, cpu)?.arg(&program)))?;
     }
+    Ok(())
+}
+
+/// Sends a file from the example to the command, and back. Their passwords are in different Unicode forms.
+fn exchange_files<'a>(sh: &'a Shell, example: impl Fn() -> Result<Cmd<'a>>) -> Result<()> {
+    let (costbench, password) = (tools::costbench(sh)?, "target/c-password");
+    sh.write_file(password, "caf\u{e9}")?;
+    let data: Vec<_> = (0..1_200_000).map(|i| (i % 251) as u8).collect();
+    let mut bytes = data.clone();
+    for (step, verb) in ["encrypt", "decrypt", "encrypt", "decrypt"].into_iter().enumerate() {
+        let command = match step {
+            0 | 3 => example()?.args([verb, "cafe\u{301}"]),
+            _ => cmd!(sh, "{costbench} {verb} - -o - --password-file {password}"),
+        };
+        bytes = command.stdin(bytes).output()?.stdout;
+    }
+    ensure!(bytes == data, "a file changed on its way between C and the command");
     Ok(())
 }

@@ -3,6 +3,7 @@
 #ifndef BLOCKCIPHERS_H
 #define BLOCKCIPHERS_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -59,6 +60,8 @@
 #define BLOCKCIPHERS_MODE_KW "kw"
 #define BLOCKCIPHERS_MODE_KWP "kwp"
 #define BLOCKCIPHERS_MODE_HCTR2 "hctr2"
+#define BLOCKCIPHERS_MODE_CBC_CS1 "cbc-cs1"
+#define BLOCKCIPHERS_MODE_OFB8 "ofb8"
 
 #define BLOCKCIPHERS_PADDING_PKCS7 "pkcs7"
 #define BLOCKCIPHERS_PADDING_ZERO "zero"
@@ -83,6 +86,11 @@
 
 
 /**
+ * The bytes of a file's header.
+ */
+#define BLOCKCIPHERS_FILE_HEADER_LEN 128
+
+/**
  * What a call did. Later versions may add codes, and never renumber them.
  */
 typedef enum {
@@ -104,6 +112,16 @@ typedef enum {
   BLOCKCIPHERS_STATUS_BAD_PADDING = 15,
   BLOCKCIPHERS_STATUS_AUTHENTICATION = 16,
   BLOCKCIPHERS_STATUS_TAG_LENGTH = 17,
+  BLOCKCIPHERS_STATUS_BAD_SECRET = 18,
+  BLOCKCIPHERS_STATUS_WRONG_SECRET = 19,
+  BLOCKCIPHERS_STATUS_NOT_ENCRYPTED = 20,
+  BLOCKCIPHERS_STATUS_NEWER_FORMAT = 21,
+  BLOCKCIPHERS_STATUS_DAMAGED = 22,
+  BLOCKCIPHERS_STATUS_CUT_SHORT = 23,
+  BLOCKCIPHERS_STATUS_TOO_MUCH_MEMORY = 24,
+  BLOCKCIPHERS_STATUS_OUT_OF_MEMORY = 25,
+  BLOCKCIPHERS_STATUS_INSECURE_CIPHER = 26,
+  BLOCKCIPHERS_STATUS_NO_RANDOMNESS = 27,
 } blockciphers_status;
 
 /**
@@ -130,6 +148,93 @@ typedef struct {
 typedef struct {
   uint64_t opaque[512];
 } blockciphers_cmac;
+
+/**
+ * An encrypted file on its way in or out, for one thread at a time. Like a context it must not move.
+ *
+ * Start it, and then take turns: `blockciphers_file_put` some input, and `blockciphers_file_get` until that gives
+ * nothing. After the last input, call `blockciphers_file_end`, and get once more until there is nothing. Only then
+ * is the file complete, or known to be whole.
+ *
+ * Unlike the other types it allocates, so each start that succeeds needs a `blockciphers_file_close`.
+ */
+typedef struct {
+  uint64_t opaque[32];
+} blockciphers_file;
+
+/**
+ * A password, a token or both. The one that is not used is null.
+ */
+typedef struct {
+  /**
+   * UTF-8, in any normal form.
+   */
+  const uint8_t *password;
+  /**
+   * Its length in bytes, without a final zero.
+   */
+  size_t password_len;
+  /**
+   * Random bytes.
+   */
+  const uint8_t *token;
+  /**
+   * From 32 to 1,024.
+   */
+  size_t token_len;
+} blockciphers_file_secret;
+
+/**
+ * What a file says about itself. It is not authenticated until the file is unlocked.
+ */
+typedef struct {
+  /**
+   * A static name.
+   */
+  const char *cipher;
+  /**
+   * What opening it takes.
+   */
+  uint32_t memory_kib;
+  /**
+   * Whether it was encrypted with a password.
+   */
+  bool needs_password;
+  /**
+   * Whether it was encrypted with a token.
+   */
+  bool needs_token;
+} blockciphers_file_header;
+
+/**
+ * What a file has cost so far. The times are CPU time, and zero on Windows.
+ */
+typedef struct {
+  /**
+   * The bytes of plaintext.
+   */
+  uint64_t bytes;
+  /**
+   * The time in the cipher and the MAC.
+   */
+  uint64_t cpu_ns;
+  /**
+   * The time that turning the secret into keys took.
+   */
+  uint64_t derivation_cpu_ns;
+  /**
+   * A static name.
+   */
+  const char *cipher;
+  /**
+   * `gcm`, or `ctr` beside HMAC-SHA-256.
+   */
+  const char *mode;
+  /**
+   * The backend that ran.
+   */
+  const char *backend;
+} blockciphers_file_cost;
 
 #ifdef __cplusplus
 extern "C" {
@@ -414,6 +519,89 @@ blockciphers_status blockciphers_cmac_verify(blockciphers_cmac *cmac,
  * `cmac` must be null or writable.
  */
 void blockciphers_cmac_wipe(blockciphers_cmac *cmac);
+
+/**
+ * Starts a new file, whose header is the first output. It takes 65 MiB, and up to a few seconds on a phone, to
+ * slow down guessing. A null `cipher` is AES-256. One that known attacks break needs `allow_insecure`.
+ *
+ * # Safety
+ * Each pointer must be null, or valid for its type or length.
+ */
+blockciphers_status blockciphers_file_encryptor(blockciphers_file *file,
+                                                const blockciphers_file_secret *secret,
+                                                const char *cipher,
+                                                bool allow_insecure);
+
+/**
+ * Reads a file's first `BLOCKCIPHERS_FILE_HEADER_LEN` bytes, or all of a shorter file, without any secret.
+ *
+ * # Safety
+ * Each pointer must be null, or valid for its type or length.
+ */
+blockciphers_status blockciphers_file_inspect(const uint8_t *header,
+                                              size_t header_len,
+                                              blockciphers_file_header *result);
+
+/**
+ * Starts to decrypt the file with this header, which is as `blockciphers_file_inspect` takes it. The input is what
+ * follows the header. A file that needs more than `max_memory_kib` is refused before anything is allocated.
+ *
+ * # Safety
+ * Each pointer must be null, or valid for its type or length.
+ */
+blockciphers_status blockciphers_file_decryptor(blockciphers_file *file,
+                                                const blockciphers_file_secret *secret,
+                                                const uint8_t *header,
+                                                size_t header_len,
+                                                uint32_t max_memory_kib);
+
+/**
+ * Takes the start of the input, and sets `*taken` to how much. It takes nothing while output is waiting.
+ *
+ * # Safety
+ * Each pointer must be null, or valid for its type or length.
+ */
+blockciphers_status blockciphers_file_put(blockciphers_file *file,
+                                          const uint8_t *input,
+                                          size_t input_len,
+                                          size_t *taken);
+
+/**
+ * Says that all of the input has been taken.
+ *
+ * # Safety
+ * `file` must be null or valid.
+ */
+blockciphers_status blockciphers_file_end(blockciphers_file *file);
+
+/**
+ * Writes as much output as is ready and fits. Plaintext is given only once its segment is verified.
+ *
+ * # Safety
+ * Each pointer must be null, or valid for its type or length.
+ */
+blockciphers_status blockciphers_file_get(blockciphers_file *file,
+                                          uint8_t *output,
+                                          size_t capacity,
+                                          size_t *output_len);
+
+/**
+ * Says what the file has cost so far, which also shows its progress.
+ *
+ * # Safety
+ * Each pointer must be null or valid.
+ */
+blockciphers_status blockciphers_file_measure(blockciphers_file *file,
+                                              blockciphers_file_cost *cost);
+
+/**
+ * Erases the keys and frees the memory, whether or not the file is complete. It is harmless on null, and on one that
+ * is zeroed, failed to start or is already closed.
+ *
+ * # Safety
+ * `file` must be null or one of those, or started.
+ */
+void blockciphers_file_close(blockciphers_file *file);
 
 #ifdef __cplusplus
 }  // extern "C"

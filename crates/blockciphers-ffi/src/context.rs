@@ -102,7 +102,8 @@ pub unsafe extern "C" fn blockciphers_erase(memory: *mut c_void, len: usize) {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn blockciphers_backend(context: *const Context) -> *const c_char {
     // SAFETY: the caller vouches for the context.
-    unsafe { Context::keyed(context) }.map_or(ptr::null(), keyed::backend_name)
+    unsafe { Context::keyed(context) }
+        .map_or(ptr::null(), |keyed| crate::names::backend(keyed.backend()))
 }
 
 /// The length of a message's ciphertext, with its padding or tag. It is `SIZE_MAX` for a bad context, or

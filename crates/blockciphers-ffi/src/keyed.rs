@@ -3,7 +3,7 @@
 use crate::buffers::{Data, name};
 use crate::recipe::Recipe;
 use crate::status::Status;
-use blockciphers::{AnyMode, AnyStream, Backend, Error};
+use blockciphers::{AnyMode, AnyStream, Error};
 use core::ffi::c_char;
 
 /// # Safety
@@ -32,21 +32,6 @@ pub fn expand<'a>(
         set_tag_len(keyed, tag_len)?;
     }
     Ok(keyed)
-}
-
-pub fn backend_name(keyed: &AnyMode) -> *const c_char {
-    static NAMES: [[u8; 16]; Backend::ALL.len()] = {
-        let (mut names, mut index) = ([[0; 16]; Backend::ALL.len()], 0);
-        while index < names.len() {
-            let name = Backend::ALL[index].name().as_bytes();
-            assert!(name.len() < 16, "a name needs a zero after it");
-            names[index].split_at_mut(name.len()).0.copy_from_slice(name);
-            index += 1;
-        }
-        names
-    };
-    let found = Backend::ALL.iter().zip(&NAMES).find(|(backend, _)| **backend == keyed.backend());
-    found.map_or(c"".as_ptr(), |(_, name)| name.as_ptr().cast())
 }
 
 pub fn set_tag_len(keyed: &mut AnyMode, tag_len: usize) -> Result<(), Status> {

@@ -4,13 +4,18 @@
 #![cfg_attr(not(feature = "std"), no_std)]
 #![allow(unsafe_code, reason = "the whole crate is an edge")]
 
+extern crate alloc;
+
 mod batch;
 mod buffers;
 mod cmac;
 mod context;
+mod file;
+mod file_job;
 #[cfg(feature = "jni")]
 mod jni;
 mod keyed;
+mod names;
 mod opaque;
 mod recipe;
 #[cfg(not(any(feature = "std", test)))]
@@ -21,5 +26,6 @@ mod stream;
 pub use batch::*;
 pub use cmac::*;
 pub use context::*;
+pub use file::*;
 pub use status::*;
 pub use stream::*;

@@ -10,7 +10,8 @@ pub struct Sealed<T> {
     value: T,
 }
 
-/// A C type that is only room for a value. The value owns nothing outside itself.
+/// A C type that is only room for a value. Wiping it does not drop the value, so one that owns memory
+/// must be emptied first.
 pub trait Opaque: Sized {
     /// Its default holds no key.
     type Value: Default;

@@ -1,8 +1,32 @@
 //! What std would otherwise provide.
 
+use core::alloc::{GlobalAlloc, Layout};
+use core::ptr::null_mut;
+
 // SAFETY: this is its signature in every C library.
 unsafe extern "C" {
     safe fn abort() -> !;
+}
+
+/// Only files allocate.
+#[global_allocator]
+static HEAP: Malloc = Malloc;
+
+struct Malloc;
+
+// SAFETY: `posix_memalign` gives new memory of that size and alignment or fails, and `free` takes it back.
+unsafe impl GlobalAlloc for Malloc {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        let (mut memory, alignment) = (null_mut(), layout.align().max(size_of::<usize>()));
+        // SAFETY: the alignment is a power of two and a multiple of a pointer's size, as it must be.
+        let failure = unsafe { libc::posix_memalign(&mut memory, alignment, layout.size()) };
+        if failure == 0 { memory.cast() } else { null_mut() }
+    }
+
+    unsafe fn dealloc(&self, memory: *mut u8, _: Layout) {
+        // SAFETY: the caller vouches that `alloc` gave it.
+        unsafe { libc::free(memory.cast()) }
+    }
 }
 
 /// Bad input never panics. If a bug does, nothing may unwind into the caller.

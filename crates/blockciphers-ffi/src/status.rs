@@ -1,6 +1,7 @@
 //! Status codes.
 
 use blockciphers::Error;
+use blockciphers_file::Error as FileError;
 use core::ffi::{CStr, c_char};
 
 /// What a call did. Later versions may add codes, and never renumber them.
@@ -26,9 +27,19 @@ pub enum Status {
     BadPadding = 15,
     Authentication = 16,
     TagLength = 17,
+    BadSecret = 18,
+    WrongSecret = 19,
+    NotEncrypted = 20,
+    NewerFormat = 21,
+    Damaged = 22,
+    CutShort = 23,
+    TooMuchMemory = 24,
+    OutOfMemory = 25,
+    InsecureCipher = 26,
+    NoRandomness = 27,
 }
 
-const MESSAGES: [&CStr; Status::TagLength as usize + 1] = [
+const MESSAGES: [&CStr; Status::NoRandomness as usize + 1] = [
     c"success",
     c"a required pointer is null",
     c"two buffers overlap",
@@ -47,6 +58,16 @@ const MESSAGES: [&CStr; Status::TagLength as usize + 1] = [
     c"bad padding: wrong key, IV or padding, or damaged data",
     c"authentication failed: wrong key, nonce or associated data, or damaged data",
     c"the mode does not take a tag of this length",
+    c"a secret is a password in UTF-8, a token of 32 to 1,024 bytes, or both",
+    c"wrong password or token, or the file needs one that was not given",
+    c"this is not an encrypted file, or its first bytes are damaged",
+    c"the file needs a newer version of this library",
+    c"the file is damaged",
+    c"the file is cut short, or its last segment is damaged",
+    c"the file asks for more memory than is allowed",
+    c"there is not enough memory",
+    c"known attacks break this cipher",
+    c"the system has no random numbers to give",
 ];
 
 /// A static sentence about a status.
@@ -69,6 +90,22 @@ impl From<Error> for Status {
             Error::Authentication => Self::Authentication,
             Error::BackendUnavailable(_) => Self::BackendUnavailable,
             _ => Self::Unsupported,
+        }
+    }
+}
+
+impl From<FileError> for Status {
+    fn from(error: FileError) -> Self {
+        match error {
+            FileError::WrongKey | FileError::OtherSecrets { .. } => Self::WrongSecret,
+            FileError::NotEncrypted => Self::NotEncrypted,
+            FileError::Version(_) | FileError::UnknownCipher(_) => Self::NewerFormat,
+            FileError::Truncated => Self::CutShort,
+            FileError::TooMuchMemory { .. } => Self::TooMuchMemory,
+            FileError::OutOfMemory => Self::OutOfMemory,
+            FileError::InsecureCipher(_) => Self::InsecureCipher,
+            FileError::NoRandomness => Self::NoRandomness,
+            _ => Self::Damaged,
         }
     }
 }

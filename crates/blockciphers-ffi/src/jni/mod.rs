@@ -13,6 +13,7 @@ macro_rules! call {
 
 #[cfg(feature = "jni-bench")]
 mod bench;
+mod file;
 mod pinned;
 mod session;
 
@@ -65,6 +66,7 @@ unsafe extern "system" fn Java_blockciphers_Native_release(
 ) {
     // SAFETY: this is called once, when the owner is gone and so no call can use the session.
     unsafe {
+        let _ = Memory::get_mut(at(session)).map(Session::wipe);
         Memory::wipe(at(session));
         free(at(session));
     }
@@ -101,7 +103,9 @@ unsafe extern "system" fn Java_blockciphers_Native_backend(
     // SAFETY: the session is allocated, and a backend's name is a C string.
     unsafe {
         let keyed = Memory::get(at(session)).and_then(Session::keyed);
-        keyed.map_or(ptr::null_mut(), |keyed| call!(env.NewStringUTF(keyed::backend_name(keyed))))
+        keyed.map_or(ptr::null_mut(), |keyed| {
+            call!(env.NewStringUTF(crate::names::backend(keyed.backend())))
+        })
     }
 }
 

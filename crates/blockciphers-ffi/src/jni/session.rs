@@ -1,6 +1,7 @@
 //! The native state behind one Java object, and the operations on it.
 
 use crate::buffers::Data;
+use crate::file_job::FileJob;
 use crate::keyed;
 use crate::opaque::Opaque;
 use crate::recipe::Recipe;
@@ -84,11 +85,20 @@ enum Work {
     None,
     Stream(Option<AnyStream>),
     Mac(Option<Cmac<AnyCipher>>),
+    File(FileJob),
 }
 
 impl Session {
     pub fn keyed(&self) -> Result<&AnyMode, Status> {
         self.keyed.as_ref().ok_or(Status::BadContext)
+    }
+
+    pub fn start_file(&mut self, job: FileJob) {
+        self.work = Work::File(job);
+    }
+
+    pub fn file(&mut self) -> Result<&mut FileJob, Status> {
+        if let Work::File(job) = &mut self.work { Ok(job) } else { Err(Status::BadContext) }
     }
 
     /// Each part wipes itself as it is dropped.

@@ -1,0 +1,105 @@
+//! One encrypted file on its way through the library, as C and Java both see it.
+
+use crate::file::FileCost;
+use crate::names;
+use crate::status::Status;
+use blockciphers::Mode;
+use blockciphers_file::{Decryptor, Encryptor, Pieces, Secret, Settings};
+
+pub struct FileJob {
+    pieces: Pieces,
+    derivation_cpu_ns: u64,
+    cipher_cpu_ns: u64,
+}
+
+/// Each is absent if it is `None`, and the password is UTF-8.
+pub fn secret(password: Option<&[u8]>, token: Option<&[u8]>) -> Result<Secret, Status> {
+    let password = password.map(str::from_utf8).transpose().or(Err(Status::BadSecret))?;
+    match (password, token) {
+        (Some(password), Some(token)) => Secret::password_and_token(password, token),
+        (Some(password), None) => Secret::password(password),
+        (None, token) => Secret::token(token.unwrap_or_default()),
+    }
+    .or(Err(Status::BadSecret))
+}
+
+impl FileJob {
+    pub fn encrypting(secret: &Secret, cipher: &str, allow_insecure: bool) -> Result<Self, Status> {
+        let mut settings = Settings::default();
+        settings.cipher = cipher.parse().or(Err(Status::UnknownCipher))?;
+        settings.allow_insecure = allow_insecure;
+        Self::deriving(|| Ok(Encryptor::new(secret, &settings)?.pieces()))
+    }
+
+    pub fn decrypting(secret: &Secret, header: &[u8], max_memory_kib: u32) -> Result<Self, Status> {
+        let decryptor = Decryptor::from_header(header)?.within_memory_kib(max_memory_kib)?;
+        Self::deriving(|| Ok(decryptor.unlock(secret)?.pieces()))
+    }
+
+    fn deriving(derive: impl FnOnce() -> Result<Pieces, Status>) -> Result<Self, Status> {
+        let (start, pieces) = (thread_cpu_ns(), derive()?);
+        Ok(Self {
+            pieces,
+            derivation_cpu_ns: thread_cpu_ns().saturating_sub(start),
+            cipher_cpu_ns: 0,
+        })
+    }
+
+    pub fn put(&mut self, input: &[u8]) -> Result<usize, Status> {
+        if self.pieces.has_ended() { Err(Status::BadContext) } else { Ok(self.pieces.put(input)) }
+    }
+
+    pub fn end(&mut self) {
+        self.pieces.end();
+    }
+
+    /// Gives `copy` at most `room` bytes of output, and returns how many.
+    pub fn get(&mut self, room: usize, copy: impl FnOnce(&[u8])) -> Result<usize, Status> {
+        // Reading this clock is a system call, which a caller of single bytes must not pay for.
+        let start = self.pieces.has_work().then(thread_cpu_ns);
+        // Nearly every cut falls inside a segment, which then looks like a damaged last one.
+        let is_last = self.pieces.is_at_last_segment();
+        let ready = self
+            .pieces
+            .ready()
+            .map_err(|error| if is_last { Status::CutShort } else { error.into() })?;
+        self.cipher_cpu_ns += start.map_or(0, |start| thread_cpu_ns().saturating_sub(start));
+        let len = ready.len().min(room);
+        // With no room, a result of zero would pass for the end of the file.
+        if len == 0 && !ready.is_empty() {
+            return Err(Status::BufferTooSmall);
+        }
+        copy(&ready[..len]);
+        self.pieces.consume(len);
+        Ok(len)
+    }
+
+    pub fn cost(&self) -> FileCost {
+        let summary = self.pieces.summary();
+        FileCost {
+            bytes: summary.bytes,
+            cpu_ns: self.cipher_cpu_ns,
+            derivation_cpu_ns: self.derivation_cpu_ns,
+            cipher: names::cipher(summary.cipher),
+            mode: if summary.mode == Mode::Gcm { c"gcm" } else { c"ctr" }.as_ptr(),
+            backend: names::backend(summary.backend),
+        }
+    }
+}
+
+#[cfg(unix)]
+fn thread_cpu_ns() -> u64 {
+    // SAFETY: the struct is plain integers, and the call writes only to it.
+    let time = unsafe {
+        let mut time: libc::timespec = core::mem::zeroed();
+        libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time);
+        time
+    };
+    time.tv_sec as u64 * 1_000_000_000 + time.tv_nsec as u64
+}
+
+/// Windows counts CPU time too coarsely for one segment.
+#[cfg(not(unix))]
+fn thread_cpu_ns() -> u64 {
+    0
+}
