@@ -10,8 +10,7 @@ const RECORD: &str = "target/jvm-record.json";
 const OURS: &str = "blockciphers-jni";
 
 pub fn bench(sh: &Shell) -> Result<()> {
-    let jars = [platform::rivals(sh)?, vec![build_jar(sh, "jni-bench")?]].concat();
-    let java = program(sh, &jars, &["AppBench", "Bench", "Rounds"])?;
+    let java = programs(sh)?;
     for (platform, rival) in [(Platform::Android10, "conscrypt"), (Platform::Jdk, "sunjce")] {
         println!("Through {platform:?}'s Cipher, with an init for each message:");
         let options = platform.options(sh)?;
@@ -34,7 +33,19 @@ pub fn bench(sh: &Shell) -> Result<()> {
         );
     }
     println!("Through the JDK's Cipher, into the caller's array:");
-    paper(sh, measurements(java().arg("Bench"))?)
+    paper(sh, measurements(java().arg("Bench"))?)?;
+    println!("Fold it in with: costbench reproduce seed --jvm {RECORD}");
+    Ok(())
+}
+
+/// Measures only what the SEED paper needs, and returns the record's path.
+pub fn paper_rows(sh: &Shell) -> Result<&'static str> {
+    paper(sh, measurements(programs(sh)?().arg("Bench"))?).map(|()| RECORD)
+}
+
+fn programs<'a>(sh: &'a Shell) -> Result<impl Fn() -> Cmd<'a>> {
+    let jars = [platform::rivals(sh)?, vec![build_jar(sh, "jni-bench")?]].concat();
+    program(sh, &jars, &["AppBench", "Bench", "Rounds"])
 }
 
 fn measurements(java: Cmd) -> Result<Vec<Value>> {
@@ -85,9 +96,7 @@ fn paper(sh: &Shell, mut measurements: Vec<Value>) -> Result<()> {
     let is_for_paper = |name: &Value| name != "blockciphers" && name != "blockciphers-class";
     measurements.retain(|m| m["cipher"] == "seed" && is_for_paper(&m["implementation"]));
     let record = json!({ "schema": 1, "machine": { "cpu": "this machine's JVM" }, "measurements": measurements });
-    sh.write_file(RECORD, record.to_string())?;
-    println!("Fold it in with: costbench reproduce seed --jvm {RECORD}");
-    Ok(())
+    Ok(sh.write_file(RECORD, record.to_string())?)
 }
 
 fn measurement(line: &str) -> Result<Value> {

@@ -5,8 +5,9 @@ pub mod maven;
 mod platform;
 mod test;
 
-pub use bench::bench;
-pub use test::test;
+pub use bench::{bench, paper_rows};
+pub use platform::ANDROID_5;
+pub use test::{check_api_level, test};
 
 use crate::tools;
 use anyhow::Result;
@@ -21,6 +22,12 @@ const CLASSES: &str = "target/java/classes";
 
 pub fn jdk(sh: &Shell, name: &str) -> Result<PathBuf> {
     tools::tool(sh, name, "default-jdk-headless")
+}
+
+/// The JDK's own folder, which R8 takes as a library.
+pub fn home(sh: &Shell) -> Result<PathBuf> {
+    let java = jdk(sh, "java")?.canonicalize()?;
+    Ok(java.ancestors().nth(2).unwrap_or(&java).into())
 }
 
 /// Returns their folder.

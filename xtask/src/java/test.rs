@@ -8,8 +8,9 @@ use std::env::join_paths;
 use std::path::{Path, PathBuf};
 use xshell::{Shell, cmd};
 
-const SUITES: [&str; 7] = [
+const SUITES: [&str; 8] = [
     "BlockCipherTest",
+    "EncryptedFilesTest",
     "ForeignObjectsTest",
     "InstalledFirstTest",
     "NamesTest",
@@ -28,7 +29,7 @@ pub fn test(sh: &Shell) -> Result<()> {
         .run()?;
     suites(sh, &jar)?;
     minified(sh, &jar)?;
-    api_level(sh)?;
+    check_api_level(sh)?;
     kotlin(sh, &jar)
 }
 
@@ -37,8 +38,10 @@ fn suites(sh: &Shell, jar: &Path) -> Result<()> {
     let jars = [platform::rivals(sh)?, maven::fetch(sh, CMS)?, junit, vec![jar.into()]];
     let others = ["MissingLibrary", "Platform", "SmallHeap"];
     let java = program(sh, &jars.concat(), &[&SUITES[..], &others].concat())?;
+    let costbench = tools::costbench(sh)?;
     for platform in Platform::ALL {
-        let options = platform.options(sh)?;
+        let options =
+            [platform.options(sh)?, vec![format!("-Dcostbench={}", costbench.display())]].concat();
         let junit = java().args(&options).args(["-Xcheck:jni", "org.junit.runner.JUnitCore"]);
         let output = junit.args(SUITES).ignore_status().output()?;
         let text = String::from_utf8([output.stdout, output.stderr].concat())?;
@@ -50,7 +53,9 @@ fn suites(sh: &Shell, jar: &Path) -> Result<()> {
         );
         java().args(&options).args(["-Djava.io.tmpdir=target/absent", "MissingLibrary"]).run()?;
     }
-    for (heap, task) in [("-Xmx32m", "stream"), ("-Xmx32m", "abandon"), ("-Xmx112m", "open")] {
+    for (heap, task) in
+        [("-Xmx32m", "stream"), ("-Xmx32m", "abandon"), ("-Xmx32m", "file"), ("-Xmx112m", "open")]
+    {
         java().args([heap, "SmallHeap", task]).run()?;
     }
     Ok(())
@@ -65,8 +70,7 @@ fn minified(sh: &Shell, jar: &Path) -> Result<()> {
     let classes = &classes.into_iter().filter(is_class).collect::<Vec<_>>();
     let (rules, app, library) =
         ("target/java/rules.pro", "target/java/minified.jar", native_folder());
-    let real = java.canonicalize()?;
-    let home = real.ancestors().nth(2).unwrap_or(&real);
+    let home = super::home(sh)?;
     let default = "-keepclasseswithmembernames class * { native <methods>; }";
     for natives in [&sh.read_file(format!("{FOLDER}/proguard.txt"))?, default] {
         let main = "-keep class MinifiedApp { public static void main(...); }";
@@ -80,7 +84,8 @@ fn minified(sh: &Shell, jar: &Path) -> Result<()> {
     Ok(())
 }
 
-fn api_level(sh: &Shell) -> Result<()> {
+/// Checks the classes that were last built.
+pub fn check_api_level(sh: &Shell) -> Result<()> {
     let settings = format!(
         "<build><outputDirectory>classes</outputDirectory><plugins><plugin>{}\
          <configuration><signature>{}</signature></configuration></plugin></plugins></build>",

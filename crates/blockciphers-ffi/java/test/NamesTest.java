@@ -63,6 +63,20 @@ public class NamesTest {
   }
 
   @Test
+  public void paddedStreamsAndRareFeedback() throws Exception {
+    String first = "4dcc8df7c66c6bd8302ddcae09cffd4a";
+    String cfb = "da2a928d1378fc2287f9c090e947744afea3a5b382aea7a5b2d621ff10f8560d";
+    String ctr = "76918a905535372c4ed3e5cc790f3b6f8bffade8adc862b1dac8be547b877f9e";
+    check("AES/CFB/PKCS5Padding", K, IV, PLAIN, first + cfb);
+    check("AES/CTR/PKCS7Padding", K, IV, PLAIN, first + ctr);
+    checkAgainst(THEIRS, "AES/OFB/ISO7816-4Padding", K, IV, PLAIN);
+    checkAgainst(THEIRS, "AES/OFB8/NoPadding", K, IV, PLAIN);
+    String cs1 = "71e6d75422941598959e1ab8293b464a35fd4f4d1b739c54a7954de4e2c0d7e2710635da4a";
+    check("AES/CBC/CS1Padding", K, IV, PLAIN, cs1);
+    check("AES/CBC-CS1/NoPadding", K, IV, PLAIN, cs1);
+  }
+
+  @Test
   public void knownAnswers() throws Exception {
     String seed = "93ad741348de11aaee5103c36e7cdd47f0b20b9e61b61bad8e9f230724f09816";
     check("SEED/CBC/ZeroBytePadding", K, IV, PLAIN, seed + "8298c51045393aec1faf8a427a46c423");

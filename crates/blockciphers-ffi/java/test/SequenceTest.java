@@ -55,6 +55,7 @@ public class SequenceTest {
   public static List<Object[]> cases() {
     List<Object[]> cases = new ArrayList<>();
     String both = "ECB/PKCS5 ECB/No CBC/PKCS5 CBC/No CFB/No CFB8/No OFB/No CTR/No GCM/No ";
+    both += "OFB8/No CFB/PKCS5 OFB/PKCS5 ";
     for (String mode : (both + "CTS/No").split(" ")) {
       cases.add(new Object[] {Security.getProvider("SunJCE"), "AES/" + mode + "Padding"});
     }

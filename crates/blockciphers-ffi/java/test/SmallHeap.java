@@ -3,12 +3,21 @@ import static org.junit.Assert.assertTrue;
 
 import blockciphers.BlockCipher;
 import blockciphers.BlockCiphersProvider;
+import blockciphers.EncryptedFiles;
+import blockciphers.EncryptingOutputStream;
+import blockciphers.FileCost;
+import blockciphers.FileOptions;
+import blockciphers.FileSecret;
 import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.Pipe;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.Provider;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ForkJoinPool;
 import javax.crypto.Cipher;
 import javax.crypto.CipherOutputStream;
 import javax.crypto.spec.GCMParameterSpec;
@@ -73,6 +82,31 @@ public final class SmallHeap {
     assertEquals(zeros, Arrays.hashCode(gcm(Cipher.DECRYPT_MODE).doFinal(sealed)));
   }
 
+  /** Sends 2 GB through both file streams, with a pipe between them. */
+  private static void file() throws Exception {
+    FileSecret secret = FileSecret.token(FileSecret.randomToken());
+    Pipe pipe = Pipe.open();
+    int chunks = 1 << 15;
+    Callable<FileCost> encrypt =
+        () -> {
+          OutputStream sink = Channels.newOutputStream(pipe.sink());
+          var stream = new EncryptingOutputStream(sink, secret, FileOptions.DEFAULT);
+          byte[] zeros = new byte[1 << 16];
+          try (stream) {
+            for (int i = 0; i < chunks; i++) {
+              stream.write(zeros);
+            }
+          }
+          return stream.cost();
+        };
+    var encrypting = ForkJoinPool.commonPool().submit(encrypt);
+    var source = Channels.newInputStream(pipe.source());
+    OutputStream nowhere = OutputStream.nullOutputStream();
+    FileCost cost = EncryptedFiles.decrypt(source, nowhere, secret, FileOptions.DEFAULT);
+    assertEquals((long) chunks << 16, cost.bytes);
+    assertEquals(cost.bytes, encrypting.get().bytes);
+  }
+
   public static void main(String[] arguments) throws Exception {
     switch (arguments[0]) {
       case "stream" -> {
@@ -80,6 +114,7 @@ public final class SmallHeap {
         stream(5L << 29);
       }
       case "abandon" -> abandon();
+      case "file" -> file();
       case "open" -> open();
       default -> throw new IllegalArgumentException(arguments[0]);
     }

@@ -124,7 +124,7 @@ final class Message {
     }
     // As in the JDK, no ciphertext at all is no message, though it lacks its padding.
     boolean unpads = !encrypts && transformation.padding != Padding.NONE;
-    if (total == 0 && !hasBegun && (mode == Mode.CTS || unpads)) {
+    if (total == 0 && !hasBegun && (mode.steals() || unpads)) {
       return 0;
     }
     if (hasBegun && mode.streams(encrypts) || settings.offset > 0) {

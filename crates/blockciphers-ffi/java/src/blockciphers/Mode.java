@@ -8,9 +8,11 @@ enum Mode {
   ECB("ecb"),
   CBC("cbc"),
   CTS("cbc-cts"),
+  CS1("cbc-cs1"),
   CFB("cfb"),
   CFB8("cfb8"),
   OFB("ofb"),
+  OFB8("ofb8"),
   CTR("ctr"),
   GCM("gcm"),
   CCM("ccm"),
@@ -41,6 +43,15 @@ enum Mode {
 
   boolean takesPadding() {
     return this == ECB || this == CBC;
+  }
+
+  /** The others need none, but crypto-js and CryptoSwift pad them anyway. */
+  boolean allowsPadding() {
+    return takesPadding() || this == CFB || this == OFB || this == CTR;
+  }
+
+  boolean steals() {
+    return this == CTS || this == CS1;
   }
 
   boolean hasTag() {

@@ -45,7 +45,7 @@ final class Native {
   private static final int BUFFER_TOO_SMALL = 14;
   private static final int BAD_PADDING = 15;
   private static final int AUTHENTICATION = 16;
-  private static final int NO_MEMORY = Integer.MIN_VALUE;
+  static final int NO_MEMORY = Integer.MIN_VALUE;
 
   private Native() {}
 
@@ -101,6 +101,23 @@ final class Native {
   static native String message(int status);
 
   static native int number(byte[] owner, long session, int operation, long number);
+
+  static native int fileStart(
+      byte[] owner,
+      long session,
+      boolean encrypts,
+      byte[] about,
+      int limit,
+      byte[] password,
+      byte[] token);
+
+  static native int fileInspect(byte[] header, long[] numbers, String[] cipher);
+
+  static native int filePut(byte[] owner, long session, byte[] input, int offset, int length);
+
+  static native int fileGet(byte[] owner, long session, byte[] output, int offset, int room);
+
+  static native int fileCost(byte[] owner, long session, long[] numbers, String[] names);
 
   static native int run(
       byte[] owner,

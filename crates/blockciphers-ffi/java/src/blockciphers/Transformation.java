@@ -62,10 +62,13 @@ final class Transformation {
     if (known == null) {
       String full = name + "/" + paddingName;
       // BouncyCastle names ciphertext stealing as a padding.
-      known =
-          mode == Mode.CBC && paddingName.matches("(?i)WithCTS|CTSPadding|CS3Padding")
-              ? new Transformation(provider, full, family, Mode.CTS)
-              : new Transformation(provider, full, family, mode, Padding.named(paddingName, mode));
+      if (mode == Mode.CBC && paddingName.matches("(?i)WithCTS|CTSPadding|CS3Padding")) {
+        known = new Transformation(provider, full, family, Mode.CTS);
+      } else if (mode == Mode.CBC && paddingName.equalsIgnoreCase("CS1Padding")) {
+        known = new Transformation(provider, full, family, Mode.CS1);
+      } else {
+        known = new Transformation(provider, full, family, mode, Padding.named(paddingName, mode));
+      }
       paddings.put(paddingName, known);
     }
     return known;

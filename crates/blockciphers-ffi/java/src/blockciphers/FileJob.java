@@ -1,0 +1,106 @@
+package blockciphers;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.security.NoSuchAlgorithmException;
+
+/** One file's native state. Its lock lets only one thread at a time reach that. */
+final class FileJob {
+  /** How much the streams move at a time. It stays in the cache. */
+  static final int CHUNK = 1 << 16;
+
+  private final FileOptions.Listener listener;
+  private final long start;
+  private volatile boolean isCancelled;
+  private long inputBytes;
+
+  /** Null once it is closed. */
+  private Session session;
+
+  /** Null until it is closed. */
+  private FileCost finalCost;
+
+  /** Encrypts if there is no header. */
+  FileJob(FileSecret secret, FileOptions options, byte[] header) throws IOException {
+    loadLibrary();
+    listener = options.listener;
+    session = new Session();
+    boolean encrypts = header == null;
+    byte[] about = encrypts ? options.cipher.getBytes(StandardCharsets.UTF_8) : header;
+    int limit = !encrypts ? options.maxMemoryKib : options.allowsInsecure ? 1 : 0;
+    EncryptedFileException.check(secret.start(session, encrypts, about, limit));
+    inputBytes = encrypts ? 0 : header.length;
+    start = System.nanoTime();
+  }
+
+  static void loadLibrary() throws IOException {
+    try {
+      Loader.require();
+    } catch (NoSuchAlgorithmException absent) {
+      throw new IOException(absent.getMessage(), absent);
+    }
+  }
+
+  static void checkRange(byte[] array, int offset, int length) {
+    if (offset < 0 || length < 0 || length > array.length - offset) {
+      throw new IndexOutOfBoundsException();
+    }
+  }
+
+  /** Returns how much it took, which is nothing while output is waiting. */
+  synchronized int put(byte[] input, int offset, int length) throws IOException {
+    checkRange(input, offset, length);
+    Session open = open();
+    int taken = Native.filePut(open.owner, open.address, input, offset, length);
+    inputBytes += EncryptedFileException.check(taken);
+    if (taken > 0 && listener != null && !listener.onProgress(inputBytes)) {
+      cancel();
+    }
+    return taken;
+  }
+
+  synchronized void end() throws IOException {
+    Session open = open();
+    EncryptedFileException.check(Native.filePut(open.owner, open.address, null, 0, 0));
+  }
+
+  /** Returns how much it wrote, which is nothing if it needs input or the file is complete. */
+  synchronized int get(byte[] output, int offset, int room) throws IOException {
+    checkRange(output, offset, room);
+    Session open = open();
+    return EncryptedFileException.check(
+        Native.fileGet(open.owner, open.address, output, offset, room));
+  }
+
+  void cancel() {
+    isCancelled = true;
+  }
+
+  synchronized FileCost cost() {
+    if (finalCost != null) {
+      return finalCost;
+    }
+    long[] numbers = new long[3];
+    String[] names = new String[3];
+    Native.fileCost(session.owner, session.address, numbers, names);
+    return new FileCost(System.nanoTime() - start, numbers, names);
+  }
+
+  /** Erases the keys and frees the segment. */
+  synchronized void close() {
+    if (session != null) {
+      finalCost = cost();
+      session.wipe();
+      session = null;
+    }
+  }
+
+  private Session open() throws IOException {
+    if (isCancelled) {
+      throw new EncryptedFileException(EncryptedFileException.Reason.CANCELLED, "cancelled");
+    } else if (session == null) {
+      throw new IOException("the stream is closed");
+    }
+    return session;
+  }
+}
