@@ -10,7 +10,7 @@ import PackageDescription
 
 let package = Package(
   name: "BlockCipherKit",
-  platforms: [.iOS(.v12)],
+  platforms: [.iOS(.v12), .macOS(.v11)],
   products: [.library(name: "BlockCipherKit", targets: ["BlockCipherKit"])],
   targets: [
     library,

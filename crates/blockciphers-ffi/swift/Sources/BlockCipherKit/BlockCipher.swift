@@ -13,9 +13,12 @@ public struct BlockCipher: Sendable {
     public static func ecb(_ padding: Padding) -> Mode { Mode(name: "ecb", padding: padding) }
     public static func cbc(_ padding: Padding) -> Mode { Mode(name: "cbc", padding: padding) }
     public static let cbcCTS = Mode(name: "cbc-cts")
+    /// OpenSSL's ciphertext stealing.
+    public static let cbcCS1 = Mode(name: "cbc-cs1")
     public static let cfb = Mode(name: "cfb")
     public static let cfb8 = Mode(name: "cfb8")
     public static let ofb = Mode(name: "ofb")
+    public static let ofb8 = Mode(name: "ofb8")
     public static let ctr = Mode(name: "ctr")
     public static let ctr32 = Mode(name: "ctr32")
     public static let ctrLE = Mode(name: "ctr-le")
@@ -25,6 +28,9 @@ public struct BlockCipher: Sendable {
     public static let hctr2 = Mode(name: "hctr2")
     public static let kw = Mode(name: "kw")
     public static let kwp = Mode(name: "kwp")
+
+    /// CFB, OFB or CTR with the padding that CryptoSwift and crypto-js add, though they need none.
+    public func padded(with padding: Padding) -> Mode { Mode(name: name, padding: padding) }
   }
 
   private let context: Context

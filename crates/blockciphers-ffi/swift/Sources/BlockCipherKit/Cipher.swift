@@ -1,6 +1,7 @@
 /// A block cipher, with its key length.
 public struct Cipher: Hashable, Sendable {
-  let name: String
+  /// As `costbench list` gives it.
+  public let name: String
   public let blockByteCount: Int
   public let keyByteCount: Int
 
@@ -25,7 +26,7 @@ public struct Cipher: Hashable, Sendable {
   }
 }
 
-/// How ECB and CBC fill the last block.
+/// How the last block is filled.
 public enum Padding: String, Sendable {
   case pkcs7, iso7816, x923, iso10126, zero, none
 }
