@@ -1,11 +1,14 @@
-//! The Swift package on Linux, against the real library.
+//! The Swift package and the iPhone app's model on Linux, against the real libraries.
 
-use crate::{c_interface, tools};
-use anyhow::Result;
+use crate::c_interface;
+use crate::tools::{self, X86_64};
+use anyhow::{Result, ensure};
 use std::path::Path;
 use xshell::{Shell, cmd};
 
 pub const PACKAGE: &str = "crates/blockciphers-ffi/swift";
+pub const APP: &str = "apps/ios";
+pub const COSTBENCH_HEADER: &str = "crates/costbench/include/costbench.h";
 
 /// Makes a C header importable as `name`.
 pub fn write_module(sh: &Shell, folder: &Path, name: &str, header: &str) -> Result<()> {
@@ -16,15 +19,50 @@ pub fn write_module(sh: &Shell, folder: &Path, name: &str, header: &str) -> Resu
 }
 
 pub fn test(sh: &Shell) -> Result<()> {
-    let package = tools::empty_folder(sh, "target/swift")?;
+    let root = tools::empty_folder(sh, "target/swift")?;
+    let (package, app) = (root.join("BlockCipherKit"), root.join("Workbench"));
     tools::copy_folder(sh, PACKAGE, &package)?;
-    let swift = || cmd!(sh, "xtask/scripts/swift {package}");
+    tools::copy_folder(sh, APP, &app)?;
+    let swift = || cmd!(sh, "xtask/scripts/swift {root}");
+    // The linter parses the app's views, which is all that can be done with them here.
     swift().args(["format", "lint", "--strict", "--recursive", "."]).run()?;
 
     write_module(sh, &package.join("Sources/BlockCiphers"), "BlockCiphers", c_interface::HEADER)?;
-    let flags = ["--release", "--package=blockciphers-ffi", "--crate-type=staticlib"];
-    cmd!(sh, "cargo rustc --quiet --locked {flags...}").run()?;
-    sh.copy_file("target/release/libblockciphers_ffi.a", &package)?;
+    write_module(sh, &app.join("Sources/Costbench"), "Costbench", COSTBENCH_HEADER)?;
+    tools::ffi_library(sh, X86_64.target, "staticlib")?.run()?;
+    sh.copy_file(format!("target/{}/phone/libblockciphers_ffi.a", X86_64.target), &root)?;
+    cmd!(sh, "cargo rustc --quiet --locked --package=costbench --lib --crate-type=staticlib")
+        .run()?;
+    sh.copy_file("target/debug/libcostbench.a", &root)?;
+    write_documented_code(sh, &package)?;
+
+    let (exchange, costbench) = (package.join("Exchange"), tools::costbench(sh)?);
+    tools::copy_folder(sh, "crates/blockciphers-file/tests/fixtures", &exchange)?;
+    let counting = |len| (0..len).map(|i| (i % 251) as u8).collect::<Vec<_>>();
+    sh.write_file(exchange.join("token"), counting(64))?;
+    sh.write_file(exchange.join("password"), "p\u{e4}ssword")?;
+    let command = |verb, input, output| {
+        cmd!(
+            sh,
+            "{costbench} {verb} {input} -o {output} --token {exchange}/token --password-file {exchange}/password"
+        )
+    };
+    command("encrypt", "-".into(), exchange.join("command.enc"))
+        .stdin(counting(2_500_000))
+        .run()?;
+    for (name, libraries) in [("BlockCipherKit", 1), ("Workbench", 2)] {
+        let linked = ["../libblockciphers_ffi.a", "../libcostbench.a"][..libraries].iter();
+        let flags = ["test", "--package-path", name, "-Xswiftc", "-warnings-as-errors"];
+        swift().args(flags).args(linked.flat_map(|library| ["-Xlinker", library])).run()?;
+    }
+    let back = command("decrypt", exchange.join("swift.enc"), "-".into()).output()?.stdout;
+    ensure!(back == counting(2_500_000), "a file changed on its way between Swift and the command");
+    let report = cmd!(sh, "{costbench} report {exchange}/runs.jsonl").read()?;
+    ensure!(report.contains("gcm decrypt"), "costbench did not read the app's log");
+    Ok(())
+}
+
+fn write_documented_code(sh: &Shell, package: &Path) -> Result<()> {
     // The docs' blocks run in order, as one test.
     let code = tools::documented_code(sh, "swift")?.concat();
     let (imports, body): (Vec<_>, Vec<_>) =
@@ -37,7 +75,5 @@ pub fn test(sh: &Shell) -> Result<()> {
             body.join("\n")
         ),
     )?;
-    Ok(swift()
-        .args(["test", "-Xswiftc", "-warnings-as-errors", "-Xlinker", "libblockciphers_ffi.a"])
-        .run()?)
+    Ok(())
 }

@@ -1,13 +1,13 @@
 //! What can be learned of the iOS libraries without Xcode.
 
-use super::{SLICES, Target};
+use super::{Slice, Target};
 use crate::{c_interface, tools};
 use anyhow::{Result, ensure};
 use std::path::Path;
 use xshell::{Shell, cmd};
 
 /// All that the library may ask of libSystem. Any other import fails the link.
-const IMPORTS: &str = "_abort, _bzero, ___bzero, _memcmp, _memcpy, _memmove, _memset, _memset_pattern16, _strlen, _sysctlbyname, dyld_stub_binder";
+const IMPORTS: &str = "_CCRandomGenerateBytes, _abort, _clock_gettime, _free, _getentropy, ___error, _posix_memalign, _bzero, ___bzero, _memcmp, _memcpy, _memmove, _memset, _memset_pattern16, _strlen, _sysctlbyname, dyld_stub_binder";
 
 pub fn library(
     sh: &Shell,
@@ -50,10 +50,10 @@ pub fn library(
 }
 
 /// Links a program that refers to every function, for each target of each slice.
-pub fn link(sh: &Shell, framework: &Path) -> Result<()> {
+pub fn link(sh: &Shell, slices: &[Slice], framework: &Path) -> Result<()> {
     let (sdk, objdump) =
         (tools::empty_folder(sh, "target/ios/iPhone.sdk")?, tools::llvm(sh, "objdump")?);
-    let targets = "[ arm64-ios, arm64-ios-simulator, x86_64-ios-simulator ]";
+    let targets = "[ arm64-ios, arm64-ios-simulator, x86_64-ios-simulator, arm64-macos, x86_64-macos, arm64-maccatalyst, x86_64-maccatalyst ]";
     sh.write_file(
         sdk.join("usr/lib/libSystem.tbd"),
         format!(
@@ -69,10 +69,10 @@ pub fn link(sh: &Shell, framework: &Path) -> Result<()> {
          #[no_mangle] extern \"C\" fn main() -> i32 {{ core::hint::black_box([{}]); 0 }}",
         functions.join(", ")
     );
-    for (slice, targets) in SLICES {
-        for Target { rust, .. } in targets {
+    for slice in slices {
+        for Target { rust, .. } in &slice.targets {
             let (library, program) =
-                (framework.join(slice).join("libblockciphers.a"), sdk.with_file_name(rust));
+                (framework.join(slice.name()).join("libblockciphers.a"), sdk.with_file_name(rust));
             let flags = ["--edition=2021", "-O", "-Cpanic=abort", "-Clinker=rust-lld", "-lSystem"];
             cmd!(sh, "rustc - --target={rust} {flags...} -Clink-arg={library} -o {program}")
                 .env("SDKROOT", &sdk)

@@ -27,8 +27,57 @@ const SIMULATOR: Target =
 const INTEL_SIMULATOR: Target =
     Target { rust: "x86_64-apple-ios", architecture: "x86_64", ..PHONE };
 
-const SLICES: [(&str, &[Target]); 2] =
-    [("ios-arm64", &[PHONE]), ("ios-arm64_x86_64-simulator", &[SIMULATOR, INTEL_SIMULATOR])];
+const MAC: Target = Target { rust: "aarch64-apple-darwin", platform: "platform macos", ..PHONE };
+const INTEL_MAC: Target =
+    Target { rust: "x86_64-apple-darwin", platform: "LC_VERSION_MIN_MACOSX", ..INTEL_SIMULATOR };
+const CATALYST: Target =
+    Target { rust: "aarch64-apple-ios-macabi", platform: "platform macCatalyst", ..PHONE };
+const INTEL_CATALYST: Target =
+    Target { rust: "x86_64-apple-ios-macabi", architecture: "x86_64", ..CATALYST };
+
+/// One library in a framework, for one system and any number of CPUs.
+#[derive(Clone)]
+struct Slice {
+    system: &'static str,
+    variant: Option<&'static str>,
+    targets: Vec<Target>,
+}
+
+impl Slice {
+    fn name(&self) -> String {
+        let architectures: Vec<_> = self.targets.iter().map(|target| target.architecture).collect();
+        [self.system, &architectures.join("_")]
+            .into_iter()
+            .chain(self.variant)
+            .collect::<Vec<_>>()
+            .join("-")
+    }
+}
+
+/// The iPhone and its simulator, and then the Mac's targets that are installed.
+fn slices(sh: &Shell) -> Vec<Slice> {
+    let slice =
+        |system, variant, targets: &[Target]| Slice { system, variant, targets: targets.into() };
+    let mut macs = vec![
+        slice("macos", None, &[MAC, INTEL_MAC]),
+        slice("ios", Some("maccatalyst"), &[CATALYST, INTEL_CATALYST]),
+    ];
+    let is_installed = |target: &Target| {
+        tools::cargo(sh, "rustc", target.rust)
+            .inspect_err(|lack| println!("LEFT OUT of the frameworks: {lack}"))
+            .is_ok()
+    };
+    macs.iter_mut().for_each(|slice| slice.targets.retain(is_installed));
+    macs.retain(|slice| !slice.targets.is_empty());
+    [
+        vec![
+            slice("ios", None, &[PHONE]),
+            slice("ios", Some("simulator"), &[SIMULATOR, INTEL_SIMULATOR]),
+        ],
+        macs,
+    ]
+    .concat()
+}
 
 pub fn run(sh: &Shell, check: bool) -> Result<()> {
     let mut functions = c_interface::functions(sh)?;
@@ -43,36 +92,43 @@ pub fn run(sh: &Shell, check: bool) -> Result<()> {
     };
     let ciphers = |target: Target| {
         tools::ffi_library(sh, target.rust, "staticlib")?.run()?;
-        checked(format!("target/{}/dist/libblockciphers_ffi.a", target.rust), target, &functions)
+        checked(format!("target/{}/phone/libblockciphers_ffi.a", target.rust), target, &functions)
     };
-    let folder = framework(sh, "BlockCiphers", c_interface::HEADER, ciphers)?;
+    let slices = slices(sh);
+    let folder = framework(sh, &slices, "BlockCiphers", c_interface::HEADER, ciphers)?;
     let package = tools::empty_folder(sh, "target/dist/BlockCipherKit")?;
     tools::copy_folder(sh, swift::PACKAGE, &package)?;
     tools::copy_folder(sh, &folder, &package.join("BlockCiphers.xcframework"))?;
     println!("Wrote {}", package.display());
 
-    framework(sh, "Costbench", "crates/costbench/include/costbench.h", |target| {
+    // A Mac has the command.
+    let costbench = framework(sh, &slices[..2], "Costbench", swift::COSTBENCH_HEADER, |target| {
         tools::cargo(sh, "rustc", target.rust)?
             .args(["--release", "--package=costbench", "--lib", "--crate-type=staticlib"])
             .run()?;
         checked(
             format!("target/{}/release/libcostbench.a", target.rust),
             target,
-            &["costbench_run".into()],
+            &["costbench_run".into(), "costbench_run_observed".into()],
         )
     })?;
+    let app = tools::empty_folder(sh, "target/dist/Workbench")?;
+    tools::copy_folder(sh, swift::APP, &app)?;
+    tools::copy_folder(sh, &costbench, &app.join("Costbench.xcframework"))?;
+    println!("Wrote {}", app.display());
     match tools::cargo(sh, "rustc", OLD_PHONE.rust) {
         Err(lack) if !check => println!("No archive for the iPhone 5. {lack}"),
         _ => sh.copy_file(ciphers(OLD_PHONE)?, "target/dist/libblockciphers-armv7s.a")?,
     }
     if check {
-        check::link(sh, &folder)?;
+        check::link(sh, &slices, &folder)?;
     }
     Ok(())
 }
 
 fn framework(
     sh: &Shell,
+    slices: &[Slice],
     name: &str,
     header: &str,
     build: impl Fn(Target) -> Result<PathBuf>,
@@ -80,7 +136,8 @@ fn framework(
     let (folder, lower) =
         (tools::empty_folder(sh, &format!("target/dist/{name}.xcframework"))?, name.to_lowercase());
     let mut entries = String::new();
-    for (slice, targets) in SLICES {
+    for whole @ Slice { system, variant, targets } in slices {
+        let slice = &whole.name();
         // A folder of its own keeps the module map from colliding with other frameworks'.
         swift::write_module(sh, &folder.join(slice).join("Headers").join(name), name, header)?;
         let library = folder.join(slice).join(format!("lib{lower}.a"));
@@ -95,17 +152,15 @@ fn framework(
             .iter()
             .map(|target| format!("<string>{}</string>", target.architecture))
             .collect();
-        let variant = if slice.ends_with("simulator") {
-            "<key>SupportedPlatformVariant</key><string>simulator</string>"
-        } else {
-            ""
-        };
+        let variant = variant.map_or(String::new(), |name| {
+            format!("<key>SupportedPlatformVariant</key><string>{name}</string>")
+        });
         entries += &format!(
             "<dict><key>LibraryIdentifier</key><string>{slice}</string>\
              <key>LibraryPath</key><string>lib{lower}.a</string>\
              <key>HeadersPath</key><string>Headers</string>\
              <key>SupportedArchitectures</key><array>{architectures}</array>\
-             <key>SupportedPlatform</key><string>ios</string>{variant}</dict>\n"
+             <key>SupportedPlatform</key><string>{system}</string>{variant}</dict>\n"
         );
     }
     let plist = format!(
