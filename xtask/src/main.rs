@@ -2,6 +2,7 @@
 
 mod adb;
 mod android;
+mod app;
 mod armv7;
 mod c_interface;
 mod checks;
@@ -11,6 +12,7 @@ mod emulated;
 mod ios;
 mod java;
 mod layers;
+mod papers;
 mod peers;
 mod stack;
 mod swift;
@@ -48,6 +50,12 @@ enum Task {
     CountArm {
         /// Run only the cases whose names contain one of these
         filters: Vec<String>,
+    },
+    /// Reproduce every paper, with the Java rows and a 32-bit build, into target/papers
+    Papers {
+        /// Use the papers' own sizes and repeats, which takes much longer
+        #[arg(long)]
+        full: bool,
     },
     /// Fetch the newest OpenSSL, libgcrypt and Botan, and time the library beside them and the Rust peers
     Peers {
@@ -106,15 +114,21 @@ enum Task {
         #[arg(long)]
         check: bool,
     },
-    /// Build the Swift package and the frameworks for iOS, in target/dist
+    /// Build the Android app, in target/dist
+    App {
+        /// Also inspect it, and drive both of its screens under Robolectric
+        #[arg(long)]
+        check: bool,
+    },
+    /// Build the Swift package, the frameworks and the app's sources for Apple's systems, in target/dist
     Ios {
         /// Also inspect them, and link an executable
         #[arg(long)]
         check: bool,
     },
-    /// Lint and test the Swift package on Linux
+    /// Lint and test the Swift package and the iPhone app's model on Linux
     TestSwift,
-    /// Run costbench on the attached phone, and pull its record into target/phone-record.json
+    /// Run costbench on the attached phone, and keep its record in target/phone-records
     Adb {
         /// costbench's arguments, after --
         #[arg(last = true)]
@@ -161,6 +175,8 @@ fn run(task: Task) -> Result<()> {
         Task::BenchJvm => java::bench(sh),
         Task::Jar => java::jar(sh).map(|jar| println!("Wrote {}", jar.display())),
         Task::Android { check } => android::run(sh, check),
+        Task::App { check } => app::run(sh, check),
+        Task::Papers { full } => papers::run(sh, full),
         Task::Ios { check } => ios::run(sh, check),
         Task::TestSwift => swift::test(sh),
         Task::Adb { arguments } => adb::run(sh, &arguments),

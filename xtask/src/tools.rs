@@ -77,11 +77,17 @@ pub fn copy_folder(sh: &Shell, from: impl AsRef<Path>, to: &Path) -> Result<()> 
     Ok(())
 }
 
+/// The command for this machine, as the tests build it.
+pub fn costbench(sh: &Shell) -> Result<PathBuf> {
+    cmd!(sh, "cargo build --quiet --locked --bins --tests").run()?;
+    Ok(sh.current_dir().join(format!("target/debug/costbench{}", std::env::consts::EXE_SUFFIX)))
+}
+
 /// Builds the C and Java interfaces without std, for shipping.
 pub fn ffi_library<'a>(sh: &'a Shell, target: &str, kind: &str) -> Result<Cmd<'a>> {
     let flags = [
         "--package=blockciphers-ffi",
-        "--profile=dist",
+        "--profile=phone",
         "--no-default-features",
         "--crate-type",
         kind,

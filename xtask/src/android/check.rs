@@ -1,6 +1,6 @@
 //! What can be learned of the Android libraries without Android.
 
-use super::{API_LEVEL, Abi, IMPORTS};
+use super::{API_LEVEL, Abi, imports};
 use crate::tools::{self, Linux};
 use crate::{c_interface, java};
 use anyhow::{Result, ensure};
@@ -18,9 +18,9 @@ pub fn classes(sh: &Shell, jar: &Path) -> Result<()> {
 }
 
 impl Abi {
-    pub(super) fn check_library(&self, sh: &Shell, library: &Path) -> Result<()> {
-        let [readelf, nm, objdump] =
-            [tools::llvm(sh, "readelf")?, tools::llvm(sh, "nm")?, tools::llvm(sh, "objdump")?];
+    /// What Android's loader asks of any library.
+    pub fn check_loadable(&self, sh: &Shell, library: &Path) -> Result<()> {
+        let readelf = tools::llvm(sh, "readelf")?;
         let headers =
             cmd!(sh, "{readelf} --file-header --segments --dynamic --wide {library}").read()?;
         let lines = || headers.lines().map(str::trim);
@@ -34,9 +34,14 @@ impl Abi {
             "not aligned to 16 KB"
         );
         ensure!(!headers.contains("TEXTREL"), "it has text relocations");
+        imports::check(sh, library)
+    }
 
-        let symbols = |kind| cmd!(sh, "{nm} --dynamic --just-symbol-name {kind} {library}").read();
-        let (exported, imported) = (symbols("--defined-only")?, symbols("--undefined-only")?);
+    pub(super) fn check_library(&self, sh: &Shell, library: &Path) -> Result<()> {
+        self.check_loadable(sh, library)?;
+        let [nm, objdump] = [tools::llvm(sh, "nm")?, tools::llvm(sh, "objdump")?];
+        let exported =
+            cmd!(sh, "{nm} --dynamic --just-symbol-name --defined-only {library}").read()?;
         let java = sh.read_file(format!("{}/src/blockciphers/Native.java", java::FOLDER))?;
         let mut expected = c_interface::functions(sh)?;
         let natives = regex_lite::Regex::new(r"static native \w+ (\w+)")?;
@@ -47,13 +52,6 @@ impl Abi {
         );
         expected.sort();
         ensure!(exported.lines().eq(&expected), "it exports {exported}");
-        // The NDK's start-up files add imports of their own, with reserved names.
-        let is_allowed = |name: &str| {
-            IMPORTS.contains(&name.split('@').next().unwrap_or(name))
-                || name.starts_with("__cxa_")
-                || name.starts_with("__register_atfork")
-        };
-        ensure!(imported.lines().all(is_allowed), "it imports {imported}");
 
         let flags: &[_] =
             if self.machine == "ARM" { &["--triple=armv8a", "--mattr=+neon,+aes"] } else { &[] };
@@ -77,7 +75,7 @@ impl Abi {
     }
 }
 
-/// Runs the C example on the library under qemu. glibc serves its imports, beside an empty `libc.so`.
+/// Runs the C example on the library under qemu. glibc serves its imports, but for bionic's name for `errno`.
 fn run_example(sh: &Shell, linux: Linux, library: &Path) -> Result<()> {
     let (gcc, folder, example) = (
         linux.gcc(sh)?,
@@ -88,7 +86,11 @@ fn run_example(sh: &Shell, linux: Linux, library: &Path) -> Result<()> {
     cmd!(sh, "{gcc} {example...} {library} -Wl,--allow-shlib-undefined -o {folder}/example")
         .ignore_stderr()
         .run()?;
-    cmd!(sh, "{gcc} -shared -xc /dev/null -o {folder}/libc.so").run()?;
+    let errno = "int *__errno_location(void); int *__errno(void) { return __errno_location(); }";
+    cmd!(sh, "{gcc} -shared -fPIC -xc - -o {folder}/libc.so").stdin(errno).run()?;
+    for name in ["libm.so", "libdl.so"] {
+        sh.copy_file(folder.join("libc.so"), folder.join(name))?;
+    }
     let qemu =
         linux.qemu(sh, "max")?.arg("-E").arg(format!("LD_LIBRARY_PATH={}", folder.display()));
     ensure!(

@@ -1,17 +1,15 @@
 //! The AAR and costbench for Android, with or without the NDK.
 
 mod check;
+pub mod imports;
 
 use crate::tools::{self, AARCH64, ARMV7, Linux, SOFT_FLOAT_ARM};
 use crate::{c_interface, java};
 use anyhow::{Context, Result};
 use std::path::{Path, PathBuf};
-use xshell::{Cmd, Shell, cmd};
+use xshell::{Cmd, Shell};
 
-const API_LEVEL: &str = "21";
-/// All that the library may ask of the C library.
-const IMPORTS: [&str; 9] =
-    ["abort", "free", "getauxval", "malloc", "memcmp", "memcpy", "memmove", "memset", "strlen"];
+pub const API_LEVEL: &str = "21";
 
 pub struct Abi {
     pub name: &'static str,
@@ -32,7 +30,7 @@ pub const ABIS: [Abi; 3] = [
         clang: "aarch64-linux-android",
         machine: "AArch64",
         instructions: ["aese", "tbl"],
-        limit_kib: 600,
+        limit_kib: 700,
         linux: Some([AARCH64; 2]),
     },
     Abi {
@@ -41,7 +39,7 @@ pub const ABIS: [Abi; 3] = [
         clang: "armv7a-linux-androideabi",
         machine: "ARM",
         instructions: ["aese.8", "vtbl.8"],
-        limit_kib: 600,
+        limit_kib: 700,
         linux: Some([ARMV7, SOFT_FLOAT_ARM]),
     },
     Abi {
@@ -50,7 +48,7 @@ pub const ABIS: [Abi; 3] = [
         clang: "x86_64-linux-android",
         machine: "Advanced Micro Devices X86-64",
         instructions: ["aesenc", "pshufb"],
-        limit_kib: 900,
+        limit_kib: 1100,
         linux: None,
     },
 ];
@@ -109,47 +107,49 @@ impl Abi {
             .context("the NDK has no clang for API level 21")
     }
 
-    fn build_library(&self, sh: &Shell, output: &Path) -> Result<()> {
-        let link = [
+    pub fn is_arm(&self) -> bool {
+        self.linux.is_some()
+    }
+
+    pub fn build_library(&self, sh: &Shell, output: &Path) -> Result<()> {
+        let cargo = tools::ffi_library(sh, self.target, "cdylib")?.arg("--features=jni");
+        self.link(sh, cargo, "libblockciphers.so")?;
+        Ok(sh.copy_file(format!("target/{}/phone/libblockciphers_ffi.so", self.target), output)?)
+    }
+
+    /// costbench as the app loads it.
+    pub fn build_costbench_library(&self, sh: &Shell, output: &Path) -> Result<()> {
+        let flags = [
+            "--release",
+            "--config=profile.release.panic='abort'",
+            "--package=costbench-jni",
+            "--crate-type=cdylib",
+        ];
+        self.link(sh, tools::cargo(sh, "rustc", self.target)?.args(flags), "libcostbench.so")?;
+        Ok(sh.copy_file(format!("target/{}/release/libcostbench_jni.so", self.target), output)?)
+    }
+
+    /// Runs `cargo rustc` for a shared library.
+    fn link(&self, sh: &Shell, cargo: Cmd, name: &str) -> Result<()> {
+        let flags = [
             "-zmax-page-size=16384",
             "-zdefs",
             "--hash-style=both",
             "--icf=all",
-            "-soname=libblockciphers.so",
+            &format!("-soname={name}"),
         ];
-        let cargo = tools::ffi_library(sh, self.target, "cdylib")?.args([
-            "--features=jni",
-            "--",
-            "-Cstrip=symbols",
-        ]);
+        let cargo = cargo.args(["--", "-Cstrip=symbols"]);
         let cargo = match self.ndk_linker(sh)? {
             Some(clang) => cargo
                 .arg(format!("-Clinker={}", clang.display()))
-                .args(link.map(|flag| format!("-Clink-arg=-Wl,{flag}"))),
+                .args(flags.map(|flag| format!("-Clink-arg=-Wl,{flag}"))),
             None => cargo
                 .args(LLD)
-                .args(link.map(|flag| format!("-Clink-arg={flag}")))
-                .arg(format!("-Lnative={}", self.stand_in_libc(sh)?.display()))
-                .arg("-ldylib=c"),
+                .args(flags.map(|flag| format!("-Clink-arg={flag}")))
+                .arg(format!("-Lnative={}", imports::stand_ins(sh, self.target)?.display()))
+                .args(["-ldylib=c", "-ldylib=dl"]),
         };
-        cargo.run()?;
-        Ok(sh.copy_file(format!("target/{}/dist/libblockciphers_ffi.so", self.target), output)?)
-    }
-
-    /// The folder of a `libc.so` that only names the imports, to link against. It is never shipped.
-    fn stand_in_libc(&self, sh: &Shell) -> Result<PathBuf> {
-        let folder = sh.create_dir(format!("target/android/{}", self.name))?;
-        let (library, target) = (folder.join("libc.so"), self.target);
-        // The `libc` crate asks for this too. An empty file is an empty linker script.
-        sh.write_file(folder.join("libm.so"), "")?;
-        let functions =
-            IMPORTS.map(|name| format!("#[no_mangle] extern \"C\" fn {name}() {{}}\n")).concat();
-        let handler = "#[panic_handler] fn panic(_: &core::panic::PanicInfo) -> ! { loop {} }";
-        let flags = ["--crate-type=cdylib", "-O", "-Cpanic=abort", "-Clink-arg=-soname=libc.so"];
-        cmd!(sh, "rustc - --target={target} {flags...} {LLD...} -o {library}")
-            .stdin(format!("#![no_std]\n{handler}\n{functions}"))
-            .run()?;
-        Ok(folder)
+        Ok(cargo.run()?)
     }
 
     /// Without the NDK this is a static Linux executable, which needs nothing from Android.

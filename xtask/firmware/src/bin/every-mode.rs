@@ -50,7 +50,6 @@ fn known_answers() {
 }
 
 fn checksum(buffer: &mut [u8; 1024], secret: u8) -> u32 {
-    known_answers();
     let mut checksum = 0;
     for cipher in CipherInfo::all() {
         for &mode in Mode::ALL.iter().filter(|mode| mode.check_cipher(cipher).is_ok()) {
@@ -63,6 +62,7 @@ fn checksum(buffer: &mut [u8; 1024], secret: u8) -> u32 {
 #[cfg(not(target_os = "none"))]
 fn main() {
     use std::io::{Read, Write};
+    known_answers();
     let mut secret = [0];
     std::io::stdin().read_exact(&mut secret).unwrap();
     std::io::stdout().write_all(&checksum(&mut [0; 1024], secret[0]).to_le_bytes()).unwrap();
@@ -81,6 +81,7 @@ mod bare {
         let mut buffer = [0; 1024];
         linux(3, [0, buffer.as_mut_ptr().expose_provenance(), 1]);
         let secret = buffer[0];
+        super::known_answers();
         let top: *mut u32;
         // SAFETY: qemu gives far more stack than is painted, and nothing lives below the stack pointer.
         let report = unsafe {
