@@ -6,15 +6,27 @@ use anyhow::{Result, ensure};
 use std::path::{Path, PathBuf};
 use xshell::{Shell, cmd};
 
-// Every name here is in API level 21, by the `introduced` tags in bionic's `libc.map.txt`, `libm.map.txt` and
-// `libdl.map.txt`. Look there before you add one.
-const LIBC: &str = "abort";
-const LIBM: &str = "pow";
+// Every name here is in API level 21. Before you add one, look for its `introduced` tag in bionic's
+// `libc.map.txt`, `libm.map.txt` or `libdl.map.txt`.
+const LIBC: &str = "\
+    __errno __system_property_get _exit abort calloc chdir chroot clock_gettime close closedir \
+    dirfd dup2 environ execvp fchmod fchown fcntl fork free fstat fstatat fsync ftruncate64 \
+    getauxval getcwd getenv ioctl isatty link lseek64 lstat malloc memcmp memcpy memmove memset \
+    mmap mmap64 munmap open opendir pipe2 poll posix_memalign ppoll prctl pthread_attr_destroy \
+    pthread_attr_init pthread_attr_setstack pthread_attr_setstacksize pthread_create \
+    pthread_detach pthread_getspecific pthread_join pthread_key_create pthread_key_delete \
+    pthread_setspecific raise read readdir readlink readv realloc realpath rename renameat \
+    sched_getaffinity sched_setaffinity setgid setgroups setpgid setsid setuid sigaction stat \
+    strdup strerror_r strlen syscall sysconf tcgetattr tcsetattr unlink waitpid write writev";
+const LIBM: &str = "hypot log log10 log2 pow";
 const LIBDL: &str = "dl_iterate_phdr dlclose dlerror dlopen dlsym";
 
-/// Rust's std names these for backtraces, which a library that aborts never takes.
-const UNWINDER: &str =
-    "_Unwind_Backtrace _Unwind_FindEnclosingFunction _Unwind_GetCFA _Unwind_GetIP";
+/// Rust's std names these for unwinding and backtraces. A library that aborts needs neither.
+const UNWINDER: &str = "\
+    _Unwind_Backtrace _Unwind_FindEnclosingFunction _Unwind_GetCFA _Unwind_GetIP \
+    _Unwind_GetDataRelBase _Unwind_GetIPInfo _Unwind_GetLanguageSpecificData \
+    _Unwind_GetRegionStart _Unwind_GetTextRelBase _Unwind_Resume _Unwind_SetGR _Unwind_SetIP \
+    _Unwind_VRS_Get _Unwind_VRS_Set __gnu_unwind_frame";
 
 /// A folder of libraries that only name the imports, to link against. Only the unwinder's empty functions are shipped.
 pub fn stand_ins(sh: &Shell, target: &str) -> Result<PathBuf> {
