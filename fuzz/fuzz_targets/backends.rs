@@ -46,7 +46,8 @@ libfuzzer_sys::fuzz_target!(|input: ([u8; 6], [u16; 2], &[u8])| {
     } else {
         Padding::None
     };
-    let longest = if matches!(mode, Mode::Cfb8 | Mode::Ofb8 | Mode::Kw | Mode::Kwp) { 300 } else { 5000 };
+    let longest =
+        if matches!(mode, Mode::Cfb8 | Mode::Ofb8 | Mode::Kw | Mode::Kwp) { 300 } else { 5000 };
     let (offset, len, piece_len) =
         (usize::from(offset % 32), usize::from(len) % longest, usize::from(split) % 2000 + 1);
     let (key, iv) = (bytes(64, mode.key_len(cipher)), bytes(0, mode.iv_len(cipher)));
