@@ -87,7 +87,6 @@ pub unsafe fn store_masked(start: *mut u8, mask: u64, vector: Register) {
 pub mod narrow {
     use super::super::{intrinsics::*, xmm::Xmm};
     use crate::arch::Vector;
-    use crate::ciphers::{Layer, aes::AesShape};
     use crate::field::{SBOX_CONSTANT, SBOX_LINEAR};
     use crate::word::Word;
 
@@ -108,7 +107,8 @@ pub mod narrow {
     /// A last round of AES inverts each byte. The rest of what it does is undone here.
     #[target_feature(enable = "ssse3,aes")]
     pub unsafe fn affine_inverse<const CONSTANT: i32>(x: __m128i, matrix: __m128i) -> __m128i {
-        let unshift = const { const_array![0; 16, |i| Layer::<AesShape, true>::source(i) as u8] };
+        // ShiftRows takes byte `i` from `5 * i % 16`, and 13 is the inverse of 5.
+        let unshift = const { const_array![0; 16, |i| (13 * i % 16) as u8] };
         let x =
             _mm_aesenclast_si128(Xmm(x).shuffle(&unshift).0, _mm_set1_epi8(SBOX_CONSTANT as i8));
         let inverses =
