@@ -82,10 +82,10 @@ fn cs1_and_ofb8_by_name_and_by_type() {
     let (cipher, mut data, mut back) = (Aes128::new(&key), [0; 37], [0; 37]);
     Cbc::new(&cipher, &IV).encrypt_cs1_into(METER, &mut data).unwrap();
     Cbc::new(&cipher, &IV).decrypt_cs1_into(&data, &mut back).unwrap();
-    assert_eq!((&data[..], &back[..]), (&unhex(cs1)[..], &METER[..]));
+    assert_eq!((&data[..], &back[..]), (&unhex(cs1)[..], METER));
     Cbc::new(&cipher, &IV).decrypt_cs1(&mut data).unwrap();
     Cbc::new(&cipher, &IV).encrypt_cs1(&mut back).unwrap();
-    assert_eq!((&back[..], &data[..]), (&unhex(cs1)[..], &METER[..]));
+    assert_eq!((&back[..], &data[..]), (&unhex(cs1)[..], METER));
     let mut stream = Ofb8::new(&cipher, &IV);
     stream.apply_keystream(&mut data[..5]);
     stream.apply_keystream_into(&METER[5..], &mut data[5..]).unwrap();
