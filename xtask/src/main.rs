@@ -5,6 +5,7 @@ mod android;
 mod app;
 mod armv7;
 mod c_interface;
+mod chart;
 mod checks;
 mod cortex_m;
 mod count;
@@ -66,6 +67,8 @@ enum Task {
         #[arg(last = true)]
         arguments: Vec<String>,
     },
+    /// Draw the README's chart from a record of `peers`
+    Chart { record: PathBuf },
     /// Compile the 32-bit ARM kernels to the assembly that the library includes
     Armv7 {
         /// Fail if the committed assembly is out of date, instead of writing it
@@ -159,6 +162,7 @@ fn run(task: Task) -> Result<()> {
         Task::Stack { arm } => stack::check(sh, arm),
         Task::CountArm { filters } => count::run(sh, &filters),
         Task::Peers { bench, arguments } => peers::run(sh, bench, &arguments),
+        Task::Chart { record } => chart::draw(sh, &std::path::absolute(record)?),
         Task::Armv7 { check } => armv7::run(sh, check),
         Task::ConstantTime { arm } => checks::constant_time(sh, arm),
         Task::Timing { backends } => {
