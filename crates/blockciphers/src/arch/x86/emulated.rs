@@ -61,7 +61,7 @@ pub fn insert<const INDEX: usize>(vector: Register, block: __m128i) -> Register 
     from_fn(|index| if index == INDEX { block } else { vector[index] })
 }
 
-pub fn extract<const INDEX: usize>(vector: Register) -> __m128i {
+pub unsafe fn extract<const INDEX: usize>(vector: Register) -> __m128i {
     vector[INDEX]
 }
 
