@@ -32,8 +32,11 @@ impl<I: Isa, const LITTLE_ENDIAN: bool> Counters<I, LITTLE_ENDIAN> {
     #[inline(always)]
     pub fn take(&mut self) -> I::Vector {
         let blocks = Self::reorder(self.next);
-        // Ordered, or the optimiser would keep each multiple of the step in a register of its own.
-        self.next = self.next.wrapping_add(self.step).ordered();
+        // Left alone, the optimiser keeps each multiple of the step in a register of its own. In the one x86
+        // kernel that has none to spare, a round key would then be spilled to the stack.
+        let next = self.next.wrapping_add(self.step);
+        self.next =
+            if LITTLE_ENDIAN && I::Vector::BLOCKS > 2 { next.pin() } else { next.ordered() };
         blocks
     }
 
