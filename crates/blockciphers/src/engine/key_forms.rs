@@ -20,7 +20,7 @@ impl<'a> Standard<'a> {
     fn invert<S: Shape>(&mut self) {
         if !self.decrypt.is_empty() {
             bitsliced::invert_keys::<S>(self.encrypt, self.decrypt);
-            // That spills words of the keys.
+            // The call above spills words of the keys to the stack.
             zeroize::zeroize_stack::<512>();
         }
     }

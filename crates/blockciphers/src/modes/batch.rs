@@ -104,7 +104,8 @@ fn advance(
     }
     for start in (0..distance).step_by(len) {
         cipher.blocks(&mut *chains);
-        // One visit to each message, since equal lengths put them all in the same sets of the cache.
+        // Each message is read and written in one go. Messages of equal length can share cache sets, and would
+        // evict each other between two visits.
         for (chain, data) in chains.chunks_exact_mut(len).zip(&mut *lanes) {
             let (block, later) = data[start..distance].split_at_mut(len);
             block.copy_from_slice(chain);

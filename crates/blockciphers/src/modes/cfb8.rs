@@ -105,7 +105,8 @@ pub(super) fn feed_back<const KEYSTREAM: bool>(
 ) {
     let mut output = Register([0; MAX_BLOCK_LEN]);
     if let Ok(window) = <&mut [u8; 16]>::try_from(&mut *window) {
-        // Shifted as a number and stored whole, the window never stalls the kernel's load.
+        // The window is shifted as one number and stored whole. Stored byte by byte, it would defeat store
+        // forwarding when the kernel loads it.
         let mut bits = u128::from_le_bytes(*window);
         for byte in data {
             cipher.blocks(Buffers::apart(window, &mut output.0));

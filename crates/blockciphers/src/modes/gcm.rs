@@ -44,7 +44,8 @@ const MAX_HASHED_LEN: u64 = (1 << 61) - 1;
 /// blockciphers::Gcm::new(blockciphers::Rijndael256K256::new(&[0; 32]));
 /// ```
 #[derive(Clone)]
-// With padding, or the large fields side by side, the optimiser would build it in a temporary.
+// This layout lets the keys be built in place. With padding in it, or with the large fields side by side, the
+// optimiser builds the value in a temporary and copies it, which leaves keys on the stack.
 #[repr(C)]
 pub struct Gcm<C> {
     pub(super) cipher: C,

@@ -94,7 +94,8 @@ impl Key<'_> {
             self.count(&mut counter, (&mut masks[1][..16 * usize::from(has_tail)]).into());
             return masks;
         };
-        // Without a kernel for the whole of it a call is dear, so the last blocks share one with the masks.
+        // Without a fused kernel each call to the cipher is costly, so one call encrypts both the last blocks' counters
+        // and the counter that masks the tag.
         if blocks.len() >= 256 {
             counter::apply_buffered(cipher, &mut counter, blocks.take_batches(128));
         }

@@ -367,7 +367,8 @@ fn steal<const DECRYPT: bool>(
     } else {
         blocks(tweak, rest);
     }
-    // As numbers, and stored whole, the bytes never stall the kernel's load.
+    // The blocks are built as numbers and stored whole. Stored byte by byte, they would defeat store forwarding
+    // when the kernel loads them.
     let last = &mut whole.into_destination()[last_start..];
     let lender = u128::from_le_bytes(array(last));
     last.copy_from_slice(&whole_block(lender & u128::MAX << (8 * tail.len()) | borrower));

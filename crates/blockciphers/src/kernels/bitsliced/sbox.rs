@@ -23,7 +23,8 @@ pub fn substitute<T: Word, const DECRYPT: bool>(planes: Planes<T>) -> Planes<T> 
 struct Wire<T>(T);
 
 impl<T: Word> Wire<T> {
-    /// This wire, which equals `a ^ b`. On 32-bit ARM a gate costs a quarter of a spill and a reload.
+    /// This wire, which equals `a ^ b`. 32-bit ARM computes it again, because one gate costs a quarter of what
+    /// spilling and reloading it would.
     #[inline(always)]
     fn again(self, a: Self, b: Self) -> Self {
         if T::SPILLS_DEARLY { a ^ b } else { self }

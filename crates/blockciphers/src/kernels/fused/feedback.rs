@@ -23,7 +23,8 @@ impl<I: Aes, const MODE: u8> Kernel<I> for Serial<'_, MODE> {
 
     #[inline(always)]
     fn run(self, isa: I, keys: &[u8], mut data: Buffers) {
-        // On aarch64 even the test for further rounds shows in so short a loop, so the usual keys get their own.
+        // On an in-order aarch64 core, even testing the number of rounds slows this loop. So AES-128 and AES-256
+        // each get a copy in which that number is a constant.
         let (isa, data) = (isa.narrow(), data.reborrow());
         match keys.len() / 16 {
             11 if const { I::Vector::SPLITS_LOADS } => self.chain(isa, &keys[..11 * 16], data),
@@ -48,7 +49,7 @@ impl<const MODE: u8> Serial<'_, MODE> {
         let both_keys = (key ^ keys.whitening()).ordered();
         let mut chain =
             Chain { keys, state: isa.round::<ENCRYPT>(state, key), key, both_keys, second_key };
-        // CBC looks a block ahead, so its last block has no place in the loop.
+        // In CBC each step also reads the next plaintext block, so the last block is done after the loop.
         while data.len() >= if MODE == CBC { 32 } else { 16 } {
             let source = &data.source()[if MODE == CBC { 16 } else { 0 }..][..16];
             let (output, input) =
@@ -65,15 +66,19 @@ impl<const MODE: u8> Serial<'_, MODE> {
     }
 }
 
-/// Blocks that each start from the output of the last, with no XOR to lengthen the chain of rounds. What is added
-/// between two goes into a round key instead: the first one's last, or where keys are added first, the next one's first.
+/// Encrypts blocks that each start from the output of the last, XORed with something such as the next plaintext.
+///
+/// The time for a block is the latency of its chain of instructions, so the chain must hold nothing but rounds.
+/// Between two blocks lie three XORs: the last round key, the added value and the first round key. They are
+/// combined beside the chain, into the key of a round. x86's rounds add their key last, so that is the earlier
+/// block's last round. ARM's add it first, so that is the later block's first.
 struct Chain<'a, I: AesInstructions> {
     keys: Keys<'a, I>,
     /// The next block after its first round. Storing the one before then falls between two rounds.
     state: I::Vector,
     /// The key of the first round.
     key: I::Vector,
-    /// That round's own key XORed with the whitening.
+    /// On ARM, the first round key XORed with the last.
     both_keys: I::Vector,
     second_key: I::Vector,
 }
@@ -83,7 +88,7 @@ impl<I: AesInstructions> Chain<'_, I> {
     #[cfg_attr(not(unoptimised), inline(always))]
     fn step(&mut self, added: &[u8]) -> I::Vector {
         let keys = &self.keys;
-        // One round first, so that the branch on the key's length has a gap between rounds to itself.
+        // A round goes first, so that the branch on the key's length runs while that round's result is awaited.
         let (mut states, mut key) =
             ([keys.isa.round::<ENCRYPT>(self.state, self.second_key).ordered()], self.key);
         keys.extra_rounds::<ENCRYPT, 1>(&mut states);
@@ -127,7 +132,8 @@ impl<const MODE: u8> Parallel for FeedbackDecrypt<'_, MODE> {
         let mut feedback = keys.isa.narrow().load(self.0);
         while let Some(batch) = Batch::<I, N, PARTIAL>::take(keys.isa, &mut data) {
             let results = if const { MODE == CBC && I::ADDS_KEY_FIRST } {
-                // ARM's rounds overwrite the ciphertext, so its sum with the whitening is also the copy to keep.
+                // ARM's rounds overwrite the ciphertext, which the next block still needs. XORing it with the last key
+                // now makes that copy for free, since the result must be XORed with both anyway.
                 assert!(I::Vector::BLOCKS == 1);
                 let blocks = array![N, |i| batch.load(i)];
                 let masks = array![N, |i| {

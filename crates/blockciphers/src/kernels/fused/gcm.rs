@@ -36,7 +36,7 @@ pub struct Gcm<'a, const OPEN: bool> {
 impl<I: Aes, const OPEN: bool> Kernel<I> for Gcm<'_, OPEN> {
     #[inline(always)]
     fn run(self, isa: I, keys: &[u8], data: Buffers) {
-        // Wide vectors also keep the powers that they derive.
+        // Wide vectors also hold the hash key's higher powers in registers, which leaves none for round keys.
         let busy = if I::Vector::BLOCKS > 1 { 32 } else { 21 };
         let (keys, len) = (Keys::new(isa, reloaded(keys), busy), I::Vector::LEN);
         let lag = if OPEN { 0 } else { gcm_batch_len(len) };
@@ -50,7 +50,7 @@ impl<I: Aes, const OPEN: bool> Kernel<I> for Gcm<'_, OPEN> {
             keys.extra_rounds::<ENCRYPT, 8>(&mut states);
             let mut product = Product::new(isa);
             unroll!(STEP in 0..8 => {
-                // Rounds stand between each load and its use, for cores that would otherwise wait.
+                // An in-order core stalls if a value is used just after its load, so some rounds go between the two.
                 let ciphertext = if OPEN { rest.source() } else { rest.destination() };
                 let blocks = isa.load(&ciphertext[STEP * len..]);
                 let [early, middle] = if I::Vector::SPLITS_LOADS { [4, 6] } else { [8, 8] };
@@ -71,7 +71,7 @@ impl<I: Aes, const OPEN: bool> Kernel<I> for Gcm<'_, OPEN> {
             unroll!(INDEX in 0..8 => { results[INDEX].store(&mut rest.destination()[lag + INDEX * len..]); });
             rest.take(8 * len);
         }
-        // Narrow vectors read the powers again, so that they need no registers until here.
+        // One-block vectors load the powers afresh, or the compiler would hold them in registers through the loop.
         let powers =
             if I::Vector::BLOCKS > 1 { powers } else { powers_in_vectors(isa, self.powers) };
         while !OPEN && let Some(mut batch) = rest.take(8 * len) {
@@ -82,8 +82,8 @@ impl<I: Aes, const OPEN: bool> Kernel<I> for Gcm<'_, OPEN> {
     }
 }
 
-/// One of [`Vector::load_split`]'s two for a step. Where registers are scarce, the powers that the key holds are
-/// read from it each time, and not spilled.
+/// The hash key's power for a step, as part `half` of [`Vector::load_split`]. Where registers are scarce, a power that
+/// the key stores is loaded from there each time, which is cheaper than spilling and reloading it.
 #[inline(always)]
 fn power<I: Isa>(derived: &[I::Vector; 8], stored: &[u8], step: usize, half: usize) -> I::Vector {
     match step.checked_sub(if I::IN_FLIGHT >= 16 { 8 } else { 8 - POWERS / I::Vector::BLOCKS }) {

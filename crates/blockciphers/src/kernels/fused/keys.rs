@@ -1,11 +1,14 @@
 //! AES's round keys, and the cipher as three steps that modes can work between.
+//!
+//! The steps are [`begin`](Keys::begin), [`mix`](Keys::mix) and [`finish`](Keys::finish). One round key, the
+//! *whitening*, is a plain XOR and belongs to no round instruction: the first on x86, and the last on ARM. Every
+//! key size ends with nine *common* mixing rounds and a last round. Longer keys run *extra* rounds before those.
 
 use crate::arch::{AesInstructions, Vector, reloaded};
 use crate::kernels::vector::{Rounds, Steps};
 use crate::word::Word;
 
-/// Positions among the keys that registers may hold: the first four of those that only longer keys have, the
-/// nine mixing rounds of every key size, the last round, and the key that is a plain XOR.
+/// Positions of the keys that registers may hold: four extra rounds, nine common ones, the last, and the whitening.
 const COMMON: usize = 4;
 const LAST: usize = COMMON + 9;
 const WHITENING: usize = LAST + 1;
@@ -18,7 +21,8 @@ pub struct Keys<'a, I: AesInstructions> {
     common: &'a [[u8; 16]; 9],
     last: &'a [u8],
     whitening: &'a [u8],
-    /// By position, in fives. Those before `first_held` are not here, and are read from memory at each use.
+    /// The keys in registers: position `p` is `held[p / 5][p % 5]`. Those before `first_held` found no register, and
+    /// are read from memory at each use.
     held: [[I::Vector; 5]; 3],
     first_held: usize,
     /// The keys from the first extra one on.
@@ -96,11 +100,12 @@ impl<'a, I: AesInstructions> Keys<'a, I> {
         if extra.is_empty() {
             return;
         }
-        // AES-256's four are unrolled where there is room for them, and for a lone block, beside which a loop shows.
+        // AES-256's four extra rounds are unrolled where registers can hold their keys. So they are for a lone block,
+        // where a loop's own instructions would be a large share of the work.
         let has_room =
             I::REGISTERS_TO_FILL == 32 && (I::Vector::BLOCKS == 1 || self.first_held == 0);
         if (has_room || N == 1) && extra.len() == 4 {
-            // Each key is asked for a round ahead, so that it has arrived.
+            // Each key is loaded one round before its use, so that an in-order core does not wait for it.
             let mut next = self.key(0);
             return unroll!(ROUND in 0..4 => {
                 let key = core::mem::replace(&mut next, self.key(ROUND + 1));
@@ -120,7 +125,8 @@ impl<'a, I: AesInstructions> Keys<'a, I> {
         mut states: [I::Vector; N],
     ) -> [I::Vector; N] {
         self.extra_rounds::<DECRYPT, N>(&mut states);
-        // From an address that is new to it, the compiler steps through the keys without computing each one's.
+        // On 32-bit ARM the compiler would keep each key's address in a register. Given a pointer that it knows
+        // nothing about, it advances that one pointer instead.
         let common = if I::HAS_FEW_REGISTERS {
             reloaded(self.common.as_flattened())
         } else {
@@ -139,7 +145,7 @@ impl<'a, I: AesInstructions> Keys<'a, I> {
         self.isa.last_round::<DECRYPT>(state.ordered(), self.key(LAST))
     }
 
-    /// The result XORed with `mask`, which rides on the last key to stay off the critical path.
+    /// The result XORed with `mask`. The mask is XORed into the last key, so that the state need not wait for it.
     #[cfg_attr(not(unoptimised), inline(always))]
     pub fn finish<const DECRYPT: bool>(&self, state: I::Vector, mask: I::Vector) -> I::Vector {
         if I::ADDS_KEY_FIRST {

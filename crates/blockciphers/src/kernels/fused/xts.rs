@@ -1,4 +1,7 @@
 //! XTS on whole blocks.
+//!
+//! Each block's tweak is the one before times `x`. Doubling them in turn would be one long chain, so each vector
+//! keeps tweaks of its own, and jumps over a whole batch with one multiplication by a power of `x`.
 
 use super::batch::{Batch, Parallel, drive};
 use super::{Aes, Keys};
@@ -8,13 +11,14 @@ use crate::arch::{AesInstructions, Buffers, Isa, Kernel, MAX_VECTOR_LEN, Vector,
 #[repr(C)]
 pub struct Xts<'a, const DECRYPT: bool>(pub &'a mut [u8; 16]);
 
-/// Multiplies by x to a power from 1 to 57, modulo x¹²⁸ + x⁷ + x² + x + 1.
+/// Multiplies by x to a power from 1 to 57, modulo x¹²⁸ + x⁷ + x² + x + 1. That is a shift left, after which the
+/// bits that left the top come back multiplied by x⁷ + x² + x + 1, or 0x87.
 #[cfg_attr(not(unoptimised), inline(always))]
 fn advance<I: AesInstructions>(isa: I, tweaks: I::Vector, power: usize) -> I::Vector {
-    // The bits that leave each word: the low one's go into the high one, and the high one's are reduced.
+    // The bits that a shift pushes out of each 64-bit word.
     let carries = tweaks.shift_right_64(64 - power as u32);
-    // Short of whole bytes, the carries are swapped into place. That also brings the high word's down, which is
-    // the modulus's term 1.
+    // A shift by whole bytes is one shuffle. Any other shifts each word alone, and swaps the carries in. The swap
+    // also adds the high word's carry at the bottom, which is the final 1 of 0x87, so only 0x86 is left to multiply.
     let modulus: u128 = if matches!(power, 8 | 16 | 24 | 32) { 0x87 } else { 0x86 };
     let reduced = isa.multiply_high(carries, isa.broadcast(&(modulus << 64).to_le_bytes()));
     reduced

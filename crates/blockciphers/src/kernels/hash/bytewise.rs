@@ -60,7 +60,8 @@ where
     }
 }
 
-/// Karatsuba's three terms one after another, because each has five sums to keep in registers.
+/// The reduced sum of each block times its power. Karatsuba's three terms each take a pass of their own over the
+/// blocks, because a term needs five running sums, and fifteen would not fit the registers.
 #[inline(always)]
 fn sum_of_products<I: ByteProducts>(
     isa: I,
@@ -102,7 +103,7 @@ fn place<V: Vector, const ROTATION: i32>(sum: V) -> V {
     (sum ^ wrapped ^ wrapped.swap_halves()).rotate_bytes::<ROTATION>()
 }
 
-/// One 64-bit step of Montgomery reduction: the low word times x⁶³ + x⁶² + x⁵⁷, and the words swapped.
+/// Divides by x⁶⁴, as the [parent module](super) derives. The shifts give the two words of `t₀ · M`.
 #[inline(always)]
 fn fold<V: Vector>(x: V) -> V {
     let low = x.shift_left_64(63) ^ x.shift_left_64(62) ^ x.shift_left_64(57);

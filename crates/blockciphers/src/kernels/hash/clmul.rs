@@ -1,4 +1,4 @@
-//! GHASH with carry-less multiplication.
+//! GHASH with carry-less multiplication. The [parent module](super) derives the product and its reduction.
 
 use super::{Absorb, MODULUS, POWERS, Powers, RaisePowers};
 use crate::arch::{AesInstructions, Block, Buffers, Isa, Kernel, MAX_VECTOR_LEN, Scratch, Vector};
@@ -6,8 +6,8 @@ use crate::kernels::fused::Aes;
 #[cfg(target_pointer_width = "64")]
 use crate::word::Word;
 
-/// A sum of unreduced products, in three terms. The middle one is Karatsuba's, which still includes the
-/// other two, unless multiplying is cheap.
+/// The sums of `low`, `middle` and `high` over several products, not yet reduced. Where multiplying is dear,
+/// `middle` holds Karatsuba's `(a₀ + a₁)·(b₀ + b₁)`, and [`reduce`](Self::reduce) adds the other two to it.
 pub struct Product<I: AesInstructions> {
     isa: I,
     low: I::Vector,
@@ -21,8 +21,11 @@ impl<I: AesInstructions> Product<I> {
         Self { isa, low: isa.zero(), middle: isa.zero(), high: isa.zero() }
     }
 
-    /// Adds a product, here and now: left alone, the optimiser would put all of them off to the end. The blocks come
-    /// also with their halves swapped, and the powers from [`Vector::load_split`].
+    /// Adds a product at this point in the instruction stream. Left alone, the optimiser would move every
+    /// multiplication behind the AES rounds that it should overlap.
+    ///
+    /// `swapped` is `blocks` with each block's words exchanged. The powers come from [`Vector::load_split`]: where
+    /// that puts each of their words in a low half, all four products are of low halves.
     #[cfg(target_pointer_width = "64")]
     #[cfg_attr(not(unoptimised), inline(always))]
     pub fn add_split(
@@ -60,7 +63,7 @@ impl<I: AesInstructions> Product<I> {
             (self.low ^ low, self.middle ^ middle, self.high ^ high);
     }
 
-    /// Montgomery reduction, 64 bits at a time.
+    /// `fold(fold(low) + middle) + high`, where `fold(t)` is `t` with its words swapped, plus `t₀ · M`.
     #[cfg_attr(not(unoptimised), inline(always))]
     pub fn reduce(self) -> I::Vector {
         let Self { isa, low, middle, high } = self;
@@ -78,7 +81,7 @@ pub fn multiply<I: AesInstructions>(isa: I, a: I::Vector, b: I::Vector) -> I::Ve
     product.reduce()
 }
 
-/// The cross terms cancel, so the middle one is known without multiplying.
+/// In a square, `a₀·a₁ + a₁·a₀` is zero, so `middle` needs no multiplication.
 #[inline(always)]
 fn square<I: AesInstructions>(isa: I, a: I::Vector) -> I::Vector {
     let (low, high) = (isa.multiply_low(a, a), isa.multiply_high(a, a));
@@ -137,7 +140,8 @@ pub fn absorb_batch<I: Aes>(
     batch: &[u8],
     powers: &[I::Vector; 8],
 ) -> Block<I> {
-    // The vector that waits for the hash so far goes last, so that the others need not wait behind it.
+    // Only the first vector depends on the hash so far. It goes last, so that the other seven can start before
+    // the previous batch is reduced.
     let mut product = Product::new(isa);
     unroll!(STEP in 0..8 => {
         let blocks = isa.load(&batch[(7 - STEP) * I::Vector::LEN..]).permute(order);
@@ -154,7 +158,8 @@ impl<I: Aes> Kernel<I> for &mut Absorb<'_> {
 
     #[inline(always)]
     fn run(self, isa: I, input: &[u8], last: Buffers) {
-        // Reductions wait for each other, so wide vectors first derive the powers that let eight share one.
+        // Each reduction waits for the one before, so fewer are faster. The key's powers fill only two or four wide
+        // vectors, and deriving higher ones lets eight vectors share a reduction.
         if const { I::Vector::BLOCKS > 2 } || const { I::Vector::BLOCKS > 1 } && input.len() >= 512
         {
             let mut table = Scratch::<u8, { 8 * MAX_VECTOR_LEN }>::new();
@@ -246,7 +251,8 @@ impl<I: Aes> Sum<I> {
         self.add_singly(&mut blocks, &mut powers);
     }
 
-    /// Takes blocks for as long as there are powers. One that was just stored is best loaded alone.
+    /// Takes one block at a time, for as long as there are powers. The blocks at a message's ends were only just
+    /// stored, and a wider load over them would stall.
     #[inline(always)]
     fn add_singly(&mut self, blocks: &mut &[[u8; 16]], powers: &mut &[[u8; 16]]) {
         let isa = self.product.isa;

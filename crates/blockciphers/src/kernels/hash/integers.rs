@@ -1,6 +1,9 @@
 //! GHASH from integer multiplication, by the method that Pornin describes for BearSSL.
 //!
-//! Keeping only every fourth bit of each operand leaves holes that swallow the carries.
+//! An integer product differs from a carry-less one only by its carries. So each operand is split into four
+//! parts, each with every fourth bit. In the product of two parts, every fourth bit starts a 4-bit count of the
+//! terms that fall there, and the count's lowest bit is their XOR. Up to 15 terms, a count's carries stay in the
+//! three bits above it, the "hole", and are masked away.
 
 use super::{Absorb, POWERS};
 
@@ -23,7 +26,7 @@ fn multiply(a: u128, b: u128) -> u128 {
     high ^ fold(middle ^ fold(low))
 }
 
-/// One 64-bit step of Montgomery reduction.
+/// Divides by x⁶⁴, as the [parent module](super) derives. The three shifts multiply the low word by `M`.
 #[inline(always)]
 fn fold(x: u128) -> u128 {
     let low = u128::from(x as u64);
@@ -48,8 +51,8 @@ macro_rules! multiply_with_holes {
 #[inline(always)]
 fn multiply_64(a: u64, b: u64) -> u128 {
     use super::multiply::product_64;
-    // Sixteen terms would overflow a hole, so the lowest four bits are multiplied apart. They are
-    // so close together that their products with bits four apart never meet.
+    // Parts of 16 bits could put 16 terms in one count, which would overflow it. So `a`'s lowest four bits are left
+    // out, and multiplied here. Four adjacent bits times bits that are four apart never overlap, so nothing carries.
     let lowest = (0..4).fold(0, |sum, i| sum ^ product_64(a & 15, b & (u64::MAX / 15) << i));
     lowest ^ multiply_with_holes!(a & !15, b, u64, u128, product_64)
 }

@@ -1,7 +1,52 @@
 //! The universal hashes inside GCM, GCM-SIV, HCTR2 and Adiantum.
 //!
-//! GHASH is computed as POLYVAL on byte-reversed blocks (RFC 8452, appendix A), which spares it any
-//! bit reversal.
+//! Three kernels compute POLYVAL (RFC 8452), and GHASH through it. They differ only in how they multiply
+//! 64-bit words, and share the steps below. Bit `i` of a number is the coefficient of `xⁱ`, and `+` is XOR.
+//!
+//! # The product
+//!
+//! POLYVAL's product is `a · b · x⁻¹²⁸` modulo `P = x¹²⁸ + x¹²⁷ + x¹²⁶ + x¹²¹ + 1`. With each operand as two
+//! 64-bit words, `a · b = low + middle · x⁶⁴ + high · x¹²⁸`, where
+//!
+//! ```text
+//! low = a₀·b₀      high = a₁·b₁      middle = a₀·b₁ + a₁·b₀
+//!                                           = (a₀ + a₁)·(b₀ + b₁) + low + high      (Karatsuba)
+//! ```
+//!
+//! # The reduction
+//!
+//! Write `P = x¹²⁸ + M · x⁶⁴ + 1`, so that `M = x⁶³ + x⁶² + x⁵⁷` fits a word. To divide a 128-bit
+//! `t = t₀ + t₁ · x⁶⁴` by `x⁶⁴`, first add `t₀ · P`. That is zero in the field, and it cancels the low word:
+//!
+//! ```text
+//! t + t₀·P = t₁·x⁶⁴ + t₀·M·x⁶⁴ + t₀·x¹²⁸
+//! t · x⁻⁶⁴ = (t₁ + t₀·x⁶⁴) + t₀·M           t with its words swapped, plus one product of words
+//! ```
+//!
+//! Call that `fold(t)`. It is a step of Montgomery reduction, and its result again fits 128 bits. So
+//!
+//! ```text
+//! a · b · x⁻¹²⁸ = low·x⁻¹²⁸ + middle·x⁻⁶⁴ + high = fold(fold(low) + middle) + high
+//! ```
+//!
+//! # Many blocks, one reduction
+//!
+//! The hash takes a block by `h ← (h + block) · H`. Over `n` blocks that expands to
+//! `(h + block₁) · Hⁿ + block₂ · Hⁿ⁻¹ + … + blockₙ · H`, with POLYVAL's product throughout. `fold` is linear, so
+//! a kernel adds up `low`, `middle` and `high` over all `n` products, and reduces once.
+//!
+//! # GHASH
+//!
+//! GHASH multiplies modulo `G = x¹²⁸ + x⁷ + x² + x + 1`, and numbers its bits from the other end. Reading a block
+//! `a` as a big-endian number therefore gives its mirror image, `a' = x¹²⁷ · a(1/x)`, and `P` is the mirror image of
+//! `G`. If `c = a · b` modulo `G`, then putting `1/x` for `x` gives, modulo `P`,
+//!
+//! ```text
+//! c' = a' · b' · x⁻¹²⁷ = a' · (b' · x) · x⁻¹²⁸
+//! ```
+//!
+//! So GHASH is POLYVAL on blocks whose bytes are reversed, under a key that was multiplied by `x` once. No
+//! bits are ever reversed. This is appendix A of RFC 8452.
 
 pub mod bytewise;
 pub mod clmul;
@@ -32,7 +77,7 @@ impl Powers {
     pub const ZERO: Self = Self([[0; 16]; POWERS]);
 }
 
-/// POLYVAL's key for GHASH with this key: reversed and doubled.
+/// The POLYVAL key that computes GHASH under `key`: its bytes reversed, times `x`.
 #[inline]
 pub fn key_for_ghash(key: [u8; 16]) -> u128 {
     let key = u128::from_be_bytes(key);
@@ -42,7 +87,8 @@ pub fn key_for_ghash(key: [u8; 16]) -> u128 {
 /// Absorbs `first`, the input, and then the data's source, all of which are whole blocks. So the ends
 /// of a message share a reduction with its body. The hash is in the same byte order as they are.
 ///
-/// It runs by reference. A copy of fields that were just stored would wait for them to reach the cache.
+/// Kernels take it by reference. A copy would load two fields at once just after they were stored one by one, which
+/// defeats the CPU's store forwarding.
 #[repr(C)]
 pub struct Absorb<'a> {
     pub powers: &'a Powers,

@@ -1,4 +1,13 @@
 //! Bernstein's Poly1305 without its final addend, as Adiantum uses it.
+//!
+//! Each block is added to `h = h₀ + h₁·2⁶⁴ + h₂·2¹²⁸`, which is then multiplied by `r = r₀ + r₁·2⁶⁴` modulo
+//! 2¹³⁰ − 5. Clamping makes `r₁` a multiple of four, so `r₁·2¹²⁸ = (r₁/4)·2¹³⁰ ≡ 5·r₁/4`. Call that `s`:
+//!
+//! ```text
+//! h·r ≡ (h₀·r₀ + h₁·s) + (h₀·r₁ + h₁·r₀ + h₂·s)·2⁶⁴ + h₂·r₀·2¹²⁸
+//! ```
+//!
+//! Clamping also keeps `r₀` and `r₁` below 2⁶⁰, and `h₂` is at most 6, so every sum fits its type.
 
 use super::multiply::product_64 as times;
 use crate::bytes::array;
@@ -35,14 +44,14 @@ impl Poly1305 {
         let (sum, carry) = self.low.overflowing_add(block);
         let (h0, h1) = (sum as u64, (sum >> 64) as u64);
         let h2 = self.top.wrapping_add(marker).wrapping_add(carry.into());
-        // Clamping makes `r1` a multiple of four, so 2¹²⁸ · r1 reduces to 5 · r1 / 4.
         let [r0, r1] = self.key;
-        let reduced = r1.wrapping_add(r1 >> 2);
-        let d0 = times(h0, r0).wrapping_add(times(h1, reduced));
+        let s = r1.wrapping_add(r1 >> 2);
+        let d0 = times(h0, r0).wrapping_add(times(h1, s));
         let d1 = (times(h0, r1).wrapping_add(times(h1, r0)))
-            .wrapping_add((times(h2, reduced) as u64).into())
+            .wrapping_add((times(h2, s) as u64).into())
             .wrapping_add(d0 >> 64);
         let d2 = (times(h2, r0) as u64).wrapping_add((d1 >> 64) as u64);
+        // What lies from 2¹³⁰ up is `d2 >> 2`, and comes back at the bottom times five.
         let excess = (d2 & !3).wrapping_add(d2 >> 2);
         let (low, carry) = (d1 << 64 | u128::from(d0 as u64)).overflowing_add(excess.into());
         (self.low, self.top) = (low, (d2 & 3).wrapping_add(carry.into()));

@@ -65,8 +65,10 @@ fn network<T: Word, F: G<T>, const N: usize>(
     let key = |round: usize, word: usize| {
         u32::from_le_bytes(array(&keys[..KEYS_LEN][8 * round + 4 * word..]))
     };
-    // Each half is held as its first word, and the XOR of both words and both key words of the next
-    // round to use it. That is the first `G`'s input, which shortens the chain between rounds.
+    // RFC 4269's round on words R0 and R1, with key words K0 and K1, is
+    //     a = G(R0 ^ K0 ^ R1 ^ K1)    b = G(a + (R0 ^ K0))    e = G(a + b)    L0 ^= b + e    L1 ^= e
+    // R1 appears only in the first `G`. So a half is held as its first word, and as a `sum` that is already that
+    // `G`'s input for the next round to use it. Fewer XORs then lie between one round's last `G` and the next's first.
     let [mut left, l1, mut right, r1] =
         array![4, |word| array![N, |i| groups[i][word].swap_bytes()]];
     let (mut earlier_sum, mut key_sum) = (0, key(0, 1));

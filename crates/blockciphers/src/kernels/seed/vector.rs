@@ -30,7 +30,9 @@ impl<I: Rounds, const HALF: bool> ViaAes<I, HALF> {
             mapped(&outputs(ENCRYPT, 1), &map)
         }
     }];
-    /// `G`'s share of the S-boxes' constants, which tables that look up infinity cannot hold.
+    /// What the S-boxes' additive constants contribute to `G`. On hardware they are folded into the look-up tables.
+    /// The shuffled inversion marks a division by zero with an index that always looks up zero, which would drop
+    /// a folded constant, so there it is added afterwards.
     const CONSTANT: u32 = match I::HARDWARE {
         true => 0,
         false => {
@@ -81,7 +83,8 @@ impl<I: Rounds, const HALF: bool> ViaAes<I, HALF> {
             ^ Self::look_up(v, &Self::AFTER[which][1])]
     }
 
-    /// Four shuffles side by side, which is the shortest chain.
+    /// `G`'s last step: each S-box output is copied to all four bytes of its word and masked, and the four are XORed.
+    /// The four shuffles are independent, so this form has the lowest latency.
     #[cfg_attr(not(unoptimised), inline(always))]
     fn mix_by_shuffles(sboxes: [I::Vector; 2]) -> I::Vector {
         let spread = &const {
@@ -89,7 +92,8 @@ impl<I: Rounds, const HALF: bool> ViaAes<I, HALF> {
         };
         let terms = array![4, |byte| sboxes[byte % 2].shuffle(&spread[byte])];
         if const { I::HAS_TERNARY_LOGIC } {
-            // The masks leave out exactly one of the four terms at each bit, and the last takes its place.
+            // At each bit, exactly one of the four masks is zero. So three selections do for four maskings: where
+            // term `byte` is left out, term 3 takes its place. Where term 3 is left out, no selection picks it.
             let [a, b, c] = array![3, |byte| terms[3].select(terms[byte], MASKS[byte]).pin()];
             return (a ^ b ^ c).pin();
         }
@@ -247,8 +251,8 @@ fn few_blocks<I: Rounds, const HALF: bool>(isa: I, keys: &[u8], mut blocks: Buff
     }
 }
 
-/// `G` of one word that is in every lane. All columns are then equal, so each can keep what one byte of the result
-/// takes from the S-boxes. That needs two masks, where different words need four.
+/// `G` for a single block, whose word is repeated in all four lanes. Lane `i` can then keep only the bits that byte `i`
+/// of the result takes, with one mask for each S-box, and shuffles collect them. Four different words need four masks.
 #[cfg(target_pointer_width = "64")]
 #[derive(Clone, Copy)]
 struct Lone<I>(ViaAes<I>);

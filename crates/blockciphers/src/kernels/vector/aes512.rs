@@ -189,7 +189,8 @@ impl Form for Aes512Shape {
         };
         let arranged = layout.map(|index| key[usize::from(index)]);
         for (index, byte) in key.iter_mut().enumerate() {
-            // Adding the sums twice changes nothing, so this cancels what the round does to the key.
+            // The round adds the partner sums after the key is in, so it adds the key's sums too. Doing that twice changes
+            // nothing, so doing it here first cancels it.
             let partners = &arranged[(index ^ 16) & !3..][..if before_sums { 4 } else { 0 }];
             *byte = partners.iter().fold(arranged[index], |sum, partner| sum ^ partner);
         }

@@ -48,7 +48,7 @@ fn groups<I: Rounds, S: Form, const DECRYPT: bool, const N: usize>(
     data: &mut Buffers,
 ) {
     let state_len = S::Block::LEN * I::Vector::BLOCKS;
-    // One state leaves x86 enough registers, and there reloading would slow short messages.
+    // With one state, x86 has registers to spare for the keys, and loading them again would slow short messages.
     let keys = if N > 1 || cfg!(target_arch = "aarch64") { reloaded(keys) } else { keys };
     let steps = Steps::new(keys, S::Block::LEN, I::ADDS_KEY_FIRST);
     while let Some(mut group) = data.take(N * state_len) {

@@ -34,9 +34,11 @@ pub const NEEDS: Needs = Needs { most_rounds: 38, ..Needs::NOTHING };
 /// overlap one batch's with the next. The small ARM cores that need this kernel do not reorder so far.
 const IN_FLIGHT: usize = if cfg!(target_arch = "x86_64") { 2 } else { 1 };
 
-/// How many of `len` bytes to slice, and how many to leave to [`Blocks`](super::Blocks). A partial batch
-/// costs as much as a whole one, and the first also pays for slicing the keys. The other kernel is all
-/// look-ups, which take two instructions each on 32-bit ARM.
+/// How many of `len` bytes to bitslice. The rest go to [`Blocks`](super::Blocks), which has no set-up but is slower.
+///
+/// Slicing the keys pays only from `first` vectors up. A partial batch costs as much as a whole one, so it pays only
+/// from `further` vectors up. Both are lower on 32-bit ARM, where each of the other kernel's look-ups takes two
+/// instructions.
 #[inline(always)]
 pub fn worth_slicing(len: usize, vector_len: usize) -> usize {
     let (first, further) = match (cfg!(target_arch = "arm"), cfg!(target_arch = "aarch64")) {
@@ -108,7 +110,8 @@ impl<I: Rounds, S: FourRows, const DECRYPT: bool> Kernel<I> for Sliced<'_, S, DE
                 shift_rows: isa.narrow().load(shuffle),
             });
         }
-        // In decryption the last key is the key itself, so it waits where it will be wiped, not in a spill.
+        // In decryption the last round key is the secret key itself. It is kept with the others, which are wiped,
+        // because as a local the compiler would spill it to stack that is not.
         let last_key = isa.leave::<DECRYPT>(isa.broadcast(last_key)).block(0);
         rounds.push(Round { key: [last_key; 8], shift_rows: last_key });
         let [rounds @ .., whitening] = rounds.as_slice() else { return };
@@ -129,7 +132,7 @@ impl<I: Rounds, S: FourRows, const DECRYPT: bool> Kernel<I> for Sliced<'_, S, DE
             let mut states = [[isa.zero(); 8]; IN_FLIGHT];
             let states = &mut states[..if group.len() > 8 * len { IN_FLIGHT } else { 1 }];
             for (index, (state, ends)) in states.iter_mut().zip(&mut ends).enumerate() {
-                // These wait in memory, or they would compete with the planes for registers.
+                // `black_box` keeps the inputs and masks in memory, since the rounds need every register.
                 self.chain(isa, &group.source()[index * 8 * len..][..8 * len], black_box(ends));
                 *state = transpose_bits(black_box(&*ends)[0]);
             }
@@ -145,7 +148,8 @@ impl<I: Rounds, S: FourRows, const DECRYPT: bool> Kernel<I> for Sliced<'_, S, DE
         }
         if !data.is_empty() {
             copy_blocks(isa, padded.as_mut_slice(), data.destination());
-            // The register ran past the data. What it should hold was the next block's input or mask.
+            // The padding advanced the mode's counter, tweak or chaining block too far. Its right value is the input
+            // or mask that was made for the first block of padding.
             let is_mask = matches!(self.chaining, Chaining::CbcDecrypt | Chaining::Xts);
             let (vector, bytes) =
                 (ends[0][usize::from(is_mask)][data.len() / len % 8], &mut [0; MAX_SHUFFLED_LEN]);
