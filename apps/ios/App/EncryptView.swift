@@ -21,14 +21,18 @@ struct EncryptView: View {
   var body: some View {
     Form {
       Section("File") {
-        Button(bench.state.input?.lastPathComponent ?? "Choose a file") { (choosesToken, isChoosing) = (false, true) }
+        Button(bench.state.input?.lastPathComponent ?? "Choose a file") {
+          (choosesToken, isChoosing) = (false, true)
+        }
       }
       Section("Cipher") {
         Picker("Block", selection: blockBits) {
           ForEach([128, 192, 256, 512], id: \.self) { Text("\($0) bits") }
         }
         Picker("Key", selection: $bench.state.cipher) {
-          ForEach(CipherChoice.all.filter { $0.blockBits == blockBits.wrappedValue }) { Text($0.title).tag($0) }
+          ForEach(CipherChoice.all.filter { $0.blockBits == blockBits.wrappedValue }) {
+            Text($0.title).tag($0)
+          }
         }
       }
       Section("A password, a token or both") {
@@ -66,7 +70,9 @@ struct EncryptView: View {
       if let url = try? saved.get() { Task { await bench.loadToken(from: url) } }
     }
     .alert("Known attacks break this cipher", isPresented: $bench.state.needsConfirmation) {
-      Button("Use it anyway", role: .destructive) { Task { await bench.encrypt(isConfirmed: true) } }
+      Button("Use it anyway", role: .destructive) {
+        Task { await bench.encrypt(isConfirmed: true) }
+      }
     }
   }
 }

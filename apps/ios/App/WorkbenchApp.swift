@@ -3,7 +3,8 @@ import Workbench
 
 @main
 struct WorkbenchApp: App {
-  @StateObject private var bench = Workbench(documents: .documentsDirectory, scratch: .temporaryDirectory)
+  @StateObject private var bench = Workbench(
+    documents: .documentsDirectory, scratch: .temporaryDirectory)
 
   var body: some Scene {
     WindowGroup {

@@ -30,7 +30,9 @@ public struct RunLog: Sendable {
     let decoder = JSONDecoder()
     decoder.keyDecodingStrategy = .convertFromSnakeCase
     let lines = ((try? Data(contentsOf: url)) ?? Data()).split(separator: UInt8(ascii: "\n"))
-    return lines.reversed().flatMap { (try? decoder.decode(Record.self, from: $0))?.measurements ?? [] }
+    return lines.reversed().flatMap {
+      (try? decoder.decode(Record.self, from: $0))?.measurements ?? []
+    }
   }
 
   func append(_ cost: FileCost, op: String) throws {
@@ -40,14 +42,17 @@ public struct RunLog: Sendable {
       cpuNs: cost.cpuNanoseconds)
     var system = utsname()
     uname(&system)
-    let model = withUnsafeBytes(of: system.machine) { String(decoding: $0.prefix { $0 != 0 }, as: UTF8.self) }
+    let model = withUnsafeBytes(of: system.machine) {
+      String(decoding: $0.prefix { $0 != 0 }, as: UTF8.self)
+    }
     let record = Record(
       schema: 1, date: ISO8601DateFormatter().string(from: Date()),
       machine: ["cpu": model, "system": ProcessInfo.processInfo.operatingSystemVersionString],
       measurements: [run])
     let encoder = JSONEncoder()
     encoder.keyEncodingStrategy = .convertToSnakeCase
-    let earlier = FileManager.default.fileExists(atPath: url.path) ? try Data(contentsOf: url) : Data()
+    let earlier =
+      FileManager.default.fileExists(atPath: url.path) ? try Data(contentsOf: url) : Data()
     try (earlier + encoder.encode(record) + Data("\n".utf8)).write(to: url, options: .atomic)
   }
 }

@@ -77,7 +77,8 @@ public final class Workbench {
     if state.password != state.passwordAgain {
       (state.status, state.needsConfirmation) = ("The two passwords differ.", false)
     } else if !state.needsConfirmation {
-      await transform("encrypt", naming: { $0 + ".enc" }) {
+      let naming = { (name: String) in name + ".enc" }
+      await transform("encrypt", naming: naming) {
         try EncryptedFile.encrypt(
           $0, to: $1, secret: $2, cipher: choice.cipher, allowInsecure: isConfirmed, progress: $3)
       }
@@ -85,15 +86,22 @@ public final class Workbench {
   }
 
   public func decrypt() async {
-    await transform("decrypt", naming: { $0.count > 4 && $0.hasSuffix(".enc") ? String($0.dropLast(4)) : $0 }) {
+    let naming = { (name: String) in
+      name.count > 4 && name.hasSuffix(".enc") ? String(name.dropLast(4)) : name
+    }
+    await transform("decrypt", naming: naming) {
       try EncryptedFile.decrypt($0, to: $1, secret: $2, progress: $3)
     }
   }
 
   public func measure(_ what: Measurement, on cores: Cores) async {
     let folder = scratch.appendingPathComponent("measurement")
-    let (page, record) = (folder.appendingPathComponent("report.html"), folder.appendingPathComponent("record.json"))
-    let command = what == .recommend ? ["recommend"] : what == .allPapers ? ["reproduce"] : ["reproduce", what.rawValue]
+    let (page, record) = (
+      folder.appendingPathComponent("report.html"), folder.appendingPathComponent("record.json")
+    )
+    let command =
+      what == .recommend
+      ? ["recommend"] : what == .allPapers ? ["reproduce"] : ["reproduce", what.rawValue]
     let flags = ["--output", page.path, "--record", record.path]
     let label = cores == .little ? ["--label", "little cores"] : []
     guard job == nil else { return }
@@ -112,12 +120,19 @@ public final class Workbench {
     job?.cancel()
   }
 
-  private typealias Transform = @Sendable (URL, URL, FileSecret, EncryptedFile.Progress) throws -> FileCost
+  private typealias Transform = @Sendable (URL, URL, FileSecret, EncryptedFile.Progress) throws ->
+    FileCost
 
-  private func transform(_ op: String, naming: (String) -> String, with work: @escaping Transform) async {
+  private func transform(_ op: String, naming: (String) -> String, with work: @escaping Transform)
+    async
+  {
     guard job == nil else { return }
-    guard let input = state.input else { return state.status = "Choose a file first." }
-    let secret = FileSecret(password: state.password.isEmpty ? nil : state.password, token: state.token)
+    guard let input = state.input else {
+      state.status = "Choose a file first."
+      return
+    }
+    let secret = FileSecret(
+      password: state.password.isEmpty ? nil : state.password, token: state.token)
     let folder = scratch.appendingPathComponent("result")
     let output = folder.appendingPathComponent(naming(input.lastPathComponent))
     state.result = nil
@@ -141,7 +156,9 @@ public final class Workbench {
   ) async -> T? {
     guard job == nil else { return nil }
     let job = Job { fraction in
-      Task { @MainActor in self.state.progress = self.state.progress.map { max($0, min(1, fraction)) } }
+      Task { @MainActor in
+        self.state.progress = self.state.progress.map { max($0, min(1, fraction)) }
+      }
     }
     (self.job, state.progress, state.status) = (job, 0, "")
     defer { (self.job, state.progress) = (nil, nil) }

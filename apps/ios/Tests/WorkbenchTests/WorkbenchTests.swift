@@ -36,7 +36,8 @@ final class WorkbenchTests: XCTestCase {
       XCTAssertEqual(bench.state.result?.lastPathComponent, "photo")
       XCTAssertEqual(try Data(contentsOf: XCTUnwrap(bench.state.result)), data)
       XCTAssertEqual(bench.state.runs.map(\.op), ["decrypt", "encrypt"])
-      try Data(contentsOf: bench.log.url).write(to: URL(fileURLWithPath: "../BlockCipherKit/Exchange/runs.jsonl"))
+      try Data(contentsOf: bench.log.url).write(
+        to: URL(fileURLWithPath: "../BlockCipherKit/Exchange/runs.jsonl"))
 
       bench.state.token = nil
       await bench.decrypt()
@@ -81,7 +82,9 @@ final class WorkbenchTests: XCTestCase {
       let bench = try bench()
       await bench.measure(.recommend, on: .little)
       XCTAssert(try XCTUnwrap(bench.state.report).contains("Disk sectors"))
-      XCTAssert(try String(contentsOf: XCTUnwrap(bench.state.record), encoding: .utf8).contains("median_ns"))
+      XCTAssert(
+        try String(contentsOf: XCTUnwrap(bench.state.record), encoding: .utf8).contains("median_ns")
+      )
     }.value
   }
 }

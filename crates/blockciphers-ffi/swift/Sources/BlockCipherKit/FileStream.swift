@@ -85,7 +85,9 @@ public final class FileStream {
     try piece.withBytes { bytes, count in
       var (output, done, taken) = (Data(), 0, 0)
       while done < count {
-        try native.call { blockciphers_file_put($0, bytes?.advanced(by: done), count - done, &taken) }
+        try native.call {
+          blockciphers_file_put($0, bytes?.advanced(by: done), count - done, &taken)
+        }
         done += taken
         try drain(into: &output)
       }

@@ -26,7 +26,9 @@ final class EncryptedFileTests: XCTestCase {
   }
 
   func testTheStoredFixturesOpenInPieces() throws {
-    for cipher in ["aes-256", "aes-128", "seed", "rijndael192-k192", "aes-k512", "aes512-k512", "bmc-aes-128"] {
+    for cipher in [
+      "aes-256", "aes-128", "seed", "rijndael192-k192", "aes-k512", "aes512-k512", "bmc-aes-128",
+    ] {
       let file = try fixture(cipher)
       XCTAssertEqual(try FileHeader(file).cipher, cipher)
       let stream = try FileStream.decryptor(header: file.prefix(128), secret: secret)
@@ -64,11 +66,15 @@ final class EncryptedFileTests: XCTestCase {
     ]
     for (file, secret, limit, expected) in cases {
       try file.write(to: input)
-      XCTAssertThrowsError(try EncryptedFile.decrypt(input, to: output, secret: secret, maxMemoryKiB: limit)) {
+      XCTAssertThrowsError(
+        try EncryptedFile.decrypt(input, to: output, secret: secret, maxMemoryKiB: limit)
+      ) {
         XCTAssertEqual($0 as? CipherError, expected)
       }
     }
-    XCTAssertThrowsError(try EncryptedFile.encrypt(input, to: output, secret: secret) { _ in false }) {
+    XCTAssertThrowsError(
+      try EncryptedFile.encrypt(input, to: output, secret: secret) { _ in false }
+    ) {
       XCTAssert($0 is EncryptedFile.CancelledError)
     }
     XCTAssertEqual(try FileManager.default.contentsOfDirectory(atPath: folder.path), ["in"])
