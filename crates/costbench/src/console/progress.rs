@@ -1,4 +1,11 @@
 //! How far a run has come: a bar in a terminal, and a count for an app that embeds costbench.
+#![cfg_attr(
+    windows,
+    allow(
+        clippy::missing_const_for_thread_local,
+        reason = "they are const, which clippy misses there"
+    )
+)]
 
 use super::interrupt;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
