@@ -195,3 +195,7 @@ impl Unlocked<()> {
         Pieces::decrypting(self.segments)
     }
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/file-format.md")]
+struct Manual;

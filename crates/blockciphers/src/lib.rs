@@ -126,3 +126,7 @@ pub mod __internals {
         hash
     }
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct Readme;
