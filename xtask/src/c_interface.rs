@@ -1,6 +1,6 @@
 //! The C header, and the examples that use it.
 
-use crate::tools::{self, AARCH64, ARMV7, X86_64};
+use crate::tools::{self, AARCH64, ARMV7, PROBES, X86_64};
 use anyhow::{Result, ensure};
 use xshell::{Cmd, Shell, cmd};
 
@@ -11,8 +11,7 @@ pub fn header(sh: &Shell, check: bool) -> Result<()> {
     let source = |path| sh.current_dir().join(CRATE).join(path);
     let config =
         cbindgen::Config::from_file(source("cbindgen.toml")).map_err(anyhow::Error::msg)?;
-    let names =
-        cmd!(sh, "cargo run --quiet --locked --release --package probes --bin names").read()?;
+    let names = cmd!(sh, "cargo run --quiet --locked {PROBES...} --bin=names").read()?;
     let builder =
         cbindgen::Builder::new().with_config(config).with_after_include(format!("\n{names}"));
     let mut text = Vec::new();

@@ -1,6 +1,6 @@
 //! The promises about timing and size.
 
-use crate::tools::{self, AARCH64, ARMV7, Linux, X86_64};
+use crate::tools::{self, AARCH64, ARMV7, Linux, PROBES, X86_64};
 use anyhow::{Context, Result, ensure};
 use xshell::{Cmd, Shell, cmd};
 
@@ -57,8 +57,7 @@ fn valgrind(sh: &Shell, linux: Linux) -> Result<Cmd<'_>> {
 }
 
 pub fn timing(sh: &Shell, backend: &str) -> Result<()> {
-    Ok(cmd!(sh, "cargo run --quiet --locked --release --package probes --bin timing -- {backend}")
-        .run()?)
+    Ok(cmd!(sh, "cargo run --quiet --locked {PROBES...} --bin=timing -- {backend}").run()?)
 }
 
 pub fn size(sh: &Shell) -> Result<()> {

@@ -1,6 +1,6 @@
 //! The library's tests and vectors on CPUs that this machine is not.
 
-use crate::tools::{self, AARCH64, ARMV7, I686, Linux, S390X, X86_64};
+use crate::tools::{self, AARCH64, ARMV7, I686, Linux, PROBES, S390X, X86_64};
 use anyhow::{Result, ensure};
 use std::path::Path;
 use xshell::{Cmd, Shell, cmd};
@@ -112,13 +112,16 @@ pub fn test_wide(sh: &Shell) -> Result<()> {
 
 pub fn conformance(sh: &Shell, folder: &Path, on_arm: bool) -> Result<()> {
     ensure!(folder.is_dir(), "{} is not a folder", folder.display());
-    let flags = ["--release", "--package=probes", "--bin=conformance"];
     if !on_arm {
-        return Ok(cmd!(sh, "cargo run --quiet --locked {flags...} -- {folder}").run()?);
+        return Ok(cmd!(
+            sh,
+            "cargo run --quiet --locked {PROBES...} --bin=conformance -- {folder}"
+        )
+        .run()?);
     }
     // These two have every backend of their width.
     for cpu in ARM_CPUS.iter().filter(|cpu| cpu.auto == "armv8") {
-        cpu.linux.cargo(sh, "build")?.args(flags).run()?;
+        cpu.linux.cargo(sh, "build")?.args(PROBES).arg("--bin=conformance").run()?;
         cpu.qemu(sh)?
             .arg(format!("target/{}/release/conformance", cpu.linux.target))
             .arg(folder)

@@ -83,6 +83,9 @@ pub fn costbench(sh: &Shell) -> Result<PathBuf> {
     Ok(sh.current_dir().join(format!("target/debug/costbench{}", std::env::consts::EXE_SUFFIX)))
 }
 
+/// Cargo's flags for any probe. They are the same for all, so that the library is compiled once.
+pub const PROBES: [&str; 3] = ["--release", "--package=probes", "--features=packages"];
+
 /// Builds the C and Java interfaces without std, for shipping.
 pub fn ffi_library<'a>(sh: &'a Shell, target: &str, kind: &str) -> Result<Cmd<'a>> {
     let flags = [

@@ -30,8 +30,8 @@ pub fn run(sh: &Shell, filters: &[String]) -> Result<()> {
     sh.create_dir("target")?;
     cmd!(sh, "{cc} -O2 -Wall -Wextra -Werror -shared -fPIC {source} -o {PLUGIN}").quiet().run()?;
     for cpu in [ARM_CPUS[0], ARM_CPUS[2]] {
-        let flags = ["--release", "--package=probes", "--bin=count", "--features=peers"];
-        cpu.linux.cargo(sh, "build")?.args(flags).quiet().run()?;
+        let flags = ["--bin=count", "--features=peers"];
+        cpu.linux.cargo(sh, "build")?.args(tools::PROBES).args(flags).quiet().run()?;
     }
     println!("Modelled cycles, then instructions, for a byte or a call: ours / the best peer's\n");
     println!("| Case | {} |\n|{}", HEADINGS.join(" | "), " --- |".repeat(6));
