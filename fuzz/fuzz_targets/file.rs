@@ -15,8 +15,10 @@ const MOST_KIB: u32 = 256;
 
 /// A kind of call, and two numbers for it.
 type Call = (u8, i16, u16);
+/// A place in the file, and the bits to flip there.
+type Change = (u16, u8);
 
-libfuzzer_sys::fuzz_target!(|input: (bool, Option<u16>, Vec<Call>, Vec<(u16, u8)>)| {
+libfuzzer_sys::fuzz_target!(|input: (bool, Option<u16>, Vec<Call>, Vec<Change>)| {
     let (which, len, calls, changes) = input;
     let (genuine, message) =
         (GENUINE[usize::from(which)], (0..1100).map(|i| (i % 251) as u8).collect::<Vec<_>>());
