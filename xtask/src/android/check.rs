@@ -75,7 +75,7 @@ impl Abi {
     }
 }
 
-/// Runs the C example on the library under qemu. glibc serves its imports, but for bionic's name for `errno`.
+/// Runs the C example on the library under qemu. glibc serves all its imports but two.
 fn run_example(sh: &Shell, linux: Linux, library: &Path) -> Result<()> {
     let (gcc, folder, example) = (
         linux.gcc(sh)?,
@@ -86,8 +86,9 @@ fn run_example(sh: &Shell, linux: Linux, library: &Path) -> Result<()> {
     cmd!(sh, "{gcc} {example...} {library} -Wl,--allow-shlib-undefined -o {folder}/example")
         .ignore_stderr()
         .run()?;
-    let errno = "int *__errno_location(void); int *__errno(void) { return __errno_location(); }";
-    cmd!(sh, "{gcc} -shared -fPIC -xc - -o {folder}/libc.so").stdin(errno).run()?;
+    let bionic = "int *__errno_location(void); int *__errno(void) { return __errno_location(); } \
+        int __system_property_get(const char *name, char *value) { return *value = 0; }";
+    cmd!(sh, "{gcc} -shared -fPIC -xc - -o {folder}/libc.so").stdin(bionic).run()?;
     for name in ["libm.so", "libdl.so"] {
         sh.copy_file(folder.join("libc.so"), folder.join(name))?;
     }
