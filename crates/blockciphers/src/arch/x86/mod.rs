@@ -87,6 +87,7 @@ impl Hardware {
     }
 
     /// The bytes in a vector.
+    #[cfg(target_pointer_width = "64")]
     #[inline]
     pub fn vector_len(self) -> usize {
         match self {
