@@ -118,7 +118,9 @@ impl Hctr2Keys {
     }
 }
 
-#[inline]
+/// Where stacks are tiny, its temporaries must not stay in a frame that other modes share.
+#[cfg_attr(not(target_os = "none"), inline)]
+#[cfg_attr(target_os = "none", inline(never))]
 fn apply<const DECRYPT: bool>(
     hasher: Hasher<false>,
     mask: &[u8; 16],
