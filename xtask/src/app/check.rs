@@ -39,14 +39,14 @@ fn drive(sh: &Shell, jars: &[PathBuf; 2], exchange: &str) -> Result<()> {
     let android = maven::fetch(sh, ANDROID_14)?.remove(0);
     let (tests, sources) =
         (tools::empty_folder(sh, "target/app/tests")?, tools::files(sh, format!("{FOLDER}/test"))?);
-    let others = [
-        robolectric(sh)?,
-        maven::fetch(sh, "junit:junit:4.13.2")?,
-        jars.into(),
-        vec![tests.clone(), android.clone()],
-    ];
-    let path = join_paths(others.concat())?;
+    let (runner, junit) = (robolectric(sh)?, maven::fetch(sh, "junit:junit:4.13.2")?);
+    let path_with = |android: &PathBuf| {
+        join_paths(runner.iter().chain(&junit).chain(jars).chain([&tests, android]))
+    };
+    // Robolectric's changed classes cannot be extended by the compiler, so it gets plain ones.
+    let path = path_with(&maven::fetch(sh, java::ANDROID_15)?[0])?;
     cmd!(sh, "{javac} -proc:none -nowarn -cp {path} -d {tests} {sources...}").quiet().run()?;
+    let path = path_with(&android)?;
     sh.write_file(
         tests.join("com/android/tools/test_config.properties"),
         format!(

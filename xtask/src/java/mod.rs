@@ -6,7 +6,7 @@ mod platform;
 mod test;
 
 pub use bench::{bench, paper_rows};
-pub use platform::ANDROID_5;
+pub use platform::{ANDROID_5, ANDROID_15};
 pub use test::{check_api_level, test};
 
 use crate::tools;

@@ -8,7 +8,7 @@ use xshell::{Shell, cmd};
 
 const CONSCRYPT: &str = "org.conscrypt:conscrypt-openjdk-uber:2.5.2";
 pub const ANDROID_5: &str = "org.robolectric:android-all:5.0.2_r3-robolectric-r0";
-const ANDROID_15: &str = "org.robolectric:android-all:15-robolectric-13954326";
+pub const ANDROID_15: &str = "org.robolectric:android-all:15-robolectric-13954326";
 const CLASSES: [&str; 5] =
     ["Cipher", "NullCipher", "Mac", "CipherInputStream", "CipherOutputStream"];
 
