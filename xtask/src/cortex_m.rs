@@ -15,7 +15,10 @@ const FLAGS: [&str; 4] =
 const STACK_LIMIT: u32 = 8 << 10;
 
 pub fn test(sh: &Shell) -> Result<()> {
-    let expected = cmd!(sh, "cargo run --quiet --locked {FLAGS...}").stdin([0]).output()?.stdout;
+    // The reference backend has little to do, so building it quickly matters more.
+    let plain = "--config=profile.release.opt-level=0";
+    let expected =
+        cmd!(sh, "cargo run --quiet --locked {plain} {FLAGS...}").stdin([0]).output()?.stdout;
     for target in [M3, M4] {
         tools::cargo(sh, "build", target)?.args(FLAGS).run()?;
         let report = qemu(sh)?.arg(program(target)).stdin([0]).output()?.stdout;

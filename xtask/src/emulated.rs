@@ -25,12 +25,11 @@ pub const ARM_CPUS: [Cpu; 5] = [
     cpu(ARMV7, "cortex-a9,neon=off", "bitsliced"),
 ];
 
-/// qemu 7.2 computes VAES wrongly, so none of these has it.
-const OTHER_CPUS: [Cpu; 6] = [
+/// qemu 7.2 computes VAES wrongly, so none of these has it. `test-c` covers AES-NI beside AVX2.
+const OTHER_CPUS: [Cpu; 5] = [
     cpu(X86_64, "qemu64", "bitsliced"),
     cpu(X86_64, "Nehalem", "ssse3"),
     cpu(X86_64, "Westmere", "aesni"),
-    cpu(X86_64, "max,-vaes", "aesni"),
     cpu(X86_64, "max,-vaes,-aes", "avx2"),
     cpu(S390X, "qemu", "bitsliced"),
 ];
@@ -52,9 +51,15 @@ impl Cpu {
     fn test(self, sh: &Shell) -> Result<()> {
         println!("== {} on {}: auto must be {}", self.linux.target, self.model, self.auto);
         // The sweep between guard pages is for masks, which no emulated CPU has, and would take many minutes.
+        // The broken descriptions try the compiler, not the CPU.
         for program in test_programs(sh, self.linux)? {
             self.qemu(sh)?
-                .args([program.as_str(), "--quiet", "--skip=guard_pages"])
+                .args([
+                    program.as_str(),
+                    "--quiet",
+                    "--skip=guard_pages",
+                    "--skip=broken_descriptions",
+                ])
                 .env("BLOCKCIPHERS_EXPECT_AUTO", self.auto)
                 .quiet()
                 .run()?;
@@ -64,17 +69,16 @@ impl Cpu {
 }
 
 fn test_programs(sh: &Shell, linux: Linux) -> Result<Vec<String>> {
-    let flags = [
-        "--package=blockciphers",
-        "--tests",
-        "--release",
-        "--no-run",
-        "--message-format=json-render-diagnostics",
-    ];
+    // This machine's are the ones that `cargo test` builds, so they are not compiled twice.
+    let selection: &[_] =
+        if linux.target == X86_64.target { &[] } else { &["--package=blockciphers", "--release"] };
+    let flags = ["--tests", "--no-run", "--message-format=json-render-diagnostics"];
     let executable = |line| {
-        Some(serde_json::from_str::<serde_json::Value>(line).ok()?["executable"].as_str()?.into())
+        let message: serde_json::Value = serde_json::from_str(line).ok()?;
+        let package = Path::new(message["manifest_path"].as_str()?).parent()?;
+        package.ends_with("crates/blockciphers").then_some(message["executable"].as_str()?.into())
     };
-    let messages = linux.cargo(sh, "test")?.args(flags).read()?;
+    let messages = linux.cargo(sh, "test")?.args(selection).args(flags).read()?;
     let programs: Vec<String> = messages.lines().filter_map(executable).collect();
     ensure!(!programs.is_empty(), "no tests were built");
     Ok(programs)
