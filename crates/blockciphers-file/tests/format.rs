@@ -109,6 +109,14 @@ fn a_segment_is_bound_to_more_than_the_low_byte_of_its_index() {
     assert!(matches!(decrypt(&file, &secret()), Err(Error::DamagedSegment(256))));
 }
 
+/// The format uses NFC. NFKC would make these two the same, and stored files would no longer open.
+#[test]
+fn a_ligature_in_a_password_is_not_its_letters() {
+    let password = |text| Secret::password(text).unwrap();
+    let file = encrypt("aes-256", &password("\u{fb01}sh"), &message(5));
+    assert!(matches!(decrypt(&file, &password("fish")), Err(Error::WrongKey)));
+}
+
 #[test]
 fn the_whole_password_and_the_token_both_count() {
     let both = |password: &str, byte| Secret::password_and_token(password, &[byte; 64]).unwrap();

@@ -189,6 +189,25 @@ fn a_cut_file_is_an_error_and_never_an_end() {
 }
 
 #[test]
+fn a_file_that_grows_during_a_seek_gives_no_false_length() {
+    /// Its end is reported as it was when the file had one segment.
+    struct Growing(Cursor<Vec<u8>>);
+    impl Read for Growing {
+        fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+            self.0.read(bytes)
+        }
+    }
+    impl Seek for Growing {
+        fn seek(&mut self, target: SeekFrom) -> io::Result<u64> {
+            let old_end = SeekFrom::Start((HEADER + STRIDE) as u64);
+            self.0.seek(if matches!(target, SeekFrom::End(_)) { old_end } else { target })
+        }
+    }
+    let error = reader(Growing(Cursor::new(file(3 * SEGMENT)))).seek(SeekFrom::End(0)).unwrap_err();
+    assert!(error.to_string().contains("grew"));
+}
+
+#[test]
 fn a_damaged_segment_gives_nothing_and_spoils_no_other() {
     let (mut file, message) = (file(3 * SEGMENT), message(3 * SEGMENT));
     file[HEADER + STRIDE + 5] ^= 1;
