@@ -13,15 +13,18 @@ const M4: &str = "thumbv7em-none-eabi";
 const FLAGS: [&str; 4] =
     ["--release", "--package=firmware", "--bin=every-mode", "--features=every-cipher"];
 const STACK_LIMIT: u32 = 8 << 10;
+const EVERY_CIPHER: u8 = u8::MAX;
 
 pub fn test(sh: &Shell) -> Result<()> {
     // The reference backend has little to do, so building it quickly matters more.
     let plain = "--config=profile.release.opt-level=0";
-    let expected =
-        cmd!(sh, "cargo run --quiet --locked {plain} {FLAGS...}").stdin([0]).output()?.stdout;
+    let expected = cmd!(sh, "cargo run --quiet --locked {plain} {FLAGS...}")
+        .stdin([0, EVERY_CIPHER])
+        .output()?
+        .stdout;
     for target in [M3, M4] {
         tools::cargo(sh, "build", target)?.args(FLAGS).run()?;
-        let report = qemu(sh)?.arg(program(target)).stdin([0]).output()?.stdout;
+        let report = qemu(sh)?.arg(program(target)).stdin([0, EVERY_CIPHER]).output()?.stdout;
         let (checksum, depth) = report.split_at_checked(4).context("it reported nothing")?;
         let depth = u32::from_le_bytes(depth.try_into()?);
         ensure!(checksum == expected, "{target} disagrees with the reference backend");
@@ -30,9 +33,13 @@ pub fn test(sh: &Shell) -> Result<()> {
         );
         ensure!(depth <= STACK_LIMIT, "that is over {STACK_LIMIT}");
     }
-    let leaks = secret_multiplies(sh, M3)?;
+    let leaks = secret_multiplies(sh, M3, EVERY_CIPHER)?;
     ensure!(leaks.is_empty(), "on a Cortex-M3, a long multiply takes a secret in {leaks:?}");
-    ensure!(!secret_multiplies(sh, M4)?.is_empty(), "the check missed the Cortex-M4's multiplies");
+    // Stepping is slow, and one cipher is enough to show that the check can fail.
+    ensure!(
+        !secret_multiplies(sh, M4, 1)?.is_empty(),
+        "the check missed the Cortex-M4's multiplies"
+    );
     println!("No long multiply takes a secret on {M3}. Some do on {M4}, where they are safe");
     Ok(())
 }
@@ -47,7 +54,7 @@ fn qemu(sh: &Shell) -> Result<Cmd<'_>> {
 
 /// Finds every long multiply in the built code, and logs its factors under two different secrets. Returns
 /// the functions in which they differ. The others multiply only lengths.
-fn secret_multiplies(sh: &Shell, target: &str) -> Result<Vec<String>> {
+fn secret_multiplies(sh: &Shell, target: &str, ciphers: u8) -> Result<Vec<String>> {
     let (objdump, program) = (tools::llvm(sh, "objdump")?, program(target));
     let listing = cmd!(sh, "{objdump} -d --demangle --no-show-raw-insn {program}").read()?;
     let multiply =
@@ -65,7 +72,7 @@ fn secret_multiplies(sh: &Shell, target: &str) -> Result<Vec<String>> {
     let value = Regex::new(r"R\d\d=(\w{8})")?;
     let factors_under = |secret: u8| {
         let flags = ["-singlestep", "-d", "cpu,nochain", "-dfilter", &filter.join(",")];
-        let log = qemu(sh)?.args(flags).arg(&program).stdin([secret]).output()?.stderr;
+        let log = qemu(sh)?.args(flags).arg(&program).stdin([secret, ciphers]).output()?.stderr;
         let log = String::from_utf8(log)?;
         let values = value.captures_iter(&log).map(|found| u32::from_str_radix(&found[1], 16));
         let mut factors = BTreeMap::<_, Vec<_>>::new();

@@ -1,7 +1,8 @@
 //! Every cipher and mode on a Cortex-M, for qemu's user mode. `cargo xtask test-cortex-m` runs it.
 //!
-//! It reads a byte, which picks the keys and the messages. It writes two words: a checksum of all the ciphertexts, and the deepest that an `AnyMode` took the stack,
-//! the value itself included. On any other target it writes the checksum alone, from the reference backend.
+//! It reads two bytes: one that picks the keys and the messages, and the most ciphers to run. It writes two words: a
+//! checksum of all the ciphertexts, and the deepest that an `AnyMode` took the stack, the value itself included. On any
+//! other target it writes the checksum alone, from the reference backend.
 #![cfg_attr(target_os = "none", no_std, no_main)]
 
 use blockciphers::{Aes128, AnyMode, Backend, CipherInfo, Gcm, Mode, Padding, Seed};
@@ -49,9 +50,9 @@ fn known_answers() {
     assert!(*tag == 0xab6e_47d4_2cec_13bd_f53a_67b2_1257_bddf_u128.to_be_bytes());
 }
 
-fn checksum(buffer: &mut [u8; 1024], secret: u8) -> u32 {
+fn checksum(buffer: &mut [u8; 1024], [secret, ciphers]: [u8; 2]) -> u32 {
     let mut checksum = 0;
-    for cipher in CipherInfo::all() {
+    for cipher in CipherInfo::all().iter().take(ciphers.into()) {
         for &mode in Mode::ALL.iter().filter(|mode| mode.check_cipher(cipher).is_ok()) {
             round_trip(cipher, mode, buffer, usize::from(secret % 128), &mut checksum);
         }
@@ -63,9 +64,9 @@ fn checksum(buffer: &mut [u8; 1024], secret: u8) -> u32 {
 fn main() {
     use std::io::{Read, Write};
     known_answers();
-    let mut secret = [0];
-    std::io::stdin().read_exact(&mut secret).unwrap();
-    std::io::stdout().write_all(&checksum(&mut [0; 1024], secret[0]).to_le_bytes()).unwrap();
+    let mut request = [0; 2];
+    std::io::stdin().read_exact(&mut request).unwrap();
+    std::io::stdout().write_all(&checksum(&mut [0; 1024], request).to_le_bytes()).unwrap();
 }
 
 #[cfg(target_os = "none")]
@@ -79,8 +80,8 @@ mod bare {
     #[unsafe(no_mangle)]
     extern "C" fn _start() -> ! {
         let mut buffer = [0; 1024];
-        linux(3, [0, buffer.as_mut_ptr().expose_provenance(), 1]);
-        let secret = buffer[0];
+        linux(3, [0, buffer.as_mut_ptr().expose_provenance(), 2]);
+        let request = [buffer[0], buffer[1]];
         super::known_answers();
         let top: *mut u32;
         // SAFETY: qemu gives far more stack than is painted, and nothing lives below the stack pointer.
@@ -88,7 +89,7 @@ mod bare {
             asm!("mov {}, sp", out(reg) top);
             let bottom = top.byte_sub(PAINTED);
             (0..PAINTED / 4 - 16).for_each(|index| bottom.add(index).write_volatile(PAINT));
-            let checksum = super::checksum(&mut buffer, secret);
+            let checksum = super::checksum(&mut buffer, request);
             let untouched =
                 (0..PAINTED / 4).take_while(|&index| bottom.add(index).read_volatile() == PAINT);
             [checksum, (PAINTED - 4 * untouched.count()) as u32]
