@@ -200,7 +200,7 @@ fn costs(results: &Results, mut table: Table, block: usize) -> Table {
     type Measure = fn(&Measurement) -> Option<f64>;
     let measures: [(_, Measure); 6] = [
         ("CPU ms", |m| Some(m.cpu_ns? / 1e6)),
-        ("Process memory MB", |m| Some(peak_memory(m)? / 1e6)),
+        ("Process memory MB", |m| Some(m.peak_memory_bytes? as f64 / 1e6)),
         ("Bytes of keys, tables and stack", working_memory),
         ("Watts", |m| m.watts),
         ("Mbps", |m| Some(8.0 * m.megabytes_per_second())),
@@ -226,8 +226,9 @@ fn working_memory(measurement: &Measurement) -> Option<f64> {
     measurement.working_memory_bytes.map(|bytes| bytes as f64)
 }
 
-fn peak_memory(measurement: &Measurement) -> Option<f64> {
-    measurement.peak_memory_bytes.map(|bytes| bytes as f64)
+/// The thesis measures a process that holds the data. Our own process's size must not decide.
+fn memory_with_data(measurement: &Measurement) -> Option<f64> {
+    Some(measurement.bytes as f64 + working_memory(measurement)?)
 }
 
 fn trend_over_keys(results: &Results, kind: Kind) -> Option<Estimate> {
@@ -240,9 +241,7 @@ fn speed_ups(results: &Results, kind: Kind) -> [Option<Estimate>; 5] {
 
 fn judge(results: &Results, kind: Kind) -> Findings {
     let pairs = KEYS.map(|key| cases(kind, key, MAIN_KILOBYTES));
-    // The thesis measures a process that holds the data. Our own process's size must not decide.
-    let with_data = |m: &Measurement| Some(m.bytes as f64 + working_memory(m)?);
-    let memory = pairs.map(|[narrow, wide]| results.quotient(wide, narrow, with_data));
+    let memory = pairs.map(|[narrow, wide]| results.quotient(wide, narrow, memory_with_data));
     let watts = pairs.map(|[narrow, wide]| results.energy_ratio(wide, narrow, |m| m.watts));
     let whole = |key, kilobytes| whole_speed_up(results, kind, key, kilobytes);
     let by_size = KEYS.map(|key| trend(whole(key, 64), whole(key, MAIN_KILOBYTES)));
@@ -311,7 +310,8 @@ fn judge_together(all: &[Results], kind: Kind) -> Findings {
     let [shrinks, alike] = [direction, Test::Alike]
         .map(|test| test.judge("on both, longest key's gain ÷ shortest's", trends));
     let memory = KEYS.iter().flat_map(|&key| cases(kind, key, MAIN_KILOBYTES)).map(|case| {
-        Some(Estimate::exact(peak_memory(wide?.get(case)?)? / peak_memory(narrow?.get(case)?)?))
+        let [wide, narrow] = [wide, narrow].map(|results| memory_with_data(results?.get(case)?));
+        Some(Estimate::exact(wide? / narrow?))
     });
     vec![
         (
@@ -328,7 +328,7 @@ fn judge_together(all: &[Results], kind: Kind) -> Findings {
         ),
         (
             "The 64-bit CPU uses more memory",
-            Test::Faster.judge("ratio of peak memory", memory).or_because(why),
+            Test::Faster.judge("ratio of bytes", memory).or_because(why),
         ),
     ]
 }
@@ -347,9 +347,11 @@ pub(super) fn figures(as_published: bool) -> Vec<Record> {
                 let memory =
                     figures.either(1e6 * MEMORY_MB[index][block][key], [1e6, 2e6][block]) as u64;
                 let watts = 1.0 / figures.either(BATTERY_SECONDS[block][key], [1.0, 2.0][block]);
+                // A larger process, which no verdict may rest on.
+                let process = memory * u64::from(pointer_bits);
                 let m = figures.add(case, time);
                 (m.peak_memory_bytes, m.working_memory_bytes, m.watts) =
-                    (Some(memory), Some(memory), Some(watts));
+                    (Some(process), Some(memory), Some(watts));
             }
             for (kilobytes, speed_ups) in SPEED_UP_BY_KILOBYTES {
                 let [narrow, wide] = whole_runs(Kind::Papers, key, kilobytes);
