@@ -5,7 +5,7 @@ use crate::measure::footprint::table_bytes;
 use crate::record::Measurement;
 use crate::record::case::{OURS, Op};
 use blockciphers::CipherInfo;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 /// The mode and operation, and how the messages were given.
 pub fn job(m: &Measurement) -> String {
@@ -45,6 +45,14 @@ pub fn speeds(measurements: &[&Measurement], own_device: Option<&str>) -> Table 
         table.row(label(m, own_device), cells.into_iter().chain(has_peers.then_some(ratio)));
     }
     table
+}
+
+/// A sentence that names each peer's version, which its measurements hold in place of a backend.
+pub fn peers(measurements: &[&Measurement]) -> Option<String> {
+    let versioned = measurements.iter().filter(|m| m.backend.starts_with(char::is_numeric));
+    let peers: BTreeSet<_> =
+        versioned.map(|m| format!("{} {}", m.implementation, m.backend)).collect();
+    (!peers.is_empty()).then(|| format!("Compared with {}.", Vec::from_iter(peers).join(", ")))
 }
 
 pub fn footprints(measurements: &[&Measurement], own_device: Option<&str>) -> Table {

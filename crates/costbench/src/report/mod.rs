@@ -66,6 +66,7 @@ fn document(record: &Record, all_tables: bool) -> Document {
         &mut document,
     );
     document.table(measurements::speeds(&others, own_device.as_deref()));
+    document.blocks.extend(measurements::peers(&others).map(Block::Text));
     document.table(measurements::footprints(&others, own_device.as_deref()));
     if all_tables || reproduced.is_empty() {
         if !reproduced.is_empty() && !record.analyses.is_empty() {

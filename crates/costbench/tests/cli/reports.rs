@@ -51,6 +51,17 @@ fn run_measures_every_combination_and_checks_every_peer() {
 }
 
 #[test]
+fn a_report_names_each_peers_version() {
+    let folder = Folder::new();
+    let mut record = folder.json("run --size 16,32 --samples 1");
+    for m in record["measurements"].as_array_mut().unwrap() {
+        (m["implementation"], m["backend"]) = ("openssl".into(), "4.0.1".into());
+    }
+    folder.write("record.json", record.to_string());
+    assert!(folder.text("report record.json").contains("\nCompared with openssl 4.0.1.\n"));
+}
+
+#[test]
 fn a_peer_is_left_out_where_it_would_panic() {
     let line = "run --cipher aes-256 --mode adiantum --size 4112,4113 --samples 1 --peers";
     let record = Folder::new().json(line);
@@ -132,15 +143,15 @@ fn a_stored_record_renders_in_every_format() {
 
 #[test]
 fn compare_judges_the_claims_that_need_two_machines() {
-    let (folder, mut narrow) = (Folder::new(), serde_json::from_str::<Value>(SCHEMA_1).unwrap());
-    narrow["machine"]["pointer_bits"] = 32.into();
-    narrow["measurements"]
-        .as_array_mut()
-        .unwrap()
-        .iter_mut()
-        .for_each(|m| m["peak_memory_bytes"] = 1000.into());
-    folder.write("64.json", SCHEMA_1);
-    folder.write("32.json", narrow.to_string());
+    let folder = Folder::new();
+    for bits in [32, 64] {
+        let mut record: Value = serde_json::from_str(SCHEMA_1).unwrap();
+        record["machine"]["pointer_bits"] = bits.into();
+        for m in record["measurements"].as_array_mut().unwrap() {
+            m["working_memory_bytes"] = (10_000 * bits).into();
+        }
+        folder.write(&format!("{bits}.json"), record.to_string());
+    }
     let verdict = |files| folder.json(&format!("compare {files}"))["claims"][2]["verdict"].clone();
     assert_eq!(
         [verdict("64.json 32.json"), verdict("64.json 64.json")],
