@@ -50,7 +50,7 @@ pub fn draw(sh: &Shell, record: &Path) -> Result<()> {
     }
     (chart.configure_series_labels().position(SeriesLabelPosition::UpperLeft))
         .background_style(WHITE)
-        .label_font(FONT)
+        .label_font((FONT.0, 13))
         .draw()?;
     area.present()?;
     println!("Wrote {OUTPUT}");
