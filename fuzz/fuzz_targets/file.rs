@@ -40,18 +40,22 @@ libfuzzer_sys::fuzz_target!(|input: (bool, Option<u16>, Vec<Call>, Vec<Change>)|
         unlock().and_then(|file| file.threads(std::num::NonZeroUsize::MIN).decrypt(&mut output));
     assert!(result.is_ok() == is_genuine && message.starts_with(&output));
     if let Ok(unlocked) = unlock() {
-        seek_and_read(unlocked, &calls, &message, is_genuine);
+        let has_its_end =
+            file.len() == genuine.len() && file.ends_with(&genuine[genuine.len() - 16..]);
+        seek_and_read(unlocked, &calls, &message, is_genuine, has_its_end);
     }
     let (output, is_whole) = through_c(&file, token, &calls);
     assert!(message.starts_with(&output) && (!is_whole || is_genuine && output == message));
 });
 
-/// Whatever a read returns is the message's bytes at that place, and only a genuine file has an end.
+/// Whatever a read returns is the message's bytes at that place, and an end is the true one. A seek may pass over
+/// damage, which it never reads.
 fn seek_and_read(
     file: Unlocked<impl Read + Seek>,
     calls: &[Call],
     message: &[u8],
     is_genuine: bool,
+    has_its_end: bool,
 ) {
     let (mut reader, mut expected) = (file.reader(), Cursor::new(message));
     for &(kind, offset, len) in calls {
@@ -67,7 +71,7 @@ fn seek_and_read(
         }
         let mut piece = vec![0; usize::from(len) % 2000 + 1];
         match reader.read(&mut piece) {
-            Ok(0) => assert!(is_genuine && expected.position() >= message.len() as u64),
+            Ok(0) => assert!(has_its_end && expected.position() >= message.len() as u64),
             Ok(len) => {
                 let mut right = vec![0; len];
                 expected.read_exact(&mut right).unwrap();
