@@ -150,7 +150,7 @@ fn compare_judges_the_claims_that_need_two_machines() {
         for m in record["measurements"].as_array_mut().unwrap() {
             m["working_memory_bytes"] = (10_000 * bits).into();
         }
-        folder.write(&format!("{bits}.json"), record.to_string());
+        folder.write(format!("{bits}.json"), record.to_string());
     }
     let verdict = |files| folder.json(&format!("compare {files}"))["claims"][2]["verdict"].clone();
     assert_eq!(
