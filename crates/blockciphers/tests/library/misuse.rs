@@ -1,4 +1,4 @@
-//! Mistakes that once succeeded in silence. Those that no longer compile are doc tests.
+//! Mistakes that must not succeed in silence. Those that must not compile are doc tests.
 
 use crate::info;
 use blockciphers::describe::{Matrix, Rijndael, Shape};
