@@ -34,7 +34,7 @@ pub fn stepped(pointer: *mut u8) -> *mut u8 {
     pointer
 }
 
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2", not(miri)))]
+#[cfg(all(vectors = "x86", target_arch = "x86_64"))]
 mod imp {
     use core::arch::{asm, x86_64::*};
 
@@ -74,7 +74,7 @@ mod imp {
     }
 }
 
-#[cfg(not(all(target_arch = "x86_64", target_feature = "sse2", not(miri))))]
+#[cfg(not(all(vectors = "x86", target_arch = "x86_64")))]
 mod imp {
     #[inline(always)]
     pub fn whole_block(value: u128) -> [u8; 16] {

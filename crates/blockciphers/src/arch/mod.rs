@@ -1,4 +1,4 @@
-//! Instruction sets and CPU detection: the only `unsafe` code in the crate.
+//! Instruction sets and CPU detection: all of the crate's `unsafe` code is written here.
 //!
 //! Soundness rests on one rule. A token such as `Avx2` comes only from detection, and a vector only
 //! from a token or another vector. Holding either proves that the CPU has its instructions.
@@ -8,6 +8,9 @@
 //! `Vaes512`. `target.rs` stands in where there are none.
 #![allow(unsafe_code)]
 
+#[cfg(all(target_arch = "aarch64", not(miri)))]
+#[allow(dead_code, reason = "a target without NEON asks only about DIT")]
+mod arm64_features;
 mod buffers;
 mod hints;
 mod memory;
@@ -15,22 +18,9 @@ mod timing;
 mod traces;
 mod vector;
 
-#[cfg_attr(
-    all(any(target_arch = "x86", target_arch = "x86_64"), target_feature = "sse2"),
-    path = "x86/mod.rs"
-)]
-#[cfg_attr(
-    any(
-        all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"),
-        all(
-            target_arch = "arm",
-            target_endian = "little",
-            any(target_os = "linux", target_os = "android", target_os = "ios")
-        )
-    ),
-    path = "arm/mod.rs"
-)]
-#[cfg_attr(all(target_arch = "wasm32", target_feature = "simd128"), path = "wasm.rs")]
+#[cfg_attr(vectors = "x86", path = "x86/mod.rs")]
+#[cfg_attr(any(vectors = "aarch64", vectors = "armv7"), path = "arm/mod.rs")]
+#[cfg_attr(vectors = "wasm", path = "wasm.rs")]
 #[macro_use]
 mod target;
 

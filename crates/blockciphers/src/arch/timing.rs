@@ -56,8 +56,7 @@ mod bit {
 
     #[inline(never)]
     fn detect_and_set() -> Option<Set> {
-        cpufeatures::new!(features, "dit");
-        if !features::get() {
+        if !crate::arch::arm64_features::has_dit() {
             MAY_EXIST.store(false, Ordering::Relaxed);
             return None;
         }

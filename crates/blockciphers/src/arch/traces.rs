@@ -15,7 +15,7 @@ pub fn erase_traces() {
     zeroize::zeroize_stack::<STACK_LEN>();
 }
 
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2", not(miri)))]
+#[cfg(all(vectors = "x86", target_arch = "x86_64"))]
 pub fn clear_registers() {
     use core::arch::asm;
     cpufeatures::new!(avx, "avx");
@@ -45,7 +45,7 @@ pub fn clear_registers() {
     }
 }
 
-#[cfg(all(target_arch = "x86", target_feature = "sse2", not(miri)))]
+#[cfg(all(vectors = "x86", target_arch = "x86"))]
 pub fn clear_registers() {
     // SAFETY: the target assumes SSE2, and the convention gives these registers up. The kernels clear
     // the upper halves as they return.
@@ -54,7 +54,7 @@ pub fn clear_registers() {
     }
 }
 
-#[cfg(all(target_arch = "aarch64", target_feature = "neon", not(miri)))]
+#[cfg(vectors = "aarch64")]
 pub fn clear_registers() {
     // SAFETY: the target assumes NEON, and `clobber_abi` covers all of these.
     unsafe {
@@ -71,20 +71,9 @@ pub fn clear_registers() {
 }
 
 /// Of the other targets, only 32-bit ARM has vector kernels.
-#[cfg(any(
-    miri,
-    not(any(
-        all(any(target_arch = "x86", target_arch = "x86_64"), target_feature = "sse2"),
-        all(target_arch = "aarch64", target_feature = "neon"),
-    ))
-))]
+#[cfg(not(any(vectors = "x86", vectors = "aarch64")))]
 pub fn clear_registers() {
-    #[cfg(all(
-        not(miri),
-        target_arch = "arm",
-        target_endian = "little",
-        any(target_os = "linux", target_os = "android", target_os = "ios")
-    ))]
+    #[cfg(vectors = "armv7")]
     if let Some(unit) = super::Shuffles::fastest() {
         unit.clear_registers();
     }

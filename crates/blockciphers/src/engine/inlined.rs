@@ -6,10 +6,10 @@ use crate::arch::{Buffers, DataIndependentTiming};
 /// Code that is compiled once for each way to run the cipher.
 pub trait Caller {
     /// Whether the description could have AES's kernels. If not, none is inlined.
-    #[cfg_attr(target_arch = "arm", expect(dead_code, reason = "nothing is inlined there"))]
+    #[cfg_attr(vectors = "armv7", expect(dead_code, reason = "nothing is inlined there"))]
     const MAY_BE_AES: bool;
     /// The length of the round keys, so that the loop over them unrolls.
-    #[cfg_attr(target_arch = "arm", expect(dead_code, reason = "nothing is inlined there"))]
+    #[cfg_attr(vectors = "armv7", expect(dead_code, reason = "nothing is inlined there"))]
     const KEYS_LEN: usize;
 
     fn call<const INLINED: bool>(self, blocks: impl Fn(Buffers));
@@ -20,7 +20,7 @@ impl<const DECRYPT: bool> Direction<'_, DECRYPT> {
     pub(crate) fn inline_into<C: Caller>(self, caller: C) {
         let _timing = DataIndependentTiming::enable();
         // On 32-bit ARM the kernels are assembly, which cannot be inlined.
-        #[cfg(not(target_arch = "arm"))]
+        #[cfg(not(vectors = "armv7"))]
         if const { C::MAY_BE_AES } {
             use crate::arch::Runs;
             if let Some(unit) = self.fused_unit() {
@@ -36,10 +36,10 @@ impl<const DECRYPT: bool> Direction<'_, DECRYPT> {
     }
 }
 
-#[cfg(not(target_arch = "arm"))]
+#[cfg(not(vectors = "armv7"))]
 struct Inlined<C, const DECRYPT: bool>(C);
 
-#[cfg(not(target_arch = "arm"))]
+#[cfg(not(vectors = "armv7"))]
 impl<I: crate::kernels::fused::Aes, C: Caller, const DECRYPT: bool> crate::arch::Kernel<I>
     for Inlined<C, DECRYPT>
 {

@@ -1,11 +1,7 @@
 //! Picks kernels for a description, and hides their types so that each mode is compiled once.
 
 mod adiantum;
-#[cfg(all(
-    target_arch = "arm",
-    target_endian = "little",
-    any(target_os = "linux", target_os = "android", target_os = "ios")
-))]
+#[cfg(vectors = "armv7")]
 mod armv7;
 mod family;
 mod hash;

@@ -1,6 +1,7 @@
 //! What is particular to 64-bit ARM.
 
 use super::{Hardware, Shuffles, neon::Quad};
+pub use crate::arch::arm64_features::has_aes;
 use crate::arch::{Buffers, Kernel, Runs, WithoutAes};
 pub use core::arch::aarch64 as intrinsics;
 use core::arch::asm;
@@ -13,13 +14,6 @@ pub const IN_FLIGHT: usize = 8;
 #[inline]
 pub fn has_neon() -> bool {
     true
-}
-
-/// Covers PMULL too. False where `cpufeatures` cannot ask the system.
-#[inline]
-pub fn has_aes() -> bool {
-    cpufeatures::new!(features, "aes");
-    features::get()
 }
 
 impl<K: Kernel<Self>> Runs<K> for Hardware {
