@@ -6,7 +6,7 @@ use crate::bytes::{MAX_BLOCK_LEN, wipe};
 use crate::catalogue::{CipherInfo, MAX_ROUND_KEYS_LEN};
 use crate::engine::{Choice, Direction, Forward, Inverse};
 use crate::error::Error;
-use crate::key::{Decrypt, Encrypt, Sealed, check_key_len};
+use crate::key::{Decrypt, Encrypt, INTERNAL, Internal, Sealed, check_key_len};
 use core::fmt;
 
 /// Any cipher, with its round keys, which are wiped on drop. It is as fast as a typed
@@ -118,13 +118,13 @@ impl Encrypt for AnyCipher {
     }
 
     #[inline(always)]
-    fn blank_copy(&self) -> Self {
+    fn blank_copy(&self, _: Internal) -> Self {
         // Copied straight from `self`, the choice would bring its neighbours along: the compiler may fill
         // bytes that are not yet written with anything, and has been seen to fill them with the keys.
         Self::blank(self.info, core::hint::black_box(self.choice))
     }
 
-    fn copy_keys(&mut self, source: &Self) {
+    fn copy_keys(&mut self, source: &Self, _: Internal) {
         self.encrypt.0.copy_from(source.encrypt.0.as_slice());
         self.decrypt.0.copy_from(source.decrypt.0.as_slice());
         clear_registers();
@@ -140,7 +140,7 @@ impl Decrypt for AnyCipher {
 
 impl Clone for AnyCipher {
     fn clone(&self) -> Self {
-        in_place(self, Self::blank_copy, |copy| copy.copy_keys(self))
+        in_place(self, |cipher| cipher.blank_copy(INTERNAL), |copy| copy.copy_keys(self, INTERNAL))
     }
 }
 

@@ -7,7 +7,7 @@ use crate::arch::{DataIndependentTiming, in_place};
 use crate::bytes::{MAX_BLOCK_LEN, wipe};
 use crate::engine::HashKey;
 use crate::error::Error;
-use crate::key::Encrypt;
+use crate::key::{Encrypt, INTERNAL};
 use crate::mode::Mode;
 use core::fmt;
 
@@ -121,7 +121,7 @@ impl AnyStream {
     #[inline(always)]
     fn blank(keyed: &AnyMode, purpose: Purpose) -> Self {
         Self {
-            cipher: keyed.cipher.blank_copy(),
+            cipher: keyed.cipher.blank_copy(INTERNAL),
             hash_key: HashKey::ZERO,
             tag_len: keyed.tag_len,
             progress: Progress::blank(keyed.mode, keyed.padding, purpose != Purpose::Encrypt),
@@ -144,7 +144,7 @@ impl AnyStream {
             return Err(Error::Unsupported { mode: keyed.mode, what });
         }
         let _timing = DataIndependentTiming::enable();
-        self.cipher.copy_keys(&keyed.cipher);
+        self.cipher.copy_keys(&keyed.cipher, INTERNAL);
         if let Subkeys::Gcm(hash_key) = &keyed.subkeys {
             self.hash_key.copy_from(hash_key);
         }

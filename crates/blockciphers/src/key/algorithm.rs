@@ -1,6 +1,6 @@
 //! What a key needs to know about its description.
 
-use super::Sealed;
+use super::{Internal, Sealed};
 use crate::arch::RoundKeys;
 use crate::bytes::ByteArray;
 use crate::ciphers::aes::AesShape;
@@ -37,7 +37,7 @@ pub trait Algorithm: Sealed + 'static {
     #[doc(hidden)]
     const FAMILY: Option<Family>;
     #[doc(hidden)]
-    fn trace(keys: &[u8], block: Self::Block, watch: impl FnMut(usize, &Self::Block));
+    fn trace(_: Internal, keys: &[u8], block: Self::Block, watch: impl FnMut(usize, &Self::Block));
 }
 
 /// What run-time code knows of a member of the Rijndael family.
@@ -92,7 +92,7 @@ impl<S: Shape, const KEY_LEN: usize, const ROUNDS: usize> Algorithm
         steps: [take_step::<S, false>, take_step::<S, true>],
     });
 
-    fn trace(keys: &[u8], block: S::Block, watch: impl FnMut(usize, &S::Block)) {
+    fn trace(_: Internal, keys: &[u8], block: S::Block, watch: impl FnMut(usize, &S::Block)) {
         reference::encrypt::<S>(keys, block, watch);
     }
 }
@@ -115,7 +115,7 @@ impl Algorithm for crate::ciphers::seed::SeedAlgorithm {
     const ENGINES: Engines = crate::engine::seed::ENGINES;
     const FAMILY: Option<Family> = None;
 
-    fn trace(keys: &[u8], block: [u8; 16], watch: impl FnMut(usize, &[u8; 16])) {
+    fn trace(_: Internal, keys: &[u8], block: [u8; 16], watch: impl FnMut(usize, &[u8; 16])) {
         crate::kernels::seed::reference::encrypt(keys, block, watch);
     }
 }

@@ -1,6 +1,6 @@
 //! The one bound that generic code needs.
 
-use super::{Algorithm, Cipher, Decrypt};
+use super::{Algorithm, Cipher, Decrypt, INTERNAL};
 use crate::bytes::{ByteArray, wipe};
 use crate::engine::Choice;
 use crate::error::Error;
@@ -91,7 +91,7 @@ impl<A: Algorithm> BlockCipher for Cipher<A> {
     fn trace(key: &A::Key, block: A::Block, watch: impl FnMut(usize, &A::Block)) {
         let mut keys = A::ZERO_KEYS;
         Choice::reference(A::ENGINES).expand_key(key.as_ref(), keys.as_mut(), &mut []);
-        A::trace(keys.as_ref(), block, watch);
+        A::trace(INTERNAL, keys.as_ref(), block, watch);
         wipe(keys.as_mut());
     }
 }

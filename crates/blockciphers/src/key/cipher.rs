@@ -1,6 +1,6 @@
 //! A cipher with its key expanded.
 
-use super::{Algorithm, Sealed};
+use super::{Algorithm, INTERNAL, Internal, Sealed};
 use crate::arch::{DataIndependentTiming, in_place};
 use crate::backend::Backend;
 use crate::bytes::{ByteArray, wipe};
@@ -8,7 +8,12 @@ use crate::engine::{Choice, Direction, Forward, Inverse};
 use crate::error::Error;
 use core::fmt;
 
-/// A keyed cipher that can encrypt, or a reference to one. Sealed.
+/// A keyed cipher that can encrypt, or a reference to one. Sealed, and only this crate can make a blank key:
+///
+/// ```compile_fail,E0061
+/// use blockciphers::*;
+/// Gcm::new(Aes256::new(&[1; 32]).blank_copy());
+/// ```
 pub trait Encrypt: Sealed + Sized {
     /// An array of bytes, or `[u8]` if the length is known only at run time.
     type Block: AsRef<[u8]> + ?Sized;
@@ -31,10 +36,10 @@ pub trait Encrypt: Sealed + Sized {
     fn aes_key_len(&self) -> Option<usize>;
     /// Room for a copy. It holds no secret, so it may be moved to where it will live.
     #[doc(hidden)]
-    fn blank_copy(&self) -> Self;
+    fn blank_copy(&self, _: Internal) -> Self;
     /// Fills such a copy.
     #[doc(hidden)]
-    fn copy_keys(&mut self, source: &Self);
+    fn copy_keys(&mut self, source: &Self, _: Internal);
 }
 
 /// A keyed cipher that can also decrypt, or a reference to one. Sealed.
@@ -204,12 +209,12 @@ impl<A: Algorithm, const DIRECTIONS: usize> Encrypt for Cipher<A, DIRECTIONS> {
     }
 
     #[inline(always)]
-    fn blank_copy(&self) -> Self {
+    fn blank_copy(&self, _: Internal) -> Self {
         Self::blank(self.choice)
     }
 
     #[inline(always)]
-    fn copy_keys(&mut self, source: &Self) {
+    fn copy_keys(&mut self, source: &Self, _: Internal) {
         for (keys, source) in self.keys.iter_mut().zip(&source.keys) {
             keys.as_mut().copy_from_slice(source.as_ref());
         }
@@ -245,12 +250,12 @@ impl<C: Encrypt> Encrypt for &C {
     }
 
     #[inline(always)]
-    fn blank_copy(&self) -> Self {
+    fn blank_copy(&self, _: Internal) -> Self {
         self
     }
 
     #[inline(always)]
-    fn copy_keys(&mut self, _: &Self) {}
+    fn copy_keys(&mut self, _: &Self, _: Internal) {}
 }
 
 impl<C: Decrypt> Decrypt for &C {
@@ -262,7 +267,7 @@ impl<C: Decrypt> Decrypt for &C {
 
 impl<A: Algorithm, const DIRECTIONS: usize> Clone for Cipher<A, DIRECTIONS> {
     fn clone(&self) -> Self {
-        in_place(self, Self::blank_copy, |copy| copy.copy_keys(self))
+        in_place(self, |cipher| cipher.blank_copy(INTERNAL), |copy| copy.copy_keys(self, INTERNAL))
     }
 }
 

@@ -10,3 +10,8 @@ pub use cipher::{Cipher, Decrypt, Encrypt, EncryptOnly, check_key_len};
 
 /// Closes the public traits, whose hidden items are not an interface.
 pub trait Sealed {}
+
+/// An argument that only this crate can make, for the hidden methods that would be a danger to call.
+pub struct Internal(());
+
+pub const INTERNAL: Internal = Internal(());

@@ -6,7 +6,7 @@
 use super::*;
 use crate::arch::in_place;
 use crate::error::Error;
-use crate::key::Encrypt;
+use crate::key::{Encrypt, INTERNAL};
 use zeroize::ZeroizeOnDrop;
 
 /// A mode, or a `Result` with one inside.
@@ -22,7 +22,7 @@ pub trait Holder<C> {
 pub fn holding<C: Encrypt, T: Holder<C>>(cipher: &C, start: impl FnOnce(C) -> T) -> T {
     // A reference has no keys, and a mode around one may be made for every message.
     if const { size_of::<C>() == size_of::<usize>() } {
-        start(cipher.blank_copy())
+        start(cipher.blank_copy(INTERNAL))
     } else {
         holding_prepared(cipher, start, |_| ())
     }
@@ -37,10 +37,10 @@ pub fn holding_prepared<C: Encrypt, T: Holder<C>>(
 ) -> T {
     in_place(
         cipher,
-        |cipher| start(cipher.blank_copy()),
+        |cipher| start(cipher.blank_copy(INTERNAL)),
         |holder| {
             if let Some(mode) = holder.mode() {
-                T::cipher(mode).copy_keys(cipher);
+                T::cipher(mode).copy_keys(cipher, INTERNAL);
                 prepare(mode);
             }
         },

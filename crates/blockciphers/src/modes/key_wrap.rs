@@ -31,8 +31,8 @@ const PADDED_CHECK: u64 = 0xa659_59a6 << 32;
 pub struct KeyWrap<C> {
     pub(super) cipher: C,
     is_padded: bool,
-    /// What unwrapping must find, if it is not the standard's value.
-    check: Option<u64>,
+    /// What unwrapping must find, and its length, if it is not the standard's value.
+    check: Option<(u64, usize)>,
 }
 
 impl<C: Encrypt> KeyWrap<C> {
@@ -56,6 +56,9 @@ impl<C: Encrypt> KeyWrap<C> {
     }
 
     /// The form with padding, KWP or RFC 5649, which takes keys of any length from one byte up.
+    ///
+    /// Call it before [`with_iv`](Self::with_iv). It has no room for an IV of 8 bytes, so after one every call
+    /// fails with [`Error::IvLength`].
     #[inline]
     pub fn padded(self) -> Self {
         holding(&self.cipher, |cipher| Self { cipher, is_padded: true, check: self.check })
@@ -69,15 +72,18 @@ impl<C: Encrypt> KeyWrap<C> {
     #[inline]
     pub fn with_iv(self, iv: &[u8]) -> Result<Self, Error> {
         check_iv_len(iv, if self.is_padded { 4..=4 } else { 8..=8 })?;
-        let check = Some((zero_padded(iv) as u64).swap_bytes());
+        let check = Some(((zero_padded(iv) as u64).swap_bytes(), iv.len()));
         holding(&self.cipher, |cipher| Ok(Self { cipher, is_padded: self.is_padded, check }))
     }
 
     /// With padding, its lower half is left for the length.
-    fn check(&self) -> u64 {
-        match self.is_padded {
-            true => self.check.unwrap_or(PADDED_CHECK) >> 32 << 32,
-            false => self.check.unwrap_or(CHECK),
+    fn check(&self) -> Result<u64, Error> {
+        match (self.check, self.is_padded) {
+            (None, is_padded) => Ok(if is_padded { PADDED_CHECK } else { CHECK }),
+            (Some((_, actual @ 8)), true) => {
+                Err(Error::IvLength { minimum: 4, maximum: 4, actual })
+            }
+            (Some((check, _)), _) => Ok(check),
         }
     }
 
@@ -108,11 +114,11 @@ impl<C: Encrypt> KeyWrap<C> {
         check_at_most(len as u64, u32::MAX.into())?;
         check_whole_blocks(wrapped_len - 8, 8)?;
         check_room(key.output, wrapped_len)?;
+        let start = self.check()? | if self.is_padded { len as u64 } else { 0 };
         let _timing = DataIndependentTiming::enable();
         key.copy(0..len, 8);
         let (check, halves) = key.output[..wrapped_len].split_at_mut(8);
         halves[len..].fill(0);
-        let start = self.check() | if self.is_padded { len as u64 } else { 0 };
         check.copy_from_slice(&stir(self.cipher.forward(), start, halves).to_be_bytes());
         Ok(&mut key.output[..wrapped_len])
     }
@@ -145,12 +151,12 @@ impl<C: Decrypt> KeyWrap<C> {
         check_at_least(wrapped.len, if self.is_padded { 16 } else { 24 })?;
         check_whole_blocks(wrapped.len, 8)?;
         let _timing = DataIndependentTiming::enable();
-        let (len, stirred) = (wrapped.len - 8, array(wrapped.input()));
+        let (len, stirred, expected) = (wrapped.len - 8, array(wrapped.input()), self.check()?);
         check_room(wrapped.output, len)?;
         wrapped.copy(8..len + 8, 0);
         let halves = &mut wrapped.output[..len];
         let check = unstir(self.cipher.inverse(), u64::from_be_bytes(stirred), halves);
-        if let Some(len) = checked_len(check, self.check(), halves, self.is_padded) {
+        if let Some(len) = checked_len(check, expected, halves, self.is_padded) {
             return Ok(&mut wrapped.output[..len]);
         }
         if wrapped.is_in_place() {

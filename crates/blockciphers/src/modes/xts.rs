@@ -8,7 +8,7 @@ use crate::arch::{Buffers, DataIndependentTiming, declassify, in_place, whole_bl
 use crate::bytes::{ByteArray, array, excess, write_start, xor, zero_padded};
 use crate::engine::{Direction, Forward, Inverse, Work};
 use crate::error::Error;
-use crate::key::{Algorithm, Cipher, Decrypt, Encrypt, check_key_len};
+use crate::key::{Algorithm, Cipher, Decrypt, Encrypt, INTERNAL, check_key_len};
 use core::num::NonZeroU64;
 use subtle::ConstantTimeEq;
 
@@ -110,9 +110,14 @@ impl<C: Encrypt> Xts<C> {
             return Err(Error::EqualKeys);
         }
         let start = |cipher| {
-            Ok(Self { cipher, tweak_cipher: tweak.blank_copy(), sector_step: 1, has_equal_keys })
+            Ok(Self {
+                cipher,
+                tweak_cipher: tweak.blank_copy(INTERNAL),
+                sector_step: 1,
+                has_equal_keys,
+            })
         };
-        holding_prepared(data, start, |xts| xts.tweak_cipher.copy_keys(tweak))
+        holding_prepared(data, start, |xts| xts.tweak_cipher.copy_keys(tweak, INTERNAL))
     }
 
     /// Numbers consecutive sectors `step` apart. LUKS2 counts in units of 512 bytes, so its 4,096-byte
@@ -122,11 +127,11 @@ impl<C: Encrypt> Xts<C> {
         let Self { cipher, tweak_cipher: tweak, has_equal_keys, .. } = &self;
         let start = |cipher| Self {
             cipher,
-            tweak_cipher: tweak.blank_copy(),
+            tweak_cipher: tweak.blank_copy(INTERNAL),
             sector_step: step.get(),
             has_equal_keys: *has_equal_keys,
         };
-        holding_prepared(cipher, start, |xts| xts.tweak_cipher.copy_keys(tweak))
+        holding_prepared(cipher, start, |xts| xts.tweak_cipher.copy_keys(tweak, INTERNAL))
     }
 
     /// Encrypts one sector in place. A 16-byte tweak is the sector number `u128::from_le_bytes(tweak)`.

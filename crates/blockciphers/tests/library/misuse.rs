@@ -59,3 +59,14 @@ fn a_last_piece_that_does_not_fit_can_be_given_again() {
     assert_eq!((refusal, output), (Error::BufferTooSmall { needed: 40, actual: 39 }, [0; 40]));
     assert_eq!(stream.finish_with(&ciphertext[9..], &mut output).unwrap(), [7; 40]);
 }
+
+#[test]
+fn key_wrap_never_drops_part_of_an_iv() {
+    let wrap = blockciphers::KeyWrap::new(blockciphers::Aes128::new(&[1; 16]));
+    let wrap = wrap.with_iv(&[2; 8]).unwrap().padded();
+    let refusal = Err(blockciphers::Error::IvLength { minimum: 4, maximum: 4, actual: 8 });
+    let mut buffer = [3; 24];
+    assert_eq!(wrap.wrap(&mut buffer, 16), refusal);
+    assert_eq!(wrap.unwrap(&mut buffer), refusal);
+    assert_eq!(buffer, [3; 24]);
+}
