@@ -2,8 +2,8 @@
 
 use super::counter::{Allowance, Counter, Counting};
 use super::cts::Order;
-use super::{Ecb, Register, Transfer, cbc, cfb, cfb8, check_iv, cts, ofb, padded};
-use crate::arch::Buffers;
+use super::{Ecb, Register, SCRATCH_LEN, Transfer, cbc, cfb, cfb8, check_iv, cts, ofb, padded};
+use crate::arch::{Buffers, Scratch};
 use crate::bytes::{MAX_BLOCK_LEN, check_whole_blocks};
 use crate::error::Error;
 use crate::key::Decrypt;
@@ -138,6 +138,30 @@ impl Chained {
         }
     }
 
+    /// Moves past whole blocks of ciphertext, by the shortest way that the mode has.
+    fn skip(&mut self, cipher: &impl Decrypt, blocks: &[u8]) {
+        let (len, forward) = (cipher.block_len(), cipher.forward());
+        match self {
+            Self::Ctr(counter, _) => counter.skip(len, (blocks.len() / len) as u64),
+            Self::Cfb(feedback, _) if !blocks.is_empty() => {
+                feedback.block(cipher).copy_from_slice(&blocks[blocks.len() - len..])
+            }
+            Self::Ofb(keystream, unused) => {
+                let mut scratch = Scratch::<u8, SCRATCH_LEN>::new();
+                let discarded = scratch.filled(blocks.len().min(SCRATCH_LEN), 0);
+                for chunk in blocks.chunks(SCRATCH_LEN) {
+                    ofb::apply(
+                        forward,
+                        keystream.block(cipher),
+                        unused,
+                        Buffers::apart(chunk, discarded),
+                    );
+                }
+            }
+            _ => {}
+        }
+    }
+
     #[inline(never)]
     fn end_padded_stream<'a, const DECRYPT: bool>(
         &mut self,
@@ -157,9 +181,7 @@ impl Chained {
         // A refusal must change nothing, so a copy of the stream goes ahead to the last block.
         let mut scout = self.clone();
         let decrypt_last = |body: &[u8], block: &mut [u8]| {
-            for passed in body.chunks(block_len) {
-                scout.apply::<true>(cipher, Register::<Block>::new(passed).block(cipher).into())?;
-            }
+            scout.skip(cipher, body);
             scout.apply::<true>(cipher, block.into())
         };
         padded::decrypt_last_first(cipher, rest, padding, decrypt_last, |data| {

@@ -61,14 +61,20 @@ impl<B: ByteArray> Counter<B> {
         continue_stream(stream, len, &mut self.unused, data);
     }
 
-    pub fn seek(&mut self, cipher: Forward, block_len: usize, offset: u64) {
-        (self.next.0, self.unused) = (self.start, 0);
-        let (next, len) = (self.next.0.as_mut()[..block_len].iter_mut(), block_len as u64);
+    /// Leaves out so many whole blocks.
+    pub fn skip(&mut self, block_len: usize, blocks: u64) {
+        let next = self.next.0.as_mut()[..block_len].iter_mut();
         match self.counting {
-            Counting::BigEndian => add(next.rev(), offset / len),
-            Counting::Last32Bits => add(next.rev().take(4), offset / len),
-            Counting::LittleEndian => add(next, offset / len),
+            Counting::BigEndian => add(next.rev(), blocks),
+            Counting::Last32Bits => add(next.rev().take(4), blocks),
+            Counting::LittleEndian => add(next, blocks),
         }
+    }
+
+    pub fn seek(&mut self, cipher: Forward, block_len: usize, offset: u64) {
+        let len = block_len as u64;
+        (self.next.0, self.unused) = (self.start, 0);
+        self.skip(block_len, offset / len);
         let mut skipped = Register(B::ZERO);
         self.apply(cipher, block_len, (&mut skipped.0.as_mut()[..(offset % len) as usize]).into());
     }
