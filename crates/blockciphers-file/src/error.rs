@@ -29,6 +29,12 @@ pub enum Error {
     OutOfRange { what: &'static str, minimum: u64, maximum: u64, actual: u64 },
     #[error("the password is empty")]
     EmptyPassword,
+    #[error("the token is all zeros, so it would protect nothing")]
+    BlankToken,
+    #[error(
+        "the file asks for slower key derivation than a key needs; if you trust it, use `Secret::token`"
+    )]
+    CostlyForKey,
     #[error("the file was encrypted with {}", match (password, token) {
         (true, true) => "both a password and a token",
         (true, false) => "a password alone",
@@ -43,7 +49,7 @@ pub enum Error {
     DamagedSegment(u64),
     #[error("the file needs {needed_kib} KiB of memory, and only {allowed_kib} are allowed")]
     TooMuchMemory { needed_kib: u32, allowed_kib: u32 },
-    #[error("there is not enough memory for key derivation")]
+    #[error("there is not enough memory")]
     OutOfMemory,
     #[error("the system has no random numbers to give")]
     NoRandomness,
@@ -57,6 +63,7 @@ impl From<Error> for io::Error {
             Error::Read(error) | Error::Write(error) => return error,
             Error::InsecureCipher(_)
             | Error::EmptyPassword
+            | Error::BlankToken
             | Error::OtherSecrets { .. }
             | Error::WrongKey => io::ErrorKind::InvalidInput,
             Error::OutOfMemory | Error::TooMuchMemory { .. } => io::ErrorKind::OutOfMemory,

@@ -51,6 +51,12 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// Whether key derivation takes more memory or more time.
+    pub(crate) fn costs_more_than(&self, other: &Self) -> bool {
+        self.memory_kib > other.memory_kib
+            || self.memory_kib * self.passes > other.memory_kib * other.passes
+    }
+
     fn check(&self) -> Result<(), Error> {
         let name = self.cipher.name();
         if !CipherInfo::from_name(name).is_some_and(|known| core::ptr::eq(known, self.cipher)) {
@@ -80,6 +86,9 @@ impl Header {
         settings.check()?;
         if settings.cipher.status() == Status::Insecure && !settings.allow_insecure {
             return Err(Error::InsecureCipher(settings.cipher.name()));
+        }
+        if secret.has_blank_token() {
+            return Err(Error::BlankToken);
         }
         let cheapest = Settings { memory_kib: 8, passes: 1, lanes: 1, ..*settings };
         let mut salt = [0; 32];

@@ -38,6 +38,8 @@
 extern crate alloc;
 
 mod buffer;
+#[cfg(any(unix, all(windows, feature = "std")))]
+pub mod disk;
 mod error;
 mod header;
 #[cfg(feature = "std")]
@@ -55,6 +57,7 @@ pub use pieces::Pieces;
 pub use secret::{Secret, random_token};
 
 use blockciphers::{Backend, CipherInfo, Mode};
+use buffer::Buffer;
 use core::num::NonZeroUsize;
 use header::Header;
 use keys::{Keys, derive_without_traces};
@@ -78,6 +81,7 @@ pub struct Summary {
 pub struct Encryptor {
     header: [u8; header::LEN],
     segments: Segments,
+    buffer: Buffer,
     #[cfg_attr(not(feature = "std"), expect(dead_code))]
     threads: Option<NonZeroUsize>,
 }
@@ -86,23 +90,21 @@ impl Encryptor {
     /// Draws a salt and derives the keys, which is slow on purpose, except from [`Secret::key`].
     ///
     /// # Errors
-    /// [`Error::OutOfRange`] or [`Error::InsecureCipher`] for bad settings. [`Error::NoRandomness`] or
-    /// [`Error::OutOfMemory`] if the system fails.
+    /// [`Error::OutOfRange`] or [`Error::InsecureCipher`] for bad settings, and [`Error::BlankToken`] for a token of
+    /// zeros. [`Error::NoRandomness`] or [`Error::OutOfMemory`] if the system fails.
     pub fn new(secret: &Secret, settings: &Settings) -> Result<Self, Error> {
         let header = Header::new(secret, settings)?;
         derive_without_traces(|| {
             let keys = Keys::derive(secret, &header)?;
-            Ok(Self {
-                header: header.seal(&keys),
-                segments: Segments::new(&keys, settings),
-                threads: None,
-            })
+            let segments = Segments::new(&keys, settings);
+            let buffer = Buffer::new(segments.stride())?;
+            Ok(Self { header: header.seal(&keys), segments, buffer, threads: None })
         })
     }
 
     /// Encrypts with no stream, for a caller that moves the bytes itself.
     pub fn pieces(self) -> Pieces {
-        Pieces::encrypting(self.segments, &self.header)
+        Pieces::encrypting(self.segments, self.buffer, &self.header)
     }
 }
 
@@ -164,11 +166,15 @@ impl<R> Decryptor<R> {
     ///
     /// # Errors
     /// [`Error::OtherSecrets`] or [`Error::WrongKey`] if the secret is not the file's. [`Error::OutOfMemory`] if
-    /// the derivation does not fit.
+    /// the derivation or a segment does not fit. [`Error::CostlyForKey`] if a [`Secret::key`] meets a header that
+    /// costs more than the default [`Settings`].
     pub fn unlock(self, secret: &Secret) -> Result<Unlocked<R>, Error> {
         let (password, token) = (self.needs_password(), self.needs_token());
         if (secret.has_password(), secret.has_token()) != (password, token) {
             return Err(Error::OtherSecrets { password, token });
+        }
+        if secret.is_key && self.settings().costs_more_than(&Settings::default()) {
+            return Err(Error::CostlyForKey);
         }
         let segments = derive_without_traces(|| {
             let keys = Keys::derive(secret, &self.header)?;
@@ -176,7 +182,8 @@ impl<R> Decryptor<R> {
                 .verify(&keys, &self.tag)
                 .map(|()| Segments::new(&keys, &self.header.settings))
         })?;
-        Ok(Unlocked { input: self.input, segments, threads: None })
+        let buffer = Buffer::new(segments.stride())?;
+        Ok(Unlocked { input: self.input, segments, buffer, threads: None })
     }
 }
 
@@ -185,6 +192,7 @@ pub struct Unlocked<R> {
     #[cfg_attr(not(feature = "std"), expect(dead_code))]
     input: R,
     segments: Segments,
+    buffer: Buffer,
     #[cfg_attr(not(feature = "std"), expect(dead_code))]
     threads: Option<NonZeroUsize>,
 }
@@ -192,10 +200,10 @@ pub struct Unlocked<R> {
 impl Unlocked<()> {
     /// Decrypts what follows the header, for a caller that moves the bytes itself.
     pub fn pieces(self) -> Pieces {
-        Pieces::decrypting(self.segments)
+        Pieces::decrypting(self.segments, self.buffer)
     }
 }
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/file-format.md")]
+#[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
 struct Manual;

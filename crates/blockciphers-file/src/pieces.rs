@@ -49,15 +49,14 @@ enum Stage {
 }
 
 impl Pieces {
-    pub(crate) fn encrypting(segments: Segments, header: &[u8]) -> Self {
+    pub(crate) fn encrypting(segments: Segments, buffer: Buffer, header: &[u8]) -> Self {
         let mut pieces =
-            Self { encrypts: true, result: 0..header.len(), ..Self::decrypting(segments) };
+            Self { encrypts: true, result: 0..header.len(), ..Self::decrypting(segments, buffer) };
         pieces.buffer.start(header.len()).copy_from_slice(header);
         pieces
     }
 
-    pub(crate) fn decrypting(segments: Segments) -> Self {
-        let (buffer, stage) = (Buffer::new(segments.len + segments.tag_len()), Stage::Open);
+    pub(crate) fn decrypting(segments: Segments, buffer: Buffer) -> Self {
         Self {
             segments,
             buffer,
@@ -66,7 +65,7 @@ impl Pieces {
             filled: 0,
             result: 0..0,
             plaintext_len: 0,
-            stage,
+            stage: Stage::Open,
         }
     }
 

@@ -62,6 +62,11 @@ impl Secret {
         !self.password.is_empty()
     }
 
+    /// Zeros are what a wiped buffer or a file that was never written holds.
+    pub(crate) fn has_blank_token(&self) -> bool {
+        self.has_token() && self.token.iter().fold(0, |bits, byte| bits | byte) == 0
+    }
+
     pub(crate) fn has_token(&self) -> bool {
         !self.token.is_empty()
     }

@@ -46,6 +46,11 @@ impl Segments {
         if self.mac_key.is_some() { 32 } else { 16 }
     }
 
+    /// The bytes that a whole segment takes in the file.
+    pub fn stride(&self) -> usize {
+        self.len + self.tag_len()
+    }
+
     pub fn summary(&self, bytes: u64) -> Summary {
         let keyed = self.keyed();
         Summary { bytes, cipher: keyed.cipher(), mode: keyed.mode(), backend: keyed.backend() }

@@ -194,3 +194,24 @@ fn a_broken_cipher_must_be_asked_for_twice_but_always_decrypts() {
     Decryptor::new(&file[..]).unwrap().unlock(&secret).unwrap().decrypt(&mut plaintext).unwrap();
     assert_eq!(plaintext, b"old data");
 }
+
+#[test]
+fn a_key_refuses_a_header_that_costs_more_than_the_default() {
+    for (memory_kib, passes) in [(2_u32 << 20, 1_u32), ((64 << 10) + 1, 1), (64 << 10, 4)] {
+        let mut file = encrypt("aes-256", &Secret::key(&[1; 32]), &[]);
+        file[36..44].copy_from_slice([memory_kib, passes].map(u32::to_be_bytes).as_flattened());
+        let checksum = Sha256::digest(&file[..112]);
+        file[112..HEADER].copy_from_slice(&checksum[..16]);
+        let error = decrypt(&file, &Secret::key(&[1; 32])).unwrap_err();
+        assert!(error.to_string().contains("Secret::token"), "{error}");
+    }
+}
+
+#[test]
+fn a_token_of_zeros_encrypts_nothing() {
+    let with_password = Secret::password_and_token("word", &[0; 64]).unwrap();
+    for blank in [Secret::key(&[0; 32]), Secret::token(&[0; 32]).unwrap(), with_password] {
+        let error = Encryptor::new(&blank, &Settings::default()).err().unwrap();
+        assert!(error.to_string().contains("all zeros"));
+    }
+}

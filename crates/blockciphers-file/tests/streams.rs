@@ -218,3 +218,51 @@ fn a_damaged_segment_gives_nothing_and_spoils_no_other() {
     reader.seek(SeekFrom::Current(SEGMENT as i64)).unwrap();
     assert_eq!(rest(&mut reader).0, message[2 * SEGMENT..]);
 }
+
+#[test]
+fn a_seek_that_failed_at_any_step_can_be_tried_again() {
+    /// Times out in so many seeks from the given one on.
+    struct Flaky(Cursor<Vec<u8>>, std::ops::Range<i32>);
+    impl Read for Flaky {
+        fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+            self.0.read(bytes)
+        }
+    }
+    impl Seek for Flaky {
+        fn seek(&mut self, target: SeekFrom) -> io::Result<u64> {
+            let fails = self.1.contains(&0);
+            self.1 = self.1.start - 1..self.1.end - 1;
+            if fails { Err(ErrorKind::TimedOut.into()) } else { self.0.seek(target) }
+        }
+    }
+    for (target, at) in [(SeekFrom::Start(2500), 2500), (SeekFrom::End(-900), 4100)] {
+        for failures in (0..6).flat_map(|first| [first..first + 1, first..first + 3]) {
+            let mut reader = reader(Flaky(Cursor::new(file(5000)), failures.clone()));
+            reader.read_exact(&mut [0; 10]).unwrap();
+            assert_eq!((0..4).find_map(|_| reader.seek(target).ok()), Some(at), "{failures:?}");
+            let (read, result) = rest(&mut reader);
+            assert!(read == message(5000)[at as usize..] && result.is_ok(), "{failures:?}");
+        }
+    }
+}
+
+#[test]
+fn nothing_is_read_from_a_pipe_after_damage() {
+    /// A pipe whose writer has stalled would never return from this.
+    struct Stalled;
+    impl Read for Stalled {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            panic!("it waited for more input")
+        }
+    }
+    let (secret, mut file) = (Secret::key(&KEY), Vec::new());
+    let encryptor = Encryptor::new(&secret, &Settings::default()).unwrap();
+    encryptor.encrypt(&message(3 << 20)[..], &mut file).unwrap();
+    file.truncate(HEADER + 2 * ((1 << 20) + 16));
+    file[3 << 19] ^= 1;
+    let empty: Box<dyn Read + Send> = Box::new(Stalled);
+    let pipe = file.chunks(1 << 16).rfold(empty, |rest, piece| Box::new(piece.chain(rest)));
+    let unlocked = Decryptor::new(pipe).unwrap().unlock(&secret).unwrap();
+    let result = unlocked.threads(4.try_into().unwrap()).decrypt(io::sink());
+    assert!(matches!(result, Err(Error::DamagedSegment(1))));
+}

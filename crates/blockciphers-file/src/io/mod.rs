@@ -7,9 +7,9 @@ mod writer;
 pub use reader::Reader;
 pub use writer::Writer;
 
-use crate::buffer::Buffer;
 use crate::{Decryptor, Encryptor, Error, HEADER_LEN, Summary, Unlocked};
-use std::io::{self, ErrorKind, Read, Write};
+use pipeline::Plan;
+use std::io::{Read, Write};
 use std::num::NonZeroUsize;
 
 impl Encryptor {
@@ -36,10 +36,11 @@ impl Encryptor {
         mut output: impl Write + Send,
     ) -> Result<Summary, Error> {
         output.write_all(&self.header).map_err(Error::Write)?;
-        let Self { segments, threads, .. } = &self;
-        let lengths = [segments.len, segments.len + segments.tag_len()];
+        let Self { segments, buffer, threads, .. } = self;
+        let plan =
+            Plan { chunk_len: segments.len, growth: segments.tag_len(), can_fail: false, threads };
         let seal = |position, buffer: &mut [u8], len| Ok(segments.seal(position, buffer, len));
-        let [read, _] = pipeline::run(input, output, lengths, *threads, seal)?;
+        let [read, _] = pipeline::run(input, output, buffer, plan, seal)?;
         Ok(segments.summary(read))
     }
 }
@@ -50,9 +51,9 @@ impl<R: Read> Decryptor<R> {
     /// # Errors
     /// [`Error::Read`] if the input fails, and those of [`from_header`](Decryptor::from_header).
     pub fn new(mut input: R) -> Result<Self, Error> {
-        let (mut bytes, mut len) = ([0; HEADER_LEN], 0);
-        fill(&mut input, &mut bytes, &mut len).map_err(Error::Read)?;
-        let Decryptor { input: (), header, tag } = Decryptor::from_header(&bytes[..len])?;
+        let mut bytes = Vec::with_capacity(HEADER_LEN);
+        input.by_ref().take(HEADER_LEN as u64).read_to_end(&mut bytes).map_err(Error::Read)?;
+        let Decryptor { input: (), header, tag } = Decryptor::from_header(&bytes)?;
         Ok(Self { input, header, tag })
     }
 }
@@ -65,7 +66,7 @@ impl<R: Read> Unlocked<R> {
 
     /// Returns a [`Read`] that decrypts on the caller's thread. It can seek if the input can.
     pub fn reader(self) -> Reader<R> {
-        Reader::new(self.input, self.segments)
+        Reader::new(self.input, self.segments, self.buffer)
     }
 
     /// Writes each segment once it is verified, and flushes.
@@ -79,34 +80,10 @@ impl<R: Read> Unlocked<R> {
     where
         R: Send,
     {
-        let Self { input, segments, threads } = self;
+        let Self { input, segments, buffer, threads } = self;
+        let plan = Plan { chunk_len: segments.stride(), growth: 0, can_fail: true, threads };
         let open = |position, buffer: &mut [u8], len| segments.open(position, &mut buffer[..len]);
-        let [_, written] =
-            pipeline::run(input, output, [segments.len + segments.tag_len(); 2], threads, open)?;
+        let [_, written] = pipeline::run(input, output, buffer, plan, open)?;
         Ok(segments.summary(written))
     }
-}
-
-impl Buffer {
-    /// Reads until `filled` has reached `len` or the input ends. After an error, it can go on from there.
-    fn fill(&mut self, input: &mut impl Read, filled: &mut usize, len: usize) -> io::Result<()> {
-        // Until the input has said how much it wrote, any of it may hold plaintext.
-        let used = self.used;
-        fill(input, self.start(len), filled)?;
-        self.used = used.max(*filled);
-        Ok(())
-    }
-}
-
-/// As [`Buffer::fill`], into all of `bytes`.
-fn fill(input: &mut impl Read, bytes: &mut [u8], filled: &mut usize) -> io::Result<()> {
-    while *filled < bytes.len() {
-        match input.read(&mut bytes[*filled..]) {
-            Ok(0) => break,
-            Ok(count) => *filled += count,
-            Err(error) if error.kind() == ErrorKind::Interrupted => {}
-            Err(error) => return Err(error),
-        }
-    }
-    Ok(())
 }

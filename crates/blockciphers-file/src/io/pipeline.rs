@@ -14,11 +14,25 @@ use std::thread;
 const BUFFER_BUDGET: usize = 24 << 20;
 const MAX_THREADS: usize = 64;
 
+/// No pipe gives more than this in one read, unless its owner has enlarged it.
+const PIPE_LEN: usize = 64 << 10;
+
+pub struct Plan {
+    pub chunk_len: usize,
+    /// What a chunk gains when it is transformed.
+    pub growth: usize,
+    /// Whether the transform can refuse a chunk.
+    pub can_fail: bool,
+    pub threads: Option<NonZeroUsize>,
+}
+
 struct Reading<R> {
     input: R,
     next: u64,
     bytes: u64,
     ended: bool,
+    /// Whether the last chunk came as a pipe's or a socket's would, so that the next may never come.
+    may_stall: bool,
 }
 
 struct Writing<W> {
@@ -34,22 +48,23 @@ struct Writing<W> {
 pub fn run(
     input: impl Read + Send,
     output: impl Write + Send,
-    [chunk_len, buffer_len]: [usize; 2],
-    threads: Option<NonZeroUsize>,
+    buffer: Buffer,
+    Plan { chunk_len, growth, can_fail, threads }: Plan,
     transform: impl Fn(Position, &mut [u8], usize) -> Result<usize, Error> + Sync,
 ) -> Result<[u64; 2], Error> {
-    let reading = Mutex::new(Reading { input, next: 0, bytes: 0, ended: false });
+    let reading = Mutex::new(Reading { input, next: 0, bytes: 0, ended: false, may_stall: true });
     let writing = Mutex::new(Writing { output, next: 0, bytes: 0, failure: None });
     let turn = Condvar::new();
-    let work = || {
-        let mut buffer = Buffer::new(buffer_len);
+    let work = |mut buffer: Buffer| {
         loop {
-            let Some((position, len)) = lock(&reading).read(&mut buffer, chunk_len) else {
-                return;
-            };
-            let len = len.and_then(|len| {
-                transform(position, buffer.start(len + buffer_len - chunk_len), len)
-            });
+            let mut input = lock(&reading);
+            let Some((position, len)) = input.read(&mut buffer, chunk_len) else { return };
+            // A thread that waits in `read` cannot be called back, and would hold up the error.
+            let held_input = (can_fail && input.may_stall).then_some(input);
+            let len = len.and_then(|len| transform(position, buffer.start(len + growth), len));
+            if let Some(mut input) = held_input {
+                input.ended |= len.is_err();
+            }
             let waiting = |writing: &mut Writing<_>| {
                 writing.next != position.index && writing.failure.is_none()
             };
@@ -64,12 +79,14 @@ pub fn run(
         }
     };
     let threads = threads.or_else(|| thread::available_parallelism().ok()).map_or(1, usize::from);
+    let buffer_len = chunk_len + growth;
     thread::scope(|scope| {
         for _ in 1..threads.min(BUFFER_BUDGET / buffer_len).min(MAX_THREADS) {
-            // If the system has no more threads to give, the others do the work.
-            let _ = thread::Builder::new().spawn_scoped(scope, work);
+            // If the system has no more threads or memory to give, the others do the work.
+            let Ok(buffer) = Buffer::new(buffer_len) else { break };
+            let _ = thread::Builder::new().spawn_scoped(scope, || work(buffer));
         }
-        work();
+        work(buffer);
     });
     let mut writing = lock(&writing);
     let flushed = writing.output.flush().map_err(Error::Write);
@@ -87,8 +104,13 @@ impl<R: Read> Reading<R> {
         if std::mem::replace(&mut self.ended, true) {
             return None;
         }
-        let mut filled = 0;
-        let len = buffer.fill(&mut self.input, &mut filled, chunk_len).map(|()| filled);
+        let (mut filled, mut reads, mut has_more) = (0, 0, Ok(true));
+        while filled < chunk_len && matches!(has_more, Ok(true)) {
+            (has_more, reads) =
+                (buffer.read_more(&mut self.input, &mut filled, chunk_len), reads + 1);
+        }
+        let len = has_more.map(|_| filled);
+        self.may_stall = reads > 1 || chunk_len <= PIPE_LEN;
         self.ended = !len.as_ref().is_ok_and(|&len| len == chunk_len);
         self.bytes += len.as_ref().map_or(0, |&len| len as u64);
         self.next += 1;

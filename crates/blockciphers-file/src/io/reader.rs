@@ -21,17 +21,25 @@ pub struct Reader<R> {
     verified: Option<usize>,
     /// The offset in the plaintext of the next byte to return.
     position: u64,
+    /// Where the first segment lies in the input, once a seek has needed to know.
+    first: Option<u64>,
+    /// Whether a seek failed after it may have moved the input.
+    is_lost: bool,
 }
 
 impl<R: Read> Reader<R> {
-    pub(crate) fn new(input: R, segments: Segments) -> Self {
-        let buffer = Buffer::new(segments.len + segments.tag_len());
-        Self { input, segments, buffer, index: 0, filled: 0, verified: None, position: 0 }
-    }
-
-    /// The bytes that a whole segment takes in the file.
-    fn stride(&self) -> usize {
-        self.segments.len + self.segments.tag_len()
+    pub(crate) fn new(input: R, segments: Segments, buffer: Buffer) -> Self {
+        Self {
+            input,
+            segments,
+            buffer,
+            index: 0,
+            filled: 0,
+            verified: None,
+            position: 0,
+            first: None,
+            is_lost: false,
+        }
     }
 
     /// Verifies the current segment if need be, and returns its plaintext's length.
@@ -39,20 +47,27 @@ impl<R: Read> Reader<R> {
         if let Some(len) = self.verified {
             return Ok(len);
         }
-        let stride = self.stride();
-        self.buffer.fill(&mut self.input, &mut self.filled, stride)?;
+        if self.is_lost {
+            return Err(lost());
+        }
+        let stride = self.segments.stride();
+        while self.filled < stride
+            && self.buffer.read_more(&mut self.input, &mut self.filled, stride)?
+        {}
         let position = Position { index: self.index, last: self.filled < stride };
         Ok(*self.verified.insert(self.segments.open(position, self.buffer.start(self.filled))?))
     }
+}
+
+fn lost() -> io::Error {
+    io::Error::other("a failed seek lost the place in the file; seek again")
 }
 
 impl<R: Read> BufRead for Reader<R> {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
         loop {
             let offset = self.position.checked_sub(self.index * self.segments.len as u64);
-            let offset = offset
-                .ok_or_else(|| io::Error::other("a failed seek lost the place in the file"))?;
-            let len = self.load()?;
+            let (offset, len) = (offset.ok_or_else(lost)?, self.load()?);
             if offset < len as u64 || len < self.segments.len {
                 return Ok(&self.buffer.start(len)[offset.min(len as u64) as usize..]);
             }
@@ -76,22 +91,29 @@ impl<R: Read> Read for Reader<R> {
 impl<R: Read + Seek> Reader<R> {
     /// Makes the segment with this offset in the plaintext the current one, or the last if the file is shorter.
     fn move_to(&mut self, offset: u64) -> io::Result<()> {
-        let (stride, wanted) = (self.stride() as u64, offset / self.segments.len as u64);
-        if wanted == self.index && self.verified.is_some() {
+        let (stride, wanted) = (self.segments.stride() as u64, offset / self.segments.len as u64);
+        if wanted == self.index && self.verified.is_some() && !self.is_lost {
             return Ok(());
         }
-        // The file need not be at the start of its input.
-        let here = self.input.stream_position()?;
-        let first = here.checked_sub(self.index * stride + self.filled as u64);
-        let first = first.ok_or_else(|| io::Error::other("something else has moved the input"))?;
+        let first = self.first_segment()?;
+        self.is_lost = true;
         let end = self.input.seek(SeekFrom::End(0))?;
         let index = wanted.min(end.saturating_sub(first) / stride);
-        if index == self.index && self.verified.is_some() {
-            return self.input.seek(SeekFrom::Start(here)).map(drop);
+        if index != self.index || self.verified.is_none() {
+            (self.index, self.filled, self.verified) = (index, 0, None);
         }
-        self.input.seek(SeekFrom::Start(first + index * stride))?;
-        (self.index, self.filled, self.verified) = (index, 0, None);
+        self.input.seek(SeekFrom::Start(first + index * stride + self.filled as u64))?;
+        self.is_lost = false;
         Ok(())
+    }
+
+    /// The file need not be at the start of its input.
+    fn first_segment(&mut self) -> io::Result<u64> {
+        if self.first.is_none() {
+            let read = self.index * self.segments.stride() as u64 + self.filled as u64;
+            self.first = self.input.stream_position()?.checked_sub(read);
+        }
+        self.first.ok_or_else(|| io::Error::other("something else has moved the input"))
     }
 
     /// The file's size could be a forger's, so this verifies the last segment.
@@ -118,8 +140,9 @@ impl<R: Read + Seek> Seek for Reader<R> {
         let out_of_range =
             || io::Error::new(ErrorKind::InvalidInput, "the position is negative or too large");
         let target = target.and_then(|target| target.ok_or_else(out_of_range));
-        self.move_to(*target.as_ref().unwrap_or(&self.position))?;
-        self.position = target?;
+        let moved = target.and_then(|target| self.move_to(target).map(|()| target));
+        // If going back fails too, reads fail until a seek succeeds.
+        self.position = moved.inspect_err(|_| drop(self.move_to(self.position)))?;
         Ok(self.position)
     }
 
