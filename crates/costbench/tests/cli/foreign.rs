@@ -93,7 +93,7 @@ fn tags_and_macs() {
         folder.bytes(&format!("raw mac --cipher seed {KEY}"), METER),
         b"e6ddf38e63a48fee22e518328d63bc28\n"
     );
-    folder.says(&format!("raw mac --cipher seed {KEY} --mode cbc"), 2, "no flag of a mode");
+    folder.says(&format!("raw mac --cipher seed {KEY} --mode cbc"), 2, "only for use with encrypt");
     folder.says(
         &format!("raw encrypt --cipher seed {KEY} --mode ecb --tag-len 8"),
         2,

@@ -35,8 +35,9 @@ fn known_results_both_ways() {
         (format!("{PASSWORD} --kdf md5 --salt none"), unsalted),
         (format!("{PASSWORD} --kdf pbkdf2 --salt 0102030405060708"), headless),
     ] {
+        let consent = if expected == OFB8 { " --allow-insecure" } else { "" };
         assert_eq!(
-            hex::encode(folder.bytes(&format!("raw encrypt {flags}"), METER)),
+            hex::encode(folder.bytes(&format!("raw encrypt {flags}{consent}"), METER)),
             expected,
             "{flags}"
         );

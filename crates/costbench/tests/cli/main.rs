@@ -1,6 +1,7 @@
 //! Tests that drive the real binary.
 
 mod files;
+mod flags;
 mod foreign;
 mod framing;
 mod instrument;

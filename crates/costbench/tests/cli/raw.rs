@@ -28,6 +28,7 @@ fn streaming_equals_one_call_around_the_chunk_size() {
             hex::encode(&key),
             hex::encode(&iv)
         );
+        let consent = if mode == Mode::Ofb8 { "--allow-insecure" } else { "" };
         for len in [17_usize, (3 << 16) - 1, 3 << 16, 500_001] {
             let len = match mode {
                 Mode::Kw => len.next_multiple_of(8),
@@ -37,7 +38,7 @@ fn streaming_equals_one_call_around_the_chunk_size() {
             let mut buffer = message(len + 64);
             let expected = keyed.encrypt(&iv, &[], &mut buffer, len).unwrap();
             assert!(
-                folder.bytes(&format!("raw encrypt {flags}"), &message(len)) == expected,
+                folder.bytes(&format!("raw encrypt {flags} {consent}"), &message(len)) == expected,
                 "{flags} {len}"
             );
             assert!(

@@ -75,25 +75,25 @@ pub struct Raw {
     #[arg(long, value_name = "FILE")]
     pub key_file: Option<PathBuf>,
     /// Use the thesis's scytale key, which is weak, from this token and a password
-    #[arg(long, value_name = "FILE", requires = "password_file")]
+    #[arg(long, value_name = "FILE")]
     pub token: Option<PathBuf>,
     /// The password, for --kdf or --token
     #[arg(long, value_name = "FILE", conflicts_with_all = ["key", "key_file"])]
     pub password_file: Option<PathBuf>,
     /// How to read the password file. It is needed only where the two readings differ
-    #[arg(long, ignore_case = true, requires = "password_file")]
+    #[arg(long, ignore_case = true)]
     pub password_as: Option<PasswordAs>,
     /// Derive the key and IV from the password, with the `Salted__` header of `openssl enc`
-    #[arg(long, ignore_case = true, requires = "password_file", conflicts_with_all = ["iv", "sector_size"])]
+    #[arg(long, ignore_case = true, conflicts_with_all = ["iv", "sector_size"])]
     pub kdf: Option<Kdf>,
     /// The iterations of pbkdf2 [default: 10000]
-    #[arg(long, value_name = "N", requires = "kdf")]
+    #[arg(long, value_name = "N")]
     pub iter: Option<NonZeroU32>,
     /// The digest of pbkdf2 [default: sha256]
-    #[arg(long, ignore_case = true, requires = "kdf")]
+    #[arg(long, ignore_case = true)]
     pub md: Option<Md>,
     /// There is no `Salted__` header: use this salt, as `openssl enc -S` does, or none, as `-nosalt` does
-    #[arg(long, value_name = "HEX|none", requires = "kdf")]
+    #[arg(long, value_name = "HEX|none")]
     pub salt: Option<String>,
     /// The IV, counter, nonce or tweak
     #[arg(long, value_name = "VALUE")]
@@ -102,7 +102,7 @@ pub struct Raw {
     #[arg(long, conflicts_with_all = ["kdf", "sector_size"])]
     pub iv_first: bool,
     /// That IV's length [default: 12 with a tag, or else one block]
-    #[arg(long, value_name = "BYTES", requires = "iv_first", conflicts_with = "iv")]
+    #[arg(long, value_name = "BYTES", conflicts_with = "iv")]
     pub iv_len: Option<u8>,
     /// The associated data, for a mode with a tag
     #[arg(long, value_name = "VALUE")]
@@ -120,10 +120,10 @@ pub struct Raw {
     #[arg(long, value_name = "BYTES", value_parser = parse::size, conflicts_with = "iv")]
     pub sector_size: Option<usize>,
     /// The first sector's number [default: 0]
-    #[arg(long, value_name = "N", requires = "sector_size")]
+    #[arg(long, value_name = "N")]
     pub first_sector: Option<u128>,
     /// From one sector's number to the next: 8 for LUKS2's 4096-byte sectors [default: 1]
-    #[arg(long, value_name = "N", requires = "sector_size")]
+    #[arg(long, value_name = "N")]
     pub sector_step: Option<NonZeroU64>,
     /// The ciphertext is base64, as with `openssl enc -a`. Either alphabet is read, with or without padding
     #[arg(long)]
@@ -140,6 +140,9 @@ pub struct Raw {
     /// Write this instead of standard output, once the result is complete.
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
+    /// Encrypt in ofb8, whose keystream can get stuck and leave the data in the clear
+    #[arg(long)]
+    pub allow_insecure: bool,
     /// Replace the output if it exists
     #[arg(long)]
     pub force: bool,

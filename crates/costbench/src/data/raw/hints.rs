@@ -64,7 +64,7 @@ pub fn about_feedback(arguments: &Raw, key_and_iv: &KeyAndIv, head: &[u8]) -> Op
 }
 
 /// Two mistakes spoil only the end of a plaintext, and give no error.
-pub fn about_end(job: &Job, Tail { bytes, output_len }: &Tail) -> Option<String> {
+pub fn about_end(job: &Job, Tail { bytes, output_len, .. }: &Tail) -> Option<String> {
     let (mode, block_len) = (job.keyed.mode(), job.keyed.cipher().block_len());
     let stolen_len = block_len + (output_len.checked_sub(1)? % block_len as u64) as usize + 1;
     let ends_badly = || {

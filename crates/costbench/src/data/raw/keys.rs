@@ -34,9 +34,6 @@ impl Secret {
                 Self::Key(scytale(&secrets::read_file(token)?, &password, console)?)
             }
             (.., Some(path), Some(kdf)) => {
-                if kdf != Kdf::Pbkdf2 && (arguments.iter.is_some() || arguments.md.is_some()) {
-                    return Err(usage("only --kdf pbkdf2 takes --iter and --md"));
-                }
                 let salt = arguments
                     .salt
                     .as_deref()

@@ -3,27 +3,12 @@
 use super::arguments::Raw;
 use super::{keys, pump};
 use crate::console::{Console, interrupt, usage};
-use crate::data::input::Input;
+use crate::data::input;
 use crate::data::output::{Kind, Output};
 use anyhow::Result;
 use blockciphers::{AnyCipher, Cmac, Mode};
 
 pub fn run(arguments: &Raw, console: &mut Console) -> Result<()> {
-    let Raw { mode, kdf, iv, iv_first, aad, padding, pad_to, sector_size, .. } = arguments;
-    let given = [
-        mode.is_some(),
-        kdf.is_some(),
-        iv.is_some(),
-        aad.is_some(),
-        padding.is_some(),
-        pad_to.is_some(),
-        sector_size.is_some(),
-    ];
-    if given.contains(&true) || *iv_first || arguments.is_base64() {
-        return Err(usage(
-            "mac takes a cipher, a key, --tag-len and the input, and no flag of a mode",
-        ));
-    }
     let tag_len = Some(arguments.tag_len.unwrap_or(16)).filter(|len| (4..=16).contains(len));
     let tag_len = tag_len.ok_or_else(|| usage("a CMAC has 4 to 16 bytes"))?;
     let (key, _) = keys::Secret::read(arguments, arguments.cipher.key_len(), console)?
@@ -32,7 +17,7 @@ pub fn run(arguments: &Raw, console: &mut Console) -> Result<()> {
     let mut cmac = cmac.map_err(|error| arguments.wrong_call("cmac", error))?;
     console.warn_about(arguments.cipher);
     interrupt::listen(false);
-    let mut input = Input::open(arguments.input.as_deref())?;
+    let mut input = input::open(arguments.input.as_deref())?;
     let output = Output::open(arguments.output.as_deref(), Kind::Data { force: arguments.force })?;
     pump::chunks(&mut input, pump::CHUNK_LEN, |chunk| {
         cmac.update(chunk);

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod base64;
+mod flags;
 mod hints;
 mod job;
 mod keys;
@@ -11,14 +12,14 @@ mod salted;
 
 pub use arguments::Raw;
 
-use super::input::Input;
+use super::input;
 use super::output::{Kind, Output};
 use super::paths::{Paths, is_descriptor, is_standard};
 use crate::console::{Console, interrupt, usage};
 use anyhow::{Context, Result, anyhow, ensure};
 use arguments::Action;
 use base64::Form;
-use blockciphers::Mode;
+use blockciphers::{Mode, Padding};
 use job::Job;
 use std::io::{Read, Write};
 
@@ -26,6 +27,7 @@ use std::io::{Read, Write};
 const LARGEST_SECTOR: usize = 4096;
 
 pub fn run(arguments: &Raw, console: &mut Console) -> Result<()> {
+    arguments.check_flags()?;
     Paths::default()
         .input("--input", arguments.input.as_deref())
         .reads("--key-file", &arguments.key_file)
@@ -44,13 +46,13 @@ pub fn run(arguments: &Raw, console: &mut Console) -> Result<()> {
     console.warn_about(arguments.cipher);
 
     interrupt::listen(false);
-    let (file, decrypts) = (Input::open(arguments.input.as_deref())?, !arguments.encrypts());
+    let (file, decrypts) = (input::open(arguments.input.as_deref())?, !arguments.encrypts());
     // Standard input may start part of the way through its file.
     let is_named =
         arguments.input.as_deref().is_some_and(|path| !is_standard(path) && !is_descriptor(path));
     let has_lead = arguments.kdf.is_some() || arguments.iv_first;
     let known_len =
-        file.len().filter(|_| is_named && !(decrypts && (arguments.is_base64() || has_lead)));
+        file.size().filter(|_| is_named && !(decrypts && (arguments.is_base64() || has_lead)));
     let output = Output::open(arguments.output.as_deref(), Kind::Data { force: arguments.force })?;
     let mut input: Box<dyn Read> = if arguments.is_base64() && decrypts {
         Box::new(base64::Reader::new(file))
@@ -72,6 +74,9 @@ pub fn run(arguments: &Raw, console: &mut Console) -> Result<()> {
     let job = arguments.job(mode, key_and_iv)?;
     match finish(arguments, &job, &lead, (&mut input, known_len), output, console) {
         Ok(tail) => {
+            if tail.input_ends_in_zero && !decrypts && arguments.padding == Some(Padding::Zero) {
+                console.say("warning: the input ends in a zero byte, which decryption will take for padding and drop");
+            }
             if let Some(hint) = hint.or_else(|| hints::about_end(&job, &tail)) {
                 console.say(format_args!("warning: the output may be garbage. {hint}"));
             }

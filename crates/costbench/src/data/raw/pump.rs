@@ -34,11 +34,12 @@ pub fn chunks(
     }
 }
 
-/// The end of an output, for the hints.
+/// The end of a stream, for the hints.
 #[derive(Default)]
 pub struct Tail {
     pub bytes: Vec<u8>,
     pub output_len: u64,
+    pub input_ends_in_zero: bool,
 }
 
 /// So much output is always held back. It covers the longest padding.
@@ -53,9 +54,10 @@ pub fn stream(
     stream.associate(&job.aad)?;
     let (mut buffer, mut ready) =
         (vec![0; CHUNK_LEN + 2 * TAIL_LEN + 3 * AnyStream::MAX_FINISH_LEN], 0_usize);
-    let (mut input_len, mut written) = (0, 0);
+    let (mut input_len, mut written, mut last_byte) = (0, 0, None);
     // Each result waits for the next, so that a short message which fails at its end writes nothing.
     chunks(input, CHUNK_LEN, |chunk| {
+        last_byte = chunk.last().copied().or(last_byte);
         let passed = ready.saturating_sub(TAIL_LEN);
         output.write_all(&buffer[..passed])?;
         buffer.copy_within(passed..ready, 0);
@@ -80,6 +82,7 @@ pub fn stream(
     Ok(Tail {
         bytes: buffer[ready.saturating_sub(TAIL_LEN)..ready].into(),
         output_len: written + ready as u64,
+        input_ends_in_zero: last_byte == Some(0),
     })
 }
 
