@@ -2,7 +2,7 @@
 
 use super::lists::{self, Several};
 use crate::console::parse;
-use crate::data::arguments::{Encrypt, Files};
+use crate::data::arguments::{Decrypt, Encrypt};
 use crate::data::raw::Raw;
 use crate::document::Format;
 use crate::measure::cores::Pin;
@@ -77,7 +77,7 @@ pub enum Command {
     /// Encrypt a file with a password, a token or both
     Encrypt(Encrypt),
     /// Verify and decrypt such a file
-    Decrypt(Files),
+    Decrypt(Decrypt),
     /// Make a random token file that only its owner can read
     Token {
         /// Where to write it, or - for standard output. An existing file is never replaced
@@ -116,11 +116,15 @@ pub struct Device {
     /// Also save the record here, as JSON
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
+    #[command(flatten)]
+    pub report: Report,
+}
+
+#[derive(Args)]
+pub struct Energy {
     /// Where sysfs is mounted, for energy readings
     #[arg(long, value_name = "DIR", default_value = "/sys")]
     pub sysfs: PathBuf,
-    #[command(flatten)]
-    pub report: Report,
 }
 
 #[derive(Args)]
@@ -135,6 +139,8 @@ pub struct Reproduce {
     /// Fold in the record from `cargo xtask bench-jvm`, for `seed`'s Java rows
     #[arg(long, value_name = "FILE")]
     pub jvm: Option<PathBuf>,
+    #[command(flatten)]
+    pub energy: Energy,
     #[command(flatten)]
     pub device: Device,
 }
@@ -175,6 +181,8 @@ pub struct Run {
     #[arg(long, default_value_t = 101, value_parser = value_parser!(u16).range(1..))]
     pub samples: u16,
     #[command(flatten)]
+    pub energy: Energy,
+    #[command(flatten)]
     pub device: Device,
 }
 
@@ -212,6 +220,8 @@ pub struct Battery {
     /// Give up on a case after this long
     #[arg(long, value_name = "SECONDS", default_value_t = 1800, value_parser = value_parser!(u32).range(1..))]
     pub time_limit: u32,
+    #[command(flatten)]
+    pub energy: Energy,
     #[command(flatten)]
     pub device: Device,
 }

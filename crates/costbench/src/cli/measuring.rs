@@ -3,7 +3,7 @@
 use super::arguments::{Analyze, Battery, Device, Reproduce, Run};
 use super::lists::flatten;
 use super::recording::recording;
-use crate::console::{Console, interrupt, progress};
+use crate::console::{Console, interrupt, progress, usage};
 use crate::measure::cores::{self, Pin};
 use crate::measure::plan::Experiment;
 use crate::measure::subjects::{PEERS, absence};
@@ -25,6 +25,11 @@ pub fn reproduce(
 ) -> Result<()> {
     let is_chosen =
         |paper: &&Paper| named.is_empty() || named.iter().any(|other| other.name == paper.name);
+    let given = [("--files", &arguments.files, "rapid"), ("--jvm", &arguments.jvm, "seed")];
+    for (flag, _, owner) in given.into_iter().filter(|(_, path, _)| path.is_some()) {
+        let is_run = papers::ALL.iter().filter(is_chosen).any(|paper| paper.name == owner);
+        ensure!(is_run, usage(format!("{flag} is only for the paper {owner}")));
+    }
     let paths = arguments.files.as_deref().map(list_folder).transpose()?.unwrap_or_default();
     arguments.device.paths().reads("--jvm", &arguments.jvm).reads("--files", &paths).check()?;
     let read = |path: &PathBuf| {
@@ -40,7 +45,7 @@ pub fn reproduce(
             arguments.jvm.is_none() || !record.measurements.is_empty(),
             "the --jvm record has no Java rows"
         );
-        let sysfs = &arguments.device.sysfs;
+        let sysfs = &arguments.energy.sysfs;
         let plans: Vec<_> = papers::ALL
             .iter()
             .filter(is_chosen)
@@ -63,9 +68,13 @@ pub fn recommend(purposes: &[Purpose], mut device: Device, console: &mut Console
 }
 
 pub fn run(arguments: Run, console: &mut Console) -> Result<()> {
-    let Run { selection, peers, separate_buffers, batch, samples, device } = arguments;
+    let Run { selection, peers, separate_buffers, batch, samples, energy, device } = arguments;
     recording(&device, console, |record, console| {
         let tasks = selection.tasks(batch.into(), separate_buffers, &mut record.warnings)?;
+        ensure!(
+            batch == 1 && !separate_buffers || tasks.iter().any(|task| task.op != Op::KeySetup),
+            usage("key-setup takes neither --batch nor --separate-buffers")
+        );
         let peers = if peers { PEERS } else { &[] };
         record.warnings.extend(
             peers.iter().filter_map(|peer| Some(format!("{peer} is absent: {}.", absence(peer)?))),
@@ -78,14 +87,14 @@ pub fn run(arguments: Run, console: &mut Console) -> Result<()> {
             .flat_map(|&task| selection.ours(task));
         let experiment = Experiment::new("run", tasks.iter().flat_map(everyone), samples.into())
             .with_energy(ours, Duration::from_millis(500));
-        console.announce(experiment.duration(&device.sysfs));
+        console.announce(experiment.duration(&energy.sysfs));
         progress::plan(experiment.steps());
-        experiment.run(&device.sysfs, record)
+        experiment.run(&energy.sysfs, record)
     })
 }
 
 pub fn battery(
-    Battery { selection, drop, time_limit, device }: Battery,
+    Battery { selection, drop, time_limit, energy, device }: Battery,
     console: &mut Console,
 ) -> Result<()> {
     recording(&device, console, |record, console| {
@@ -93,12 +102,12 @@ pub fn battery(
         let cases: Vec<_> = tasks.into_iter().flat_map(|task| selection.ours(task)).collect();
         let limit = Duration::from_secs(time_limit.into());
         let minutes = (limit.as_secs() * cases.len() as u64).div_ceil(60);
-        if minutes > 1 && energy::Source::battery(&device.sysfs).is_ok() {
+        if minutes > 1 && energy::Source::battery(&energy.sysfs).is_ok() {
             console.say(format_args!(
                 "this takes until the charge has dropped, and at most {minutes} minutes"
             ));
         }
-        energy::drain(record, &device.sysfs, &cases, drop.into(), limit)
+        energy::drain(record, &energy.sysfs, &cases, drop.into(), limit)
     })
 }
 
@@ -108,13 +117,17 @@ pub fn analyze(Analyze { cipher, rounds, report }: Analyze, console: &mut Consol
     } else {
         flatten(&cipher).collect()
     };
+    ensure!(
+        rounds.is_empty() || ciphers.iter().any(|cipher| cipher.linear_layer().is_some()),
+        usage("--rounds is only for the Rijndael family")
+    );
     let versions =
         |cipher: &'static CipherInfo| match cipher.linear_layer().is_some() && !rounds.is_empty() {
             true => rounds.iter().map(|&rounds| (cipher, rounds.into())).collect(),
             false => vec![(cipher, cipher.rounds())],
         };
     let studies: Vec<_> = ciphers.into_iter().flat_map(versions).collect();
-    let device = Device { pin: None, label: None, record: None, sysfs: Default::default(), report };
+    let device = Device { pin: None, label: None, record: None, report };
     recording(&device, console, |record, console| {
         record.warnings.clear();
         let (start, size) = (Instant::now(), |&(cipher, rounds): &(&CipherInfo, usize)| {

@@ -9,7 +9,7 @@ mod selection;
 
 use crate::console::{Console, Usage};
 use crate::data::{files, raw, secrets};
-use anyhow::Result;
+use anyhow::{Context, Result};
 use arguments::{Arguments, Command};
 use clap::{CommandFactory, Parser};
 use std::ffi::OsString;
@@ -25,9 +25,13 @@ pub fn run(
     let mut console = Console { out, err };
     let arguments = match Arguments::try_parse_from(arguments) {
         Ok(arguments) => arguments,
-        Err(error) => {
-            let _ = write!(if error.use_stderr() { console.err } else { console.out }, "{error}");
-            return if error.use_stderr() { 2 } else { 0 };
+        Err(error) if error.use_stderr() => {
+            let _ = write!(console.err, "{error}");
+            return 2;
+        }
+        Err(help) => {
+            let written = write!(console.out, "{help}").and_then(|()| console.out.flush());
+            return status(written.context("cannot write the output"), false, &mut console);
         }
     };
     let command = (arguments.command)
@@ -37,7 +41,11 @@ pub fn run(
         command,
         Command::Raw(_) | Command::Encrypt(_) | Command::Decrypt(_) | Command::Token { .. }
     );
-    let Err(error) = dispatch(command, &mut console) else { return 0 };
+    status(dispatch(command, &mut console), carries_data, &mut console)
+}
+
+fn status(outcome: Result<()>, carries_data: bool, console: &mut Console) -> u8 {
+    let Err(error) = outcome else { return 0 };
     let is_closed_pipe = |cause: &(dyn std::error::Error + 'static)| {
         cause
             .downcast_ref::<std::io::Error>()

@@ -41,7 +41,10 @@ impl Console<'_> {
 
     /// Warns of a run that takes more than a minute.
     pub fn announce(&mut self, duration: std::time::Duration) {
-        if let minutes @ 2.. = duration.as_secs().div_ceil(60) {
+        // An app shows messages only after the run, and has a progress bar during it.
+        if let minutes @ 2.. = duration.as_secs().div_ceil(60)
+            && !interrupt::is_embedded()
+        {
             self.say(format_args!(
                 "this will take about {minutes} minutes. Ctrl-C keeps what has been measured"
             ));

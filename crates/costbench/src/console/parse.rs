@@ -60,6 +60,15 @@ pub fn backend(text: &str) -> Result<Backend, String> {
 
 /// Reads `4096`, `4KiB` or `4 kb`. As in the papers, a kilobyte is 1,024 bytes however it is spelt.
 pub fn size(text: &str) -> Result<usize, String> {
+    size_up_to(text, 1).map(|bytes| bytes as usize)
+}
+
+/// A size of memory, in KiB.
+pub fn memory_kib(text: &str) -> Result<u32, String> {
+    size_up_to(text, 1024).map(|bytes| (bytes >> 10) as u32)
+}
+
+fn size_up_to(text: &str, most_gib: u64) -> Result<u64, String> {
     let text = text.trim().to_lowercase();
     let (number, unit) =
         text.split_at(text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len()));
@@ -72,12 +81,12 @@ pub fn size(text: &str) -> Result<usize, String> {
     let bytes =
         number.parse::<f64>().ok().zip(power).map(|(number, power)| number * 1024_f64.powi(power));
     match bytes {
-        Some(bytes) if bytes > MAX_SIZE as f64 || bytes < 1.0 => {
-            Err("a size must be from 1 byte to 1 GiB".into())
+        Some(bytes) if bytes > (most_gib << 30) as f64 || bytes < 1.0 => {
+            Err(format!("a size must be from 1 byte to {most_gib} GiB"))
         }
         // `1.500` could be meant either way.
         Some(bytes) if bytes.fract() == 0.0 && !(power == Some(0) && number.contains('.')) => {
-            Ok(bytes as usize)
+            Ok(bytes as u64)
         }
         _ => Err("write a whole number of bytes, such as 4096, 4KiB or \"4 kb\"".into()),
     }

@@ -44,3 +44,12 @@ pub struct Encrypt {
     #[arg(long)]
     pub allow_insecure: bool,
 }
+
+#[derive(Args)]
+pub struct Decrypt {
+    #[command(flatten)]
+    pub files: Files,
+    /// Refuse a file that needs more memory than this [default: 256MiB, or more if you agree on a terminal]
+    #[arg(long, value_name = "SIZE", value_parser = parse::memory_kib)]
+    pub max_memory: Option<u32>,
+}

@@ -1,7 +1,7 @@
 //! `costbench encrypt` and `decrypt`.
 
-use super::arguments::{Encrypt, Files};
-use super::input::Input;
+use super::arguments::{Decrypt, Encrypt, Files};
+use super::input;
 use super::log::Log;
 use super::output::{Kind, Output};
 use super::paths::{Paths, is_descriptor, is_standard};
@@ -12,17 +12,19 @@ use crate::document::{duration, figure};
 use crate::measure::machine;
 use crate::record::case::{Case, Op};
 use crate::record::{Measurement, Record};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use blockciphers::Status;
 use blockciphers_file::{Decryptor, Encryptor, Error, Secret, Settings, Summary};
 use cpu_time::ProcessTime;
 use indicatif::ProgressBar;
-use std::io::{Read, Write};
+use std::io::{IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 /// Shorter files are done before a progress bar could be read.
 const LARGE_FILE: u64 = 64 << 20;
+/// Whoever made a file chose its cost. This is four times what ours take.
+const USUAL_MEMORY_KIB: u32 = 256 << 10;
 
 pub fn encrypt(arguments: &Encrypt, console: &mut Console) -> Result<()> {
     let Encrypt { files, cipher, ask_password, allow_insecure } = arguments;
@@ -45,7 +47,7 @@ pub fn encrypt(arguments: &Encrypt, console: &mut Console) -> Result<()> {
     job.finish(start, console, |output| encryptor.encrypt(input, output))
 }
 
-pub fn decrypt(files: &Files, console: &mut Console) -> Result<()> {
+pub fn decrypt(Decrypt { files, max_memory }: &Decrypt, console: &mut Console) -> Result<()> {
     let (job, input) = Job::start(files, Op::Decrypt)?;
     let context = || format!("cannot decrypt {}", files.file.display());
     let decryptor = Decryptor::new(input).with_context(context)?;
@@ -53,6 +55,7 @@ pub fn decrypt(files: &Files, console: &mut Console) -> Result<()> {
     if decryptor.needs_token() && files.token.is_none() {
         return Err(usage(format!("{}: it needs its --token", context())));
     }
+    check_memory(decryptor.memory_kib(), *max_memory, console).with_context(context)?;
     let secret = secret(files, decryptor.needs_password(), false)?;
     let start = Instant::now();
     let mut unlocked = decryptor.unlock(&secret).with_context(context)?;
@@ -60,6 +63,20 @@ pub fn decrypt(files: &Files, console: &mut Console) -> Result<()> {
         unlocked = unlocked.threads(threads);
     }
     job.finish(start, console, |output| unlocked.decrypt(output))
+}
+
+fn check_memory(needed_kib: u32, limit_kib: Option<u32>, console: &mut Console) -> Result<()> {
+    if needed_kib <= limit_kib.unwrap_or(USUAL_MEMORY_KIB) {
+        return Ok(());
+    }
+    let (mib, keyboard, mut answer) = (needed_kib.div_ceil(1024), std::io::stdin(), String::new());
+    if limit_kib.is_none() && keyboard.is_terminal() {
+        console.say(format_args!("this file needs {mib} MiB of memory to open. Go on? [y/N]"));
+        keyboard.read_line(&mut answer)?;
+    }
+    let agrees = ["y", "yes"].contains(&answer.trim().to_lowercase().as_str());
+    ensure!(agrees, "it needs {mib} MiB of memory; if you trust it, add --max-memory {mib}MiB");
+    Ok(())
 }
 
 fn secret(files: &Files, needs_password: bool, is_new: bool) -> Result<Secret> {
@@ -105,6 +122,14 @@ impl<'a> Job<'a> {
     /// Finds every mistake in the paths before the user types a password.
     fn start(files: &'a Files, op: Op) -> Result<(Self, impl Read + Send + use<>)> {
         let output = files.output.clone().map_or_else(|| obvious_output(&files.file, op), Ok)?;
+        // Only someone who names a device or a pipe means the result to go there.
+        let is_device = output.exists() && !output.is_file() || is_descriptor(&output);
+        ensure!(
+            files.output.is_some() || !is_device,
+            "cannot write {}: it is not a file; to write there anyway, name it with --output",
+            output.display()
+        );
+        ensure!(!files.force || !is_standard(&output), usage("--force needs an output file"));
         Paths::default()
             .input("the input", Some(&files.file))
             .reads("--token", &files.token)
@@ -113,8 +138,8 @@ impl<'a> Job<'a> {
             .writes("--log", &files.log)
             .check()?;
         interrupt::listen(false);
-        let input = Input::open(Some(&files.file))?;
-        let large = input.len().filter(|&len| len >= LARGE_FILE);
+        let input = input::open(Some(&files.file))?;
+        let large = input.size().filter(|&len| len >= LARGE_FILE);
         let progress =
             large.map_or(ProgressBar::hidden(), |len| progress::bar(&op.to_string(), len));
         let output = Output::open(Some(&output), Kind::Data { force: files.force })?;

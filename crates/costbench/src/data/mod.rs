@@ -1,7 +1,6 @@
 //! The commands that move users' data: `encrypt`, `decrypt`, `token` and `raw`. They know nothing of papers.
 
 pub mod arguments;
-mod draft;
 pub mod files;
 mod input;
 mod log;

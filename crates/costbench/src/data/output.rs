@@ -1,12 +1,12 @@
 //! Where a result goes. A file appears complete or not at all.
 
-use super::draft::Draft;
-use super::paths::{Target, duplicate, is_standard, resolve};
+use super::paths::{Target, duplicate, is_standard, metadata, resolve};
 use crate::console::Console;
 use crate::console::interrupt;
 use anyhow::{Context, Result, bail, ensure};
+use blockciphers_file::disk::Draft;
 use std::fs::{self, File};
-use std::io::{ErrorKind, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -24,6 +24,8 @@ pub enum Output {
     /// A device, a named pipe or an open descriptor, which must not be renamed over.
     Direct(File),
     Pending {
+        /// It is dropped first, so that a signal never removes a name that has become another's.
+        removal: Option<interrupt::Removal>,
         draft: Draft,
         path: PathBuf,
         kind: Kind,
@@ -53,21 +55,30 @@ impl Output {
             found => Some(found?),
         };
         match (&existing, kind) {
-            (Some(found), _) if !found.is_file() && (kind != Kind::Token || is_stream(found)) => {
-                return Ok(Self::Direct(File::options().write(true).open(path)?));
+            (Some(found), _) if is_stream(found) => return Self::direct(&path),
+            (Some(found), Kind::Data { force: true }) if !found.is_file() => {
+                return Self::direct(&path);
             }
+            (Some(found), Kind::Report) if !found.is_file() => bail!("it is a disk"),
             (Some(_), Kind::Token) => bail!("it exists, and a token never replaces a file"),
             (Some(_), Kind::Data { force: false }) => bail!("it exists; --force replaces it"),
             (Some(_), _) => check_writable(&path)?,
             (None, _) => {}
         }
-        let is_public = kind == Kind::Report && existing.is_none();
-        let folder = path.parent().context("it has no folder")?;
-        let draft = Draft::new(folder, if is_public { 0o666 } else { 0o600 })?;
+        let draft = match kind {
+            Kind::Report => Draft::replacing(&path, existing.is_some()),
+            Kind::Data { force: true } => Draft::replacing(&path, true),
+            Kind::Data { force: false } | Kind::Token => Draft::new(&path),
+        }?;
+        let removal = draft.hidden_name().map(interrupt::remove_on_exit);
         if let (Some(existing), Kind::Report) = (existing, kind) {
-            inherit_access(&draft.file, &existing);
+            inherit_access(&draft.handle()?, &existing);
         }
-        Ok(Self::Pending { draft, path, kind })
+        Ok(Self::Pending { removal, draft, path, kind })
+    }
+
+    fn direct(path: &Path) -> Result<Self> {
+        Ok(Self::Direct(File::options().write(true).open(path)?))
     }
 
     /// Whether nobody can read what is written until it is committed.
@@ -78,7 +89,8 @@ impl Output {
     pub fn writer<'a>(&'a mut self, console: &'a mut Console) -> &'a mut (dyn Write + Send) {
         match self {
             Self::Console => console.out,
-            Self::Direct(file) | Self::Pending { draft: Draft { file, .. }, .. } => file,
+            Self::Direct(file) => file,
+            Self::Pending { draft, .. } => draft,
         }
     }
 
@@ -86,18 +98,25 @@ impl Output {
         self.writer(console).flush().context("cannot write the output")?;
         match self {
             // A disk reports a failed write only when it is synced.
-            Self::Direct(file) if file.metadata().is_ok_and(|found| !is_stream(&found)) => {
-                file.sync_all().context("cannot write the output")
+            Self::Direct(file) if metadata(&file)?.is_some_and(|found| !is_stream(&found)) => {
+                // std's stronger sync is one that a Mac's disks and network shares may lack.
+                #[cfg(unix)]
+                let synced = rustix::fs::fsync(file);
+                #[cfg(not(unix))]
+                let synced = file.sync_all();
+                synced.context("cannot write the output")
             }
             Self::Console | Self::Direct(_) => Ok(()),
-            Self::Pending { draft, path, kind } => {
+            Self::Pending { removal, mut draft, path, kind } => {
+                let context = || format!("cannot write {}", path.display());
+                let token = (kind == Kind::Token).then(|| draft.handle()).transpose()?;
+                draft.sync().map_err(io::Error::from).with_context(context)?;
+                drop(removal);
                 ensure!(kind == Kind::Report || !interrupt::requested(), "interrupted");
-                if kind == Kind::Token {
-                    write_protect(&draft.file);
-                }
-                let may_replace = matches!(kind, Kind::Report | Kind::Data { force: true });
-                (draft.publish(&path, may_replace))
-                    .with_context(|| format!("cannot write {}", path.display()))
+                draft.commit().map_err(io::Error::from).with_context(context)?;
+                // Any sooner, Windows would not let go of the hidden name.
+                token.iter().for_each(write_protect);
+                Ok(())
             }
         }
     }

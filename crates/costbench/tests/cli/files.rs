@@ -113,7 +113,33 @@ fn neither_does_a_full_disk_or_ctrl_c() {
     let mut waiting = folder.command("encrypt - -o out --password-file password");
     let mut waiting = waiting.stdin(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
     let _open_pipe = waiting.stdin.take();
-    interrupt(&waiting, std::time::Duration::ZERO);
+    interrupt(&waiting);
     assert_eq!(waiting.wait().unwrap().code(), Some(1));
     assert_eq!(folder.names(), ["in", "password"]);
+}
+
+#[test]
+fn a_token_of_zeros_is_refused() {
+    let folder = folder();
+    folder.write("zeros", [0; 32]);
+    folder.says("encrypt in --token zeros", 1, "all zeros");
+}
+
+#[test]
+fn a_file_may_not_take_more_memory_than_is_allowed() {
+    use sha2::{Digest, Sha256};
+    let folder = folder();
+    folder.text("encrypt in --password-file password");
+    folder.says(
+        "decrypt in.enc -o out --password-file password --max-memory 64MiB",
+        1,
+        "needs 65 MiB",
+    );
+    folder.text("decrypt in.enc -o out --password-file password --max-memory 3GiB");
+    let mut forged = folder.read("in.enc");
+    forged[36..40].copy_from_slice(&(2_u32 << 20).to_be_bytes());
+    let checksum = Sha256::digest(&forged[..112]);
+    forged[112..128].copy_from_slice(&checksum[..16]);
+    folder.write("forged", forged);
+    folder.says("decrypt forged -o new --password-file password", 1, "--max-memory 2049MiB");
 }

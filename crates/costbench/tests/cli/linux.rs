@@ -4,7 +4,6 @@ use crate::{Folder, PROGRAM, wait_until};
 use rustix::process::{Pid, Signal, kill_process};
 use std::path::PathBuf;
 use std::process::Child;
-use std::time::Duration;
 
 impl Folder {
     /// Syncing takes no time here, which leaves a signal the least time to act.
@@ -17,7 +16,7 @@ impl Folder {
         let mut bash = std::process::Command::new("bash");
         bash.args(["-o", "pipefail", "-c", &format!("cb() {{ '{PROGRAM}' \"$@\"; }}; {script}")]);
         let output = bash.current_dir(self.0.path()).output().unwrap();
-        (output.status.code().unwrap(), String::from_utf8_lossy(&output.stderr).into())
+        (output.status.code().unwrap_or(-1), String::from_utf8_lossy(&output.stderr).into())
     }
 }
 
@@ -25,7 +24,7 @@ impl Folder {
 pub fn wait_for_output(child: &Child, len: u64) {
     let is_draft = |descriptor: PathBuf| {
         let name = descriptor.read_link().unwrap_or_default().to_string_lossy().into_owned();
-        (name.ends_with("(deleted)") || name.contains(".costbench"))
+        (name.ends_with("(deleted)") || name.contains(".blockciphers"))
             && descriptor.metadata().is_ok_and(|found| found.is_file() && found.len() >= len)
     };
     wait_until("there is output", || {
@@ -39,8 +38,7 @@ pub fn signal(child: &Child, signal: Signal) {
 }
 
 /// Sends Ctrl-C once the program has opened its output.
-pub fn interrupt(child: &Child, after: Duration) {
+pub fn interrupt(child: &Child) {
     wait_for_output(child, 0);
-    std::thread::sleep(after);
     signal(child, Signal::INT);
 }

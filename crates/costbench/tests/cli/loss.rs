@@ -131,7 +131,7 @@ fn an_input_that_shrinks_is_a_failure() {
         File::options().write(true).open(folder.path("in")).unwrap().set_len(4 << 20).unwrap();
         let output = child.wait_with_output().unwrap();
         assert_eq!(output.status.code(), Some(1));
-        assert!(String::from_utf8_lossy(&output.stderr).contains("it shrank"));
+        assert!(String::from_utf8_lossy(&output.stderr).contains("it changed"));
     }
 }
 

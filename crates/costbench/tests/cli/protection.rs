@@ -103,3 +103,31 @@ fn too_little_memory_gets_a_message() {
         assert!(status == 1 && printed.contains(message), "{line}: {printed}");
     }
 }
+
+#[test]
+fn a_device_is_written_only_where_that_is_meant() {
+    let folder = Folder::new();
+    folder.text("token --output key");
+    folder.shell("echo data >in; ln -s /dev/null in.enc");
+    folder.says("encrypt in --token key", 1, "it is not a file");
+    folder.says("encrypt in --token key --force", 1, "it is not a file");
+    assert_eq!(folder.shell("cb --help >/dev/full").0, 1);
+}
+
+#[test]
+fn a_large_segment_without_the_memory_for_it_gets_a_message() {
+    use blockciphers_file::{Encryptor, Secret, Settings};
+    let (folder, mut settings, mut file) = (Folder::new(), Settings::default(), Vec::new());
+    settings.segment_len = 16 << 20;
+    Encryptor::new(&Secret::key(&[7; 32]), &settings)
+        .unwrap()
+        .encrypt(&b"x"[..], &mut file)
+        .unwrap();
+    folder.write("key", [7; 32]);
+    folder.write("in.enc", file);
+    let run = |kib| folder.shell(&format!("ulimit -v {kib}; cb decrypt in.enc -o - --token key"));
+    // The least memory that the program starts in is far less than a segment more.
+    let starts = |kib: &u32| folder.shell(&format!("ulimit -v {kib}; cb --version")).0 == 0;
+    let (status, said) = run((4_000..).step_by(4_000).find(starts).unwrap() + 4_000);
+    assert!(status == 1 && said.contains("not enough memory"), "{said}");
+}

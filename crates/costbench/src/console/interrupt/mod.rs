@@ -4,8 +4,9 @@
 #[cfg_attr(unix, path = "unix.rs")]
 mod system;
 
-pub use system::{remember_terminal, remove_on_exit};
+pub use system::remember_terminal;
 
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 const MESSAGE: &[u8] = b"costbench: interrupted\n";
@@ -17,10 +18,14 @@ static REQUESTED: AtomicBool = AtomicBool::new(false);
 
 /// With `patient`, the first signal only makes [`requested`] true.
 pub fn listen(patient: bool) {
-    if !EMBEDDED.load(SeqCst) {
+    if !is_embedded() {
         PATIENT.store(patient, SeqCst);
         system::install_handler();
     }
+}
+
+pub fn is_embedded() -> bool {
+    EMBEDDED.load(SeqCst)
 }
 
 pub fn requested() -> bool {
@@ -30,6 +35,21 @@ pub fn requested() -> bool {
 /// For an app, whose user cancels with a button and may then start another run.
 pub fn set_requested(is_requested: bool) {
     REQUESTED.store(is_requested, SeqCst);
+}
+
+/// While it lives, a signal that ends the process removes its file first.
+pub struct Removal(&'static AtomicBool);
+
+pub fn remove_on_exit(path: &Path) -> Removal {
+    let is_wanted = Box::leak(Box::new(AtomicBool::new(true)));
+    system::remove_on_exit(path, is_wanted);
+    Removal(is_wanted)
+}
+
+impl Drop for Removal {
+    fn drop(&mut self) {
+        self.0.store(false, SeqCst);
+    }
 }
 
 /// Notes a signal, and says whether it must end the process.

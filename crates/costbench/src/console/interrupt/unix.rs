@@ -13,9 +13,14 @@ use std::fs::File;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 /// A list that only grows, which the handler can walk at any moment.
-struct Unfinished(CString, OnceLock<Box<Unfinished>>);
+struct Unfinished {
+    path: CString,
+    is_wanted: &'static AtomicBool,
+    next: OnceLock<Box<Unfinished>>,
+}
 
 static UNFINISHED: OnceLock<Box<Unfinished>> = OnceLock::new();
 static TERMINAL: OnceLock<(File, Termios)> = OnceLock::new();
@@ -46,10 +51,9 @@ extern "C" fn stop(_: c_int) {
     if !super::is_fatal() {
         return;
     }
-    for Unfinished(path, _) in
-        std::iter::successors(UNFINISHED.get(), |entry| entry.1.get()).map(Box::as_ref)
-    {
-        let _ = rustix::fs::unlink(path.as_c_str());
+    let entries = std::iter::successors(UNFINISHED.get(), |entry| entry.next.get());
+    for entry in entries.filter(|entry| entry.is_wanted.load(SeqCst)) {
+        let _ = rustix::fs::unlink(entry.path.as_c_str());
     }
     if let Some((terminal, settings)) = TERMINAL.get() {
         let _ = tcsetattr(terminal, OptionalActions::Now, settings);
@@ -63,16 +67,12 @@ extern "C" fn stop(_: c_int) {
     unsafe { libc::_exit(1) }
 }
 
-/// Call it before the file exists. A name with a NUL never will.
-pub fn remove_on_exit(path: &Path) {
-    let Ok(path) = CString::new(path.as_os_str().as_bytes()) else { return };
-    let mut slot = &UNFINISHED;
-    loop {
-        let entry = slot.get_or_init(|| Box::new(Unfinished(path.clone(), OnceLock::new())));
-        if entry.0 == path {
-            return;
-        }
-        slot = &entry.1;
+pub fn remove_on_exit(path: &Path, is_wanted: &'static AtomicBool) {
+    let path = CString::new(path.as_os_str().as_bytes()).unwrap_or_default();
+    let (mut slot, mut entry) =
+        (&UNFINISHED, Box::new(Unfinished { path, is_wanted, next: OnceLock::new() }));
+    while let Err(refused) = slot.set(entry) {
+        (slot, entry) = (&slot.wait().next, refused);
     }
 }
 
