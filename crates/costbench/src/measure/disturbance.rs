@@ -60,3 +60,20 @@ fn cores_of_other_work(record: &Record) -> Option<f64> {
     Some(others / seconds)
         .filter(|&cores| is_timed && cores > f64::max(0.5, all_cores as f64 / 4.0))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_run_that_waited_for_its_core_says_so() {
+        let warns = |share: f64| {
+            let text = format!(
+                r#"{{"schema": 1, "machine": {{}}, "measurements": [{{"implementation": "blockciphers", "cipher": "seed",
+                "backend": "table", "mode": "ctr", "op": "encrypt", "bytes": 16, "median_ns": 9, "cpu_share": {share}}}]}}"#
+            );
+            warnings(&Record::parse(text.as_bytes()).unwrap()).concat().contains("Other work")
+        };
+        assert!(warns(0.5) && !warns(0.99));
+    }
+}

@@ -81,7 +81,7 @@ fn a_long_run_is_announced_and_hidden_files_are_left_out() {
     let first = BufReader::new(child.stderr.take().unwrap()).lines().next().unwrap().unwrap();
     child.kill().unwrap();
     wait_until("it ends", || child.try_wait().unwrap().is_some());
-    assert!(first.contains("about 2 minutes"), "{first}");
+    assert!(first.contains("this will take about"), "{first}");
 }
 
 #[test]

@@ -73,6 +73,7 @@ fn report_reads_all_that_is_written_as_json() {
         match command.split(' ').next().unwrap() {
             "analyze" => assert!(again.contains("Square attack")),
             "recommend" => assert!(again.contains("Disk sectors")),
+            "list" => assert!(again.contains("rijndael256-k256") && again.contains("bitsliced")),
             _ => assert_eq!(again, folder.text(command), "{command}"),
         }
     }
@@ -125,19 +126,4 @@ fn pages_have_charts_and_latex_has_labels() {
         latex.matches(r"\caption").count()
     );
     assert!(labels.len() > 20 && !latex.contains("longtable"));
-}
-
-#[test]
-#[cfg(target_os = "linux")]
-fn a_run_that_shares_its_core_says_so() {
-    let folder = Folder::new();
-    let mut rival = folder
-        .command("run --pin big --samples 60000")
-        .stderr(std::process::Stdio::null())
-        .spawn()
-        .unwrap();
-    let warnings = folder.json("run --pin big --samples 1500")["warnings"].to_string();
-    rival.kill().unwrap();
-    rival.wait().unwrap();
-    assert!(warnings.contains("Other work"), "{warnings}");
 }

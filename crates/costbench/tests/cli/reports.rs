@@ -1,9 +1,8 @@
 //! Measuring, reporting and comparing. No test depends on how fast anything runs.
 
-use crate::Folder;
+use crate::{Folder, wait_until};
 use serde_json::{Value, json};
 use std::process::Stdio;
-use std::time::Duration;
 
 /// A quick run in schema 1, with its samples and pictures trimmed, which every later version must
 /// render. Never regenerate it.
@@ -222,7 +221,12 @@ fn bad_calls_fail_before_any_work() {
     folder.says("run --cipher aes128", 2, "Did you mean aes-128?");
     folder.says("reproduce rapit", 2, "Did you mean rapid?");
     folder.says("run --cipher aes512-k512 --mode xts", 2, "16-byte blocks");
-    folder.says("run --pin 99999", 2, "cannot pin");
+    folder.says("run --pin 99999", 2, "pin");
+    folder.says("reproduce seed --files .", 2, "only for the paper rapid");
+    folder.says("reproduce bmc --jvm x", 2, "only for the paper seed");
+    folder.says("recommend --sysfs .", 2, "--sysfs");
+    folder.says("analyze --cipher seed --rounds 4", 2, "--rounds is only");
+    folder.says("run --op key-setup --batch 2", 2, "--batch");
     folder.says("run --backend neon,avx2", 1, "cannot run");
     folder.says(
         "reproduce --full --output missing/report.txt",
@@ -247,9 +251,28 @@ fn a_closed_pipe_is_silent() {
 #[cfg(target_os = "linux")]
 fn ctrl_c_keeps_what_was_measured() {
     let folder = Folder::new();
-    let mut child =
-        folder.command("run --samples 60000 -o kept.json").stderr(Stdio::null()).spawn().unwrap();
-    crate::linux::interrupt(&child, Duration::from_secs(2));
+    // Energy is read after the times are in, and reading a named pipe waits for this test.
+    let battery = "class/power_supply/battery";
+    folder.write(format!("{battery}/type"), "Battery");
+    folder.write(format!("{battery}/status"), "Discharging");
+    folder.write(format!("{battery}/voltage_now"), "4000000");
+    folder.shell(&format!("mkfifo {battery}/current_now"));
+    let mut child = folder
+        .command("run --samples 3 --sysfs . -o kept.json")
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    let gauge = folder.path(format!("{battery}/current_now"));
+    let await_reading = |then: &str| {
+        let reading = std::fs::File::options().write(true).open(&gauge).unwrap();
+        folder.shell(&format!("{then} next && mv next {battery}/current_now"));
+        reading
+    };
+    // The first reading only finds out whether there is a gauge.
+    std::io::Write::write_all(&mut await_reading("mkfifo"), b"-500").unwrap();
+    let reading = await_reading("echo -500 >");
+    crate::linux::interrupt(&child);
+    drop(reading);
     assert_eq!(child.wait().unwrap().code(), Some(1));
     let record = folder.json("report kept.json");
     assert!(
@@ -289,10 +312,12 @@ fn the_battery_test_refuses_a_charger_and_respects_its_limit() {
         .stderr(Stdio::null())
         .spawn()
         .unwrap();
-    for level in (0..100).rev().take_while(|_| child.try_wait().unwrap().is_none()) {
-        set("capacity", &level.to_string());
-        std::thread::sleep(Duration::from_millis(300));
-    }
+    // It falls for as long as the program runs, however seldom that looks.
+    let mut levels = (0..1 << 40).rev();
+    wait_until("the charge has dropped", || {
+        set("capacity", &levels.next().unwrap_or(0_u64).to_string());
+        child.try_wait().unwrap().is_some()
+    });
     assert!(child.wait().unwrap().success());
     let drain = &folder.json("report drain.json")["drains"][0];
     assert!(

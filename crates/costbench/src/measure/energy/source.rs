@@ -210,7 +210,9 @@ mod tests {
         });
     }
 
+    /// Windows has no `:` in a name, and no such folders.
     #[test]
+    #[cfg(unix)]
     fn rapl_counts_each_package_once_and_survives_a_wrap() {
         let sysfs = tempfile::tempdir().unwrap();
         let set = |energy| {
