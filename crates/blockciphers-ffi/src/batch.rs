@@ -3,7 +3,7 @@
 use crate::buffers::{Data, deliver, extent};
 use crate::context::Context;
 use crate::keyed::ciphertext_len;
-use crate::status::{Refusal, Status, check_room};
+use crate::status::{Refusal, Status};
 use blockciphers::AnyMode;
 
 /// How many messages the library is handed at once. Several times its lanes, so that they stay full.
@@ -35,13 +35,12 @@ pub unsafe extern "C" fn blockciphers_encrypt_batch(
     let (others, output) = ([(ivs, ivs_len), lengths, extent(context)], (output, output_capacity));
     // SAFETY: the caller vouches for all of this memory, and `deliver` keeps the output off the rest.
     unsafe {
-        deliver(others, (input, input_len), output, output_len, |[ivs, lengths, _], data| {
+        deliver(others, (input, input_len), output, output_len, |[ivs, lengths, _], mut ends| {
             let lengths =
                 lengths.bytes().as_chunks().0.iter().map(|len| usize::from_ne_bytes(*len));
             let keyed = Context::keyed(context)?;
             let total = check(keyed, ivs.len, lengths.clone(), input_len)?;
-            check_room(output_capacity, total)?;
-            encrypt(keyed, ivs.bytes(), lengths, data, total).map(|()| total)
+            encrypt(keyed, ivs.bytes(), lengths, ends.lend(total)?, total).map(|()| total)
         })
     }
 }

@@ -1,6 +1,6 @@
 //! The caller's memory, checked before Rust gets references to it.
 
-use crate::status::{Refusal, Status, status};
+use crate::status::{Refusal, Status, check_room, status};
 use core::ffi::{CStr, c_char};
 use core::ptr::NonNull;
 
@@ -76,16 +76,15 @@ impl<'a> Data<'a> {
         }
     }
 
-    /// In place, the buffer is the longer of the two. The caller need not have cleared the output.
+    /// In place, the buffer is the longer of the two.
     ///
     /// # Safety
-    /// `input` must be readable and `output` writable, and nothing else may use them meanwhile.
+    /// Both must be initialised, `output` must be writable, and nothing else may use them meanwhile.
     pub unsafe fn new(input: Region, output: Region) -> Result<Self, Status> {
         let in_place = input.start == output.start;
         output.check_apart(&[input][..usize::from(!in_place)])?;
         // SAFETY: the caller vouches for the memory, and two slices are made only if they are apart.
         unsafe {
-            initialise(output, if in_place { input.len } else { 0 });
             let writable = |len| core::slice::from_raw_parts_mut(output.start(), len);
             Ok(match in_place {
                 true => Self::InPlace(writable(input.len.max(output.len)), input.len),
@@ -95,39 +94,27 @@ impl<'a> Data<'a> {
     }
 }
 
-/// Makes a region's bytes from `start` on fit to be borrowed: Rust allows no `&mut [u8]` over memory that was
-/// never written.
-///
-/// # Safety
-/// The region must be writable.
-unsafe fn initialise(region: Region, start: usize) {
-    // To the compiler, this assembly may have written every byte, and so they now have values. Unlike a
-    // real pass over a large output, it takes no time.
-    #[cfg(all(
-        not(miri),
-        any(
-            target_arch = "x86",
-            target_arch = "x86_64",
-            target_arch = "arm",
-            target_arch = "aarch64"
-        )
-    ))]
-    // SAFETY: there is no instruction.
-    unsafe {
-        core::arch::asm!("/* {} */", in(reg) region.start().wrapping_add(start), options(nostack, preserves_flags));
+/// C's input, and its output, which may never have been written. Rust allows no `&mut [u8]` over such memory.
+pub struct Ends {
+    input: Region,
+    output: Region,
+}
+
+impl Ends {
+    pub fn is_in_place(&self) -> bool {
+        self.input.start == self.output.start
     }
-    #[cfg(not(all(
-        not(miri),
-        any(
-            target_arch = "x86",
-            target_arch = "x86_64",
-            target_arch = "arm",
-            target_arch = "aarch64"
-        )
-    )))]
-    // SAFETY: the caller vouches for the region, and this stays inside it.
-    unsafe {
-        region.start().wrapping_add(start).write_bytes(0, region.len.saturating_sub(start));
+
+    /// Lends the input and the output's first `len` bytes. Those that the input does not fill are zeroed first.
+    pub fn lend(&mut self, len: usize) -> Result<Data<'_>, Refusal> {
+        check_room(self.output.len, len)?;
+        let filled = if self.is_in_place() { self.input.len.min(len) } else { 0 };
+        // SAFETY: only `deliver` makes one of these, and its caller vouches for both regions. They are the same or
+        // apart, the zeros stay inside the output, and `&mut self` keeps this the only loan.
+        unsafe {
+            self.output.start().add(filled).write_bytes(0, len - filled);
+            Ok(Data::new(self.input, Region { len, ..self.output })?)
+        }
     }
 }
 
@@ -141,7 +128,7 @@ pub unsafe fn deliver<const N: usize>(
     input: (*const u8, usize),
     output: (*mut u8, usize),
     output_len: *mut usize,
-    call: impl FnOnce([Region; N], Data) -> Result<usize, Refusal>,
+    call: impl FnOnce([Region; N], Ends) -> Result<usize, Refusal>,
 ) -> Status {
     status(|| {
         let mut regions = [Region::new(core::ptr::null::<u8>(), 0)?; N];
@@ -153,13 +140,15 @@ pub unsafe fn deliver<const N: usize>(
         Region::of(output_len)?.check_apart(&regions)?;
         output.check_apart(&regions)?;
         // An input in place is written, even beyond a shorter output.
-        input.check_apart(if input.start == output.start { &regions } else { &[] })?;
-        // SAFETY: the caller vouches for all of this memory, and what is written overlaps nothing else.
-        unsafe {
-            let result = call(regions, Data::new(input, output)?);
-            output_len.write_unaligned(result.unwrap_or_else(|refusal| refusal.needed));
-            result.map(drop).map_err(|refusal| refusal.status)
-        }
+        input.check_apart(if input.start == output.start {
+            &regions
+        } else {
+            core::slice::from_ref(&output)
+        })?;
+        let result = call(regions, Ends { input, output });
+        // SAFETY: the caller vouches for it, and it overlaps nothing else.
+        unsafe { output_len.write_unaligned(result.unwrap_or_else(|refusal| refusal.needed)) };
+        result.map(drop).map_err(|refusal| refusal.status)
     })
 }
 

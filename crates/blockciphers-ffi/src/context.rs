@@ -3,7 +3,7 @@
 use crate::buffers::{Data, Region, deliver, extent};
 use crate::keyed;
 use crate::opaque::Opaque;
-use crate::status::{Status, check_room, status};
+use crate::status::{Status, status};
 use blockciphers::{AnyMode, Error};
 use core::ffi::{c_char, c_void};
 use core::ptr;
@@ -182,20 +182,26 @@ unsafe fn apply(
 ) -> Status {
     // SAFETY: the caller vouches for all of this memory, and `deliver` keeps the output off the rest.
     unsafe {
-        deliver([iv, aad, extent(context)], input, output, output_len, |[iv, aad, _], mut data| {
-            let keyed = Context::keyed(context)?;
+        deliver([iv, aad, extent(context)], input, output, output_len, |[iv, aad, _], mut ends| {
+            let (keyed, is_apart) = (Context::keyed(context)?, !ends.is_in_place());
+            let apply =
+                |data: &mut Data| keyed::apply(keyed, encrypt, iv.bytes(), aad.bytes(), data);
             let most = if encrypt { keyed::ciphertext_len(keyed, input.1)? } else { input.1 };
-            if encrypt || matches!(data, Data::InPlace(..)) {
-                // In place the library sees all of the input as room, so the caller's limit is checked here.
-                let has_tag = !encrypt && keyed.mode().has_tag();
-                let tag_len = if has_tag { keyed::ciphertext_len(keyed, 0)? } else { 0 };
-                check_room(output.1, most.saturating_sub(tag_len))?;
-            }
-            let result = keyed::apply(keyed, encrypt, iv.bytes(), aad.bytes(), &mut data);
-            match (result, data) {
-                (Ok(_) | Err(Error::BufferTooSmall { .. }), _) | (_, Data::InPlace(..)) => {}
+            let result = if encrypt || keyed.mode().has_tag() {
+                let tag_len = if encrypt { 0 } else { keyed::ciphertext_len(keyed, 0)? };
+                apply(&mut ends.lend(most.saturating_sub(tag_len))?)
+            } else if is_apart {
+                // Only the padding tells the plaintext's length, so a call with no room asks for it.
+                match apply(&mut ends.lend(0)?) {
+                    Err(Error::BufferTooSmall { needed, .. }) => apply(&mut ends.lend(needed)?),
+                    ended => ended,
+                }
+            } else {
+                apply(&mut ends.lend(most)?)
+            };
+            if is_apart && result.is_err() {
                 // What the output held before must not be taken for a result.
-                (Err(_), Data::Apart(_, bytes)) => bytes[..most.min(output.1)].fill(0),
+                ends.lend(most.min(output.1))?;
             }
             Ok(result?)
         })

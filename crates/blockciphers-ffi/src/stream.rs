@@ -4,7 +4,7 @@ use crate::buffers::{Region, deliver, extent};
 use crate::context::Context;
 use crate::keyed;
 use crate::opaque::Opaque;
-use crate::status::{Status, check_room, status};
+use crate::status::{Status, status};
 use blockciphers::{AnyStream, Error, Purpose};
 
 /// One message in pieces of any length, for one thread at a time. It has its own copy of the key, so
@@ -140,10 +140,10 @@ pub unsafe extern "C" fn blockciphers_stream_update(
     let (input, output) = ((input, input_len), (output, output_capacity));
     // SAFETY: the caller vouches for all of this memory, and both buffers are kept off the stream.
     unsafe {
-        deliver([extent(stream)], input, output, output_len, |[whole], mut data| {
+        deliver([extent(stream)], input, output, output_len, |[whole], mut ends| {
             whole.check_apart(&[Region::new(input.0, input_len)?])?;
             let stream = Stream::started(stream)?;
-            check_room(output_capacity, stream.update_len(input_len))?;
+            let mut data = ends.lend(stream.update_len(input_len))?;
             Ok(keyed::update(stream, &mut data)?)
         })
     }
@@ -164,12 +164,16 @@ pub unsafe extern "C" fn blockciphers_stream_finish(
     let (input, output) = ((core::ptr::null(), 0), (output, output_capacity));
     // SAFETY: the caller vouches for all of this memory, and `deliver` keeps the output off the stream.
     unsafe {
-        deliver([extent(stream)], input, output, output_len, |_, data| {
-            let result = Stream::started(stream)?.finish(data.into_output());
+        deliver([extent(stream)], input, output, output_len, |_, mut ends| {
+            let started = Stream::started(stream)?;
+            let mut end = zeroize::Zeroizing::new([0; AnyStream::MAX_FINISH_LEN]);
+            let result = started.finish(&mut end[..output_capacity.min(AnyStream::MAX_FINISH_LEN)]);
             if !matches!(result, Err(Error::BufferTooSmall { .. })) {
                 Stream::wipe(stream);
             }
-            Ok(result?.len())
+            let end = result?;
+            ends.lend(end.len())?.into_output().copy_from_slice(end);
+            Ok(end.len())
         })
     }
 }
