@@ -122,6 +122,18 @@ typedef enum {
   BLOCKCIPHERS_STATUS_OUT_OF_MEMORY = 25,
   BLOCKCIPHERS_STATUS_INSECURE_CIPHER = 26,
   BLOCKCIPHERS_STATUS_NO_RANDOMNESS = 27,
+  BLOCKCIPHERS_STATUS_DAMAGED_OR_CUT_SHORT = 28,
+  BLOCKCIPHERS_STATUS_INPUT_CHANGED = 29,
+  BLOCKCIPHERS_STATUS_OUTPUT_EXISTS = 30,
+  /**
+   * `errno` says why, or on Windows `GetLastError`.
+   */
+  BLOCKCIPHERS_STATUS_CANNOT_READ = 31,
+  /**
+   * The same.
+   */
+  BLOCKCIPHERS_STATUS_CANNOT_WRITE = 32,
+  BLOCKCIPHERS_STATUS_CANCELLED = 33,
 } blockciphers_status;
 
 /**
@@ -235,6 +247,11 @@ typedef struct {
    */
   const char *backend;
 } blockciphers_file_cost;
+
+/**
+ * Takes the bytes of input so far, and returns false to cancel. It may be null.
+ */
+typedef bool (*blockciphers_file_progress)(void *context, uint64_t input_bytes);
 
 #ifdef __cplusplus
 extern "C" {
@@ -602,6 +619,38 @@ blockciphers_status blockciphers_file_measure(blockciphers_file *file,
  * `file` must be null or one of those, or started.
  */
 void blockciphers_file_close(blockciphers_file *file);
+
+/**
+ * Encrypts one file to another, with a secret and a cipher as `blockciphers_file_encryptor` takes them.
+ *
+ * The output gets its name only once it is complete and synced, and never replaces a file. On Unix only its owner
+ * can read it. An input that changes meanwhile is a failure. `cost` may be null.
+ *
+ * # Safety
+ * Each pointer must be null, or valid for its type, and `progress` safe to call with `context`.
+ */
+blockciphers_status blockciphers_file_encrypt(const char *input,
+                                              const char *output,
+                                              const blockciphers_file_secret *secret,
+                                              const char *cipher,
+                                              bool allow_insecure,
+                                              blockciphers_file_progress progress,
+                                              void *context,
+                                              blockciphers_file_cost *cost);
+
+/**
+ * Decrypts one file to another, with the same promises. The output gets its name only once all of it is verified.
+ *
+ * # Safety
+ * Each pointer must be null, or valid for its type, and `progress` safe to call with `context`.
+ */
+blockciphers_status blockciphers_file_decrypt(const char *input,
+                                              const char *output,
+                                              const blockciphers_file_secret *secret,
+                                              uint32_t max_memory_kib,
+                                              blockciphers_file_progress progress,
+                                              void *context,
+                                              blockciphers_file_cost *cost);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -1,13 +1,12 @@
-//! Encrypted files.
+//! Encrypted files, in pieces.
 
-use crate::buffers::{Data, Region, deliver, extent, name};
-use crate::file_job::{self, FileJob};
+use crate::buffers::{Region, name};
+use crate::file_job::{self, FileCost, FileJob};
 use crate::names;
 use crate::opaque::Opaque;
 use crate::status::{Status, status};
 use blockciphers_file::{Decryptor, Secret};
 use core::ffi::c_char;
-use core::ptr::null;
 
 /// The bytes of a file's header.
 pub const BLOCKCIPHERS_FILE_HEADER_LEN: usize = 128;
@@ -56,26 +55,9 @@ pub struct FileHeader {
     pub needs_token: bool,
 }
 
-/// What a file has cost so far. The times are CPU time, and zero on Windows.
-#[repr(C)]
-pub struct FileCost {
-    /// The bytes of plaintext.
-    pub bytes: u64,
-    /// The time in the cipher and the MAC.
-    pub cpu_ns: u64,
-    /// The time that turning the secret into keys took.
-    pub derivation_cpu_ns: u64,
-    /// A static name.
-    pub cipher: *const c_char,
-    /// `gcm`, or `ctr` beside HMAC-SHA-256.
-    pub mode: *const c_char,
-    /// The backend that ran.
-    pub backend: *const c_char,
-}
-
 /// # Safety
 /// Each pointer, and those in the secret, must be null, or valid for its type or length.
-unsafe fn read_secret(secret: *const FileSecret) -> Result<Secret, Status> {
+pub(crate) unsafe fn read_secret(secret: *const FileSecret) -> Result<Secret, Status> {
     // SAFETY: the caller vouches for all of this memory, which is only read.
     unsafe {
         let FileSecret { password, password_len, token, token_len } =
@@ -218,14 +200,18 @@ pub unsafe extern "C" fn blockciphers_file_get(
     capacity: usize,
     output_len: *mut usize,
 ) -> Status {
-    let get = |_, data: Data| {
-        let output = data.into_output();
-        // SAFETY: the caller vouches for the file, and `deliver` has checked that the output lies outside it.
-        Ok(unsafe { job(file) }?
-            .get(output.len(), |ready| output[..ready.len()].copy_from_slice(ready))?)
-    };
-    // SAFETY: the caller's promise is the same.
-    unsafe { deliver([extent(file)], (null(), 0), (output, capacity), output_len, get) }
+    status(|| {
+        let (output, count) = (Region::new(output, capacity)?, Region::of(output_len)?);
+        Region::of(file)?.check_apart(&[output, count])?;
+        output.check_apart(&[count])?;
+        // SAFETY: the caller vouches for all three, which are apart. What is copied fits the capacity.
+        unsafe {
+            let copy = |ready: &[u8]| output.start().copy_from(ready.as_ptr(), ready.len());
+            let result = job(file).and_then(|job| job.get(capacity, copy));
+            output_len.write_unaligned(result.unwrap_or(0));
+            result.map(drop)
+        }
+    })
 }
 
 /// Says what the file has cost so far, which also shows its progress.

@@ -1,10 +1,27 @@
 //! One encrypted file on its way through the library, as C and Java both see it.
 
-use crate::file::FileCost;
 use crate::names;
 use crate::status::Status;
 use blockciphers::Mode;
-use blockciphers_file::{Decryptor, Encryptor, Pieces, Secret, Settings};
+use blockciphers_file::{Decryptor, Encryptor, Error, Pieces, Secret, Settings};
+use core::ffi::c_char;
+
+/// What a file has cost so far. The times are CPU time, and zero on Windows.
+#[repr(C)]
+pub struct FileCost {
+    /// The bytes of plaintext.
+    pub bytes: u64,
+    /// The time in the cipher and the MAC.
+    pub cpu_ns: u64,
+    /// The time that turning the secret into keys took.
+    pub derivation_cpu_ns: u64,
+    /// A static name.
+    pub cipher: *const c_char,
+    /// `gcm`, or `ctr` beside HMAC-SHA-256.
+    pub mode: *const c_char,
+    /// The backend that ran.
+    pub backend: *const c_char,
+}
 
 pub struct FileJob {
     pieces: Pieces,
@@ -49,6 +66,10 @@ impl FileJob {
         if self.pieces.has_ended() { Err(Status::BadContext) } else { Ok(self.pieces.put(input)) }
     }
 
+    pub fn is_complete(&self) -> bool {
+        self.pieces.is_complete()
+    }
+
     pub fn end(&mut self) {
         self.pieces.end();
     }
@@ -59,10 +80,10 @@ impl FileJob {
         let start = self.pieces.has_work().then(thread_cpu_ns);
         // Nearly every cut falls inside a segment, which then looks like a damaged last one.
         let is_last = self.pieces.is_at_last_segment();
-        let ready = self
-            .pieces
-            .ready()
-            .map_err(|error| if is_last { Status::CutShort } else { error.into() })?;
+        let ready = self.pieces.ready().map_err(|error| match error {
+            Error::DamagedSegment(_) if is_last => Status::DamagedOrCutShort,
+            _ => error.into(),
+        })?;
         self.cipher_cpu_ns += start.map_or(0, |start| thread_cpu_ns().saturating_sub(start));
         let len = ready.len().min(room);
         // With no room, a result of zero would pass for the end of the file.

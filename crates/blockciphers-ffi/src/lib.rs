@@ -12,6 +12,7 @@ mod cmac;
 mod context;
 mod file;
 mod file_job;
+mod file_paths;
 #[cfg(feature = "jni")]
 mod jni;
 mod keyed;
@@ -22,10 +23,13 @@ mod recipe;
 mod runtime;
 mod status;
 mod stream;
+mod whole_file;
 
 pub use batch::*;
 pub use cmac::*;
 pub use context::*;
 pub use file::*;
+pub use file_job::FileCost;
 pub use status::*;
 pub use stream::*;
+pub use whole_file::*;

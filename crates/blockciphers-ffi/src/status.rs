@@ -37,9 +37,17 @@ pub enum Status {
     OutOfMemory = 25,
     InsecureCipher = 26,
     NoRandomness = 27,
+    DamagedOrCutShort = 28,
+    InputChanged = 29,
+    OutputExists = 30,
+    /// `errno` says why, or on Windows `GetLastError`.
+    CannotRead = 31,
+    /// The same.
+    CannotWrite = 32,
+    Cancelled = 33,
 }
 
-const MESSAGES: [&CStr; Status::NoRandomness as usize + 1] = [
+const MESSAGES: [&CStr; Status::Cancelled as usize + 1] = [
     c"success",
     c"a required pointer is null",
     c"two buffers overlap",
@@ -58,16 +66,22 @@ const MESSAGES: [&CStr; Status::NoRandomness as usize + 1] = [
     c"bad padding: wrong key, IV or padding, or damaged data",
     c"authentication failed: wrong key, nonce or associated data, or damaged data",
     c"the mode does not take a tag of this length",
-    c"a secret is a password in UTF-8, a token of 32 to 1,024 bytes, or both",
+    c"a secret is a password in UTF-8, a token of 32 to 1,024 random bytes, or both",
     c"wrong password or token, or the file needs one that was not given",
     c"this is not an encrypted file, or its first bytes are damaged",
     c"the file needs a newer version of this library",
     c"the file is damaged",
-    c"the file is cut short, or its last segment is damaged",
+    c"the file is cut short",
     c"the file asks for more memory than is allowed",
     c"there is not enough memory",
     c"known attacks break this cipher",
     c"the system has no random numbers to give",
+    c"the file is damaged or cut short: its last segment does not verify",
+    c"the input changed while it was being read",
+    c"the output exists already",
+    c"cannot read the input",
+    c"cannot write the output",
+    c"cancelled",
 ];
 
 /// A static sentence about a status.
@@ -98,6 +112,7 @@ impl From<FileError> for Status {
     fn from(error: FileError) -> Self {
         match error {
             FileError::WrongKey | FileError::OtherSecrets { .. } => Self::WrongSecret,
+            FileError::BlankToken => Self::BadSecret,
             FileError::NotEncrypted => Self::NotEncrypted,
             FileError::Version(_) | FileError::UnknownCipher(_) => Self::NewerFormat,
             FileError::Truncated => Self::CutShort,

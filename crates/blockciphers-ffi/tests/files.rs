@@ -98,8 +98,14 @@ fn a_wrong_secret_damage_and_a_cut_differ() {
     assert_eq!(open(&good, "password"), Err(Status::WrongSecret));
     assert_eq!(open(&good, ""), Err(Status::BadSecret));
     for len in 8..good.len() {
-        assert_eq!(open(&good[..len], "pässword"), Err(Status::CutShort), "{len}");
+        // Only where no segment could be is it certainly a cut.
+        let is_certain = len < 128 || (len - 128) % 1040 < 16;
+        let expected = if is_certain { Status::CutShort } else { Status::DamagedOrCutShort };
+        assert_eq!(open(&good[..len], "pässword"), Err(expected), "{len}");
     }
+    let mut damaged = good.clone();
+    damaged[128 + 1050] ^= 1;
+    assert_eq!(open(&damaged, "pässword"), Err(Status::DamagedOrCutShort));
     for position in [40, 128, 128 + 1039] {
         let mut damaged = good.clone();
         damaged[position] ^= 1;

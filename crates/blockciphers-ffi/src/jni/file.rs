@@ -6,11 +6,13 @@ use super::pinned::Pinned;
 use super::session::Memory;
 use super::{NO_MEMORY, at, outcome};
 use crate::file_job::{self, FileJob};
+use crate::file_paths::{Failure, Paths};
 use crate::opaque::Opaque;
 use crate::{Status, names};
 use alloc::{vec, vec::Vec};
 use blockciphers_file::Decryptor;
-use core::ffi::c_char;
+use core::ffi::{CStr, c_char};
+use core::ptr::null_mut;
 use jni_sys::{
     JNI_ABORT, JNIEnv, jbyteArray, jclass, jint, jlong, jlongArray, jobject, jobjectArray,
 };
@@ -56,7 +58,8 @@ unsafe fn answer(
 }
 
 /// To encrypt, `about` is the cipher's name, and `limit` is 1 if an insecure one is allowed. To decrypt, they are the
-/// header and the most memory in KiB.
+/// header and the most memory in KiB. `paths` is null, or the input's and the output's as C strings, and then the
+/// header comes from that input.
 #[unsafe(no_mangle)]
 unsafe extern "system" fn Java_blockciphers_Native_fileStart(
     env: *mut JNIEnv,
@@ -68,23 +71,70 @@ unsafe extern "system" fn Java_blockciphers_Native_fileStart(
     limit: jint,
     password: jbyteArray,
     token: jbyteArray,
+    paths: jbyteArray,
 ) -> jint {
     // SAFETY: the JVM passes a live environment and arrays.
-    let arrays = [about, password, token].map(|array| unsafe { copy(env, array) });
-    let [about, password, token] =
+    let arrays = [about, password, token, paths].map(|array| unsafe { copy(env, array) });
+    let [about, password, token, paths] =
         arrays.each_ref().map(|bytes| bytes.as_ref().map(|bytes| bytes.as_slice()));
     let start = || {
         let (secret, about) =
             (file_job::secret(password, token)?, about.ok_or(Status::NullPointer)?);
-        let job = match encrypts {
-            true => FileJob::encrypting(&secret, str::from_utf8(about).unwrap_or(""), limit == 1),
-            false => FileJob::decrypting(&secret, about, limit as u32),
+        let mut paths = paths.map(open).transpose()?;
+        let job = match (encrypts, &mut paths) {
+            (true, _) => {
+                FileJob::encrypting(&secret, str::from_utf8(about).unwrap_or(""), limit == 1)
+            }
+            (false, Some(paths)) => FileJob::decrypting(&secret, paths.header()?, limit as u32),
+            (false, None) => FileJob::decrypting(&secret, about, limit as u32),
         }?;
         // SAFETY: the session is allocated, and no other call is using it.
-        unsafe { Memory::get_mut(at(session)) }?.start_file(job);
+        unsafe { Memory::get_mut(at(session)) }?.start_file(job, paths);
         Ok(0)
     };
-    outcome(start())
+    start().unwrap_or_else(negated)
+}
+
+fn open(both: &[u8]) -> Result<Paths, Failure> {
+    let input = CStr::from_bytes_until_nul(both).or(Err(Status::CannotRead))?;
+    let output = CStr::from_bytes_with_nul(&both[input.count_bytes() + 1..]);
+    Paths::open(input, output.or(Err(Status::CannotWrite))?)
+}
+
+/// The status is in the low byte, and the system's code above it.
+fn negated(Failure(status, code): Failure) -> jint {
+    -(status as jint | (code.unwrap_or(0) & 0xffff) << 8)
+}
+
+/// Returns the bytes of input so far plus one, or zero once the output has its name.
+#[unsafe(no_mangle)]
+unsafe extern "system" fn Java_blockciphers_Native_fileStep(
+    _: *mut JNIEnv,
+    _: jclass,
+    _owner: jobject,
+    session: jlong,
+) -> jlong {
+    let step = || {
+        // SAFETY: by the module's contract the session is ours.
+        let (job, paths) = unsafe { Memory::get_mut(at(session)) }?.file()?;
+        Ok(paths.ok_or(Status::BadContext)?.step(job)?.map_or(0, |bytes| bytes as jlong + 1))
+    };
+    step().unwrap_or_else(|failure| negated(failure).into())
+}
+
+/// Returns null if the code has no words in ASCII.
+#[unsafe(no_mangle)]
+unsafe extern "system" fn Java_blockciphers_Native_systemMessage(
+    env: *mut JNIEnv,
+    _: jclass,
+    code: jint,
+) -> jobject {
+    let text = alloc::format!("{}\0", errno::Errno(code));
+    if !text.is_ascii() {
+        return null_mut();
+    }
+    // SAFETY: the JVM passes a live environment, and ASCII with a final zero is in its form.
+    unsafe { call!(env.NewStringUTF(text.as_ptr().cast())) }
 }
 
 #[unsafe(no_mangle)]
@@ -115,7 +165,7 @@ unsafe extern "system" fn Java_blockciphers_Native_fileInspect(
 /// The session must be allocated, and no other call may be using it.
 unsafe fn job<'a>(session: jlong) -> Result<&'a mut FileJob, Status> {
     // SAFETY: the caller's promise is the same.
-    unsafe { Memory::get_mut(at(session)) }?.file()
+    unsafe { Memory::get_mut(at(session)) }?.file().map(|(job, _)| job)
 }
 
 /// A null `input` ends the file.

@@ -2,6 +2,7 @@
 
 use crate::buffers::Data;
 use crate::file_job::FileJob;
+use crate::file_paths::Paths;
 use crate::keyed;
 use crate::opaque::Opaque;
 use crate::recipe::Recipe;
@@ -85,7 +86,8 @@ enum Work {
     None,
     Stream(Option<AnyStream>),
     Mac(Option<Cmac<AnyCipher>>),
-    File(FileJob),
+    /// With its paths, unless Java moves the bytes.
+    File(FileJob, Option<Paths>),
 }
 
 impl Session {
@@ -93,12 +95,16 @@ impl Session {
         self.keyed.as_ref().ok_or(Status::BadContext)
     }
 
-    pub fn start_file(&mut self, job: FileJob) {
-        self.work = Work::File(job);
+    pub fn start_file(&mut self, job: FileJob, paths: Option<Paths>) {
+        self.work = Work::File(job, paths);
     }
 
-    pub fn file(&mut self) -> Result<&mut FileJob, Status> {
-        if let Work::File(job) = &mut self.work { Ok(job) } else { Err(Status::BadContext) }
+    pub fn file(&mut self) -> Result<(&mut FileJob, Option<&mut Paths>), Status> {
+        if let Work::File(job, paths) = &mut self.work {
+            Ok((job, paths.as_mut()))
+        } else {
+            Err(Status::BadContext)
+        }
     }
 
     /// Each part wipes itself as it is dropped.
