@@ -16,9 +16,9 @@ import blockciphers.FileSecret;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.io.SequenceInputStream;
 import java.nio.file.Files;
 import java.util.ArrayList;
@@ -128,8 +128,13 @@ public class EncryptedFilesTest {
     assertEquals(Reason.TOO_MUCH_MEMORY, failure(good, secret, DEFAULT.maxMemoryKib(64 << 10)));
     assertEquals(Reason.NOT_ENCRYPTED, failure(DATA, secret, DEFAULT));
     assertEquals(Reason.CANCELLED, failure(good, secret, DEFAULT.listener(n -> n < SEGMENT * 1.5)));
-    for (int length : new int[] {100, 128, 128 + SEGMENT + 16, SEGMENT + 5000, good.length - 1}) {
+    for (int length : new int[] {100, 128, 128 + SEGMENT + 16}) {
       assertEquals(Reason.CUT_SHORT, failure(Arrays.copyOf(good, length), secret, DEFAULT));
+    }
+    byte[] small = encrypt(noise(900_000));
+    small[200] ^= 1;
+    for (byte[] either : List.of(small, Arrays.copyOf(good, SEGMENT + 5000))) {
+      assertEquals(Reason.DAMAGED_OR_CUT_SHORT, failure(either, secret, DEFAULT));
     }
     for (int offset : new int[] {50, SEGMENT + 5000}) {
       byte[] damaged = good.clone();
@@ -144,12 +149,13 @@ public class EncryptedFilesTest {
       ByteArrayOutputStream file = new ByteArrayOutputStream();
       long[] seen = new long[1];
       FileOptions options = DEFAULT.listener(bytes -> (seen[0] = bytes) >= 0);
-      try (OutputStream output = new EncryptingOutputStream(file, secret, options)) {
+      try (var output = new EncryptingOutputStream(file, secret, options)) {
         output.write(DATA, 0, Math.max(0, length - 1));
         output.flush();
         if (length > 0) {
           output.write(DATA[length - 1]);
         }
+        output.finish();
       }
       assertEquals(length, seen[0]);
       InputStream stored = new ByteArrayInputStream(file.toByteArray());
@@ -195,7 +201,14 @@ public class EncryptedFilesTest {
     FileOptions allowed = broken.allowInsecure();
     assertEquals(1, EncryptedFiles.encrypt(input, file("out"), secret, allowed).bytes);
     assertThrows(IllegalArgumentException.class, () -> FileSecret.password(""));
-    assertThrows(IllegalArgumentException.class, () -> FileSecret.password("\ud800"));
+    for (String half : List.of("\ud800", "ab\uD83D", "\uDE00ab")) {
+      assertThrows(IllegalArgumentException.class, () -> FileSecret.password(half));
+    }
+    assertThrows(
+        FileNotFoundException.class,
+        () -> EncryptedFiles.encrypt(file("absent"), file("new"), secret, DEFAULT));
+    assertThrows(
+        IOException.class, () -> EncryptedFiles.encrypt(input, file("new\0.enc"), secret, DEFAULT));
     assertThrows(IllegalArgumentException.class, () -> FileSecret.token(new byte[31]));
     secret.close();
     assertThrows(IllegalStateException.class, () -> encrypt(DATA));

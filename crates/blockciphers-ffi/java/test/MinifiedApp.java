@@ -1,5 +1,7 @@
 import blockciphers.BlockCipher;
 import blockciphers.BlockCiphersProvider;
+import java.lang.ref.PhantomReference;
+import java.lang.ref.ReferenceQueue;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,6 +18,15 @@ public final class MinifiedApp {
     return cipher;
   }
 
+  /** Returns once a collection has queued what it found. The next allocations then free that. */
+  private static void awaitCollection() throws InterruptedException {
+    ReferenceQueue<Object> queue = new ReferenceQueue<>();
+    PhantomReference<Object> witness = new PhantomReference<>(new Object(), queue);
+    do {
+      System.gc();
+    } while (queue.remove(100) != witness);
+  }
+
   public static void main(String[] arguments) throws Exception {
     String name = "AES/CBC/PKCS5Padding";
     byte[] key = new byte[16];
@@ -27,8 +38,7 @@ public final class MinifiedApp {
     Arrays.fill(litter, (byte) 0x55);
     List<Object> others = new ArrayList<>();
     for (int round = 0; round < 10; round++) {
-      System.gc();
-      Thread.sleep(20);
+      awaitCollection();
       for (int i = 0; i < 50; i++) {
         others.add(ByteBuffer.allocateDirect(litter.length).put(litter));
         others.add(new BlockCipher("aes-128", "cbc", "pkcs7", Arrays.copyOf(litter, 16)));

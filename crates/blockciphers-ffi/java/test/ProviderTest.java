@@ -34,6 +34,7 @@ import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.IvParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
 import org.bouncycastle.jce.provider.BouncyCastleProvider;
+import org.bouncycastle.asn1.cms.GCMParameters;
 import org.junit.Test;
 
 public class ProviderTest {
@@ -263,7 +264,7 @@ public class ProviderTest {
   }
 
   @Test
-  public void parametersAreEncodedAsInTheJdk() throws Exception {
+  public void parametersAreWrittenInDerAndReadAsTheJdkWritesThem() throws Exception {
     for (int length : new int[] {1, 12, 127, 128, 300}) {
       for (int bits : new int[] {96, 128}) {
         var jdk = AlgorithmParameters.getInstance("GCM", "SunJCE");
@@ -272,7 +273,10 @@ public class ProviderTest {
         byte[] encoded = jdk.getEncoded();
         ours.init(encoded);
         assertEquals(bits, ours.getParameterSpec(GCMParameterSpec.class).getTLen());
-        assertArrayEquals(encoded, ours.getEncoded());
+        // JDK 17 spells out a length of 12 bytes, which DER leaves out.
+        var der = new GCMParameters(Arrays.copyOf(PLAIN, length), bits / 8);
+        assertArrayEquals(der.getEncoded(), ours.getEncoded());
+        AlgorithmParameters.getInstance("GCM", OURS).init(der.getEncoded());
         for (int other = 0; other < encoded.length + 3; other++) {
           byte[] wrong = Arrays.copyOf(encoded, other);
           wrong = other == encoded.length ? Arrays.copyOfRange(encoded, 1, other) : wrong;

@@ -252,7 +252,11 @@ public class SequenceTest {
       }
       assertArrayEquals(theirs.getIV(), ours.getIV());
       if (isJdk && spec != null) {
-        assertArrayEquals(theirs.getParameters().getEncoded(), ours.getParameters().getEncoded());
+        // Through the JDK's parser, because its versions differ in what they leave out.
+        String kind = theirs.getParameters().getAlgorithm();
+        var read = java.security.AlgorithmParameters.getInstance(kind, "SunJCE");
+        read.init(ours.getParameters().getEncoded());
+        assertArrayEquals(theirs.getParameters().getEncoded(), read.getEncoded());
       }
       if (oneIn(10)) {
         // The next init must forget this.

@@ -96,6 +96,7 @@ public final class SmallHeap {
             for (int i = 0; i < chunks; i++) {
               stream.write(zeros);
             }
+            stream.finish();
           }
           return stream.cost();
         };

@@ -18,30 +18,58 @@ public final class DecryptingInputStream extends InputStream {
   private int end;
   private boolean hasEnded;
 
-  /** Reads the header and derives the keys, which is slow on purpose. */
+  /** The plaintext from {@code aheadStart} to {@code aheadEnd} is the next to be returned. */
+  private final byte[] ahead = new byte[1 << 13];
+
+  private int aheadStart;
+  private int aheadEnd;
+
+  /** Derives the keys, which is slow on purpose. If that fails, it closes the stream. */
   public DecryptingInputStream(InputStream file, FileSecret secret, FileOptions options)
       throws IOException {
     this.file = file;
-    job = new FileJob(secret, options, FileHeader.bytes(file));
+    try {
+      job = new FileJob(secret, options, FileHeader.bytes(file), null);
+    } catch (IOException | RuntimeException failure) {
+      FileJob.closeAfter(failure, file);
+      throw failure;
+    }
   }
 
   @Override
-  public int read() throws IOException {
-    byte[] one = new byte[1];
-    return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
+  public synchronized int read() throws IOException {
+    return available() == 0 ? -1 : ahead[aheadStart++] & 0xff;
   }
 
   @Override
   public synchronized int read(byte[] bytes, int offset, int length) throws IOException {
     FileJob.checkRange(bytes, offset, length);
-    while (length > 0) {
-      int count = job.get(bytes, offset, length);
-      if (count > 0 || hasEnded) {
-        return count > 0 ? count : -1;
-      }
-      feed();
+    if (length == 0) {
+      return 0;
     }
-    return 0;
+    int count;
+    if (aheadStart == aheadEnd && length >= ahead.length) {
+      count = next(bytes, offset, length);
+    } else {
+      count = Math.min(length, available());
+      System.arraycopy(ahead, aheadStart, bytes, offset, count);
+      aheadStart += count;
+    }
+    return count == 0 ? -1 : count;
+  }
+
+  /**
+   * Returns zero only at the end of a whole file, and so it may wait for the next segment. On JDK
+   * 17, {@code GZIPInputStream} takes any zero for the end.
+   */
+  @Override
+  public synchronized int available() throws IOException {
+    job.checkOpen();
+    if (aheadStart == aheadEnd) {
+      aheadEnd = next(ahead, 0, ahead.length);
+      aheadStart = 0;
+    }
+    return aheadEnd - aheadStart;
   }
 
   /** Makes every later read fail. Any thread may call it. */
@@ -58,6 +86,19 @@ public final class DecryptingInputStream extends InputStream {
   public void close() throws IOException {
     job.close();
     file.close();
+    // By now a read that was waiting for the file has failed, and given up the lock.
+    synchronized (this) {
+      Span.erase(ahead);
+    }
+  }
+
+  /** Returns zero only at the end. */
+  private int next(byte[] bytes, int offset, int length) throws IOException {
+    int count;
+    while ((count = job.get(bytes, offset, length)) == 0 && !hasEnded) {
+      feed();
+    }
+    return count;
   }
 
   private void feed() throws IOException {

@@ -1,28 +1,27 @@
 package blockciphers;
 
 import java.io.File;
-import java.io.FileInputStream;
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.RandomAccessFile;
+import java.nio.charset.Charset;
 
 /**
  * Encrypts and decrypts whole files. The output gets its name only once it is complete and
- * verified, and never replaces a file. Only its owner can read it.
+ * verified, and never replaces a file. On Unix only its owner can read it. An input that changes
+ * meanwhile is a failure.
  */
 public final class EncryptedFiles {
   private EncryptedFiles() {}
 
   public static FileCost encrypt(File input, File output, FileSecret secret, FileOptions options)
       throws IOException {
-    return run(true, input, output, secret, options);
+    return run(new FileJob(secret, options, null, paths(input, output)));
   }
 
   public static FileCost decrypt(File input, File output, FileSecret secret, FileOptions options)
       throws IOException {
-    return run(false, input, output, secret, options);
+    return run(new FileJob(secret, options, new byte[0], paths(input, output)));
   }
 
   /** Encrypts all of a stream. After a failure, what was written does not open. It closes both. */
@@ -30,19 +29,10 @@ public final class EncryptedFiles {
       InputStream input, OutputStream output, FileSecret secret, FileOptions options)
       throws IOException {
     try (InputStream from = input;
-        OutputStream to = output) {
-      EncryptingOutputStream encrypting = new EncryptingOutputStream(to, secret, options);
-      try (OutputStream sink = encrypting) {
-        boolean isWhole = false;
-        try {
-          copy(from, sink);
-          isWhole = true;
-        } finally {
-          if (!isWhole) {
-            encrypting.cancel();
-          }
-        }
-      }
+        OutputStream to = output;
+        EncryptingOutputStream encrypting = new EncryptingOutputStream(to, secret, options)) {
+      copy(from, encrypting);
+      encrypting.finish();
       return encrypting.cost();
     }
   }
@@ -59,38 +49,26 @@ public final class EncryptedFiles {
     }
   }
 
-  private static FileCost run(
-      boolean encrypts, File input, File output, FileSecret secret, FileOptions options)
-      throws IOException {
-    checkAbsent(output);
-    File folder = output.getAbsoluteFile().getParentFile();
-    File draft = File.createTempFile(".blockciphers-", "", folder);
+  private static FileCost run(FileJob job) throws IOException {
     try {
-      // A memory card has no such rights, and then these do nothing.
-      draft.setReadable(false, false);
-      draft.setReadable(true, true);
-      FileCost cost;
-      try (InputStream from = new FileInputStream(input);
-          OutputStream to = new FileOutputStream(draft)) {
-        cost = encrypts ? encrypt(from, to, secret, options) : decrypt(from, to, secret, options);
+      while (job.step()) {
+        continue;
       }
-      try (RandomAccessFile written = new RandomAccessFile(draft, "rw")) {
-        written.getFD().sync();
-      }
-      checkAbsent(output);
-      if (!draft.renameTo(output)) {
-        throw new IOException("cannot write " + output);
-      }
-      return cost;
+      return job.cost();
     } finally {
-      draft.delete();
+      job.close();
     }
   }
 
-  private static void checkAbsent(File output) throws IOException {
-    if (output.exists()) {
-      throw new IOException(output + " exists already");
+  /** Both as C strings, which name the files that Java's own streams would open. */
+  private static byte[] paths(File input, File output) throws IOException {
+    String both = input.getAbsolutePath() + "\0" + output.getAbsolutePath() + "\0";
+    String encoding = File.separatorChar == '/' ? System.getProperty("sun.jnu.encoding") : null;
+    Charset charset = Charset.forName(encoding == null ? "UTF-8" : encoding);
+    if (both.split("\0", -1).length != 3 || !charset.newEncoder().canEncode(both)) {
+      throw new IOException("a file's name cannot be written in " + charset);
     }
+    return both.getBytes(charset);
   }
 
   private static void copy(InputStream from, OutputStream to) throws IOException {

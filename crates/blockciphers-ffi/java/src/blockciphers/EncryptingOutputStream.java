@@ -6,21 +6,28 @@ import java.io.OutputStream;
 /**
  * Writes an encrypted file, which {@code costbench decrypt} and the other packages open.
  *
- * <p>{@link #close} completes the file with whatever has been written. If your own work fails half
- * way, call {@link #cancel} first, so that the half does not pass for the whole.
+ * <p><b>Only {@link #finish} completes the file.</b> Call it last in the {@code try} block, after
+ * finishing or flushing any stream that wraps this one. If your work fails before that, what was
+ * written never opens, so a part cannot pass for the whole.
  */
 public final class EncryptingOutputStream extends OutputStream {
   private final OutputStream file;
   private final FileJob job;
   private final byte[] chunk = new byte[FileJob.CHUNK];
   private boolean hasFailed;
+  private boolean isFinished;
   private boolean isClosed;
 
-  /** Derives the keys, which is slow on purpose. Keep it off the main thread. */
+  /** Derives the keys, which is slow on purpose. If that fails, it closes the stream. */
   public EncryptingOutputStream(OutputStream file, FileSecret secret, FileOptions options)
       throws IOException {
     this.file = file;
-    job = new FileJob(secret, options, null);
+    try {
+      job = new FileJob(secret, options, null, null);
+    } catch (IOException | RuntimeException failure) {
+      FileJob.closeAfter(failure, file);
+      throw failure;
+    }
   }
 
   @Override
@@ -31,6 +38,9 @@ public final class EncryptingOutputStream extends OutputStream {
   @Override
   public synchronized void write(byte[] bytes, int offset, int length) throws IOException {
     FileJob.checkRange(bytes, offset, length);
+    if (isFinished && length > 0) {
+      throw new IOException("these bytes came after finish(), so the file lacks them");
+    }
     for (int done = 0; done < length; ) {
       drain();
       done += job.put(bytes, offset + done, length - done);
@@ -40,7 +50,7 @@ public final class EncryptingOutputStream extends OutputStream {
   /** Up to a segment stays behind, because only the last one may be short. */
   @Override
   public synchronized void flush() throws IOException {
-    if (!isClosed) {
+    if (!isClosed && !isFinished) {
       drain();
       file.flush();
     }
@@ -51,24 +61,33 @@ public final class EncryptingOutputStream extends OutputStream {
     job.cancel();
   }
 
-  /** Returns the cost so far, or after {@link #close} that of the whole file. */
+  /** Returns the cost so far, or after {@link #finish} that of the whole file. */
   public FileCost cost() {
     return job.cost();
   }
 
-  /** Completes the file and closes its stream. It throws if the file is not complete. */
+  /** Completes the file, and flushes its stream. Nothing can be written after it. */
+  public synchronized void finish() throws IOException {
+    if (!isFinished) {
+      job.end();
+      drain();
+      file.flush();
+      isFinished = true;
+      job.close();
+    }
+  }
+
+  /** Closes the stream. It throws if the file was neither finished nor cancelled. */
   @Override
   public synchronized void close() throws IOException {
     if (isClosed) {
       return;
     }
     isClosed = true;
-    try (OutputStream output = file) {
-      job.end();
-      drain();
-      output.flush();
-    } finally {
-      job.close();
+    job.close();
+    file.close();
+    if (!isFinished && !job.isCancelled()) {
+      throw new IOException("closed without finish(), so the file is incomplete and will not open");
     }
   }
 

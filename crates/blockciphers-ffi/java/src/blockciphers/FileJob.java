@@ -1,5 +1,6 @@
 package blockciphers;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.security.NoSuchAlgorithmException;
@@ -20,15 +21,15 @@ final class FileJob {
   /** Null until it is closed. */
   private FileCost finalCost;
 
-  /** Encrypts if there is no header. */
-  FileJob(FileSecret secret, FileOptions options, byte[] header) throws IOException {
+  /** Encrypts if there is no header. {@code paths} is null if the caller moves the bytes. */
+  FileJob(FileSecret secret, FileOptions options, byte[] header, byte[] paths) throws IOException {
     loadLibrary();
     listener = options.listener;
     session = new Session();
     boolean encrypts = header == null;
     byte[] about = encrypts ? options.cipher.getBytes(StandardCharsets.UTF_8) : header;
     int limit = !encrypts ? options.maxMemoryKib : options.allowsInsecure ? 1 : 0;
-    EncryptedFileException.check(secret.start(session, encrypts, about, limit));
+    EncryptedFileException.check(secret.start(session, encrypts, about, limit, paths));
     inputBytes = encrypts ? 0 : header.length;
     start = System.nanoTime();
   }
@@ -38,6 +39,15 @@ final class FileJob {
       Loader.require();
     } catch (NoSuchAlgorithmException absent) {
       throw new IOException(absent.getMessage(), absent);
+    }
+  }
+
+  /** For a constructor that failed, whose caller has no object to close. */
+  static void closeAfter(Throwable failure, Closeable stream) {
+    try {
+      stream.close();
+    } catch (IOException second) {
+      failure.addSuppressed(second);
     }
   }
 
@@ -53,10 +63,35 @@ final class FileJob {
     Session open = open();
     int taken = Native.filePut(open.owner, open.address, input, offset, length);
     inputBytes += EncryptedFileException.check(taken);
-    if (taken > 0 && listener != null && !listener.onProgress(inputBytes)) {
-      cancel();
+    if (taken > 0) {
+      report();
     }
     return taken;
+  }
+
+  /** Does a little of a job on paths, and returns whether there is more to do. */
+  synchronized boolean step() throws IOException {
+    Session open = open();
+    long result = Native.fileStep(open.owner, open.address);
+    if (result <= 0) {
+      EncryptedFileException.check((int) result);
+      return false;
+    }
+    inputBytes = result - 1;
+    report();
+    return true;
+  }
+
+  /** A listener that throws cancels too, since its caller cannot know how much was taken. */
+  private void report() {
+    boolean goesOn = false;
+    try {
+      goesOn = listener == null || listener.onProgress(inputBytes);
+    } finally {
+      if (!goesOn) {
+        cancel();
+      }
+    }
   }
 
   synchronized void end() throws IOException {
@@ -76,6 +111,10 @@ final class FileJob {
     isCancelled = true;
   }
 
+  boolean isCancelled() {
+    return isCancelled;
+  }
+
   synchronized FileCost cost() {
     if (finalCost != null) {
       return finalCost;
@@ -93,6 +132,10 @@ final class FileJob {
       session.wipe();
       session = null;
     }
+  }
+
+  synchronized void checkOpen() throws IOException {
+    open();
   }
 
   private Session open() throws IOException {

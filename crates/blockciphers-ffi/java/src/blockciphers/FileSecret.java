@@ -53,12 +53,12 @@ public final class FileSecret implements Closeable {
   }
 
   /** Returns a status. Holding the lock keeps {@link #close} from zeroing a secret in use. */
-  synchronized int start(Session session, boolean encrypts, byte[] about, int limit) {
+  synchronized int start(Session session, boolean encrypts, byte[] about, int limit, byte[] paths) {
     if (isClosed) {
       throw new IllegalStateException("the secret has been closed");
     }
     return Native.fileStart(
-        session.owner, session.address, encrypts, about, limit, password, token);
+        session.owner, session.address, encrypts, about, limit, password, token, paths);
   }
 
   private static byte[] check(byte[] token) {
@@ -73,7 +73,10 @@ public final class FileSecret implements Closeable {
     ByteBuffer bytes = ByteBuffer.allocate(3 * password.length());
     try {
       CharBuffer text = CharBuffer.wrap(password);
-      if (StandardCharsets.UTF_8.newEncoder().encode(text, bytes, true).isError()) {
+      // Android's encoder keeps a last half of a pair for later, and reports nothing.
+      int length = password.length();
+      boolean endsInHalf = length > 0 && Character.isHighSurrogate(password.charAt(length - 1));
+      if (endsInHalf || StandardCharsets.UTF_8.newEncoder().encode(text, bytes, true).isError()) {
         throw new IllegalArgumentException("the password is not valid Unicode");
       } else if (bytes.position() == 0) {
         throw new IllegalArgumentException("the password is empty");

@@ -109,7 +109,12 @@ final class Native {
       byte[] about,
       int limit,
       byte[] password,
-      byte[] token);
+      byte[] token,
+      byte[] paths);
+
+  static native long fileStep(byte[] owner, long session);
+
+  static native String systemMessage(int code);
 
   static native int fileInspect(byte[] header, long[] numbers, String[] cipher);
 

@@ -85,8 +85,8 @@ final class ProviderParameters extends AlgorithmParametersSpi {
     } catch (BufferUnderflowException | ArrayIndexOutOfBoundsException cause) {
       throw new IOException("the parameters are cut short", cause);
     }
-    // DER has one encoding of each value, so this checks every type and length. The JDK writes
-    // the implied length too, and so do we.
+    // DER has one encoding of each value, so this checks every type and length. Older JDKs write
+    // the implied length too.
     boolean isCanonical = Arrays.equals(encoded, encode(false));
     if (!isValid() || !(isCanonical || Arrays.equals(encoded, encode(true)))) {
       throw new IOException("the parameters are malformed");
@@ -107,12 +107,12 @@ final class ProviderParameters extends AlgorithmParametersSpi {
 
   @Override
   protected byte[] engineGetEncoded() {
-    return encode(true);
+    return encode(false);
   }
 
   @Override
   protected byte[] engineGetEncoded(String format) {
-    return isRaw(format) ? iv.clone() : encode(true);
+    return isRaw(format) ? iv.clone() : encode(false);
   }
 
   @Override
