@@ -14,7 +14,9 @@ let package = Package(
   products: [.library(name: "BlockCipherKit", targets: ["BlockCipherKit"])],
   targets: [
     library,
-    .target(name: "BlockCipherKit", dependencies: ["BlockCiphers"]),
+    .target(
+      name: "BlockCipherKit", dependencies: ["BlockCiphers"],
+      resources: [.copy("PrivacyInfo.xcprivacy")]),
     .testTarget(name: "BlockCipherKitTests", dependencies: ["BlockCipherKit"]),
   ]
 )

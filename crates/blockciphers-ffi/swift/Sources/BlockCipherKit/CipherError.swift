@@ -22,15 +22,18 @@ public struct CipherError: LocalizedError, Hashable, CustomStringConvertible {
   /// The mode does not take this cipher, or cannot do this.
   public static let unsupported = CipherError(BLOCKCIPHERS_STATUS_UNSUPPORTED)
 
-  /// A file's password is empty, or its token does not have 32 to 1,024 bytes.
+  /// A file's password is empty, or its token is not 32 to 1,024 random bytes.
   public static let badSecret = CipherError(BLOCKCIPHERS_STATUS_BAD_SECRET)
   /// The password or the token is wrong, or the file needs one that was not given.
   public static let wrongSecret = CipherError(BLOCKCIPHERS_STATUS_WRONG_SECRET)
   public static let notEncrypted = CipherError(BLOCKCIPHERS_STATUS_NOT_ENCRYPTED)
   public static let newerFormat = CipherError(BLOCKCIPHERS_STATUS_NEWER_FORMAT)
   public static let damaged = CipherError(BLOCKCIPHERS_STATUS_DAMAGED)
-  /// The file is cut short, or its last segment is damaged. The format cannot tell which.
   public static let cutShort = CipherError(BLOCKCIPHERS_STATUS_CUT_SHORT)
+  /// The last segment fails. A cut inside it and damage to it look the same.
+  public static let damagedOrCutShort = CipherError(BLOCKCIPHERS_STATUS_DAMAGED_OR_CUT_SHORT)
+  /// Something wrote to the input file while it was being read.
+  public static let inputChanged = CipherError(BLOCKCIPHERS_STATUS_INPUT_CHANGED)
   public static let tooMuchMemory = CipherError(BLOCKCIPHERS_STATUS_TOO_MUCH_MEMORY)
   public static let outOfMemory = CipherError(BLOCKCIPHERS_STATUS_OUT_OF_MEMORY)
   public static let insecureCipher = CipherError(BLOCKCIPHERS_STATUS_INSECURE_CIPHER)

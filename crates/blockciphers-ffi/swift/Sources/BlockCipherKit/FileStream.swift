@@ -36,6 +36,14 @@ public struct FileCost: Sendable {
   /// The backend that ran.
   public let backend: String
 
+  init(_ cost: blockciphers_file_cost, since start: UInt64) {
+    nanoseconds = max(start + 1, DispatchTime.now().uptimeNanoseconds) - start
+    (bytes, cpuNanoseconds) = (cost.bytes, cost.cpu_ns)
+    derivationCPUNanoseconds = cost.derivation_cpu_ns
+    (cipher, mode) = (String(cString: cost.cipher), String(cString: cost.mode))
+    backend = String(cString: cost.backend)
+  }
+
   public var megabytesPerSecond: Double { 1e3 * Double(bytes) / Double(nanoseconds) }
 }
 
@@ -107,11 +115,7 @@ public final class FileStream {
   public func cost() throws -> FileCost {
     var cost = blockciphers_file_cost()
     try native.call { blockciphers_file_measure($0, &cost) }
-    return FileCost(
-      bytes: cost.bytes, nanoseconds: max(1, DispatchTime.now().uptimeNanoseconds - start),
-      cpuNanoseconds: cost.cpu_ns, derivationCPUNanoseconds: cost.derivation_cpu_ns,
-      cipher: String(cString: cost.cipher), mode: String(cString: cost.mode),
-      backend: String(cString: cost.backend))
+    return FileCost(cost, since: start)
   }
 
   private func drain(into output: inout Data) throws {

@@ -61,7 +61,8 @@ final class EncryptedFileTests: XCTestCase {
       (good, FileSecret(password: ""), .max, .badSecret),
       (good, secret, 1, .tooMuchMemory),
       (damaged, secret, .max, .damaged),
-      (good.dropLast(), secret, .max, .cutShort),
+      (good.dropLast(), secret, .max, .damagedOrCutShort),
+      (good.prefix(128), secret, .max, .cutShort),
       (counting(500), secret, .max, .notEncrypted),
     ]
     for (file, secret, limit, expected) in cases {
