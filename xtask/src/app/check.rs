@@ -61,12 +61,10 @@ fn drive(sh: &Shell, jars: &[PathBuf; 2], exchange: &str) -> Result<()> {
         "--add-opens=java.base/java.io=ALL-UNNAMED".into(),
         exchange.to_owned(),
     ];
-    Ok(cmd!(
-        sh,
-        "{java} -cp {path} {options...} org.junit.runner.JUnitCore blockciphers.app.AppTest"
-    )
-    .quiet()
-    .run()?)
+    let suites = ["blockciphers.app.AppTest", "blockciphers.app.LossTest"];
+    Ok(cmd!(sh, "{java} -cp {path} {options...} org.junit.runner.JUnitCore {suites...}")
+        .quiet()
+        .run()?)
 }
 
 /// Two of its dependencies are Android archives, with their classes inside.

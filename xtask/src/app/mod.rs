@@ -63,13 +63,9 @@ fn compile(sh: &Shell, contents: &Path) -> Result<[PathBuf; 2]> {
     java::archive(sh, &classes, &jars[1])?;
     let r8 = join_paths(java::maven::fetch(sh, java::R8)?)?;
     let (d8, inputs) = (["com.android.tools.r8.D8", "--release", "--min-api", API_LEVEL], &jars);
-    let home = java::home(sh)?;
-    cmd!(
-        sh,
-        "{java} -cp {r8} {d8...} --lib {android} --lib {home} --output {contents} {inputs...}"
-    )
-    .quiet()
-    .run()?;
+    cmd!(sh, "{java} -cp {r8} {d8...} --lib {android} --output {contents} {inputs...}")
+        .quiet()
+        .run()?;
     Ok(jars)
 }
 

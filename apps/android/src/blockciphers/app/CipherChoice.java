@@ -43,6 +43,6 @@ final class CipherChoice {
   @Override
   public String toString() {
     String mark = isBroken ? " (broken)" : isResearch ? " (research)" : "";
-    return keyBits + "-bit key: " + name + mark;
+    return keyBits + " bits: " + name + mark;
   }
 }

@@ -1,9 +1,13 @@
 package blockciphers.app;
 
 import android.content.Context;
+import android.content.res.ColorStateList;
+import android.graphics.Color;
+import android.graphics.Typeface;
 import android.text.Editable;
 import android.text.InputType;
 import android.text.TextWatcher;
+import android.view.Gravity;
 import android.view.View;
 import android.widget.AdapterView;
 import android.widget.ArrayAdapter;
@@ -20,6 +24,9 @@ class Column extends LinearLayout {
   interface Taker<T> {
     void take(T value);
   }
+
+  static final int ACCENT = 0xff00695c;
+  private static final int PLAIN = 0xffe0e0e0;
 
   Column(Context context) {
     super(context);
@@ -42,9 +49,31 @@ class Column extends LinearLayout {
   final void heading(String title) {
     TextView heading = text();
     heading.setText(title);
-    heading.setTextColor(0xff00796b);
-    heading.setPadding(pixels(4), pixels(12), 0, 0);
+    heading.setTextColor(ACCENT);
+    heading.setTypeface(Typeface.DEFAULT_BOLD);
+    heading.setTextSize(16);
+    heading.setPadding(pixels(4), pixels(10), 0, 0);
     row(heading);
+  }
+
+  /** Adds a field beside a label that stays when the field is filled. */
+  final void labelled(String title, View field) {
+    TextView label = text();
+    label.setText(title);
+    field.setContentDescription(title);
+    LinearLayout row = new LinearLayout(getContext());
+    row.setGravity(Gravity.CENTER_VERTICAL);
+    row.setBaselineAligned(false);
+    row.addView(label, new LayoutParams(0, LayoutParams.WRAP_CONTENT, 1));
+    row.addView(field, new LayoutParams(0, LayoutParams.WRAP_CONTENT, 2.4f));
+    addView(row);
+  }
+
+  /** Colours the button that does the next step. */
+  static void highlight(Button button, boolean isNext) {
+    boolean isOn = isNext && button.isEnabled();
+    button.setBackgroundTintList(ColorStateList.valueOf(isOn ? ACCENT : PLAIN));
+    button.setTextColor(isOn ? Color.WHITE : button.isEnabled() ? Color.BLACK : Color.GRAY);
   }
 
   final TextView text() {
@@ -61,9 +90,8 @@ class Column extends LinearLayout {
     return button;
   }
 
-  final Spinner spinner(String description, Taker<Integer> onChoice) {
+  final Spinner spinner(Taker<Integer> onChoice) {
     Spinner spinner = new Spinner(getContext());
-    spinner.setContentDescription(description);
     spinner.setMinimumHeight(pixels(44));
     spinner.setOnItemSelectedListener(
         new AdapterView.OnItemSelectedListener() {
@@ -85,9 +113,8 @@ class Column extends LinearLayout {
   }
 
   /** It has no id, so Android never writes its text into the saved state. */
-  final EditText password(String hint, String text, Taker<String> onEdit) {
+  final EditText password(String text, Taker<String> onEdit) {
     EditText field = new EditText(getContext());
-    field.setHint(hint);
     field.setInputType(InputType.TYPE_CLASS_TEXT | InputType.TYPE_TEXT_VARIATION_PASSWORD);
     field.setText(text);
     field.addTextChangedListener(

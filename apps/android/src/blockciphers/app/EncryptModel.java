@@ -1,23 +1,19 @@
 package blockciphers.app;
 
-import android.content.ContentResolver;
 import android.content.Context;
-import android.database.Cursor;
 import android.net.Uri;
-import android.provider.DocumentsContract;
-import android.provider.OpenableColumns;
 import blockciphers.EncryptedFiles;
 import blockciphers.FileCost;
 import blockciphers.FileOptions;
 import blockciphers.FileSecret;
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -26,37 +22,40 @@ import java.util.concurrent.Callable;
  * The state and the work of the Encrypt screen. This is the sample for the library's files.
  *
  * <p>Android names a document before anything is written to it. So a result first goes to the
- * app's own storage, and the user saves it once it is complete and verified.
+ * app's own storage, and the user saves it once it is complete and verified. It is withdrawn as
+ * soon as the screen no longer shows what made it.
  */
 final class EncryptModel {
+  private static final int LONGEST_TOKEN = 1024;
+
   List<CipherChoice> ciphers = Collections.emptyList();
+  String logText = "";
+
+  // The screen reads these, and changes them only through the methods below.
+  Document input;
   String cipher = "aes-256";
   String password = "";
   String passwordAgain = "";
   byte[] token;
-  String logText = "";
-
-  /** Null until a file is chosen. */
-  String inputName;
 
   /** Null unless a result is waiting to be saved. */
   String resultName;
 
   private final Context context;
-  private final ContentResolver documents;
   private final Worker worker;
-  private Uri input;
-  private long inputSize;
+
+  /** Counts the changes, so that a job can tell that its result is no longer wanted. */
+  private int revision;
 
   EncryptModel(Context context, Worker worker) {
     this.context = context;
-    this.documents = context.getContentResolver();
     this.worker = worker;
     worker.start(
         "",
         () -> {
-          // An earlier process may have left plaintext here.
+          // An earlier process may have left plaintext, and an earlier version kept it elsewhere.
           result().delete();
+          new File(context.getFilesDir(), "result").delete();
           List<CipherChoice> all = CipherChoice.all(context.getCacheDir());
           String runs = RunLog.describe(log());
           return () -> {
@@ -66,35 +65,74 @@ final class EncryptModel {
         });
   }
 
+  void setCipher(String name) {
+    if (!name.equals(cipher)) {
+      cipher = name;
+      withdraw();
+    }
+  }
+
+  void setPasswords(String first, String again) {
+    if (!first.equals(password) || !again.equals(passwordAgain)) {
+      password = first;
+      passwordAgain = again;
+      withdraw();
+    }
+  }
+
+  void setToken(byte[] bytes) {
+    token = bytes;
+    withdraw();
+  }
+
+  /** For when the user leaves: no password or plaintext stays behind. */
+  void forget() {
+    password = "";
+    passwordAgain = "";
+    withdraw();
+  }
+
+  private void withdraw() {
+    revision++;
+    if (resultName != null) {
+      resultName = null;
+      result().delete();
+    }
+    worker.say(worker.isBusy ? worker.status : "");
+  }
+
   void chooseInput(Uri uri) {
+    byte[] key = token;
     worker.start(
         "",
         () -> {
-          String[] columns = {OpenableColumns.DISPLAY_NAME, OpenableColumns.SIZE};
-          try (Cursor about = documents.query(uri, columns, null, null, null)) {
-            boolean isKnown = about != null && about.moveToFirst() && !about.isNull(0);
-            String name = isKnown ? about.getString(0) : "file";
-            long size = isKnown ? about.getLong(1) : 0;
-            return () -> {
-              input = uri;
-              inputName = name;
-              inputSize = size;
-            };
-          }
+          Document chosen = document(uri);
+          checkApart(chosen, key);
+          return () -> {
+            input = chosen;
+            withdraw();
+          };
         });
   }
 
   void chooseToken(Uri uri) {
+    Document file = input;
     worker.start(
         "",
         () -> {
-          ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-          try (InputStream file = documents.openInputStream(uri)) {
-            Streams.copy(file, bytes, total -> check(total <= 1024, "that is not a token"));
-          }
-          check(bytes.size() >= 32, "that is not a token");
-          return () -> token = bytes.toByteArray();
+          byte[] bytes = document(uri).start(LONGEST_TOKEN + 1);
+          check(bytes.length >= 32 && bytes.length <= LONGEST_TOKEN, "that is not a token");
+          checkApart(file, bytes);
+          return () -> setToken(bytes);
         });
+  }
+
+  /** A file under itself as the token could be opened only by someone who still has it. */
+  private static void checkApart(Document file, byte[] key) throws IOException {
+    boolean mayBeIt = file != null && key != null && file.size <= LONGEST_TOKEN;
+    check(
+        !mayBeIt || !Arrays.equals(key, file.start(LONGEST_TOKEN + 1)),
+        "a file cannot be its own token");
   }
 
   /** The token is used only once it has been saved, or a file could be lost with it. */
@@ -105,28 +143,34 @@ final class EncryptModel {
           byte[] made = FileSecret.randomToken();
           save(uri, made.length, () -> new ByteArrayInputStream(made));
           return () -> {
-            token = made;
+            setToken(made);
             worker.status = "Keep the token apart from your files. Without it they are lost.";
           };
         });
   }
 
+  boolean hasSecret() {
+    return !password.isEmpty() || token != null;
+  }
+
   void transform(boolean encrypts, boolean allowsBroken) {
-    if (input == null || password.isEmpty() && token == null) {
+    if (input == null || !hasSecret()) {
       worker.say("Choose a file, and a password, a token or both.");
     } else if (encrypts && !password.equals(passwordAgain)) {
       worker.say("The two passwords differ.");
     } else if (!worker.isBusy) {
-      resultName = null;
-      worker.start(encrypts ? "Encrypting…" : "Decrypting…", job(encrypts, allowsBroken));
+      withdraw();
+      worker.startTimed(encrypts ? "Encrypting…" : "Decrypting…", job(encrypts, allowsBroken));
     }
   }
 
   void saveResult(Uri uri) {
     boolean hasResult = resultName != null;
+    Document source = input;
     worker.start(
         "Saving…",
         () -> {
+          check(source == null || !source.uri.equals(uri), "that is the input. Choose a new name");
           save(
               uri,
               result().length(),
@@ -134,9 +178,8 @@ final class EncryptModel {
                 check(hasResult, "Android closed the app, so the result is gone");
                 return new FileInputStream(result());
               });
-          result().delete();
           return () -> {
-            resultName = null;
+            withdraw();
             worker.status = "Saved.";
           };
         });
@@ -151,36 +194,44 @@ final class EncryptModel {
         });
   }
 
-  /** Takes what it needs from the screen now, so that the user may go on typing. */
+  /** Takes what it needs from the screen now, because it runs on another thread. */
   private Worker.Job job(boolean encrypts, boolean allowsBroken) {
-    Uri source = input;
-    double size = inputSize > 0 ? inputSize : Double.POSITIVE_INFINITY;
-    String name = encrypts ? inputName + ".enc" : inputName.replaceFirst("(?<=.)\\.enc$", "");
+    Document chosen = input;
+    double size = input.size > 0 ? input.size : Double.POSITIVE_INFINITY;
+    String name = encrypts ? input.name + ".enc" : input.name.replaceFirst("(?i)(?<=.)\\.enc$", "");
     FileOptions usual =
         FileOptions.DEFAULT.cipher(cipher).listener(bytes -> worker.report(bytes / size));
     FileOptions options = allowsBroken ? usual.allowInsecure() : usual;
     String word = password;
     byte[] key = token;
+    int startedAt = revision;
     return () -> {
-      FileCost cost = null;
+      String runs = null;
       try (FileSecret secret = secret(word, key);
-          InputStream from = documents.openInputStream(source);
+          InputStream from = chosen.open();
           OutputStream to = new FileOutputStream(result())) {
-        cost =
+        // Opening a file in the cloud may fetch it, and so change what its provider says.
+        Document source = chosen.now();
+        FileCost cost =
             encrypts
                 ? EncryptedFiles.encrypt(from, to, secret, options)
                 : EncryptedFiles.decrypt(from, to, secret, options);
+        check(!source.hasChanged(), "the file changed while it was being read");
+        check(worker.report(1), "cancelled");
+        RunLog.append(log(), encrypts ? "encrypt" : "decrypt", cost);
+        runs = RunLog.describe(log());
       } finally {
-        if (cost == null) {
+        if (runs == null) {
           result().delete();
         }
       }
-      RunLog.append(log(), encrypts ? "encrypt" : "decrypt", cost);
-      String runs = RunLog.describe(log());
+      String shown = runs;
       return () -> {
+        logText = shown;
         resultName = name;
-        logText = runs;
-        worker.status = "Done. Now save the result.";
+        if (revision != startedAt) {
+          withdraw();
+        }
       };
     };
   }
@@ -192,15 +243,8 @@ final class EncryptModel {
     return word.isEmpty() ? FileSecret.token(key) : FileSecret.passwordAndToken(word, key);
   }
 
-  /** Fills a new document, or deletes it, so that no part of a file passes for the whole. */
   private void save(Uri uri, double size, Callable<InputStream> source) throws Exception {
-    try (InputStream from = source.call();
-        OutputStream to = documents.openOutputStream(uri, "wt")) {
-      Streams.copy(from, to, total -> check(worker.report(total / size), "cancelled"));
-    } catch (Exception failure) {
-      DocumentsContract.deleteDocument(documents, uri);
-      throw failure;
-    }
+    document(uri).fill(source, total -> check(worker.report(total / size), "cancelled"));
   }
 
   private static void check(boolean condition, String otherwise) throws IOException {
@@ -209,8 +253,13 @@ final class EncryptModel {
     }
   }
 
+  private Document document(Uri uri) {
+    return new Document(context.getContentResolver(), uri);
+  }
+
+  /** A transfer to a new phone skips this folder. */
   private File result() {
-    return new File(context.getFilesDir(), "result");
+    return new File(context.getNoBackupFilesDir(), "result");
   }
 
   private File log() {

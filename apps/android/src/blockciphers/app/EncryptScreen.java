@@ -1,7 +1,9 @@
 package blockciphers.app;
 
 import android.app.AlertDialog;
+import android.view.View;
 import android.widget.Button;
+import android.widget.EditText;
 import android.widget.Spinner;
 import android.widget.TextView;
 import blockciphers.app.MainActivity.Request;
@@ -15,59 +17,91 @@ final class EncryptScreen extends Column {
 
   private final EncryptModel model;
   private final List<CipherChoice> offered = new ArrayList<>();
-  private final Spinner blocks = spinner("Block size", this::offerKeys);
+  private final Spinner blocks = spinner(this::offerKeys);
   private final Spinner keys;
+  private final EditText password;
+  private final EditText again;
   private final Button file;
   private final Button token;
+  private final Button encrypt = button("Encrypt", this::encrypt);
+  private final Button decrypt;
   private final Button save;
   private final Button export;
-  private final Button[] starters;
+  private final View[] controls;
   private final TextView log = text();
 
   EncryptScreen(MainActivity activity, EncryptModel model) {
     super(activity);
     this.model = model;
     file = button("", () -> activity.open(Request.INPUT));
-    keys = spinner("Key size", position -> model.cipher = offered.get(position).name);
+    keys = spinner(position -> model.setCipher(offered.get(position).name));
+    password = password(model.password, text -> model.setPasswords(text, model.passwordAgain));
+    again = password(model.passwordAgain, text -> model.setPasswords(model.password, text));
+    again.setHint("only to encrypt");
     token = button("", () -> toggleToken(activity));
     save = button("", () -> activity.create(Request.RESULT, model.resultName));
     export = button("Export the log", () -> activity.create(Request.LOG, "runs.jsonl"));
     Button make = button("Make a token", () -> activity.create(Request.NEW_TOKEN, "key.token"));
-    Button encrypt = button("Encrypt", this::encrypt);
-    Button decrypt = button("Decrypt", () -> model.transform(false, false));
-    starters = new Button[] {file, token, make, encrypt, decrypt, save, export};
+    decrypt = button("Decrypt", () -> model.transform(false, false));
+    controls =
+        new View[] {file, password, again, token, make, blocks, keys, encrypt, decrypt, export};
 
+    heading("1. The file");
     row(file);
-    heading("Cipher, to encrypt");
-    row(blocks);
-    row(keys);
-    heading("A password, a token or both");
-    row(password("Password", model.password, text -> model.password = text));
-    row(password("Again, to encrypt", model.passwordAgain, text -> model.passwordAgain = text));
+    heading("2. A password, a token file or both");
+    labelled("Password", password);
+    labelled("Repeat it", again);
     row(token, make);
+    heading("3. Encrypt or decrypt");
+    labelled("Block size", blocks);
+    labelled("Key size", keys);
     row(encrypt, decrypt);
+    heading("4. Save the result");
     row(save);
-    heading("Log");
+    heading("What each file cost");
     row(log);
     row(export);
+  }
+
+  /** What to do now, for when there is nothing else to say. */
+  String nextStep() {
+    if (model.input == null) {
+      return "Start by choosing a file.";
+    } else if (!model.hasSecret()) {
+      return "Now type a password, or choose a token.";
+    }
+    return model.resultName == null ? "Now encrypt or decrypt it." : "Done. Now save the result.";
   }
 
   void show(boolean isBusy) {
     if (blocks.getAdapter() == null && !model.ciphers.isEmpty()) {
       List<String> titles = new ArrayList<>();
       for (int bits : BLOCK_BITS) {
-        titles.add(bits + "-bit block");
+        titles.add(bits + " bits");
       }
       offer(blocks, titles, BLOCK_BITS.indexOf(chosen().blockBits));
     }
-    for (Button starter : starters) {
-      starter.setEnabled(!isBusy);
+    for (View control : controls) {
+      control.setEnabled(!isBusy);
+      if (control instanceof Button) {
+        highlight((Button) control, false);
+      }
     }
-    file.setText(model.inputName == null ? "Choose a file" : model.inputName);
+    if (model.password.isEmpty() && model.passwordAgain.isEmpty()) {
+      password.getText().clear();
+      again.getText().clear();
+    }
+    boolean hasResult = model.resultName != null;
+    file.setText(model.input == null ? "Choose a file" : model.input.name);
     token.setText(model.token == null ? "Choose a token" : "Stop using the token");
-    save.setText("Save " + model.resultName);
-    save.setVisibility(model.resultName == null ? GONE : VISIBLE);
-    log.setText(model.logText.isEmpty() ? "Each file's cost will be here." : model.logText);
+    save.setText(hasResult ? "Save " + model.resultName : "Nothing to save yet");
+    save.setEnabled(hasResult && !isBusy);
+    highlight(file, model.input == null);
+    if (model.input != null && model.hasSecret() && !hasResult) {
+      highlight(model.input.name.endsWith(".enc") ? decrypt : encrypt, true);
+    }
+    highlight(save, true);
+    log.setText(model.logText.isEmpty() ? "Nothing yet." : model.logText);
     export.setVisibility(model.logText.isEmpty() ? GONE : VISIBLE);
   }
 
@@ -93,7 +127,7 @@ final class EncryptScreen extends Column {
       }
     }
     int position = offered.contains(chosen()) ? offered.indexOf(chosen()) : fallback;
-    model.cipher = offered.get(position).name;
+    model.setCipher(offered.get(position).name);
     offer(keys, new ArrayList<>(offered), position);
   }
 
@@ -101,8 +135,7 @@ final class EncryptScreen extends Column {
     if (model.token == null) {
       activity.open(Request.TOKEN);
     } else {
-      model.token = null;
-      show(false);
+      model.setToken(null);
     }
   }
 

@@ -42,15 +42,17 @@ final class MeasureModel {
     List<String> line = new ArrayList<>(Arrays.asList(RUNS[run][1].split(" ")));
     Collections.addAll(line, "--pin", usesLittleCores ? "little" : "big");
     report = null;
-    worker.start(
-        "Measuring. Leave the phone alone, and unplug it to measure energy too.",
+    worker.startTimed(
+        "Measuring. Keep the app open. Unplugged, the papers measure energy too.",
         () -> {
           File page = new File(context.getCacheDir(), "report.html");
           page.delete();
           Collections.addAll(line, "--output", page.getPath());
           Collections.addAll(line, "--record", record(context).getPath());
           try (Battery battery = new Battery(context)) {
-            Collections.addAll(line, "--sysfs", battery.sysfs.getPath());
+            if (line.get(0).equals("reproduce")) {
+              Collections.addAll(line, "--sysfs", battery.sysfs.getPath());
+            }
             String messages = new Costbench(line, worker::report).messages;
             // A cancelled run still reports what it had measured.
             String html = page.exists() ? Streams.text(page) : null;

@@ -27,19 +27,22 @@ final class MeasureScreen extends Column {
     for (String[] run : MeasureModel.RUNS) {
       titles.add(run[0]);
     }
-    Spinner runs = spinner("What to measure", position -> model.run = position);
+    Spinner runs = spinner(position -> model.run = position);
     offer(runs, titles, model.run);
-    Spinner cores = spinner("Cores", position -> model.usesLittleCores = position == 1);
+    Spinner cores = spinner(position -> model.usesLittleCores = position == 1);
     offer(cores, Arrays.asList("On a big core", "On a little core"), model.usesLittleCores ? 1 : 0);
     start = button("Start", model::measure);
-    row(runs);
-    row(cores);
+    heading("Time the ciphers on this phone");
+    labelled("What", runs);
+    labelled("Cores", cores);
     row(start, share);
   }
 
   void show(boolean isBusy) {
     start.setEnabled(!isBusy);
     share.setEnabled(model.report != null);
+    highlight(start, model.report == null);
+    highlight(share, true);
     if (model.report != null && !model.report.equals(shownReport)) {
       if (page == null) {
         page = new WebView(getContext());
@@ -51,6 +54,10 @@ final class MeasureScreen extends Column {
     if (page != null) {
       page.setVisibility(model.report == null ? INVISIBLE : VISIBLE);
     }
+  }
+
+  String nextStep() {
+    return model.report == null ? "Press Start. The report will appear here." : "";
   }
 
   private void share() {

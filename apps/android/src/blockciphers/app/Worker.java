@@ -10,6 +10,15 @@ final class Worker {
     Runnable run() throws Exception;
   }
 
+  /** A failure that left something behind, which the user must hear of even after cancelling. */
+  static final class Leftover extends Exception {
+    private static final long serialVersionUID = 1;
+
+    Leftover(Exception cause, String whatIsLeft) {
+      super(whatIsLeft, cause);
+    }
+  }
+
   boolean isBusy;
   int percent;
   String status = "";
@@ -19,6 +28,8 @@ final class Worker {
 
   private final Handler main = new Handler(Looper.getMainLooper());
   private volatile boolean isCancelled;
+  private boolean isTimed;
+  private boolean wasLeft;
 
   /** Only the job's thread uses this. */
   private int reportedPercent;
@@ -29,11 +40,29 @@ final class Worker {
     }
     isBusy = true;
     isCancelled = false;
+    isTimed = false;
+    wasLeft = false;
     percent = 0;
     reportedPercent = 0;
     say(doing);
     // Each job gets a new thread, because measuring ties its thread to a core.
     new Thread(null, () -> finish(attempt(job)), "job", 8 << 20).start();
+  }
+
+  /** For a job whose time is recorded. */
+  void startTimed(String doing, Job job) {
+    if (!isBusy) {
+      start(doing, job);
+      isTimed = true;
+    }
+  }
+
+  /** Android slows and then freezes an app that is out of sight, which would falsify a time. */
+  void leave() {
+    if (isBusy && isTimed) {
+      wasLeft = true;
+      cancel();
+    }
   }
 
   void cancel() {
@@ -64,10 +93,16 @@ final class Worker {
   private Runnable attempt(Job job) {
     try {
       return job.run();
+    } catch (Leftover left) {
+      return () -> status = describe(left.getCause()) + " " + left.getMessage() + ".";
     } catch (Exception | LinkageError | OutOfMemoryError failure) {
-      String cause = failure.getMessage() == null ? failure.toString() : failure.getMessage();
-      return () -> status = isCancelled ? "Cancelled." : "Failed: " + cause + ".";
+      return () -> status = describe(failure);
     }
+  }
+
+  private String describe(Throwable failure) {
+    String cause = failure.getMessage() == null ? failure.toString() : failure.getMessage();
+    return isCancelled ? "Cancelled." : "Failed: " + cause + ".";
   }
 
   private void finish(Runnable ending) {
@@ -76,7 +111,7 @@ final class Worker {
           isBusy = false;
           status = "";
           ending.run();
-          say(status);
+          say(wasLeft ? "Stopped, because you left the app." : status);
         });
   }
 }
