@@ -15,7 +15,9 @@ let package = Package(
   dependencies: [.package(path: "../BlockCipherKit")],
   targets: [
     costbench,
-    .target(name: "Workbench", dependencies: ["BlockCipherKit", "Costbench"]),
+    .target(
+      name: "Workbench", dependencies: ["BlockCipherKit", "Costbench"],
+      resources: [.copy("PrivacyInfo.xcprivacy")]),
     .testTarget(name: "WorkbenchTests", dependencies: ["Workbench"]),
   ]
 )

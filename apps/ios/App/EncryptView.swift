@@ -1,4 +1,3 @@
-import BlockCipherKit
 import SwiftUI
 import UniformTypeIdentifiers
 import Workbench
@@ -6,88 +5,81 @@ import Workbench
 struct EncryptView: View {
   @ObservedObject var bench: Workbench
   @State private var isChoosing = false
-  @State private var choosesToken = false
-  @State private var newToken: TokenDocument?
+  @State private var purpose = Purpose.input
+
+  /// The app asks for a folder to save in, because the system's own saving can replace a file.
+  private enum Purpose {
+    case input, token, newToken, result
+  }
+
+  private func choose(_ purpose: Purpose) {
+    (self.purpose, isChoosing) = (purpose, true)
+  }
+
+  private var kinds: [UTType] { purpose == .input || purpose == .token ? [.data] : [.folder] }
 
   private var blockBits: Binding<Int> {
     Binding {
-      bench.state.cipher.blockBits
+      bench.state.inputs.cipher.blockBits
     } set: { bits in
       let fitting = CipherChoice.all.filter { $0.blockBits == bits && !$0.isBroken }
-      bench.state.cipher = fitting.first { $0.cipher.keyByteCount >= 32 } ?? .standard
+      bench.state.inputs.cipher = fitting.first { $0.cipher.keyByteCount >= 32 } ?? .standard
     }
   }
 
   var body: some View {
     Form {
-      Section("File") {
-        Button(bench.state.input?.lastPathComponent ?? "Choose a file") {
-          (choosesToken, isChoosing) = (false, true)
+      Section("1. The file") {
+        Button(bench.state.inputs.file?.lastPathComponent ?? "Choose a file") { choose(.input) }
+      }
+      Section("2. A password, a token file or both") {
+        LabeledContent("Password") { SecureField("", text: $bench.state.inputs.password) }
+        LabeledContent("Repeat it") {
+          SecureField("only to encrypt", text: $bench.state.inputs.passwordAgain)
+        }
+        if bench.state.inputs.token == nil {
+          Button("Choose a token") { choose(.token) }
+          Button("Make a token") { choose(.newToken) }
+        } else {
+          Button("Stop using the token") { bench.state.inputs.token = nil }
         }
       }
-      Section("Cipher") {
-        Picker("Block", selection: blockBits) {
+      Section("3. Encrypt or decrypt") {
+        Picker("Block size", selection: blockBits) {
           ForEach([128, 192, 256, 512], id: \.self) { Text("\($0) bits") }
         }
-        Picker("Key", selection: $bench.state.cipher) {
+        Picker("Key size", selection: $bench.state.inputs.cipher) {
           ForEach(CipherChoice.all.filter { $0.blockBits == blockBits.wrappedValue }) {
             Text($0.title).tag($0)
           }
         }
-      }
-      Section("A password, a token or both") {
-        SecureField("Password", text: $bench.state.password)
-        SecureField("Password again, to encrypt", text: $bench.state.passwordAgain)
-        if bench.state.token == nil {
-          Button("Choose a token") { (choosesToken, isChoosing) = (true, true) }
-          Button("Make a token") { newToken = TokenDocument() }
-        } else {
-          Button("Stop using the token") { bench.state.token = nil }
-        }
-      }
-      Section {
         if bench.state.progress == nil {
           Button("Encrypt") { Task { await bench.encrypt() } }
           Button("Decrypt") { Task { await bench.decrypt() } }
         }
         JobView(bench: bench)
-        if let result = bench.state.result { ShareLink("Save the result", item: result) }
       }
-      Section("Log") {
+      Section("4. Save the result") {
+        Button("Choose a folder for it") { choose(.result) }.disabled(bench.state.result == nil)
+      }
+      Section("What each file cost") {
         if !bench.state.runs.isEmpty { ShareLink("Export the log", item: bench.log.url) }
         ForEach(bench.state.runs, id: \.self) { Text(verbatim: $0.summary).font(.footnote) }
       }
     }
-    .fileImporter(isPresented: $isChoosing, allowedContentTypes: [.data]) { choice in
+    .fileImporter(isPresented: $isChoosing, allowedContentTypes: kinds) { choice in
       guard let url = try? choice.get() else { return }
-      if choosesToken { Task { await bench.loadToken(from: url) } } else { bench.state.input = url }
-    }
-    // A token is used only once it has been saved, or a file could be lost with it.
-    .fileExporter(
-      isPresented: Binding(get: { newToken != nil }, set: { if !$0 { newToken = nil } }),
-      document: newToken, contentType: .data, defaultFilename: "key.token"
-    ) { saved in
-      if let url = try? saved.get() { Task { await bench.loadToken(from: url) } }
+      switch purpose {
+      case .input: bench.state.inputs.file = url
+      case .token: Task { await bench.loadToken(from: url) }
+      case .newToken: Task { await bench.makeToken(in: url) }
+      case .result: Task { await bench.saveResult(in: url) }
+      }
     }
     .alert("Known attacks break this cipher", isPresented: $bench.state.needsConfirmation) {
       Button("Use it anyway", role: .destructive) {
         Task { await bench.encrypt(isConfirmed: true) }
       }
     }
-  }
-}
-
-private struct TokenDocument: FileDocument {
-  static let readableContentTypes = [UTType.data]
-  private let token = FileSecret.randomToken()
-
-  init() {}
-
-  init(configuration: ReadConfiguration) throws {
-    throw CocoaError(.featureUnsupported)
-  }
-
-  func fileWrapper(configuration: WriteConfiguration) -> FileWrapper {
-    FileWrapper(regularFileWithContents: token)
   }
 }

@@ -5,6 +5,7 @@ import Workbench
 struct WorkbenchApp: App {
   @StateObject private var bench = Workbench(
     documents: .documentsDirectory, scratch: .temporaryDirectory)
+  @Environment(\.scenePhase) private var phase
 
   var body: some Scene {
     WindowGroup {
@@ -12,6 +13,7 @@ struct WorkbenchApp: App {
         EncryptView(bench: bench).tabItem { Label("Encrypt", systemImage: "lock") }
         MeasureView(bench: bench).tabItem { Label("Measure", systemImage: "speedometer") }
       }
+      .onChange(of: phase) { if $0 == .background { bench.leave() } }
       .task { await bench.loadLog() }
       .onChange(of: bench.state.progress != nil) { UIApplication.shared.isIdleTimerDisabled = $0 }
     }

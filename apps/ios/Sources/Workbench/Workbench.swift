@@ -10,12 +10,17 @@ import Foundation
 /// The state of both screens, and the work behind their buttons.
 @MainActor
 public final class Workbench {
-  public struct State {
-    public var input: URL?
+  /// What a result is made from. Changing any of it withdraws the result.
+  public struct Inputs: Equatable, Sendable {
+    public var file: URL?
     public var cipher = CipherChoice.standard
     public var password = ""
     public var passwordAgain = ""
     public var token: Data?
+  }
+
+  public struct State {
+    public var inputs = Inputs()
     /// True while the user is being asked whether to use a broken cipher.
     public var needsConfirmation = false
     /// Nil unless a job is running.
@@ -40,41 +45,93 @@ public final class Workbench {
   }
 
   #if canImport(Combine)
-    @Published public var state = State()
+    @Published public var state = State() { didSet { withdrawIfChanged(from: oldValue.inputs) } }
   #else
-    public var state = State()
+    public var state = State() { didSet { withdrawIfChanged(from: oldValue.inputs) } }
   #endif
 
   public let log: RunLog
   private let scratch: URL
   private var job: Job?
+  private var isJobTimed = false
+  private var results: URL { scratch.appendingPathComponent("result") }
 
   /// The log goes in `documents`. Results wait in `scratch`, and each run replaces the last one's.
   public init(documents: URL, scratch: URL) {
     log = RunLog(url: documents.appendingPathComponent("runs.jsonl"))
     self.scratch = scratch
+    // An earlier launch may have left plaintext.
+    try? FileManager.default.removeItem(at: results)
+  }
+
+  /// For when the app goes out of sight. No password or plaintext stays behind, and nothing is
+  /// timed while the system may suspend it.
+  public func leave() {
+    if isJobTimed { cancel() }
+    (state.inputs.password, state.inputs.passwordAgain) = ("", "")
+    withdraw()
+  }
+
+  private func withdrawIfChanged(from old: Inputs) {
+    if state.inputs != old { withdraw() }
+  }
+
+  private func withdraw() {
+    guard state.result != nil else { return }
+    (state.result, state.status) = (nil, "")
+    try? FileManager.default.removeItem(at: results)
   }
 
   public func loadLog() async {
     state.runs = await Task.detached { [log] in log.runs() }.value
   }
 
-  /// Reads a token that the user has chosen, or has just saved.
   public func loadToken(from url: URL) async {
-    let token = await perform { _ in
-      try url.whileOpen {
-        let bytes = try FileHandle(forReadingFrom: url).read(upToCount: 1025) ?? Data()
-        guard (32...1024).contains(bytes.count) else { throw CipherError.badSecret }
-        return bytes
-      }
+    let token = await perform { [file = state.inputs.file] _ in
+      let bytes = try url.start(1025)
+      guard (32...1024).contains(bytes.count) else { throw CipherError.badSecret }
+      try Workbench.checkApart(file, bytes)
+      return bytes
     }
-    state.token = token ?? state.token
+    state.inputs.token = token ?? state.inputs.token
+  }
+
+  /// A file under itself as the token could be opened only by someone who still has it.
+  private nonisolated static func checkApart(_ file: URL?, _ token: Data?) throws {
+    if let file, let token, try file.start(1025) == token {
+      throw Refusal("A file cannot be its own token.")
+    }
+  }
+
+  /// The token is used only once it has been saved, or a file could be lost with it.
+  public func makeToken(in folder: URL) async {
+    let drafts = scratch.appendingPathComponent("token")
+    let token = await perform { _ in
+      let (token, file) = (FileSecret.randomToken(), drafts.appendingPathComponent("key.token"))
+      try drafts.makeEmpty()
+      defer { try? FileManager.default.removeItem(at: drafts) }
+      try token.write(to: file)
+      try folder.receive(file)
+      return token
+    }
+    if let token {
+      state.inputs.token = token
+      state.status = "Keep key.token apart from your files. Without it they are lost."
+    }
+  }
+
+  public func saveResult(in folder: URL) async {
+    guard let result = state.result else { return }
+    if await perform({ _ in try folder.receive(result) }) != nil {
+      withdraw()
+      state.status = "Saved."
+    }
   }
 
   public func encrypt(isConfirmed: Bool = false) async {
-    let choice = state.cipher
+    let choice = state.inputs.cipher
     state.needsConfirmation = choice.isBroken && !isConfirmed
-    if state.password != state.passwordAgain {
+    if state.inputs.password != state.inputs.passwordAgain {
       (state.status, state.needsConfirmation) = ("The two passwords differ.", false)
     } else if !state.needsConfirmation {
       let naming = { (name: String) in name + ".enc" }
@@ -104,9 +161,10 @@ public final class Workbench {
       ? ["recommend"] : what == .allPapers ? ["reproduce"] : ["reproduce", what.rawValue]
     let flags = ["--output", page.path, "--record", record.path]
     let label = cores == .little ? ["--label", "little cores"] : []
+    let qos: DispatchQoS.QoSClass = cores == .big ? .userInitiated : .background
     guard job == nil else { return }
     (state.report, state.record) = (nil, nil)
-    let outcome = await perform(qos: cores == .big ? .userInitiated : .background) { job in
+    let outcome = await perform(qos: qos, isTimed: true) { job in
       try folder.makeEmpty()
       let messages = job.costbench(command + flags + label).messages
       return (try? String(contentsOf: page, encoding: .utf8), messages)
@@ -127,32 +185,38 @@ public final class Workbench {
     async
   {
     guard job == nil else { return }
-    guard let input = state.input else {
+    guard let input = state.inputs.file else {
       state.status = "Choose a file first."
       return
     }
+    let (inputs, folder) = (state.inputs, results)
     let secret = FileSecret(
-      password: state.password.isEmpty ? nil : state.password, token: state.token)
-    let folder = scratch.appendingPathComponent("result")
+      password: inputs.password.isEmpty ? nil : inputs.password, token: inputs.token)
     let output = folder.appendingPathComponent(naming(input.lastPathComponent))
-    state.result = nil
-    let runs = await perform { [log] job in
+    withdraw()
+    let runs = await perform(isTimed: true) { [log] job in
+      try Workbench.checkApart(input, inputs.token)
       try folder.makeEmpty()
-      let cost = try input.whileOpen {
+      let cost = try input.reading { input in
         let size = try input.resourceValues(forKeys: [.fileSizeKey]).fileSize ?? 0
         return try work(input, output, secret) { job.report(Double($0) / Double(max(1, size))) }
       }
+      guard job.report(1) else { throw Refusal("cancelled") }
       try log.append(cost, op: op)
       return log.runs()
     }
-    if let runs {
-      (state.result, state.runs, state.status) = (output, runs, "Done. Now save the result.")
+    state.runs = runs ?? state.runs
+    if runs != nil && state.inputs == inputs {
+      (state.result, state.status) = (output, "Done. Now save the result.")
+    } else {
+      try? FileManager.default.removeItem(at: folder)
     }
   }
 
   /// Runs one job at a time, off the main thread. A failure becomes the status.
   private func perform<T: Sendable>(
-    qos: DispatchQoS.QoSClass = .userInitiated, _ work: @escaping @Sendable (Job) throws -> T
+    qos: DispatchQoS.QoSClass = .userInitiated, isTimed: Bool = false,
+    _ work: @escaping @Sendable (Job) throws -> T
   ) async -> T? {
     guard job == nil else { return nil }
     let job = Job { fraction in
@@ -160,7 +224,7 @@ public final class Workbench {
         self.state.progress = self.state.progress.map { max($0, min(1, fraction)) }
       }
     }
-    (self.job, state.progress, state.status) = (job, 0, "")
+    (self.job, isJobTimed, state.progress, state.status) = (job, isTimed, 0, "")
     defer { (self.job, state.progress) = (nil, nil) }
     do {
       return try await withCheckedThrowingContinuation { continuation in
@@ -170,21 +234,5 @@ public final class Workbench {
       state.status = error.localizedDescription
       return nil
     }
-  }
-}
-
-extension URL {
-  /// A file from the picker can be read only between these two calls.
-  fileprivate func whileOpen<T>(_ work: () throws -> T) rethrows -> T {
-    #if canImport(Darwin)
-      let isScoped = startAccessingSecurityScopedResource()
-      defer { if isScoped { stopAccessingSecurityScopedResource() } }
-    #endif
-    return try work()
-  }
-
-  fileprivate func makeEmpty() throws {
-    try? FileManager.default.removeItem(at: self)
-    try FileManager.default.createDirectory(at: self, withIntermediateDirectories: true)
   }
 }

@@ -14,8 +14,8 @@ final class WorkbenchTests: XCTestCase {
   @MainActor func bench() throws -> Workbench {
     try FileManager.default.createDirectory(at: folder, withIntermediateDirectories: true)
     let bench = Workbench(documents: folder, scratch: folder)
-    bench.state.input = try write("photo", data)
-    (bench.state.password, bench.state.passwordAgain) = ("café", "café")
+    bench.state.inputs.file = try write("photo", data)
+    (bench.state.inputs.password, bench.state.inputs.passwordAgain) = ("café", "café")
     return bench
   }
 
@@ -31,7 +31,8 @@ final class WorkbenchTests: XCTestCase {
       let bench = try bench()
       await bench.loadToken(from: try write("token", FileSecret.randomToken()))
       await bench.encrypt()
-      bench.state.input = try write("photo.enc", Data(contentsOf: XCTUnwrap(bench.state.result)))
+      await bench.saveResult(in: folder)
+      bench.state.inputs.file = folder.appendingPathComponent("photo.enc")
       await bench.decrypt()
       XCTAssertEqual(bench.state.result?.lastPathComponent, "photo")
       XCTAssertEqual(try Data(contentsOf: XCTUnwrap(bench.state.result)), data)
@@ -39,7 +40,7 @@ final class WorkbenchTests: XCTestCase {
       try Data(contentsOf: bench.log.url).write(
         to: URL(fileURLWithPath: "../BlockCipherKit/Exchange/runs.jsonl"))
 
-      bench.state.token = nil
+      bench.state.inputs.token = nil
       await bench.decrypt()
       XCTAssertEqual(bench.state.status, CipherError.wrongSecret.description)
       XCTAssertNil(bench.state.result)
@@ -49,14 +50,53 @@ final class WorkbenchTests: XCTestCase {
   func testABrokenCipherNeedsAConfirmationAndAPasswordItsRepetition() async throws {
     try await Task { @MainActor in
       let bench = try bench()
-      bench.state.cipher = try XCTUnwrap(CipherChoice.all.first(where: \.isBroken))
+      bench.state.inputs.cipher = try XCTUnwrap(CipherChoice.all.first(where: \.isBroken))
       await bench.encrypt()
       XCTAssert(bench.state.needsConfirmation && bench.state.result == nil)
       await bench.encrypt(isConfirmed: true)
       XCTAssertEqual(bench.state.runs.map(\.cipher), ["aes512-k128"])
-      bench.state.passwordAgain = "cafe"
+      bench.state.inputs.passwordAgain = "cafe"
       await bench.encrypt(isConfirmed: true)
       XCTAssertEqual(bench.state.status, "The two passwords differ.")
+    }.value
+  }
+
+  func testNothingIsWrittenOver() async throws {
+    try await Task { @MainActor in
+      let bench = try bench()
+      await bench.makeToken(in: folder)
+      let token = try XCTUnwrap(bench.state.inputs.token)
+      await bench.makeToken(in: folder)
+      XCTAssert(bench.state.status.contains("exists already") && bench.state.inputs.token == token)
+      XCTAssertEqual(try Data(contentsOf: folder.appendingPathComponent("key.token")), token)
+      let other = try write("photo.enc", token)
+      await bench.encrypt()
+      await bench.saveResult(in: folder)
+      XCTAssert(bench.state.status.contains("exists already") && bench.state.result != nil)
+      XCTAssertEqual(try Data(contentsOf: other), token)
+
+      bench.state.inputs.file = other
+      await bench.encrypt()
+      XCTAssertEqual(bench.state.status, "A file cannot be its own token.")
+    }.value
+  }
+
+  func testAResultOutlivesNeitherItsInputsNorTheScreen() async throws {
+    try await Task { @MainActor in
+      let bench = try bench()
+      let endings: [@MainActor () -> Void] = [
+        { bench.state.inputs.token = FileSecret.randomToken() },
+        { bench.state.inputs.cipher = CipherChoice.all[0] },
+        { _ = Workbench(documents: self.folder, scratch: self.folder) },
+        { bench.leave() },
+      ]
+      for end in endings {
+        await bench.encrypt()
+        let result = try XCTUnwrap(bench.state.result)
+        end()
+        XCTAssertFalse(FileManager.default.fileExists(atPath: result.path))
+      }
+      XCTAssert(bench.state.result == nil && bench.state.inputs.password.isEmpty)
     }.value
   }
 
