@@ -22,6 +22,8 @@ pub fn header(sh: &Shell, check: bool) -> Result<()> {
         "src/stream.rs",
         "src/cmac.rs",
         "src/file.rs",
+        "src/file_job.rs",
+        "src/whole_file.rs",
     ]
     .into_iter()
     .fold(builder, |builder, path| builder.with_src(source(path)))
@@ -81,13 +83,18 @@ pub fn test(sh: &Shell) -> Result<()> {
                 "it links the code for files"
             );
         }
-        let example = example("file");
+        let example = &example("file");
         cmd!(sh, "{gcc} -std=c99 {example...} {library} -Wl,--gc-sections -o {program}").run()?;
         ensure!(
             cmd!(sh, "{nm} {program}").read()?.contains("argon2"),
             "the check for the code for files is blind"
         );
         exchange_files(sh, || Ok(linux.qemu(sh, cpu)?.arg(&program)))?;
+        if linux.target == X86_64.target {
+            let flags = &example[..5];
+            cmd!(sh, "{gcc} {flags...} xtask/loss/drive.c {library} -o {program}").run()?;
+            crate::loss::check(sh, "C", &[program.clone().into()])?;
+        }
     }
     Ok(())
 }

@@ -13,12 +13,14 @@ mod emulated;
 mod ios;
 mod java;
 mod layers;
+mod loss;
 mod papers;
 mod peers;
 mod stack;
 mod swift;
 mod tools;
 mod wasm;
+mod windows;
 
 use anyhow::Result;
 use clap::Parser;
@@ -103,6 +105,10 @@ enum Task {
         #[arg(long)]
         check: bool,
     },
+    /// Run the list of cases in which nothing may be lost, on the command and the file crate
+    TestLoss,
+    /// Run the library's and the command's tests as Windows programs, under Wine
+    TestWindows,
     /// Build and run the C example, natively and on both ARM widths
     TestC,
     /// Test the JAR: on the JDK's classes, Android 10's and API 21's, after R8, and from Kotlin
@@ -174,6 +180,8 @@ fn run(task: Task) -> Result<()> {
         }
         Task::Layers => layers::check(sh),
         Task::Header { check } => c_interface::header(sh, check),
+        Task::TestLoss => loss::test(sh),
+        Task::TestWindows => windows::test(sh),
         Task::TestC => c_interface::test(sh),
         Task::TestJvm => java::test(sh),
         Task::BenchJvm => java::bench(sh),

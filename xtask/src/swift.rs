@@ -55,11 +55,42 @@ pub fn test(sh: &Shell) -> Result<()> {
         let flags = ["test", "--package-path", name, "-Xswiftc", "-warnings-as-errors"];
         swift().args(flags).args(linked.flat_map(|library| ["-Xlinker", library])).run()?;
     }
+    lose_nothing(sh, &root)?;
     let back = command("decrypt", exchange.join("swift.enc"), "-".into()).output()?.stdout;
     ensure!(back == counting(2_500_000), "a file changed on its way between Swift and the command");
     let report = cmd!(sh, "{costbench} report {exchange}/runs.jsonl").read()?;
     ensure!(report.contains("gcm decrypt"), "costbench did not read the app's log");
     Ok(())
+}
+
+/// Adds the driver to the package, so that it reuses what the tests built.
+fn lose_nothing(sh: &Shell, root: &Path) -> Result<()> {
+    let package = root.join("BlockCipherKit");
+    sh.copy_file("xtask/loss/main.swift", sh.create_dir(package.join("Sources/Drive"))?)?;
+    let target = r#"package.targets += [.executableTarget(name: "Drive", dependencies: ["BlockCipherKit"])]"#;
+    sh.write_file(
+        package.join("Package.swift"),
+        sh.read_file(package.join("Package.swift"))? + target,
+    )?;
+    let flags = [
+        "--package-path",
+        "BlockCipherKit",
+        "--product",
+        "Drive",
+        "-Xlinker",
+        "../libblockciphers_ffi.a",
+    ];
+    cmd!(sh, "xtask/scripts/swift {root} build {flags...}").run()?;
+    let mut driver = vec![package.join(".build/debug/Drive").into_os_string()];
+    if tools::find(sh, "swift").is_none() {
+        // It was built for the newer C library that came with the compiler.
+        let system = sh.current_dir().join("target/debian/swift/usr");
+        let folders = ["lib/x86_64-linux-gnu", "libexec/swift/lib/swift/linux", "lib/swift/linux"];
+        let path = std::env::join_paths(folders.map(|folder| system.join(folder)))?;
+        let loader = system.join(folders[0]).join("ld-linux-x86-64.so.2");
+        driver.splice(..0, [loader.into(), "--library-path".into(), path]);
+    }
+    crate::loss::check(sh, "Swift", &driver)
 }
 
 fn write_documented_code(sh: &Shell, package: &Path) -> Result<()> {

@@ -17,17 +17,13 @@ use xshell::{Cmd, Shell, cmd};
 
 pub const FOLDER: &str = "crates/blockciphers-ffi/java";
 pub const R8: &str = "com.android.tools:r8:8.3.37";
+/// From JDK 24, loading a native library without this prints a warning.
+pub const NATIVE_ACCESS: &str = "--enable-native-access=ALL-UNNAMED";
 const BOUNCY_CASTLE: &str = "org.bouncycastle:bcprov-jdk18on:1.87";
 const CLASSES: &str = "target/java/classes";
 
 pub fn jdk(sh: &Shell, name: &str) -> Result<PathBuf> {
     tools::tool(sh, name, "default-jdk-headless")
-}
-
-/// The JDK's own folder, which R8 takes as a library.
-pub fn home(sh: &Shell) -> Result<PathBuf> {
-    let java = jdk(sh, "java")?.canonicalize()?;
-    Ok(java.ancestors().nth(2).unwrap_or(&java).into())
 }
 
 /// Returns their folder.
@@ -93,5 +89,5 @@ fn program<'a>(
         (std::env::join_paths(jars.iter().chain([&folder]))?, jdk(sh, "javac")?, jdk(sh, "java")?);
     let sources = names.iter().map(|name| format!("{FOLDER}/test/{name}.java"));
     cmd!(sh, "{javac} -Xlint:all -Werror -cp {path} -d {folder} {sources...}").quiet().run()?;
-    Ok(move || cmd!(sh, "{java} -cp {path}").quiet())
+    Ok(move || cmd!(sh, "{java} {NATIVE_ACCESS} -cp {path}").quiet())
 }

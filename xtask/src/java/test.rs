@@ -1,16 +1,19 @@
 //! The JAR, as apps will use it.
 
 use super::platform::{self, Platform};
-use super::{CLASSES, FOLDER, PROGRAMS, R8, jar, jdk, maven, native_folder, program};
+use super::{
+    CLASSES, FOLDER, NATIVE_ACCESS, PROGRAMS, R8, jar, jdk, maven, native_folder, program,
+};
 use crate::tools;
 use anyhow::{Result, ensure};
 use std::env::join_paths;
 use std::path::{Path, PathBuf};
 use xshell::{Shell, cmd};
 
-const SUITES: [&str; 8] = [
+const SUITES: [&str; 9] = [
     "BlockCipherTest",
     "EncryptedFilesTest",
+    "FileStreamsTest",
     "ForeignObjectsTest",
     "InstalledFirstTest",
     "NamesTest",
@@ -36,7 +39,7 @@ pub fn test(sh: &Shell) -> Result<()> {
 fn suites(sh: &Shell, jar: &Path) -> Result<()> {
     let junit = maven::fetch(sh, "junit:junit:4.13.2")?;
     let jars = [platform::rivals(sh)?, maven::fetch(sh, CMS)?, junit, vec![jar.into()]];
-    let others = ["MissingLibrary", "Platform", "SmallHeap"];
+    let others = ["Drive", "MissingLibrary", "Platform", "SmallHeap"];
     let java = program(sh, &jars.concat(), &[&SUITES[..], &others].concat())?;
     let costbench = tools::costbench(sh)?;
     for platform in Platform::ALL {
@@ -58,7 +61,10 @@ fn suites(sh: &Shell, jar: &Path) -> Result<()> {
     {
         java().args([heap, "SmallHeap", task]).run()?;
     }
-    Ok(())
+    let java = std::process::Command::from(java());
+    let words = [java.get_program()].into_iter().chain(java.get_args());
+    let quick = ["-XX:TieredStopAtLevel=1", "Drive"].map(AsRef::as_ref);
+    crate::loss::check(sh, "Java", &words.chain(quick).map(Into::into).collect::<Vec<_>>())
 }
 
 /// With the keep rules that we ship, and with only the rule for natives that every Android app has.
@@ -70,16 +76,17 @@ fn minified(sh: &Shell, jar: &Path) -> Result<()> {
     let classes = &classes.into_iter().filter(is_class).collect::<Vec<_>>();
     let (rules, app, library) =
         ("target/java/rules.pro", "target/java/minified.jar", native_folder());
-    let home = super::home(sh)?;
+    let android = &maven::fetch(sh, super::ANDROID_5)?[0];
     let default = "-keepclasseswithmembernames class * { native <methods>; }";
     for natives in [&sh.read_file(format!("{FOLDER}/proguard.txt"))?, default] {
         let main = "-keep class MinifiedApp { public static void main(...); }";
         sh.write_file(rules, format!("{natives}\n{main}\n-allowaccessmodification\n"))?;
         let flags = ["com.android.tools.r8.R8", "--release", "--classfile", "--pg-conf", rules];
-        cmd!(sh, "{java} -cp {r8} {flags...} --lib {home} --output {app} {classes...}")
+        cmd!(sh, "{java} -cp {r8} {flags...} --lib {android} --output {app} {classes...}")
             .quiet()
             .run()?;
-        cmd!(sh, "{java} -cp {app} -Djava.library.path={library} MinifiedApp").run()?;
+        cmd!(sh, "{java} {NATIVE_ACCESS} -cp {app} -Djava.library.path={library} MinifiedApp")
+            .run()?;
     }
     Ok(())
 }
@@ -113,7 +120,7 @@ fn kotlin(sh: &Shell, jar: &Path) -> Result<()> {
     let main =
         ["org.jetbrains.kotlin.cli.jvm.K2JVMCompiler", "-no-stdlib", "-no-reflect", "-Werror"];
     cmd!(sh, "{java} -cp {compiler} {main...} -cp {path} -d {folder} {source}").quiet().run()?;
-    cmd!(sh, "{java} -cp {path} DocsKt").quiet().run()?;
+    cmd!(sh, "{java} {NATIVE_ACCESS} -cp {path} DocsKt").quiet().run()?;
     println!("The docs' Kotlin ran");
     Ok(())
 }

@@ -1,0 +1,20 @@
+/* Preloaded by `cargo xtask test-loss`. Once a program has written a megabyte to a file, this runs the shell
+   command in HALFWAY. If that fails, so does the write, as on a full disk. */
+#define _GNU_SOURCE
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+ssize_t write(int file, const void *bytes, size_t len) {
+  static int has_run;
+  const char *action = getenv("HALFWAY");
+  if (action && file > 2 && lseek(file, 0, SEEK_CUR) >= 1 << 20 && !__sync_lock_test_and_set(&has_run, 1)) {
+    int status;
+    pid_t shell = vfork();
+    if (shell == 0) _exit(execlp("env", "env", "-u", "LD_PRELOAD", "sh", "-c", action, (char *)NULL));
+    if (waitpid(shell, &status, 0) != shell || status != 0) return errno = ENOSPC, -1;
+  }
+  return syscall(SYS_write, file, bytes, len);
+}
