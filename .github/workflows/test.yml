@@ -16,7 +16,7 @@ jobs:
     steps:
       # Some tests compare files byte for byte.
       - run: git config --global core.autocrlf false
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - run: rustup toolchain install stable --profile minimal --no-self-update
       - run: cargo +stable test --locked
 
@@ -26,7 +26,7 @@ jobs:
           cargo +stable run --locked --profile bench --package costbench --features all-peers --
           run --peers --cipher aes-128,aes-256,seed --mode ecb,cbc,ctr,xts,gcm,adiantum --op encrypt,decrypt
           --size 64,1500,16KiB --label ${{ matrix.os }} --record record.json
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: runner.arch == 'ARM64'
         with:
           name: record-${{ matrix.os }}

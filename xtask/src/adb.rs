@@ -145,6 +145,7 @@ fn phone(listing: &str, wanted: Option<&str>) -> Result<String> {
 pub fn test(sh: &Shell) -> Result<()> {
     let folder = tools::empty_folder(sh, "target/stand-in-phone")?;
     sh.copy_file("xtask/scripts/stand-in-adb", folder.join("adb"))?;
+    tools::without_links(sh, &folder)?;
     sh.set_var("PATH", format!("{}:{}", folder.display(), sh.var("PATH")?));
     sh.set_var("PHONE", &folder);
     for (devices, message) in [

@@ -83,6 +83,12 @@ pub fn costbench(sh: &Shell) -> Result<PathBuf> {
     Ok(sh.current_dir().join(format!("target/debug/costbench{}", std::env::consts::EXE_SUFFIX)))
 }
 
+/// Compiles into a folder the program that runs another as Android would, without hard links.
+pub fn without_links(sh: &Shell, folder: &Path) -> Result<()> {
+    let source = "xtask/scripts/without-links.c";
+    Ok(cmd!(sh, "cc -Wall -Wextra -Werror {source} -o {folder}/without-links").quiet().run()?)
+}
+
 /// Cargo's flags for any probe. They are the same for all, so that the library is compiled once.
 pub const PROBES: [&str; 3] = ["--release", "--package=probes", "--features=packages"];
 

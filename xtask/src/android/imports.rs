@@ -10,7 +10,7 @@ use xshell::{Shell, cmd};
 // `libc.map.txt`, `libm.map.txt` or `libdl.map.txt`.
 const LIBC: &str = "\
     __errno __system_property_get _exit abort calloc chdir chroot clock_gettime close closedir \
-    dirfd dup2 environ execvp fchmod fchown fcntl fork free fstat fstatat fsync ftruncate64 \
+    dirfd dup2 environ execvp fchmod fchown fcntl flock fork free fstat fstatat fsync ftruncate64 \
     getauxval getcwd getenv ioctl isatty link lseek64 lstat malloc memcmp memcpy memmove memset \
     mmap mmap64 munmap open opendir pipe2 poll posix_memalign ppoll prctl pthread_attr_destroy \
     pthread_attr_init pthread_attr_setstack pthread_attr_setstacksize pthread_create \
