@@ -7,7 +7,8 @@ use std::path::Path;
 use xshell::{Shell, cmd};
 
 /// All that the library may ask of libSystem. Any other import fails the link.
-const IMPORTS: &str = "_CCRandomGenerateBytes, _abort, _clock_gettime, _free, _getentropy, ___error, _posix_memalign, _bzero, ___bzero, _memcmp, _memcpy, _memmove, _memset, _memset_pattern16, _strlen, _sysctlbyname, dyld_stub_binder";
+const IMPORTS: &str = "_CCRandomGenerateBytes, _abort, _clock_gettime, _free, _getentropy, ___error, _posix_memalign, _bzero, ___bzero, _memcmp, _memcpy, _memmove, _memset, _memset_pattern16, _strlen, _sysctlbyname, dyld_stub_binder, \
+    _close, _fcntl, _flock, _fstat, _fsync, _link, _lstat, _open, _read, _rename, _unlink, _write";
 
 pub fn library(
     sh: &Shell,

@@ -129,7 +129,9 @@ unsafe extern "system" fn Java_blockciphers_Native_systemMessage(
     _: jclass,
     code: jint,
 ) -> jobject {
-    let text = alloc::format!("{}\0", errno::Errno(code));
+    // `format!` would make a phone's library need an unwinder.
+    let mut text = alloc::string::String::new();
+    _ = core::fmt::write(&mut text, format_args!("{}\0", errno::Errno(code)));
     if !text.is_ascii() {
         return null_mut();
     }

@@ -4,15 +4,14 @@
 //! killed one left, and remove it, without listing the folder.
 
 use super::system::{File, Name};
-use super::{DiskError, Result};
-use alloc::format;
+use super::{DiskError, Result, text};
 
 /// So many names are looked at for leftovers, however many are in use.
 const SWEPT: usize = 16;
 const MOST_NAMES: usize = 4096;
 
 fn numbered(beside: &Name, number: usize) -> Name {
-    beside.sibling(&format!(".blockciphers-draft-{number}"))
+    beside.sibling(&text(format_args!(".blockciphers-draft-{number}")))
 }
 
 /// Removes the drafts whose processes have ended.

@@ -53,3 +53,10 @@ impl From<DiskError> for std::io::Error {
 }
 
 type Result<T> = core::result::Result<T, DiskError>;
+
+/// As `format!`, which would make a phone's library need an unwinder.
+fn text(arguments: core::fmt::Arguments) -> alloc::string::String {
+    let mut text = alloc::string::String::new();
+    _ = core::fmt::write(&mut text, arguments);
+    text
+}

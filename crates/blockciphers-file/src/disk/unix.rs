@@ -114,7 +114,7 @@ impl File {
     /// Names an unnamed file.
     #[cfg(target_os = "linux")]
     pub fn link(&self, name: &Name) -> Result<()> {
-        let (here, old) = (libc::AT_FDCWD, alloc::format!("/proc/self/fd/{}\0", self.0));
+        let (here, old) = (libc::AT_FDCWD, super::text(format_args!("/proc/self/fd/{}\0", self.0)));
         let (old, new) = (old.as_ptr().cast(), name.0.as_ptr());
         // SAFETY: both names are C strings.
         call(|| unsafe { libc::linkat(here, old, here, new, libc::AT_SYMLINK_FOLLOW) }).map(drop)
