@@ -1,51 +1,59 @@
-//! Blocks, and the few things that everything does to bytes.
+//! The few things that everything does to bytes.
 
-use crate::error::Error;
+/// `&slice[start..]`, `&slice[..end]` and `split_at`, for kernels. In a build for size those stay calls, because of
+/// their panics' messages.
+pub trait After<T> {
+    fn after(&self, start: usize) -> &[T];
+    fn after_mut(&mut self, start: usize) -> &mut [T];
+    fn before(&self, end: usize) -> &[T];
+    fn before_mut(&mut self, end: usize) -> &mut [T];
 
-/// The longest block: eight rows of eight columns.
-pub const MAX_BLOCK_LEN: usize = 64;
-
-/// Closes [`ByteArray`] alone, because `unsafe` code trusts its layout.
-pub trait IsArray {}
-
-/// An array of bytes, `[u8; N]`.
-pub trait ByteArray:
-    IsArray + zeroize::Zeroize + Copy + AsRef<[u8]> + AsMut<[u8]> + Send + Sync + 'static
-{
-    /// The number of bytes.
-    const LEN: usize;
-    /// The array of zeros.
-    const ZERO: Self;
-
-    #[doc(hidden)]
-    fn flatten(arrays: &mut [Self]) -> &mut [u8];
-    #[doc(hidden)]
-    fn split(bytes: &[u8]) -> &[Self];
+    #[inline(always)]
+    fn cut(&self, middle: usize) -> (&[T], &[T]) {
+        (self.before(middle), self.after(middle))
+    }
 }
 
-impl<const N: usize> IsArray for [u8; N] {}
-
-impl<const N: usize> ByteArray for [u8; N] {
-    const LEN: usize = N;
-    const ZERO: Self = [0; N];
-
-    #[inline]
-    fn flatten(arrays: &mut [Self]) -> &mut [u8] {
-        arrays.as_flattened_mut()
+impl<T> After<T> for [T] {
+    #[inline(always)]
+    fn after(&self, start: usize) -> &[T] {
+        let Some(rest) = self.get(start..) else { unreachable!() };
+        rest
     }
 
-    #[inline]
-    fn split(bytes: &[u8]) -> &[Self] {
-        bytes.as_chunks().0
+    #[inline(always)]
+    fn after_mut(&mut self, start: usize) -> &mut [T] {
+        let Some(rest) = self.get_mut(start..) else { unreachable!() };
+        rest
     }
+
+    #[inline(always)]
+    fn before(&self, end: usize) -> &[T] {
+        let Some(start) = self.get(..end) else { unreachable!() };
+        start
+    }
+
+    #[inline(always)]
+    fn before_mut(&mut self, end: usize) -> &mut [T] {
+        let Some(start) = self.get_mut(..end) else { unreachable!() };
+        start
+    }
+}
+
+/// Writes the first `N` bytes.
+#[inline(always)]
+fn put<const N: usize>(bytes: &mut [u8], value: [u8; N]) {
+    let Some(place) = bytes.first_chunk_mut() else { unreachable!() };
+    *place = value;
 }
 
 /// The first `N` bytes.
 #[inline(always)]
 pub fn array<const N: usize>(bytes: &[u8]) -> [u8; N] {
-    let mut array = [0; N];
-    array.copy_from_slice(&bytes[..N]);
-    array
+    match bytes.first_chunk() {
+        Some(array) => *array,
+        None => unreachable!(),
+    }
 }
 
 /// At most 16 bytes as a little-endian number. Two loads that overlap cover any length, where a
@@ -55,14 +63,18 @@ pub fn zero_padded(bytes: &[u8]) -> u128 {
     let len = bytes.len();
     let (low, high) = match len {
         8.. => {
-            let end = u64::from_le_bytes(array(&bytes[len - 8..]));
+            let end = u64::from_le_bytes(array(bytes.after(len - 8)));
             (u64::from_le_bytes(array(bytes)), end >> (4 * (16 - len)) >> (4 * (16 - len)))
         }
         4.. => {
-            let word = |start: usize| u64::from(u32::from_le_bytes(array(&bytes[start..])));
-            (word(0) | word(len - 4) << (8 * (len - 4)), 0)
+            let end = u64::from(u32::from_le_bytes(array(bytes.after(len - 4))));
+            (u64::from(u32::from_le_bytes(array(bytes))) | end << (8 * (len - 4)), 0)
         }
-        _ => (bytes.iter().rfold(0, |value, &byte| value << 8 | u64::from(byte)), 0),
+        1.. => {
+            let [a, b, c] = array![3, |i| u64::from(bytes[i * (len - 1) / 2])];
+            (a | b << (8 * ((len - 1) / 2)) | c << (8 * (len - 1)), 0)
+        }
+        0 => (0, 0),
     };
     u128::from(high) << 64 | u128::from(low)
 }
@@ -70,24 +82,26 @@ pub fn zero_padded(bytes: &[u8]) -> u128 {
 /// The inverse of [`zero_padded`], by two stores that overlap.
 #[inline(always)]
 pub fn write_start(value: u128, bytes: &mut [u8]) {
-    let (len, low) = (bytes.len(), value as u64);
+    let (len, low, high) = (bytes.len(), value as u64, (value >> 64) as u64);
     match len {
         8.. => {
-            bytes[..8].copy_from_slice(&low.to_le_bytes());
-            bytes[len - 8..].copy_from_slice(&((value >> (8 * (len - 8))) as u64).to_le_bytes());
+            let (up, down) = (4 * (16 - len), 4 * (len - 8));
+            put(bytes, low.to_le_bytes());
+            put(bytes.after_mut(len - 8), (high << up << up | low >> down >> down).to_le_bytes());
         }
         4.. => {
-            bytes[..4].copy_from_slice(&(low as u32).to_le_bytes());
-            bytes[len - 4..].copy_from_slice(&((low >> (8 * (len - 4))) as u32).to_le_bytes());
+            put(bytes, (low as u32).to_le_bytes());
+            put(bytes.after_mut(len - 4), ((low >> (8 * (len - 4))) as u32).to_le_bytes());
         }
-        _ => (0..).zip(bytes).for_each(|(index, byte)| *byte = (low >> (8 * index)) as u8),
+        1.. => each!(3, |i| bytes[i * (len - 1) / 2] = (low >> (8 * (i * (len - 1) / 2))) as u8),
+        0 => {}
     }
 }
 
 /// Four words become one vector where there are vectors, and stay small where there are not.
 #[inline(always)]
 pub fn xor_16(a: &[u8], b: &[u8]) -> [u8; 16] {
-    let word = |bytes: &[u8], i: usize| u32::from_ne_bytes(array(&bytes[4 * i..]));
+    let word = |bytes: &[u8], i: usize| u32::from_ne_bytes(array(bytes.after(4 * i)));
     array(array![4, |i| (word(a, i) ^ word(b, i)).to_ne_bytes()].as_flattened())
 }
 
@@ -106,29 +120,15 @@ pub fn xor(data: &mut [u8], mask: &[u8]) {
 }
 
 /// Zeroes with wide stores that the optimiser may not remove.
-#[inline]
+#[inline(always)]
 pub fn wipe(secret: &mut [u8]) {
     secret.fill(0);
     zeroize::optimization_barrier(secret);
 }
 
 /// The bytes after the last whole block.
-#[inline]
+#[inline(always)]
 pub fn excess(len: usize, block_len: usize) -> usize {
     // Dividing by a length known only at run time costs as much as encrypting a block.
     if block_len & (block_len - 1) == 0 { len & (block_len - 1) } else { len % block_len }
-}
-
-#[inline]
-pub fn check_whole_blocks(actual: usize, block_len: usize) -> Result<(), Error> {
-    if excess(actual, block_len) == 0 {
-        Ok(())
-    } else {
-        Err(Error::PartialBlock { block_len, actual })
-    }
-}
-
-#[cfg(feature = "getrandom")]
-pub fn fill_at_random(bytes: &mut [u8]) -> Result<(), Error> {
-    getrandom::fill(bytes).map_err(|_| Error::NoRandomness)
 }

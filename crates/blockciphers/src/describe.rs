@@ -29,8 +29,9 @@
 //! error is "MATRIX is singular, so nothing could be decrypted". Rust reports such errors on
 //! `cargo build`, but not on `cargo check`.
 
+#[cfg(feature = "all-modes")]
 pub use crate::any::AnyState;
-pub use crate::bytes::ByteArray;
+pub use crate::block::ByteArray;
 pub use crate::ciphers::aes::AesShape;
 #[cfg(feature = "rijndael")]
 pub use crate::ciphers::rijndael::{Rijndael192Shape, Rijndael256Shape};
@@ -64,7 +65,7 @@ use crate::error::Error;
 /// [`Error::KeyLength`] unless the key is a whole number of columns.
 pub fn round_keys<S: Shape>(key: &[u8], round_keys: &mut [S::Block]) -> Result<(), Error> {
     let _checked = const { crate::ciphers::Layer::<S, false>::MATRIX };
-    crate::key::check_key_len(key, key.len().max(1).next_multiple_of(S::ROWS))?;
+    crate::checks::check_key_len(key, key.len().max(1).next_multiple_of(S::ROWS))?;
     crate::kernels::reference::expand_key::<S>(key, S::Block::flatten(round_keys));
     Ok(())
 }

@@ -3,7 +3,6 @@
 use crate::backend::Backend;
 use crate::mode::Mode;
 use core::fmt;
-use core::ops::RangeInclusive;
 
 /// Why a call was refused. Lengths are in bytes. The caller's data is left as it was, except that
 /// a separate output is zeroed after [`Authentication`](Self::Authentication).
@@ -118,15 +117,5 @@ impl From<Error> for std::io::Error {
             _ => ErrorKind::InvalidInput,
         };
         Self::new(kind, error)
-    }
-}
-
-#[inline]
-pub fn check_iv_len(iv: &[u8], allowed: RangeInclusive<usize>) -> Result<(), Error> {
-    let (actual, (minimum, maximum)) = (iv.len(), allowed.into_inner());
-    if (minimum..=maximum).contains(&actual) {
-        Ok(())
-    } else {
-        Err(Error::IvLength { minimum, maximum, actual })
     }
 }

@@ -87,7 +87,6 @@ impl LinearMap {
     }
 
     /// The map as x86's affine instructions take it: from the highest byte down, the bits that sum to each bit.
-    #[allow(dead_code, reason = "only SEED uses it")]
     pub const fn rows(&self) -> u64 {
         let (mut rows, mut entry) = (0, 0);
         while entry < 64 {
@@ -128,4 +127,10 @@ pub static INVERSE_SBOX: [u8; 256] = invert_permutation(&SBOX);
 #[inline(always)]
 pub const fn sbox(decrypt: bool) -> &'static [u8; 256] {
     if decrypt { &INVERSE_SBOX } else { &SBOX }
+}
+
+/// Multiplies by x, modulo x¹²⁸ + x⁷ + x² + x + 1, as XTS's tweaks and CMAC's subkeys need.
+#[inline(always)]
+pub fn double_128(value: u128) -> u128 {
+    (value << 1) ^ ((value >> 127).wrapping_neg() & 0x87)
 }

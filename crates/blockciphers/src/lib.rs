@@ -4,20 +4,20 @@
 //! With the features `alloc` and `getrandom`, the library draws the key and each nonce:
 //!
 //! ```
-//! use blockciphers::{Aes256, Gcm};
+//! use blockciphers::{Aes256, Xaes256Gcm};
 //!
 //! let key = Aes256::generate_key()?;
-//! let gcm = Gcm::new(Aes256::new(&key));
-//! let sealed = gcm.seal_combined(b"users.email", b"ada@example.org")?;
-//! assert_eq!(gcm.open_combined(b"users.email", &sealed)?, b"ada@example.org");
+//! let cipher = Xaes256Gcm::new(&key);
+//! let sealed = cipher.seal_combined(b"users.email", b"ada@example.org")?;
+//! assert_eq!(cipher.open_combined(b"users.email", &sealed)?, b"ada@example.org");
 //! # Ok::<(), blockciphers::Error>(())
 //! ```
 //!
-//! Without them, [`Gcm::seal`] works in place, under a nonce of yours.
+//! Without them, [`Xaes256Gcm::seal`] works in place, under a nonce of yours.
 //!
 //! | For | Use |
 //! | --- | --- |
-//! | Messages | [`Gcm`], or [`GcmSiv`] if a nonce might repeat. They detect tampering |
+//! | Messages | [`Xaes256Gcm`]; [`Gcm`] where a protocol counts the nonces; [`GcmSiv`] if one might repeat. They detect tampering |
 //! | Disk sectors | [`Xts`], or [`Adiantum`] on CPUs without AES instructions |
 //! | File names | [`Hctr2`] |
 //! | Keys | [`KeyWrap`] |
@@ -35,16 +35,28 @@
 //!
 //! | Feature | Default | Adds |
 //! | --- | --- | --- |
+//! | `gcm`, `gcm-siv`, `ccm`, `cmac`, `kw`, `xts`, `adiantum`, `hctr2`, `ecb`, `cbc`, `ctr`, `cfb`, `cfb8`, `ofb`, `ofb8` | yes | That mode, with its variants. `gcm` has XAES too |
+//! | `all-modes` | yes | All of them, with [`CipherInfo`] and the `Any…` types |
 //! | `rijndael` | yes | Rijndael with 192- and 256-bit blocks |
 //! | `seed` | yes | SEED |
 //! | `research` | no | Long-key AES, AES-512 and BMC-AES, which must not protect data |
 //! | `alloc` | no | `open_combined`, and the `Vec` calls of RustCrypto's traits |
 //! | `getrandom` | no | `generate_key`, `seal_combined` if there is `alloc`, and RustCrypto's `Generate` |
 //! | `std` | no | `alloc`, and [`Error`] converts to `std::io::Error`. On Unix and Windows, `getrandom` converts it too |
-//! | `cipher` | no | RustCrypto's `cipher` traits for every cipher |
-//! | `aead` | no | RustCrypto's `aead` traits for GCM, CCM and GCM-SIV |
+//! | `cipher` | no | RustCrypto's `cipher` traits for every cipher, and for CTR |
+//! | `aead` | no | RustCrypto's `aead` traits for the modes with a tag |
+//! | `digest` | no | RustCrypto's `Mac` for CMAC |
 #![no_std]
 #![warn(clippy::missing_errors_doc)]
+#![cfg_attr(
+    not(all(feature = "all-modes", feature = "research", feature = "seed")),
+    allow(
+        dead_code,
+        unused_imports,
+        unused_macros,
+        reason = "shared code that the chosen features do not use"
+    )
+)]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![cfg_attr(blockciphers_emit_armv7, feature(arm_target_feature, stdarch_arm_neon_intrinsics))]
 
@@ -58,10 +70,15 @@ mod unroll;
 #[macro_use]
 mod arch;
 
+#[cfg(feature = "all-modes")]
 mod any;
+#[cfg(vectors = "armv7")]
+mod armv7;
 mod backend;
+mod block;
 mod bytes;
 mod catalogue;
+mod checks;
 mod ciphers;
 mod engine;
 mod error;
@@ -72,7 +89,6 @@ mod mode;
 mod modes;
 mod names;
 mod padding;
-#[cfg(any(feature = "cipher", feature = "aead"))]
 mod rustcrypto;
 mod word;
 
@@ -84,16 +100,21 @@ pub mod research;
 pub use aead;
 #[cfg(feature = "cipher")]
 pub use cipher;
+#[cfg(feature = "digest")]
+pub use digest;
 /// What [`Cipher::generate_key`] returns a key in.
 #[cfg(feature = "getrandom")]
 pub use zeroize::Zeroizing;
 
+#[cfg(feature = "all-modes")]
 pub use any::{AnyCipher, AnyMode, AnyStream, Purpose};
 pub use arch::{DataIndependentTiming, erase_traces};
 pub use backend::Backend;
 #[cfg(feature = "seed")]
 pub use catalogue::Seed;
-pub use catalogue::{Aes128, Aes128Enc, Aes192, Aes192Enc, Aes256, Aes256Enc, CipherInfo, Status};
+pub use catalogue::{Aes128, Aes128Enc, Aes192, Aes192Enc, Aes256, Aes256Enc};
+#[cfg(feature = "all-modes")]
+pub use catalogue::{CipherInfo, Status};
 #[cfg(feature = "rijndael")]
 pub use catalogue::{
     Rijndael192K128, Rijndael192K192, Rijndael192K256, Rijndael256K128, Rijndael256K192,
@@ -102,10 +123,37 @@ pub use catalogue::{
 pub use error::Error;
 pub use key::{BlockCipher, Cipher, Decrypt, Encrypt, EncryptOnly};
 pub use mode::Mode;
-pub use modes::{
-    Adiantum, Cbc, Ccm, Cfb, Cfb8, Cmac, Ctr, Ctr32, Decrypting, Ecb, Encrypting, Gcm, GcmSealer,
-    GcmSiv, Hctr2, KeyWrap, Ofb, Ofb8, OwnedGcmSealer, Tag, UnverifiedGcmOpener, Xts,
-};
+#[cfg(feature = "adiantum")]
+pub use modes::adiantum::Adiantum;
+#[cfg(feature = "cbc")]
+pub use modes::cbc::Cbc;
+#[cfg(feature = "ccm")]
+pub use modes::ccm::Ccm;
+#[cfg(feature = "cfb")]
+pub use modes::cfb::Cfb;
+#[cfg(feature = "cfb8")]
+pub use modes::cfb8::Cfb8;
+#[cfg(feature = "cmac")]
+pub use modes::cmac::Cmac;
+#[cfg(feature = "ctr")]
+pub use modes::ctr::{Ctr, Ctr32};
+#[cfg(feature = "ecb")]
+pub use modes::ecb::Ecb;
+#[cfg(feature = "gcm")]
+pub use modes::gcm::{Gcm, GcmSealer, OwnedGcmSealer, UnverifiedGcmOpener, Xaes256Gcm};
+#[cfg(feature = "gcm-siv")]
+pub use modes::gcm_siv::GcmSiv;
+#[cfg(feature = "hctr2")]
+pub use modes::hctr2::Hctr2;
+#[cfg(feature = "kw")]
+pub use modes::key_wrap::KeyWrap;
+#[cfg(feature = "ofb")]
+pub use modes::ofb::Ofb;
+#[cfg(feature = "ofb8")]
+pub use modes::ofb8::Ofb8;
+pub use modes::shared::{Chained, Decrypting, Encrypting, Tag};
+#[cfg(feature = "xts")]
+pub use modes::xts::Xts;
 pub use padding::Padding;
 
 /// For this repository's checks: building blocks that have published vectors of their own.
@@ -113,15 +161,14 @@ pub use padding::Padding;
 #[doc(hidden)]
 pub mod __internals {
     pub use crate::ciphers::seed::SBOXES as SEED_SBOXES;
-    pub use crate::engine::Vectors;
-    pub use crate::modes::nh_poly1305;
+    pub use crate::modes::adiantum::{Vectors, nh_poly1305};
 
     /// POLYVAL of whole blocks, on the multiplier that the cipher's backend has.
     pub fn polyval(beside: &crate::AnyCipher, mut key: [u8; 16], blocks: &[u8]) -> [u8; 16] {
         use crate::engine::{HashKey, Hasher};
         let (cipher, mut hash_key, mut hash) =
             (crate::Encrypt::forward(beside), HashKey::ZERO, [0; 16]);
-        hash_key.set::<false>(cipher, &mut key);
+        hash_key.set::<false>(cipher, &mut key, usize::MAX);
         Hasher::<false> { cipher, key: &hash_key }.absorb(&mut hash, blocks);
         hash
     }

@@ -1,7 +1,6 @@
 //! Parsing the names of things chosen at run time, in either case.
 
 use crate::backend::Backend;
-use crate::catalogue::CipherInfo;
 use crate::error::Error;
 use crate::mode::Mode;
 use crate::padding::Padding;
@@ -24,15 +23,6 @@ impl FromStr for Backend {
 
     fn from_str(name: &str) -> Result<Self, Error> {
         find("backend", Self::ALL.iter().copied().chain([Self::Auto]), Self::name, name)
-    }
-}
-
-impl FromStr for &'static CipherInfo {
-    type Err = Error;
-
-    #[inline]
-    fn from_str(name: &str) -> Result<Self, Error> {
-        CipherInfo::from_name(name).ok_or(Error::UnknownName { kind: "cipher" })
     }
 }
 

@@ -1,7 +1,7 @@
 //! Filling the last block, and checking the filler in constant time.
 
 use crate::arch::{DataIndependentTiming, declassify};
-use crate::bytes::check_whole_blocks;
+use crate::checks::check_whole_blocks;
 use crate::error::Error;
 use core::fmt;
 use subtle::{Choice, ConditionallySelectable, ConstantTimeEq, ConstantTimeGreater};

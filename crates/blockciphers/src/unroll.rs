@@ -1,4 +1,7 @@
-//! Loops that must not survive into machine code.
+//! Loops that must not survive into machine code. When it optimises for size the compiler unrolls nothing, and an
+//! array that a loop indexes lives on the stack: that is slow, and leaves secrets there.
+
+use core::mem::MaybeUninit;
 
 /// Repeats `$body` with the constant `$index` from 0 up to `$count`. Over 8, it fails to build.
 ///
@@ -41,14 +44,21 @@ macro_rules! const_array {
     }};
 }
 
-/// Builds an array in a kernel. Unlike `core::array::from_fn`, it is sure to be inlined, and so to
-/// be compiled for the kernel's instruction set.
+/// Builds an array in a kernel. Unlike `core::array::from_fn`, it is sure to be unrolled and inlined, and so to
+/// stay in registers and be compiled for the kernel's instruction set. Even `[x; N]` may be a loop.
 macro_rules! array {
     ($len:expr, |$index:pat_param| $value:expr) => {
         $crate::unroll::from_fn::<_, { $len }>(
             #[inline(always)]
             |$index: usize| $value,
         )
+    };
+}
+
+/// As `array!`, for a loop that gives no values. It compiles faster than `unroll!`, but its index is not a constant.
+macro_rules! each {
+    ($len:expr, |$index:pat_param| $body:expr) => {
+        _ = array![$len, |$index| $body]
     };
 }
 
@@ -63,11 +73,17 @@ macro_rules! join {
 }
 
 #[cfg_attr(not(unoptimised), inline(always))]
+#[allow(unsafe_code, reason = "filling the array first would take a loop")]
 pub fn from_fn<T: Copy, const N: usize>(mut element: impl FnMut(usize) -> T) -> [T; N] {
-    let (mut array, mut index) = ([element(0); N], 1);
-    while index < N {
-        array[index] = element(index);
-        index += 1;
-    }
-    array
+    const { assert!(N <= 16, "array! has at most 16 elements") };
+    let mut array = MaybeUninit::<[T; N]>::uninit();
+    let start = (&raw mut array).cast::<T>();
+    unroll!(HALF in 0..2 => { unroll!(INDEX in 0..8 => {
+        if const { 8 * HALF + INDEX < N } {
+            // SAFETY: the index is inside the array.
+            unsafe { *start.add(8 * HALF + INDEX) = element(8 * HALF + INDEX) };
+        }
+    }); });
+    // SAFETY: every element was written.
+    unsafe { array.assume_init() }
 }

@@ -1,6 +1,6 @@
 //! Integers and vectors alike, seen as independent 32-bit lanes.
 
-use crate::bytes::array;
+use crate::bytes::{After, array};
 use core::ops::{BitAnd, BitXor};
 
 /// One or more 32-bit lanes. Every operation acts on each lane alone, in constant time.
@@ -160,20 +160,20 @@ impl Lanes for OneLane {
     #[inline(always)]
     fn gather(self, bytes: &[u8], _stride: usize) -> [u32; 4] {
         let bytes: [u8; 16] = array(bytes);
-        array![4, |i| u32::from_le_bytes(array(&bytes[4 * i..]))]
+        array![4, |i| u32::from_le_bytes(array(bytes.after(4 * i)))]
     }
 
     #[inline(always)]
     fn scatter(self, words: [u32; 4], bytes: &mut [u8], _stride: usize) {
-        for (bytes, word) in bytes[..16].as_chunks_mut().0.iter_mut().zip(words) {
-            *bytes = word.to_le_bytes();
-        }
+        let bytes = bytes[..16].as_chunks_mut().0;
+        each!(4, |i| bytes[i] = words[i].to_le_bytes());
     }
 }
 
 #[cfg(target_pointer_width = "64")]
 mod two_lanes {
     use super::{Lanes, OneLane, Word};
+    use crate::bytes::After;
 
     /// `u64`s that hold two lanes.
     #[derive(Clone, Copy)]
@@ -221,7 +221,7 @@ mod two_lanes {
 
         #[inline(always)]
         fn gather(self, bytes: &[u8], stride: usize) -> [u64; 4] {
-            let (low, high) = (OneLane.gather(bytes, 0), OneLane.gather(&bytes[stride..], 0));
+            let (low, high) = (OneLane.gather(bytes, 0), OneLane.gather(bytes.after(stride), 0));
             array![4, |i| u64::from(high[i]) << 32 | u64::from(low[i])]
         }
 
@@ -229,7 +229,7 @@ mod two_lanes {
         fn scatter(self, words: [u64; 4], bytes: &mut [u8], stride: usize) {
             OneLane.scatter(array![4, |i| words[i] as u32], bytes, 0);
             let high = array![4, |i| (words[i] >> 32) as u32];
-            OneLane.scatter(high, &mut bytes[stride..], 0);
+            OneLane.scatter(high, bytes.after_mut(stride), 0);
         }
     }
 }

@@ -11,10 +11,10 @@ use std::collections::BTreeMap;
 use xshell::{Shell, cmd};
 
 const SOURCES: &str = "crates/blockciphers/src";
-const FOLDER: &str = "crates/blockciphers/src/engine/armv7";
-const STAMP: &str = "crates/blockciphers/src/engine/armv7/stamp.txt";
+const FOLDER: &str = "crates/blockciphers/src/armv7";
+const STAMP: &str = "crates/blockciphers/src/armv7/stamp.txt";
 /// What the assembly is made from, and the assembly itself.
-const HASHED: [&str; 14] = [
+const HASHED: &[&str] = &[
     "arch/absent.rs",
     "arch/arm/armv7",
     "arch/arm/neon.rs",
@@ -22,11 +22,18 @@ const HASHED: [&str; 14] = [
     "arch/hints.rs",
     "arch/memory.rs",
     "arch/vector.rs",
+    "armv7",
+    "block.rs",
     "bytes.rs",
     "ciphers",
-    "engine/armv7",
     "field.rs",
     "kernels",
+    "modes/adiantum/chacha.rs",
+    "modes/adiantum/nh.rs",
+    "modes/adiantum/vectors.rs",
+    "modes/shared/counter_kernels.rs",
+    "modes/shared/feedback_kernels.rs",
+    "modes/xts/kernel.rs",
     "unroll.rs",
     "word.rs",
 ];

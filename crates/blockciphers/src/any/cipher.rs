@@ -2,11 +2,13 @@
 
 use crate::arch::{DataIndependentTiming, Scratch, clear_registers, in_place};
 use crate::backend::Backend;
-use crate::bytes::{MAX_BLOCK_LEN, wipe};
+use crate::block::MAX_BLOCK_LEN;
+use crate::bytes::wipe;
 use crate::catalogue::{CipherInfo, MAX_ROUND_KEYS_LEN};
+use crate::checks::check_key_len;
 use crate::engine::{Choice, Direction, Forward, Inverse};
 use crate::error::Error;
-use crate::key::{Decrypt, Encrypt, INTERNAL, Internal, Sealed, check_key_len};
+use crate::key::{Decrypt, Encrypt, INTERNAL, Internal, Sealed};
 use core::fmt;
 
 /// Any cipher, with its round keys, which are wiped on drop. It is as fast as a typed
@@ -56,8 +58,8 @@ impl AnyCipher {
         )
     }
 
-    /// Room for a key. It holds no secret yet, so it may be moved to where it will live. The choice is
-    /// among the cipher's engines.
+    /// Room for a key. It holds no secret yet, so it may be moved to where it will live. `choice` must be
+    /// one of the engines in `info`.
     #[inline(always)]
     pub(super) fn blank(info: &'static CipherInfo, choice: Choice) -> Self {
         Self { encrypt: Keys::empty(), decrypt: Keys::empty(), choice, info }
@@ -69,7 +71,7 @@ impl AnyCipher {
         let len = self.info.round_keys_len();
         let decrypt = self.decrypt.0.filled(if decrypts { len } else { 0 }, 0);
         self.choice.expand_key(key, self.encrypt.0.filled(len, 0), decrypt);
-        // The compiler may store any register as padding.
+        // Round keys are still in registers, and the compiler may later store any register as a struct's padding.
         clear_registers();
     }
 
@@ -119,8 +121,8 @@ impl Encrypt for AnyCipher {
 
     #[inline(always)]
     fn blank_copy(&self, _: Internal) -> Self {
-        // Copied straight from `self`, the choice would bring its neighbours along: the compiler may fill
-        // bytes that are not yet written with anything, and has been seen to fill them with the keys.
+        // The compiler may fill the blank's unwritten bytes with anything. If it saw that `choice` came from `self`,
+        // it could copy all of `self`, keys included.
         Self::blank(self.info, core::hint::black_box(self.choice))
     }
 

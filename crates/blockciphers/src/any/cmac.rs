@@ -3,11 +3,11 @@
 use super::AnyCipher;
 use crate::backend::Backend;
 use crate::catalogue::CipherInfo;
+use crate::checks::check_key_len;
 use crate::engine::Choice;
 use crate::error::Error;
-use crate::key::check_key_len;
 use crate::mode::Mode;
-use crate::modes::Cmac;
+use crate::modes::cmac::Cmac;
 
 impl Cmac<AnyCipher> {
     /// Expands a key inside `slot`, as [`AnyMode::new_in`](crate::AnyMode::new_in) does.

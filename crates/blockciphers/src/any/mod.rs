@@ -1,12 +1,13 @@
 //! Ciphers and modes that are chosen at run time.
 
+mod chained;
 mod cipher;
 mod cmac;
-mod lengths;
 mod mode;
 mod progress;
 mod state;
 mod stream;
+mod subkeys;
 
 pub use cipher::AnyCipher;
 pub use mode::AnyMode;

@@ -1,22 +1,27 @@
 //! A mode chosen at run time.
 
-use super::cipher::{AnyCipher, Keys};
+use super::chained::AnyChained;
+use super::cipher::AnyCipher;
+use super::subkeys::Subkeys;
 use crate::arch::{DataIndependentTiming, in_place};
 use crate::backend::Backend;
 use crate::bytes::array;
 use crate::catalogue::CipherInfo;
-use crate::engine::{Choice, Direction, HashKey};
-use crate::error::{Error, check_iv_len};
-use crate::key::{Decrypt, Encrypt, check_key_len};
+use crate::checks::{check_iv_len, check_key_len, check_room, check_tag_choice};
+use crate::engine::Choice;
+use crate::error::Error;
+use crate::key::{Decrypt, Encrypt};
 use crate::mode::Mode;
-use crate::modes::*;
+use crate::modes::gcm::{GcmKey, XaesKey};
+use crate::modes::shared::{Authenticated, Transfer, layouts};
+use crate::modes::{cbc::Cbc, ccm::Ccm, gcm_siv::GcmSiv, key_wrap::KeyWrap};
 use crate::padding::Padding;
 use core::fmt;
 
 /// Any cipher in any mode, for whole messages.
 ///
-/// The IV is empty for ECB, empty or a [check value](KeyWrap::with_iv) for key wrap, the nonce for GCM, CCM and GCM-SIV, and the tweak for XTS,
-/// Adiantum and HCTR2, whose message is one sector. Only [modes with a tag](Mode::has_tag) take
+/// The IV is empty for ECB, empty or a [check value](KeyWrap::with_iv) for key wrap, the nonce for a mode with a
+/// tag, and the tweak for XTS, Adiantum and HCTR2, whose message is one sector. Only [modes with a tag](Mode::has_tag) take
 /// associated data, and their ciphertext ends with that tag. [`AnyStream`](crate::AnyStream) takes a
 /// message in pieces.
 ///
@@ -40,24 +45,6 @@ pub struct AnyMode {
     pub(super) tag_len: usize,
 }
 
-/// A mode's keys besides its cipher.
-#[derive(Clone)]
-#[allow(clippy::large_enum_variant, reason = "there is no heap to box them on")]
-pub(super) enum Subkeys {
-    None,
-    Gcm(HashKey),
-    Hctr2(Hctr2Keys),
-    Adiantum(AdiantumKeys),
-    Xts(TweakKeys),
-}
-
-/// XTS's second key. It only encrypts, and on the first one's backend.
-#[derive(Clone)]
-pub(super) struct TweakKeys {
-    keys: Keys,
-    equal_the_first: bool,
-}
-
 impl AnyMode {
     /// Expands a key. `padding` must be [`Padding::None`] unless the mode takes one.
     ///
@@ -76,7 +63,7 @@ impl AnyMode {
         Self::build(cipher, mode, padding, key, backend, false)
     }
 
-    /// As [`new`](Self::new), but the halves of an XTS key [may be equal](Xts::for_decryption).
+    /// As [`new`](Self::new), but the halves of an XTS key [may be equal](crate::Xts::for_decryption).
     ///
     /// # Errors
     /// Those of [`new`](Self::new), but for [`Error::EqualKeys`].
@@ -167,61 +154,20 @@ impl AnyMode {
     #[inline(never)]
     fn set_key(&mut self, key: &[u8]) -> bool {
         let _timing = DataIndependentTiming::enable();
-        self.put_blank_subkeys();
-        let Self { cipher, subkeys, mode, .. } = self;
-        let (key, tweak_key) = key.split_at(cipher.info().key_len());
-        if !matches!(subkeys, Subkeys::Adiantum(_)) {
-            cipher.set_key(key, mode.decrypts_blocks());
-        }
-        match subkeys {
-            Subkeys::None => {}
-            Subkeys::Gcm(hash_key) => GcmKey::prepare(cipher.forward(), hash_key),
-            Subkeys::Hctr2(keys) => keys.prepare(cipher.forward()),
-            Subkeys::Adiantum(keys) => keys.derive(key, |key| cipher.set_key(key, true)),
-            Subkeys::Xts(tweak) => {
-                cipher.choice.expand_key(
-                    tweak_key,
-                    tweak.keys.0.filled(cipher.info().round_keys_len(), 0),
-                    &mut [],
-                );
-                tweak.equal_the_first =
-                    XtsKeys::are_equal(cipher.forward(), tweak.beside(cipher).tweak);
-                return tweak.equal_the_first;
-            }
-        }
-        false
+        self.subkeys.set(self.mode, &mut self.cipher, key)
     }
 
-    #[inline(never)]
-    fn put_blank_subkeys(&mut self) {
-        let subkeys = &mut self.subkeys;
-        match self.mode {
-            Mode::Gcm => *subkeys = Subkeys::Gcm(HashKey::ZERO),
-            Mode::Hctr2 => *subkeys = Subkeys::Hctr2(Hctr2Keys::BLANK),
-            Mode::Adiantum => {
-                *subkeys = Subkeys::Adiantum(AdiantumKeys::blank(self.cipher.backend()))
-            }
-            Mode::Xts => {
-                *subkeys = Subkeys::Xts(TweakKeys { keys: Keys::empty(), equal_the_first: false })
-            }
-            _ => {}
-        }
-    }
-
-    /// Sets the length of a tag in bytes, for [GCM](Gcm::with_tag_len) and [CCM](Ccm::with_tag_len).
+    /// Sets the length of a tag in bytes, for [GCM](crate::Gcm::with_tag_len) and [CCM](Ccm::with_tag_len).
     /// It starts as 16.
     ///
     /// # Errors
     /// [`Error::Unsupported`] if the mode has no choice of tag, and [`Error::TagLength`] if it has none of this
     /// length.
     pub fn set_tag_len(&mut self, tag_len: usize) -> Result<(), Error> {
-        let allowed = match self.mode {
-            Mode::Gcm => GcmKey::TAG_LENS,
-            Mode::Ccm => Ccm::<AnyCipher>::TAG_LENS,
-            Mode::GcmSiv => &[16],
-            mode => return Err(Error::Unsupported { mode, what: "a choice of tag length" }),
-        };
-        check_tag_choice(tag_len, allowed).map(|()| self.tag_len = tag_len)
+        if !self.mode.has_tag() {
+            return Err(Error::Unsupported { mode: self.mode, what: "a choice of tag length" });
+        }
+        check_tag_choice(tag_len, self.mode.tag_lens()).map(|()| self.tag_len = tag_len)
     }
 
     /// The cipher.
@@ -351,6 +297,12 @@ impl AnyMode {
                 associated_data,
                 message,
             ),
+            (Subkeys::Xaes(subkey), _) => with_tag::<DECRYPT>(
+                &XaesKey { cipher: forward, subkey },
+                iv,
+                associated_data,
+                message,
+            ),
             (Subkeys::Xts(tweak), _) => message.same_length(|data| match DECRYPT {
                 true => tweak.beside(cipher).decrypt(cipher.inverse(), sector_number(iv)?, data),
                 false => tweak.beside(cipher).encrypt(forward, sector_number(iv)?, data),
@@ -374,7 +326,7 @@ impl AnyMode {
             }
             (_, Mode::Kw | Mode::Kwp) if DECRYPT => self.key_wrap(iv)?.decrypt(message),
             (_, Mode::Kw | Mode::Kwp) => self.key_wrap(iv)?.encrypt(message),
-            _ => match &mut Chained::new(mode, cipher, iv) {
+            _ => match &mut AnyChained::new(mode, cipher, iv) {
                 Ok(chained) => chained.end::<DECRYPT>(cipher, message, self.padding),
                 Err(error) => Err(*error),
             },
@@ -395,14 +347,6 @@ impl fmt::Debug for AnyMode {
             .field("mode", &self.mode)
             .field("padding", &self.padding)
             .finish_non_exhaustive()
-    }
-}
-
-impl TweakKeys {
-    #[inline]
-    fn beside<'a>(&'a self, first: &'a AnyCipher) -> XtsKeys<'a> {
-        let tweak = Direction { choice: &first.choice, keys: self.keys.0.as_slice() };
-        XtsKeys { tweak, are_equal: self.equal_the_first }
     }
 }
 
@@ -431,39 +375,10 @@ fn with_tag<'a, const OPEN: bool>(
     message: Transfer<'_, 'a>,
 ) -> Result<&'a mut [u8], Error> {
     if OPEN {
-        open(mode, nonce, associated_data, message)
+        layouts::open_attached(mode, nonce, associated_data, message)
     } else {
-        seal(mode, nonce, associated_data, message)
+        layouts::seal_attached(mode, nonce, associated_data, message)
     }
-}
-
-/// The output has room for the message and its tag.
-fn seal<'a>(
-    mode: &impl Authenticated,
-    nonce: &[u8],
-    associated_data: &[u8],
-    mut message: Transfer<'_, 'a>,
-) -> Result<&'a mut [u8], Error> {
-    let len = message.len;
-    let tag = mode.seal_buffers(nonce, associated_data, message.part(0..len))?;
-    let sealed = &mut message.output[..len + tag.len()];
-    sealed[len..].copy_from_slice(&tag);
-    Ok(sealed)
-}
-
-fn open<'a>(
-    mode: &impl Authenticated,
-    nonce: &[u8],
-    associated_data: &[u8],
-    mut message: Transfer<'_, 'a>,
-) -> Result<&'a mut [u8], Error> {
-    check_at_least(message.len, mode.tag_len())?;
-    let (len, mut tag) = (message.len - mode.tag_len(), [0; 16]);
-    let tag = &mut tag[..mode.tag_len()];
-    tag.copy_from_slice(&message.input()[len..]);
-    check_room(message.output, len)?;
-    mode.open_buffers(nonce, associated_data, message.part(0..len), tag)?;
-    Ok(&mut message.output[..len])
 }
 
 fn sector_number(tweak: &[u8]) -> Result<u128, Error> {

@@ -1,13 +1,17 @@
 //! How far a message in pieces has got. This is the only place that buffers them.
 
 use super::AnyCipher;
+use super::chained::AnyChained;
 use crate::arch::{Buffers, Erased};
-use crate::bytes::{MAX_BLOCK_LEN, excess, wipe};
+use crate::block::MAX_BLOCK_LEN;
+use crate::bytes::{excess, wipe};
+use crate::checks::{check_at_least, check_room};
 use crate::engine::HashKey;
 use crate::error::Error;
 use crate::key::Encrypt;
 use crate::mode::Mode;
-use crate::modes::{Chained, GcmKey, Pieces, Transfer, check_at_least, check_room};
+use crate::modes::gcm::{GcmKey, Pieces};
+use crate::modes::shared::Transfer;
 use crate::padding::Padding;
 
 /// A stream's keys. Only GCM uses the last two.
@@ -41,7 +45,7 @@ pub struct Progress {
 
 #[derive(Clone)]
 enum State {
-    Chained(Chained),
+    Chained(AnyChained),
     Gcm(Pieces),
     Finished,
 }
@@ -56,8 +60,8 @@ impl Progress {
 
     pub fn start(&mut self, keys: Keys, iv: &[u8]) -> Result<(), Error> {
         *self.state = match self.mode {
-            Mode::Gcm => State::Gcm(Pieces::new(keys.gcm(), iv)?),
-            mode => State::Chained(Chained::new(mode, keys.cipher, iv)?),
+            Mode::Gcm | Mode::XaesGcm => State::Gcm(Pieces::new(keys.gcm(), iv)?),
+            mode => State::Chained(AnyChained::new(mode, keys.cipher, iv)?),
         };
         let block_len = keys.cipher.block_len();
         (self.unit, self.reserve) = match self.mode {
@@ -106,7 +110,7 @@ impl Progress {
         mut input: &[u8],
         output: &'a mut [u8],
     ) -> Result<&'a mut [u8], Error> {
-        let (len, mut held_len) = (self.admit(input.len(), output)?, self.held_len);
+        let (len, mut held_len) = (self.admit(keys, input.len(), output)?, self.held_len);
         // What is held goes first, made up to whole units from the input.
         let from_held =
             if held_len == 0 { 0 } else { held_len.next_multiple_of(self.unit).min(len) };
@@ -138,7 +142,7 @@ impl Progress {
         len: usize,
     ) -> Result<&'a mut [u8], Error> {
         check_room(buffer, len)?;
-        let ready = self.admit(len, buffer)?;
+        let ready = self.admit(keys, len, buffer)?;
         // What is held and the piece make one queue. Its front goes to the buffer, and its back stays.
         let (from_held, mut before) = (self.held_len.min(ready), self.held);
         let (still_held, rest) = (self.held_len - from_held, &buffer[ready - from_held..len]);
@@ -155,10 +159,10 @@ impl Progress {
     }
 
     /// Counts a piece of `len` bytes in, unless it is refused. Returns how much is then ready.
-    fn admit(&mut self, len: usize, output: &[u8]) -> Result<usize, Error> {
+    fn admit(&mut self, keys: Keys, len: usize, output: &[u8]) -> Result<usize, Error> {
         let ready = self.update_len(len);
         match &*self.state {
-            State::Gcm(pieces) => pieces.check_more(ready)?,
+            State::Gcm(pieces) => pieces.check_more(keys.gcm(), ready)?,
             State::Chained(chained) => chained.check_more(ready)?,
             State::Finished => return Err(self.finished()),
         }

@@ -1,11 +1,13 @@
 //! A round's steps, for a shape that is chosen at run time.
 
-use crate::bytes::{MAX_BLOCK_LEN, check_whole_blocks, xor};
+use crate::block::MAX_BLOCK_LEN;
+use crate::bytes::xor;
 use crate::catalogue::CipherInfo;
+use crate::checks::{check_key_len, check_whole_blocks};
 use crate::ciphers::{Step, write_grid};
 use crate::engine::Choice;
 use crate::error::Error;
-use crate::key::{Family, check_key_len};
+use crate::key::Family;
 use core::fmt;
 
 /// As [`State`](crate::describe::State), for a cipher that is named at run time.

@@ -1,14 +1,17 @@
 //! A message in pieces, in any mode that allows it.
 
-use super::mode::Subkeys;
 use super::progress::{Keys, Progress};
+use super::subkeys::Subkeys;
 use super::{AnyCipher, AnyMode};
 use crate::arch::{DataIndependentTiming, in_place};
-use crate::bytes::{MAX_BLOCK_LEN, wipe};
+use crate::block::MAX_BLOCK_LEN;
+use crate::bytes::wipe;
 use crate::engine::HashKey;
 use crate::error::Error;
 use crate::key::{Encrypt, INTERNAL};
 use crate::mode::Mode;
+use crate::modes::gcm::{GcmKey, XaesKey};
+use crate::modes::shared::Register;
 use core::fmt;
 
 /// One message going through an [`AnyMode`] in pieces of any length, in constant memory.
@@ -138,13 +141,20 @@ impl AnyStream {
     }
 
     #[inline(never)]
-    fn start(&mut self, keyed: &AnyMode, purpose: Purpose, iv: &[u8]) -> Result<(), Error> {
-        if (keyed.mode, purpose) == (Mode::Gcm, Purpose::Decrypt) {
+    fn start(&mut self, keyed: &AnyMode, purpose: Purpose, mut iv: &[u8]) -> Result<(), Error> {
+        if matches!(keyed.mode, Mode::Gcm | Mode::XaesGcm) && purpose == Purpose::Decrypt {
             let what = "a message in pieces, unless its plaintext may be unverified";
             return Err(Error::Unsupported { mode: keyed.mode, what });
         }
         let _timing = DataIndependentTiming::enable();
-        self.cipher.copy_keys(&keyed.cipher, INTERNAL);
+        if let Subkeys::Xaes(subkey) = &keyed.subkeys {
+            let mut key = Register([0; 32]);
+            iv = XaesKey { cipher: keyed.cipher.forward(), subkey }.derive(iv, &mut key)?;
+            self.cipher.set_key(&key.0, false);
+            GcmKey::prepare(self.cipher.forward(), &mut self.hash_key, usize::MAX);
+        } else {
+            self.cipher.copy_keys(&keyed.cipher, INTERNAL);
+        }
         if let Subkeys::Gcm(hash_key) = &keyed.subkeys {
             self.hash_key.copy_from(hash_key);
         }

@@ -3,7 +3,7 @@
 
 pub use imp::{alone, prefetch, whole_block};
 
-/// The same round keys, which the compiler must then load where they are used. In a kernel that is short of
+/// The same keys, which the compiler must then load where they are used. In a kernel that is short of
 /// registers it would otherwise load them once, and spill them to the stack, where nothing wipes them.
 #[inline(always)]
 pub fn reloaded(keys: &[u8]) -> &[u8] {
@@ -61,16 +61,16 @@ mod imp {
         }
     }
 
-    /// Asks for the `len` bytes that lie a little way past the start of `data`. Eight AES chains fill
+    /// Asks for the `len` bytes that lie a little way past the start of `data`, at most 512. Eight AES chains fill
     /// the CPU's window, so it would not reach the next loads early enough by itself.
     #[inline(always)]
     pub fn prefetch(data: &[u8], len: usize) {
         const DISTANCE: usize = 1024;
-        for line in 0..len / 64 {
+        each!(8, |line| if line < len / 64 {
             let address = data.as_ptr().wrapping_add(DISTANCE + 64 * line);
             // SAFETY: the target assumes SSE, and a prefetch cannot fault.
             unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
-        }
+        });
     }
 }
 

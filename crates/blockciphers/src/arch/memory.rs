@@ -1,6 +1,7 @@
 //! Views of memory that safe Rust cannot express.
 
-use crate::bytes::ByteArray;
+use super::in_place;
+use crate::block::ByteArray;
 use core::mem::MaybeUninit;
 use core::ops::{Deref, DerefMut};
 use core::slice;
@@ -16,7 +17,7 @@ impl<B: ByteArray, const ROUNDS: usize> RoundKeys<B, ROUNDS> {
 }
 
 impl<B: ByteArray, const ROUNDS: usize> AsRef<[u8]> for RoundKeys<B, ROUNDS> {
-    #[inline]
+    #[inline(always)]
     fn as_ref(&self) -> &[u8] {
         // SAFETY: `ByteArray` is sealed to `[u8; N]`, so `repr(C)` puts `LEN` initialised bytes at
         // the start with no padding between them.
@@ -25,7 +26,7 @@ impl<B: ByteArray, const ROUNDS: usize> AsRef<[u8]> for RoundKeys<B, ROUNDS> {
 }
 
 impl<B: ByteArray, const ROUNDS: usize> AsMut<[u8]> for RoundKeys<B, ROUNDS> {
-    #[inline]
+    #[inline(always)]
     fn as_mut(&mut self) -> &mut [u8] {
         // SAFETY: as in `as_ref`, and any value is valid for those bytes.
         unsafe { slice::from_raw_parts_mut((&raw mut *self).cast(), Self::LEN) }
@@ -84,7 +85,7 @@ impl<T: Copy, const N: usize> Scratch<T, N> {
 }
 
 impl<T: Copy, const N: usize> Clone for Scratch<T, N> {
-    #[inline]
+    #[inline(always)]
     fn clone(&self) -> Self {
         in_place((), |()| Self::new(), |copy| copy.copy_from(self.as_slice()))
     }
@@ -97,29 +98,6 @@ impl<T: Copy, const N: usize> Drop for Scratch<T, N> {
         unsafe { self.slots.as_mut_ptr().write_bytes(0, self.len) };
         zeroize::optimization_barrier(&self.slots);
     }
-}
-
-/// Returns `start(input)` after `finish` has worked on it. Written so, the optimiser builds the value
-/// where the caller wants it. Otherwise it would copy it there, and leave secrets on the stack.
-///
-/// Both functions stay out of line, so that the optimiser sees the same three lines whoever calls.
-#[inline(never)]
-pub fn in_place<I, T>(input: I, start: impl FnOnce(I) -> T, finish: impl FnOnce(&mut T)) -> T {
-    // With C's convention it cannot unwind. A call that could would keep the copy.
-    #[inline(never)]
-    #[allow(improper_ctypes_definitions, reason = "only Rust calls it")]
-    extern "C" fn build<I, T>(
-        slot: &mut MaybeUninit<T>,
-        input: I,
-        start: impl FnOnce(I) -> T,
-        finish: impl FnOnce(&mut T),
-    ) {
-        finish(slot.write(start(input)));
-    }
-    let mut slot = MaybeUninit::uninit();
-    build(&mut slot, input, start, finish);
-    // SAFETY: `build` wrote it.
-    unsafe { slot.assume_init() }
 }
 
 /// Marks a value computed from secrets as public, because the caller is about to be told it.
@@ -176,7 +154,7 @@ impl<T: Clone> Clone for Erased<T> {
 }
 
 impl<T> Drop for Erased<T> {
-    #[inline]
+    #[inline(always)]
     fn drop(&mut self) {
         // SAFETY: it is initialised, and is not used again.
         unsafe { self.0.assume_init_drop() };

@@ -1,4 +1,5 @@
-//! Instruction sets and CPU detection: all of the crate's `unsafe` code is written here.
+//! Instruction sets and CPU detection. The crate's `unsafe` code is written here, but for `unroll::from_fn`.
+//! `armv7` expands a macro of ours that has some.
 //!
 //! Soundness rests on one rule. A token such as `Avx2` comes only from detection, and a vector only
 //! from a token or another vector. Holding either proves that the CPU has its instructions.
@@ -14,6 +15,7 @@ mod arm64_features;
 mod buffers;
 mod hints;
 mod memory;
+mod placing;
 mod timing;
 mod traces;
 mod vector;
@@ -26,13 +28,17 @@ mod target;
 
 pub use buffers::Buffers;
 pub use hints::{prefetch, reloaded, whole_block};
-pub use memory::{Erased, RoundKeys, Scratch, declassify, in_place};
+pub use memory::{Erased, RoundKeys, Scratch, declassify};
+pub use placing::in_place;
 pub use target::*;
 pub use timing::DataIndependentTiming;
 pub use traces::{clear_registers, erase_traces};
 pub use vector::*;
 
 use crate::backend::Backend;
+
+/// Whether the kernels are arranged for cores that run instructions in order, as those of cheap phones do.
+pub const TUNED_FOR_IN_ORDER: bool = cfg!(vectors = "aarch64");
 
 /// Work that needs the instruction set `I`. The value holds whatever the arguments do not.
 ///
@@ -43,6 +49,10 @@ use crate::backend::Backend;
 pub trait Kernel<I> {
     /// Whether it has a use for [`Isa::affine_sbox`]. If not, it is not compiled again for a CPU that adds only that.
     const USES_AFFINE_SBOX: bool = false;
+
+    /// It is not compiled for vectors of more bytes than this. One that works a block at a time gains nothing from
+    /// them, though x86's 32-byte sets bring shorter code with them.
+    const WIDEST: usize = 64;
 
     /// Whether this call has enough work to gain by 512-bit vectors. Otherwise it runs on 256.
     #[inline(always)]

@@ -8,7 +8,7 @@ const STACK_LEN: usize = if cfg!(target_os = "none") { 4 << 10 } else { 12 << 10
 /// A key wipes itself when it is dropped, and no call leaves a copy of a key on the stack. But the last
 /// blocks and round keys stay in registers, and the compiler spills some. Call this once a key's work is
 /// done, from the function that used it or from one of its callers. It takes 12 KiB of stack, or 4 KiB on
-/// bare metal.
+/// bare metal. The registers are the vector ones, and on aarch64 also the integer ones. A Cortex-M has none cleared.
 #[inline(never)]
 pub fn erase_traces() {
     clear_registers();

@@ -1,5 +1,7 @@
 //! What the kernels need from an instruction set.
 
+use super::whole_block;
+use crate::bytes::{After, write_start, zero_padded};
 use crate::word::{Lanes, Word};
 use core::marker::PhantomData;
 
@@ -8,7 +10,7 @@ pub const MAX_VECTOR_LEN: usize = if cfg!(avx512) { 64 } else { 32 };
 
 /// One or more 128-bit blocks. An operation acts on each block alone unless it says otherwise, and takes
 /// constant time.
-#[allow(dead_code, reason = "some operations serve only SEED, or only wide vectors")]
+#[allow(dead_code, reason = "some operations serve only wide vectors")]
 pub trait Vector: Word {
     /// The vector of one block.
     type Block: Vector<Block = Self::Block>;
@@ -57,6 +59,46 @@ pub trait Vector: Word {
         }
     }
 
+    /// As [`load_partial`](Self::load_partial), for any number of bytes. `self` only vouches for the CPU.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn load_ragged(self, bytes: &[u8]) -> Self {
+        // SAFETY: `self` exists, and covers the narrow vector too.
+        unsafe {
+            if const { Self::HAS_MASKS } {
+                return Self::load_partial(bytes);
+            }
+            let (whole, tail) = (bytes.len() / 16, bytes.after(bytes.len() & !15));
+            let end = if tail.is_empty() { [0; 16] } else { whole_block(zero_padded(tail)) };
+            Self::from_blocks(
+                #[inline(always)]
+                |i| match i < whole {
+                    true => Self::Block::load(bytes.after(16 * i)),
+                    false => Self::Block::load(&if i == whole { end } else { [0; 16] }),
+                },
+            )
+        }
+    }
+
+    /// The inverse of [`load_ragged`](Self::load_ragged).
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn store_ragged(self, bytes: &mut [u8]) {
+        self.store_partial(bytes);
+        let (start, mut end) = (bytes.len() & !15, [0; 16]);
+        if const { !Self::HAS_MASKS } && start < bytes.len() {
+            self.block(start / 16).store(&mut end);
+            write_start(u128::from_le_bytes(end), bytes.after_mut(start));
+        }
+    }
+
+    /// Keeps the first `len` bytes, at most a vector's, and zeroes the others.
+    #[inline(always)]
+    fn truncate(self, len: usize) -> Self {
+        const MASKS: [u8; 2 * MAX_VECTOR_LEN] =
+            const_array![0; 2 * MAX_VECTOR_LEN, |i| if i < MAX_VECTOR_LEN { 0xff } else { 0 }];
+        // SAFETY: `self` exists.
+        self & unsafe { Self::load(MASKS.after(MAX_VECTOR_LEN - len)) }
+    }
+
     /// The first 16 bytes in every block. `self` only vouches for the CPU.
     fn broadcast(self, bytes: &[u8]) -> Self;
 
@@ -80,7 +122,7 @@ pub trait Vector: Word {
         }
         // Pinned, or neighbouring stores would be merged at the price of moves between blocks.
         let blocks = self.pin();
-        unroll!(INDEX in 0..Self::BLOCKS => { blocks.block(INDEX).store(&mut bytes[INDEX * stride..]); });
+        unroll!(INDEX in 0..Self::BLOCKS => { blocks.block(INDEX).store(bytes.after_mut(INDEX * stride)); });
     }
 
     /// The XOR of all blocks.
@@ -187,7 +229,7 @@ pub trait Vector: Word {
     #[inline(always)]
     fn load_split(self, bytes: &[u8]) -> [Self; 2] {
         // SAFETY: `self` exists.
-        [unsafe { Self::load(bytes) }; 2]
+        array![2, |_| unsafe { Self::load(bytes) }]
     }
 
     /// Adds `w0 * w2` and `w1 * w3` to the two 64-bit words, where `w` are the sums of the 32-bit words of `a` and `b`.
@@ -201,7 +243,7 @@ pub type Block<I> = <<I as Isa>::Vector as Vector>::Block;
 ///
 /// # Safety
 /// A value may exist only if the CPU has the instructions of [`Self::Vector`].
-#[allow(dead_code, reason = "some operations serve only SEED, or only wide vectors")]
+#[allow(dead_code, reason = "some operations serve only wide vectors")]
 pub unsafe trait Isa: Copy {
     type Vector: Vector;
     /// The same instructions on one block.
@@ -258,7 +300,7 @@ pub unsafe trait Isa: Copy {
         if stride == 16 {
             return self.load(bytes);
         }
-        join!(self, |i| self.narrow().load(&bytes[i * stride..]))
+        join!(self, |i| self.narrow().load(bytes.after(i * stride)))
     }
 
     /// `block` followed by zeros.
@@ -313,6 +355,12 @@ pub trait AesInstructions: Isa {
     fn multiply_low(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// The carry-less product of the high 64-bit words.
     fn multiply_high(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+
+    /// The sum of the two products of a low word and a high one.
+    #[inline(always)]
+    fn multiply_across(self, a: Self::Vector, b: Self::Vector) -> Self::Vector {
+        self.multiply_low(a.swap_halves(), b) ^ self.multiply_high(a.swap_halves(), b)
+    }
 }
 
 /// An instruction set that multiplies bytes without carries.
@@ -354,14 +402,12 @@ impl<I: Isa> Lanes for I {
 
 #[inline(always)]
 fn load_records<I: Isa>(isa: I, bytes: &[u8], stride: usize) -> [I::Vector; 4] {
-    array![4, |i| { isa.load_strided(&bytes[i * stride * I::Vector::BLOCKS..], stride) }]
+    array![4, |i| { isa.load_strided(bytes.after(i * stride * I::Vector::BLOCKS), stride) }]
 }
 
 #[inline(always)]
 fn store_records<V: Vector>(records: [V; 4], bytes: &mut [u8], stride: usize) {
-    for i in 0..4 {
-        records[i].store_strided(&mut bytes[i * stride * V::BLOCKS..], stride);
-    }
+    each!(4, |i| records[i].store_strided(bytes.after_mut(i * stride * V::BLOCKS), stride));
 }
 
 /// The shuffles that rotate each 32-bit word left by whole bytes.

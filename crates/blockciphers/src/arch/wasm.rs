@@ -132,8 +132,9 @@ impl Vector for Simd128 {
 
     #[inline(always)]
     unsafe fn load(bytes: &[u8]) -> Self {
+        assert!(bytes.len() >= 16);
         // SAFETY: the slice has 16 bytes, which need no alignment.
-        Self(unsafe { v128_load(bytes[..16].as_ptr().cast()) })
+        Self(unsafe { v128_load(bytes.as_ptr().cast()) })
     }
 
     #[inline(always)]
@@ -144,8 +145,9 @@ impl Vector for Simd128 {
 
     #[inline(always)]
     fn store(self, bytes: &mut [u8]) {
+        assert!(bytes.len() >= 16);
         // SAFETY: the slice has 16 bytes, which need no alignment.
-        unsafe { v128_store(bytes[..16].as_mut_ptr().cast(), self.0) }
+        unsafe { v128_store(bytes.as_mut_ptr().cast(), self.0) }
     }
 
     #[inline(always)]

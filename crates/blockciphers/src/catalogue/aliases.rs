@@ -1,7 +1,7 @@
 //! The vetted ciphers as types. In a wide Rijndael's name, the first number is the block size.
 
 use crate::ciphers::{Rijndael, aes::AesShape};
-use crate::key::{Cipher, EncryptOnly};
+use crate::key::Cipher;
 
 /// AES with a 128-bit key.
 pub type Aes128 = Cipher<Rijndael<AesShape, 16, 10>>;
@@ -10,11 +10,11 @@ pub type Aes192 = Cipher<Rijndael<AesShape, 24, 12>>;
 /// AES with a 256-bit key.
 pub type Aes256 = Cipher<Rijndael<AesShape, 32, 14>>;
 /// [`Aes128`] without decryption: half the size, and all that CTR, CFB, OFB and GCM need.
-pub type Aes128Enc = EncryptOnly<Rijndael<AesShape, 16, 10>>;
+pub type Aes128Enc = Cipher<Rijndael<AesShape, 16, 10>, 1>;
 /// [`Aes192`] without decryption.
-pub type Aes192Enc = EncryptOnly<Rijndael<AesShape, 24, 12>>;
+pub type Aes192Enc = Cipher<Rijndael<AesShape, 24, 12>, 1>;
 /// [`Aes256`] without decryption.
-pub type Aes256Enc = EncryptOnly<Rijndael<AesShape, 32, 14>>;
+pub type Aes256Enc = Cipher<Rijndael<AesShape, 32, 14>, 1>;
 
 /// SEED, the Korean standard.
 ///

@@ -1,10 +1,13 @@
 //! A cipher's description as a value.
 
 use crate::backend::Backend;
-use crate::bytes::ByteArray;
+use crate::block::ByteArray;
+use crate::checks::check_cipher;
 use crate::ciphers::Matrix;
 use crate::engine::{Choice, Engines};
+use crate::error::Error;
 use crate::key::{Algorithm, Cipher, Family};
+use crate::mode::Mode;
 use core::fmt;
 
 /// Room for one direction of the catalogue's largest key, `aes512-k1024`.
@@ -88,13 +91,10 @@ impl CipherInfo {
     /// assert_eq!(aes.variant(20, 11).unwrap().rounds(), 11);
     /// ```
     pub fn variant(&self, key_len: usize, rounds: usize) -> Option<Self> {
-        let (family, round_keys_len) =
-            (self.family?, self.block_len.checked_mul(rounds.checked_add(1)?)?);
+        let round_keys_len = self.block_len.checked_mul(rounds.checked_add(1)?)?;
         let fits = (1..=round_keys_len).contains(&key_len) && round_keys_len <= MAX_ROUND_KEYS_LEN;
-        (fits && rounds > 0 && key_len.is_multiple_of(self.rows)).then(|| {
-            let (status, engines) = (Status::Research, (family.engines)(key_len, rounds));
-            Self { status, key_len, rounds, round_keys_len, engines, ..*self }
-        })
+        (self.family.is_some() && fits && rounds > 0 && key_len.is_multiple_of(self.rows))
+            .then_some(Self { status: Status::Research, key_len, rounds, round_keys_len, ..*self })
     }
 
     #[inline]
@@ -184,3 +184,24 @@ impl PartialEq for CipherInfo {
 }
 
 impl Eq for CipherInfo {}
+
+impl Mode {
+    /// Checks that the mode is defined for a cipher. Its description decides, not its name.
+    ///
+    /// # Errors
+    /// [`Error::BlockLength`] or [`Error::Unsupported`] if it is not.
+    pub fn check_cipher(self, cipher: &CipherInfo) -> Result<(), Error> {
+        check_cipher(self, cipher.block_len, cipher.aes_key_len())
+    }
+
+    /// The length of a key: the cipher's, or twice that for XTS.
+    pub const fn key_len(self, cipher: &CipherInfo) -> usize {
+        cipher.key_len * if matches!(self, Self::Xts) { 2 } else { 1 }
+    }
+
+    /// The length of an IV, nonce or tweak. GCM, CCM, Adiantum and HCTR2 accept others besides this
+    /// usual one.
+    pub const fn iv_len(self, cipher: &CipherInfo) -> usize {
+        if let Some(len) = self.rules().2 { len } else { cipher.block_len }
+    }
+}

@@ -1,6 +1,7 @@
 //! The ciphers by name.
 
 use super::*;
+use crate::error::Error;
 #[cfg(feature = "research")]
 use crate::research;
 
@@ -65,5 +66,13 @@ impl CipherInfo {
     /// The cipher with this name, in either case.
     pub fn from_name(name: &str) -> Option<&'static Self> {
         CATALOGUE.iter().find(|info| info.name().eq_ignore_ascii_case(name))
+    }
+}
+
+impl core::str::FromStr for &'static CipherInfo {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        CipherInfo::from_name(name).ok_or(Error::UnknownName { kind: "cipher" })
     }
 }

@@ -1,7 +1,7 @@
 //! The round function of a member of the Rijndael family, as data.
 
 use super::matrix::{MAX_DIMENSION, Matrix};
-use crate::bytes::ByteArray;
+use crate::block::ByteArray;
 use core::marker::PhantomData;
 
 /// The state's dimensions and the linear layer of a cipher in the Rijndael family.

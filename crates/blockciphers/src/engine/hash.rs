@@ -7,7 +7,7 @@ use crate::kernels::hash::{Absorb, IN_ORDER, POWERS, Powers, REVERSE, RaisePower
 
 /// A hash key, prepared for the backend of one cipher. It is wiped on drop.
 #[derive(Clone)]
-pub struct HashKey(Powers);
+pub struct HashKey(pub(crate) Powers);
 
 /// A hash key with the cipher that it was prepared for.
 #[derive(Clone, Copy)]
@@ -16,15 +16,27 @@ pub struct Hasher<'a, const GHASH: bool> {
     pub key: &'a HashKey,
 }
 
+/// It shows nothing, so that a mode can derive `Debug`.
+impl core::fmt::Debug for HashKey {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.write_str("..")
+    }
+}
+
 impl HashKey {
     pub const ZERO: Self = Self(Powers::ZERO);
 
-    /// Takes the key from `bytes`, and wipes them.
+    /// Takes the key from `bytes`, and wipes them. No call may then hash more than `most_blocks`.
     #[inline]
-    pub fn set<const GHASH: bool>(&mut self, cipher: Forward, bytes: &mut [u8; 16]) {
+    pub fn set<const GHASH: bool>(
+        &mut self,
+        cipher: Forward,
+        bytes: &mut [u8; 16],
+        most_blocks: usize,
+    ) {
         self.0.0[POWERS - 1] = if GHASH { whole_block(key_for_ghash(*bytes)) } else { *bytes };
         wipe(bytes);
-        self.raise(cipher.choice.unit);
+        self.raise(cipher.choice.unit, most_blocks);
     }
 
     /// Unlike `clone`, it needs no temporary.
@@ -33,8 +45,8 @@ impl HashKey {
     }
 
     #[inline(never)]
-    fn raise(&mut self, unit: Option<Unit>) {
-        let kernel = RaisePowers(&mut self.0);
+    fn raise(&mut self, unit: Option<Unit>, most_blocks: usize) {
+        let kernel = RaisePowers(&mut self.0, most_blocks);
         match unit {
             Some(Unit::Hardware(unit)) => unit.run(kernel, &[], Buffers::none()),
             Some(Unit::Shuffles(unit)) => {
@@ -95,36 +107,5 @@ fn absorb_without_hardware(
     match unit.and_then(|unit| unit.shuffles()?.byte_multiplier()) {
         Some(multiplier) => multiplier.run(kernel, blocks, last.into()),
         None => kernel.run_portable(blocks, last),
-    }
-}
-
-#[cfg(target_pointer_width = "64")]
-impl Hasher<'_, true> {
-    /// Does [`Work::Gcm`](super::Work::Gcm) on whole batches, if there are enough, and returns the rest.
-    #[cfg_attr(not(unoptimised), inline(always))]
-    pub(super) fn gcm<'a>(
-        &self,
-        unit: crate::arch::Hardware,
-        open: bool,
-        counter: &mut [u8; 16],
-        hash: &mut [u8; 16],
-        first: &mut Option<&[u8; 16]>,
-        mut data: Buffers<'a>,
-    ) -> Buffers<'a> {
-        use crate::kernels::fused::{Ctr, GCM_WORTHWHILE_LEN, Gcm, gcm_batch_len};
-        let (keys, powers) = (self.cipher.keys, &self.key.0);
-        let batch_len = gcm_batch_len(unit.vector_len());
-        if data.len() < GCM_WORTHWHILE_LEN + if open { 0 } else { batch_len } {
-            return data;
-        }
-        let mut batches = data.take_up_to(data.len() & !(batch_len - 1));
-        self.absorb(hash, first.take().map_or(&[], |block| block));
-        if open {
-            unit.run(Gcm::<true> { powers, counter, hash }, keys, batches);
-        } else {
-            unit.run(Ctr(counter), keys, batches.reborrow().take_up_to(batch_len));
-            unit.run(Gcm::<false> { powers, counter, hash }, keys, batches);
-        }
-        data
     }
 }

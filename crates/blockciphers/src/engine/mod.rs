@@ -1,28 +1,25 @@
 //! Picks kernels for a description, and hides their types so that each mode is compiled once.
 
-mod adiantum;
-#[cfg(vectors = "armv7")]
-mod armv7;
 mod family;
 mod hash;
 #[cfg(feature = "cipher")]
 mod inlined;
 mod key_forms;
-mod offer;
 mod rijndael;
 #[cfg(feature = "seed")]
 pub mod seed;
 
-pub use adiantum::Vectors;
 pub use family::engines;
 pub use hash::{HashKey, Hasher};
 #[cfg(feature = "cipher")]
 pub use inlined::Caller;
-pub use offer::Work;
 
-use crate::arch::{Buffers, Hardware, Shuffles, Unit};
+use crate::arch::{Buffers, Hardware, Runs, Shuffles, Unit};
 use crate::backend::Backend;
+use crate::ciphers::aes::AesShape;
 use crate::error::Error;
+use crate::kernels::vector::sliced::{Inputs, Sliced, worth_slicing};
+use core::marker::PhantomData;
 
 /// `decrypt` is empty for a key that only encrypts.
 type KeySchedule = fn(Option<Unit>, key: &[u8], encrypt: &mut [u8], decrypt: &mut [u8]);
@@ -68,8 +65,8 @@ impl Engine {
     }
 }
 
-/// A cipher's engines. They are separate so that the linker can drop the leaky ones from a program
-/// that never names them.
+/// A cipher's engines. They are separate so that a program that never names the leaky ones does not compile or
+/// link them.
 #[derive(Clone, Copy)]
 pub struct Engines {
     pub(crate) constant_time: &'static Engine,
@@ -139,23 +136,62 @@ pub type Inverse<'a> = Direction<'a, true>;
 
 impl<const DECRYPT: bool> Direction<'_, DECRYPT> {
     /// `data` is whole blocks.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn blocks<'a>(self, data: impl Into<Buffers<'a>>) {
         let Choice { engine, unit } = *self.choice;
         (if DECRYPT { engine.decrypt } else { engine.encrypt })(unit, self.keys, data.into());
     }
 
-    /// Where to run the kernels for whole modes, if there are AES instructions and they apply.
+    /// As [`Buffers::passed_on`].
     #[inline(always)]
-    fn fused_unit(self) -> Option<Hardware> {
+    pub(crate) fn passed_on(self) -> Self {
+        Self { keys: crate::arch::reloaded(self.keys), ..self }
+    }
+
+    /// Where a mode can run its own kernel: if the cipher is AES, and has AES instructions.
+    #[inline(always)]
+    pub(crate) fn fused_unit(self) -> Option<Hardware> {
         let Some(Unit::Hardware(unit)) = self.choice.unit else { return None };
         (self.choice.engine.units == Units::AllForAes).then_some(unit)
     }
 
-    /// The same without AES instructions.
+    /// The same, with the block that the mode carries from each block to the next.
     #[inline(always)]
-    fn sliced_unit(self) -> Option<Shuffles> {
+    pub(crate) fn fused(self, register: &mut [u8]) -> Option<(Hardware, &mut [u8; 16])> {
+        Some((self.fused_unit()?, register.first_chunk_mut()?))
+    }
+
+    /// As [`fused`](Self::fused), for AES on vectors without those instructions.
+    #[inline(always)]
+    pub(crate) fn shuffled(self, register: &mut [u8]) -> Option<(Shuffles, &mut [u8; 16])> {
         let Some(Unit::Shuffles(unit)) = self.choice.unit else { return None };
-        (self.choice.engine.units == Units::AllForAes).then_some(unit)
+        (self.choice.engine.units == Units::AllForAes)
+            .then_some((unit, register.first_chunk_mut()?))
+    }
+
+    /// The kernel for CBC encryption of a cipher that has its own.
+    #[inline(always)]
+    pub(crate) fn own_cbc(self) -> Option<(Chained, Unit)> {
+        self.choice.engine.cbc.zip(self.choice.unit)
+    }
+
+    /// For [shuffled](Self::shuffled) AES, bitslices as much of a mode's whole blocks as that pays for. Returns the rest.
+    #[inline(always)]
+    pub(crate) fn sliced<'a>(
+        self,
+        inputs: Inputs,
+        register: &mut [u8],
+        mut data: Buffers<'a>,
+    ) -> Buffers<'a>
+    where
+        Shuffles: for<'b> Runs<Sliced<'b, AesShape, DECRYPT>>,
+    {
+        if let Some((unit, register)) = self.shuffled(register)
+            && let len @ 1.. = worth_slicing(data.len(), unit.vector_len(), self.keys)
+        {
+            let kernel = Sliced::<AesShape, DECRYPT> { inputs, register, shape: PhantomData };
+            unit.run(kernel, self.keys, data.take_up_to(len));
+        }
+        data
     }
 }

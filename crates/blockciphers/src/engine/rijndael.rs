@@ -4,14 +4,14 @@ use super::key_forms::Standard;
 use super::{Blocks, Engine, KeySchedule, Units};
 use crate::arch::{Buffers, Hardware, Runs, Shuffles, Unit};
 use crate::backend::Backend;
-use crate::bytes::ByteArray;
+use crate::block::ByteArray;
 use crate::ciphers::{Shape, aes::AesShape};
 use crate::kernels::vector::any_shape::{AnyShape, Plan};
-use crate::kernels::vector::key_schedule::ExpandKey;
+use crate::kernels::vector::key_schedule::{ExpandKey, fits_vectors};
 use crate::kernels::vector::shuffled_keys::{ForwardKeys, InverseKeys};
-use crate::kernels::vector::sliced::{self, Chaining, Sliced};
+use crate::kernels::vector::sliced::{self, Inputs, Sliced};
 use crate::kernels::vector::{self, Form};
-use crate::kernels::{DECRYPT, ENCRYPT, bitsliced, fused, reference, table};
+use crate::kernels::{DECRYPT, ENCRYPT, bitsliced, fused, reference, runs_in_bulk, table};
 use core::marker::PhantomData;
 
 const fn leaky(portable: Backend, expand_key: KeySchedule, blocks: [Blocks; 2]) -> Engine {
@@ -95,7 +95,7 @@ impl<S, T: Runs<vector::Blocks<S, ENCRYPT>> + Runs<vector::Blocks<S, DECRYPT>>> 
 {
 }
 
-/// Rounds built from AES's, for any key length and any number of rounds.
+/// Rounds built from AES's.
 pub const fn vector<S: Form>() -> Engine
 where
     Unit: RunsBlocks<S>,
@@ -121,15 +121,13 @@ where
 }
 
 /// As [`vector`], with the key schedule on vectors too.
-#[cfg(any(feature = "rijndael", feature = "research"))]
-pub const fn vector_keyed<S: Form>() -> Engine
+pub const fn four_rows<S: Form>() -> Engine
 where
     Unit: RunsBlocks<S>,
 {
     Engine { expand_key: expand_on_vectors::<S>, ..vector::<S>() }
 }
 
-#[cfg(any(feature = "rijndael", feature = "research"))]
 #[inline(never)]
 fn expand_on_vectors<S: Form>(
     unit: Option<Unit>,
@@ -138,14 +136,13 @@ fn expand_on_vectors<S: Form>(
     decrypt: &mut [u8],
 ) {
     match unit {
-        Some(unit) => unit.run(ExpandKey, key, encrypt.into()),
-        None => bitsliced::expand_key::<S>(key, encrypt),
+        Some(unit) if fits_vectors(key) => unit.run(ExpandKey, key, encrypt.into()),
+        _ => bitsliced::expand_key::<S>(key, encrypt),
     }
     Standard { encrypt, decrypt }.for_aes_rounds::<S>(unit);
 }
 
-/// As [`vector_keyed`], with bulk data bitsliced where there are no AES instructions.
-#[cfg(feature = "research")]
+/// As [`four_rows`], with bulk data bitsliced where there are no AES instructions.
 pub const fn sliced<S: Form>() -> Engine
 where
     Unit: RunsBlocks<S>,
@@ -155,11 +152,10 @@ where
     Engine {
         encrypt: sliced_blocks::<S, ENCRYPT>,
         decrypt: sliced_blocks::<S, DECRYPT>,
-        ..vector_keyed::<S>()
+        ..four_rows::<S>()
     }
 }
 
-#[cfg(feature = "research")]
 fn sliced_blocks<S: Form, const DECRYPT: bool>(unit: Option<Unit>, keys: &[u8], data: Buffers)
 where
     Unit: Runs<vector::Blocks<S, DECRYPT>>,
@@ -175,6 +171,9 @@ where
 pub const AES: Engine = constant_time(
     Units::AllForAes,
     |unit, key, encrypt, decrypt| match unit {
+        Some(_) if !fits_vectors(key) => {
+            Standard::expand::<AesShape>(key, encrypt, decrypt).for_aes_rounds::<AesShape>(unit)
+        }
         Some(Unit::Hardware(hardware)) => {
             hardware.run(ExpandKey, key, encrypt.into());
             if !decrypt.is_empty() {
@@ -211,10 +210,12 @@ fn shuffled_blocks<S, const DECRYPT: bool>(unit: Shuffles, keys: &[u8], mut data
 where
     Shuffles: for<'a> Runs<Sliced<'a, S, DECRYPT>> + Runs<vector::Blocks<S, DECRYPT>>,
 {
-    if let len @ 1.. = sliced::worth_slicing(data.len(), unit.vector_len()) {
-        let (chaining, register) = (Chaining::Ecb, &mut [0; 16]);
+    if const { !DECRYPT || runs_in_bulk(DECRYPT) }
+        && let len @ 1.. = sliced::worth_slicing(data.len(), unit.vector_len(), keys)
+    {
+        let (inputs, register) = (Inputs::Ecb, &mut [0; 16]);
         unit.run(
-            Sliced::<S, DECRYPT> { chaining, register, shape: PhantomData },
+            Sliced::<S, DECRYPT> { inputs, register, shape: PhantomData },
             keys,
             data.take_up_to(len),
         );

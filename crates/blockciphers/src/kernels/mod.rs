@@ -1,10 +1,9 @@
 //! How to compute: the rounds and hashes, once for each technique.
 //!
 //! Kernels take round keys and data as bytes. Callers pass whole blocks, and round keys made for the
-//! same kernel. A kernel that cannot serve every key length and round count states its [`Needs`].
+//! same kernel. A kernel for a whole mode is beside that mode.
 
 pub mod bitsliced;
-pub mod chacha;
 pub mod fused;
 pub mod hash;
 pub mod reference;
@@ -18,23 +17,11 @@ pub mod vector;
 pub const ENCRYPT: bool = false;
 pub const DECRYPT: bool = true;
 
-/// What a kernel asks of a cipher, besides its shape.
-#[derive(Clone, Copy)]
-pub struct Needs {
-    pub fewest_rounds: usize,
-    pub most_rounds: usize,
-    pub even_rounds: bool,
-    /// A key of 24 bytes, or of a multiple of 16.
-    pub key_in_vectors: bool,
-}
-
-impl Needs {
-    pub const NOTHING: Self = Self {
-        fewest_rounds: 1,
-        most_rounds: usize::MAX,
-        even_rounds: false,
-        key_in_vectors: false,
-    };
+/// Whether any mode of this build gives the cipher itself many blocks at once, in each direction. Otherwise the
+/// kernels for that are left out.
+pub const fn runs_in_bulk(decrypt: bool) -> bool {
+    cfg!(any(feature = "ecb", feature = "cbc", feature = "cipher"))
+        || if decrypt { cfg!(feature = "xts") } else { cfg!(feature = "cfb8") }
 }
 
 /// Splits off as many whole `len`-byte batches as `data` starts with.

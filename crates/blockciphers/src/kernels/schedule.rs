@@ -1,7 +1,7 @@
 //! The Rijndael key schedule on integers, and the forms that kernels want round keys in.
 
 use super::ENCRYPT;
-use crate::bytes::ByteArray;
+use crate::block::ByteArray;
 use crate::ciphers::{Layer, MAX_DIMENSION, Shape};
 use crate::field::{AES, SBOX_CONSTANT};
 

@@ -2,7 +2,7 @@
 
 use super::DECRYPT;
 use super::schedule::{self, read_column, write_column};
-use crate::bytes::ByteArray;
+use crate::block::ByteArray;
 use crate::ciphers::{Layer, MAX_DIMENSION, Shape};
 use crate::field::{AES, SBOX, sbox};
 use core::marker::PhantomData;

@@ -2,7 +2,7 @@
 
 use super::{Internal, Sealed};
 use crate::arch::RoundKeys;
-use crate::bytes::ByteArray;
+use crate::block::ByteArray;
 use crate::ciphers::aes::AesShape;
 use crate::ciphers::{Layer, Matrix, Rijndael, Shape, Step, same_shape, take_step};
 use crate::engine::{Engines, engines};
@@ -44,16 +44,15 @@ pub trait Algorithm: Sealed + 'static {
 #[derive(Clone, Copy)]
 pub struct Family {
     pub(crate) has_aes_shape: bool,
-    pub(crate) engines: fn(key_len: usize, rounds: usize) -> Engines,
     pub(crate) steps: [fn(Step, &mut [u8]); 2],
 }
 
 impl Family {
     /// The key's length, if this is AES as FIPS 197 has it.
     #[inline(always)]
-    pub(crate) fn aes_key_len(self, key_len: usize, rounds: usize) -> Option<usize> {
+    pub(crate) const fn aes_key_len(self, key_len: usize, rounds: usize) -> Option<usize> {
         let is_aes = matches!((key_len, rounds), (16, 10) | (24, 12) | (32, 14));
-        (self.has_aes_shape && is_aes).then_some(key_len)
+        if self.has_aes_shape && is_aes { Some(key_len) } else { None }
     }
 }
 
@@ -84,11 +83,10 @@ impl<S: Shape, const KEY_LEN: usize, const ROUNDS: usize> Algorithm
     };
     const ENGINES: Engines = {
         let _checked = Self::ROUND_KEYS_LEN;
-        engines::<S>(KEY_LEN, ROUNDS)
+        engines::<S>()
     };
     const FAMILY: Option<Family> = Some(Family {
         has_aes_shape: same_shape::<S, AesShape>(),
-        engines: engines::<S>,
         steps: [take_step::<S, false>, take_step::<S, true>],
     });
 

@@ -1,7 +1,8 @@
 //! The one bound that generic code needs.
 
 use super::{Algorithm, Cipher, Decrypt, INTERNAL};
-use crate::bytes::{ByteArray, wipe};
+use crate::block::ByteArray;
+use crate::bytes::wipe;
 use crate::engine::Choice;
 use crate::error::Error;
 

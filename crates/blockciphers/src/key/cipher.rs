@@ -3,12 +3,14 @@
 use super::{Algorithm, INTERNAL, Internal, Sealed};
 use crate::arch::{DataIndependentTiming, in_place};
 use crate::backend::Backend;
-use crate::bytes::{ByteArray, wipe};
+use crate::block::ByteArray;
+use crate::bytes::wipe;
+use crate::checks::check_key_len;
 use crate::engine::{Choice, Direction, Forward, Inverse};
 use crate::error::Error;
 use core::fmt;
 
-/// A keyed cipher that can encrypt, or a reference to one. Sealed, and only this crate can make a blank key:
+/// A keyed cipher that can encrypt, or a reference or an `Arc` to one. Sealed, and only this crate can make a blank key:
 ///
 /// ```compile_fail,E0061
 /// use blockciphers::*;
@@ -42,7 +44,7 @@ pub trait Encrypt: Sealed + Sized {
     fn copy_keys(&mut self, source: &Self, _: Internal);
 }
 
-/// A keyed cipher that can also decrypt, or a reference to one. Sealed.
+/// A keyed cipher that can also decrypt, or a reference or an `Arc` to one. Sealed.
 pub trait Decrypt: Encrypt {
     #[doc(hidden)]
     fn inverse(&self) -> Inverse<'_>;
@@ -80,7 +82,7 @@ impl<A: Algorithm, const DIRECTIONS: usize> Cipher<A, DIRECTIONS> {
             |()| Ok(A::Key::ZERO.into()),
             |result: &mut Result<zeroize::Zeroizing<A::Key>, Error>| {
                 let Ok(key) = result else { return };
-                if let Err(error) = crate::bytes::fill_at_random((**key).as_mut()) {
+                if let Err(error) = super::fill_at_random((**key).as_mut()) {
                     *result = Err(error);
                 }
             },
@@ -159,6 +161,12 @@ impl<A: Algorithm, const DIRECTIONS: usize> Cipher<A, DIRECTIONS> {
         Self { keys: const { [A::ZERO_KEYS; DIRECTIONS] }, choice }
     }
 
+    /// As [`set_key`](Self::set_key), for a cipher that will never decrypt.
+    #[inline(always)]
+    pub(crate) fn set_forward_key(&mut self, key: &[u8]) {
+        self.choice.expand_key(key, self.keys[0].as_mut(), &mut []);
+    }
+
     /// The key has the right length.
     #[inline(always)]
     pub(crate) fn set_key(&mut self, key: &[u8]) {
@@ -178,34 +186,31 @@ impl<A: Algorithm> Cipher<A> {
     }
 }
 
-#[inline]
-pub fn check_key_len(key: &[u8], expected: usize) -> Result<(), Error> {
-    if key.len() == expected {
-        Ok(())
-    } else {
-        Err(Error::KeyLength { expected, actual: key.len() })
-    }
-}
-
 impl<A: Algorithm, const DIRECTIONS: usize> Sealed for Cipher<A, DIRECTIONS> {}
 
 impl<A: Algorithm, const DIRECTIONS: usize> Encrypt for Cipher<A, DIRECTIONS> {
     type Block = A::Block;
     type Buffer = A::Block;
 
-    #[inline]
+    #[inline(always)]
     fn block_len(&self) -> usize {
         A::Block::LEN
     }
 
-    #[inline]
+    #[inline(always)]
     fn forward(&self) -> Forward<'_> {
         Direction { choice: &self.choice, keys: self.keys[0].as_ref() }
     }
 
     #[inline]
     fn aes_key_len(&self) -> Option<usize> {
-        A::FAMILY?.aes_key_len(A::Key::LEN, A::ROUNDS)
+        const {
+            if let Some(family) = A::FAMILY {
+                family.aes_key_len(A::Key::LEN, A::ROUNDS)
+            } else {
+                None
+            }
+        }
     }
 
     #[inline(always)]
@@ -215,53 +220,14 @@ impl<A: Algorithm, const DIRECTIONS: usize> Encrypt for Cipher<A, DIRECTIONS> {
 
     #[inline(always)]
     fn copy_keys(&mut self, source: &Self, _: Internal) {
-        for (keys, source) in self.keys.iter_mut().zip(&source.keys) {
-            keys.as_mut().copy_from_slice(source.as_ref());
-        }
+        each!(DIRECTIONS, |i| self.keys[i].as_mut().copy_from_slice(source.keys[i].as_ref()));
     }
 }
 
 impl<A: Algorithm> Decrypt for Cipher<A> {
-    #[inline]
+    #[inline(always)]
     fn inverse(&self) -> Inverse<'_> {
         Direction { choice: &self.choice, keys: self.keys[1].as_ref() }
-    }
-}
-
-impl<C: Encrypt> Sealed for &C {}
-
-impl<C: Encrypt> Encrypt for &C {
-    type Block = C::Block;
-    type Buffer = C::Buffer;
-
-    #[inline]
-    fn block_len(&self) -> usize {
-        C::block_len(self)
-    }
-
-    #[inline]
-    fn forward(&self) -> Forward<'_> {
-        C::forward(self)
-    }
-
-    #[inline]
-    fn aes_key_len(&self) -> Option<usize> {
-        C::aes_key_len(self)
-    }
-
-    #[inline(always)]
-    fn blank_copy(&self, _: Internal) -> Self {
-        self
-    }
-
-    #[inline(always)]
-    fn copy_keys(&mut self, _: &Self, _: Internal) {}
-}
-
-impl<C: Decrypt> Decrypt for &C {
-    #[inline]
-    fn inverse(&self) -> Inverse<'_> {
-        C::inverse(self)
     }
 }
 
@@ -272,7 +238,7 @@ impl<A: Algorithm, const DIRECTIONS: usize> Clone for Cipher<A, DIRECTIONS> {
 }
 
 impl<A: Algorithm, const DIRECTIONS: usize> Drop for Cipher<A, DIRECTIONS> {
-    #[inline]
+    #[inline(always)]
     fn drop(&mut self) {
         self.keys.iter_mut().for_each(|keys| wipe(keys.as_mut()));
     }

@@ -3,10 +3,11 @@
 mod algorithm;
 mod block_cipher;
 mod cipher;
+mod shared;
 
 pub use algorithm::{Algorithm, Family};
 pub use block_cipher::BlockCipher;
-pub use cipher::{Cipher, Decrypt, Encrypt, EncryptOnly, check_key_len};
+pub use cipher::{Cipher, Decrypt, Encrypt, EncryptOnly};
 
 /// Closes the public traits, whose hidden items are not an interface.
 pub trait Sealed {}
@@ -15,3 +16,8 @@ pub trait Sealed {}
 pub struct Internal(());
 
 pub const INTERNAL: Internal = Internal(());
+
+#[cfg(feature = "getrandom")]
+pub fn fill_at_random(bytes: &mut [u8]) -> Result<(), crate::error::Error> {
+    getrandom::fill(bytes).map_err(|_| crate::error::Error::NoRandomness)
+}

@@ -1,15 +1,15 @@
 //! Cipher feedback.
 
-use super::{
-    Decrypting, Encrypting, Keystream, Register, apart, cbc, check_iv, continue_stream, holding,
+use super::shared::feedback_kernels::{CFB, FeedbackDecrypt, serial};
+use super::shared::{
+    Chained, Chaining, Encrypting, Feedback, Position, Register, blocks_and_tail, chain, exchange,
     with_scratch,
 };
-use crate::arch::{Buffers, DataIndependentTiming};
-use crate::bytes::{ByteArray, excess, xor};
-use crate::engine::{Forward, Work};
-use crate::error::Error;
-use crate::key::Encrypt;
-use core::marker::PhantomData;
+use crate::arch::{Buffers, Runs};
+use crate::block::ByteArray;
+use crate::bytes::xor;
+use crate::engine::Forward;
+use crate::kernels::vector::sliced::Inputs;
 
 /// CFB with whole-block feedback (CFB128 for AES), as in SP 800-38A.
 ///
@@ -25,158 +25,47 @@ use core::marker::PhantomData;
 /// Cfb::new(&cipher, &iv).decrypt(&mut data);
 /// assert_eq!(&data, b"any length");
 /// ```
-#[derive(Clone)]
-#[repr(C)]
-pub struct Cfb<C: Encrypt, D = Encrypting> {
-    direction: PhantomData<D>,
-    pub(super) cipher: C,
-    unused: usize,
-    feedback: Register<C::Buffer>,
-}
+pub type Cfb<C, D = Encrypting> = Chained<C, CipherFeedback, D>;
 
-impl<C: Encrypt, D> Cfb<C, D> {
-    /// Takes a cipher or a reference to one.
-    #[inline]
-    pub fn new(cipher: C, iv: &C::Block) -> Self
-    where
-        C::Block: ByteArray,
-    {
-        holding(&cipher, |cipher| Self {
-            direction: PhantomData,
-            cipher,
-            feedback: Register::new(iv.as_ref()),
-            unused: 0,
-        })
-    }
+/// Remembers a block of ciphertext, or the start of one and then the keystream for its end.
+pub enum CipherFeedback {}
 
-    /// As [`new`](Self::new), for an IV whose length is checked at run time.
-    ///
-    /// # Errors
-    /// [`Error::IvLength`] unless the IV is one block long.
-    #[inline]
-    pub fn try_new(cipher: C, iv: &[u8]) -> Result<Self, Error> {
-        check_iv(&cipher, iv)?;
-        holding(&cipher, |cipher| {
-            Ok(Self { direction: PhantomData, cipher, feedback: Register::new(iv), unused: 0 })
-        })
-    }
-
-    #[inline]
-    fn apply<const DECRYPT: bool>(&mut self, data: Buffers) {
-        let _timing = DataIndependentTiming::enable();
-        apply::<DECRYPT>(
-            self.cipher.forward(),
-            self.feedback.block(&self.cipher),
-            &mut self.unused,
-            data,
-        );
-    }
-}
-
-impl<C: Encrypt> Cfb<C, Encrypting> {
-    /// Encrypts in place.
-    #[inline]
-    pub fn encrypt(&mut self, data: &mut [u8]) {
-        self.apply::<false>(data.into());
-    }
-
-    /// As [`encrypt`](Self::encrypt), from `input` to the start of `output`.
-    ///
-    /// # Errors
-    /// [`Error::BufferTooSmall`] if `output` is shorter than `input`.
-    #[inline]
-    pub fn encrypt_into(&mut self, input: &[u8], output: &mut [u8]) -> Result<(), Error> {
-        apart(input, output).map(|data| self.apply::<false>(data))
-    }
-}
-
-impl<C: Encrypt> Cfb<C, Decrypting> {
-    /// Decrypts in place.
-    #[inline]
-    pub fn decrypt(&mut self, data: &mut [u8]) {
-        self.apply::<true>(data.into());
-    }
-
-    /// As [`decrypt`](Self::decrypt), from `input` to the start of `output`.
-    ///
-    /// # Errors
-    /// [`Error::BufferTooSmall`] if `output` is shorter than `input`.
-    #[inline]
-    pub fn decrypt_into(&mut self, input: &[u8], output: &mut [u8]) -> Result<(), Error> {
-        apart(input, output).map(|data| self.apply::<true>(data))
-    }
-}
-
-/// `feedback` is ciphertext, and then `unused` bytes of keystream.
-#[inline(always)]
-pub(super) fn apply<const DECRYPT: bool>(
-    cipher: Forward,
-    feedback: &mut [u8],
-    unused: &mut usize,
-    data: Buffers,
-) {
-    if *unused == 0 && excess(data.len(), feedback.len()) == 0 {
-        Stream::<DECRYPT> { cipher, feedback }.whole_blocks(data);
-    } else {
-        apply_to_partial_blocks::<DECRYPT>(cipher, feedback, unused, data);
-    }
-}
-
-#[inline(never)]
-fn apply_to_partial_blocks<const DECRYPT: bool>(
-    cipher: Forward,
-    feedback: &mut [u8],
-    unused: &mut usize,
-    data: Buffers,
-) {
-    let len = feedback.len();
-    continue_stream(Stream::<DECRYPT> { cipher, feedback }, len, unused, data);
-}
-
-struct Stream<'a, const DECRYPT: bool> {
-    cipher: Forward<'a>,
-    feedback: &'a mut [u8],
-}
-
-impl<const DECRYPT: bool> Keystream for Stream<'_, DECRYPT> {
-    #[inline(always)]
-    fn whole_blocks(&mut self, data: Buffers) {
-        (if DECRYPT { decrypt } else { encrypt })(self.cipher, self.feedback, data);
-    }
+impl Chaining for CipherFeedback {
+    const NAME: &'static str = "Cfb";
+    type State<B: ByteArray> = Position<B>;
 
     #[inline(always)]
-    fn refill(&mut self) {
-        self.cipher.blocks(&mut *self.feedback);
-    }
-
-    #[inline(always)]
-    fn mix(&mut self, start: usize, data: Buffers) {
-        exchange::<DECRYPT>(data, &mut self.feedback[start..]);
+    fn start<B: ByteArray>(iv: &[u8]) -> Self::State<B> {
+        Position::new(Register::new(iv))
     }
 }
 
-/// XORs `data` with the keystream, and leaves the ciphertext in the keystream's place.
-#[inline]
-pub(super) fn exchange<const DECRYPT: bool>(data: Buffers, keystream: &mut [u8]) {
-    for (byte, feedback) in data.copied().iter_mut().zip(keystream) {
-        let (input, output) = (*byte, *byte ^ *feedback);
-        (*byte, *feedback) = (output, if DECRYPT { input } else { output });
+impl Feedback for CipherFeedback {
+    #[inline(always)]
+    fn apply<B: ByteArray, const DECRYPT: bool>(
+        state: &mut Position<B>,
+        cipher: Forward,
+        block_len: usize,
+        data: Buffers,
+    ) {
+        state.advance(block_len, data, exchange::<DECRYPT>, move |feedback, rest| {
+            let [blocks, tail] = blocks_and_tail(rest, block_len);
+            if !blocks.is_empty() {
+                (if DECRYPT { decrypt } else { encrypt })(cipher, feedback, blocks);
+            }
+            if !tail.is_empty() {
+                cipher.blocks(&mut *feedback);
+                exchange::<DECRYPT>(tail, feedback);
+            }
+        });
     }
 }
 
 #[inline(never)]
 fn encrypt(cipher: Forward, feedback: &mut [u8], data: Buffers) {
-    cipher.offer(Work::CfbEncrypt, feedback, data, encrypt_blockwise);
-}
-
-#[inline(never)]
-fn decrypt(cipher: Forward, feedback: &mut [u8], data: Buffers) {
-    cipher.offer(Work::CfbDecrypt, feedback, data, decrypt_buffered);
-}
-
-#[inline(never)]
-fn encrypt_blockwise(cipher: Forward, feedback: &mut [u8], mut data: Buffers) {
-    while let Some(mut block) = data.take(feedback.len()) {
+    let cipher = cipher.passed_on();
+    let mut rest = serial::<CFB>(cipher, feedback, data);
+    while let Some(mut block) = rest.take(feedback.len()) {
         cipher.blocks(&mut *feedback);
         xor(feedback, block.source());
         block.destination().copy_from_slice(feedback);
@@ -184,9 +73,14 @@ fn encrypt_blockwise(cipher: Forward, feedback: &mut [u8], mut data: Buffers) {
 }
 
 #[inline(never)]
-fn decrypt_buffered(cipher: Forward, feedback: &mut [u8], data: Buffers) {
-    with_scratch(feedback.len(), data, |chunk, keystream| {
-        cbc::shift_in(feedback, chunk.source(), keystream);
+fn decrypt(cipher: Forward, feedback: &mut [u8], data: Buffers) {
+    let (cipher, data) = (cipher.passed_on(), data.passed_on());
+    if let Some((unit, feedback)) = cipher.fused(feedback) {
+        return unit.run(FeedbackDecrypt::<CFB>(feedback), cipher.keys, data);
+    }
+    let rest = cipher.sliced(Inputs::CfbDecrypt, feedback, data);
+    with_scratch(feedback.len(), rest, |chunk, keystream| {
+        chain::shift_in(feedback, chunk.source(), keystream);
         cipher.blocks(&mut *keystream);
         chunk.xor(keystream);
     });

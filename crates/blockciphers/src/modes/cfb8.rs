@@ -1,12 +1,11 @@
 //! Cipher feedback, a byte at a time.
 
-use super::{Decrypting, Encrypting, Register, SCRATCH_LEN, apart, check_iv, holding};
-use crate::arch::{Buffers, DataIndependentTiming, Scratch};
-use crate::bytes::{ByteArray, MAX_BLOCK_LEN};
+use super::shared::{
+    Chained, Chaining, Encrypting, Feedback, Register, SCRATCH_LEN, feed_back_bytes,
+};
+use crate::arch::{Buffers, Scratch};
+use crate::block::{ByteArray, MAX_BLOCK_LEN};
 use crate::engine::Forward;
-use crate::error::Error;
-use crate::key::Encrypt;
-use core::marker::PhantomData;
 
 /// CFB with 8-bit feedback, as in SP 800-38A. It is what mcrypt and .NET mean by "CFB".
 ///
@@ -22,106 +21,36 @@ use core::marker::PhantomData;
 /// Cfb8::new(&cipher, &iv).decrypt(&mut data);
 /// assert_eq!(&data, b"any length");
 /// ```
-#[derive(Clone)]
-#[repr(C)]
-pub struct Cfb8<C: Encrypt, D = Encrypting> {
-    direction: PhantomData<D>,
-    pub(super) cipher: C,
-    /// The last block of ciphertext.
-    window: Register<C::Buffer>,
-}
+pub type Cfb8<C, D = Encrypting> = Chained<C, CipherByteFeedback, D>;
 
-impl<C: Encrypt, D> Cfb8<C, D> {
-    /// Takes a cipher or a reference to one.
-    #[inline]
-    pub fn new(cipher: C, iv: &C::Block) -> Self
-    where
-        C::Block: ByteArray,
-    {
-        holding(&cipher, |cipher| Self {
-            direction: PhantomData,
-            cipher,
-            window: Register::new(iv.as_ref()),
-        })
-    }
+/// Remembers the last block's worth of ciphertext.
+pub enum CipherByteFeedback {}
 
-    /// As [`new`](Self::new), for an IV whose length is checked at run time.
-    ///
-    /// # Errors
-    /// [`Error::IvLength`] unless the IV is one block long.
-    #[inline]
-    pub fn try_new(cipher: C, iv: &[u8]) -> Result<Self, Error> {
-        check_iv(&cipher, iv)?;
-        holding(&cipher, |cipher| {
-            Ok(Self { direction: PhantomData, cipher, window: Register::new(iv) })
-        })
-    }
+impl Chaining for CipherByteFeedback {
+    const NAME: &'static str = "Cfb8";
+    type State<B: ByteArray> = Register<B>;
 
-    fn apply<const DECRYPT: bool>(&mut self, data: Buffers) {
-        let _timing = DataIndependentTiming::enable();
-        apply::<DECRYPT>(self.cipher.forward(), self.window.block(&self.cipher), data);
+    #[inline(always)]
+    fn start<B: ByteArray>(iv: &[u8]) -> Self::State<B> {
+        Register::new(iv)
     }
 }
 
-impl<C: Encrypt> Cfb8<C, Encrypting> {
-    /// Encrypts in place.
-    pub fn encrypt(&mut self, data: &mut [u8]) {
-        self.apply::<false>(data.into());
-    }
-
-    /// As [`encrypt`](Self::encrypt), from `input` to the start of `output`.
-    ///
-    /// # Errors
-    /// [`Error::BufferTooSmall`] if `output` is shorter than `input`.
-    pub fn encrypt_into(&mut self, input: &[u8], output: &mut [u8]) -> Result<(), Error> {
-        apart(input, output).map(|data| self.apply::<false>(data))
+impl Feedback for CipherByteFeedback {
+    #[inline(always)]
+    fn apply<B: ByteArray, const DECRYPT: bool>(
+        window: &mut Register<B>,
+        cipher: Forward,
+        block_len: usize,
+        data: Buffers,
+    ) {
+        (if DECRYPT { decrypt } else { encrypt })(cipher, window.block(block_len), data.copied());
     }
 }
 
-impl<C: Encrypt> Cfb8<C, Decrypting> {
-    /// Decrypts in place.
-    pub fn decrypt(&mut self, data: &mut [u8]) {
-        self.apply::<true>(data.into());
-    }
-
-    /// As [`decrypt`](Self::decrypt), from `input` to the start of `output`.
-    ///
-    /// # Errors
-    /// [`Error::BufferTooSmall`] if `output` is shorter than `input`.
-    pub fn decrypt_into(&mut self, input: &[u8], output: &mut [u8]) -> Result<(), Error> {
-        apart(input, output).map(|data| self.apply::<true>(data))
-    }
-}
-
-pub(super) fn apply<const DECRYPT: bool>(cipher: Forward, window: &mut [u8], data: Buffers) {
-    (if DECRYPT { decrypt } else { feed_back::<false> })(cipher, window, data.copied());
-}
-
-/// Each byte takes a block, and then joins the window: as ciphertext in CFB8, or in OFB8 as its `KEYSTREAM`.
-pub(super) fn feed_back<const KEYSTREAM: bool>(
-    cipher: Forward,
-    window: &mut [u8],
-    data: &mut [u8],
-) {
-    let mut output = Register([0; MAX_BLOCK_LEN]);
-    if let Ok(window) = <&mut [u8; 16]>::try_from(&mut *window) {
-        // The window is shifted as one number and stored whole. Stored byte by byte, it would defeat store
-        // forwarding when the kernel loads it.
-        let mut bits = u128::from_le_bytes(*window);
-        for byte in data {
-            cipher.blocks(Buffers::apart(window, &mut output.0));
-            *byte ^= output.0[0];
-            bits = bits >> 8 | u128::from(if KEYSTREAM { output.0[0] } else { *byte }) << 120;
-            *window = crate::arch::whole_block(bits);
-        }
-        return;
-    }
-    for byte in data {
-        cipher.blocks(Buffers::apart(window, &mut output.0));
-        *byte ^= output.0[0];
-        window.copy_within(1.., 0);
-        window[window.len() - 1] = if KEYSTREAM { output.0[0] } else { *byte };
-    }
+#[inline(never)]
+fn encrypt(cipher: Forward, window: &mut [u8], data: &mut [u8]) {
+    feed_back_bytes::<false>(cipher, window, data);
 }
 
 /// Every window is ciphertext that is already known, so many go through the cipher at once.

@@ -1,13 +1,14 @@
 //! The cipher-based message authentication code.
 
-use super::authenticated::verify;
-use super::xts::double;
-use super::{Register, cbc, check_128_bit_block, holding_prepared};
+use super::shared::{Holder, Register, chain, holding_prepared, verify};
 use crate::arch::DataIndependentTiming;
 use crate::bytes::xor;
+use crate::checks::check_cipher;
 use crate::engine::Forward;
 use crate::error::Error;
+use crate::field::double_128 as double;
 use crate::key::Encrypt;
+use crate::mode::Mode;
 
 /// CMAC, as in SP 800-38B. It detects tampering, and hides nothing.
 ///
@@ -22,13 +23,15 @@ use crate::key::Encrypt;
 /// cmac.update(b"in pieces").verify(&tag)?;
 /// # Ok::<(), blockciphers::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Cmac<C> {
     pub(crate) cipher: C,
     state: State,
 }
 
-#[derive(Clone)]
+holder!(Cmac<C>);
+
+#[derive(Clone, Debug)]
 struct State {
     /// The cipher of zeros, from which both subkeys come.
     seed: Register<[u8; 16]>,
@@ -52,7 +55,8 @@ impl<C: Encrypt> Cmac<C> {
     /// # Errors
     /// [`Error::BlockLength`] unless the cipher has 16-byte blocks.
     pub fn try_new(cipher: C) -> Result<Self, Error> {
-        check_128_bit_block(&cipher)?;
+        // CMAC takes the same ciphers as CCM.
+        check_cipher(Mode::Ccm, cipher.block_len(), None)?;
         holding_prepared(&cipher, |cipher| Ok(Self::unprepared(cipher)), Self::prepare)
     }
 
@@ -99,8 +103,8 @@ impl State {
         self.held_len += head.len();
         if let Some(all_but_one) = rest.len().checked_sub(1) {
             let (blocks, last) = rest.split_at(all_but_one / 16 * 16);
-            cbc::encrypt(cipher, &mut self.mac.0, (&mut self.held.0).into());
-            cbc::absorb(cipher, &mut self.mac.0, blocks);
+            chain::encrypt(cipher, &mut self.mac.0, (&mut self.held.0).into());
+            chain::absorb(cipher, &mut self.mac.0, blocks);
             self.held = Register::new(last);
             self.held_len = last.len();
         }

@@ -1,8 +1,8 @@
 //! Electronic codebook.
 
-use super::{Transfer, apart, holding, padded};
+use super::shared::{Holder, Transfer, apart, holding, padded};
 use crate::arch::{Buffers, DataIndependentTiming};
-use crate::bytes::check_whole_blocks;
+use crate::checks::check_whole_blocks;
 use crate::error::Error;
 use crate::key::{Decrypt, Encrypt};
 use crate::padding::Padding;
@@ -20,8 +20,10 @@ use crate::padding::Padding;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Ecb<C> {
-    pub(super) cipher: C,
+    cipher: C,
 }
+
+holder!(Ecb<C>);
 
 impl<C: Encrypt> Ecb<C> {
     /// Takes a cipher or a reference to one.

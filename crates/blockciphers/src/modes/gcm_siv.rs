@@ -1,11 +1,14 @@
 //! GCM with a synthetic IV.
 
-use super::authenticated::{check_tag_len, verify, withhold};
-use super::{Authenticated, Register, Tag, check_at_most, counter, holding, with_tail};
+use super::shared::{
+    Authenticated, Holder, Register, Tag, Transfer, apart, counter, holding, layouts, verify,
+    with_tail, withhold,
+};
 use crate::arch::{Buffers, DataIndependentTiming, whole_block};
 use crate::bytes::{array, zero_padded};
+use crate::checks::{check_at_most, check_cipher, check_iv_len, check_tag_len};
 use crate::engine::{Direction, Forward, HashKey, Hasher};
-use crate::error::{Error, check_iv_len};
+use crate::error::Error;
 use crate::key::Encrypt;
 use crate::mode::Mode;
 
@@ -31,6 +34,8 @@ pub struct GcmSiv<C> {
     pub(crate) cipher: C,
 }
 
+holder!(GcmSiv<C>);
+
 impl<C: Encrypt> GcmSiv<C> {
     /// Takes AES-128 or AES-256, or a reference to one. It is defined for no other cipher.
     ///
@@ -38,7 +43,7 @@ impl<C: Encrypt> GcmSiv<C> {
     /// [`Error::Unsupported`] unless the cipher is an AES that the mode is defined for.
     #[inline]
     pub fn try_new(cipher: C) -> Result<Self, Error> {
-        Mode::GcmSiv.check_aes(cipher.aes_key_len())?;
+        check_cipher(Mode::GcmSiv, 16, cipher.aes_key_len())?;
         holding(&cipher, |cipher| Ok(Self { cipher }))
     }
 
@@ -48,7 +53,10 @@ impl<C: Encrypt> GcmSiv<C> {
         holding(&cipher, |cipher| Self { cipher })
     }
 
-    seal_and_open!(12);
+    seal_and_open!(
+        12,
+        "One key may seal 2⁴⁸ messages of up to 128 MiB, or 2³² of up to 8 GiB, by section 9 of RFC 8452."
+    );
 }
 
 impl<C: Encrypt> Authenticated for GcmSiv<C> {
@@ -79,7 +87,7 @@ impl<C: Encrypt> Authenticated for GcmSiv<C> {
 }
 
 /// Opens if there is a tag, and otherwise seals. Returns the tag.
-#[inline]
+#[inline(never)]
 fn apply(
     master: Forward,
     nonce: &[u8],
@@ -93,7 +101,7 @@ fn apply(
     let (nonce, mut round_keys, mut hash_key) =
         (zero_padded(nonce), Register([0; 15 * 16]), HashKey::ZERO);
     let keys = &mut round_keys.0[..master.keys.len()];
-    derive_keys(master, nonce, keys, &mut hash_key);
+    derive_keys(master, nonce, keys, &mut hash_key, associated_data.len().max(data.len()));
     let cipher = Direction { choice: master.choice, keys };
     let tag_of = |message: &[u8]| {
         let (hasher, mut hash) = (Hasher::<false> { cipher, key: &hash_key }, [0; 16]);
@@ -124,7 +132,13 @@ fn apply(
 
 /// Each nonce has keys of its own: the first halves of the ciphers of a counter and the nonce.
 #[inline]
-fn derive_keys(master: Forward, nonce: u128, round_keys: &mut [u8], hash_key: &mut HashKey) {
+fn derive_keys(
+    master: Forward,
+    nonce: u128,
+    round_keys: &mut [u8],
+    hash_key: &mut HashKey,
+    most_hashed: usize,
+) {
     let key_len = if round_keys.len() == 11 * 16 { 16 } else { 32 };
     let (mut blocks, mut derived) = (Register([0; 6 * 16]), Register([0; 48]));
     let blocks = &mut blocks.0[..32 + 2 * key_len];
@@ -134,6 +148,6 @@ fn derive_keys(master: Forward, nonce: u128, round_keys: &mut [u8], hash_key: &m
     }
     master.choice.expand_key(&derived.0[16..][..key_len], round_keys, &mut []);
     if let Some(bytes) = derived.0.first_chunk_mut() {
-        hash_key.set::<false>(master, bytes);
+        hash_key.set::<false>(master, bytes, most_hashed.div_ceil(16));
     }
 }

@@ -1,8 +1,9 @@
 //! HCTR2, by Crowley, Huckleberry and Biggers (2021).
 
-use super::{Register, apart, check_at_least, check_at_most, counter, holding_prepared, with_tail};
+use super::shared::{Holder, Register, apart, counter, holding_prepared, with_tail};
 use crate::arch::{Buffers, DataIndependentTiming, whole_block};
-use crate::bytes::{xor, xor_16, zero_padded};
+use crate::bytes::{xor_16, zero_padded};
+use crate::checks::{check_at_least, check_at_most, check_cipher};
 use crate::engine::{Direction, Forward, HashKey, Hasher};
 use crate::error::Error;
 use crate::key::{Decrypt, Encrypt};
@@ -26,14 +27,16 @@ const MAX_LEN: u64 = 16 << 32;
 /// assert_eq!(&name, b"holiday-photo-01.jpg");
 /// # Ok::<(), blockciphers::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Hctr2<C> {
-    pub(super) cipher: C,
+    cipher: C,
     keys: Hctr2Keys,
 }
 
+holder!(Hctr2<C>);
+
 /// What HCTR2 derives from its cipher.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Hctr2Keys {
     hash: HashKey,
     /// The paper's `L`.
@@ -46,7 +49,7 @@ impl<C: Encrypt> Hctr2<C> {
     /// # Errors
     /// [`Error::Unsupported`] unless the cipher is an AES that the mode is defined for.
     pub fn try_new(cipher: C) -> Result<Self, Error> {
-        Mode::Hctr2.check_aes(cipher.aes_key_len())?;
+        check_cipher(Mode::Hctr2, 16, cipher.aes_key_len())?;
         let start = |cipher| Ok(Self { cipher, keys: Hctr2Keys::BLANK });
         holding_prepared(&cipher, start, |Self { cipher, keys }| keys.prepare(cipher.forward()))
     }
@@ -101,7 +104,7 @@ impl Hctr2Keys {
         let (_timing, mut bytes) = (DataIndependentTiming::enable(), [0; 16]);
         cipher.blocks(&mut bytes);
         cipher.blocks(&mut self.mask.0);
-        self.hash.set::<false>(cipher, &mut bytes);
+        self.hash.set::<false>(cipher, &mut bytes, usize::MAX);
     }
 
     /// The two directions differ only in what `middle` does to the first block.
@@ -141,8 +144,7 @@ fn apply<const DECRYPT: bool>(
     let before = xor_16(first.source(), &hash(hasher, tweak_hash, rest.source()));
     let mut after = before;
     middle.blocks(&mut after);
-    let (mut offset, counter) = (Register(xor_16(&before, &after)), &mut whole_block(1));
-    xor(&mut offset.0, mask);
+    let (offset, counter) = (Register(xor_16(&xor_16(&before, &after), mask)), &mut whole_block(1));
     with_tail(rest.reborrow(), |blocks| {
         counter::apply_little_endian(hasher.cipher, counter, &offset.0, blocks)
     });

@@ -1,13 +1,15 @@
 //! Key wrap, with and without padding.
 
-use super::{
-    Register, Transfer, check_128_bit_block, check_at_least, check_at_most, check_room, holding,
-};
+use super::shared::{Holder, Register, Transfer, holding};
 use crate::arch::{DataIndependentTiming, declassify, whole_block};
-use crate::bytes::{array, check_whole_blocks, wipe, zero_padded};
+use crate::bytes::{array, wipe, zero_padded};
+use crate::checks::{
+    check_at_least, check_at_most, check_cipher, check_iv_len, check_room, check_whole_blocks,
+};
 use crate::engine::{Forward, Inverse};
-use crate::error::{Error, check_iv_len};
+use crate::error::Error;
 use crate::key::{Decrypt, Encrypt};
+use crate::mode::Mode;
 use subtle::{ConditionallySelectable, ConstantTimeEq, ConstantTimeLess};
 
 const CHECK: u64 = 0xa6a6_a6a6_a6a6_a6a6;
@@ -29,11 +31,13 @@ const PADDED_CHECK: u64 = 0xa659_59a6 << 32;
 /// ```
 #[derive(Clone, Debug)]
 pub struct KeyWrap<C> {
-    pub(super) cipher: C,
+    cipher: C,
     is_padded: bool,
     /// What unwrapping must find, and its length, if it is not the standard's value.
     check: Option<(u64, usize)>,
 }
+
+holder!(KeyWrap<C>);
 
 impl<C: Encrypt> KeyWrap<C> {
     /// Takes a cipher with 128-bit blocks, or a reference to one.
@@ -51,7 +55,7 @@ impl<C: Encrypt> KeyWrap<C> {
     /// [`Error::BlockLength`] unless the cipher has 16-byte blocks.
     #[inline]
     pub fn try_new(cipher: C) -> Result<Self, Error> {
-        check_128_bit_block(&cipher)?;
+        check_cipher(Mode::Kw, cipher.block_len(), None)?;
         holding(&cipher, |cipher| Ok(Self { cipher, is_padded: false, check: None }))
     }
 

@@ -1,64 +1,43 @@
-//! Modes of operation.
+//! Modes of operation, each behind the feature of its name.
 //!
-//! Each public type is a thin generic shell around functions on a [`Direction`], which are compiled
-//! here. Those define the mode over the cipher's block kernel, and first offer the data to the
-//! engine, which may have a kernel for the whole mode.
+//! A mode's public type is a thin generic shell around functions on a [`Direction`], which are compiled here. Those
+//! run the mode's own kernel if the cipher is AES on AES instructions, and otherwise its plain form, which calls the
+//! cipher on whole blocks.
+//!
+//! Each call that touches a secret holds a `DataIndependentTiming`, from the first function that all ways in share.
 //!
 //! [`Direction`]: crate::engine::Direction
 
 #[macro_use]
-mod authenticated;
+pub mod shared;
 
-mod adiantum;
-mod batch;
-mod cbc;
-mod ccm;
-mod cfb;
-mod cfb8;
-mod chained;
-mod cmac;
-#[cfg(feature = "alloc")]
-mod combined;
-mod counter;
-mod ctr;
-mod cts;
-mod ecb;
-mod gcm;
-mod gcm_blocks;
-mod gcm_pieces;
-mod gcm_siv;
-mod hctr2;
-mod holding;
-mod key_wrap;
-mod ofb;
-mod ofb8;
-mod padded;
-mod shared;
-mod transfer;
-mod xts;
-
-#[cfg(feature = "__internals")]
-pub use adiantum::nh_poly1305;
-pub use adiantum::{Adiantum, AdiantumKeys};
-pub use authenticated::{Authenticated, Tag, check_tag_choice};
-pub use cbc::Cbc;
-pub use ccm::Ccm;
-pub use cfb::Cfb;
-pub use cfb8::Cfb8;
-pub use chained::Chained;
-pub use cmac::Cmac;
-pub use ctr::{Ctr, Ctr32};
-pub use ecb::Ecb;
-pub use gcm::{Gcm, GcmKey};
-pub use gcm_pieces::{GcmSealer, OwnedGcmSealer, Pieces, UnverifiedGcmOpener};
-pub use gcm_siv::GcmSiv;
-pub use hctr2::{Hctr2, Hctr2Keys};
-pub use key_wrap::KeyWrap;
-pub use ofb::Ofb;
-pub use ofb8::Ofb8;
-pub use shared::{Decrypting, Encrypting, check_at_least};
-pub use transfer::{Transfer, apart, check_room};
-pub use xts::{Xts, XtsKeys};
-
-use holding::{holding, holding_prepared};
-use shared::*;
+#[cfg(feature = "adiantum")]
+pub mod adiantum;
+#[cfg(feature = "cbc")]
+pub mod cbc;
+#[cfg(feature = "ccm")]
+pub mod ccm;
+#[cfg(feature = "cfb")]
+pub mod cfb;
+#[cfg(feature = "cfb8")]
+pub mod cfb8;
+#[cfg(feature = "cmac")]
+pub mod cmac;
+#[cfg(feature = "ctr")]
+pub mod ctr;
+#[cfg(feature = "ecb")]
+pub mod ecb;
+#[cfg(feature = "gcm")]
+pub mod gcm;
+#[cfg(feature = "gcm-siv")]
+pub mod gcm_siv;
+#[cfg(feature = "hctr2")]
+pub mod hctr2;
+#[cfg(feature = "kw")]
+pub mod key_wrap;
+#[cfg(feature = "ofb")]
+pub mod ofb;
+#[cfg(feature = "ofb8")]
+pub mod ofb8;
+#[cfg(feature = "xts")]
+pub mod xts;

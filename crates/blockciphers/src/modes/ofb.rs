@@ -1,11 +1,10 @@
 //! Output feedback.
 
-use super::{Keystream, Register, apart, check_iv, continue_stream, holding};
-use crate::arch::{Buffers, DataIndependentTiming};
-use crate::bytes::{ByteArray, excess};
-use crate::engine::{Forward, Work};
-use crate::error::Error;
-use crate::key::Encrypt;
+use super::shared::feedback_kernels::{OFB, serial};
+use super::shared::{Chained, Chaining, Keystream, Position, Register, blocks_and_tail};
+use crate::arch::Buffers;
+use crate::block::ByteArray;
+use crate::engine::Forward;
 
 /// OFB, as in SP 800-38A.
 ///
@@ -21,108 +20,49 @@ use crate::key::Encrypt;
 /// Ofb::new(&cipher, &iv).apply_keystream(&mut data);
 /// assert_eq!(&data, b"any length");
 /// ```
-#[derive(Clone)]
-#[repr(C)]
-pub struct Ofb<C: Encrypt> {
-    pub(super) cipher: C,
-    /// How many bytes at the end of `keystream` are still to be used.
-    unused: usize,
-    keystream: Register<C::Buffer>,
-}
+pub type Ofb<C> = Chained<C, OutputFeedback>;
 
-impl<C: Encrypt> Ofb<C> {
-    /// Takes a cipher or a reference to one.
-    #[inline]
-    pub fn new(cipher: C, iv: &C::Block) -> Self
-    where
-        C::Block: ByteArray,
-    {
-        holding(&cipher, |cipher| Self { cipher, keystream: Register::new(iv.as_ref()), unused: 0 })
-    }
+/// Remembers the last block of keystream.
+pub enum OutputFeedback {}
 
-    /// As [`new`](Self::new), for an IV whose length is checked at run time.
-    ///
-    /// # Errors
-    /// [`Error::IvLength`] unless the IV is one block long.
-    #[inline]
-    pub fn try_new(cipher: C, iv: &[u8]) -> Result<Self, Error> {
-        check_iv(&cipher, iv)?;
-        holding(&cipher, |cipher| Ok(Self { cipher, keystream: Register::new(iv), unused: 0 }))
-    }
+impl Chaining for OutputFeedback {
+    const NAME: &'static str = "Ofb";
+    type State<B: ByteArray> = Position<B>;
 
-    /// Encrypts or decrypts in place.
-    #[inline]
-    pub fn apply_keystream(&mut self, data: &mut [u8]) {
-        self.apply(data.into());
-    }
-
-    /// As [`apply_keystream`](Self::apply_keystream), from `input` to the start of `output`.
-    ///
-    /// # Errors
-    /// [`Error::BufferTooSmall`] if `output` is shorter than `input`.
-    #[inline]
-    pub fn apply_keystream_into(&mut self, input: &[u8], output: &mut [u8]) -> Result<(), Error> {
-        apart(input, output).map(|data| self.apply(data))
-    }
-
-    #[inline]
-    fn apply(&mut self, data: Buffers) {
-        let _timing = DataIndependentTiming::enable();
-        apply(self.cipher.forward(), self.keystream.block(&self.cipher), &mut self.unused, data);
+    #[inline(always)]
+    fn start<B: ByteArray>(iv: &[u8]) -> Self::State<B> {
+        Position::new(Register::new(iv))
     }
 }
 
-#[inline(always)]
-pub(super) fn apply(cipher: Forward, keystream: &mut [u8], unused: &mut usize, data: Buffers) {
-    if *unused == 0 && excess(data.len(), keystream.len()) == 0 {
-        whole_blocks(cipher, keystream, data);
-    } else {
-        apply_to_partial_blocks(cipher, keystream, unused, data);
+impl Keystream for OutputFeedback {
+    #[inline(always)]
+    fn apply<B: ByteArray>(
+        state: &mut Position<B>,
+        cipher: Forward,
+        block_len: usize,
+        data: Buffers,
+    ) {
+        state.advance(
+            block_len,
+            data,
+            |part, stream| part.xor(stream),
+            move |block, rest| apply(cipher, block, rest),
+        );
     }
 }
 
 #[inline(never)]
-fn apply_to_partial_blocks(
-    cipher: Forward,
-    keystream: &mut [u8],
-    unused: &mut usize,
-    data: Buffers,
-) {
-    let len = keystream.len();
-    continue_stream(Stream { cipher, keystream }, len, unused, data);
-}
-
-struct Stream<'a> {
-    cipher: Forward<'a>,
-    keystream: &'a mut [u8],
-}
-
-impl Keystream for Stream<'_> {
-    #[inline(always)]
-    fn whole_blocks(&mut self, data: Buffers) {
-        whole_blocks(self.cipher, self.keystream, data);
-    }
-
-    #[inline(always)]
-    fn refill(&mut self) {
-        self.cipher.blocks(&mut *self.keystream);
-    }
-
-    #[inline(always)]
-    fn mix(&mut self, start: usize, data: Buffers) {
-        data.xor(&self.keystream[start..]);
-    }
-}
-
-#[inline(never)]
-fn whole_blocks(cipher: Forward, keystream: &mut [u8], data: Buffers) {
-    cipher.offer(Work::Ofb, keystream, data, apply_blockwise);
-}
-
-#[inline(never)]
-fn apply_blockwise(cipher: Forward, keystream: &mut [u8], mut data: Buffers) {
-    while let Some(block) = data.take(keystream.len()) {
+fn apply(cipher: Forward, keystream: &mut [u8], data: Buffers) {
+    let cipher = cipher.passed_on();
+    let [blocks, tail] = blocks_and_tail(data.passed_on(), keystream.len());
+    let mut rest = serial::<OFB>(cipher, keystream, blocks);
+    while let Some(block) = rest.take(keystream.len()) {
         cipher.blocks(&mut *keystream);
         block.xor(keystream);
+    }
+    if !tail.is_empty() {
+        cipher.blocks(&mut *keystream);
+        tail.xor(keystream);
     }
 }

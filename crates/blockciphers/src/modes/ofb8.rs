@@ -1,13 +1,12 @@
 //! Output feedback, a byte at a time.
 
-use super::{Register, apart, cfb8, check_iv, holding};
-use crate::arch::{Buffers, DataIndependentTiming};
-use crate::bytes::ByteArray;
-use crate::error::Error;
-use crate::key::Encrypt;
+use super::shared::{Chained, Chaining, Keystream, Register, feed_back_bytes};
+use crate::arch::Buffers;
+use crate::block::ByteArray;
+use crate::engine::Forward;
 
 /// OFB with 8-bit feedback, which is what mcrypt means by "OFB". Use it only to read such data: its keystream
-/// repeats far sooner than [`Ofb`](super::Ofb)'s, and an IV of equal bytes can make it constant.
+/// repeats far sooner than [`Ofb`](crate::Ofb)'s, and an IV of equal bytes can make it constant.
 ///
 /// Every byte costs a block, and tampering is not detected. Each call continues the stream.
 ///
@@ -20,53 +19,34 @@ use crate::key::Encrypt;
 /// Ofb8::new(&cipher, &iv).apply_keystream(&mut data);
 /// assert_eq!(&data, b"any length");
 /// ```
-#[derive(Clone)]
-#[repr(C)]
-pub struct Ofb8<C: Encrypt> {
-    pub(super) cipher: C,
-    /// The last block's worth of keystream.
-    window: Register<C::Buffer>,
+pub type Ofb8<C> = Chained<C, OutputByteFeedback>;
+
+/// Remembers the last block's worth of keystream.
+pub enum OutputByteFeedback {}
+
+impl Chaining for OutputByteFeedback {
+    const NAME: &'static str = "Ofb8";
+    type State<B: ByteArray> = Register<B>;
+
+    #[inline(always)]
+    fn start<B: ByteArray>(iv: &[u8]) -> Self::State<B> {
+        Register::new(iv)
+    }
 }
 
-impl<C: Encrypt> Ofb8<C> {
-    /// Takes a cipher or a reference to one.
-    #[inline]
-    pub fn new(cipher: C, iv: &C::Block) -> Self
-    where
-        C::Block: ByteArray,
-    {
-        holding(&cipher, |cipher| Self { cipher, window: Register::new(iv.as_ref()) })
+impl Keystream for OutputByteFeedback {
+    #[inline(always)]
+    fn apply<B: ByteArray>(
+        window: &mut Register<B>,
+        cipher: Forward,
+        block_len: usize,
+        data: Buffers,
+    ) {
+        apply(cipher, window.block(block_len), data);
     }
+}
 
-    /// As [`new`](Self::new), for an IV whose length is checked at run time.
-    ///
-    /// # Errors
-    /// [`Error::IvLength`] unless the IV is one block long.
-    #[inline]
-    pub fn try_new(cipher: C, iv: &[u8]) -> Result<Self, Error> {
-        check_iv(&cipher, iv)?;
-        holding(&cipher, |cipher| Ok(Self { cipher, window: Register::new(iv) }))
-    }
-
-    /// Encrypts or decrypts in place.
-    pub fn apply_keystream(&mut self, data: &mut [u8]) {
-        self.apply(data.into());
-    }
-
-    /// As [`apply_keystream`](Self::apply_keystream), from `input` to the start of `output`.
-    ///
-    /// # Errors
-    /// [`Error::BufferTooSmall`] if `output` is shorter than `input`.
-    pub fn apply_keystream_into(&mut self, input: &[u8], output: &mut [u8]) -> Result<(), Error> {
-        apart(input, output).map(|data| self.apply(data))
-    }
-
-    fn apply(&mut self, data: Buffers) {
-        let _timing = DataIndependentTiming::enable();
-        cfb8::feed_back::<true>(
-            self.cipher.forward(),
-            self.window.block(&self.cipher),
-            data.copied(),
-        );
-    }
+#[inline(never)]
+fn apply(cipher: Forward, window: &mut [u8], data: Buffers) {
+    feed_back_bytes::<true>(cipher, window, data.copied());
 }

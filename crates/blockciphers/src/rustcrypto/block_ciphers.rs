@@ -1,7 +1,7 @@
 //! The `cipher` crate's traits.
 
 use crate::arch::Buffers;
-use crate::bytes::ByteArray;
+use crate::block::ByteArray;
 use crate::engine::Caller;
 use crate::key::{Algorithm, Cipher, Decrypt, Encrypt};
 use cipher::array::{Array, ArraySize, AssocArraySize};

@@ -49,9 +49,12 @@ fn noise(seed: u64, len: usize) -> Vec<u8> {
 fn fitted(mode: Mode, cipher: &CipherInfo, len: usize) -> usize {
     match mode {
         Mode::Ecb | Mode::Cbc => len.next_multiple_of(cipher.block_len()),
-        Mode::Xts | Mode::Adiantum | Mode::Hctr2 | Mode::CbcCts | Mode::CbcCs1 => {
-            len.max(cipher.block_len())
-        }
+        Mode::Xts
+        | Mode::Adiantum
+        | Mode::Adiantum20
+        | Mode::Hctr2
+        | Mode::CbcCts
+        | Mode::CbcCs1 => len.max(cipher.block_len()),
         Mode::Kw => len.next_multiple_of(8).max(16),
         Mode::Kwp => len.max(1),
         _ => len,

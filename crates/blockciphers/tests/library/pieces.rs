@@ -7,8 +7,16 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 const CIPHERS: [&str; 4] = ["aes-128", "seed", "rijndael192-k128", "aes512-k128"];
-const WHOLE: [Mode; 7] =
-    [Mode::Xts, Mode::Adiantum, Mode::Ccm, Mode::GcmSiv, Mode::Kw, Mode::Kwp, Mode::Hctr2];
+const WHOLE: [Mode; 8] = [
+    Mode::Xts,
+    Mode::Adiantum,
+    Mode::Adiantum20,
+    Mode::Ccm,
+    Mode::GcmSiv,
+    Mode::Kw,
+    Mode::Kwp,
+    Mode::Hctr2,
+];
 
 /// Cuts off pieces of these lengths, and then the rest.
 fn cut<'a>(mut data: &'a [u8], lengths: &[usize]) -> Vec<&'a [u8]> {

@@ -86,7 +86,7 @@ impl Case {
             _ if matches!(self.op, Op::KeySetup | Op::Mac) => (0, usize::MAX, 1),
             Mode::Ecb | Mode::Cbc => (0, usize::MAX, cipher.block_len()),
             Mode::Xts => (16, 16 << 20, 1),
-            Mode::Adiantum | Mode::Hctr2 | Mode::CbcCts | Mode::CbcCs1 => {
+            Mode::Adiantum | Mode::Adiantum20 | Mode::Hctr2 | Mode::CbcCts | Mode::CbcCs1 => {
                 (cipher.block_len(), usize::MAX, 1)
             }
             Mode::Ccm => (0, (16 << 20) - 1, 1),

@@ -50,13 +50,6 @@ impl Hardware {
         Backend::Armv8
     }
 
-    /// The bytes in a vector.
-    #[cfg(target_pointer_width = "64")]
-    #[inline]
-    pub fn vector_len(self) -> usize {
-        16
-    }
-
     #[inline]
     pub fn vaes512(self) -> Option<Vaes512> {
         None

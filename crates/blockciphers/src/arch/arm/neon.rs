@@ -162,8 +162,9 @@ impl Vector for Quad {
 
     #[inline(always)]
     unsafe fn load(bytes: &[u8]) -> Self {
+        assert!(bytes.len() >= 16);
         // SAFETY: the caller proves NEON, and the slice has 16 bytes.
-        Self(unsafe { vld1q_u8(bytes[..16].as_ptr()) })
+        Self(unsafe { vld1q_u8(bytes.as_ptr()) })
     }
 
     #[inline(always)]
@@ -174,8 +175,9 @@ impl Vector for Quad {
 
     #[inline(always)]
     fn store(self, bytes: &mut [u8]) {
+        assert!(bytes.len() >= 16);
         // SAFETY: `self` proves NEON, and the slice has 16 bytes.
-        unsafe { bytes[..16].as_mut_ptr().cast::<uint8x16_t>().write_unaligned(self.0) }
+        unsafe { bytes.as_mut_ptr().cast::<uint8x16_t>().write_unaligned(self.0) }
     }
 
     #[inline(always)]
@@ -272,7 +274,7 @@ impl Vector for Quad {
     fn load_split(self, bytes: &[u8]) -> [Self; 2] {
         // SAFETY: `self` proves NEON, and each slice has 8 bytes.
         array![2, |i| Self(unsafe {
-            vcombine_u8(vld1_u8(bytes[8 * i..][..8].as_ptr()), vdup_n_u8(0))
+            vcombine_u8(vld1_u8(bytes[8 * i..8 * i + 8].as_ptr()), vdup_n_u8(0))
         })]
     }
 

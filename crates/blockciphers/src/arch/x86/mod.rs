@@ -22,31 +22,11 @@ pub use absent::Absent as ByteMultiplier;
 pub use absent::Absent as Vaes512;
 #[cfg(avx512)]
 pub use tokens::Vaes512;
+pub use tokens::{Hardware, Shuffles};
 
 use super::{Buffers, Kernel, Runs};
 use crate::backend::Backend;
 use tokens::{AesNi, Avx2, Gfni, Ssse3, Vaes};
-
-/// The instruction sets with AES instructions.
-///
-/// The tag is a word because the optimiser reads it as one, which stalls if a byte was just stored.
-#[derive(Clone, Copy)]
-#[repr(u32)]
-pub enum Hardware {
-    AesNi(AesNi),
-    Vaes(Vaes),
-    Gfni(Gfni),
-    #[cfg(avx512)]
-    Vaes512(Vaes512),
-}
-
-/// The instruction sets without them.
-#[derive(Clone, Copy)]
-#[repr(u32)]
-pub enum Shuffles {
-    Ssse3(Ssse3),
-    Avx2(Avx2),
-}
 
 impl Hardware {
     pub const ADDS_KEY_FIRST: bool = false;
@@ -83,18 +63,6 @@ impl Hardware {
             Self::Gfni(_) => Backend::Gfni,
             #[cfg(avx512)]
             Self::Vaes512(_) => Backend::Vaes512,
-        }
-    }
-
-    /// The bytes in a vector.
-    #[cfg(target_pointer_width = "64")]
-    #[inline]
-    pub fn vector_len(self) -> usize {
-        match self {
-            Self::AesNi(_) => 16,
-            Self::Vaes(_) | Self::Gfni(_) => 32,
-            #[cfg(avx512)]
-            Self::Vaes512(_) => 64,
         }
     }
 
@@ -146,45 +114,58 @@ impl Shuffles {
     }
 }
 
-impl<K: Kernel<AesNi> + Kernel<Vaes> + Kernel<Gfni>> Runs<K> for Hardware
-where
-    Vaes512: Runs<K>,
-{
+impl<K: Kernel<AesNi> + Kernel<Vaes> + Kernel<Gfni> + OnWidest> Runs<K> for Hardware {
     #[cfg_attr(not(unoptimised), inline(always))]
     fn run(self, kernel: K, input: &[u8], data: Buffers) {
+        if const { <K as Kernel<AesNi>>::WIDEST == 16 } {
+            return self.narrowest().enter(kernel, input, data);
+        }
         // With one arm for both 256-bit sets, this is two comparisons and not a jump through a table.
         let vaes = match self {
+            #[cfg(avx512)]
+            Self::Vaes512(isa)
+                if const { <K as Kernel<AesNi>>::WIDEST == 64 }
+                    && <K as Kernel<Vaes512>>::fills_widest(input.len(), data.len()) =>
+            {
+                return isa.enter(kernel, input, data);
+            }
+            #[cfg(avx512)]
+            Self::Vaes512(isa) => return isa.narrower().enter(kernel, input, data),
             Self::AesNi(isa) => return isa.enter(kernel, input, data),
             Self::Vaes(isa) => isa,
             Self::Gfni(isa) if const { <K as Kernel<Gfni>>::USES_AFFINE_SBOX } => {
                 return isa.enter(kernel, input, data);
             }
             Self::Gfni(isa) => isa.without_gfni(),
-            #[cfg(avx512)]
-            Self::Vaes512(isa) => return isa.run(kernel, input, data),
         };
         vaes.enter(kernel, input, data);
     }
 }
 
+#[cfg(not(avx512))]
+use Sized as OnWidest;
+
+#[cfg(avx512)]
+pub trait OnWidest: Kernel<Vaes512> {}
+#[cfg(avx512)]
+impl<K: Kernel<Vaes512>> OnWidest for K {}
+
 impl<K: Kernel<Ssse3> + Kernel<Avx2>> Runs<K> for Shuffles {
     #[cfg_attr(not(unoptimised), inline(always))]
     fn run(self, kernel: K, input: &[u8], data: Buffers) {
         match self {
-            Self::Ssse3(isa) => isa.enter(kernel, input, data),
-            Self::Avx2(isa) => isa.enter(kernel, input, data),
+            Self::Avx2(isa) if const { <K as Kernel<Avx2>>::WIDEST > 16 } => {
+                isa.enter(kernel, input, data)
+            }
+            _ => self.narrowest().enter(kernel, input, data),
         }
     }
 }
 
 #[cfg(avx512)]
-impl<K: Kernel<Self> + Kernel<tokens::BelowVaes512>> Runs<K> for Vaes512 {
-    #[cfg_attr(not(unoptimised), inline(always))]
+impl<K: OnWidest> Runs<K> for Vaes512 {
+    #[inline(always)]
     fn run(self, kernel: K, input: &[u8], data: Buffers) {
-        if <K as Kernel<Self>>::fills_widest(input.len(), data.len()) {
-            self.enter(kernel, input, data);
-        } else {
-            self.narrower().enter(kernel, input, data);
-        }
+        self.enter(kernel, input, data);
     }
 }

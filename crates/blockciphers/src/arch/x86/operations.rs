@@ -1,5 +1,12 @@
 //! The operations of x86 vectors, written once for all three widths.
 
+use core::marker::PhantomData;
+
+/// Proof of AES instructions on vectors `V`. It remembers `Widest`, which says how many registers there are,
+/// also when it is narrowed to one block.
+#[derive(Clone, Copy)]
+pub struct WithAes<V, Widest, const GFNI: bool>(pub(super) PhantomData<(V, Widest)>);
+
 /// What a vector can do on a CPU that also has GFNI.
 pub trait WithGfni {
     /// As [`Isa::affine_sbox`](crate::arch::Isa::affine_sbox).
@@ -13,7 +20,7 @@ pub trait WithGfni {
 /// adds the methods that are particular to it.
 macro_rules! vector {
     ($name:ident: $lanes:literal lanes { $($word:item)* } { $($vector:item)* }) => {
-        use super::tokens::WithAes;
+        use super::operations::WithAes;
         use crate::arch::{AesInstructions, Isa, Vector};
         use crate::word::Word;
 
@@ -106,14 +113,16 @@ macro_rules! vector {
 
             #[inline(always)]
             unsafe fn load(bytes: &[u8]) -> Self {
+                assert!(bytes.len() >= Self::LEN);
                 // SAFETY: the caller proves the instructions, and the slice is as long as the vector.
-                Self(unsafe { load(bytes[..Self::LEN].as_ptr().cast()) })
+                Self(unsafe { load(bytes.as_ptr().cast()) })
             }
 
             #[inline(always)]
             fn store(self, bytes: &mut [u8]) {
+                assert!(bytes.len() >= Self::LEN);
                 // SAFETY: `self` proves the instructions, and the slice is as long as the vector.
-                unsafe { store(bytes[..Self::LEN].as_mut_ptr().cast(), self.0) }
+                unsafe { store(bytes.as_mut_ptr().cast(), self.0) }
             }
 
             #[inline(always)]
@@ -170,6 +179,8 @@ macro_rules! vector {
         }
 
         impl<Widest: Vector, const GFNI: bool> AesInstructions for WithAes<$name, Widest, GFNI> {
+            const MULTIPLIES_CHEAPLY: bool = Widest::LEN == 64;
+
             #[inline(always)]
             fn aes_round<const DECRYPT: bool>(self, x: $name, key: $name) -> $name {
                 // SAFETY: `self` proves the instructions.
@@ -200,6 +211,12 @@ macro_rules! vector {
             fn multiply_high(self, a: $name, b: $name) -> $name {
                 // SAFETY: `self` proves the instructions.
                 $name(unsafe { carryless::<0x11>(a.0, b.0) })
+            }
+
+            #[inline(always)]
+            fn multiply_across(self, a: $name, b: $name) -> $name {
+                // SAFETY: `self` proves the instructions.
+                $name(unsafe { xor(carryless::<0x01>(a.0, b.0), carryless::<0x10>(a.0, b.0)) })
             }
         }
 

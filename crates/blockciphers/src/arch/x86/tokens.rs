@@ -1,13 +1,12 @@
 //! One proof for each x86 instruction set.
 
-use super::{operations::WithGfni, xmm::Xmm, ymm::Ymm};
+use super::{
+    operations::{WithAes, WithGfni},
+    xmm::Xmm,
+    ymm::Ymm,
+};
 use crate::arch::{Buffers, Isa, Kernel, Vector, WithoutAes};
 use core::marker::PhantomData;
-
-/// Proof of AES instructions on vectors `V`. It remembers `Widest`, which says how many registers there are,
-/// also when it is narrowed to one block.
-#[derive(Clone, Copy)]
-pub struct WithAes<V, Widest, const GFNI: bool>(PhantomData<(V, Widest)>);
 
 pub type Ssse3 = WithoutAes<Xmm>;
 pub type Avx2 = WithoutAes<Ymm>;
@@ -17,9 +16,41 @@ pub type Gfni = WithAes<Ymm, Ymm, true>;
 #[cfg(avx512)]
 pub type Vaes512 = WithAes<super::zmm::Zmm, super::zmm::Zmm, true>;
 
-/// Gives a token one list of features, so that what is enabled is what was detected.
+/// The instruction sets with AES instructions.
+///
+/// The tag is a word because the optimiser reads it as one, which stalls if a byte was just stored.
+#[derive(Clone, Copy)]
+#[repr(u32)]
+pub enum Hardware {
+    AesNi(AesNi),
+    Vaes(Vaes),
+    Gfni(Gfni),
+    #[cfg(avx512)]
+    Vaes512(Vaes512),
+}
+
+/// The instruction sets without them.
+#[derive(Clone, Copy)]
+#[repr(u32)]
+pub enum Shuffles {
+    Ssse3(Ssse3),
+    Avx2(Avx2),
+}
+
+/// Gives a token one list of features, so that what is enabled is what was detected. Each gets a module of its own,
+/// because the compiler splits its work by modules.
 macro_rules! token {
-    ($name:ident: $($feature:tt),+) => {
+    ($name:ident in $module:ident: $($feature:tt),+) => {
+        mod $module {
+            use super::*;
+
+            $(#[target_feature(enable = $feature)])+
+            #[inline(never)]
+            pub fn entry<K: Kernel<$name>>(isa: $name, kernel: K, input: &[u8], data: Buffers) {
+                kernel.run(isa, input, data);
+            }
+        }
+
         impl $name {
             #[inline]
             pub fn detect() -> Option<Self> {
@@ -29,28 +60,39 @@ macro_rules! token {
 
             #[inline(always)]
             pub fn enter<K: Kernel<Self>>(self, kernel: K, input: &[u8], data: Buffers) {
-                $(#[target_feature(enable = $feature)])+
-                #[inline(never)]
-                fn entry<K: Kernel<$name>>(isa: $name, kernel: K, input: &[u8], data: Buffers) {
-                    kernel.run(isa, input, data);
-                }
                 // SAFETY: `self` shows that these same features were detected.
-                unsafe { entry(self, kernel, input, data) }
+                unsafe { $module::entry(self, kernel, input, data) }
             }
         }
     };
 }
 
-token!(Ssse3: "ssse3");
-token!(Avx2: "ssse3", "avx2");
-token!(AesNi: "ssse3", "sse4.1", "aes", "pclmulqdq");
-token!(Vaes: "ssse3", "sse4.1", "aes", "pclmulqdq", "avx2", "vaes", "vpclmulqdq");
-token!(Gfni: "ssse3", "sse4.1", "aes", "pclmulqdq", "avx2", "vaes", "vpclmulqdq", "gfni");
+token!(Ssse3 in ssse3: "ssse3");
+token!(Avx2 in avx2: "ssse3", "avx2");
+token!(AesNi in aesni: "ssse3", "sse4.1", "aes", "pclmulqdq");
+token!(Vaes in vaes: "ssse3", "sse4.1", "aes", "pclmulqdq", "avx2", "vaes", "vpclmulqdq");
+token!(Gfni in gfni: "ssse3", "sse4.1", "aes", "pclmulqdq", "avx2", "vaes", "vpclmulqdq", "gfni");
 #[cfg(all(avx512, not(blockciphers_emulate_avx512)))]
-token!(Vaes512: "ssse3", "sse4.1", "aes", "pclmulqdq", "avx2", "vaes", "vpclmulqdq", "gfni",
+token!(Vaes512 in vaes512: "ssse3", "sse4.1", "aes", "pclmulqdq", "avx2", "vaes", "vpclmulqdq", "gfni",
     "bmi2", "fma", "f16c", "avx512f", "avx512bw", "avx512vl", "avx512vbmi");
 #[cfg(blockciphers_emulate_avx512)]
-token!(Vaes512: "ssse3", "sse4.1", "aes", "pclmulqdq");
+token!(Vaes512 in vaes512: "ssse3", "sse4.1", "aes", "pclmulqdq");
+
+// Each list of features above includes the narrowest one of its kind.
+
+impl Hardware {
+    #[inline(always)]
+    pub(super) fn narrowest(self) -> AesNi {
+        WithAes(PhantomData)
+    }
+}
+
+impl Shuffles {
+    #[inline(always)]
+    pub(super) fn narrowest(self) -> Ssse3 {
+        WithoutAes(PhantomData)
+    }
+}
 
 impl Gfni {
     #[inline(always)]

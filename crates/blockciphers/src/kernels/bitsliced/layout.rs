@@ -3,7 +3,8 @@
 //! Both directions share the slicing, except in firmware, which often links only one.
 
 use super::planes::{Planes, add, transpose_bits};
-use crate::bytes::ByteArray;
+use crate::block::ByteArray;
+use crate::bytes::After;
 use crate::ciphers::Shape;
 use crate::word::{Lanes, Word};
 use core::ops::Range;
@@ -24,7 +25,7 @@ pub fn load_rows<L: Lanes, S: Shape, const W: usize, const R: usize>(
     bytes: &[u8],
     stride: usize,
 ) -> Rows<L::Word, W, R> {
-    let mut rows = [[lanes.splat(0); W]; R];
+    let mut rows = array![R, |_| array![W, |_| lanes.splat(0)]];
     unroll!(TILE in 0..W * R / 4 => {
         let words = if const { S::ROWS == 4 && S::COLUMNS == 4 } {
             lanes.gather_rows(bytes, stride)
@@ -32,15 +33,13 @@ pub fn load_rows<L: Lanes, S: Shape, const W: usize, const R: usize>(
             let mut tiles = [0; 2 * 16];
             for lane in 0..L::Word::LANES {
                 for position in 0..4 {
-                    let piece = &bytes[lane * stride..][piece::<S, W>(TILE, position)];
+                    let piece = &bytes.after(lane * stride)[piece::<S, W>(TILE, position)];
                     tiles[16 * lane + 4 * position..][..piece.len()].copy_from_slice(piece);
                 }
             }
             lanes.gather_rows(&tiles, 16)
         };
-        for row in 0..4 {
-            rows[TILE / W * 4 + row][TILE % W] = words[row];
-        }
+        each!(4, |row| rows[TILE / W * 4 + row][TILE % W] = words[row]);
     });
     rows
 }
@@ -61,8 +60,8 @@ pub fn store_rows<L: Lanes, S: Shape, const W: usize, const R: usize>(
             lanes.scatter_rows(words, &mut tiles, 16);
             for lane in 0..L::Word::LANES {
                 for position in 0..4 {
-                    let piece = &mut bytes[lane * S::Block::LEN..][piece::<S, W>(TILE, position)];
-                    piece.copy_from_slice(&tiles[16 * lane + 4 * position..][..piece.len()]);
+                    let piece = &mut bytes.after_mut(lane * S::Block::LEN)[piece::<S, W>(TILE, position)];
+                    piece.copy_from_slice(&tiles.after(16 * lane + 4 * position)[..piece.len()]);
                 }
             }
         }
@@ -86,10 +85,8 @@ pub fn slice<L: Lanes, S: Shape, const W: usize, const R: usize>(
 ) {
     let (state, len) = (state.as_flattened_mut(), L::Word::LANES * S::Block::LEN);
     for index in 0..8 {
-        let rows = load_rows::<L, S, W, R>(lanes, &batch[index * len..][..len], S::Block::LEN);
-        for i in 0..W * R {
-            state[i][index] = rows[i / W][i % W];
-        }
+        let rows = load_rows::<L, S, W, R>(lanes, &batch.after(index * len)[..len], S::Block::LEN);
+        each!(R, |row| each!(W, |word| state[row * W + word][index] = rows[row][word]));
     }
     for i in 0..W * S::ROWS {
         state[i] = transpose_bits(state[i]);
@@ -110,7 +107,7 @@ pub fn add_and_unslice<L: Lanes, S: Shape, const W: usize, const R: usize>(
     }
     for index in 0..8 {
         let rows = array![R, |row| { array![W, |word| state[row * W + word][index]] }];
-        store_rows::<L, S, W, R>(lanes, rows, &mut batch[index * len..][..len]);
+        store_rows::<L, S, W, R>(lanes, rows, &mut batch.after_mut(index * len)[..len]);
     }
 }
 

@@ -1,5 +1,4 @@
 //! ShiftRows and MixColumns on rows of words, derived from the shape at compile time.
-#![expect(clippy::needless_range_loop, reason = "plain indices unroll, and compile faster")]
 
 use super::layout::Rows;
 use super::planes::Planes;
@@ -55,7 +54,7 @@ impl<S: Shape> Mixing for Premix<S> {
 #[inline(always)]
 fn binary_product<T: Word, M: Mixing, const BIT: usize, const R: usize>(column: [T; R]) -> [T; R] {
     let zero = column[0].splat(0);
-    let (mut product, mut total) = ([zero; R], zero);
+    let (mut product, mut total) = (array![R, |_| zero], zero);
     unroll!(FROM in 0..M::MATRIX.size() => { total = total ^ column[FROM]; });
     unroll!(ROW in 0..M::MATRIX.size() => {
         // If most entries count, the others are taken from the total instead.
@@ -65,11 +64,9 @@ fn binary_product<T: Word, M: Mixing, const BIT: usize, const R: usize>(column: 
             (dense, if dense { !terms } else { terms })
         };
         product[ROW] = if dense { total } else { zero };
-        for from in 0..const { M::MATRIX.size() } {
-            if terms >> from & 1 == 1 {
-                product[ROW] = product[ROW] ^ column[from];
-            }
-        }
+        each!(R, |from| if from < const { M::MATRIX.size() } && terms >> from & 1 == 1 {
+            product[ROW] = product[ROW] ^ column[from];
+        });
     });
     product
 }
@@ -92,9 +89,7 @@ pub fn mix_bytes<S: Shape, const DECRYPT: bool, const W: usize, const R: usize>(
                 sum = array![R, |row| double(sum[row]) ^ terms[row]];
             }
         });
-        for row in 0..R {
-            state[row][word] = sum[row];
-        }
+        each!(R, |row| state[row][word] = sum[row]);
     }
 }
 
@@ -123,9 +118,9 @@ fn multiply<T: Word, M: Mixing, const W: usize, const R: usize>(
     for word in 0..W {
         unroll!(PLANE in 0..8 => {
             let plane = product_plane::<T, M, PLANE, W, R>(from, word);
-            for row in 0..const { M::MATRIX.size() } {
+            each!(R, |row| if row < const { M::MATRIX.size() } {
                 to[row][word][PLANE] = plane[row];
-            }
+            });
         });
     }
 }
@@ -135,14 +130,13 @@ fn product_plane<T: Word, M: Mixing, const PLANE: usize, const W: usize, const R
     from: &Rows<Planes<T>, W, R>,
     word: usize,
 ) -> [T; R] {
-    let mut sum = [from[0][0][0].splat(0); R];
+    let mut sum = array![R, |_| from[0][0][0].splat(0)];
     unroll!(BIT in 0..M::BITS => {
-        let (count, sources) = const { planes_that_reach(PLANE, 1 << BIT) };
-        for &source in &sources[..count] {
-            let column = array![R, |row| from[row][word][source]];
-            let terms = binary_product::<T, M, BIT, R>(column);
+        unroll!(INDEX in 0..planes_that_reach(PLANE, 1 << BIT).0 => {
+            let source = const { planes_that_reach(PLANE, 1 << BIT).1[INDEX] };
+            let terms = binary_product::<T, M, BIT, R>(array![R, |row| from[row][word][source]]);
             sum = array![R, |row| sum[row] ^ terms[row]];
-        }
+        });
     });
     sum
 }

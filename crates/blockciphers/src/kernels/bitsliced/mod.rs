@@ -16,7 +16,8 @@ mod sbox;
 pub use sbox::substitute;
 
 use super::{DECRYPT, ENCRYPT, schedule};
-use crate::bytes::{ByteArray, wipe};
+use crate::block::ByteArray;
+use crate::bytes::{After, wipe};
 use crate::ciphers::Shape;
 use crate::field::SBOX_CONSTANT;
 use crate::word::{Lanes, OneLane, Portable, Word};
@@ -79,6 +80,9 @@ fn portable<S: Shape, const DECRYPT: bool, const W: usize, const R: usize>(
     keys: &[u8],
     data: &mut [u8],
 ) {
+    if const { DECRYPT && !super::runs_in_bulk(DECRYPT) } {
+        return lone_blocks::<S, DECRYPT, W, R>(keys, data);
+    }
     let batch_len = 8 * <Portable as Lanes>::Word::LANES * S::Block::LEN;
     let (whole, tail) = super::whole_batches(data, batch_len);
     if !whole.is_empty() {
@@ -93,9 +97,17 @@ fn portable<S: Shape, const DECRYPT: bool, const W: usize, const R: usize>(
         tail.copy_from_slice(&padded[..tail.len()]);
         wipe(padded);
     } else {
-        for block in tail.chunks_exact_mut(S::Block::LEN) {
-            lone_block::<S, DECRYPT, W, R>(keys, block);
-        }
+        lone_blocks::<S, DECRYPT, W, R>(keys, tail);
+    }
+}
+
+#[inline(always)]
+fn lone_blocks<S: Shape, const DECRYPT: bool, const W: usize, const R: usize>(
+    keys: &[u8],
+    data: &mut [u8],
+) {
+    for block in data.chunks_exact_mut(S::Block::LEN) {
+        lone_block::<S, DECRYPT, W, R>(keys, block);
     }
 }
 
@@ -137,12 +149,12 @@ fn batches_in<L: Lanes, S: Shape, const DECRYPT: bool, const W: usize, const R: 
         for index in 0..count {
             layout::slice::<L, S, W, R>(
                 lanes,
-                &chunk[index * batch_len..][..batch_len],
+                &chunk.after(index * batch_len)[..batch_len],
                 &mut states[index],
             );
         }
         for round in 0..rounds + 1 {
-            let bytes = &keys[round * S::Block::LEN..][..S::Block::LEN];
+            let bytes = &keys.after(round * S::Block::LEN)[..S::Block::LEN];
             layout::slice_key(&load_rows::<L, S, W, R>(lanes, bytes, 0), key);
             if round == rounds {
                 break;
@@ -167,7 +179,7 @@ fn batches_in<L: Lanes, S: Shape, const DECRYPT: bool, const W: usize, const R: 
                 lanes,
                 &mut states[index],
                 key,
-                &mut chunk[index * batch_len..][..batch_len],
+                &mut chunk.after_mut(index * batch_len)[..batch_len],
             );
         }
     }
@@ -181,13 +193,10 @@ fn shift_planes<T: Word, S: Shape, const DECRYPT: bool, const W: usize>(
 ) {
     unroll!(ROW in 0..S::ROWS => {
         if row == ROW {
-            for bit in 0..8 {
-                let plane = array![W, |word| words[word][bit]];
-                let shifted = shift_row::<T, S, DECRYPT, ROW, W>(plane);
-                for word in 0..W {
-                    to[word][bit] = shifted[word];
-                }
-            }
+            each!(8, |bit| {
+                let shifted = shift_row::<T, S, DECRYPT, ROW, W>(array![W, |word| words[word][bit]]);
+                each!(W, |word| to[word][bit] = shifted[word])
+            });
         }
     });
 }
@@ -211,9 +220,7 @@ fn lone_block<S: Shape, const DECRYPT: bool, const W: usize, const R: usize>(
             }
         }
         let key = load_rows::<_, S, W, R>(OneLane, key, 0);
-        for (word, key) in state.as_flattened_mut().iter_mut().zip(key.as_flattened()) {
-            *word ^= key;
-        }
+        each!(R, |row| each!(W, |word| state[row][word] ^= key[row][word]));
     }
     store_rows::<_, S, W, R>(OneLane, state, block);
 }

@@ -21,11 +21,11 @@ pub fn double<T: Word>([b0, b1, b2, b3, b4, b5, b6, b7]: Planes<T>) -> Planes<T>
 pub fn transpose_bits<T: Word>(mut words: [T; 8]) -> Planes<T> {
     unroll!(LAYER in 0..3 => {
         let (distance, mask) = (1 << LAYER, [0x5555_5555, 0x3333_3333, 0x0f0f_0f0f][LAYER]);
-        for pair in 0..4 {
+        each!(4, |pair| {
             let low = pair + pair / distance * distance;
             let high = low + distance;
             [words[low], words[high]] = words[low].swap_bits(words[high], distance as u32, mask);
-        }
+        });
     });
     words
 }

@@ -2,6 +2,7 @@
 
 use super::{Aes, Keys};
 use crate::arch::{AesInstructions, Block, Buffers, Isa, Vector, prefetch};
+use crate::bytes::After;
 
 /// A mode that can work on any number of vectors at once.
 pub trait Parallel {
@@ -96,7 +97,7 @@ impl<'a, I: Isa, const N: usize, const PARTIAL: bool> Batch<'a, I, N, PARTIAL> {
 
     #[cfg_attr(not(unoptimised), inline(always))]
     pub fn load(&self, index: usize) -> I::Vector {
-        let bytes = &self.data.source()[index * I::Vector::LEN..];
+        let bytes = self.data.source().after(index * I::Vector::LEN);
         if PARTIAL && index + 1 == N { self.isa.load_partial(bytes) } else { self.isa.load(bytes) }
     }
 
@@ -110,18 +111,18 @@ impl<'a, I: Isa, const N: usize, const PARTIAL: bool> Batch<'a, I, N, PARTIAL> {
         if const { I::Vector::LEN == 64 } {
             return self.isa.shift_in(self.load(index - 1).block(3), self.load(index));
         }
-        self.isa.load(&self.data.source()[index * I::Vector::LEN - 16..])
+        self.isa.load(self.data.source().after(index * I::Vector::LEN - 16))
     }
 
     #[inline(always)]
     pub fn last_block(&self) -> Block<I> {
-        self.isa.narrow().load(&self.data.source()[self.data.len() - 16..])
+        self.isa.narrow().load(self.data.source().after(self.data.len() - 16))
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]
     pub fn store(&mut self, index: usize, result: I::Vector) {
         let result = if I::HAS_FEW_REGISTERS { result.ordered() } else { result };
-        let bytes = &mut self.data.destination()[index * I::Vector::LEN..];
+        let bytes = self.data.destination().after_mut(index * I::Vector::LEN);
         if PARTIAL && index + 1 == N { result.store_partial(bytes) } else { result.store(bytes) }
     }
 
@@ -129,8 +130,6 @@ impl<'a, I: Isa, const N: usize, const PARTIAL: bool> Batch<'a, I, N, PARTIAL> {
     /// could neither move a load nor pair two.
     #[inline(always)]
     pub fn store_all(mut self, results: [I::Vector; N]) {
-        for (index, result) in results.into_iter().enumerate() {
-            self.store(index, result);
-        }
+        each!(N, |i| self.store(i, results[i]));
     }
 }

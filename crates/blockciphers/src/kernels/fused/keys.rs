@@ -2,9 +2,11 @@
 //!
 //! The steps are [`begin`](Keys::begin), [`mix`](Keys::mix) and [`finish`](Keys::finish). One round key, the
 //! *whitening*, is a plain XOR and belongs to no round instruction: the first on x86, and the last on ARM. Every
-//! key size ends with nine *common* mixing rounds and a last round. Longer keys run *extra* rounds before those.
+//! key size of AES ends with nine *common* mixing rounds and a last round. Longer keys run *extra* rounds before
+//! those. A variant with fewer rounds than AES-128 is *short*: it has no common rounds, and all of its own are extra.
 
 use crate::arch::{AesInstructions, Vector, reloaded};
+use crate::bytes::After;
 use crate::kernels::vector::{Rounds, Steps};
 use crate::word::Word;
 
@@ -16,17 +18,14 @@ const WHITENING: usize = LAST + 1;
 #[derive(Clone, Copy)]
 pub struct Keys<'a, I: AesInstructions> {
     pub isa: I,
-    /// The mixing rounds that come before the common nine.
-    extra: &'a [[u8; 16]],
-    common: &'a [[u8; 16]; 9],
+    /// The keys of all the mixing rounds, and how many of the first the kernel runs by itself.
+    mixing: &'a [[u8; 16]],
+    skipped: usize,
     last: &'a [u8],
     whitening: &'a [u8],
-    /// The keys in registers: position `p` is `held[p / 5][p % 5]`. Those before `first_held` found no register, and
-    /// are read from memory at each use.
-    held: [[I::Vector; 5]; 3],
+    /// The keys in registers, by position. Those before `first_held` found no register, and are read at each use.
+    held: [I::Vector; 15],
     first_held: usize,
-    /// The keys from the first extra one on.
-    mixing: &'a [[u8; 16]],
 }
 
 impl<'a, I: AesInstructions> Keys<'a, I> {
@@ -36,32 +35,34 @@ impl<'a, I: AesInstructions> Keys<'a, I> {
         Self::skipping(isa, keys, busy, 0)
     }
 
-    /// For a kernel that runs the first `skipped` rounds by itself, at most four. The common ones then start at that index.
+    /// For a kernel that runs the first `skipped` rounds by itself, at most four. After the extra rounds, it then
+    /// goes on with common round number `skipped`.
     #[cfg_attr(not(unoptimised), inline(always))]
     pub fn skipping(isa: I, keys: &'a [u8], busy: usize, skipped: usize) -> Self {
-        assert!(keys.len() >= 11 * 16);
+        assert!(keys.len() >= (2 + skipped) * 16);
         let Steps { whitening, mixing, last } = Steps::new(keys, 16, I::ADDS_KEY_FIRST);
         let mixing = mixing.as_chunks::<16>().0;
-        let Some((extra, common)) = mixing.split_last_chunk::<9>() else { unreachable!() };
-        let (mixing, held) = (&mixing[skipped..], [[isa.zero(); 5]; 3]);
-        let extra = &mixing[..extra.len()];
-        let mut keys = Self { isa, extra, common, last, whitening, held, first_held: 15, mixing };
+        let held = array![15, |_| isa.zero()];
+        let keys = Self { isa, mixing, skipped, last, whitening, held, first_held: 15 };
+        if const { I::REGISTERS_TO_FILL == 0 } {
+            return keys;
+        }
         let first_held = 15 - I::REGISTERS_TO_FILL.saturating_sub(busy).min(15);
-        unroll!(GROUP in 0..if I::REGISTERS_TO_FILL > 0 { 3 } else { 0 } => { unroll!(INDEX in 0..5 => {
-            if 5 * GROUP + INDEX >= first_held {
-                keys.held[GROUP][INDEX] = keys.key(5 * GROUP + INDEX);
-            }
-        }); });
-        keys.first_held = first_held;
-        keys
+        // A short variant never uses the rounds' keys that are held.
+        let padded =
+            Self { mixing: if mixing.len() >= 9 { mixing } else { &[[0; 16]; 9] }, ..keys };
+        let held = array![15, |i| if i >= first_held { padded.key(i) } else { isa.zero() }];
+        Self { held, first_held, ..keys }
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]
     fn key(&self, position: usize) -> I::Vector {
         self.isa.broadcast(match position {
-            _ if position >= self.first_held => return self.held[position / 5][position % 5],
-            ..COMMON => &self.mixing[position],
-            COMMON..LAST => &self.common[position - COMMON],
+            _ if const { I::REGISTERS_TO_FILL > 0 } && position >= self.first_held => {
+                return self.held[position];
+            }
+            ..COMMON => &self.mixing[self.skipped + position],
+            COMMON..LAST => &self.mixing[self.mixing.len() + position - LAST],
             LAST => self.last,
             _ => self.whitening,
         })
@@ -77,65 +78,93 @@ impl<'a, I: AesInstructions> Keys<'a, I> {
         self.key(WHITENING)
     }
 
-    /// Runs common round `index` on some states.
     #[inline(always)]
-    pub fn common_round<const DECRYPT: bool>(&self, states: &mut [I::Vector], index: usize) {
-        self.round::<DECRYPT>(states, self.key(COMMON + index));
+    pub fn common_round<const DECRYPT: bool, const N: usize>(
+        &self,
+        states: &mut [I::Vector; N],
+        index: usize,
+    ) {
+        self.round::<DECRYPT, N>(states, self.key(COMMON + index));
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]
-    fn round<const DECRYPT: bool>(&self, states: &mut [I::Vector], key: I::Vector) {
+    fn round<const DECRYPT: bool, const N: usize>(
+        &self,
+        states: &mut [I::Vector; N],
+        key: I::Vector,
+    ) {
+        let isa = self.isa;
         // A lone block leaves gaps between its rounds, which the compiler should fill with loads.
-        if let [state] = states {
-            return *state = self.isa.round::<DECRYPT>(*state, key).pin();
+        if const { N == 1 } {
+            return states[0] = isa.round::<DECRYPT>(states[0], key).pin();
         }
-        for state in states {
-            *state = self.isa.round::<DECRYPT>(state.ordered(), key).pin().ordered();
-        }
+        each!(N, |i| states[i] = isa.round::<DECRYPT>(states[i].ordered(), key).pin().ordered());
     }
 
+    /// Returns whether the common rounds are still to run.
     #[cfg_attr(not(unoptimised), inline(always))]
-    pub fn extra_rounds<const DECRYPT: bool, const N: usize>(&self, states: &mut [I::Vector; N]) {
-        let extra = self.extra;
-        if extra.is_empty() {
-            return;
+    pub fn extra_rounds<const DECRYPT: bool, const N: usize>(
+        &self,
+        states: &mut [I::Vector; N],
+    ) -> bool {
+        let count = self.mixing.len();
+        if count == 9 {
+            return true;
         }
-        // AES-256's four extra rounds are unrolled where registers can hold their keys. So they are for a lone block,
-        // where a loop's own instructions would be a large share of the work.
-        let has_room =
-            I::REGISTERS_TO_FILL == 32 && (I::Vector::BLOCKS == 1 || self.first_held == 0);
-        if (has_room || N == 1) && extra.len() == 4 {
+        // A loop's own instructions would slow a small ARM core, so there AES-256's four extra rounds are unrolled.
+        if const { I::ADDS_KEY_FIRST } && count == 13 {
             // Each key is loaded one round before its use, so that an in-order core does not wait for it.
             let mut next = self.key(0);
-            return unroll!(ROUND in 0..4 => {
-                let key = core::mem::replace(&mut next, self.key(ROUND + 1));
-                self.round::<DECRYPT>(states, key);
+            each!(4, |round| {
+                let key = core::mem::replace(&mut next, self.key(round + 1));
+                self.round::<DECRYPT, N>(states, key)
             });
+            return true;
         }
-        for [first, second] in extra.as_chunks().0 {
-            self.round::<DECRYPT>(states, self.isa.broadcast(first));
-            self.round::<DECRYPT>(states, self.isa.broadcast(second));
+        let (mut round, end) =
+            (self.skipped, if count > 9 { count - 9 + self.skipped } else { count });
+        while round < end {
+            self.round::<DECRYPT, N>(states, self.isa.broadcast(&self.mixing[round]));
+            round += 1;
         }
+        count > 9
     }
 
     /// Everything between [`begin`](Self::begin) and [`finish`](Self::finish).
-    #[cfg_attr(not(unoptimised), inline(always))]
+    #[inline(always)]
     pub fn mix<const DECRYPT: bool, const N: usize>(
         &self,
-        mut states: [I::Vector; N],
+        states: [I::Vector; N],
     ) -> [I::Vector; N] {
-        self.extra_rounds::<DECRYPT, N>(&mut states);
+        self.mix_beside::<DECRYPT, N>(
+            states,
+            #[inline(always)]
+            |_| (),
+        )
+    }
+
+    /// As [`mix`](Self::mix), with step `i` of other work after common round `i`.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    pub fn mix_beside<const DECRYPT: bool, const N: usize>(
+        &self,
+        mut states: [I::Vector; N],
+        mut step: impl FnMut(usize),
+    ) -> [I::Vector; N] {
+        if !self.extra_rounds::<DECRYPT, N>(&mut states) {
+            for round in 0..9 {
+                step(round);
+            }
+            return states;
+        }
         // On 32-bit ARM the compiler would keep each key's address in a register. Given a pointer that it knows
         // nothing about, it advances that one pointer instead.
-        let common = if I::HAS_FEW_REGISTERS {
-            reloaded(self.common.as_flattened())
-        } else {
-            self.common.as_flattened()
-        };
-        let keys =
-            Self { common: common.as_chunks().0.first_chunk().unwrap_or(self.common), ..*self };
-        unroll!(ROUND in 0..8 => { keys.common_round::<DECRYPT>(&mut states, ROUND); });
-        keys.common_round::<DECRYPT>(&mut states, 8);
+        let common = self.mixing.after(self.mixing.len() - 9).as_flattened();
+        let common = if const { I::HAS_FEW_REGISTERS } { reloaded(common) } else { common };
+        let keys = Self { mixing: common.before(9 * 16).as_chunks().0, ..*self };
+        each!(9, |round| {
+            keys.common_round::<DECRYPT, N>(&mut states, round);
+            step(round)
+        });
         states
     }
 

@@ -1,31 +1,15 @@
-//! AES on hardware, with each mode inlined around the rounds so that its state stays in registers.
+//! AES on hardware, in steps that a mode's kernel can work between, so that its state stays in registers.
 //!
-//! Every kernel's input is the round keys, and its data is whole blocks.
+//! Every such kernel's input is the round keys.
 
 mod batch;
-mod feedback;
-#[cfg(target_pointer_width = "64")]
-mod gcm;
 mod keys;
-#[cfg(target_pointer_width = "64")]
-mod lanes;
-mod parallel;
-mod xts;
 
-pub use feedback::{CBC, CFB, FeedbackDecrypt, OFB, Serial};
-#[cfg(target_pointer_width = "64")]
-pub use gcm::{GCM_WORTHWHILE_LEN, Gcm, gcm_batch_len};
-#[cfg(target_pointer_width = "64")]
-pub use lanes::Lanes;
-pub use parallel::{Ctr, Ecb, LittleEndianCtr};
-pub use xts::Xts;
+pub use batch::{Batch, Parallel, drive};
+pub use keys::Keys;
 
-use super::Needs;
+use super::runs_in_bulk;
 use crate::arch::{AesInstructions, Buffers, Isa, Kernel, Vector};
-use keys::Keys;
-
-/// Ten rounds are unrolled, and any more run in pairs.
-pub const NEEDS: Needs = Needs { fewest_rounds: 10, even_rounds: true, ..Needs::NOTHING };
 
 /// AES instructions at both widths.
 pub trait Aes: AesInstructions<Narrow: AesInstructions> {}
@@ -35,10 +19,7 @@ impl<I: AesInstructions<Narrow: AesInstructions>> Aes for I {}
 pub struct InvertKeys;
 
 impl<I: Aes> Kernel<I> for InvertKeys {
-    #[inline(always)]
-    fn fills_widest(_: usize, _: usize) -> bool {
-        false
-    }
+    const WIDEST: usize = 16;
 
     #[inline(always)]
     fn run(self, isa: I, keys: &[u8], inverse: Buffers) {
@@ -53,6 +34,41 @@ impl<I: Aes> Kernel<I> for InvertKeys {
         isa.load(first).opaque().store(new_last);
         for (new, key) in new_inner.iter_mut().zip(inner.iter().rev()) {
             isa.inverse_mix_columns(isa.load(key)).store(new);
+        }
+    }
+}
+
+/// The cipher alone, on whole blocks.
+pub struct Ecb<const DECRYPT: bool>;
+
+impl<const DECRYPT: bool> Parallel for Ecb<DECRYPT> {
+    #[inline(always)]
+    fn registers<I: AesInstructions>(vectors: usize) -> usize {
+        vectors + 2
+    }
+
+    #[inline(always)]
+    fn batches<I: AesInstructions, const N: usize, const PARTIAL: bool>(
+        &mut self,
+        keys: &Keys<I>,
+        mut data: Buffers,
+    ) {
+        while let Some(batch) = Batch::<I, N, PARTIAL>::take(keys.isa, &mut data) {
+            let states = keys.mix::<DECRYPT, N>(array![N, |i| keys.begin(batch.load(i))]);
+            batch.store_all(array![N, |i| keys.finish::<DECRYPT>(states[i], keys.isa.zero())]);
+        }
+    }
+}
+
+impl<I: Aes, const DECRYPT: bool> Kernel<I> for Ecb<DECRYPT> {
+    const WIDEST: usize = if runs_in_bulk(DECRYPT) { 64 } else { 16 };
+
+    #[inline(always)]
+    fn run(mut self, isa: I, keys: &[u8], data: Buffers) {
+        if const { runs_in_bulk(DECRYPT) } {
+            drive::<_, _, 16>(&mut self, isa, keys, data);
+        } else {
+            self.batches::<_, 1, false>(&Keys::new(isa.narrow(), keys, usize::MAX), data);
         }
     }
 }

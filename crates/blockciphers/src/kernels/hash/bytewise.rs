@@ -15,6 +15,7 @@
 
 use super::{Absorb, POWERS, RaisePowers};
 use crate::arch::{Buffers, ByteProducts, Isa, Kernel, Vector, WithoutAes};
+use crate::bytes::After;
 
 impl<V: Vector> Kernel<WithoutAes<V>> for &mut Absorb<'_>
 where
@@ -29,7 +30,7 @@ where
         while left > 0 {
             let (count, mut filled) = (left.min(POWERS), 0);
             while filled < count {
-                let (taken, rest) = segment.split_at(segment.len().min(count - filled));
+                let (taken, rest) = segment.cut(segment.len().min(count - filled));
                 for (block, bytes) in blocks[filled..].iter_mut().zip(taken) {
                     *block = isa.load(bytes).permute(order);
                 }
@@ -38,7 +39,7 @@ where
                     if rest.is_empty() { (next, later, rest) } else { (rest, next, later) };
             }
             blocks[0] = blocks[0] ^ hash;
-            hash = sum_of_products(isa, &blocks, &self.powers.0[POWERS - count..]);
+            hash = sum_of_products(isa, &blocks, self.powers.0.after(POWERS - count));
             left -= count;
         }
         hash.permute(order).store(self.hash);
@@ -53,7 +54,7 @@ where
     fn run(self, isa: WithoutAes<V>, _: &[u8], _: Buffers) {
         let (higher, first) = self.0.0.split_at_mut(POWERS - 1);
         let mut power = isa.load(&first[0]);
-        for bytes in higher.iter_mut().rev() {
+        for bytes in higher.iter_mut().rev().take(self.1.saturating_sub(1)) {
             power = sum_of_products(isa, &[power], first);
             power.store(bytes);
         }
@@ -68,9 +69,9 @@ fn sum_of_products<I: ByteProducts>(
     blocks: &[I::Vector],
     powers: &[[u8; 16]],
 ) -> I::Vector {
-    let mut terms = [isa.zero(); 3];
+    let mut terms = array![3, |_| isa.zero()];
     unroll!(TERM in 0..3 => {
-        let mut sums = [isa.zero(); 5];
+        let mut sums = array![5, |_| isa.zero()];
         for (&block, power) in blocks.iter().zip(powers) {
             let [a, b] = [operand::<_, TERM>(block), operand::<_, TERM>(isa.load(power))];
             sums = [

@@ -1,14 +1,14 @@
 //! GHASH with carry-less multiplication. The [parent module](super) derives the product and its reduction.
 
-use super::{Absorb, MODULUS, POWERS, Powers, RaisePowers};
-use crate::arch::{AesInstructions, Block, Buffers, Isa, Kernel, MAX_VECTOR_LEN, Scratch, Vector};
+use super::{Absorb, MODULUS, POWERS, RaisePowers};
+use crate::arch::{AesInstructions, Block, Buffers, Isa, Kernel, Vector, reloaded};
+use crate::bytes::After;
 use crate::kernels::fused::Aes;
-#[cfg(target_pointer_width = "64")]
 use crate::word::Word;
 
 /// The sums of `low`, `middle` and `high` over several products, not yet reduced. Where multiplying is dear,
 /// `middle` holds Karatsuba's `(a₀ + a₁)·(b₀ + b₁)`, and [`reduce`](Self::reduce) adds the other two to it.
-pub struct Product<I: AesInstructions> {
+struct Product<I: AesInstructions> {
     isa: I,
     low: I::Vector,
     middle: I::Vector,
@@ -17,37 +17,22 @@ pub struct Product<I: AesInstructions> {
 
 impl<I: AesInstructions> Product<I> {
     #[inline(always)]
-    pub fn new(isa: I) -> Self {
+    fn new(isa: I) -> Self {
         Self { isa, low: isa.zero(), middle: isa.zero(), high: isa.zero() }
     }
 
-    /// Adds a product at this point in the instruction stream. Left alone, the optimiser would move every
-    /// multiplication behind the AES rounds that it should overlap.
-    ///
-    /// `swapped` is `blocks` with each block's words exchanged. The powers come from [`Vector::load_split`]: where
-    /// that puts each of their words in a low half, all four products are of low halves.
-    #[cfg(target_pointer_width = "64")]
+    /// As [`add`](Self::add), for a factor in memory. Where [`Vector::load_split`] puts each of its words in a low
+    /// half, all four products are of low halves.
     #[cfg_attr(not(unoptimised), inline(always))]
-    pub fn add_split(
-        &mut self,
-        [blocks, swapped]: [I::Vector; 2],
-        [first, second]: [I::Vector; 2],
-    ) {
+    fn add_stored(&mut self, a: I::Vector, b: &[u8]) {
+        let (isa, [b0, b1]) = (self.isa, a.load_split(b));
         if const { !I::Vector::SPLITS_LOADS } {
-            self.add(blocks, first);
-            (self.low, self.middle, self.high) =
-                (self.low.pin(), self.middle.pin(), self.high.pin());
-            return;
+            return self.add(a, b0);
         }
-        let (isa, blocks) = (self.isa, blocks.ordered());
-        let low = isa.multiply_low(blocks, first).ordered();
-        let across = isa.multiply_low(blocks, second).ordered();
-        self.low = (self.low ^ low).ordered();
-        let back = isa.multiply_low(swapped, first).ordered();
-        self.middle = (self.middle ^ across).ordered();
-        let high = isa.multiply_low(swapped, second).ordered();
-        self.middle = (self.middle ^ back).ordered();
-        self.high = (self.high ^ high).ordered();
+        let swapped = a.swap_halves();
+        self.low = self.low ^ isa.multiply_low(a, b0);
+        self.middle = self.middle ^ isa.multiply_low(a, b1) ^ isa.multiply_low(swapped, b0);
+        self.high = self.high ^ isa.multiply_low(swapped, b1);
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]
@@ -55,7 +40,7 @@ impl<I: AesInstructions> Product<I> {
         let (isa, swapped) = (self.isa, a.swap_halves());
         let (low, high) = (isa.multiply_low(a, b), isa.multiply_high(a, b));
         let middle = if I::MULTIPLIES_CHEAPLY {
-            isa.multiply_low(swapped, b) ^ isa.multiply_high(swapped, b)
+            isa.multiply_across(a, b)
         } else {
             isa.multiply_low(a ^ swapped, b ^ b.swap_halves())
         };
@@ -65,8 +50,8 @@ impl<I: AesInstructions> Product<I> {
 
     /// `fold(fold(low) + middle) + high`, where `fold(t)` is `t` with its words swapped, plus `t₀ · M`.
     #[cfg_attr(not(unoptimised), inline(always))]
-    pub fn reduce(self) -> I::Vector {
-        let Self { isa, low, middle, high } = self;
+    fn reduce(&self) -> I::Vector {
+        let Self { isa, low, middle, high } = *self;
         let modulus = isa.broadcast(&const { (MODULUS >> 64).to_le_bytes() });
         let middle = if I::MULTIPLIES_CHEAPLY { middle } else { middle ^ low ^ high };
         let middle = middle ^ low.swap_halves() ^ isa.multiply_low(low, modulus);
@@ -75,7 +60,7 @@ impl<I: AesInstructions> Product<I> {
 }
 
 #[cfg_attr(not(unoptimised), inline(always))]
-pub fn multiply<I: AesInstructions>(isa: I, a: I::Vector, b: I::Vector) -> I::Vector {
+fn multiply<I: AesInstructions>(isa: I, a: I::Vector, b: I::Vector) -> I::Vector {
     let mut product = Product::new(isa);
     product.add(a, b);
     product.reduce()
@@ -92,178 +77,182 @@ fn square<I: AesInstructions>(isa: I, a: I::Vector) -> I::Vector {
 impl<I: Aes> Kernel<I> for RaisePowers<'_> {
     #[inline(always)]
     fn fills_widest(_: usize, _: usize) -> bool {
-        false
+        true
     }
 
     #[inline(always)]
     fn run(self, isa: I, _: &[u8], _: Buffers) {
-        let (narrow, powers) = (isa.narrow(), self.0.0.as_flattened_mut());
-        let first = narrow.load(&powers[16 * (POWERS - 1)..]);
+        let (narrow, len, end) = (isa.narrow(), I::Vector::LEN, 16 * POWERS);
+        let powers = self.0.0.as_flattened_mut();
+        let first = narrow.load(powers.after(end - 16));
         let second = square(narrow, first);
-        let lowest = join!(isa, |i| if i == 0 { second } else { first });
-        lowest.store_partial(&mut powers[16 * (POWERS - 2)..]);
+        let lowest = [first, second, multiply(narrow, first, second), square(narrow, second)];
+        let lowest = join!(isa, |i| lowest[I::Vector::BLOCKS - 1 - i]);
+        lowest.store(powers.after_mut(end - len));
         // Each step doubles the table by multiplying all of it by its highest power.
-        unroll!(STEP in 0..2 => {
-            let known = 32 << STEP;
-            let (lower, higher) = (16 * POWERS - known, 16 * POWERS - 2 * known);
-            let highest = isa.broadcast(&powers[lower..]);
-            for offset in (0..known).step_by(I::Vector::LEN) {
-                let product = multiply(isa, isa.load_partial(&powers[lower + offset..]), highest);
-                product.store_partial(&mut powers[higher + offset..lower]);
+        let mut table = array![8, |_| lowest];
+        unroll!(STEP in 0..3 => {
+            let known = 1 << STEP;
+            if known * I::Vector::BLOCKS >= self.1 {
+                return;
             }
+            let highest = isa.repeat(table[known - 1].block(0));
+            each!(1 << (STEP % 3), |i| {
+                table[known + i] = multiply(isa, table[i], highest);
+                table[known + i].store(powers.after_mut(end - (known + i + 1) * len));
+            });
         });
     }
-}
-
-/// The powers for a batch of eight vectors, highest first. Those above the key's come by doubling its table.
-#[cfg_attr(not(unoptimised), inline(always))]
-pub fn powers_in_vectors<I: AesInstructions>(isa: I, stored: &Powers) -> [I::Vector; 8] {
-    let (stored, mut powers) = (stored.0.as_flattened(), [isa.zero(); 8]);
-    let missing = 8 - POWERS / I::Vector::BLOCKS;
-    unroll!(STEP in 0..8 => {
-        let (index, known) = (7 - STEP, 1 << (STEP | 1).ilog2());
-        powers[index] = match index.checked_sub(missing) {
-            Some(index) => isa.load(&stored[index * I::Vector::LEN..]),
-            None => multiply(isa, powers[index + known], isa.repeat(powers[8 - known].block(0))),
-        };
-    });
-    powers
-}
-
-/// Absorbs eight vectors with one reduction.
-#[cfg(target_pointer_width = "64")]
-#[cfg_attr(not(unoptimised), inline(always))]
-pub fn absorb_batch<I: Aes>(
-    isa: I,
-    order: I::Vector,
-    hash: Block<I>,
-    batch: &[u8],
-    powers: &[I::Vector; 8],
-) -> Block<I> {
-    // Only the first vector depends on the hash so far. It goes last, so that the other seven can start before
-    // the previous batch is reduced.
-    let mut product = Product::new(isa);
-    unroll!(STEP in 0..8 => {
-        let blocks = isa.load(&batch[(7 - STEP) * I::Vector::LEN..]).permute(order);
-        product.add(if STEP == 7 { blocks ^ isa.widen(hash) } else { blocks }, powers[7 - STEP]);
-    });
-    product.reduce().fold_blocks()
 }
 
 impl<I: Aes> Kernel<I> for &mut Absorb<'_> {
     #[inline(always)]
     fn fills_widest(input_len: usize, _: usize) -> bool {
-        input_len >= 320
+        input_len >= 128
     }
 
+    /// Whole batches come first. What is left shares one reduction with the message's ends, if they fit.
     #[inline(always)]
     fn run(self, isa: I, input: &[u8], last: Buffers) {
-        // Each reduction waits for the one before, so fewer are faster. The key's powers fill only two or four wide
-        // vectors, and deriving higher ones lets eight vectors share a reduction.
-        if const { I::Vector::BLOCKS > 2 } || const { I::Vector::BLOCKS > 1 } && input.len() >= 512
-        {
-            let mut table = Scratch::<u8, { 8 * MAX_VECTOR_LEN }>::new();
-            let table = table.filled(8 * I::Vector::LEN, 0);
-            for (index, powers) in powers_in_vectors(isa, self.powers).into_iter().enumerate() {
-                powers.store(&mut table[index * I::Vector::LEN..]);
-            }
-            self.with_powers(isa, table.as_chunks().0, input, last.source());
-        } else {
-            let powers = &self.powers.0;
-            self.with_powers(isa, powers, input, last.source());
-        }
-    }
-}
-
-impl Absorb<'_> {
-    /// Whole batches come first. What is left shares one reduction with the message's ends, if they fit.
-    #[cfg_attr(not(unoptimised), inline(always))]
-    fn with_powers<I: Aes>(&mut self, isa: I, powers: &[[u8; 16]], input: &[u8], last: &[u8]) {
-        let (order, batch_len) = (isa.broadcast(self.order), powers.len());
-        let mut hash = isa.narrow().load(self.hash).permute(order.block(0));
-        let [mut first, mut body, mut last] = self.segments(input, last);
+        let (order, batch_len) = (isa.broadcast(self.order), Sum::<I>::MOST_BLOCKS);
+        let (narrow, powers) = (isa.narrow(), &self.powers.0);
+        let mut hash = narrow.load(self.hash).permute(order.block(0));
+        let [mut first, mut body, mut last] = self.segments(input, last.source());
         // One block alone is common, and needs none of the bookkeeping.
         if let ([], [block], [], false) = (first, body, last, I::HAS_FEW_REGISTERS) {
-            let (narrow, power) = (isa.narrow(), &powers[batch_len - 1]);
-            hash = multiply(
-                narrow,
-                narrow.load(block).permute(order.block(0)) ^ hash,
-                narrow.load(power),
-            );
+            let block = narrow.load(block).permute(order.block(0)) ^ hash;
+            hash = multiply(narrow, block, narrow.load(&powers[POWERS - 1]));
             return hash.permute(order.block(0)).store(self.hash);
         }
         while first.len() + body.len() + last.len() > 0 {
-            while let ([], Some((batch, rest))) = (first, body.split_at_checked(batch_len)) {
-                let mut sum = Sum::new(isa, order, hash);
-                sum.add(batch, powers);
-                (hash, body) = (sum.reduce(), rest);
+            while first.is_empty() && body.len() >= batch_len {
+                let (mut sum, batch) =
+                    (Sum::new(isa, order, hash, powers, batch_len), body.as_flattened());
+                each!(8, |i| sum.add(isa.load(batch.after(i * I::Vector::LEN))));
+                (hash, body) = (sum.reduce(), body.after(batch_len));
             }
             let count = (first.len() + body.len() + last.len()).min(batch_len);
             if count == 0 {
                 break;
             }
-            let (mut sum, mut powers) = (Sum::new(isa, order, hash), &powers[batch_len - count..]);
-            sum.add_singly(&mut first, &mut powers);
-            let (taken, rest) = body.split_at(body.len().min(powers.len()));
-            sum.add(taken, &powers[..taken.len()]);
-            (body, powers) = (rest, &powers[taken.len()..]);
-            sum.add_singly(&mut last, &mut powers);
+            let mut sum = Sum::new(isa, order, hash, powers, count);
+            sum.add_singly(&mut first);
+            sum.add_vectors(&mut body);
+            sum.add_singly(&mut body);
+            sum.add_singly(&mut last);
             hash = sum.reduce();
         }
         hash.permute(order.block(0)).store(self.hash);
     }
 }
 
-/// Blocks times their powers, with the hash so far carried into the first.
-struct Sum<I: Aes> {
+/// Blocks that share a reduction. Each is multiplied by the power for its distance from their end.
+pub struct Sum<'a, I: Aes> {
     product: Product<I>,
+    /// How a block's bytes are put in POLYVAL's order.
     order: I::Vector,
+    /// The hash so far, which goes into the first block.
     carried: I::Vector,
+    table: &'a [[u8; 16]; POWERS],
+    /// One for each block that is still to come.
+    powers: &'a [u8],
 }
 
-impl<I: Aes> Sum<I> {
+impl<'a, I: Aes> Sum<'a, I> {
+    pub const MOST_BLOCKS: usize = 8 * I::Vector::BLOCKS;
+
+    /// Starts a sum of `count` blocks, which must all be added.
     #[inline(always)]
-    fn new(isa: I, order: I::Vector, hash: Block<I>) -> Self {
-        Self { product: Product::new(isa), order, carried: isa.widen(hash) }
+    pub fn new(
+        isa: I,
+        order: I::Vector,
+        hash: Block<I>,
+        table: &'a [[u8; 16]; POWERS],
+        count: usize,
+    ) -> Self {
+        let powers = reloaded(table.as_flattened()).after(16 * (POWERS - count));
+        Self { product: Product::new(isa), order, carried: isa.widen(hash), table, powers }
+    }
+
+    /// Reduces this sum, and goes on from it with another.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    pub fn restart(&mut self, count: usize) {
+        *self = Self::new(self.product.isa, self.order, self.reduce(), self.table, count);
+    }
+
+    /// Keeps the products so far at this point. Left alone, the optimiser would move every multiplication behind the
+    /// AES rounds that it should overlap.
+    #[inline(always)]
+    pub fn pin(&mut self) {
+        let Product { low, middle, high, .. } = &mut self.product;
+        (*low, *middle, *high) = (low.pin(), middle.pin(), high.pin());
+    }
+
+    #[inline(always)]
+    pub fn is_complete(&self) -> bool {
+        self.powers.is_empty()
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]
-    fn add_vector(&mut self, blocks: I::Vector, powers: I::Vector) {
-        self.product.add(blocks.permute(self.order) ^ self.carried, powers);
-        self.carried = self.product.isa.zero();
+    fn prepare(&mut self, blocks: I::Vector) -> I::Vector {
+        blocks.permute(self.order) ^ core::mem::replace(&mut self.carried, self.product.isa.zero())
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]
-    fn add(&mut self, blocks: &[[u8; 16]], powers: &[[u8; 16]]) {
-        // One-block vectors go in pairs, which halves the loop's own instructions.
-        let (isa, step) = (self.product.isa, I::Vector::BLOCKS.max(2));
-        let (groups, factors) = (blocks.chunks_exact(step), powers.chunks_exact(step));
-        let (mut blocks, mut powers) = (groups.remainder(), factors.remainder());
-        for (blocks, powers) in groups.zip(factors) {
-            unroll!(INDEX in 0..2_usize.div_ceil(I::Vector::BLOCKS) => {
-                self.add_vector(isa.load(blocks[INDEX..].as_flattened()), isa.load(powers[INDEX..].as_flattened()));
-            });
+    pub fn add(&mut self, blocks: I::Vector) {
+        let blocks = self.prepare(blocks);
+        self.product.add_stored(blocks, self.powers);
+        self.powers = self.powers.after(I::Vector::LEN);
+    }
+
+    /// Adds the first `count` blocks of a vector, at least one. The others must be zero.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    pub fn add_some(&mut self, blocks: I::Vector, count: usize) {
+        if const { I::Vector::BLOCKS == 1 } {
+            return self.add(blocks);
         }
-        if const { I::Vector::HAS_MASKS } && blocks.len() > 1 {
-            let [blocks, powers] = [blocks.as_flattened(), powers.as_flattened()];
-            return self.add_vector(isa.load_partial(blocks), isa.load_partial(powers));
+        let (blocks, powers) = (self.prepare(blocks), self.powers.cut(16 * count));
+        self.product.add(blocks, self.product.isa.load_partial(powers.0));
+        self.powers = powers.1;
+    }
+
+    #[cfg_attr(not(unoptimised), inline(always))]
+    pub fn add_block(&mut self, block: &[u8; 16]) {
+        let isa = self.product.isa;
+        let block = self.prepare(isa.widen(isa.narrow().load(block)));
+        self.product.add(block, isa.broadcast(self.powers));
+        self.powers = self.powers.after(16);
+    }
+
+    /// Takes whole vectors, for as long as there are powers. Those of one block go in pairs, which halves the
+    /// loop's own instructions.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn add_vectors(&mut self, blocks: &mut &[[u8; 16]]) {
+        let (isa, step) = (self.product.isa, const { if I::Vector::BLOCKS > 2 { 4 } else { 2 } });
+        while blocks.len() >= step && self.powers.len() >= 16 * step {
+            self.add(isa.load(blocks.as_flattened()));
+            if const { I::Vector::BLOCKS == 1 } {
+                self.add(isa.load(&blocks[1]));
+            }
+            *blocks = blocks.after(step);
         }
-        self.add_singly(&mut blocks, &mut powers);
     }
 
     /// Takes one block at a time, for as long as there are powers. The blocks at a message's ends were only just
     /// stored, and a wider load over them would stall.
     #[inline(always)]
-    fn add_singly(&mut self, blocks: &mut &[[u8; 16]], powers: &mut &[[u8; 16]]) {
-        let isa = self.product.isa;
-        while let ([block, later @ ..], [power, lower @ ..]) = (*blocks, *powers) {
-            self.add_vector(isa.widen(isa.narrow().load(block)), isa.broadcast(power));
-            (*blocks, *powers) = (later, lower);
+    fn add_singly(&mut self, blocks: &mut &[[u8; 16]]) {
+        while self.powers.len() >= 16
+            && let [block, later @ ..] = *blocks
+        {
+            self.add_block(block);
+            *blocks = later;
         }
     }
 
+    /// The hash after the blocks, even if there were none.
     #[cfg_attr(not(unoptimised), inline(always))]
-    fn reduce(self) -> Block<I> {
-        self.product.reduce().fold_blocks()
+    pub fn reduce(&self) -> Block<I> {
+        (self.product.reduce() ^ self.carried).fold_blocks()
     }
 }

@@ -40,10 +40,11 @@ macro_rules! multiply_with_holes {
             array![4, |i| $a & (<$half>::MAX / 15) << i],
             array![4, |i| $b & (<$half>::MAX / 15) << i],
         );
-        (0..4).fold(0, |product, i| {
-            let sum = (0..4).fold(0, |sum, j| sum ^ $product(a[j], b[(i + 4 - j) % 4]));
-            product | sum & (<$full>::MAX / 15) << i
-        })
+        let [p, q, r, s] = array![4, |i| {
+            let [w, x, y, z] = array![4, |j| $product(a[j], b[(i + 4 - j) % 4])];
+            (w ^ x ^ y ^ z) & (<$full>::MAX / 15) << i
+        }];
+        p | q | r | s
     }};
 }
 
@@ -53,8 +54,8 @@ fn multiply_64(a: u64, b: u64) -> u128 {
     use super::multiply::product_64;
     // Parts of 16 bits could put 16 terms in one count, which would overflow it. So `a`'s lowest four bits are left
     // out, and multiplied here. Four adjacent bits times bits that are four apart never overlap, so nothing carries.
-    let lowest = (0..4).fold(0, |sum, i| sum ^ product_64(a & 15, b & (u64::MAX / 15) << i));
-    lowest ^ multiply_with_holes!(a & !15, b, u64, u128, product_64)
+    let [w, x, y, z] = array![4, |i| product_64(a & 15, b & (u64::MAX / 15) << i)];
+    w ^ x ^ y ^ z ^ multiply_with_holes!(a & !15, b, u64, u128, product_64)
 }
 
 /// WebAssembly has only the low half of a 64-bit product, which is enough: a sixteenth term would fall

@@ -1,4 +1,4 @@
-//! The universal hashes inside GCM, GCM-SIV, HCTR2 and Adiantum.
+//! The universal hash inside GCM, GCM-SIV and HCTR2.
 //!
 //! Three kernels compute POLYVAL (RFC 8452), and GHASH through it. They differ only in how they multiply
 //! 64-bit words, and share the steps below. Bit `i` of a number is the coefficient of `xⁱ`, and `+` is XOR.
@@ -51,10 +51,9 @@
 pub mod bytewise;
 pub mod clmul;
 pub mod integers;
-mod multiply;
-pub mod nh;
-pub mod poly1305;
+pub mod multiply;
 
+use crate::arch::MAX_VECTOR_LEN;
 use crate::bytes::wipe;
 
 /// POLYVAL's polynomial, without its highest term.
@@ -64,11 +63,16 @@ const MODULUS: u128 = 0xc2 << 120 | 1;
 pub static REVERSE: [u8; 16] = const_array![0; 16, |i| 15 - i as u8];
 pub static IN_ORDER: [u8; 16] = const_array![0; 16, |i| i as u8];
 
-/// How many powers a key holds, and so how many blocks can share one reduction. More would slow key set-up, so
-/// wide vectors derive the higher ones when a message is long.
-pub const POWERS: usize = 8;
+/// How many powers a key has room for. As many blocks share one reduction as fill eight vectors.
+pub const POWERS: usize = if cfg!(vectors = "x86") {
+    8 * MAX_VECTOR_LEN / 16
+} else if cfg!(any(vectors = "aarch64", vectors = "armv7")) {
+    8
+} else {
+    1
+};
 
-/// The hash key's powers, highest first. The portable kernel uses only the last.
+/// The hash key's powers, highest first. Narrower vectors use only the later ones, and the portable kernel the last.
 #[derive(Clone)]
 #[repr(C, align(16))]
 pub struct Powers(pub [[u8; 16]; POWERS]);
@@ -107,9 +111,9 @@ impl<'a> Absorb<'a> {
     }
 }
 
-/// Fills in the powers, given the first.
+/// Given the first power, fills in those that a call of so many blocks can use.
 #[repr(C)]
-pub struct RaisePowers<'a>(pub &'a mut Powers);
+pub struct RaisePowers<'a>(pub &'a mut Powers, pub usize);
 
 impl Drop for Powers {
     #[inline]

@@ -6,7 +6,7 @@ pub mod table;
 pub mod vector;
 
 use crate::arch::Buffers;
-use crate::bytes::array;
+use crate::bytes::{After, array};
 use crate::ciphers::seed::KEY_CONSTANT;
 use crate::word::{Lanes, Word};
 
@@ -17,7 +17,7 @@ const KEYS_LEN: usize = 128;
 #[inline]
 pub fn key_words(key: &[u8], keys: &mut [u8]) {
     let (mut left, mut right) =
-        (u64::from_be_bytes(array(key)), u64::from_be_bytes(array(&key[8..])));
+        (u64::from_be_bytes(array(key)), u64::from_be_bytes(array(key.after(8))));
     for (round, pair) in keys[..KEYS_LEN].chunks_exact_mut(8).enumerate() {
         let constant = KEY_CONSTANT.rotate_left(round as u32);
         let first = ((left >> 32) as u32).wrapping_add((right >> 32) as u32).wrapping_sub(constant);
@@ -54,6 +54,11 @@ pub trait G<T>: Copy {
     fn apply<const N: usize>(self, words: [T; N]) -> [T; N];
 }
 
+#[inline(always)]
+fn key_word(keys: &[u8], round: usize, word: usize) -> u32 {
+    u32::from_le_bytes(array(keys[..KEYS_LEN].after(8 * round + 4 * word)))
+}
+
 /// Encrypts `N` gathered groups of blocks.
 #[cfg_attr(not(unoptimised), inline(always))]
 fn network<T: Word, F: G<T>, const N: usize>(
@@ -62,23 +67,20 @@ fn network<T: Word, F: G<T>, const N: usize>(
     groups: [[T; 4]; N],
 ) -> [[T; 4]; N] {
     let any = groups[0][0];
-    let key = |round: usize, word: usize| {
-        u32::from_le_bytes(array(&keys[..KEYS_LEN][8 * round + 4 * word..]))
-    };
     // RFC 4269's round on words R0 and R1, with key words K0 and K1, is
     //     a = G(R0 ^ K0 ^ R1 ^ K1)    b = G(a + (R0 ^ K0))    e = G(a + b)    L0 ^= b + e    L1 ^= e
     // R1 appears only in the first `G`. So a half is held as its first word, and as a `sum` that is already that
     // `G`'s input for the next round to use it. Fewer XORs then lie between one round's last `G` and the next's first.
     let [mut left, l1, mut right, r1] =
         array![4, |word| array![N, |i| groups[i][word].swap_bytes()]];
-    let (mut earlier_sum, mut key_sum) = (0, key(0, 1));
+    let (mut earlier_sum, mut key_sum) = (0, key_word(keys, 0, 1));
     let mut left_sum = array![N, |i| left[i] ^ l1[i]];
     let mut right_sum = array![N, |i| right[i] ^ r1[i] ^ any.splat(key_sum)];
     for turn in 0..16 / F::UNROLLED {
         unroll!(INDEX in 0..F::UNROLLED => {
             let round = turn * F::UNROLLED + INDEX;
-            let next_sum = key((round + 1) % 16, 1);
-            let (first_key, key_change) = (any.splat(key(round, 0)), any.splat(earlier_sum ^ next_sum));
+            let next_sum = key_word(keys, (round + 1) % 16, 1);
+            let (first_key, key_change) = (any.splat(key_word(keys, round, 0)), any.splat(earlier_sum ^ next_sum));
             let a = g.apply(right_sum);
             let b = g.apply(array![N, |i| a[i].wrapping_add(right[i] ^ first_key)]);
             let e = g.apply(array![N, |i| a[i].wrapping_add(b[i])]);
@@ -106,12 +108,9 @@ fn batches<L: Lanes, const N: usize>(
 ) {
     let group_len = 16 * L::Word::LANES;
     while let Some(mut batch) = data.take(N * group_len) {
-        let groups = array![N, |i| lanes.gather(&batch.source()[i * group_len..], 16)];
-        for (group, bytes) in
-            network(g, keys, groups).iter().zip(batch.destination().chunks_exact_mut(group_len))
-        {
-            lanes.scatter(*group, bytes, 16);
-        }
+        let groups = array![N, |i| lanes.gather(batch.source().after(i * group_len), 16)];
+        let results = network(g, keys, groups);
+        each!(N, |i| lanes.scatter(results[i], batch.destination().after_mut(i * group_len), 16));
     }
 }
 

@@ -6,7 +6,8 @@
 //! an affine S-box does all but the last step in three instructions.
 
 use super::{G, batches, network};
-use crate::arch::{Buffers, Kernel, Vector, transpose};
+use crate::arch::{Buffers, Kernel, TUNED_FOR_IN_ORDER, Vector, transpose};
+use crate::bytes::After;
 use crate::ciphers::seed::{CONSTANTS, FROM_AES, MASKS, TO_AES};
 use crate::ciphers::{Layer, aes::AesShape};
 use crate::field::{LinearMap, SBOX_CONSTANT, SBOX_LINEAR};
@@ -144,24 +145,22 @@ fn mix_by_masks<V: Vector>([s1, s2]: [V; 2]) -> V {
 
 impl<I: Rounds, const HALF: bool> G<I::Vector> for ViaAes<I, HALF> {
     #[cfg_attr(not(unoptimised), inline(always))]
-    fn apply<const N: usize>(self, mut words: [I::Vector; N]) -> [I::Vector; N] {
+    fn apply<const N: usize>(self, words: [I::Vector; N]) -> [I::Vector; N] {
         if const { I::HAS_AFFINE_SBOX } {
             return array![N, |i| match N {
                 1 | 2 => Self::mix_by_shuffles(self.affine_sboxes(words[i])),
                 _ => mix_by_masks(self.affine_sboxes(words[i])),
             }];
         }
-        let mut indices = [[words[0]; 2]; N];
-        unroll!(INDEX in 0..N => { indices[INDEX] = self.invert(words[INDEX]); });
-        unroll!(INDEX in 0..N => {
-            let sboxes = Self::sboxes(indices[INDEX]);
+        let indices = array![N, |i| self.invert(words[i])];
+        array![N, |i| {
+            let sboxes = Self::sboxes(indices[i]);
             let mixed = match I::Vector::PERMUTES_BY_HALVES {
                 true => mix_by_swaps(sboxes),
                 false => Self::mix_by_shuffles(sboxes),
             };
-            words[INDEX] = mixed ^ mixed.splat(Self::CONSTANT);
-        });
-        words
+            mixed ^ mixed.splat(Self::CONSTANT)
+        }]
     }
 }
 
@@ -230,13 +229,13 @@ fn partial_groups<I: Rounds, const N: usize>(isa: I, keys: &[u8], mut blocks: Bu
     let len = blocks.len();
     let start = |group: usize, vector: usize| ((4 * group + vector) * I::Vector::LEN).min(len);
     let groups = array![N, |group| {
-        transpose(array![4, |vector| isa.load_partial(&blocks.source()[start(group, vector)..])])
+        transpose(array![4, |vector| isa.load_partial(blocks.source().after(start(group, vector)))])
     }];
-    for (group, words) in network(ViaAes::<I>(isa), keys, groups).into_iter().enumerate() {
-        for (vector, result) in transpose(words).into_iter().enumerate() {
-            result.store_partial(&mut blocks.destination()[start(group, vector)..]);
-        }
-    }
+    let groups = network(ViaAes::<I>(isa), keys, groups);
+    each!(N, |group| {
+        let results = transpose(groups[group]);
+        each!(4, |i| results[i].store_partial(blocks.destination().after_mut(start(group, i))))
+    });
 }
 
 /// Lanes with no block of their own repeat the last one.
@@ -244,11 +243,12 @@ fn partial_groups<I: Rounds, const N: usize>(isa: I, keys: &[u8], mut blocks: Bu
 fn few_blocks<I: Rounds, const HALF: bool>(isa: I, keys: &[u8], mut blocks: Buffers) {
     let lanes = if HALF { 2 } else { 4 };
     let offsets = array![4, |lane| (16 * (lane % lanes)).min(blocks.len() - 16)];
-    let words = transpose(array![4, |lane| isa.load(&blocks.source()[offsets[lane]..])]);
+    let words = transpose(array![4, |lane| isa.load(blocks.source().after(offsets[lane]))]);
     let [words] = network(ViaAes::<I, HALF>(isa), keys, [words]);
-    for (result, offset) in transpose(words).into_iter().zip(offsets).take(lanes) {
-        result.store(&mut blocks.destination()[offset..]);
-    }
+    let results = transpose(words);
+    each!(4, |lane| if lane < lanes {
+        results[lane].store(blocks.destination().after_mut(offsets[lane]));
+    });
 }
 
 /// `G` for a single block, whose word is repeated in all four lanes. Lane `i` can then keep only the bits that byte `i`
@@ -263,7 +263,7 @@ impl<I: Rounds> G<I::Vector> for Lone<I> {
 
     #[cfg_attr(not(unoptimised), inline(always))]
     fn apply<const N: usize>(self, words: [I::Vector; N]) -> [I::Vector; N] {
-        if const { I::HAS_AFFINE_SBOX || !I::Vector::SPLITS_LOADS } {
+        if const { I::HAS_AFFINE_SBOX || !TUNED_FOR_IN_ORDER } {
             return self.0.apply(words);
         }
         const MASK: [u8; 16] = const_array![0; 16, |i| MASKS[i % 4].to_le_bytes()[i / 4]];
@@ -295,9 +295,9 @@ impl<I: Rounds<Narrow: Rounds>> Kernel<I> for CbcEncrypt<'_> {
     fn run(self, isa: I, keys: &[u8], mut data: Buffers) {
         use crate::arch::Isa;
         let (isa, g) = (isa.narrow(), Lone(ViaAes::<I::Narrow>(isa.narrow())));
-        let mut words = transpose([isa.load(self.0); 4]);
+        let mut words = transpose(array![4, |_| isa.load(self.0)]);
         while let Some(mut block) = data.take(16) {
-            let input = transpose([isa.load(block.source()); 4]);
+            let input = transpose(array![4, |_| isa.load(block.source())]);
             [words] = network(g, crate::arch::reloaded(keys), [array![4, |i| words[i] ^ input[i]]]);
             transpose(words)[0].store(block.destination());
         }

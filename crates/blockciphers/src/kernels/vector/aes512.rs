@@ -23,6 +23,7 @@
 
 use super::{Form, Position, Rounds, State, aes_destination};
 use crate::arch::{Isa, Vector};
+use crate::bytes::After;
 use crate::ciphers::{Layer, aes512::Aes512Shape};
 use crate::field::invert_permutation;
 use crate::word::Word;
@@ -124,11 +125,12 @@ impl Form for Aes512Shape {
             let entering = &Layouts::<DECRYPT>::ENTERING;
             return transpose_blocks(
                 isa,
-                array![4, |i| isa.load(&blocks[64 * i..]).permute_across(entering)],
+                array![4, |i| isa.load(blocks.after(64 * i)).permute_across(entering)],
             );
         }
-        let pairs =
-            array![4, |pair| { isa.load_strided(&blocks[16 * pair..], 64).shuffle(&SPLIT[pair]) }];
+        let pairs = array![4, |pair| {
+            isa.load_strided(blocks.after(16 * pair), 64).shuffle(&SPLIT[pair])
+        }];
         let entering = &const { shuffles(&GATHERED, &Layouts::<DECRYPT>::ENTERING) };
         reenter(exchange_words(pairs), entering)
     }
@@ -138,18 +140,18 @@ impl Form for Aes512Shape {
         if const { I::Vector::LEN == 64 } {
             let leaving = &const { invert_permutation(&Layouts::<DECRYPT>::SHIFTED) };
             let states = transpose_blocks(isa, state);
-            return unroll!(INDEX in 0..4 => { states[INDEX].permute_across(leaving).store(&mut blocks[64 * INDEX..]); });
+            return unroll!(INDEX in 0..4 => { states[INDEX].permute_across(leaving).store(blocks.after_mut(64 * INDEX)); });
         }
         let leaving = &const { shuffles(&Layouts::<DECRYPT>::SHIFTED, &GATHERED) };
         let pairs = exchange_words(array![4, |part| state[part].shuffle(&leaving[part])]);
         unroll!(PAIR in 0..4 => {
-            pairs[PAIR].shuffle(&JOIN[PAIR]).store_strided(&mut blocks[16 * PAIR..], 64);
+            pairs[PAIR].shuffle(&JOIN[PAIR]).store_strided(blocks.after_mut(16 * PAIR), 64);
         });
     }
 
     #[inline(always)]
     fn load_key<I: Isa>(isa: I, key: &[u8]) -> State<I> {
-        array![4, |part| isa.broadcast(&key[16 * part..])]
+        array![4, |part| isa.broadcast(key.after(16 * part))]
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]
@@ -191,7 +193,7 @@ impl Form for Aes512Shape {
         for (index, byte) in key.iter_mut().enumerate() {
             // The round adds the partner sums after the key is in, so it adds the key's sums too. Doing that twice changes
             // nothing, so doing it here first cancels it.
-            let partners = &arranged[(index ^ 16) & !3..][..if before_sums { 4 } else { 0 }];
+            let partners = &arranged.after((index ^ 16) & !3)[..if before_sums { 4 } else { 0 }];
             *byte = partners.iter().fold(arranged[index], |sum, partner| sum ^ partner);
         }
     }

@@ -15,7 +15,8 @@
 use super::MAX_SHUFFLED_LEN;
 use super::shuffled;
 use crate::arch::{Buffers, Isa, Kernel, Vector};
-use crate::bytes::{ByteArray, wipe, zero_padded};
+use crate::block::ByteArray;
+use crate::bytes::{wipe, zero_padded};
 use crate::ciphers::{Layer, MAX_DIMENSION, Shape};
 use crate::kernels::bitsliced::{self, planes};
 use crate::word::Lanes;

@@ -4,8 +4,9 @@
 //! What is too short for a group goes through a state at a time.
 
 use super::{Form, Rounds, State, Steps};
-use crate::arch::{Buffers, Kernel, Vector, reloaded};
-use crate::bytes::ByteArray;
+use crate::arch::{Buffers, Kernel, TUNED_FOR_IN_ORDER, Vector, reloaded};
+use crate::block::ByteArray;
+use crate::bytes::After;
 use crate::word::Word;
 use core::marker::PhantomData;
 
@@ -49,30 +50,38 @@ fn groups<I: Rounds, S: Form, const DECRYPT: bool, const N: usize>(
 ) {
     let state_len = S::Block::LEN * I::Vector::BLOCKS;
     // With one state, x86 has registers to spare for the keys, and loading them again would slow short messages.
-    let keys = if N > 1 || cfg!(target_arch = "aarch64") { reloaded(keys) } else { keys };
+    let keys = if N > 1 || TUNED_FOR_IN_ORDER { reloaded(keys) } else { keys };
     let steps = Steps::new(keys, S::Block::LEN, I::ADDS_KEY_FIRST);
     while let Some(mut group) = data.take(N * state_len) {
         let whitening = S::load_key(isa, steps.whitening);
-        let mut states = [whitening; N];
-        unroll!(INDEX in 0..N => {
-            let state = S::load::<I, DECRYPT>(isa, &group.source()[INDEX * state_len..][..state_len]);
-            states[INDEX] = array![4, |part| {
+        let mut states = array![N, |index| {
+            let state = S::load::<I, DECRYPT>(
+                isa,
+                group.source().after(index * state_len).before(state_len),
+            );
+            array![4, |part| {
                 let entered = isa.enter::<DECRYPT>(state[part]);
                 if I::ADDS_KEY_FIRST { entered } else { entered ^ whitening[part] }
-            }];
-        });
+            }]
+        }];
         if const { I::HARDWARE && N >= 2 && S::PARTS == 4 } {
             mix_out_of_step::<I, S, DECRYPT, N>(isa, steps.mixing, &mut states);
         } else {
             mix_in_step::<I, S, DECRYPT, N>(isa, steps.mixing, &mut states);
         }
         let key = S::load_key(isa, steps.last);
-        unroll!(INDEX in 0..N => {
-            let state = S::last_round::<I, DECRYPT>(isa, states[INDEX], key);
-            let state = array![4, |part| isa.leave::<DECRYPT>(
-                if I::ADDS_KEY_FIRST { state[part] ^ whitening[part] } else { state[part] }
-            )];
-            S::store::<I, DECRYPT>(isa, state, &mut group.destination()[INDEX * state_len..][..state_len]);
+        each!(N, |i| {
+            let state = S::last_round::<I, DECRYPT>(isa, states[i], key);
+            let state = array![4, |part| isa.leave::<DECRYPT>(if I::ADDS_KEY_FIRST {
+                state[part] ^ whitening[part]
+            } else {
+                state[part]
+            })];
+            S::store::<I, DECRYPT>(
+                isa,
+                state,
+                group.destination().after_mut(i * state_len).before_mut(state_len),
+            );
         });
     }
 }
@@ -86,8 +95,8 @@ fn mix_in_step<I: Rounds, S: Form, const DECRYPT: bool, const N: usize>(
 ) {
     for key in keys.chunks_exact(S::Block::LEN) {
         let key = S::load_key(isa, key);
-        unroll!(INDEX in 0..N => { states[INDEX] = S::round::<I, DECRYPT>(isa, states[INDEX], key); });
-        unroll!(INDEX in 0..N => { states[INDEX] = S::finish_round::<I, DECRYPT>(states[INDEX]); });
+        each!(N, |i| states[i] = S::round::<I, DECRYPT>(isa, states[i], key));
+        each!(N, |i| states[i] = S::finish_round::<I, DECRYPT>(states[i]));
     }
 }
 
@@ -101,13 +110,13 @@ fn mix_out_of_step<I: Rounds, S: Form, const DECRYPT: bool, const N: usize>(
 ) {
     let Some((first, following)) = keys.split_at_checked(S::Block::LEN) else { return };
     let first = S::load_key(isa, first);
-    unroll!(INDEX in 0..N => { states[INDEX] = S::round::<I, DECRYPT>(isa, states[INDEX], first); });
+    each!(N, |i| states[i] = S::round::<I, DECRYPT>(isa, states[i], first));
     for key in following.chunks_exact(S::Block::LEN) {
-        unroll!(INDEX in 0..N => {
-            let state = S::finish_round::<I, DECRYPT>(states[INDEX]);
+        each!(N, |i| {
+            let state = S::finish_round::<I, DECRYPT>(states[i]);
             let state = S::round::<I, DECRYPT>(isa, state, S::load_key(isa, key));
-            states[INDEX] = array![4, |part| state[part].pin()];
+            states[i] = array![4, |part| state[part].pin()];
         });
     }
-    unroll!(INDEX in 0..N => { states[INDEX] = S::finish_round::<I, DECRYPT>(states[INDEX]); });
+    each!(N, |i| states[i] = S::finish_round::<I, DECRYPT>(states[i]));
 }

@@ -9,6 +9,8 @@ use crate::kernels::ENCRYPT;
 pub struct CbcEncrypt<'a>(pub &'a mut [u8; 16]);
 
 impl<I: Isa<Narrow: Rounds>> Kernel<I> for CbcEncrypt<'_> {
+    const WIDEST: usize = 16;
+
     #[inline(always)]
     fn run(self, isa: I, keys: &[u8], mut data: Buffers) {
         const { assert!(I::Narrow::ADDS_KEY_FIRST) };

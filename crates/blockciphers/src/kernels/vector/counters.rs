@@ -32,11 +32,10 @@ impl<I: Isa, const LITTLE_ENDIAN: bool> Counters<I, LITTLE_ENDIAN> {
     #[inline(always)]
     pub fn take(&mut self) -> I::Vector {
         let blocks = Self::reorder(self.next);
-        // Left alone, the optimiser keeps each multiple of the step in a register of its own. In the one x86
-        // kernel that has none to spare, a round key would then be spilled to the stack.
+        // Left alone, the optimiser keeps each multiple of the step in a register of its own. Where there are
+        // none to spare, a round key would then be spilled to the stack.
         let next = self.next.wrapping_add(self.step);
-        self.next =
-            if LITTLE_ENDIAN && I::Vector::BLOCKS > 2 { next.pin() } else { next.ordered() };
+        self.next = if I::Vector::BLOCKS > 2 { next.pin() } else { next.ordered() };
         blocks
     }
 

@@ -15,7 +15,8 @@
 
 use super::{Form, Position, Rounds, State, aes_destination};
 use crate::arch::{Isa, Vector};
-use crate::bytes::ByteArray;
+use crate::block::ByteArray;
+use crate::bytes::After;
 use crate::ciphers::aes::AesShape;
 use crate::ciphers::{Layer, Shape};
 use crate::kernels::{ENCRYPT, bitsliced};
@@ -57,17 +58,17 @@ impl<S: FourRows> Form for S {
     #[cfg_attr(not(unoptimised), inline(always))]
     fn load<I: Isa, const DECRYPT: bool>(isa: I, blocks: &[u8]) -> State<I> {
         if const { is_packed::<S, I>() } {
-            return array![4, |part| isa.load(&blocks[part % 2 * 64..])];
+            return array![4, |part| isa.load(blocks.after(part % 2 * 64))];
         }
         let len = S::Block::LEN;
-        halves::<S, I>(isa.load_strided(blocks, len), isa.load_strided(&blocks[len - 16..], len))
+        halves::<S, I>(isa.load_strided(blocks, len), isa.load_strided(blocks.after(len - 16), len))
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]
     fn store<I: Isa, const DECRYPT: bool>(_: I, [low, mut high, ..]: State<I>, blocks: &mut [u8]) {
         if const { is_packed::<S, I>() } {
             low.store(blocks);
-            return high.store(&mut blocks[64..]);
+            return high.store(blocks.after_mut(64));
         }
         let len = S::Block::LEN;
         low.store_strided(blocks, len);
@@ -76,16 +77,16 @@ impl<S: FourRows> Form for S {
             high = high.shuffle(&LAST_COLUMN_FIRST).blend(overlap, &FIRST_COLUMN);
         }
         if const { S::IS_WIDE } {
-            high.store_strided(&mut blocks[len - 16..], len);
+            high.store_strided(blocks.after_mut(len - 16), len);
         }
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]
     fn load_key<I: Isa>(isa: I, key: &[u8]) -> State<I> {
         if const { is_packed::<S, I>() } {
-            return [join!(isa, |i| isa.narrow().load(&key[i % 2 * 16..])); 4];
+            return array![4, |_| join!(isa, |i| isa.narrow().load(key.after(i % 2 * 16)))];
         }
-        halves::<S, I>(isa.broadcast(key), isa.broadcast(&key[S::Block::LEN - 16..]))
+        halves::<S, I>(isa.broadcast(key), isa.broadcast(key.after(S::Block::LEN - 16)))
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]

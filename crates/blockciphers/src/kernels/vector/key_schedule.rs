@@ -2,20 +2,22 @@
 
 use super::Rounds;
 use crate::arch::{Buffers, Isa, Kernel, Vector};
+use crate::bytes::After;
 use crate::field::{AES, SBOX_CONSTANT};
-use crate::kernels::{ENCRYPT, Needs};
+use crate::kernels::ENCRYPT;
 use crate::word::Lanes;
 
-pub const NEEDS: Needs = Needs { key_in_vectors: true, ..Needs::NOTHING };
+/// Whether [`ExpandKey`] takes this key.
+#[inline(always)]
+pub fn fits_vectors(key: &[u8]) -> bool {
+    key.len() == 24 || key.len().is_multiple_of(16)
+}
 
 /// Expands the input, a key, into standard round keys.
 pub struct ExpandKey;
 
 impl<I: Isa<Narrow: Rounds>> Kernel<I> for ExpandKey {
-    #[inline(always)]
-    fn fills_widest(_: usize, _: usize) -> bool {
-        false
-    }
+    const WIDEST: usize = 16;
 
     #[inline(always)]
     fn run(self, isa: I, key: &[u8], keys: Buffers) {
@@ -53,12 +55,12 @@ fn expand_4_words<I: Rounds>(isa: I, key: &[u8], keys: &mut [u8]) {
 #[inline(always)]
 fn expand_6_words<I: Rounds>(isa: I, key: &[u8], keys: &mut [u8]) {
     // Only the first two words of `back` count.
-    let (mut front, mut back) = (isa.load(key), isa.load(&key[8..]).swap_halves());
+    let (mut front, mut back) = (isa.load(key), isa.load(key.after(8)).swap_halves());
     let mut constant = 1;
     for group in keys.chunks_mut(24) {
         write(front, group);
         if group.len() == 24 {
-            front.swap_halves().interleave_64(back)[0].store(&mut group[8..]);
+            front.swap_halves().interleave_64(back)[0].store(group.after_mut(8));
         }
         front = running_sums(front) ^ next_constant::<I, 1>(isa, back, &mut constant);
         back = back ^ back.shift_left_64(32) ^ front.shuffle(&const { everywhere(3, 0) });
@@ -67,16 +69,16 @@ fn expand_6_words<I: Rounds>(isa: I, key: &[u8], keys: &mut [u8]) {
 
 #[inline(always)]
 fn expand_8_words<I: Rounds>(isa: I, key: &[u8], keys: &mut [u8]) {
-    let (mut front, mut back, mut constant) = (isa.load(key), isa.load(&key[16..]), 1);
+    let (mut front, mut back, mut constant) = (isa.load(key), isa.load(key.after(16)), 1);
     front.store(keys);
     unroll!(GROUP in 0..7 => {
         if GROUP > 0 {
             let last_word = front.shuffle(&const { everywhere(3, 0) });
             back = running_sums(back) ^ substitute(isa, last_word, 0);
         }
-        back.store(&mut keys[32 * GROUP + 16..]);
+        back.store(keys.after_mut(32 * GROUP + 16));
         front = running_sums(front) ^ next_constant::<I, 3>(isa, back, &mut constant);
-        front.store(&mut keys[32 * GROUP + 32..]);
+        front.store(keys.after_mut(32 * GROUP + 32));
     });
 }
 
@@ -86,16 +88,16 @@ fn expand_long<I: Rounds>(isa: I, key: &[u8], keys: &mut [u8]) {
     let (mut offset, mut offset_in_key) = (0, 0);
     while offset < keys.len() {
         words = if offset < key.len() {
-            isa.load(&key[offset..])
+            isa.load(key.after(offset))
         } else {
-            running_sums(isa.load(&keys[offset - key.len()..]))
+            running_sums(isa.load(keys.after(offset - key.len())))
                 ^ match offset_in_key {
                     0 => next_constant::<I, 3>(isa, words, &mut constant),
                     16 => substitute(isa, words.shuffle(&const { everywhere(3, 0) }), 0),
                     _ => words.shuffle(&const { everywhere(3, 0) }),
                 }
         };
-        write(words, &mut keys[offset..]);
+        write(words, keys.after_mut(offset));
         offset += 16;
         offset_in_key = if offset_in_key + 16 == key.len() { 0 } else { offset_in_key + 16 };
     }

@@ -22,7 +22,7 @@ pub use counters::Counters;
 pub use round::{Rounds, Steps};
 
 use crate::arch::Isa;
-use crate::bytes::ByteArray;
+use crate::block::ByteArray;
 use crate::ciphers::{Layer, Shape, aes::AesShape};
 use crate::field::invert_permutation;
 

@@ -1,6 +1,7 @@
 //! The AES round as a vector operation.
 
 use crate::arch::{AesInstructions, Hardware, Isa};
+use crate::bytes::After;
 
 /// An instruction set that can run one AES round on each block of a vector.
 pub trait Rounds: Isa {
@@ -54,11 +55,11 @@ impl<'a> Steps<'a> {
     #[inline(always)]
     pub fn new(keys: &'a [u8], key_len: usize, added_first: bool) -> Self {
         let (rounds, whitening) = if added_first {
-            keys.split_at(keys.len() - key_len)
+            keys.cut(keys.len() - key_len)
         } else {
-            (&keys[key_len..], &keys[..key_len])
+            (keys.after(key_len), keys.before(key_len))
         };
-        let (mixing, last) = rounds.split_at(rounds.len() - key_len);
+        let (mixing, last) = rounds.cut(rounds.len() - key_len);
         Self { whitening, mixing, last }
     }
 }

@@ -15,6 +15,8 @@ const CONSTANT: u32 = u32::from_le_bytes([SBOX_CONSTANT; 4]);
 pub struct ForwardKeys;
 
 impl<I: Isa<Narrow: Rounds>> Kernel<I> for ForwardKeys {
+    const WIDEST: usize = 16;
+
     #[inline(always)]
     fn run(self, isa: I, _: &[u8], keys: Buffers) {
         let (isa, mut constant) = (isa.narrow(), isa.narrow().zero());
@@ -29,6 +31,8 @@ impl<I: Isa<Narrow: Rounds>> Kernel<I> for ForwardKeys {
 pub struct InverseKeys;
 
 impl<I: Isa<Narrow: Rounds>> Kernel<I> for InverseKeys {
+    const WIDEST: usize = 16;
+
     #[inline(always)]
     fn run(self, isa: I, keys: &[u8], inverse: Buffers) {
         // Each byte times one coefficient of InvMixColumns is a linear map, and so is the change of basis.

@@ -19,8 +19,8 @@
 use super::four_rows::FourRows;
 use super::{Counters, MAX_SHUFFLED_LEN, Rounds};
 use crate::arch::{Block, Buffers, Isa, Kernel, Scratch, Vector};
+use crate::bytes::After;
 use crate::ciphers::{Layer, aes::AesShape};
-use crate::kernels::Needs;
 use crate::kernels::bitsliced::planes::{Planes, double, transpose_bits};
 use crate::kernels::bitsliced::substitute;
 use crate::word::Word;
@@ -28,7 +28,7 @@ use core::hint::black_box;
 use core::marker::PhantomData;
 
 /// The round keys are sliced onto the stack.
-pub const NEEDS: Needs = Needs { most_rounds: 38, ..Needs::NOTHING };
+const MOST_ROUNDS: usize = 38;
 
 /// How many batches take turns in each round. A round is a chain some forty gates deep, and x86 cores
 /// overlap one batch's with the next. The small ARM cores that need this kernel do not reorder so far.
@@ -40,14 +40,17 @@ const IN_FLIGHT: usize = if cfg!(target_arch = "x86_64") { 2 } else { 1 };
 /// from `further` vectors up. Both are lower on 32-bit ARM, where each of the other kernel's look-ups takes two
 /// instructions.
 #[inline(always)]
-pub fn worth_slicing(len: usize, vector_len: usize) -> usize {
+pub fn worth_slicing(len: usize, vector_len: usize, keys: &[u8]) -> usize {
     let (first, further) = match (cfg!(target_arch = "arm"), cfg!(target_arch = "aarch64")) {
         (true, _) => (6, 4),
         (_, true) => (15, 7),
         _ => (8, 7),
     };
     let partial = len & (8 * vector_len - 1);
-    match (len >= first * vector_len, partial >= further * vector_len) {
+    match (
+        len >= first * vector_len && keys.len() <= 16 * (MOST_ROUNDS + 1),
+        partial >= further * vector_len,
+    ) {
         (false, _) => 0,
         (true, false) => len - partial,
         (true, true) => len,
@@ -57,7 +60,7 @@ pub fn worth_slicing(len: usize, vector_len: usize) -> usize {
 /// Where the inputs and masks come from.
 #[derive(Clone, Copy)]
 #[repr(u32)]
-pub enum Chaining {
+pub enum Inputs {
     Ecb,
     /// The register is a counter whose last 32 bits wrap.
     Ctr,
@@ -71,7 +74,7 @@ pub enum Chaining {
 /// Any number of blocks, eight vectors at a time. It takes the same keys as [`Blocks`](super::Blocks).
 #[repr(C)]
 pub struct Sliced<'a, S, const DECRYPT: bool> {
-    pub chaining: Chaining,
+    pub inputs: Inputs,
     pub register: &'a mut [u8; 16],
     pub shape: PhantomData<S>,
 }
@@ -99,7 +102,7 @@ impl<I: Rounds, S: FourRows, const DECRYPT: bool> Kernel<I> for Sliced<'_, S, DE
     fn run(mut self, isa: I, keys: &[u8], mut data: Buffers) {
         const { assert!(I::Vector::LEN <= MAX_SHUFFLED_LEN) };
         let [keys @ .., last_key] = keys.as_chunks::<16>().0 else { return };
-        let mut rounds = Scratch::<_, { NEEDS.most_rounds + 1 }>::new();
+        let mut rounds = Scratch::<_, { MOST_ROUNDS + 1 }>::new();
         for (index, key) in keys.iter().enumerate() {
             let (first, last) = (index == 0, index + 1 == keys.len());
             let key = isa.leave::<DECRYPT>(isa.broadcast(key)).block(0);
@@ -113,7 +116,7 @@ impl<I: Rounds, S: FourRows, const DECRYPT: bool> Kernel<I> for Sliced<'_, S, DE
         // In decryption the last round key is the secret key itself. It is kept with the others, which are wiped,
         // because as a local the compiler would spill it to stack that is not.
         let last_key = isa.leave::<DECRYPT>(isa.broadcast(last_key)).block(0);
-        rounds.push(Round { key: [last_key; 8], shift_rows: last_key });
+        rounds.push(Round { key: array![8, |_| last_key], shift_rows: last_key });
         let [rounds @ .., whitening] = rounds.as_slice() else { return };
         let (mut ends, mut padded, len) = (
             [[[isa.zero(); 8]; 2]; IN_FLIGHT],
@@ -121,7 +124,7 @@ impl<I: Rounds, S: FourRows, const DECRYPT: bool> Kernel<I> for Sliced<'_, S, DE
             I::Vector::LEN,
         );
         let mut batches = data.take_batches(8 * len);
-        let mut partial = (!data.is_empty()).then(|| padded.filled(8 * len, 0));
+        let mut partial = if data.is_empty() { None } else { Some(padded.filled(8 * len, 0)) };
         if let Some(partial) = &mut partial {
             copy_blocks(isa, data.source(), partial);
         }
@@ -129,32 +132,34 @@ impl<I: Rounds, S: FourRows, const DECRYPT: bool> Kernel<I> for Sliced<'_, S, DE
             .or_else(|| batches.take(8 * len))
             .or_else(|| Some(partial.take()?.into()))
         {
-            let mut states = [[isa.zero(); 8]; IN_FLIGHT];
-            let states = &mut states[..if group.len() > 8 * len { IN_FLIGHT } else { 1 }];
+            let mut states = array![IN_FLIGHT, |_| array![8, |_| isa.zero()]];
+            let states = states.before_mut(if group.len() > 8 * len { IN_FLIGHT } else { 1 });
             for (index, (state, ends)) in states.iter_mut().zip(&mut ends).enumerate() {
                 // `black_box` keeps the inputs and masks in memory, since the rounds need every register.
-                self.chain(isa, &group.source()[index * 8 * len..][..8 * len], black_box(ends));
+                self.chain(
+                    isa,
+                    group.source().after(index * 8 * len).before(8 * len),
+                    black_box(ends),
+                );
                 *state = transpose_bits(black_box(&*ends)[0]);
             }
             run_rounds::<_, S, DECRYPT>(isa, rounds, states);
             for (state, [_, masks]) in states.iter().zip(&ends) {
-                let batch = &mut group.take_up_to(8 * len).into_destination()[..8 * len];
+                let batch = group.take_up_to(8 * len).into_destination().before_mut(8 * len);
                 let outputs = transpose_bits(*state);
                 let last_key = isa.repeat(whitening.key[0]);
-                for (index, output) in outputs.into_iter().enumerate() {
-                    (output ^ last_key ^ masks[index]).store(&mut batch[index * len..]);
-                }
+                each!(8, |i| (outputs[i] ^ last_key ^ masks[i]).store(batch.after_mut(i * len)));
             }
         }
         if !data.is_empty() {
             copy_blocks(isa, padded.as_mut_slice(), data.destination());
             // The padding advanced the mode's counter, tweak or chaining block too far. Its right value is the input
             // or mask that was made for the first block of padding.
-            let is_mask = matches!(self.chaining, Chaining::CbcDecrypt | Chaining::Xts);
+            let is_mask = matches!(self.inputs, Inputs::CbcDecrypt | Inputs::Xts);
             let (vector, bytes) =
                 (ends[0][usize::from(is_mask)][data.len() / len % 8], &mut [0; MAX_SHUFFLED_LEN]);
             vector.store(bytes);
-            isa.narrow().load(&bytes[data.len() % len..]).store(self.register);
+            isa.narrow().load(bytes.after(data.len() % len)).store(self.register);
         }
     }
 }
@@ -172,39 +177,37 @@ impl<S, const DECRYPT: bool> Sliced<'_, S, DECRYPT> {
     #[cfg_attr(not(unoptimised), inline(always))]
     fn chain<I: Isa>(&mut self, isa: I, batch: &[u8], [inputs, masks]: &mut [[I::Vector; 8]; 2]) {
         let (narrow, len) = (isa.narrow(), I::Vector::LEN);
-        match self.chaining {
-            Chaining::Ctr if !DECRYPT => {
+        match self.inputs {
+            Inputs::Ctr if !DECRYPT => {
                 let mut counters = Counters::<I>::new(isa, self.register);
-                for index in 0..8 {
-                    (inputs[index], masks[index]) =
-                        (counters.take(), isa.load(&batch[index * len..]));
-                }
+                each!(8, |i| (inputs[i], masks[i]) =
+                    (counters.take(), isa.load(batch.after(i * len))));
                 counters.save(self.register);
             }
-            Chaining::CbcDecrypt | Chaining::CfbDecrypt => {
+            Inputs::CbcDecrypt | Inputs::CfbDecrypt
+                if const { cfg!(any(feature = "cbc", feature = "cfb")) } =>
+            {
                 let (blocks, before) = if DECRYPT { (inputs, masks) } else { (masks, inputs) };
                 blocks[0] = isa.load(batch);
                 before[0] = isa.shift_in(narrow.load(self.register), blocks[0]);
-                for index in 1..8 {
-                    (before[index], blocks[index]) =
-                        (isa.load(&batch[index * len - 16..]), isa.load(&batch[index * len..]));
-                }
-                narrow.load(&batch[8 * len - 16..]).store(self.register);
+                each!(7, |i| {
+                    let bytes = batch.after((i + 1) * len - 16);
+                    (before[i + 1], blocks[i + 1]) = (isa.load(bytes), isa.load(bytes.after(16)));
+                });
+                narrow.load(batch.after(8 * len - 16)).store(self.register);
             }
-            Chaining::Xts => {
+            Inputs::Xts if const { cfg!(feature = "xts") } => {
                 let mut tweak = narrow.load(self.register);
-                for index in 0..8 {
-                    masks[index] = join!(isa, |_| {
+                each!(8, |i| {
+                    masks[i] = join!(isa, |_| {
                         let next = next_tweak(tweak);
                         core::mem::replace(&mut tweak, next)
                     });
-                    inputs[index] = isa.load(&batch[index * len..]) ^ masks[index];
-                }
+                    inputs[i] = isa.load(batch.after(i * len)) ^ masks[i];
+                });
                 tweak.store(self.register);
             }
-            Chaining::Ecb | Chaining::Ctr => {
-                *inputs = array![8, |index| isa.load(&batch[index * len..])]
-            }
+            _ => *inputs = array![8, |i| isa.load(batch.after(i * len))],
         }
     }
 }
@@ -275,8 +278,8 @@ fn pairs_and_others<V: Vector>(planes: [V; 2]) -> ([V; 2], [V; 2]) {
 /// Adds the planes that doubling moves to this one.
 #[inline(always)]
 fn add_doubled<V: Vector, S: FourRows>(mut sum: V, terms: &[V]) -> V {
-    for &term in if S::IS_BINARY { &[] } else { terms } {
-        sum = sum.xor_in_order(term);
-    }
+    each!(2, |i| if !S::IS_BINARY && i < terms.len() {
+        sum = sum.xor_in_order(terms[i]);
+    });
     sum
 }

@@ -56,7 +56,8 @@ impl Raw {
         let new = if encrypts { AnyMode::new } else { AnyMode::for_decryption };
         let mut keyed = new(self.cipher, mode, padding, &key, self.backend).map_err(wrong_call)?;
         self.tag_len.map_or(Ok(()), |len| keyed.set_tag_len(len)).map_err(wrong_call)?;
-        let takes_sectors = matches!(mode, Mode::Xts | Mode::Adiantum | Mode::Hctr2);
+        let takes_sectors =
+            matches!(mode, Mode::Xts | Mode::Adiantum | Mode::Adiantum20 | Mode::Hctr2);
         let iv = match (iv, self.sector_size) {
             (_, Some(_)) if !takes_sectors => {
                 return Err(usage("only xts, adiantum and hctr2 take --sector-size"));

@@ -53,7 +53,8 @@ fn check(case: &Value, result: &Value, backend: Backend) -> Result<()> {
             let start =
                 64 * result["input"]["offset"].as_u64().context("the offset is missing")? as usize;
             let mut stream = vec![0; start + 64];
-            vectors.xchacha12(
+            vectors.xchacha(
+                12,
                 key[..].try_into()?,
                 input("nonce_hex")?[..].try_into()?,
                 stream.as_mut_slice().into(),

@@ -28,6 +28,8 @@ pub fn check(findings: &mut Findings, key: &[u8], data: &mut [u8]) {
         Gcm::new(Seed::new(k16)) => |gcm| gcm.seal(nonce, b"", data);
         Gcm::try_new(Aes256Enc::new(k32)) => |gcm| gcm.is_ok();
         Gcm::new(Aes256Enc::new(k32)).with_tag_len(12) => |gcm| gcm.is_ok();
+        Xaes256Gcm::new(k32) => |xaes| xaes.seal(&[2; 24], b"", data);
+        Xaes256Gcm::new(k32) => |xaes| xaes.open(&[2; 24], b"", &mut data[..40], iv);
         GcmSiv::try_new(Aes256Enc::new(k32)) => |siv| siv.as_ref().unwrap().seal(nonce, b"", data);
         Ccm::new(Aes128Enc::new(k16)) => |ccm| ccm.seal(nonce, b"", data);
         Ccm::new(Aes128Enc::new(k16)).with_nonce_len::<13>().with_tag_len(8) => |ccm| ccm.is_ok();
@@ -47,6 +49,7 @@ pub fn check(findings: &mut Findings, key: &[u8], data: &mut [u8]) {
         KeyWrap::new(Aes256::new(k32)).padded() => |wrap| wrap.wrap(data, 20).is_ok();
         Hctr2::try_new(Aes256::new(k32)) => |hctr2| hctr2.as_ref().unwrap().encrypt(b"", data);
         Adiantum::new(k32) => |adiantum| adiantum.encrypt(b"", data);
+        Adiantum::with_20_rounds(k32) => |adiantum| adiantum.encrypt(b"", data);
         AnyCipher::new(&CipherInfo::all()[2], k32, Backend::Auto) => |cipher| cipher.is_ok();
     }
 }

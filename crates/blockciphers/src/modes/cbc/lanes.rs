@@ -1,0 +1,62 @@
+//! CBC encryption of many messages, with one in each block of eight vectors.
+
+use crate::arch::{Block, Buffers, Isa, Kernel, Vector};
+use crate::bytes::After;
+use crate::kernels::ENCRYPT;
+use crate::kernels::fused::{Aes, Keys};
+
+/// Encrypts the first `distance` bytes of each message in place. The data is their chaining blocks.
+pub struct Lanes<'a, 'b> {
+    pub messages: &'a mut [&'b mut [u8]],
+    pub distance: usize,
+}
+
+impl<I: Aes> Kernel<I> for Lanes<'_, '_> {
+    #[inline(always)]
+    fn fills_widest(_: usize, chains_len: usize) -> bool {
+        chains_len > 16 * 16
+    }
+
+    #[inline(always)]
+    fn run(self, isa: I, keys: &[u8], chains: Buffers) {
+        let (keys, len) = (Keys::new(isa, keys, 16), I::Vector::LEN);
+        let (width, chains) = (I::Vector::BLOCKS, chains.into_destination().chunks_mut(8 * len));
+        for (messages, chains) in self.messages.chunks_mut(8 * width).zip(chains) {
+            let mut states =
+                array![8, |i| isa.load_partial(chains.after(chains.len().min(i * len)))];
+            for start in (0..self.distance).step_by(16) {
+                each!(8, |index| {
+                    let blocks = join!(isa, |i| load(isa, messages, index * width + i, start));
+                    states[index] = keys.begin(blocks) ^ states[index];
+                });
+                states = keys.mix::<ENCRYPT, 8>(states);
+                each!(8, |index| {
+                    states[index] = keys.finish::<ENCRYPT>(states[index], isa.zero());
+                    unroll!(BLOCK in 0..I::Vector::BLOCKS => {
+                        store::<I>(states[index].block(BLOCK), messages, index * width + BLOCK, start);
+                    });
+                });
+            }
+            each!(8, |index| {
+                let start = chains.len().min(index * len);
+                states[index].store_partial(chains.after_mut(start));
+            });
+        }
+    }
+}
+
+/// A lane without a message runs idle. That costs nothing, since the rounds' latency sets the pace.
+#[inline(always)]
+fn load<I: Isa>(isa: I, messages: &[&mut [u8]], lane: usize, start: usize) -> Block<I> {
+    match messages.get(lane).and_then(|data| data.get(start..start + 16)) {
+        Some(block) => isa.narrow().load(block),
+        None => isa.narrow().zero(),
+    }
+}
+
+#[inline(always)]
+fn store<I: Isa>(block: Block<I>, messages: &mut [&mut [u8]], lane: usize, start: usize) {
+    if let Some(place) = messages.get_mut(lane).and_then(|data| data.get_mut(start..start + 16)) {
+        block.store(place);
+    }
+}

@@ -1,0 +1,213 @@
+//! A pass of GCM on AES instructions, in one kernel.
+//!
+//! Each block is multiplied by the hash key's power for its distance from the end, so up to eight vectors share one
+//! reduction, whichever part they are from. A packet that short has only the one. Anything longer is cut so:
+//!
+//! ```text
+//! | leading | 8 vectors | 8 vectors | ... | 4 vectors, up to 4 more, lengths |       each | is a reduction
+//! ```
+//!
+//! x86 has separate units for AES and for multiplying, so there a batch's rounds are interleaved with hashing. In
+//! sealing that can only be the hashing of the batch before. ARM's cores do both on the same units, and there the
+//! ciphertext is hashed while it is still in registers, as that of a message's end is everywhere.
+
+use super::pass::Pass;
+use crate::arch::{Buffers, Isa, Kernel, Vector, prefetch, reloaded};
+use crate::bytes::After;
+use crate::kernels::ENCRYPT;
+use crate::kernels::fused::{Aes, Keys};
+use crate::kernels::hash::clmul::Sum;
+use crate::kernels::hash::{Powers, REVERSE};
+use crate::kernels::vector::{Counters, Rounds};
+
+pub struct Gcm<'a, 'b, const OPEN: bool> {
+    pub powers: &'a Powers,
+    pub pass: &'a mut Pass<'b>,
+}
+
+impl<I: Aes, const OPEN: bool> Kernel<I> for Gcm<'_, '_, OPEN> {
+    #[inline(always)]
+    fn fills_widest(_: usize, _: usize) -> bool {
+        true
+    }
+
+    #[inline(always)]
+    fn run(self, isa: I, keys: &[u8], mut data: Buffers) {
+        let Self { powers: Powers(powers), pass } = self;
+        let (mut data, len, most) = (data.reborrow(), I::Vector::LEN, Sum::<I>::MOST_BLOCKS);
+        let (order, ends) = (isa.broadcast(&REVERSE).ordered(), usize::from(pass.ends));
+        let hash = isa.narrow().load(&pass.hash).permute(order.block(0));
+        let (mut leading, later_blocks) = (pass.leading, blocks_in(data.len()) + ends);
+        let mut sum =
+            Sum::new(isa, order, hash, powers, leading_count(leading, later_blocks, most));
+        while leading.len() > 8 * len {
+            each!(8, |i| sum.add(isa.load(leading.after(i * len))));
+            leading = leading.after(8 * len);
+            sum.restart(leading_count(leading, later_blocks, most));
+        }
+        let is_short = blocks_in(leading.len()) + later_blocks <= most;
+        add_padded(isa, &mut sum, leading);
+
+        let keys = reloaded(keys);
+        if pass.ends {
+            let (narrow, keys) = (isa.narrow(), Keys::new(isa.narrow(), keys, usize::MAX));
+            let [state] = keys.mix::<ENCRYPT, 1>([keys.begin(narrow.load(&pass.mask))]);
+            keys.finish::<ENCRYPT>(state, narrow.zero()).store(&mut pass.mask);
+        }
+        let keys = Keys::new(isa, keys, if I::ADDS_KEY_FIRST { 20 } else { 30 });
+        let mut stream =
+            Stream::<I, OPEN> { keys, counters: Counters::new(isa, &pass.counter), sum };
+        if !is_short {
+            stream.batches(data.take_batches(8 * len));
+            let count = blocks_in(data.len()) + ends;
+            stream.sum.restart(if count < most { count } else { most });
+        }
+        if data.len() > 4 * len {
+            stream.vectors::<4>(&mut data);
+        }
+        if !data.is_empty() {
+            stream.end(data);
+        }
+        let mut sum = stream.sum;
+        if pass.ends {
+            if sum.is_complete() {
+                sum.restart(1);
+            }
+            sum.add_block(&pass.lengths);
+        }
+        sum.reduce().permute(order.block(0)).store(&mut pass.hash);
+    }
+}
+
+#[inline(always)]
+fn blocks_in(len: usize) -> usize {
+    (len + 15) / 16
+}
+
+/// How many blocks share a reduction with the start of `leading`: all that are left if they fit, or only its own.
+#[inline(always)]
+fn leading_count(leading: &[u8], later_blocks: usize, most: usize) -> usize {
+    match blocks_in(leading.len()) {
+        own if own + later_blocks <= most => own + later_blocks,
+        own if own < most => own,
+        _ => most,
+    }
+}
+
+#[cfg_attr(not(unoptimised), inline(always))]
+fn add_padded<I: Aes>(isa: I, sum: &mut Sum<I>, mut bytes: &[u8]) {
+    while bytes.len() > I::Vector::LEN {
+        sum.add(isa.load(bytes));
+        bytes = bytes.after(I::Vector::LEN);
+    }
+    if !bytes.is_empty() {
+        sum.add_some(isa.zero().load_ragged(bytes), blocks_in(bytes.len()));
+    }
+}
+
+struct Stream<'a, I: Aes, const OPEN: bool> {
+    keys: Keys<'a, I>,
+    counters: Counters<I>,
+    sum: Sum<'a, I>,
+}
+
+impl<I: Aes, const OPEN: bool> Stream<'_, I, OPEN> {
+    #[inline(always)]
+    fn next_states<const N: usize>(&mut self) -> [I::Vector; N] {
+        array![N, |_| self.keys.begin(self.counters.take())]
+    }
+
+    /// Finishes a state into the vector at `offset`, and returns its ciphertext.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn write(&self, state: I::Vector, data: &mut Buffers, offset: usize) -> I::Vector {
+        let input = self.keys.isa.load(data.source().after(offset));
+        let output = self.keys.finish::<ENCRYPT>(state, input);
+        output.store(data.destination().after_mut(offset));
+        if OPEN { input } else { output }
+    }
+
+    /// Takes `N` vectors from the data.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn vectors<const N: usize>(&mut self, data: &mut Buffers) {
+        let states = self.next_states::<N>();
+        let states = self.keys.mix::<ENCRYPT, N>(states);
+        each!(N, |i| self.sum.add(self.write(states[i], data, i * I::Vector::LEN)));
+        data.take(N * I::Vector::LEN);
+    }
+
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn batches(&mut self, mut data: Buffers) {
+        let (isa, len, most) = (self.keys.isa, I::Vector::LEN, Sum::<I>::MOST_BLOCKS);
+        if const { I::ADDS_KEY_FIRST } {
+            while data.len() >= 8 * len {
+                self.sum.restart(most);
+                self.vectors::<8>(&mut data);
+            }
+            return;
+        }
+        let lag = if OPEN { 0 } else { 8 * len };
+        if data.len() < 8 * len {
+            return;
+        } else if const { !OPEN } {
+            let states = self.next_states::<8>();
+            let states = self.keys.mix::<ENCRYPT, 8>(states);
+            each!(8, |i| self.write(states[i], &mut data, i * len));
+        }
+        while data.len() >= lag + 8 * len {
+            prefetch(data.source(), 8 * len);
+            self.sum.restart(most);
+            let states = self.next_states::<8>();
+            let ciphertext = if OPEN { data.source() } else { data.destination() };
+            let states = self.keys.mix_beside::<ENCRYPT, 8>(
+                states,
+                #[inline(always)]
+                |step| {
+                    if step < 8 {
+                        self.sum.add(isa.load(ciphertext.after(step * len)));
+                    }
+                    // Ternary logic adds two products at once.
+                    if step % 2 == 1 || !I::HAS_TERNARY_LOGIC {
+                        self.sum.pin();
+                    }
+                },
+            );
+            each!(8, |i| self.write(states[i], &mut data, lag + i * len));
+            data.take(8 * len);
+        }
+        if const { !OPEN } {
+            self.sum.restart(most);
+            let ciphertext = data.destination().before(8 * len);
+            each!(8, |i| self.sum.add(isa.load(ciphertext.after(i * len))));
+        }
+    }
+
+    /// Takes the last one to four vectors, of which the very last may be ragged.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn end(&mut self, mut data: Buffers) {
+        let (isa, len) = (self.keys.isa, I::Vector::LEN);
+        let state = match (data.len() > 2 * len, (data.len() - 1) & len == 0) {
+            (false, true) => self.all_but_last::<1>(&mut data),
+            (false, false) => self.all_but_last::<2>(&mut data),
+            (true, true) => self.all_but_last::<3>(&mut data),
+            (true, false) => self.all_but_last::<4>(&mut data),
+        };
+        assert!(data.len() <= len);
+        let stream = self.keys.finish::<ENCRYPT>(state, isa.zero());
+        let input = isa.zero().load_ragged(data.source());
+        let output = input ^ if OPEN { stream } else { stream.truncate(data.len()) };
+        output.store_ragged(data.destination());
+        self.sum.add_some(if OPEN { input } else { output }, blocks_in(data.len()));
+    }
+
+    /// Runs the rounds for `N` vectors, and leaves the last one's state to the caller.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn all_but_last<const N: usize>(&mut self, data: &mut Buffers) -> I::Vector {
+        let states = self.next_states::<N>();
+        let states = self.keys.mix::<ENCRYPT, N>(states);
+        each!(N, |i| if i + 1 < N {
+            self.sum.add(self.write(states[i], data, i * I::Vector::LEN));
+        });
+        data.take((N - 1) * I::Vector::LEN);
+        states[N - 1]
+    }
+}
