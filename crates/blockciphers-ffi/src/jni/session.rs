@@ -66,7 +66,7 @@ impl Request<'_> {
 }
 
 #[repr(C)]
-pub struct Memory([u64; 900]);
+pub struct Memory([u64; 1080]);
 
 impl Opaque for Memory {
     type Value = Session;

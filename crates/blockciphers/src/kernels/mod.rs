@@ -21,7 +21,8 @@ pub const DECRYPT: bool = true;
 /// kernels for that are left out.
 pub const fn runs_in_bulk(decrypt: bool) -> bool {
     cfg!(any(feature = "ecb", feature = "cbc", feature = "cipher"))
-        || if decrypt { cfg!(feature = "xts") } else { cfg!(feature = "cfb8") }
+        || (decrypt && cfg!(feature = "xts"))
+        || (!decrypt && cfg!(feature = "cfb8"))
 }
 
 /// Splits off as many whole `len`-byte batches as `data` starts with.

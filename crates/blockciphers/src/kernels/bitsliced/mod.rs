@@ -7,6 +7,7 @@
 //!
 //! A batch is eight blocks for each lane, with each bit of a byte in its own word. A lone block
 //! keeps its bytes whole, and slices them only for the S-boxes.
+#![allow(clippy::needless_range_loop, reason = "iterators stay calls in a build for size")]
 
 mod layout;
 mod linear;

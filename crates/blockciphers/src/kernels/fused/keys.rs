@@ -112,7 +112,12 @@ impl<'a, I: AesInstructions> Keys<'a, I> {
             return true;
         }
         // A loop's own instructions would slow a small ARM core, so there AES-256's four extra rounds are unrolled.
-        if const { I::ADDS_KEY_FIRST } && count == 13 {
+        if const { I::HAS_FEW_REGISTERS } && count == 13 {
+            let extra = reloaded(self.mixing.after(self.skipped).as_flattened()).before(4 * 16);
+            each!(4, |round| self
+                .round::<DECRYPT, N>(states, self.isa.broadcast(extra.after(16 * round))));
+            return true;
+        } else if const { I::ADDS_KEY_FIRST } && count == 13 {
             // Each key is loaded one round before its use, so that an in-order core does not wait for it.
             let mut next = self.key(0);
             each!(4, |round| {
@@ -121,11 +126,11 @@ impl<'a, I: AesInstructions> Keys<'a, I> {
             });
             return true;
         }
-        let (mut round, end) =
-            (self.skipped, if count > 9 { count - 9 + self.skipped } else { count });
-        while round < end {
-            self.round::<DECRYPT, N>(states, self.isa.broadcast(&self.mixing[round]));
-            round += 1;
+        let mut rest = self.mixing.after(self.skipped);
+        rest = if count > 9 { rest.before(count - 9) } else { rest };
+        while let [key, later @ ..] = rest {
+            self.round::<DECRYPT, N>(states, self.isa.broadcast(key));
+            rest = later;
         }
         count > 9
     }

@@ -147,6 +147,7 @@ impl<I: Aes> Kernel<I> for &mut Absorb<'_> {
 }
 
 /// Blocks that share a reduction. Each is multiplied by the power for its distance from their end.
+#[cfg_attr(vectors = "armv7", allow(dead_code, reason = "GCM has no kernel of its own there"))]
 pub struct Sum<'a, I: Aes> {
     product: Product<I>,
     /// How a block's bytes are put in POLYVAL's order.
@@ -158,6 +159,7 @@ pub struct Sum<'a, I: Aes> {
     powers: &'a [u8],
 }
 
+#[cfg_attr(vectors = "armv7", allow(dead_code))]
 impl<'a, I: Aes> Sum<'a, I> {
     pub const MOST_BLOCKS: usize = 8 * I::Vector::BLOCKS;
 
@@ -203,6 +205,40 @@ impl<'a, I: Aes> Sum<'a, I> {
         let blocks = self.prepare(blocks);
         self.product.add_stored(blocks, self.powers);
         self.powers = self.powers.after(I::Vector::LEN);
+    }
+
+    /// Adds the first `count` vectors, on a core that runs instructions in order. Such a core waits if a value is used
+    /// just after it is made, so each block's factors are fetched while the products of the one before are on their way.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    pub fn add_in_order<const N: usize>(&mut self, blocks: [I::Vector; N], count: usize) {
+        if count == 0 {
+            return;
+        }
+        let (isa, (powers, rest)) = (self.product.isa, self.powers.cut(16 * count));
+        let mut power = isa.zero().load_split(powers);
+        let mut blocks = array![N, |i| if i < count {
+            blocks[i].permute(self.order).ordered()
+        } else {
+            blocks[i]
+        }];
+        blocks[0] = blocks[0] ^ core::mem::replace(&mut self.carried, isa.zero());
+        let (mut swapped, Product { low, middle, high, .. }) =
+            (blocks[0].swap_halves(), &mut self.product);
+        each!(N, |i| if i < count {
+            let products = array![4, |part| {
+                let half = if part < 2 { blocks[i] } else { swapped };
+                isa.multiply_low(half, power[1 - part % 2]).ordered()
+            }];
+            if i + 1 < count {
+                power = isa.zero().load_split(powers.after(16 * (i + 1)));
+                swapped = blocks[(i + 1) % N].swap_halves().ordered();
+            }
+            *middle = (*middle ^ products[0]).ordered();
+            *low = (*low ^ products[1]).ordered();
+            *high = (*high ^ products[2]).ordered();
+            *middle = (*middle ^ products[3]).ordered();
+        });
+        self.powers = rest;
     }
 
     /// Adds the first `count` blocks of a vector, at least one. The others must be zero.

@@ -6,7 +6,7 @@
 //! an affine S-box does all but the last step in three instructions.
 
 use super::{G, batches, network};
-use crate::arch::{Buffers, Kernel, TUNED_FOR_IN_ORDER, Vector, transpose};
+use crate::arch::{Buffers, Kernel, Vector, transpose};
 use crate::bytes::After;
 use crate::ciphers::seed::{CONSTANTS, FROM_AES, MASKS, TO_AES};
 use crate::ciphers::{Layer, aes::AesShape};
@@ -263,7 +263,7 @@ impl<I: Rounds> G<I::Vector> for Lone<I> {
 
     #[cfg_attr(not(unoptimised), inline(always))]
     fn apply<const N: usize>(self, words: [I::Vector; N]) -> [I::Vector; N] {
-        if const { I::HAS_AFFINE_SBOX || !TUNED_FOR_IN_ORDER } {
+        if const { I::HAS_AFFINE_SBOX || !crate::arch::TUNED_FOR_IN_ORDER } {
             return self.0.apply(words);
         }
         const MASK: [u8; 16] = const_array![0; 16, |i| MASKS[i % 4].to_le_bytes()[i / 4]];

@@ -12,7 +12,7 @@
 //! ciphertext is hashed while it is still in registers, as that of a message's end is everywhere.
 
 use super::pass::Pass;
-use crate::arch::{Buffers, Isa, Kernel, Vector, prefetch, reloaded};
+use crate::arch::{Buffers, Isa, Kernel, TUNED_FOR_IN_ORDER, Vector, prefetch, reloaded};
 use crate::bytes::After;
 use crate::kernels::ENCRYPT;
 use crate::kernels::fused::{Aes, Keys};
@@ -41,7 +41,11 @@ impl<I: Aes, const OPEN: bool> Kernel<I> for Gcm<'_, '_, OPEN> {
         let mut sum =
             Sum::new(isa, order, hash, powers, leading_count(leading, later_blocks, most));
         while leading.len() > 8 * len {
-            each!(8, |i| sum.add(isa.load(leading.after(i * len))));
+            if const { TUNED_FOR_IN_ORDER } {
+                sum.add_in_order(array![8, |i| isa.load(leading.after(i * len))], 8);
+            } else {
+                each!(8, |i| sum.add(isa.load(leading.after(i * len))));
+            }
             leading = leading.after(8 * len);
             sum.restart(leading_count(leading, later_blocks, most));
         }
@@ -54,7 +58,7 @@ impl<I: Aes, const OPEN: bool> Kernel<I> for Gcm<'_, '_, OPEN> {
             let [state] = keys.mix::<ENCRYPT, 1>([keys.begin(narrow.load(&pass.mask))]);
             keys.finish::<ENCRYPT>(state, narrow.zero()).store(&mut pass.mask);
         }
-        let keys = Keys::new(isa, keys, if I::ADDS_KEY_FIRST { 20 } else { 30 });
+        let keys = Keys::new(isa, keys, if I::ADDS_KEY_FIRST { 21 } else { 30 });
         let mut stream =
             Stream::<I, OPEN> { keys, counters: Counters::new(isa, &pass.counter), sum };
         if !is_short {
@@ -63,7 +67,7 @@ impl<I: Aes, const OPEN: bool> Kernel<I> for Gcm<'_, '_, OPEN> {
             stream.sum.restart(if count < most { count } else { most });
         }
         if data.len() > 4 * len {
-            stream.vectors::<4>(&mut data);
+            stream.vectors::<4>(4, &mut data);
         }
         if !data.is_empty() {
             stream.end(data);
@@ -80,6 +84,7 @@ impl<I: Aes, const OPEN: bool> Kernel<I> for Gcm<'_, '_, OPEN> {
 }
 
 #[inline(always)]
+#[allow(clippy::manual_div_ceil, reason = "this is shorter, and no length can overflow it")]
 fn blocks_in(len: usize) -> usize {
     (len + 15) / 16
 }
@@ -126,13 +131,43 @@ impl<I: Aes, const OPEN: bool> Stream<'_, I, OPEN> {
         if OPEN { input } else { output }
     }
 
-    /// Takes `N` vectors from the data.
+    /// Runs the rounds for `N` vectors, and takes `count` of them from the data. Returns the last one's state.
     #[cfg_attr(not(unoptimised), inline(always))]
-    fn vectors<const N: usize>(&mut self, data: &mut Buffers) {
+    fn vectors<const N: usize>(&mut self, count: usize, data: &mut Buffers) -> I::Vector {
+        let (isa, len) = (self.keys.isa, I::Vector::LEN);
+        if const { TUNED_FOR_IN_ORDER && OPEN } {
+            // There are too few registers to keep eight blocks through the rounds.
+            let ciphertext = if N == 8 { reloaded(data.source()) } else { data.source() };
+            let ciphertext = ciphertext.before(count * len);
+            self.sum.add_in_order(
+                array![N, |i| if i < count {
+                    isa.load(ciphertext.after(i * len))
+                } else {
+                    isa.zero()
+                }],
+                count,
+            );
+        }
         let states = self.next_states::<N>();
         let states = self.keys.mix::<ENCRYPT, N>(states);
-        each!(N, |i| self.sum.add(self.write(states[i], data, i * I::Vector::LEN)));
-        data.take(N * I::Vector::LEN);
+        if const { TUNED_FOR_IN_ORDER } {
+            // The source may be the destination, so the compiler could move no load ahead of a store.
+            let results = array![N, |i| match i < count {
+                true =>
+                    self.keys.finish::<ENCRYPT>(states[i], isa.load(data.source().after(i * len))),
+                false => states[i],
+            }];
+            each!(N, |i| if i < count {
+                results[i].store(data.destination().after_mut(i * len))
+            });
+            self.sum.add_in_order(results, if OPEN { 0 } else { count });
+        } else {
+            each!(N, |i| if i < count {
+                self.sum.add(self.write(states[i], data, i * len))
+            });
+        }
+        data.take(count * len);
+        states[N - 1]
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]
@@ -141,7 +176,7 @@ impl<I: Aes, const OPEN: bool> Stream<'_, I, OPEN> {
         if const { I::ADDS_KEY_FIRST } {
             while data.len() >= 8 * len {
                 self.sum.restart(most);
-                self.vectors::<8>(&mut data);
+                self.vectors::<8>(8, &mut data);
             }
             return;
         }
@@ -186,10 +221,10 @@ impl<I: Aes, const OPEN: bool> Stream<'_, I, OPEN> {
     fn end(&mut self, mut data: Buffers) {
         let (isa, len) = (self.keys.isa, I::Vector::LEN);
         let state = match (data.len() > 2 * len, (data.len() - 1) & len == 0) {
-            (false, true) => self.all_but_last::<1>(&mut data),
-            (false, false) => self.all_but_last::<2>(&mut data),
-            (true, true) => self.all_but_last::<3>(&mut data),
-            (true, false) => self.all_but_last::<4>(&mut data),
+            (false, true) => self.vectors::<1>(0, &mut data),
+            (false, false) => self.vectors::<2>(1, &mut data),
+            (true, true) => self.vectors::<3>(2, &mut data),
+            (true, false) => self.vectors::<4>(3, &mut data),
         };
         assert!(data.len() <= len);
         let stream = self.keys.finish::<ENCRYPT>(state, isa.zero());
@@ -197,17 +232,5 @@ impl<I: Aes, const OPEN: bool> Stream<'_, I, OPEN> {
         let output = input ^ if OPEN { stream } else { stream.truncate(data.len()) };
         output.store_ragged(data.destination());
         self.sum.add_some(if OPEN { input } else { output }, blocks_in(data.len()));
-    }
-
-    /// Runs the rounds for `N` vectors, and leaves the last one's state to the caller.
-    #[cfg_attr(not(unoptimised), inline(always))]
-    fn all_but_last<const N: usize>(&mut self, data: &mut Buffers) -> I::Vector {
-        let states = self.next_states::<N>();
-        let states = self.keys.mix::<ENCRYPT, N>(states);
-        each!(N, |i| if i + 1 < N {
-            self.sum.add(self.write(states[i], data, i * I::Vector::LEN));
-        });
-        data.take((N - 1) * I::Vector::LEN);
-        states[N - 1]
     }
 }
