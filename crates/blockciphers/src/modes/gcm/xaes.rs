@@ -6,10 +6,10 @@ use crate::backend::Backend;
 use crate::bytes::zero_padded;
 use crate::checks::check_iv_len;
 use crate::ciphers::{Rijndael, aes::AesShape};
-use crate::engine::{Direction, Forward, HashKey};
+use crate::engine::{Choice, Direction, Forward, HashKey};
 use crate::error::Error;
 use crate::field::double_128;
-use crate::key::{Encrypt, EncryptOnly, INTERNAL};
+use crate::key::{Algorithm, Encrypt, EncryptOnly, INTERNAL};
 use crate::modes::shared::{Authenticated, Register, Tag, Transfer, apart, layouts};
 
 type Aes256Enc = EncryptOnly<Rijndael<AesShape, 32, 14>>;
@@ -17,7 +17,7 @@ type Aes256Enc = EncryptOnly<Rijndael<AesShape, 32, 14>>;
 /// AES-256-GCM with nonces of 24 bytes, which are safe to draw at random for a key's whole life. Tags have 16 bytes.
 ///
 /// A nonce must still never be used twice with one key. Each message derives a key of its own, which costs about as
-/// much as a few kilobytes of [`Gcm`](super::Gcm).
+/// much as a kilobyte of [`Gcm`](super::Gcm).
 ///
 /// ```
 /// use blockciphers::{Aes256, Xaes256Gcm};
@@ -37,11 +37,30 @@ impl Xaes256Gcm {
     /// Expands a key for the fastest constant-time backend.
     #[inline]
     pub fn new(key: &[u8; 32]) -> Self {
-        let start = |choice| Self { cipher: Aes256Enc::blank(choice), subkey: Register([0; 16]) };
-        in_place(Aes256Enc::fastest(), start, |Self { cipher, subkey }| {
-            cipher.set_key(key);
-            XaesKey::prepare(cipher.forward(), subkey);
-        })
+        in_place(Aes256Enc::fastest(), Self::blank, |xaes| xaes.set_key(key))
+    }
+
+    /// As [`new`](Self::new), on the given backend.
+    ///
+    /// # Errors
+    /// [`Error::BackendUnavailable`] if this CPU lacks it.
+    #[inline(always)]
+    pub fn with_backend(key: &[u8; 32], backend: Backend) -> Result<Self, Error> {
+        in_place(
+            Choice::named(backend, <Rijndael<AesShape, 32, 14>>::ENGINES)?,
+            |choice| Ok(Self::blank(choice)),
+            |result| result.iter_mut().for_each(|xaes| xaes.set_key(key)),
+        )
+    }
+
+    #[inline(always)]
+    fn blank(choice: Choice) -> Self {
+        Self { cipher: Aes256Enc::blank(choice), subkey: Register([0; 16]) }
+    }
+
+    fn set_key(&mut self, key: &[u8; 32]) {
+        self.cipher.set_key(key);
+        XaesKey::prepare(self.cipher.forward(), &mut self.subkey);
     }
 
     /// The backend that runs.
