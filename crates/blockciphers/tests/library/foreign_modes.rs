@@ -1,7 +1,7 @@
 //! The modes of other people's formats. The results come from OpenSSL, Python's `cryptography` and
 //! `pycryptodome`, and BouncyCastle.
 
-use crate::user_cases::{IV, METER};
+use crate::foreign_data::{IV, METER};
 use crate::{check, counting, encrypt, info, noise, on_every_backend, unhex};
 use blockciphers::*;
 

@@ -4,8 +4,10 @@ mod agreement;
 mod combined;
 mod detection;
 mod errors;
-mod front_door;
-mod further_modes;
+mod foreign_data;
+mod foreign_modes;
+mod gcm_model;
+mod generic_trait;
 #[cfg(unix)]
 mod guard_pages;
 mod known_answers;
@@ -15,9 +17,9 @@ mod pieces;
 mod porting;
 mod rustcrypto;
 mod sweep;
-mod user_cases;
 mod variants;
 mod wiping;
+mod xaes;
 
 use blockciphers::{AnyMode, Backend, CipherInfo, Mode, Padding};
 use proptest::test_runner::{Config, RngSeed};

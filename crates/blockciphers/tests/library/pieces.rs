@@ -1,6 +1,6 @@
 //! Messages in pieces, and many messages at once, against one call for each.
 
-use crate::user_cases::METER;
+use crate::foreign_data::METER;
 use crate::{counting, encrypt, fitted, info, noise, on_every_backend, seeded};
 use blockciphers::*;
 use proptest::prelude::*;

@@ -145,3 +145,48 @@ fn ccm_and_gcm_siv_have_the_aead_traits() {
     check::<blockciphers::GcmSiv<Aes128Enc>>("aes-128", Mode::GcmSiv);
     check::<blockciphers::GcmSiv<Aes256Enc>>("aes-256", Mode::GcmSiv);
 }
+
+#[test]
+fn ctr_cmac_and_any_ccm_nonce_have_their_traits() {
+    use blockciphers::aead::{
+        Aead,
+        consts::{U13, U16},
+    };
+    use blockciphers::cipher::{KeyIvInit, StreamCipher};
+    use blockciphers::digest::Mac;
+    use blockciphers::{Aes128Enc, Ccm, Cmac, Ctr};
+    fn stream<C: KeyIvInit + StreamCipher>() -> Vec<u8> {
+        let (mut cipher, mut data) =
+            (C::new_from_slices(&[1; 16], &[0xff; 16]).unwrap(), noise(1, 99));
+        data.chunks_mut(7).for_each(|piece| cipher.apply_keystream(piece));
+        data
+    }
+    fn mac<M: KeyInit + Mac>() -> Vec<u8> {
+        M::new_from_slice(&[1; 16])
+            .unwrap()
+            .chain_update(noise(1, 40))
+            .finalize()
+            .into_bytes()
+            .to_vec()
+    }
+    fn seal(cipher: impl Aead<NonceSize = U13>) -> Vec<u8> {
+        cipher.encrypt(&[2; 13].into(), &noise(1, 40)[..]).unwrap()
+    }
+    assert_eq!(stream::<Ctr<Aes128Enc>>(), stream::<ctr::Ctr128BE<aes::Aes128>>());
+    assert_eq!(mac::<Cmac<Aes128Enc>>(), mac::<cmac::Cmac<aes::Aes128>>());
+    let theirs = ccm::Ccm::<aes::Aes128, U16, U13>::new(&[1; 16].into());
+    assert_eq!(seal(Ccm::new(Aes128Enc::new(&[1; 16])).with_nonce_len::<13>()), seal(theirs));
+}
+
+#[test]
+fn adiantum_with_20_rounds() {
+    use adiantum::cipher::KeyInit;
+    let (key, tweak) = (noise(1, 32), noise(2, 32));
+    let theirs =
+        adiantum::Cipher::<chacha20::XChaCha20, aes::Aes256>::new_from_slice(&key).unwrap();
+    for len in [16, 31, 512, 4099] {
+        let (message, mut expected) = (noise(3, len), noise(3, len));
+        theirs.encrypt(&mut expected, &tweak);
+        expect("aes-256", Mode::Adiantum20, &key, &tweak, &message, &expected);
+    }
+}
