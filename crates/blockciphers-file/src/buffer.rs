@@ -2,6 +2,7 @@
 
 use crate::Error;
 use alloc::vec::Vec;
+use core::fmt;
 
 /// It grows within its first allocation, so a short file never touches the rest of its pages. It is wiped on drop.
 pub struct Buffer(Vec<u8>);
@@ -32,6 +33,12 @@ impl Buffer {
             Err(error) if error.kind() == std::io::ErrorKind::Interrupted => Ok(true),
             read => read.inspect(|count| *filled += count).map(|count| count > 0),
         }
+    }
+}
+
+impl fmt::Debug for Buffer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Buffer").finish_non_exhaustive()
     }
 }
 

@@ -21,7 +21,9 @@ pub enum Error {
     Version(u8),
     #[error("the file's header is damaged")]
     DamagedHeader,
-    #[error("the file uses the cipher {0:?}, which needs a newer program")]
+    #[error(
+        "the file uses the cipher {0:?}, which needs a newer program, or the feature `research`"
+    )]
     UnknownCipher(String),
     #[error("known attacks break {0}; `Settings::allow_insecure` uses it anyway")]
     InsecureCipher(&'static str),
@@ -41,7 +43,9 @@ pub enum Error {
         (false, _) => "a token alone",
     })]
     OtherSecrets { password: bool, token: bool },
-    #[error("wrong password or token; the file's header is intact")]
+    #[error(
+        "wrong password or token, or the key or the context is wrong; the file's header is intact"
+    )]
     WrongKey,
     #[error("the file is damaged: it is cut short")]
     Truncated,

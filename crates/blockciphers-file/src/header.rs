@@ -1,8 +1,9 @@
 //! The first 128 bytes of a file.
 
-use crate::error::{Error, check_range};
+use crate::error::Error;
 use crate::keys::Keys;
 use crate::secret::{Secret, random_token};
+use crate::settings::Settings;
 use alloc::{borrow::ToOwned, string::String, vec::Vec};
 use blockciphers::{CipherInfo, Status};
 use hmac::Mac;
@@ -17,63 +18,7 @@ const CHECKSUM_LEN: usize = 16;
 /// The bytes before the first segment.
 pub const LEN: usize = FIELDS_LEN + TAG_LEN + CHECKSUM_LEN;
 
-/// How to encrypt a file. The default suits most uses.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Settings {
-    /// From the catalogue. `aes-256`, the default, runs in GCM, and any other in CTR with HMAC.
-    pub cipher: &'static CipherInfo,
-    /// Whether to encrypt with a cipher that known attacks break. Decryption never asks.
-    pub allow_insecure: bool,
-    /// Plaintext bytes in a segment: 1 KiB to 16 MiB.
-    pub segment_len: u32,
-    /// Argon2id's memory in KiB: from 8 for each lane up to 2 GiB.
-    pub memory_kib: u32,
-    /// Argon2id's passes: 1 to 16.
-    pub passes: u32,
-    /// Argon2id's lanes: 1 to 16.
-    pub lanes: u32,
-}
-
-impl Default for Settings {
-    /// Argon2id has RFC 9106's second recommended setting.
-    fn default() -> Self {
-        let cipher = CipherInfo::from_name("aes-256").expect("AES is always in the catalogue");
-        Self {
-            cipher,
-            allow_insecure: false,
-            segment_len: 1 << 20,
-            memory_kib: 64 << 10,
-            passes: 3,
-            lanes: 4,
-        }
-    }
-}
-
-impl Settings {
-    /// Whether key derivation takes more memory or more time.
-    pub(crate) fn costs_more_than(&self, other: &Self) -> bool {
-        self.memory_kib > other.memory_kib
-            || self.memory_kib * self.passes > other.memory_kib * other.passes
-    }
-
-    fn check(&self) -> Result<(), Error> {
-        let name = self.cipher.name();
-        if !CipherInfo::from_name(name).is_some_and(|known| core::ptr::eq(known, self.cipher)) {
-            return Err(Error::UnknownCipher(name.into()));
-        }
-        check_range("the segment size", self.segment_len.into(), 1 << 10, 16 << 20)?;
-        check_range("key derivation's passes", self.passes.into(), 1, 16)?;
-        check_range("key derivation's lanes", self.lanes.into(), 1, 16)?;
-        check_range(
-            "key derivation's memory in KiB",
-            self.memory_kib.into(),
-            8 * u64::from(self.lanes),
-            2 << 20,
-        )
-    }
-}
-
+#[derive(Debug)]
 pub struct Header {
     pub settings: Settings,
     pub has_password: bool,
@@ -108,6 +53,10 @@ impl Header {
         name.resize(NAME_LEN, 0);
         let numbers = [segment_len, memory_kib, passes, lanes].map(u32::to_be_bytes);
         [MAGIC, &[VERSION, secrets][..], &name, numbers.as_flattened(), &self.salt].concat()
+    }
+
+    pub fn keys(&self, secret: &Secret) -> Result<Keys, Error> {
+        Keys::derive(secret, &self.settings, &self.salt, self.fields())
     }
 
     pub fn seal(&self, keys: &Keys) -> [u8; LEN] {

@@ -1,12 +1,11 @@
 //! From a secret to a file's keys: Argon2id, then HKDF.
 
-use crate::header::Header;
-use crate::{Error, Secret};
+use crate::{Error, Secret, Settings};
 use alloc::{vec, vec::Vec};
-use argon2::{Algorithm, Argon2, Block, Params, Version};
+use argon2::{Algorithm, Argon2, AssociatedData, Block, ParamsBuilder, Version};
 use blockciphers::DataIndependentTiming;
 use hkdf::Hkdf;
-use hmac::{Hmac, Mac};
+use hmac::{Hmac, KeyInit};
 use sha2::Sha256;
 use zeroize::Zeroizing;
 
@@ -35,15 +34,24 @@ pub fn derive_without_traces<T>(work: impl FnOnce() -> T) -> T {
 pub struct Keys {
     master: Zeroizing<Vec<u8>>,
     /// The header's fields, which every key depends on.
-    context: Vec<u8>,
+    fields: Vec<u8>,
 }
 
 impl Keys {
-    pub fn derive(secret: &Secret, header: &Header) -> Result<Self, Error> {
+    pub fn derive(
+        secret: &Secret,
+        settings: &Settings,
+        salt: &[u8],
+        fields: Vec<u8>,
+    ) -> Result<Self, Error> {
         const CHECKED: &str = "the settings and the secret are within Argon2's limits";
-        let settings = &header.settings;
-        let params =
-            Params::new(settings.memory_kib, settings.passes, settings.lanes, None).expect(CHECKED);
+        let params = ParamsBuilder::new()
+            .m_cost(settings.memory_kib)
+            .t_cost(settings.passes)
+            .p_cost(settings.lanes)
+            .data(AssociatedData::new(&secret.context).expect(CHECKED))
+            .build()
+            .expect(CHECKED);
         let mut memory = Zeroizing::new(Vec::new());
         memory.try_reserve_exact(params.block_count()).map_err(|_| Error::OutOfMemory)?;
         memory.resize(params.block_count(), Block::new());
@@ -54,17 +62,17 @@ impl Keys {
         argon2
             .hash_password_into_with_memory(
                 secret.password.as_bytes(),
-                &header.salt,
+                salt,
                 &mut master,
                 &mut *memory,
             )
             .expect(CHECKED);
-        Ok(Self { master, context: header.fields() })
+        Ok(Self { master, fields })
     }
 
     pub fn key(&self, purpose: &str, len: usize) -> Zeroizing<Vec<u8>> {
         let mut key = Zeroizing::new(vec![0; len]);
-        let hkdf = Hkdf::<Sha256>::new(Some(&self.context), &self.master);
+        let hkdf = Hkdf::<Sha256>::new(Some(&self.fields), &self.master);
         hkdf.expand(purpose.as_bytes(), &mut key).expect("no key is longer than HKDF's output");
         key
     }

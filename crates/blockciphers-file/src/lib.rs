@@ -33,7 +33,7 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 #![cfg_attr(not(feature = "std"), no_std)]
-#![warn(clippy::missing_errors_doc)]
+#![warn(clippy::missing_errors_doc, missing_debug_implementations)]
 
 extern crate alloc;
 
@@ -46,21 +46,25 @@ mod header;
 mod io;
 mod keys;
 mod pieces;
+mod ranges;
 mod secret;
 mod segment;
+mod settings;
 
 pub use error::Error;
-pub use header::{LEN as HEADER_LEN, Settings};
+pub use header::LEN as HEADER_LEN;
 #[cfg(feature = "std")]
 pub use io::{Reader, Writer};
-pub use pieces::Pieces;
+pub use pieces::{Pieces, Place};
+pub use ranges::Ranges;
 pub use secret::{Secret, random_token};
+pub use settings::Settings;
 
 use blockciphers::{Backend, CipherInfo, Mode};
 use buffer::Buffer;
 use core::num::NonZeroUsize;
 use header::Header;
-use keys::{Keys, derive_without_traces};
+use keys::derive_without_traces;
 use segment::Segments;
 
 /// What a finished run did.
@@ -78,6 +82,7 @@ pub struct Summary {
 }
 
 /// The keys for one new file.
+#[derive(Debug)]
 pub struct Encryptor {
     header: [u8; header::LEN],
     segments: Segments,
@@ -95,7 +100,7 @@ impl Encryptor {
     pub fn new(secret: &Secret, settings: &Settings) -> Result<Self, Error> {
         let header = Header::new(secret, settings)?;
         derive_without_traces(|| {
-            let keys = Keys::derive(secret, &header)?;
+            let keys = header.keys(secret)?;
             let segments = Segments::new(&keys, settings);
             let buffer = Buffer::new(segments.stride())?;
             Ok(Self { header: header.seal(&keys), segments, buffer, threads: None })
@@ -109,6 +114,7 @@ impl Encryptor {
 }
 
 /// A file whose header has been read, and is intact but not yet authenticated.
+#[derive(Debug)]
 pub struct Decryptor<R> {
     input: R,
     header: Header,
@@ -165,7 +171,7 @@ impl<R> Decryptor<R> {
     /// Derives the keys, which is slow on purpose, and authenticates the header with them.
     ///
     /// # Errors
-    /// [`Error::OtherSecrets`] or [`Error::WrongKey`] if the secret is not the file's. [`Error::OutOfMemory`] if
+    /// [`Error::OtherSecrets`] or [`Error::WrongKey`] if the secret or its context is not the file's. [`Error::OutOfMemory`] if
     /// the derivation or a segment does not fit. [`Error::CostlyForKey`] if a [`Secret::key`] meets a header that
     /// costs more than the default [`Settings`].
     pub fn unlock(self, secret: &Secret) -> Result<Unlocked<R>, Error> {
@@ -177,7 +183,7 @@ impl<R> Decryptor<R> {
             return Err(Error::CostlyForKey);
         }
         let segments = derive_without_traces(|| {
-            let keys = Keys::derive(secret, &self.header)?;
+            let keys = self.header.keys(secret)?;
             self.header
                 .verify(&keys, &self.tag)
                 .map(|()| Segments::new(&keys, &self.header.settings))
@@ -188,6 +194,7 @@ impl<R> Decryptor<R> {
 }
 
 /// A file with its keys.
+#[derive(Debug)]
 pub struct Unlocked<R> {
     #[cfg_attr(not(feature = "std"), expect(dead_code))]
     input: R,
@@ -195,6 +202,13 @@ pub struct Unlocked<R> {
     buffer: Buffer,
     #[cfg_attr(not(feature = "std"), expect(dead_code))]
     threads: Option<NonZeroUsize>,
+}
+
+impl<R> Unlocked<R> {
+    /// Opens any parts of a file that has `file_len` bytes, on any threads.
+    pub fn ranges(self, file_len: u64) -> Ranges {
+        Ranges { segments: self.segments, file_len }
+    }
 }
 
 impl Unlocked<()> {

@@ -3,6 +3,7 @@
 use crate::buffer::Buffer;
 use crate::segment::{Position, Segments};
 use crate::{Error, Summary};
+use core::mem::take;
 use core::ops::Range;
 
 /// Encrypts or decrypts a file in one segment of memory, for a caller that moves the bytes itself.
@@ -27,6 +28,7 @@ use core::ops::Range;
 /// assert_eq!(file.len(), 128 + 13 + 16);
 /// # Ok::<(), blockciphers_file::Error>(())
 /// ```
+#[derive(Debug)]
 pub struct Pieces {
     segments: Segments,
     buffer: Buffer,
@@ -36,11 +38,22 @@ pub struct Pieces {
     filled: usize,
     /// The part of the buffer that is waiting to be consumed. Nothing is filled while there is any.
     result: Range<usize>,
+    /// How much of the next result a seek has passed over.
+    skipped: usize,
     plaintext_len: u64,
     stage: Stage,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+/// The result of a seek.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Place {
+    /// The offset in the plaintext of the next output. An end is proven only by reading on from there.
+    pub plaintext: u64,
+    /// The offset in the file of the next input.
+    pub stored: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Stage {
     Open,
     /// No more input will come, and the last segment is still to be done.
@@ -64,6 +77,7 @@ impl Pieces {
             index: 0,
             filled: 0,
             result: 0..0,
+            skipped: 0,
             plaintext_len: 0,
             stage: Stage::Open,
         }
@@ -84,6 +98,23 @@ impl Pieces {
         self.buffer.start(self.filled + len)[self.filled..].copy_from_slice(&input[..len]);
         self.filled += len;
         len
+    }
+
+    /// Where decryption would go on after a [`seek`](Self::seek), in a file of `file_len` bytes.
+    pub fn locate(&self, offset: u64, file_len: u64) -> Place {
+        let plaintext = offset.min(self.segments.plaintext_len(file_len));
+        Place { plaintext, stored: self.segments.start_of(self.segments.index_of(plaintext)) }
+    }
+
+    /// Drops what it holds, and goes on decrypting from an offset in the plaintext, or from the end if that comes
+    /// first. The next input is the file from [`Place::stored`]. Encryption cannot seek, and returns `None`.
+    #[must_use = "the input must move too"]
+    pub fn seek(&mut self, offset: u64, file_len: u64) -> Option<Place> {
+        let place = (!self.encrypts).then(|| self.locate(offset, file_len))?;
+        self.index = self.segments.index_of(place.plaintext);
+        self.skipped = (place.plaintext % self.segments.len as u64) as usize;
+        (self.filled, self.result, self.stage) = (0, 0..0, Stage::Open);
+        Some(place)
     }
 
     /// Says that all of the input has been put.
@@ -121,7 +152,8 @@ impl Pieces {
                 false => self.segments.open(position, self.buffer.start(filled))?,
             };
             self.plaintext_len += len.min(filled) as u64;
-            (self.index, self.filled, self.result) = (self.index + 1, 0, 0..len);
+            (self.index, self.filled, self.result) =
+                (self.index + 1, 0, take(&mut self.skipped).min(len)..len);
             if last {
                 self.stage = Stage::Done;
             }

@@ -3,6 +3,7 @@
 use crate::error::{Error, check_range};
 use alloc::{string::String, vec::Vec};
 use core::fmt;
+use sha2::{Digest, Sha256};
 use unicode_normalization::UnicodeNormalization;
 use zeroize::Zeroizing;
 
@@ -13,6 +14,8 @@ pub struct Secret {
     pub(crate) token: Zeroizing<Vec<u8>>,
     /// Whether it is known to be beyond guessing, so that slowing a guess gains nothing.
     pub(crate) is_key: bool,
+    /// Argon2's associated data.
+    pub(crate) context: Vec<u8>,
 }
 
 impl Secret {
@@ -28,7 +31,7 @@ impl Secret {
         // Composition at most triples a string, and growing the buffer would leave copies behind.
         let mut composed = Zeroizing::new(String::with_capacity(3 * password.len()));
         composed.extend(password.nfc());
-        Ok(Self { password: composed, token: Zeroizing::default(), is_key: false })
+        Ok(Self { password: composed, ..Self::of_token(&[]) })
     }
 
     /// A token of 32 to 1,024 random bytes, such as [`random_token`] makes.
@@ -37,17 +40,13 @@ impl Secret {
     /// [`Error::OutOfRange`] for any other length.
     pub fn token(token: &[u8]) -> Result<Self, Error> {
         check_range("a token's length in bytes", token.len() as u64, 32, 1024)?;
-        Ok(Self {
-            password: Zeroizing::default(),
-            token: Zeroizing::new(token.to_vec()),
-            is_key: false,
-        })
+        Ok(Self::of_token(token))
     }
 
     /// A **random** key. It is a token, whose files take the cheapest key derivation whatever their
     /// [`Settings`](crate::Settings) say. Never make one from a password.
     pub fn key(key: &[u8; 32]) -> Self {
-        Self { password: Zeroizing::default(), token: Zeroizing::new(key.to_vec()), is_key: true }
+        Self { is_key: true, ..Self::of_token(key) }
     }
 
     /// Both, so that neither alone opens the file.
@@ -56,6 +55,22 @@ impl Secret {
     /// Those of [`password`](Self::password) and [`token`](Self::token).
     pub fn password_and_token(password: &str, token: &[u8]) -> Result<Self, Error> {
         Ok(Self { password: Self::password(password)?.password, ..Self::token(token)? })
+    }
+
+    /// Ties files to a context, such as their name or their owner, which is authenticated and not stored. A file
+    /// opens only under the context that it was made with. The default is the empty one.
+    #[must_use]
+    pub fn with_context(self, context: &[u8]) -> Self {
+        // Some implementations of Argon2 take only 32 bytes. No context is used as it is at that length, so none
+        // can pass for another's hash.
+        let context =
+            if context.len() < 32 { context.to_vec() } else { Sha256::digest(context).to_vec() };
+        Self { context, ..self }
+    }
+
+    fn of_token(token: &[u8]) -> Self {
+        let token = Zeroizing::new(token.to_vec());
+        Self { password: Zeroizing::default(), token, is_key: false, context: Vec::new() }
     }
 
     pub(crate) fn has_password(&self) -> bool {

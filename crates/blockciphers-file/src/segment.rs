@@ -3,11 +3,13 @@
 //! Each segment's nonce holds its index and whether it is the last. Only the last is short, and it
 //! may be empty.
 
+use crate::header;
 use crate::keys::{Keys, without_traces};
 use crate::{Error, Settings, Summary};
 use alloc::{boxed::Box, vec::Vec};
 use blockciphers::{AnyMode, Backend, Mode, Padding};
-use hmac::{Hmac, Mac};
+use core::fmt;
+use hmac::{Hmac, KeyInit, Mac};
 use sha2::Sha256;
 use zeroize::Zeroizing;
 
@@ -51,6 +53,22 @@ impl Segments {
         self.len + self.tag_len()
     }
 
+    /// The plaintext's length, going by the file's, which anyone could have changed.
+    pub fn plaintext_len(&self, file_len: u64) -> u64 {
+        let (stored, stride) = (file_len.saturating_sub(header::LEN as u64), self.stride() as u64);
+        stored / stride * self.len as u64 + (stored % stride).saturating_sub(self.tag_len() as u64)
+    }
+
+    /// The index of the segment that has this offset in the plaintext.
+    pub fn index_of(&self, offset: u64) -> u64 {
+        offset / self.len as u64
+    }
+
+    /// Where a segment starts in the file.
+    pub fn start_of(&self, index: u64) -> u64 {
+        index.saturating_mul(self.stride() as u64).saturating_add(header::LEN as u64)
+    }
+
     pub fn summary(&self, bytes: u64) -> Summary {
         let keyed = self.keyed();
         Summary { bytes, cipher: keyed.cipher(), mode: keyed.mode(), backend: keyed.backend() }
@@ -91,6 +109,14 @@ impl Segments {
         let (keyed, mut iv) = (self.keyed(), nonce(position).to_vec());
         iv.resize(keyed.mode().iv_len(keyed.cipher()), 0);
         iv
+    }
+}
+
+impl fmt::Debug for Segments {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (f.debug_struct("Segments").field("cipher", &self.keyed().cipher().name()))
+            .field("len", &self.len)
+            .finish_non_exhaustive()
     }
 }
 

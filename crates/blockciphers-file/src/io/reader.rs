@@ -9,6 +9,7 @@ use std::io::{self, BufRead, ErrorKind, Read, Seek, SeekFrom};
 /// It returns only verified plaintext, and reports the end only after verifying the last segment. A cut or damaged
 /// file is an error of the kind `InvalidData`, which holds an [`Error`](crate::Error). A seek decrypts at most one
 /// segment, and the read after it another.
+#[derive(Debug)]
 pub struct Reader<R> {
     input: R,
     segments: Segments,

@@ -8,6 +8,7 @@ use std::io::{self, Write};
 /// **The file is complete only after [`finish`](Self::finish).** Dropped before that, it leaves a file that does
 /// not open. It holds back up to a segment, which even `flush` cannot write: only the last may be short.
 #[must_use = "the file does not open without `finish`"]
+#[derive(Debug)]
 pub struct Writer<W> {
     output: W,
     pieces: Pieces,
