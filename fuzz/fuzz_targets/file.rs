@@ -90,6 +90,9 @@ fn through_c(bytes: &[u8], token: &[u8], calls: &[Call]) -> (Vec<u8>, bool) {
         password_len: PASSWORD.len(),
         token: token.as_ptr(),
         token_len: token.len(),
+        is_key: false,
+        context: std::ptr::null(),
+        context_len: 0,
     };
     let (mut output, mut has_ended, mut is_whole) = (Vec::new(), false, false);
     // SAFETY: every pointer has its type or length behind it, and zeros are valid for these types.

@@ -10,7 +10,7 @@ static bool goes_on(void *context, uint64_t input_bytes) {
 }
 
 int main(int count, char **arguments) {
-  blockciphers_file_secret secret = {(const uint8_t *)"word", 4, NULL, 0};
+  blockciphers_file_secret secret = {.password = (const uint8_t *)"word", .password_len = 4};
   blockciphers_status status = strcmp(arguments[count - 1], "encrypt") == 0
       ? blockciphers_file_encrypt("in", "out", &secret, NULL, false, goes_on, NULL, NULL)
       : blockciphers_file_decrypt("in", "out", &secret, 256 << 10, goes_on, NULL, NULL);

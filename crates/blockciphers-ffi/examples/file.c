@@ -29,7 +29,7 @@ static void write_what_is_ready(void) {
 
 int main(int count, char **arguments) {
   static uint8_t input[1 << 16];
-  blockciphers_file_secret secret = {NULL, 0, NULL, 0};
+  blockciphers_file_secret secret = {0};
   blockciphers_file_cost cost;
   size_t len, at, taken;
   if (count != 3) fail("usage: file encrypt|decrypt PASSWORD");

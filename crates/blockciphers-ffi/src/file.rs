@@ -5,7 +5,7 @@ use crate::file_job::{self, FileCost, FileJob};
 use crate::names;
 use crate::opaque::Opaque;
 use crate::status::{Status, status};
-use blockciphers_file::{Decryptor, Secret};
+use blockciphers_file::{Decryptor, Place, Secret};
 use core::ffi::c_char;
 
 /// The bytes of a file's header.
@@ -29,7 +29,7 @@ impl Opaque for File {
     const KIND: usize = 0x6669_6c65;
 }
 
-/// A password, a token or both. The one that is not used is null.
+/// A password, a token, both, or a key. Whatever is not used is zero.
 #[repr(C)]
 pub struct FileSecret {
     /// UTF-8, in any normal form.
@@ -40,6 +40,21 @@ pub struct FileSecret {
     pub token: *const u8,
     /// From 32 to 1,024.
     pub token_len: usize,
+    /// Whether the token is a random key of 32 bytes, with no password. That skips the slow derivation.
+    pub is_key: bool,
+    /// Such as the file's name or its owner. It is authenticated and not stored, and the file opens only under it.
+    pub context: *const u8,
+    /// Its length in bytes.
+    pub context_len: usize,
+}
+
+/// Where decryption goes on after a seek.
+#[repr(C)]
+pub struct FilePlace {
+    /// The offset in the plaintext of the next output.
+    pub plaintext: u64,
+    /// The offset in the file of the next input.
+    pub stored: u64,
 }
 
 /// What a file says about itself. It is not authenticated until the file is unlocked.
@@ -60,12 +75,13 @@ pub struct FileHeader {
 pub(crate) unsafe fn read_secret(secret: *const FileSecret) -> Result<Secret, Status> {
     // SAFETY: the caller vouches for all of this memory, which is only read.
     unsafe {
-        let FileSecret { password, password_len, token, token_len } =
+        let FileSecret { password, password_len, token, token_len, is_key, context, context_len } =
             *secret.as_ref().ok_or(Status::NullPointer)?;
         let part = |start: *const u8, len| {
             Region::new(start, len).map(|region| (!start.is_null()).then(|| region.bytes()))
         };
-        file_job::secret(part(password, password_len)?, part(token, token_len)?)
+        let context = Region::new(context, context_len)?.bytes();
+        file_job::secret(part(password, password_len)?, part(token, token_len)?, is_key, context)
     }
 }
 
@@ -83,8 +99,8 @@ unsafe fn job<'a>(file: *mut File) -> Result<&'a mut FileJob, Status> {
     unsafe { File::get_mut(file) }?.as_mut().ok_or(Status::BadContext)
 }
 
-/// Starts a new file, whose header is the first output. It takes 65 MiB, and up to a few seconds on a phone, to
-/// slow down guessing. A null `cipher` is AES-256. One that known attacks break needs `allow_insecure`.
+/// Starts a new file, whose header is the first output. Except under a key, it takes 65 MiB, and up to a few seconds
+/// on a phone, to slow down guessing. A null `cipher` is AES-256. One that known attacks break needs `allow_insecure`.
 ///
 /// # Safety
 /// Each pointer must be null, or valid for its type or length.
@@ -176,6 +192,30 @@ pub unsafe extern "C" fn blockciphers_file_put(
         Region::of(file)?.check_apart(&[input, count])?;
         // SAFETY: the caller vouches for all three. The input is no longer borrowed when `taken` is written.
         unsafe { job(file)?.put(input.bytes()).map(|len| taken.write_unaligned(len)) }
+    })
+}
+
+/// Goes on decrypting from an offset in the plaintext, or from its end if that comes first. `file_len` is the whole
+/// file's, and the next input is the file from `place->stored`. An end is proven only by reading on to it.
+///
+/// # Safety
+/// Each pointer must be null or valid.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn blockciphers_file_seek(
+    file: *mut File,
+    offset: u64,
+    file_len: u64,
+    place: *mut FilePlace,
+) -> Status {
+    status(|| {
+        Region::of(file)?.check_apart(&[Region::of(place)?])?;
+        // SAFETY: the caller vouches for both, and they are apart.
+        unsafe {
+            let Place { plaintext, stored } =
+                job(file)?.seek(offset, file_len, 0).ok_or(Status::Unsupported)?;
+            place.write_unaligned(FilePlace { plaintext, stored });
+        }
+        Ok(())
     })
 }
 

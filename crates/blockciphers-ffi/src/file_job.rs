@@ -3,7 +3,7 @@
 use crate::names;
 use crate::status::Status;
 use blockciphers::Mode;
-use blockciphers_file::{Decryptor, Encryptor, Error, Pieces, Secret, Settings};
+use blockciphers_file::{Decryptor, Encryptor, Error, Pieces, Place, Secret, Settings};
 use core::ffi::c_char;
 
 /// What a file has cost so far. The times are CPU time, and zero on Windows.
@@ -29,15 +29,22 @@ pub struct FileJob {
     cipher_cpu_ns: u64,
 }
 
-/// Each is absent if it is `None`, and the password is UTF-8.
-pub fn secret(password: Option<&[u8]>, token: Option<&[u8]>) -> Result<Secret, Status> {
+/// Each is absent if it is `None`, and the password is UTF-8. A key comes as the token.
+pub fn secret(
+    password: Option<&[u8]>,
+    token: Option<&[u8]>,
+    is_key: bool,
+    context: &[u8],
+) -> Result<Secret, Status> {
     let password = password.map(str::from_utf8).transpose().or(Err(Status::BadSecret))?;
-    match (password, token) {
-        (Some(password), Some(token)) => Secret::password_and_token(password, token),
-        (Some(password), None) => Secret::password(password),
-        (None, token) => Secret::token(token.unwrap_or_default()),
-    }
-    .or(Err(Status::BadSecret))
+    let secret = match (password, token, is_key) {
+        (None, Some(key), true) => key.try_into().ok().map(Secret::key),
+        (Some(password), Some(token), false) => Secret::password_and_token(password, token).ok(),
+        (Some(password), None, false) => Secret::password(password).ok(),
+        (None, Some(token), false) => Secret::token(token).ok(),
+        _ => None,
+    };
+    Ok(secret.ok_or(Status::BadSecret)?.with_context(context))
 }
 
 impl FileJob {
@@ -64,6 +71,12 @@ impl FileJob {
 
     pub fn put(&mut self, input: &[u8]) -> Result<usize, Status> {
         if self.pieces.has_ended() { Err(Status::BadContext) } else { Ok(self.pieces.put(input)) }
+    }
+
+    /// Stays where it is, and returns `None`, if the input would have to go back before `earliest`.
+    pub fn seek(&mut self, offset: u64, file_len: u64, earliest: u64) -> Option<Place> {
+        let can_follow = self.pieces.locate(offset, file_len).stored >= earliest;
+        can_follow.then(|| self.pieces.seek(offset, file_len))?
     }
 
     pub fn is_complete(&self) -> bool {

@@ -54,6 +54,7 @@ fn decrypt(
         password_len: password.len(),
         token: token.as_ptr(),
         token_len: 64,
+        ..unsafe { zeroed() }
     };
     let file = &mut unsafe { zeroed() };
     let started = unsafe {
@@ -116,8 +117,7 @@ fn a_wrong_secret_damage_and_a_cut_differ() {
 #[test]
 fn misuse_is_refused() {
     let (file, token, mut len) = (&mut unsafe { zeroed() }, counting(32), 0);
-    let secret =
-        FileSecret { password: null(), password_len: 0, token: token.as_ptr(), token_len: 32 };
+    let secret = FileSecret { token: token.as_ptr(), token_len: 32, ..unsafe { zeroed() } };
     unsafe {
         assert_eq!(blockciphers_file_end(file), Status::BadContext);
         assert_eq!(blockciphers_file_encryptor(file, null(), null(), false), Status::NullPointer);
@@ -140,5 +140,41 @@ fn misuse_is_refused() {
             blockciphers_file_close(file);
         }
         assert_eq!(blockciphers_file_measure(file, &mut cost), Status::BadContext);
+    }
+}
+
+#[test]
+fn a_file_under_a_key_needs_its_context_and_can_seek() {
+    let (key, message, file) = (counting(32), counting(2_500_000), &mut unsafe { zeroed() });
+    let secret = |context: &'static str| FileSecret {
+        token: key.as_ptr(),
+        token_len: 32,
+        is_key: true,
+        context: context.as_ptr(),
+        context_len: context.len(),
+        ..unsafe { zeroed() }
+    };
+    let mut place = FilePlace { plaintext: 0, stored: 0 };
+    unsafe {
+        let short = FileSecret { token_len: 31, ..secret("") };
+        assert_eq!(blockciphers_file_encryptor(file, &short, null(), false), Status::BadSecret);
+        assert_eq!(blockciphers_file_encryptor(file, &secret("mine"), null(), false), Status::Ok);
+        assert_eq!(blockciphers_file_seek(file, 0, 0, &mut place), Status::Unsupported);
+        let stored = pump(file, &message, 1 << 16).unwrap();
+        blockciphers_file_close(file);
+        let open = |file, context| {
+            blockciphers_file_decryptor(file, &secret(context), stored.as_ptr(), 128, 2048)
+        };
+        assert_eq!([open(file, "yours"), open(file, "mine")], [Status::WrongSecret, Status::Ok]);
+        for offset in [2_400_000, 5, 1 << 20, u64::MAX] {
+            assert_eq!(
+                blockciphers_file_seek(file, offset, stored.len() as u64, &mut place),
+                Status::Ok
+            );
+            assert_eq!(place.plaintext, offset.min(2_500_000));
+            let rest = pump(file, &stored[place.stored as usize..], 1 << 16).unwrap();
+            assert!(rest == message[place.plaintext as usize..]);
+        }
+        blockciphers_file_close(file);
     }
 }

@@ -71,15 +71,19 @@ unsafe extern "system" fn Java_blockciphers_Native_fileStart(
     limit: jint,
     password: jbyteArray,
     token: jbyteArray,
+    is_key: bool,
+    context: jbyteArray,
     paths: jbyteArray,
 ) -> jint {
     // SAFETY: the JVM passes a live environment and arrays.
-    let arrays = [about, password, token, paths].map(|array| unsafe { copy(env, array) });
-    let [about, password, token, paths] =
+    let arrays = [about, password, token, context, paths].map(|array| unsafe { copy(env, array) });
+    let [about, password, token, context, paths] =
         arrays.each_ref().map(|bytes| bytes.as_ref().map(|bytes| bytes.as_slice()));
     let start = || {
-        let (secret, about) =
-            (file_job::secret(password, token)?, about.ok_or(Status::NullPointer)?);
+        let (secret, about) = (
+            file_job::secret(password, token, is_key, context.unwrap_or_default())?,
+            about.ok_or(Status::NullPointer)?,
+        );
         let mut paths = paths.map(open).transpose()?;
         let job = match (encrypts, &mut paths) {
             (true, _) => {
@@ -168,6 +172,28 @@ unsafe extern "system" fn Java_blockciphers_Native_fileInspect(
 unsafe fn job<'a>(session: jlong) -> Result<&'a mut FileJob, Status> {
     // SAFETY: the caller's promise is the same.
     unsafe { Memory::get_mut(at(session)) }?.file().map(|(job, _)| job)
+}
+
+/// Returns whether it moved, and then `place` has the offsets in the plaintext and in the file.
+#[unsafe(no_mangle)]
+unsafe extern "system" fn Java_blockciphers_Native_fileSeek(
+    env: *mut JNIEnv,
+    _: jclass,
+    _owner: jobject,
+    session: jlong,
+    offset: jlong,
+    file_len: jlong,
+    earliest: jlong,
+    place: jlongArray,
+) -> bool {
+    // SAFETY: by the module's contract the session is ours. Java passes an array of two numbers.
+    unsafe {
+        let moved =
+            job(session).map(|job| job.seek(offset as u64, file_len as u64, earliest as u64));
+        let Ok(Some(found)) = moved else { return false };
+        answer(env, (place, null_mut()), &[found.plaintext as jlong, found.stored as jlong], &[])
+            == 0
+    }
 }
 
 /// A null `input` ends the file.
