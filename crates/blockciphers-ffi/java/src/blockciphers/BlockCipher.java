@@ -3,6 +3,7 @@ package blockciphers;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A keyed cipher and mode, for whole messages. Any number of threads may use one at once.
@@ -37,7 +38,8 @@ public final class BlockCipher implements AutoCloseable {
    *
    * @param cipher such as {@code aes-256}, {@code seed} or {@code rijndael256-k256}
    * @param mode such as {@code gcm}, {@code cbc} or {@code xts}
-   * @param padding none, or for ECB and CBC also pkcs7, zero, iso7816, x923 or iso10126
+   * @param padding none, or in ECB, CBC, CFB, OFB and CTR also pkcs7, zero, iso7816, x923 or
+   *     iso10126
    * @param key twice the cipher's length for XTS
    * @param backend auto, or one such as {@code table}
    */
@@ -75,12 +77,12 @@ public final class BlockCipher implements AutoCloseable {
   }
 
   /** Encrypts a message that has no associated data. */
-  public byte[] encrypt(byte[] iv, byte[] plaintext) throws GeneralSecurityException {
+  public byte[] encrypt(byte @Nullable [] iv, byte[] plaintext) throws GeneralSecurityException {
     return encrypt(iv, null, plaintext);
   }
 
   /** Returns the ciphertext. {@code associatedData} may be null. */
-  public byte[] encrypt(byte[] iv, byte[] associatedData, byte[] plaintext)
+  public byte[] encrypt(byte @Nullable [] iv, byte @Nullable [] associatedData, byte[] plaintext)
       throws GeneralSecurityException {
     return run(Native.ENCRYPT, iv, associatedData, plaintext);
   }
@@ -89,24 +91,26 @@ public final class BlockCipher implements AutoCloseable {
    * Encrypts what remains of {@code input} into {@code output}, advances both, and returns the
    * bytes written. They may be two views of the same memory. Direct buffers are fastest.
    */
-  public int encrypt(byte[] iv, byte[] associatedData, ByteBuffer input, ByteBuffer output)
+  public int encrypt(
+      byte @Nullable [] iv, byte @Nullable [] associatedData, ByteBuffer input, ByteBuffer output)
       throws GeneralSecurityException {
     return run(Native.ENCRYPT, iv, associatedData, input, output);
   }
 
   /** Decrypts a message that has no associated data. */
-  public byte[] decrypt(byte[] iv, byte[] ciphertext) throws GeneralSecurityException {
+  public byte[] decrypt(byte @Nullable [] iv, byte[] ciphertext) throws GeneralSecurityException {
     return decrypt(iv, null, ciphertext);
   }
 
   /** Returns the plaintext. {@code associatedData} may be null. */
-  public byte[] decrypt(byte[] iv, byte[] associatedData, byte[] ciphertext)
+  public byte[] decrypt(byte @Nullable [] iv, byte @Nullable [] associatedData, byte[] ciphertext)
       throws GeneralSecurityException {
     return run(Native.DECRYPT, iv, associatedData, ciphertext);
   }
 
   /** As for encryption. {@code output} needs room for the plaintext, and in KWP its padding. */
-  public int decrypt(byte[] iv, byte[] associatedData, ByteBuffer input, ByteBuffer output)
+  public int decrypt(
+      byte @Nullable [] iv, byte @Nullable [] associatedData, ByteBuffer input, ByteBuffer output)
       throws GeneralSecurityException {
     return run(Native.DECRYPT, iv, associatedData, input, output);
   }

@@ -1,11 +1,14 @@
 package blockciphers;
 
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.channels.FileChannel;
 
 /**
  * Reads an encrypted file. It returns only verified plaintext, and reports the end only if the file
- * is whole. Anything else is an {@link EncryptedFileException}.
+ * is whole. Anything else is an {@link EncryptedFileException}. Over a {@link FileInputStream}, it
+ * can seek.
  */
 public final class DecryptingInputStream extends InputStream {
   private final InputStream file;
@@ -23,6 +26,11 @@ public final class DecryptingInputStream extends InputStream {
 
   private int aheadStart;
   private int aheadEnd;
+
+  /** The offsets of what follows {@code ahead} in the plaintext, and {@code chunk} in the file. */
+  private long decrypted;
+
+  private long stored = FileHeader.LENGTH;
 
   /** Derives the keys, which is slow on purpose. If that fails, it closes the stream. */
   public DecryptingInputStream(InputStream file, FileSecret secret, FileOptions options)
@@ -72,6 +80,59 @@ public final class DecryptingInputStream extends InputStream {
     return aheadEnd - aheadStart;
   }
 
+  /** It decrypts at most two segments, if the file's own {@code available} covers the distance. */
+  @Override
+  public synchronized long skip(long count) throws IOException {
+    long before = position();
+    long target = before + Math.min(Math.max(0, count), Long.MAX_VALUE - before);
+    // A stream may skip past its end in silence, so it is only asked for what it says that it has.
+    for (long[] place; target > decrypted
+        && (place = job.seek(target, stored + file.available(), stored + 1)) != null; ) {
+      skipFileTo(place);
+    }
+    while (position() < target && available() > 0) {
+      aheadStart += (int) Math.min(aheadEnd - aheadStart, target - position());
+    }
+    return position() - before;
+  }
+
+  /** Returns the offset in the plaintext of the next byte. */
+  public synchronized long position() {
+    return decrypted - (aheadEnd - aheadStart);
+  }
+
+  /** Moves to an offset in the plaintext, or to the end if that comes first. */
+  public synchronized void seek(long offset) throws IOException {
+    if (offset < 0) {
+      throw new IllegalArgumentException("an offset cannot be negative");
+    } else if (!(file instanceof FileInputStream)) {
+      throw new IOException("seeking needs a FileInputStream; skip works on any stream");
+    }
+    FileChannel channel = ((FileInputStream) file).getChannel();
+    // An Android asset does not start where its file does.
+    long origin = channel.position() - stored;
+    long[] place = job.seek(offset, channel.size() - origin, 0);
+    try {
+      channel.position(origin + place[1]);
+    } catch (IOException lost) {
+      job.cancel();
+      throw lost;
+    }
+    restartAt(place);
+  }
+
+  /** Returns the plaintext's length, once the last segment has proven it. It needs to seek. */
+  public synchronized long length() throws IOException {
+    long before = position();
+    try {
+      seek(Long.MAX_VALUE);
+      skip(Long.MAX_VALUE);
+      return position();
+    } finally {
+      seek(before);
+    }
+  }
+
   /** Makes every later read fail. Any thread may call it. */
   public void cancel() {
     job.cancel();
@@ -98,7 +159,32 @@ public final class DecryptingInputStream extends InputStream {
     while ((count = job.get(bytes, offset, length)) == 0 && !hasEnded) {
       feed();
     }
+    decrypted += count;
     return count;
+  }
+
+  private void skipFileTo(long[] place) throws IOException {
+    try {
+      while (stored < place[1]) {
+        long count = file.skip(place[1] - stored);
+        if (count <= 0 && file.read() < 0) {
+          throw new EncryptedFileException(
+              EncryptedFileException.Reason.CUT_SHORT, "the file is cut short");
+        }
+        stored += Math.max(1, count);
+      }
+    } catch (IOException lost) {
+      job.cancel();
+      throw lost;
+    }
+    restartAt(place);
+  }
+
+  private void restartAt(long[] place) {
+    decrypted = place[0];
+    stored = place[1];
+    start = end = aheadStart = aheadEnd = 0;
+    hasEnded = false;
   }
 
   private void feed() throws IOException {
@@ -111,6 +197,7 @@ public final class DecryptingInputStream extends InputStream {
       }
       start = 0;
       end = count;
+      stored += count;
     }
     start += job.put(chunk, start, end - start);
   }

@@ -9,7 +9,7 @@ public final class EncryptedFileException extends IOException {
 
   /** The numbers are the status codes in blockciphers.h. */
   public enum Reason {
-    /** The password or the token is wrong, or the file needs one that was not given. */
+    /** The secret or its context is wrong, or the file needs one that was not given. */
     WRONG_SECRET(19),
     NOT_ENCRYPTED(20),
     NEWER_FORMAT(21),

@@ -2,6 +2,7 @@ package blockciphers;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.nio.charset.StandardCharsets;
 import java.security.NoSuchAlgorithmException;
 
@@ -107,6 +108,20 @@ final class FileJob {
         Native.fileGet(open.owner, open.address, output, offset, room));
   }
 
+  /**
+   * Returns the offsets in the plaintext and in the file from which decryption goes on. If the
+   * latter would be before {@code earliest}, it returns null and stays where it is.
+   */
+  synchronized long[] seek(long offset, long fileLength, long earliest) throws IOException {
+    Session open = open();
+    long[] place = new long[2];
+    if (!Native.fileSeek(open.owner, open.address, offset, fileLength, earliest, place)) {
+      return null;
+    }
+    inputBytes = place[1];
+    return place;
+  }
+
   void cancel() {
     isCancelled = true;
   }
@@ -139,7 +154,10 @@ final class FileJob {
   }
 
   private Session open() throws IOException {
-    if (isCancelled) {
+    if (!isCancelled && Thread.currentThread().isInterrupted()) {
+      cancel();
+      throw new InterruptedIOException("the thread was interrupted");
+    } else if (isCancelled) {
       throw new EncryptedFileException(EncryptedFileException.Reason.CANCELLED, "cancelled");
     } else if (session == null) {
       throw new IOException("the stream is closed");

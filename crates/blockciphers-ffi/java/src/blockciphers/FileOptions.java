@@ -1,5 +1,7 @@
 package blockciphers;
 
+import org.jspecify.annotations.Nullable;
+
 import java.util.Objects;
 
 /** How to encrypt or decrypt a file. The defaults suit most uses. Each method returns a copy. */
@@ -40,7 +42,7 @@ public final class FileOptions {
     return new FileOptions(cipher, allowsInsecure, limit, listener);
   }
 
-  public FileOptions listener(Listener follower) {
+  public FileOptions listener(@Nullable Listener follower) {
     return new FileOptions(cipher, allowsInsecure, maxMemoryKib, follower);
   }
 }

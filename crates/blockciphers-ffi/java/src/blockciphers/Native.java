@@ -110,9 +110,14 @@ final class Native {
       int limit,
       byte[] password,
       byte[] token,
+      boolean isKey,
+      byte[] context,
       byte[] paths);
 
   static native long fileStep(byte[] owner, long session);
+
+  static native boolean fileSeek(
+      byte[] owner, long session, long offset, long fileLength, long earliest, long[] place);
 
   static native String systemMessage(int code);
 
