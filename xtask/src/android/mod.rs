@@ -48,7 +48,7 @@ pub const ABIS: [Abi; 3] = [
         clang: "x86_64-linux-android",
         machine: "Advanced Micro Devices X86-64",
         instructions: ["aesenc", "pshufb"],
-        limit_kib: 1100,
+        limit_kib: 900,
         linux: None,
     },
 ];
@@ -65,10 +65,11 @@ pub fn run(sh: &Shell, check: bool) -> Result<()> {
         sh.copy_file(format!("{}/{file}", java::FOLDER), &aar)?;
     }
     sh.copy_file(c_interface::HEADER, sh.create_dir(aar.join("include"))?)?;
+    java::add_licences(sh, &aar)?;
     sh.write_file(aar.join("R.txt"), "")?;
     let package = sh.create_dir("target/dist")?.join("blockciphers.aar");
     java::archive(sh, &aar, &package)?;
-    java::maven::publish(sh, "blockciphers-android", "aar", &package)?;
+    java::publish(sh, "blockciphers-android", "aar", &package)?;
     println!("Wrote {}", package.display());
 
     for abi in ABIS.iter().filter(|abi| abi.linux.is_some()) {

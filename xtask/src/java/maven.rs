@@ -7,6 +7,9 @@ use xshell::{Shell, cmd};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
+/// The annotations that tell Kotlin what may be null.
+pub const JSPECIFY: &str = "org.jspecify:jspecify:1.0.0";
+
 fn pom(artifact: &str, rest: &str) -> String {
     format!(
         "<project xmlns=\"http://maven.apache.org/POM/4.0.0\">\n  <modelVersion>4.0.0</modelVersion>\n  \
@@ -49,13 +52,18 @@ pub fn fetch(sh: &Shell, coordinates: &str) -> Result<Vec<PathBuf>> {
     Ok(std::env::split_paths(&sh.read_file(list)?).collect())
 }
 
-/// Puts a package, with its POM, in the repository at `target/dist/maven`.
-pub fn publish(sh: &Shell, artifact: &str, packaging: &str, file: &Path) -> Result<()> {
-    let folder = sh.create_dir(format!("target/dist/maven/blockciphers/{artifact}/{VERSION}"))?;
-    let licences =
-        ["MIT", "Apache-2.0"].map(|name| format!("<license><name>{name}</name></license>"));
-    let rest =
-        format!("<packaging>{packaging}</packaging>\n  <licenses>{}</licenses>", licences.concat());
-    sh.write_file(folder.join(format!("{artifact}-{VERSION}.pom")), pom(artifact, &rest))?;
-    Ok(sh.copy_file(file, folder.join(format!("{artifact}-{VERSION}.{packaging}")))?)
+/// Puts a package, with its POM, in the repository at `target/dist/maven`. Returns its path without the extension.
+pub fn publish(sh: &Shell, artifact: &str, packaging: &str, file: &Path) -> Result<String> {
+    let stem = format!("target/dist/maven/blockciphers/{artifact}/{VERSION}/{artifact}-{VERSION}");
+    let licences = ["MIT", "Apache-2.0"]
+        .map(|name| format!("<license><name>{name}</name></license>"))
+        .concat();
+    let rest = format!(
+        "<packaging>{packaging}</packaging>\n  <licenses>{licences}</licenses>\n  \
+         <dependencies><dependency>{}<optional>true</optional></dependency></dependencies>",
+        elements(JSPECIFY)?
+    );
+    sh.write_file(format!("{stem}.pom"), pom(artifact, &rest))?;
+    sh.copy_file(file, format!("{stem}.{packaging}"))?;
+    Ok(stem)
 }

@@ -10,7 +10,7 @@ pub use platform::{ANDROID_5, ANDROID_15};
 pub use test::{check_api_level, test};
 
 use crate::tools;
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use std::env::consts::{ARCH, DLL_PREFIX, DLL_SUFFIX};
 use std::path::{Path, PathBuf};
 use xshell::{Cmd, Shell, cmd};
@@ -26,12 +26,36 @@ pub fn jdk(sh: &Shell, name: &str) -> Result<PathBuf> {
     tools::tool(sh, name, "default-jdk-headless")
 }
 
+/// `javac` or `javadoc` on the library's sources.
+fn on_sources<'a>(sh: &'a Shell, tool: &str, output: &Path) -> Result<Cmd<'a>> {
+    let (tool, sources) = (jdk(sh, tool)?, tools::files(sh, format!("{FOLDER}/src"))?);
+    let path = std::env::join_paths(maven::fetch(sh, maven::JSPECIFY)?)?;
+    Ok(cmd!(sh, "{tool} --release 8 -cp {path} -d {output} {sources...}").quiet())
+}
+
 /// Returns their folder.
 pub fn build_classes(sh: &Shell) -> Result<PathBuf> {
-    let (classes, javac) = (tools::empty_folder(sh, CLASSES)?, jdk(sh, "javac")?);
-    let sources = tools::files(sh, format!("{FOLDER}/src"))?;
-    cmd!(sh, "{javac} --release 8 -Xlint:-options -d {classes} {sources...}").quiet().run()?;
+    let classes = tools::empty_folder(sh, CLASSES)?;
+    on_sources(sh, "javac", &classes)?.arg("-Xlint:-options").run()?;
     Ok(classes)
+}
+
+pub fn add_licences(sh: &Shell, package: &Path) -> Result<()> {
+    let folder = sh.create_dir(package.join("META-INF"))?;
+    Ok(["LICENSE-APACHE", "LICENSE-MIT"]
+        .iter()
+        .try_for_each(|licence| sh.copy_file(licence, &folder))?)
+}
+
+/// Puts a package in the local repository, with its sources and its javadoc.
+pub fn publish(sh: &Shell, artifact: &str, packaging: &str, file: &Path) -> Result<()> {
+    let (stem, pages) = (
+        maven::publish(sh, artifact, packaging, file)?,
+        tools::empty_folder(sh, "target/java/javadoc")?,
+    );
+    on_sources(sh, "javadoc", &pages)?.args(["-quiet", "-Xdoclint:all,-missing"]).run()?;
+    archive(sh, &pages, format!("{stem}-javadoc.jar").as_ref())?;
+    archive(sh, format!("{FOLDER}/src").as_ref(), format!("{stem}-sources.jar").as_ref())
 }
 
 pub fn archive(sh: &Shell, folder: &Path, output: &Path) -> Result<()> {
@@ -39,26 +63,82 @@ pub fn archive(sh: &Shell, folder: &Path, output: &Path) -> Result<()> {
     Ok(cmd!(sh, "{jar} --create --no-manifest --file {output} -C {folder} .").run()?)
 }
 
-pub fn jar(sh: &Shell) -> Result<PathBuf> {
+/// The JAR for this computer. With `others` it also has each other platform that Rust and the linkers are installed for.
+pub fn jar(sh: &Shell, others: bool) -> Result<PathBuf> {
     let jar = sh.create_dir("target/dist")?.join("blockciphers.jar");
-    sh.copy_file(build_jar(sh, "jni")?, &jar)?;
-    maven::publish(sh, "blockciphers", "jar", &jar)?;
+    let built = build_jar(sh, "jni")?;
+    if others {
+        add_other_platforms(sh)?;
+        archive(sh, CLASSES.as_ref(), &built)?;
+    }
+    sh.copy_file(built, &jar)?;
+    publish(sh, "blockciphers", "jar", &jar)?;
     Ok(jar)
 }
 
-/// The folder in the JAR where `Loader.java` looks.
-fn native_folder() -> String {
-    format!("{CLASSES}/blockciphers/native/{ARCH}")
+/// The folder in the JAR where `Loader.java` looks. A library's name tells its system.
+fn native_folder(processor: &str) -> String {
+    format!("{CLASSES}/blockciphers/native/{processor}")
+}
+
+const LIBRARY: [&str; 3] = ["--release", "--package=blockciphers-ffi", "--crate-type=cdylib"];
+
+fn add_other_platforms(sh: &Shell) -> Result<()> {
+    let systems = [
+        ("unknown-linux-gnu", "lib", ".so"),
+        ("apple-darwin", "lib", ".dylib"),
+        ("pc-windows-gnu", "", ".dll"),
+    ];
+    for processor in ["x86_64", "aarch64"] {
+        for (system, prefix, suffix) in systems {
+            let target = format!("{processor}-{system}");
+            let standard_library = cmd!(sh, "rustc --print target-libdir --target {target}")
+                .ignore_status()
+                .ignore_stderr()
+                .read()?;
+            if (processor, suffix) == (ARCH, DLL_SUFFIX) {
+                continue;
+            } else if standard_library.is_empty() || !sh.path_exists(standard_library) {
+                println!("Left out {target}, which is not installed");
+                continue;
+            }
+            let mut cargo = cmd!(
+                sh,
+                "cargo rustc --quiet --locked {LIBRARY...} --features jni --target {target} -- -Cstrip=symbols"
+            );
+            let linker = tools::target_setting(&target, "LINKER");
+            if suffix == ".so" && sh.var_os(&linker).is_none() {
+                cargo = cargo.env(&linker, format!("{processor}-linux-gnu-gcc"));
+            }
+            let output = cargo.quiet().ignore_status().output()?;
+            if !output.status.success() {
+                let errors = String::from_utf8_lossy(&output.stderr);
+                ensure!(errors.contains("link"), "{target} does not build: {errors}");
+                println!(
+                    "Left out {target}, which cannot be linked here. Name a linker in {linker}"
+                );
+                continue;
+            }
+            let place = sh
+                .create_dir(native_folder(processor))?
+                .join(format!("{prefix}blockciphers{suffix}"));
+            sh.copy_file(
+                format!("target/{target}/release/{prefix}blockciphers_ffi{suffix}"),
+                place,
+            )?;
+            println!("Added {target}");
+        }
+    }
+    Ok(())
 }
 
 fn build_jar(sh: &Shell, feature: &str) -> Result<PathBuf> {
-    let flags = ["--release", "--package=blockciphers-ffi", "--crate-type=cdylib"];
-    cmd!(sh, "cargo rustc --quiet --locked {flags...} --features {feature} -- -Cstrip=symbols")
+    cmd!(sh, "cargo rustc --quiet --locked {LIBRARY...} --features {feature} -- -Cstrip=symbols")
         .run()?;
     let (contents, jar) = (build_classes(sh)?, sh.current_dir().join("target/java/built.jar"));
     sh.copy_file(
         format!("target/release/{DLL_PREFIX}blockciphers_ffi{DLL_SUFFIX}"),
-        sh.create_dir(native_folder())?.join(format!("{DLL_PREFIX}blockciphers{DLL_SUFFIX}")),
+        sh.create_dir(native_folder(ARCH))?.join(format!("{DLL_PREFIX}blockciphers{DLL_SUFFIX}")),
     )?;
     let about = contents.join("META-INF");
     sh.write_file(
@@ -69,9 +149,7 @@ fn build_jar(sh: &Shell, feature: &str) -> Result<PathBuf> {
         format!("{FOLDER}/proguard.txt"),
         sh.create_dir(about.join("proguard"))?.join("blockciphers.pro"),
     )?;
-    for licence in ["LICENSE-APACHE", "LICENSE-MIT"] {
-        sh.copy_file(licence, &about)?;
-    }
+    add_licences(sh, &contents)?;
     archive(sh, &contents, &jar)?;
     Ok(jar)
 }

@@ -2,15 +2,16 @@
 
 use super::platform::{self, Platform};
 use super::{
-    CLASSES, FOLDER, NATIVE_ACCESS, PROGRAMS, R8, jar, jdk, maven, native_folder, program,
+    CLASSES, FOLDER, NATIVE_ACCESS, PROGRAMS, R8, jar, jdk, maven, native_folder, on_sources,
+    program,
 };
 use crate::tools;
 use anyhow::{Result, ensure};
-use std::env::join_paths;
+use std::env::{consts::ARCH, join_paths};
 use std::path::{Path, PathBuf};
 use xshell::{Shell, cmd};
 
-const SUITES: [&str; 9] = [
+const SUITES: [&str; 11] = [
     "BlockCipherTest",
     "EncryptedFilesTest",
     "FileStreamsTest",
@@ -18,18 +19,17 @@ const SUITES: [&str; 9] = [
     "InstalledFirstTest",
     "NamesTest",
     "ProviderTest",
+    "SealerTest",
+    "SeekingTest",
     "SequenceTest",
     "ThreadsTest",
 ];
 const CMS: &str = "org.bouncycastle:bcpkix-jdk18on:1.87";
 
 pub fn test(sh: &Shell) -> Result<()> {
-    let jar = jar(sh)?;
-    let (javac, sources) = (jdk(sh, "javac")?, tools::files(sh, format!("{FOLDER}/src"))?);
+    let jar = jar(sh, false)?;
     let scratch = tools::empty_folder(sh, "target/java/linted")?;
-    cmd!(sh, "{javac} --release 8 -Xlint:all,-options -Werror -d {scratch} {sources...}")
-        .quiet()
-        .run()?;
+    on_sources(sh, "javac", &scratch)?.args(["-Xlint:all,-options", "-Werror"]).run()?;
     suites(sh, &jar)?;
     minified(sh, &jar)?;
     check_api_level(sh)?;
@@ -75,11 +75,12 @@ fn minified(sh: &Shell, jar: &Path) -> Result<()> {
     let classes = [tools::files(sh, PROGRAMS)?, tools::files(sh, CLASSES)?].concat();
     let classes = &classes.into_iter().filter(is_class).collect::<Vec<_>>();
     let (rules, app, library) =
-        ("target/java/rules.pro", "target/java/minified.jar", native_folder());
+        ("target/java/rules.pro", "target/java/minified.jar", native_folder(ARCH));
     let android = &maven::fetch(sh, super::ANDROID_5)?[0];
     let default = "-keepclasseswithmembernames class * { native <methods>; }";
     for natives in [&sh.read_file(format!("{FOLDER}/proguard.txt"))?, default] {
-        let main = "-keep class MinifiedApp { public static void main(...); }";
+        let main =
+            "-keep class MinifiedApp { public static void main(...); }\n-dontwarn org.jspecify.**";
         sh.write_file(rules, format!("{natives}\n{main}\n-allowaccessmodification\n"))?;
         let flags = ["com.android.tools.r8.R8", "--release", "--classfile", "--pg-conf", rules];
         cmd!(sh, "{java} -cp {r8} {flags...} --lib {android} --output {app} {classes...}")
@@ -116,7 +117,9 @@ fn kotlin(sh: &Shell, jar: &Path) -> Result<()> {
     let compiler =
         join_paths(maven::fetch(sh, "org.jetbrains.kotlin:kotlin-compiler-embeddable:2.4.21")?)?;
     let library = maven::fetch(sh, "org.jetbrains.kotlin:kotlin-stdlib:2.4.21")?;
-    let path = join_paths([library, vec![jar.into(), folder.clone()]].concat())?;
+    let path = join_paths(
+        [library, maven::fetch(sh, maven::JSPECIFY)?, vec![jar.into(), folder.clone()]].concat(),
+    )?;
     let main =
         ["org.jetbrains.kotlin.cli.jvm.K2JVMCompiler", "-no-stdlib", "-no-reflect", "-Werror"];
     cmd!(sh, "{java} -cp {compiler} {main...} -cp {path} -d {folder} {source}").quiet().run()?;
