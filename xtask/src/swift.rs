@@ -50,6 +50,14 @@ pub fn test(sh: &Shell) -> Result<()> {
     command("encrypt", "-".into(), exchange.join("command.enc"))
         .stdin(counting(2_500_000))
         .run()?;
+    let key = hex::encode(counting(32));
+    let xaes = |verb| {
+        cmd!(sh, "{costbench} raw {verb} --cipher aes-256 --mode xaes-gcm --iv-first --key {key}")
+    };
+    sh.write_file(
+        exchange.join("command.sealed"),
+        xaes("encrypt").stdin(counting(99)).output()?.stdout,
+    )?;
     for (name, libraries) in [("BlockCipherKit", 1), ("Workbench", 2)] {
         let linked = ["../libblockciphers_ffi.a", "../libcostbench.a"][..libraries].iter();
         let flags = ["test", "--package-path", name, "-Xswiftc", "-warnings-as-errors"];
@@ -58,6 +66,8 @@ pub fn test(sh: &Shell) -> Result<()> {
     lose_nothing(sh, &root)?;
     let back = command("decrypt", exchange.join("swift.enc"), "-".into()).output()?.stdout;
     ensure!(back == counting(2_500_000), "a file changed on its way between Swift and the command");
+    let opened = xaes("decrypt").arg("-i").arg(exchange.join("swift.sealed")).output()?.stdout;
+    ensure!(opened == counting(99), "the command did not open Swift's message");
     let report = cmd!(sh, "{costbench} report {exchange}/runs.jsonl").read()?;
     ensure!(report.contains("gcm decrypt"), "costbench did not read the app's log");
     Ok(())

@@ -32,7 +32,10 @@ public struct SealedBox: Hashable, Sendable {
 public struct AuthenticatedCipher: Sendable {
   public struct Mode: Hashable, Sendable {
     let name: String
+    var nonceByteCount = 12
 
+    /// For AES-256. Its nonces of 24 bytes are safe to draw at random for a key's whole life.
+    public static let xaesGCM = Mode(name: "xaes-gcm", nonceByteCount: 24)
     public static let gcm = Mode(name: "gcm")
     public static let ccm = Mode(name: "ccm")
     /// For AES-128 and AES-256. A repeated nonce shows only that two messages were equal.
@@ -40,22 +43,30 @@ public struct AuthenticatedCipher: Sendable {
   }
 
   private let context: Context
+  private let nonceByteCount: Int
   private let tagByteCount: Int
 
   public init(_ cipher: Cipher, mode: Mode = .gcm, key: CipherKey, tagByteCount: Int = 16) throws {
     context = try Context(cipher, mode: mode.name, padding: .none, key: key)
     try context.native.call { blockciphers_set_tag_len($0, tagByteCount) }
-    self.tagByteCount = tagByteCount
+    (nonceByteCount, self.tagByteCount) = (mode.nonceByteCount, tagByteCount)
   }
 
   /// Twelve random bytes. One key may seal about four billion messages with these.
   public static func randomNonce() -> Data {
-    Data((0..<12).map { _ in UInt8.random(in: 0...255) })
+    Data(randomByteCount: 12)
   }
 
-  /// Encrypts a message. A nonce that you give must never be used again with this key.
+  /// Encrypts a message under a random nonce.
   public func seal(
-    _ message: some DataProtocol, nonce: some DataProtocol = randomNonce(),
+    _ message: some DataProtocol, authenticating associatedData: some DataProtocol = Data()
+  ) throws -> SealedBox {
+    try seal(message, nonce: Data(randomByteCount: nonceByteCount), authenticating: associatedData)
+  }
+
+  /// Encrypts a message. The nonce must never be used again with this key.
+  public func seal(
+    _ message: some DataProtocol, nonce: some DataProtocol,
     authenticating associatedData: some DataProtocol = Data()
   ) throws -> SealedBox {
     let sealed = try context.apply(encrypting: true, to: message, iv: nonce, aad: associatedData)
@@ -70,6 +81,15 @@ public struct AuthenticatedCipher: Sendable {
     guard box.tag.count == tagByteCount else { throw CipherError.tagLength }
     return try context.apply(
       encrypting: false, to: box.ciphertext + box.tag, iv: box.nonce, aad: associatedData)
+  }
+
+  /// Opens what ``SealedBox/combined`` gave, if its nonce has the mode's usual length.
+  public func open(
+    combined: some DataProtocol, authenticating associatedData: some DataProtocol = Data()
+  ) throws -> Data {
+    let box = try SealedBox(
+      combined: combined, nonceByteCount: nonceByteCount, tagByteCount: tagByteCount)
+    return try open(box, authenticating: associatedData)
   }
 
   /// Starts a GCM message in pieces. Its `finish()` returns the tag.

@@ -111,6 +111,16 @@ public final class FileStream {
     return output
   }
 
+  /// Goes on decrypting from an offset in the plaintext, or from its end if that comes first. The
+  /// next piece is the file from `stored`. ``EncryptedFileReader`` does this for a file on disk.
+  public func seek(to offset: UInt64, fileLength: UInt64) throws -> (
+    plaintext: UInt64, stored: UInt64
+  ) {
+    var place = blockciphers_file_place()
+    try native.call { blockciphers_file_seek($0, offset, fileLength, &place) }
+    return (place.plaintext, place.stored)
+  }
+
   /// What the file has cost so far, which also shows its progress.
   public func cost() throws -> FileCost {
     var cost = blockciphers_file_cost()

@@ -50,3 +50,9 @@ extension ContiguousBytes {
     try withUnsafeBytes { try body($0.bindMemory(to: UInt8.self).baseAddress, $0.count) }
   }
 }
+
+extension Data {
+  init(randomByteCount count: Int) {
+    self.init((0..<count).map { _ in UInt8.random(in: 0...255) })
+  }
+}

@@ -37,6 +37,33 @@ final class EncryptedFileTests: XCTestCase {
     }
   }
 
+  func testAFileUnderAKeyNeedsItsContextAndSeeks() throws {
+    let key = FileSecret(key: CipherKey(data: counting(32)))
+    let (secret, data) = (key.withContext([1, 2]), counting(2_500_000))
+    try data.write(to: input)
+    try EncryptedFile.encrypt(input, to: output, secret: secret)
+    XCTAssertThrowsError(try EncryptedFileReader(output, secret: key))
+    let reader = try EncryptedFileReader(output, secret: secret)
+    for offset in [2_400_000, 3, 50, 1_048_570, 2_499_990, 9_000_000, 0] {
+      let part = try reader.read(at: UInt64(offset), count: 99)
+      XCTAssertEqual(part, data.dropFirst(offset).prefix(99))
+    }
+    XCTAssertEqual(try reader.length(), 2_500_000)
+    try Data(contentsOf: output).dropLast().write(to: input)
+    let cut = try EncryptedFileReader(input, secret: secret)
+    XCTAssertThrowsError(try cut.length())
+    XCTAssertEqual(try cut.read(at: 0, count: 9), counting(9))
+  }
+
+  func testSealedMessagesGoBothWaysWithTheCommand() throws {
+    let key = CipherKey(data: counting(32))
+    let cipher = try AuthenticatedCipher(.aes256, mode: .xaesGCM, key: key)
+    let sealed = try Data(contentsOf: exchange.appendingPathComponent("command.sealed"))
+    XCTAssertEqual(try cipher.open(combined: sealed), counting(99))
+    let reply = try cipher.seal(counting(99)).combined
+    try reply.write(to: exchange.appendingPathComponent("swift.sealed"))
+  }
+
   func testFilesGoBothWaysWithTheCommand() throws {
     var seen: [UInt64] = []
     let theirs = exchange.appendingPathComponent("command.enc")
