@@ -19,6 +19,9 @@ pub struct Files {
     /// A token from `costbench token`
     #[arg(long, value_name = "FILE")]
     pub token: Option<PathBuf>,
+    /// Tie the file to this text, such as its name. It is not stored, and the file opens only with the same
+    #[arg(long, value_name = "TEXT")]
+    pub context: Option<String>,
     /// Replace the output if it exists. The input is never replaced
     #[arg(long)]
     pub force: bool,

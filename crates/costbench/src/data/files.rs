@@ -85,11 +85,12 @@ fn secret(files: &Files, needs_password: bool, is_new: bool) -> Result<Secret> {
         Some(path) => Some(secrets::read_password(path)?),
         None => needs_password.then(|| secrets::ask_password(is_new)).transpose()?,
     };
-    Ok(match (password, token) {
+    let secret = match (password, token) {
         (Some(password), Some(token)) => Secret::password_and_token(&password, &token),
         (Some(password), None) => Secret::password(&password),
         (None, token) => Secret::token(&token.unwrap_or_default()),
-    }?)
+    }?;
+    Ok(secret.with_context(files.context.as_deref().unwrap_or("").as_bytes()))
 }
 
 fn obvious_output(input: &Path, op: Op) -> Result<PathBuf> {

@@ -5,6 +5,7 @@ mod flags;
 mod foreign;
 mod framing;
 mod instrument;
+mod layouts;
 #[cfg(target_os = "linux")]
 mod linux;
 #[cfg(target_os = "linux")]

@@ -1,5 +1,6 @@
 //! The flags of `raw`. Their comments are the text of `--help`.
 
+use super::text::Form;
 use crate::console::parse;
 use blockciphers::{Backend, CipherInfo, Mode, Padding};
 use clap::{ArgGroup, Args, ValueEnum};
@@ -7,10 +8,12 @@ use std::num::{NonZeroU8, NonZeroU32, NonZeroU64};
 use std::path::PathBuf;
 
 const NOTES: &str = "\
-A VALUE is hex, unless it starts with base64: or text:. A tag follows its ciphertext.
+A VALUE is hex, unless it starts with base64: or text:. A tag follows its ciphertext, unless a
+flag says otherwise.
 
 Most modes stream. CCM, GCM-SIV, key wrap, and a sector without --sector-size are held in memory, up
-to 1 GiB. So is GCM when it decrypts to a pipe or a device, which never gets unverified plaintext.
+to 1 GiB. So is GCM when it decrypts to a pipe or a device, which never gets unverified plaintext,
+and when it encrypts with its tag first or apart.
 
 Examples:
   costbench raw decrypt --cipher aes-256 --mode cbc --password-file pw --kdf md5 --base64 -i blob.txt
@@ -56,6 +59,18 @@ pub enum PasswordAs {
     Bytes,
 }
 
+/// ESSIV is CBC with an IV for each sector, which only this command has.
+#[derive(Clone, Copy)]
+pub struct ModeName {
+    mode: Mode,
+    is_essiv: bool,
+}
+
+fn mode_name(text: &str) -> Result<ModeName, String> {
+    let is_essiv = text.eq_ignore_ascii_case("cbc-essiv");
+    Ok(ModeName { mode: if is_essiv { Mode::Cbc } else { parse::mode(text)? }, is_essiv })
+}
+
 #[derive(Args)]
 #[command(after_help = NOTES)]
 #[command(group = ArgGroup::new("key_source").args(["key", "key_file", "token", "kdf"]))]
@@ -65,9 +80,10 @@ pub struct Raw {
     /// A cipher, as `costbench list` names it. Adiantum's is aes-256
     #[arg(long, value_parser = parse::cipher)]
     pub cipher: &'static CipherInfo,
-    /// ecb, cbc, cbc-cts, cbc-cs1, cfb, cfb8, ofb, ofb8, ctr, ctr32, ctr-le, xts, adiantum, hctr2, gcm, gcm-siv, ccm, kw or kwp
-    #[arg(long, value_parser = parse::mode)]
-    pub mode: Option<Mode>,
+    /// ecb, cbc, cbc-cts, cbc-cs1, cbc-essiv, cfb, cfb8, ofb, ofb8, ctr, ctr32, ctr-le, xts, adiantum, adiantum20, hctr2,
+    /// gcm, xaes-gcm, gcm-siv, ccm, kw or kwp
+    #[arg(long, value_parser = mode_name)]
+    mode: Option<ModeName>,
     /// The key. Other users of this machine can see it; prefer --key-file
     #[arg(long, value_name = "VALUE")]
     pub key: Option<String>,
@@ -83,8 +99,8 @@ pub struct Raw {
     /// How to read the password file. It is needed only where the two readings differ
     #[arg(long, ignore_case = true)]
     pub password_as: Option<PasswordAs>,
-    /// Derive the key and IV from the password, with the `Salted__` header of `openssl enc`
-    #[arg(long, ignore_case = true, conflicts_with_all = ["iv", "sector_size"])]
+    /// Derive the key from the password, with the `Salted__` header of `openssl enc`. So is the IV, unless a flag gives it
+    #[arg(long, ignore_case = true, conflicts_with = "sector_size")]
     pub kdf: Option<Kdf>,
     /// The iterations of pbkdf2 [default: 10000]
     #[arg(long, value_name = "N")]
@@ -99,14 +115,23 @@ pub struct Raw {
     #[arg(long, value_name = "VALUE")]
     pub iv: Option<String>,
     /// The IV leads the ciphertext. Encryption draws one, unless --iv gives it
-    #[arg(long, conflicts_with_all = ["kdf", "sector_size"])]
+    #[arg(long, conflicts_with = "sector_size")]
     pub iv_first: bool,
-    /// That IV's length [default: 12 with a tag, or else one block]
+    /// That IV's length [default: the mode's nonce, or else one block]
     #[arg(long, value_name = "BYTES", conflicts_with = "iv")]
     pub iv_len: Option<u8>,
     /// The associated data, for a mode with a tag
     #[arg(long, value_name = "VALUE")]
     pub aad: Option<String>,
+    /// The tag, when decrypting data that is stored without it
+    #[arg(long, value_name = "VALUE")]
+    pub tag: Option<String>,
+    /// When encrypting, write the tag to this file in hex, and not after the ciphertext
+    #[arg(long, value_name = "FILE")]
+    pub tag_output: Option<PathBuf>,
+    /// The tag comes before the ciphertext, after any leading IV
+    #[arg(long, conflicts_with_all = ["tag", "tag_output"])]
+    pub tag_first: bool,
     /// The length of a tag in GCM and CCM, or of a CMAC [default: 16]
     #[arg(long, value_name = "BYTES")]
     pub tag_len: Option<usize>,
@@ -131,6 +156,12 @@ pub struct Raw {
     /// As --base64, but write one line in the URL-safe alphabet, without padding
     #[arg(long, conflicts_with = "base64")]
     pub base64_url: bool,
+    /// The ciphertext is hex, in either case. Spaces, commas, line ends, 0x and \x are read past
+    #[arg(long, conflicts_with_all = ["base64", "base64_url"])]
+    pub hex: bool,
+    /// Decrypt the input as the flags say, even though it looks like hex or base64
+    #[arg(long)]
+    pub insist: bool,
     /// The backend
     #[arg(long, default_value = "auto", value_parser = parse::backend)]
     pub backend: Backend,
@@ -153,7 +184,20 @@ impl Raw {
         self.action == Action::Encrypt
     }
 
-    pub fn is_base64(&self) -> bool {
-        self.base64 || self.base64_url
+    pub fn mode(&self) -> Option<Mode> {
+        self.mode.map(|name| name.mode)
+    }
+
+    pub fn is_essiv(&self) -> bool {
+        self.mode.is_some_and(|name| name.is_essiv)
+    }
+
+    pub fn form(&self) -> Form {
+        match (self.base64, self.base64_url, self.hex) {
+            (true, ..) => Form::Lines,
+            (_, true, _) => Form::UrlSafe,
+            (.., true) => Form::Hex,
+            _ => Form::Bytes,
+        }
     }
 }

@@ -14,10 +14,13 @@ impl Raw {
         let password = ("--password-file", self.password_file.is_some());
         let pbkdf2 = ("--kdf pbkdf2", self.kdf == Some(Kdf::Pbkdf2));
         let sectors = ("--sector-size", self.sector_size.is_some());
-        let writes_ofb8 = self.encrypts() && self.mode == Some(Mode::Ofb8);
-        let writes_file = self.output.as_deref().is_some_and(|path| !is_standard(path));
+        let writes_ofb8 = self.encrypts() && self.mode() == Some(Mode::Ofb8);
+        let writes_file = self.output.as_deref().is_some_and(|path| !is_standard(path))
+            || self.tag_output.is_some();
+        let has_tag = ("a mode that has a tag", self.mode().is_some_and(Mode::has_tag));
+        let decrypts = self.action == Action::Decrypt;
         let rules = [
-            ("--mode", self.mode.is_some(), has_mode),
+            ("--mode", self.mode().is_some(), has_mode),
             ("--kdf", self.kdf.is_some(), has_mode),
             ("--iv", self.iv.is_some(), has_mode),
             ("--iv-first", self.iv_first, has_mode),
@@ -27,6 +30,14 @@ impl Raw {
             ("--sector-size", self.sector_size.is_some(), has_mode),
             ("--base64", self.base64, has_mode),
             ("--base64-url", self.base64_url, has_mode),
+            ("--hex", self.hex, has_mode),
+            ("--insist", self.insist, ("decrypt", decrypts)),
+            ("--tag", self.tag.is_some(), has_tag),
+            ("--tag", self.tag.is_some(), ("decrypt; encrypt takes --tag-output", decrypts)),
+            ("--tag-output", self.tag_output.is_some(), has_tag),
+            ("--tag-output", self.tag_output.is_some(), ("encrypt", self.encrypts())),
+            ("--tag-first", self.tag_first, has_tag),
+            ("--mode cbc-essiv", self.is_essiv(), sectors),
             ("--token", self.token.is_some(), password),
             ("--kdf", self.kdf.is_some(), password),
             ("--password-as", self.password_as.is_some(), password),

@@ -3,38 +3,59 @@
 use super::arguments::Raw;
 use super::keys::KeyAndIv;
 use super::pump::Tail;
+use super::text::{self, Form};
 use super::{Job, salted};
 use crate::data::value;
 use blockciphers::{AnyMode, Error, Mode, Padding};
+use data_encoding::HEXLOWER;
 
 /// How much of the input the hints look at.
 pub const HEAD_LEN: u64 = 256;
 
-/// The start of a file, as the text that it may be.
-pub fn text(head: &[u8]) -> String {
-    encoding_rs::UTF_8.decode(head).0.into_owned()
+/// Why a ciphertext is plainly not in the form that the flags say. Random bytes look so less than once in a million.
+pub fn about_form(arguments: &Raw, head: &[u8]) -> Option<String> {
+    let text = encoding_rs::UTF_8.decode(head).0;
+    let symbols: Vec<_> = text.bytes().filter(|symbol| !symbol.is_ascii_whitespace()).collect();
+    let hex_len =
+        text::hex(&mut text.as_bytes().to_vec(), false).map_or(0, |(bytes, _)| bytes.len());
+    let is_base64 =
+        symbols.iter().all(|symbol| symbol.is_ascii_alphanumeric() || b"+/-_=".contains(symbol));
+    let advice = match arguments.form() {
+        Form::Bytes if symbols.starts_with(salted::MAGIC_IN_BASE64) && arguments.kdf.is_none() => {
+            "is a Salted__ file in base64: use --base64, with --password-file and --kdf in place of the key and IV"
+        }
+        Form::Bytes if hex_len >= 4 => "looks like hex: add --hex",
+        Form::Bytes if is_base64 && symbols.len() >= 12 => "looks like base64: add --base64",
+        Form::Lines | Form::UrlSafe if hex_len >= 8 => {
+            "looks like hex: use --hex in place of --base64"
+        }
+        _ => return None,
+    };
+    Some(format!("the input {advice}. If it is not, add --insist"))
 }
 
-pub fn about_input(arguments: &Raw, head: &[u8]) -> Option<String> {
-    let text = text(head);
-    let symbols: Vec<_> = text.bytes().filter(|symbol| !symbol.is_ascii_whitespace()).collect();
-    let all = |is_symbol: fn(&u8) -> bool| {
-        !arguments.is_base64() && symbols.len() >= 12 && symbols.iter().all(is_symbol)
-    };
-    let password = "--password-file and --kdf in place of the key and IV";
-    Some(if head.starts_with(salted::MAGIC) && arguments.kdf.is_none() {
-        format!(
-            "The input starts with Salted__, as `openssl enc` and CryptoJS write it: use {password}"
-        )
-    } else if symbols.starts_with(salted::MAGIC_IN_BASE64) {
-        format!("The input is a Salted__ file in base64: use --base64, with {password}")
-    } else if all(u8::is_ascii_hexdigit) {
-        "The input looks like hex: turn it into bytes first, as `xxd -r -p` does".into()
-    } else if all(|symbol| symbol.is_ascii_alphanumeric() || b"+/-_=".contains(symbol)) {
-        "The input looks like base64: add --base64".into()
-    } else {
-        return None;
+pub fn about_header(arguments: &Raw, head: &[u8]) -> Option<String> {
+    (head.starts_with(salted::MAGIC) && arguments.kdf.is_none()).then(|| {
+        "The input starts with Salted__, as `openssl enc` and CryptoJS write it: use --password-file and --kdf in \
+         place of the key and IV".into()
     })
+}
+
+/// Without its tag, either mode is CTR from a counter that follows from the nonce.
+pub fn about_no_tag(mode: Mode, nonce: Option<&[u8]>) -> String {
+    let counter = match nonce {
+        Some(nonce) if mode == Mode::Gcm && nonce.len() == 12 => {
+            HEXLOWER.encode(&[nonce, &[0, 0, 0, 2]].concat())
+        }
+        Some(nonce) if mode == Mode::Ccm && (7..=13).contains(&nonce.len()) => {
+            let width = 14 - nonce.len();
+            HEXLOWER.encode(&[&[width as u8], nonce, &[0; 7][..width], &[1]].concat())
+        }
+        _ => "with the first counter block".into(),
+    };
+    format!(
+        "{mode} needs a tag. Data without one is unauthenticated CTR, which --mode ctr32 --iv {counter} opens"
+    )
 }
 
 fn is_text(bytes: &[u8]) -> bool {
@@ -45,7 +66,7 @@ fn is_text(bytes: &[u8]) -> bool {
 /// A mode that feeds back bytes and one that feeds back blocks share a name, and each decrypts the other's data
 /// without an error. So this tries the start both ways.
 pub fn about_feedback(arguments: &Raw, key_and_iv: &KeyAndIv, head: &[u8]) -> Option<String> {
-    let mode = arguments.mode?;
+    let mode = arguments.mode()?;
     let (other, meaning) = match mode {
         Mode::Cfb => (Mode::Cfb8, "mcrypt and .NET mean by \"CFB\""),
         Mode::Cfb8 => (Mode::Cfb, "OpenSSL and Java mean by \"CFB\""),

@@ -4,7 +4,8 @@ use super::arguments::Raw;
 use super::{hints, keys};
 use crate::console::usage;
 use anyhow::Result;
-use blockciphers::{AnyMode, Error, Mode, Padding};
+use blockciphers::{Aes256Enc, AnyMode, Error, Mode, Padding};
+use sha2::{Digest, Sha256};
 
 /// Everything that the flags say about the cipher.
 pub struct Job {
@@ -14,6 +15,8 @@ pub struct Job {
     pub encrypts: bool,
     /// A padding to some other multiple than the block, which the mode knows nothing of.
     pub own_padding: Option<(Padding, usize)>,
+    /// What turns a sector's number into its IV.
+    pub essiv: Option<Aes256Enc>,
 }
 
 impl Raw {
@@ -43,11 +46,23 @@ impl Raw {
 
     pub(super) fn job(&self, mode: Mode, (key, iv): keys::KeyAndIv) -> Result<Job> {
         let (encrypts, wrong_call) = (self.encrypts(), |error| self.wrong_call(mode.name(), error));
-        let padding = self.padding.unwrap_or(if mode.takes_padding() || self.pad_to.is_some() {
-            Padding::Pkcs7
-        } else {
-            Padding::None
-        });
+        let is_plain_aes = ["aes-128", "aes-192", "aes-256"].contains(&self.cipher.name());
+        if self.is_essiv() && !(is_plain_aes && self.padding.is_none() && self.pad_to.is_none()) {
+            return Err(usage("cbc-essiv takes aes-128, aes-192 or aes-256, and no padding"));
+        } else if self.tag_len == Some(0) && matches!(mode, Mode::Gcm | Mode::Ccm) {
+            return Err(usage(hints::about_no_tag(
+                mode,
+                iv.as_deref().filter(|_| self.iv.is_some()),
+            )));
+        }
+        let essiv = self.is_essiv().then(|| Aes256Enc::new(&Sha256::digest(&key).into()));
+        let padding = self.padding.unwrap_or(
+            if mode.takes_padding() && essiv.is_none() || self.pad_to.is_some() {
+                Padding::Pkcs7
+            } else {
+                Padding::None
+            },
+        );
         let own_padding = self
             .pad_to
             .map(|unit| self.check_pad_to(mode, padding, unit.get().into()))
@@ -57,10 +72,13 @@ impl Raw {
         let mut keyed = new(self.cipher, mode, padding, &key, self.backend).map_err(wrong_call)?;
         self.tag_len.map_or(Ok(()), |len| keyed.set_tag_len(len)).map_err(wrong_call)?;
         let takes_sectors =
-            matches!(mode, Mode::Xts | Mode::Adiantum | Mode::Adiantum20 | Mode::Hctr2);
+            matches!(mode, Mode::Xts | Mode::Adiantum | Mode::Adiantum20 | Mode::Hctr2)
+                || essiv.is_some();
         let iv = match (iv, self.sector_size) {
             (_, Some(_)) if !takes_sectors => {
-                return Err(usage("only xts, adiantum and hctr2 take --sector-size"));
+                return Err(usage(
+                    "only xts, adiantum, adiantum20, hctr2 and cbc-essiv take --sector-size",
+                ));
             }
             (_, Some(_)) => vec![0; mode.iv_len(self.cipher)],
             (Some(iv), None) => iv,
@@ -81,7 +99,9 @@ impl Raw {
         );
         let mut trial = vec![0; len + 128];
         match keyed.encrypt(&iv, &aad, &mut trial, len) {
-            Ok(_) | Err(Error::EqualKeys) => Ok(Job { keyed, iv, aad, encrypts, own_padding }),
+            Ok(_) | Err(Error::EqualKeys) => {
+                Ok(Job { keyed, iv, aad, encrypts, own_padding, essiv })
+            }
             Err(error) => Err(wrong_call(error)),
         }
     }

@@ -42,7 +42,7 @@ impl Secret {
                 if arguments.encrypts() && kdf != Kdf::Pbkdf2 {
                     console.say("warning: this derivation lets an attacker try passwords at full speed; prefer --kdf pbkdf2");
                 }
-                if arguments.encrypts() && salt.is_some() {
+                if arguments.encrypts() && salt.is_some() && !arguments.iv_first {
                     console.say("warning: every file with this password and --salt gets the same key and IV");
                 }
                 Self::Password(salted::read_password(path, *password_as)?, kdf, salt)
@@ -61,9 +61,11 @@ impl Secret {
     /// The key and the IV, as far as the flags give them. Stand-ins that are good only for a trial fill in the rest.
     pub fn for_trial(&self, arguments: &Raw, mode: Mode) -> Result<KeyAndIv> {
         let (cipher, iv_len) = (arguments.cipher, mode.iv_len(arguments.cipher));
-        let Self::Key(key) = self else {
-            let key = (0..mode.key_len(cipher)).map(|index| (index / 3) as u8).collect();
-            return Ok((Zeroizing::new(key), Some(vec![0; iv_len])));
+        let key = match self {
+            Self::Key(key) => key.clone(),
+            Self::Password(..) => {
+                Zeroizing::new((0..mode.key_len(cipher)).map(|index| (index / 3) as u8).collect())
+            }
         };
         let iv = match &arguments.iv {
             _ if arguments.iv_first && iv_len == 0 => {
@@ -74,12 +76,12 @@ impl Secret {
             }
             Some(text) => Some(value("iv", text, Some(iv_len))?.to_vec()),
             None if arguments.iv_first => {
-                let usual = if mode.has_tag() { 12 } else { cipher.block_len() };
+                let usual = if mode.has_tag() { iv_len } else { cipher.block_len() };
                 Some(vec![0; arguments.iv_len.map_or(usual, usize::from)])
             }
-            None => None,
+            None => arguments.kdf.map(|_| vec![0; iv_len]),
         };
-        Ok((key.clone(), iv))
+        Ok((key, iv))
     }
 
     /// The real key and IV, and what must be written before the ciphertext. Decryption reads that from `input`.
@@ -90,25 +92,27 @@ impl Secret {
         input: &mut dyn Read,
     ) -> Result<(KeyAndIv, Vec<u8>)> {
         let ((mut key, mut iv), mut lead) = (self.for_trial(arguments, mode)?, Vec::new());
-        match (self, &mut iv) {
-            (Self::Password(password, kdf, salt), Some(iv)) => {
-                let salt = match salt {
-                    Some(salt) => salt.clone(),
-                    None if arguments.encrypts() => {
-                        let mut salt = vec![0; salted::SALT_LEN];
-                        blockciphers_file::random_token(&mut salt)?;
-                        lead = [&salted::MAGIC[..], &salt].concat();
-                        salt
-                    }
-                    None => salted::read_salt(input)?,
-                };
-                let mut both = Zeroizing::new(vec![0; key.len() + iv.len()]);
-                salted::derive(arguments, *kdf, password, &salt, &mut both);
-                let (derived_key, derived_iv) = both.split_at(key.len());
-                key.copy_from_slice(derived_key);
+        if let (Self::Password(password, kdf, salt), Some(iv)) = (self, &mut iv) {
+            let salt = match salt {
+                Some(salt) => salt.clone(),
+                None if arguments.encrypts() => {
+                    let mut salt = vec![0; salted::SALT_LEN];
+                    blockciphers_file::random_token(&mut salt)?;
+                    lead = [&salted::MAGIC[..], &salt].concat();
+                    salt
+                }
+                None => salted::read_salt(input)?,
+            };
+            let mut both = Zeroizing::new(vec![0; key.len() + iv.len()]);
+            salted::derive(arguments, *kdf, password, &salt, &mut both);
+            let (derived_key, derived_iv) = both.split_at(key.len());
+            key.copy_from_slice(derived_key);
+            if arguments.iv.is_none() && !arguments.iv_first {
                 iv.copy_from_slice(derived_iv);
             }
-            (_, Some(iv)) if arguments.iv_first && arguments.encrypts() => {
+        }
+        match &mut iv {
+            Some(iv) if arguments.iv_first && arguments.encrypts() => {
                 if arguments.iv.is_none() {
                     ensure!(
                         iv.len() >= 12,
@@ -118,9 +122,9 @@ impl Secret {
                     );
                     blockciphers_file::random_token(iv)?;
                 }
-                lead = iv.clone();
+                lead.extend_from_slice(iv);
             }
-            (_, Some(iv)) if arguments.iv_first => {
+            Some(iv) if arguments.iv_first => {
                 let len = std::mem::take(iv).len();
                 input.take(len as u64).read_to_end(iv).context("cannot read the input")?;
                 ensure!(iv.len() == len, "the input ends inside its IV of {len} bytes");

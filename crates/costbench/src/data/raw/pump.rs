@@ -109,6 +109,9 @@ pub fn sectors(
         check(total)?;
         for sector in chunk.chunks_exact_mut(sector_len) {
             tweak[..16].copy_from_slice(&number.to_le_bytes());
+            if let (Some(essiv), Some(iv)) = (&job.essiv, tweak.first_chunk_mut()) {
+                essiv.encrypt_block(iv);
+            }
             number = number.wrapping_add(step.into());
             match job.encrypts {
                 true => job.keyed.encrypt(&tweak, &[], sector, sector_len)?,
@@ -131,7 +134,7 @@ pub fn whole(
         Mode::Xts => {
             (16 << 20, "an XTS sector has at most 16 MiB. A disk image needs --sector-size")
         }
-        Mode::Gcm => (
+        Mode::Gcm | Mode::XaesGcm if !job.encrypts => (
             MAX_SIZE,
             "GCM decrypts at most 1 GiB to a pipe or a device. With --output FILE it has no such limit",
         ),

@@ -26,13 +26,6 @@ pub fn read_salt(input: &mut dyn Read) -> Result<Vec<u8>> {
     match start.strip_prefix(MAGIC) {
         Some(salt) if salt.len() == SALT_LEN => Ok(salt.into()),
         Some(_) => bail!("the input ends inside its Salted__ header"),
-        None if super::hints::text(&start)
-            .trim_start()
-            .as_bytes()
-            .starts_with(&MAGIC_IN_BASE64[..6]) =>
-        {
-            bail!("the input is a Salted__ file in base64; add --base64")
-        }
         None => bail!(
             "the input does not start with Salted__. If it was made with -nosalt or -S, add --salt none or --salt HEX. \
              If it was made without a password, use --key and --iv in place of --kdf"
