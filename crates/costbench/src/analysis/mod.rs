@@ -71,6 +71,9 @@ pub struct Attack {
     pub chosen_plaintexts: usize,
     /// Whether it found the whole key.
     pub recovered_key: bool,
+    /// What stopped it otherwise. That is a limit of this attack, and no sign of strength.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub obstacle: Option<String>,
 }
 
 /// Analyses a cipher, or a version of it with 1 to 64 `rounds`. SEED can only be studied whole.
@@ -130,7 +133,10 @@ fn attack(cipher: &'static CipherInfo, rounds: usize) -> Result<Attack> {
         chosen_plaintexts += 1;
         if rounds == cipher.rounds() { whole(plaintext) } else { study.encrypt(&keys, plaintext) }
     });
-    Ok(Attack { rounds, chosen_plaintexts, recovered_key: found == Some(key) })
+    let wrong =
+        |found| (found != key).then_some("the round keys that it found lead to another key");
+    let obstacle = found.map_or_else(Some, wrong).map(String::from);
+    Ok(Attack { rounds, chosen_plaintexts, recovered_key: obstacle.is_none(), obstacle })
 }
 
 fn library(cipher: &'static CipherInfo, key: &[u8]) -> Result<impl Fn(&[u8]) -> Vec<u8> + use<>> {

@@ -11,23 +11,24 @@ use fastrand::Rng;
 
 pub const MAX_ROUNDS: usize = 4;
 
-/// Recovers the key behind `encrypt`, which is all that the attack sees of it.
+/// Recovers the key behind `encrypt`, which is all that the attack sees of it, or says what stopped it.
 pub fn recover_key(
     random: &mut Rng,
     study: &Study,
     mut encrypt: impl FnMut(&[u8]) -> Vec<u8>,
-) -> Option<Vec<u8>> {
+) -> Result<Vec<u8>, &'static str> {
     let mut known: Vec<u8> = Vec::new();
     for round in (1..=study.rounds).rev() {
         let key = recover_round_key(random, study, round, |plaintext| {
             peel(study, encrypt(plaintext), &known)
-        })?;
+        })
+        .ok_or("its sums single out no guess, as happens when bytes hardly mix")?;
         known.splice(..0, key);
         if known.len() >= study.key_len {
-            return Some(run_schedule_backwards(study, known));
+            return Ok(run_schedule_backwards(study, known));
         }
     }
-    None
+    Err("it found every round key that it looks for, and they hold only part of so long a key")
 }
 
 /// Undoes the rounds whose keys are known, and the mixing of the round before them.

@@ -32,8 +32,8 @@ pub fn report(analyses: &[Analysis], document: &mut Document) {
         "Strict criterion",
     ];
     let mut avalanche = Table::new("Avalanche: % of bits flipped", "Cipher", columns);
-    let columns = ["Rounds", "Rounds attacked", "Chosen plaintexts", "Whole key"];
-    let mut attacks = Table::new("Square attack on a random key", "Cipher", columns);
+    let columns = ["Chosen plaintexts", "Result"];
+    let mut attacks = Table::new("Square attack on a random key", "Version attacked", columns);
 
     for (index, analysis) in analyses.iter().enumerate() {
         let (name, rounds) = (marked(&analysis.cipher, &analysis.cipher), || {
@@ -52,7 +52,7 @@ pub fn report(analyses: &[Analysis], document: &mut Document) {
         let active = active_sboxes.last().copied().unwrap_or(0);
         let outcome = match (attack.rounds == analysis.rounds, attack.recovered_key) {
             (true, true) => "breaks it",
-            (true, false) => "fails",
+            (true, false) => "inconclusive",
             (false, _) => "not attempted",
         };
         let bounds = structure.trail_bounds(active).map(|bound| bound.to_string());
@@ -72,15 +72,18 @@ pub fn report(analyses: &[Analysis], document: &mut Document) {
         }
         reach.row(&name, rounds().chain(first(6, &structure.diffusion)));
         balance.row(&name, rounds().chain(first(6, &structure.balanced_bytes)));
-        let key = if attack.recovered_key { "recovered" } else { "not recovered" };
-        attacks.row(
-            &name,
-            rounds().chain([
-                attack.rounds.to_string(),
-                attack.chosen_plaintexts.to_string(),
-                key.into(),
-            ]),
-        );
+        let is_weakened = attack.rounds < analysis.rounds;
+        let version = match is_weakened {
+            true => format!("{name} cut from {} rounds to {}", analysis.rounds, attack.rounds),
+            false => format!("{name} with {} rounds", attack.rounds),
+        };
+        let result = match (attack.recovered_key, &attack.obstacle) {
+            (true, _) if is_weakened => "breaks only this cut version".into(),
+            (true, _) => "breaks it".into(),
+            (false, Some(obstacle)) => format!("inconclusive: {obstacle}"),
+            (false, None) => "inconclusive".into(),
+        };
+        attacks.row(version, [attack.chosen_plaintexts.to_string(), result]);
     }
     for table in [margins, matrices, reach, balance, avalanche, attacks] {
         document.table(table);
