@@ -13,14 +13,15 @@ const BOTH: &[Op] = &[Op::Encrypt, Op::Decrypt];
 /// Ciphers, modes, operations and sizes, of which every combination is a group.
 type Plan = (&'static [&'static str], &'static [Mode], &'static [Op], &'static [usize]);
 
-const PLANS: [Plan; 11] = [
+const PLANS: [Plan; 12] = [
     (&["aes-128", "aes-256", "seed"], &[Mode::Ecb, Mode::Cbc, Mode::Cfb, Mode::Gcm], BOTH, &[BULK]),
     (&["aes-128", "aes-256", "seed"], &[Mode::Ctr, Mode::Ofb], &[Op::Encrypt], &[BULK]),
     (&["aes-128", "aes-256"], &[Mode::Xts], BOTH, &[SECTOR]),
     (&["aes-128"], &[Mode::Ccm, Mode::GcmSiv, Mode::Cfb8, Mode::CbcCts], BOTH, &[BULK]),
     (&["aes-128", "seed"], &[Mode::Cbc], &[Op::Mac], &[BULK]),
     (&["aes-256"], &[Mode::Kw, Mode::Kwp, Mode::Ctr32, Mode::CtrLe], &[Op::Encrypt], &[32]),
-    (&["aes-256"], &[Mode::Adiantum, Mode::Hctr2], BOTH, &[SECTOR]),
+    (&["aes-256"], &[Mode::XaesGcm], BOTH, &[64, BULK]),
+    (&["aes-256"], &[Mode::Adiantum, Mode::Adiantum20, Mode::Hctr2], BOTH, &[SECTOR]),
     (&["rijndael256-k256", "bmc-aes-128", "aes512-k512"], &[Mode::Ecb], &[Op::Encrypt], &[BULK]),
     (&["aes-128"], &[Mode::Ecb, Mode::Ctr, Mode::Gcm], &[Op::Encrypt], &[16, 256, 1500]),
     (&["aes-128", "aes-256"], &[Mode::Ctr, Mode::Gcm], &[Op::KeySetup], &[0]),

@@ -20,7 +20,8 @@ pub fn run(sh: &Shell, bench: bool, arguments: &[String]) -> Result<()> {
         let micromamba = tools::find(sh, "micromamba").context("micromamba is missing")?;
         cmd!(sh, "{micromamba} create -y -q -p {conda} -c conda-forge openssl=4 libgcrypt")
             .run()?;
-        cmd!(sh, "xtask/scripts/unpack-debs sid amd64 {debian} closure botan").run()?;
+        cmd!(sh, "xtask/scripts/unpack-debs sid amd64 {debian} closure botan libipsec-mb2")
+            .run()?;
         sh.write_file(folder.join("complete"), "")?;
     }
     // Botan needs a newer C library than the system may have, so the program starts through Debian's loader.

@@ -174,6 +174,9 @@ pub struct Run {
     /// Read one buffer and write another. A peer that works only in place must copy
     #[arg(long)]
     pub separate_buffers: bool,
+    /// Give each message so much associated data, in the modes that have a tag
+    #[arg(long, value_name = "SIZE", default_value = "0", value_parser = parse::size_or_zero)]
+    pub aad: usize,
     /// Give each call so many messages of --size. Peers take them one after another
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..))]
     pub batch: u16,

@@ -68,9 +68,13 @@ pub fn recommend(purposes: &[Purpose], mut device: Device, console: &mut Console
 }
 
 pub fn run(arguments: Run, console: &mut Console) -> Result<()> {
-    let Run { selection, peers, separate_buffers, batch, samples, energy, device } = arguments;
+    let Run { selection, peers, separate_buffers, aad, batch, samples, energy, device } = arguments;
     recording(&device, console, |record, console| {
-        let tasks = selection.tasks(batch.into(), separate_buffers, &mut record.warnings)?;
+        let mut tasks = selection.tasks(batch.into(), separate_buffers, &mut record.warnings)?;
+        let sealing =
+            tasks.iter_mut().filter(|task| task.mode.has_tag() && task.op != Op::KeySetup);
+        let given = sealing.map(|task| task.aad_bytes = aad).count();
+        ensure!(aad == 0 || given > 0, usage("--aad needs a mode with a tag"));
         ensure!(
             batch == 1 && !separate_buffers || tasks.iter().any(|task| task.op != Op::KeySetup),
             usage("key-setup takes neither --batch nor --separate-buffers")
@@ -85,8 +89,16 @@ pub fn run(arguments: Run, console: &mut Console) -> Result<()> {
             .iter()
             .filter(|task| task.op != Op::KeySetup)
             .flat_map(|&task| selection.ours(task));
-        let experiment = Experiment::new("run", tasks.iter().flat_map(everyone), samples.into())
-            .with_energy(ours, Duration::from_millis(500));
+        let mut sizes = std::collections::HashSet::new();
+        let has_rival = |task: &&Case| {
+            !peers.is_empty()
+                && (task.mode, task.op) == (Mode::Gcm, Op::Encrypt)
+                && sizes.insert(task.bytes)
+        };
+        let rivals = tasks.iter().filter(has_rival).flat_map(|task| task.chacha_rivals());
+        let experiment =
+            Experiment::new("run", tasks.iter().flat_map(everyone).chain(rivals), samples.into())
+                .with_energy(ours, Duration::from_millis(500));
         console.announce(experiment.duration(&energy.sysfs));
         progress::plan(experiment.steps());
         experiment.run(&energy.sysfs, record)

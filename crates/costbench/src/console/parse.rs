@@ -63,6 +63,10 @@ pub fn size(text: &str) -> Result<usize, String> {
     size_up_to(text, 1).map(|bytes| bytes as usize)
 }
 
+pub fn size_or_zero(text: &str) -> Result<usize, String> {
+    if text == "0" { Ok(0) } else { size(text) }
+}
+
 /// A size of memory, in KiB.
 pub fn memory_kib(text: &str) -> Result<u32, String> {
     size_up_to(text, 1024).map(|bytes| (bytes >> 10) as u32)

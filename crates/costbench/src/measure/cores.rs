@@ -1,6 +1,6 @@
 //! The kinds of core in a CPU. A phone's differ several times over in speed.
 
-use super::machine::{field, number, read};
+use super::system_files::{field, number, read};
 use crate::record::CoreKind;
 use anyhow::{Context, Result, bail, ensure};
 

@@ -1,6 +1,6 @@
 //! Signs that something other than the cipher shaped a run's times.
 
-use super::machine::read;
+use super::system_files::read;
 use crate::console::interrupt;
 use crate::record::Record;
 use crate::record::stats::Estimate;

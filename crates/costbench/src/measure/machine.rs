@@ -1,5 +1,6 @@
 //! The device, as far as the system will say.
 
+use super::system_files::{field, number, read};
 use super::{cores, disturbance};
 use crate::record::{Conditions, Machine, Record, SCHEMA};
 use blockciphers::{Aes128, Backend};
@@ -153,20 +154,6 @@ pub fn peak_memory() -> Option<u64> {
     let kibibytes: u64 =
         field(&read("/proc/self/status")?, "VmHWM")?.strip_suffix(" kB")?.parse().ok()?;
     Some(kibibytes * 1024)
-}
-
-pub fn read(path: impl AsRef<Path>) -> Option<String> {
-    std::fs::read_to_string(path).ok().map(|text| text.trim().to_owned())
-}
-
-pub fn number(path: impl AsRef<Path>) -> Option<f64> {
-    read(path)?.parse().ok()
-}
-
-/// The value in the first line of the form `name: value`.
-pub fn field<'a>(text: &'a str, name: &str) -> Option<&'a str> {
-    let mut pairs = text.lines().filter_map(|line| line.split_once(':'));
-    pairs.find(|(key, _)| key.trim() == name).map(|(_, value)| value.trim())
 }
 
 #[cfg(test)]

@@ -7,13 +7,14 @@ pub mod footprint;
 pub mod machine;
 pub mod plan;
 pub mod subjects;
+mod system_files;
 
 use crate::console::{interrupt, progress};
 use crate::record::Measurement;
 use crate::record::case::Case;
 use crate::record::stats::Estimate;
 use anyhow::{Context, Result};
-use cpu_time::ProcessTime;
+use cpu_time::{ProcessTime, ThreadTime};
 use memmap2::MmapMut;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
@@ -47,6 +48,15 @@ struct Runner {
     peak_memory: Option<u64>,
     wall_ns: Vec<f64>,
     cpu_ns: Vec<f64>,
+    /// The time of a call, summed over the samples, with the waits that `wall_ns` leaves out.
+    total_ns: f64,
+}
+
+struct Times {
+    wall: Duration,
+    cpu: Duration,
+    /// The part of `wall` in which the thread had its core.
+    running: Duration,
 }
 
 /// Checks each case's output, then times them in turn, many times over, so that noise hits all alike.
@@ -90,7 +100,7 @@ pub(crate) fn measure_on(
     }
     bar.finish_and_clear();
     let finish = |runner: Runner| {
-        let [cpu, wall] = [&runner.cpu_ns, &runner.wall_ns].map(|times| times.iter().sum::<f64>());
+        let (cpu, wall) = (runner.cpu_ns.iter().sum::<f64>(), runner.total_ns);
         let mut measurement = Measurement::new(
             &runner.case,
             runner.subject.backend(),
@@ -104,6 +114,12 @@ pub(crate) fn measure_on(
         Some(measurement)
     };
     Ok(runners.into_iter().filter_map(finish).collect())
+}
+
+/// A busy machine takes the core away for longer than a sample, and a slow case's samples more often than a fast
+/// one's. The thread's clock leaves that out, except on Windows, where it is too coarse.
+fn running_time(wall: Duration, thread: Duration) -> Duration {
+    if cfg!(unix) && !thread.is_zero() { wall.min(thread) } else { wall }
 }
 
 /// The CPU time of one call. Where the clock moves in steps longer than a sample, as on Windows, only
@@ -159,11 +175,12 @@ impl Runner {
             peak_memory: None,
             wall_ns: Vec::new(),
             cpu_ns: Vec::new(),
+            total_ns: 0.0,
         };
         let peak_is_fresh = machine::reset_peak_memory();
         let mut buffer = buffer(runner.subject.buffer_len())?;
         let elapsed = loop {
-            let (elapsed, _) = runner.time(&mut buffer)?;
+            let elapsed = runner.time(&mut buffer)?.running;
             if elapsed * 2 >= effort.sample_time {
                 break elapsed;
             }
@@ -175,22 +192,24 @@ impl Runner {
         Ok(Some(runner))
     }
 
-    fn time(&mut self, buffer: &mut [u8]) -> Result<(Duration, Duration)> {
+    fn time(&mut self, buffer: &mut [u8]) -> Result<Times> {
         let data = &mut buffer[..self.subject.buffer_len()];
         self.subject.reset(data);
         // Otherwise the first case of each size would pay for bringing the data into the cache.
         black_box(data.iter().step_by(64).fold(0, |sum, byte| sum ^ byte));
-        let (cpu, wall) = (ProcessTime::now(), Instant::now());
+        let (cpu, thread, wall) = (ProcessTime::now(), ThreadTime::now(), Instant::now());
         self.subject.run(data, self.calls_per_sample)?;
-        Ok((wall.elapsed(), cpu.elapsed()))
+        let (wall, thread, cpu) = (wall.elapsed(), thread.elapsed(), cpu.elapsed());
+        Ok(Times { wall, cpu, running: running_time(wall, thread) })
     }
 
     fn sample(&mut self, buffer: &mut [u8]) -> Result<()> {
-        let (wall, cpu) = self.time(buffer)?;
+        let Times { wall, cpu, running } = self.time(buffer)?;
         let per_call = |total: Duration| {
             (total.as_nanos() as f64 * 1e3 / self.calls_per_sample as f64).round() / 1e3
         };
-        self.wall_ns.push(per_call(wall));
+        self.total_ns += per_call(wall);
+        self.wall_ns.push(per_call(running));
         self.cpu_ns.push(per_call(cpu));
         Ok(())
     }

@@ -52,6 +52,19 @@ impl Purpose {
         }
     }
 
+    /// Ours, and then the rivals of those that have a tag.
+    fn cases(self) -> Vec<Case> {
+        let (candidates, bytes) = self.candidates();
+        let mut cases: Vec<_> = candidates
+            .iter()
+            .map(|&(name, mode, _)| Case::new(cipher(name), mode, Op::Encrypt, bytes))
+            .collect();
+        if self != Self::Sectors {
+            cases.extend(cases[0].chacha_rivals());
+        }
+        cases
+    }
+
     fn candidates(self) -> (&'static [Candidate], usize) {
         match self {
             Self::Messages => (&AUTHENTICATED, 1 << 10),
@@ -76,40 +89,60 @@ fn entry(m: &Measurement) -> record::Candidate {
     }
 }
 
+/// How ChaCha20-Poly1305 does against our choice, from the crate's speed and, if it is installed, OpenSSL's.
+fn about_rival(ours: f64, by_crate: f64, by_openssl: Option<f64>) -> String {
+    let best = by_crate.max(by_openssl.unwrap_or(0.0));
+    let verdict = match best / ours {
+        ratio if ratio > MARGIN => format!(
+            "But ChaCha20-Poly1305 wins here, at {ratio:.1} times that speed. This library does not offer it: use it \
+             from another, unless you need AES."
+        ),
+        ratio if ratio * MARGIN > 1.0 => "ChaCha20-Poly1305 is about as fast here.".into(),
+        ratio => format!("ChaCha20-Poly1305 is slower here, at {ratio:.2} of that speed."),
+    };
+    match by_openssl {
+        Some(openssl) => format!(
+            "{verdict} It does {by_crate:.0} MB/s in RustCrypto's crate, and {openssl:.0} in OpenSSL."
+        ),
+        None => format!(
+            "{verdict} It does {by_crate:.0} MB/s in RustCrypto's crate. Assembly such as OpenSSL's, which is not here \
+             to measure, can be faster, above all on ARM, where the crate's Poly1305 uses no vectors."
+        ),
+    }
+}
+
 /// Measures the candidates for `purposes`, or for all if it is empty. Each runs on `auto`, which is constant-time.
 pub fn recommend(purposes: &[Purpose], record: &mut Record) -> Result<()> {
     let wanted = Purpose::value_variants()
         .iter()
         .filter(|purpose| purposes.is_empty() || purposes.contains(purpose));
     let effort = |bytes| Effort::samples(if bytes > 4096 { 41 } else { 101 });
-    let steps = wanted
-        .clone()
-        .map(|purpose| purpose.candidates())
-        .map(|(all, bytes)| effort(bytes).steps(all.len()));
+    let steps =
+        wanted.clone().map(|purpose| effort(purpose.candidates().1).steps(purpose.cases().len()));
     progress::plan(steps.sum());
     for purpose in wanted {
         let (candidates, bytes) = purpose.candidates();
-        let cases: Vec<_> = candidates
-            .iter()
-            .map(|&(name, mode, _)| Case::new(cipher(name), mode, Op::Encrypt, bytes))
-            .collect();
-        let found = measure("recommend", &cases, effort(bytes))?;
-        let speeds: Vec<_> = found.iter().map(Measurement::megabytes_per_second).collect();
+        let found = measure("recommend", &purpose.cases(), effort(bytes))?;
+        let mut speeds: Vec<_> = found.iter().map(Measurement::megabytes_per_second).collect();
+        let rivals = speeds.split_off(candidates.len().min(speeds.len()));
         // An interrupted run has not seen every candidate.
-        let Some(first) = choose(&speeds, None).filter(|_| found.len() == cases.len()) else {
+        let Some(first) = choose(&speeds, None).filter(|_| speeds.len() == candidates.len()) else {
             break;
         };
         let second = choose(&speeds, Some(first)).context("there is no runner-up")?;
         let speed = match speeds.iter().all(|&speed| speed <= speeds[first]) {
-            true => "It is the fastest here".into(),
-            false => format!("Nothing is over {:.0}% faster here", 100.0 * (MARGIN - 1.0)),
+            true => "It is the fastest of ours here".into(),
+            false => format!("None of ours is over {:.0}% faster here", 100.0 * (MARGIN - 1.0)),
         };
+        let rival = rivals.first().map_or(String::new(), |&by_crate| {
+            format!(" {}", about_rival(speeds[first], by_crate, rivals.get(1).copied()))
+        });
         record.recommendations.push(Recommendation {
             purpose: purpose.name().into(),
             bytes: bytes as u64,
             choice: entry(&found[first]),
             runner_up: entry(&found[second]),
-            reason: format!("{speed}, and {}.", candidates[first].2),
+            reason: format!("{speed}, and {}.{rival}", candidates[first].2),
             device: None,
         });
         record.measurements.extend(found);
@@ -128,6 +161,13 @@ mod tests {
             [Some(0), Some(1)]
         );
         assert_eq!(choose(&[100.0, 400.0, 120.0], Some(1)), Some(0));
+    }
+
+    #[test]
+    fn a_rival_that_wins_is_said_to() {
+        assert!(about_rival(400.0, 410.0, Some(1200.0)).contains("wins here, at 3.0 times"));
+        assert!(about_rival(400.0, 410.0, None).contains("about as fast"));
+        assert!(about_rival(4000.0, 400.0, None).contains("slower here, at 0.10"));
     }
 
     #[test]

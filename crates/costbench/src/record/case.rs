@@ -54,6 +54,10 @@ pub struct Case {
     pub batch: usize,
     /// Whether the input and the output are two buffers.
     pub separate_buffers: bool,
+    /// The bytes of associated data, in a mode with a tag.
+    pub aad_bytes: usize,
+    /// Whether a peer does the job with ChaCha20-Poly1305, in place of the cipher and the mode.
+    pub(crate) is_chacha: bool,
 }
 
 impl Case {
@@ -75,6 +79,8 @@ impl Case {
             bytes,
             batch: 1,
             separate_buffers: false,
+            aad_bytes: 0,
+            is_chacha: false,
         }
     }
 
@@ -98,6 +104,7 @@ impl Case {
             (least..=most).contains(&bytes) && bytes.is_multiple_of(step),
             "{mode} does not take {bytes} bytes"
         );
+        ensure!(self.aad_bytes == 0 || mode.has_tag(), "{mode} takes no associated data");
         let total = bytes.saturating_add(16).checked_mul(self.batch).filter(|_| self.batch > 0);
         ensure!(
             total.is_some_and(|total| total <= isize::MAX as usize / 2 + 17),
@@ -111,7 +118,27 @@ impl Case {
     }
 
     pub(crate) fn mode_name(&self) -> &'static str {
-        if self.op == Op::Mac { "cmac" } else { self.mode.name() }
+        match self.op {
+            Op::Mac => "cmac",
+            _ if self.is_chacha => "poly1305",
+            _ => self.mode.name(),
+        }
+    }
+
+    pub(crate) fn cipher_name(&self) -> &'static str {
+        if self.is_chacha { "chacha20" } else { self.cipher.name() }
+    }
+
+    /// Sealing the same message with ChaCha20-Poly1305, by each implementation that may be here.
+    pub(crate) fn chacha_rivals(self) -> [Self; 2] {
+        let rival = Self {
+            cipher: cipher("aes-256"),
+            mode: Mode::Gcm,
+            op: Op::Encrypt,
+            is_chacha: true,
+            ..self
+        };
+        ["rustcrypto", "openssl"].map(|peer| rival.by(peer))
     }
 
     /// Key wrap changes a message's length, and GCM-SIV could not open its own output again.
@@ -162,7 +189,8 @@ impl Case {
 
 impl fmt::Display for Case {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { implementation, cipher, backend, op, bytes, .. } = self;
+        let Self { implementation, backend, op, bytes, .. } = self;
+        let cipher = self.cipher_name();
         write!(
             f,
             "{implementation} {cipher} {} {op} of {bytes} bytes on {backend}",

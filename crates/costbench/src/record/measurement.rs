@@ -28,7 +28,7 @@ pub struct Measurement {
     /// Measurements of one experiment were interleaved, so their samples pair up.
     #[serde(default)]
     pub experiment: String,
-    /// The time of one call in each sample, in order.
+    /// The time of one call in each sample, in order, less any wait for the core.
     #[serde(default)]
     pub samples_ns: Vec<f64>,
     /// The median CPU time of one call, over all threads.
@@ -54,6 +54,9 @@ pub struct Measurement {
     /// Whether the input and the output were two buffers.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub separate_buffers: bool,
+    /// The bytes of associated data with each message, if there were any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub aad_bytes: Option<u64>,
     /// Where it ran, if that is not the record's machine.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub device: Option<String>,
@@ -63,8 +66,8 @@ fn auto() -> String {
     "auto".into()
 }
 
-/// What peers have in common: the cipher, mode, operation, bytes, batch, and whether buffers are apart.
-pub type Task<'a> = (&'a str, &'a str, Op, u64, Option<u64>, bool);
+/// What peers have in common: the cipher, mode, operation, bytes, batch, whether buffers are apart, and associated data.
+pub type Task<'a> = (&'a str, &'a str, Op, u64, Option<u64>, bool, Option<u64>);
 
 impl Measurement {
     /// `None` if there are no samples.
@@ -76,7 +79,7 @@ impl Measurement {
     ) -> Option<Self> {
         Some(Self {
             implementation: case.implementation.into(),
-            cipher: case.cipher.name().into(),
+            cipher: case.cipher_name().into(),
             backend: backend.into(),
             mode: case.mode_name().into(),
             op: case.op,
@@ -94,6 +97,7 @@ impl Measurement {
             working_memory_bytes: None,
             batch: (case.batch > 1).then_some(case.batch as u64),
             separate_buffers: case.separate_buffers,
+            aad_bytes: (case.aad_bytes > 0).then_some(case.aad_bytes as u64),
             device: None,
         })
     }
@@ -118,13 +122,21 @@ impl Measurement {
 
     pub(crate) fn is(&self, case: &Case) -> bool {
         (self.implementation.as_str(), self.cipher.as_str(), self.requested_backend.as_str())
-            == (case.implementation, case.cipher.name(), case.backend.name())
+            == (case.implementation, case.cipher_name(), case.backend.name())
             && (self.mode.as_str(), self.op, self.bytes)
                 == (case.mode_name(), case.op, (case.bytes * case.batch) as u64)
     }
 
     pub(crate) fn task(&self) -> Task<'_> {
-        (&self.cipher, &self.mode, self.op, self.bytes, self.batch, self.separate_buffers)
+        (
+            &self.cipher,
+            &self.mode,
+            self.op,
+            self.bytes,
+            self.batch,
+            self.separate_buffers,
+            self.aad_bytes,
+        )
     }
 
     /// The paper that this was measured for, if any. Its experiments are named `paper/part`.

@@ -11,7 +11,8 @@ use std::collections::{BTreeSet, HashMap};
 pub fn job(m: &Measurement) -> String {
     let batch = m.batch.map_or(String::new(), |count| format!(", batch of {count}"));
     let op = if m.op == Op::Mac { String::new() } else { format!(" {}", m.op) };
-    format!("{}{op}{batch}{}", m.mode, if m.separate_buffers { ", apart" } else { "" })
+    let aad = m.aad_bytes.map_or(String::new(), |len| format!(", {len} B associated"));
+    format!("{}{op}{batch}{aad}{}", m.mode, if m.separate_buffers { ", apart" } else { "" })
 }
 
 fn label(m: &Measurement, own_device: Option<&str>) -> String {

@@ -134,6 +134,7 @@ fn recommend_names_a_safe_choice_for_each_purpose() {
     let advice = Folder::new().json("recommend")["recommendations"].take();
     let advice = advice.as_array().unwrap();
     assert!(advice.iter().map(|found| &found["for"]).eq(&["messages", "sectors", "files"]));
+    assert!(advice[0]["reason"].as_str().unwrap().contains("ChaCha20-Poly1305"));
     for found in advice {
         let backend: blockciphers::Backend =
             found["choice"]["backend"].as_str().unwrap().parse().unwrap();

@@ -1,6 +1,6 @@
 //! Where energy and charge can be read.
 
-use crate::measure::machine::{field, number, read};
+use crate::measure::system_files::{field, number, read};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use std::ops::Range;
 use std::path::{Path, PathBuf};

@@ -11,7 +11,7 @@ use std::ptr::{null, null_mut};
 struct Gcm(*mut EVP_AEAD_CTX);
 
 impl Gcm {
-    fn call(&self, Inputs { case, key, iv }: &Inputs, data: Data, tag: &mut [u8; 16]) -> bool {
+    fn call(&self, Inputs { case, key, iv, aad }: &Inputs, data: Data, tag: &mut [u8; 16]) -> bool {
         let ((output, _, input, len), tag, nonce) =
             (data.pointers(), tag.as_mut_ptr(), iv.as_ptr());
         // SAFETY: the context is live, the output is as long as the input, and the rest come with their lengths.
@@ -29,8 +29,8 @@ impl Gcm {
                     len,
                     null(),
                     0,
-                    null(),
-                    0,
+                    aad.as_ptr(),
+                    aad.len(),
                 ),
                 Op::Decrypt => EVP_AEAD_CTX_open_gather(
                     self.0,
@@ -41,8 +41,8 @@ impl Gcm {
                     len,
                     tag,
                     16,
-                    null(),
-                    0,
+                    aad.as_ptr(),
+                    aad.len(),
                 ),
                 _ => EVP_AEAD_CTX_init(
                     self.0,
@@ -67,7 +67,7 @@ impl Drop for Gcm {
 struct Unauthenticated(*mut EVP_CIPHER_CTX);
 
 impl Unauthenticated {
-    fn call(&self, Inputs { case, key, iv }: &Inputs, data: Data) -> bool {
+    fn call(&self, Inputs { case, key, iv, .. }: &Inputs, data: Data) -> bool {
         let (output, _, input, len) = data.pointers();
         let Ok(len) = c_int::try_from(len) else { return false };
         // SAFETY: the context is live, and `Subject` gives the lengths that the case's cipher and mode read.

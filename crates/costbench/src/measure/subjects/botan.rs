@@ -22,6 +22,7 @@ functions! {
     botan_cipher_init(*mut Handle, *const c_char, u32) -> c_int;
     botan_cipher_destroy(Handle) -> c_int;
     botan_cipher_set_key(Handle, *const u8, usize) -> c_int;
+    botan_cipher_set_associated_data(Handle, *const u8, usize) -> c_int;
     botan_cipher_start(Handle, *const u8, usize) -> c_int;
     botan_cipher_update(Handle, u32, *mut u8, usize, *mut usize, *const u8, usize, *mut usize) -> c_int;
 }
@@ -44,7 +45,7 @@ impl Context {
         unsafe { set(self.handle, key.as_ptr(), key.len()) == 0 }
     }
 
-    fn call(&self, Inputs { case, key, iv }: &Inputs, data: Data, tag: &mut [u8; 16]) -> bool {
+    fn call(&self, Inputs { case, key, iv, aad }: &Inputs, data: Data, tag: &mut [u8; 16]) -> bool {
         let (api, handle, (output, room, input, len)) = (self.api, self.handle, data.pointers());
         // SAFETY: the handle is of each function's kind, and every buffer comes with its length. Botan
         // consumes and writes no more than it is given.
@@ -70,6 +71,12 @@ impl Context {
                 }
                 (Mode::Ecb, _) => {
                     (api.botan_block_cipher_decrypt_blocks)(handle, input, output, len / 16) == 0
+                }
+                _ if !aad.is_empty()
+                    && (api.botan_cipher_set_associated_data)(handle, aad.as_ptr(), aad.len())
+                        != 0 =>
+                {
+                    false
                 }
                 _ if (api.botan_cipher_start)(handle, iv.as_ptr(), iv.len()) != 0 => false,
                 (Mode::Gcm, op) => {

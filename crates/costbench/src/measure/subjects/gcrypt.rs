@@ -17,6 +17,7 @@ functions! {
     gcry_cipher_setkey(Handle, *const u8, usize) -> c_uint;
     gcry_cipher_setiv(Handle, *const u8, usize) -> c_uint;
     gcry_cipher_setctr(Handle, *const u8, usize) -> c_uint;
+    gcry_cipher_authenticate(Handle, *const u8, usize) -> c_uint;
     gcry_cipher_encrypt(Handle, *mut u8, usize, *const u8, usize) -> c_uint;
     gcry_cipher_decrypt(Handle, *mut u8, usize, *const u8, usize) -> c_uint;
     gcry_cipher_gettag(Handle, *mut u8, usize) -> c_uint;
@@ -37,7 +38,7 @@ impl Context {
         unsafe { (self.0.gcry_cipher_setkey)(self.1, key.as_ptr(), key.len()) == 0 }
     }
 
-    fn call(&self, Inputs { case, key, iv }: &Inputs, data: Data, tag: &mut [u8; 16]) -> bool {
+    fn call(&self, Inputs { case, key, iv, aad }: &Inputs, data: Data, tag: &mut [u8; 16]) -> bool {
         let (api, handle) = (self.0, self.1);
         let set_iv =
             if case.mode == Mode::Ctr { api.gcry_cipher_setctr } else { api.gcry_cipher_setiv };
@@ -47,7 +48,7 @@ impl Context {
             Op::Decrypt => (api.gcry_cipher_decrypt, api.gcry_cipher_checktag),
         };
         let ((output, room, input, len), tag) = (data.pointers(), tag.as_mut_ptr());
-        let (is_siv, mut lengths) = (case.mode == Mode::GcmSiv, [len as u64, 0, 16]);
+        let (is_siv, mut lengths) = (case.mode == Mode::GcmSiv, [len as u64, aad.len() as u64, 16]);
         // SAFETY: the handle is open, and each buffer comes with its length.
         unsafe {
             let control =
@@ -56,6 +57,8 @@ impl Context {
                 && (iv.is_empty() || set_iv(handle, iv.as_ptr(), iv.len()) == 0)
                 && (case.mode != Mode::Ccm
                     || control(SET_CCM_LENGTHS, lengths.as_mut_ptr().cast(), 24))
+                && (aad.is_empty()
+                    || (api.gcry_cipher_authenticate)(handle, aad.as_ptr(), aad.len()) == 0)
                 && (!is_siv || case.op == Op::Encrypt || control(SET_DECRYPTION_TAG, tag, 16))
                 && apply(handle, output, room, input, len) == 0
                 && (!case.mode.has_tag() || finish(handle, tag, 16) == 0)

@@ -4,8 +4,10 @@
 mod aws_lc;
 mod botan;
 mod calls;
+mod chacha;
 mod foreign;
 mod gcrypt;
+mod ipsec_mb;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 mod limit;
 mod openssl;
@@ -24,6 +26,7 @@ pub const PEERS: &[&str] = &[
     "openssl",
     "libgcrypt",
     "botan",
+    "ipsec-mb",
     "limit",
     #[cfg(feature = "all-peers")]
     "aws-lc",
@@ -47,6 +50,7 @@ pub fn absence(peer: &str) -> Option<&'static str> {
         "openssl" => openssl::library().err(),
         "libgcrypt" => gcrypt::library().err(),
         "botan" => botan::library().err(),
+        "ipsec-mb" => ipsec_mb::library().err(),
         "limit" if cfg!(not(any(target_arch = "x86_64", target_arch = "aarch64"))) => {
             Some("it is written for x86-64 and aarch64 only")
         }
@@ -60,6 +64,7 @@ struct Inputs {
     case: Case,
     key: Vec<u8>,
     iv: Vec<u8>,
+    aad: Vec<u8>,
 }
 
 /// An implementation, ready to be timed.
@@ -83,12 +88,14 @@ impl Subject {
         let mut bytes = |len| (0..len).map(|_| random.u8(..)).collect::<Vec<_>>();
         let (key, iv) =
             (bytes(case.mode.key_len(case.cipher)), bytes(case.mode.iv_len(case.cipher)));
-        let inputs = Inputs { case, key, iv };
+        let inputs = Inputs { case, key, iv, aad: bytes(case.aad_bytes) };
         let found = match case.implementation {
             OURS => Some(ours::adapter(&inputs)?),
             // Others know a cipher by its name, which only the catalogue vouches for.
             _ if !case.is_in_catalogue() => None,
             "openssl" => openssl::adapter(&inputs),
+            _ if case.is_chacha => chacha::adapter(&inputs),
+            "ipsec-mb" => ipsec_mb::adapter(&inputs),
             "libgcrypt" => gcrypt::adapter(&inputs),
             "botan" => botan::adapter(&inputs),
             #[cfg(feature = "all-peers")]
@@ -100,16 +107,17 @@ impl Subject {
             _ => plain::adapter(&inputs),
         };
         let Some((backend, calls)) = found else { return Ok(None) };
-        let takes_batches = case.implementation == OURS && ours::is_one_batch(&case);
+        let takes_batches =
+            [OURS, "ipsec-mb"].contains(&case.implementation) && ours::is_one_batch(&case);
         let mut subject =
             Self { case, calls, takes_batches, backend, start: None, tags: [[0; 16]; 2] };
-        if case.op != Op::KeySetup && case.implementation != "limit" {
+        if case.op != Op::KeySetup && case.implementation != "limit" && !case.is_chacha {
             subject.check(&inputs)?;
         }
         Ok(Some(subject))
     }
 
-    fn check(&mut self, Inputs { case, key, iv }: &Inputs) -> Result<()> {
+    fn check(&mut self, Inputs { case, key, iv, aad }: &Inputs) -> Result<()> {
         // These modes' long calls repeat what their first 96 KiB do.
         let repeats = matches!(case.mode, Mode::Ecb | Mode::Cbc | Mode::Ctr) && case.op != Op::Mac;
         let case =
@@ -121,7 +129,7 @@ impl Subject {
                 return Ok((message.to_vec(), cmac.update(message).finish()));
             }
             let mut buffer = vec![0; message.len() + 16];
-            let sealed = oracle.encrypt_into(iv, &[], message, &mut buffer)?;
+            let sealed = oracle.encrypt_into(iv, aad, message, &mut buffer)?;
             let split = sealed.split_last_chunk().filter(|_| case.mode.has_tag());
             Ok(split.map_or((sealed.to_vec(), [0; 16]), |(data, tag)| (data.to_vec(), *tag)))
         };

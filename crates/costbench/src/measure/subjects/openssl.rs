@@ -42,7 +42,7 @@ struct Context {
 }
 
 impl Context {
-    fn new(Inputs { case, key, iv }: &Inputs) -> Option<Self> {
+    fn new(Inputs { case, key, iv, .. }: &Inputs) -> Option<Self> {
         let mode = match case.mode {
             Mode::Ecb | Mode::Cbc | Mode::Cfb | Mode::Cfb8 | Mode::Ofb | Mode::Ctr => {
                 case.mode.name()
@@ -53,7 +53,15 @@ impl Context {
             Mode::Kwp if case.op != Op::Decrypt => "wrap-pad",
             _ => return None,
         };
-        let (api, name) = (library().ok()?, CString::new(format!("{}-{mode}", case.cipher)).ok()?);
+        let (api, name) = (
+            library().ok()?,
+            CString::new(format!(
+                "{}-{}",
+                case.cipher_name(),
+                if case.is_chacha { "poly1305" } else { mode }
+            ))
+            .ok()?,
+        );
         // SAFETY: the strings end in NUL, handles are checked before use, and the key has the length
         // that the named cipher reads, because the name is the catalogue's.
         unsafe {
@@ -86,7 +94,7 @@ impl Context {
         }
     }
 
-    fn call(&self, Inputs { case, key, iv }: &Inputs, data: Data, tag: &mut [u8; 16]) -> bool {
+    fn call(&self, Inputs { case, key, iv, aad }: &Inputs, data: Data, tag: &mut [u8; 16]) -> bool {
         let ((output, _, input, len), tag) = (data.pointers(), tag.as_mut_ptr());
         let (api, context, mut written) = (self.api, self.cipher, 0);
         let Ok(len) = c_int::try_from(len) else { return false };
@@ -97,8 +105,16 @@ impl Context {
                 (api.EVP_CipherInit_ex)(context, null_mut(), null_mut(), key, iv, -1) == 1
             };
             let start = || iv.is_empty() || init(null(), iv.as_ptr());
-            let mut update =
-                || (api.EVP_CipherUpdate)(context, output, &mut written, input, len) == 1;
+            let mut put = |output, input, len| {
+                (api.EVP_CipherUpdate)(context, output, &mut written, input, len) == 1
+            };
+            // CCM must be told the message's length before the associated data.
+            let mut update = || {
+                (aad.is_empty()
+                    || (case.mode != Mode::Ccm || put(null_mut(), null(), len))
+                        && put(null_mut(), aad.as_ptr(), aad.len() as c_int))
+                    && put(output, input, len)
+            };
             let finish = || (api.EVP_CipherFinal_ex)(context, output, &mut 0) == 1;
             let control = |command| (api.EVP_CIPHER_CTX_ctrl)(context, command, 16, tag) == 1;
             match (case.mode, case.op) {

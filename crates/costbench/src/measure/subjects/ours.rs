@@ -97,11 +97,11 @@ fn typed<A: Algorithm<Key = [u8; N]>, const N: usize>(inputs: &Inputs) -> Result
 }
 
 fn with_cipher<C: Decrypt + 'static, E: Encrypt + 'static>(
-    Inputs { case, key, iv }: &Inputs,
+    Inputs { case, key, iv, aad }: &Inputs,
     both_ways: impl Fn(&[u8]) -> C + 'static,
     one_way: impl Fn(&[u8]) -> E + 'static,
 ) -> Result<Calls> {
-    let key_len = case.cipher.key_len();
+    let (key_len, aad) = (case.cipher.key_len(), aad.clone());
     let (cipher, iv, encrypting) = (both_ways(&key[..key_len]), iv.clone(), case.op == Op::Encrypt);
     Ok(match (case.mode, case.op) {
         (Mode::Ecb | Mode::Cbc, Op::KeySetup) => key_setups(key, both_ways),
@@ -146,8 +146,8 @@ fn with_cipher<C: Decrypt + 'static, E: Encrypt + 'static>(
         (Mode::Gcm, _) => {
             let (gcm, iv) = (Gcm::try_new(cipher)?, <[u8; 12]>::try_from(&iv[..])?);
             match encrypting {
-                true => either!(case, |tag| gcm.seal / seal_into(&iv, &[])),
-                false => either!(case, |tag| gcm.open / open_into(&iv, &[]; tag)),
+                true => either!(case, |tag| gcm.seal / seal_into(&iv, &aad)),
+                false => either!(case, |tag| gcm.open / open_into(&iv, &aad; tag)),
             }
         }
         (mode, _) => bail!("{mode} has no typed call"),
@@ -164,8 +164,8 @@ pub fn is_one_batch(case: &Case) -> bool {
     case.batch > 1 && case.bytes > 0 && (case.mode, case.op) == (Mode::Cbc, Op::Encrypt)
 }
 
-fn by_name(Inputs { case, key, iv }: &Inputs) -> Result<Calls> {
-    let (Case { cipher, mode, backend, batch, .. }, iv) = (*case, iv.clone());
+fn by_name(Inputs { case, key, iv, aad }: &Inputs) -> Result<Calls> {
+    let (Case { cipher, mode, backend, batch, .. }, iv, aad) = (*case, iv.clone(), aad.clone());
     let (keyed, expanded) = (
         AnyMode::new(cipher, mode, Padding::None, key, backend)?,
         AnyCipher::new(cipher, key, backend)?,
@@ -190,15 +190,25 @@ fn by_name(Inputs { case, key, iv }: &Inputs) -> Result<Calls> {
         (Mode::Ccm, op) => {
             let (ccm, iv) = (Ccm::try_new(expanded)?, <[u8; 12]>::try_from(&iv[..])?);
             match op {
-                Op::Encrypt => either!(case, |tag| ccm.seal / seal_into(&iv, &[])),
-                _ => either!(case, |tag| ccm.open / open_into(&iv, &[]; tag)),
+                Op::Encrypt => either!(case, |tag| ccm.seal / seal_into(&iv, &aad)),
+                _ => either!(case, |tag| ccm.open / open_into(&iv, &aad; tag)),
+            }
+        }
+        (Mode::XaesGcm, op) => {
+            let (xaes, iv) = (
+                Xaes256Gcm::with_backend(key[..].try_into()?, backend)?,
+                <[u8; 24]>::try_from(&iv[..])?,
+            );
+            match op {
+                Op::Encrypt => either!(case, |tag| xaes.seal / seal_into(&iv, &aad)),
+                _ => either!(case, |tag| xaes.open / open_into(&iv, &aad; tag)),
             }
         }
         (Mode::GcmSiv, op) => {
             let (siv, iv) = (GcmSiv::try_new(expanded)?, <[u8; 12]>::try_from(&iv[..])?);
             match op {
-                Op::Encrypt => either!(case, |tag| siv.seal / seal_into(&iv, &[])),
-                _ => either!(case, |tag| siv.open / open_into(&iv, &[]; tag)),
+                Op::Encrypt => either!(case, |tag| siv.seal / seal_into(&iv, &aad)),
+                _ => either!(case, |tag| siv.open / open_into(&iv, &aad; tag)),
             }
         }
         (_, op) => calls(move |Data { input, output }, _| {

@@ -175,7 +175,7 @@ fn decrypt(
 }
 
 fn bytewise(
-    Inputs { case, key, iv }: &Inputs,
+    Inputs { case, key, iv, .. }: &Inputs,
     mix: impl Fn(Column) -> Column + Copy + Sync + 'static,
     unmix: impl Fn(Column) -> Column + Copy + Sync + 'static,
 ) -> Calls {

@@ -25,6 +25,7 @@ pub fn adapter(inputs: &Inputs) -> Option<(String, Calls)> {
     let case = &inputs.case;
     let calls = match (case.implementation, case.cipher.name()) {
         ("rustcrypto", "aes-256") if case.mode == Mode::Adiantum => adiantum(inputs),
+        ("rustcrypto", _) if case.mode == Mode::XaesGcm => aead::<xaes_256_gcm::Xaes256Gcm>(inputs),
         ("rustcrypto", "aes-128") if case.mode == Mode::GcmSiv => {
             aead::<aes_gcm_siv::Aes128GcmSiv>(inputs)
         }
@@ -54,7 +55,7 @@ pub fn adapter(inputs: &Inputs) -> Option<(String, Calls)> {
     Some((format!("{version}{}", if portable { " portable" } else { "" }), calls))
 }
 
-fn rustcrypto<C, E>(inputs @ Inputs { case, key, iv }: &Inputs) -> Option<Calls>
+fn rustcrypto<C, E>(inputs @ Inputs { case, key, iv, .. }: &Inputs) -> Option<Calls>
 where
     C: KeyInit + BlockCipherEncrypt + BlockCipherDecrypt + BlockSizeUser<BlockSize = U16> + 'static,
     E: KeyInit + BlockCipherEncrypt + BlockSizeUser<BlockSize = U16> + 'static,
@@ -127,19 +128,21 @@ fn inout_calls(mut call: impl for<'a> FnMut(InOutBuf<'a, 'a, u8>) + 'static) -> 
     })
 }
 
-fn aead<A: KeyInit + AeadInOut<NonceSize = U12, TagSize = U16> + 'static>(
-    Inputs { case, key, iv }: &Inputs,
+fn aead<A: KeyInit + AeadInOut<TagSize = U16> + 'static>(
+    Inputs { case, key, iv, aad }: &Inputs,
 ) -> Option<Calls> {
-    let (aead, nonce) = (A::new_from_slice(key).ok()?, Array::try_from(&iv[..]).ok()?);
+    let (aead, nonce, aad) =
+        (A::new_from_slice(key).ok()?, Array::try_from(&iv[..]).ok()?, aad.clone());
     Some(match case.op {
         Op::KeySetup => key_setups(key, A::new_from_slice),
         Op::Encrypt => calls(move |data, tag| {
-            aead.encrypt_inout_detached(black_box(&nonce), &[], inout(data))
+            aead.encrypt_inout_detached(black_box(&nonce), &aad, inout(data))
                 .map(|t| *tag = t.into())
                 .is_ok()
         }),
         _ => calls(move |data, tag| {
-            aead.decrypt_inout_detached(black_box(&nonce), &[], inout(data), (&*tag).into()).is_ok()
+            aead.decrypt_inout_detached(black_box(&nonce), &aad, inout(data), (&*tag).into())
+                .is_ok()
         }),
     })
 }
@@ -153,7 +156,7 @@ fn cmac<M: KeyInit + cmac::digest::FixedOutputReset + 'static>(inputs: &Inputs) 
     }))
 }
 
-fn adiantum(Inputs { case, key, iv }: &Inputs) -> Option<Calls> {
+fn adiantum(Inputs { case, key, iv, .. }: &Inputs) -> Option<Calls> {
     // The crate panics on anything longer.
     if case.bytes > 4096 + 16 {
         return None;
@@ -168,28 +171,34 @@ fn adiantum(Inputs { case, key, iv }: &Inputs) -> Option<Calls> {
 }
 
 fn ring(
-    Inputs { case, key, iv }: &Inputs,
+    Inputs { case, key, iv, aad }: &Inputs,
     algorithm: &'static ring::aead::Algorithm,
 ) -> Option<Calls> {
     use ring::aead::{Aad, LessSafeKey, Nonce, UnboundKey};
     let nonce = <[u8; 12]>::try_from(&iv[..]).ok().filter(|_| case.mode == Mode::Gcm)?;
     let nonce = move || Nonce::assume_unique_for_key(black_box(nonce));
-    let gcm = LessSafeKey::new(UnboundKey::new(algorithm, key).ok()?);
+    let (gcm, aad) = (LessSafeKey::new(UnboundKey::new(algorithm, key).ok()?), aad.clone());
     Some(match case.op {
         Op::KeySetup => key_setups(key, move |key| UnboundKey::new(algorithm, key)),
         Op::Encrypt => calls(move |data, tag| {
-            let sealed = gcm.seal_in_place_separate_tag(nonce(), Aad::empty(), data.copied());
+            let sealed = gcm.seal_in_place_separate_tag(nonce(), Aad::from(&aad), data.copied());
             sealed.map(|sealed| tag.copy_from_slice(sealed.as_ref())).is_ok()
         }),
         _ => calls(move |data, tag| {
-            gcm.open_in_place_separate_tag(nonce(), Aad::empty(), (*tag).into(), data.copied(), 0..)
-                .is_ok()
+            gcm.open_in_place_separate_tag(
+                nonce(),
+                Aad::from(&aad),
+                (*tag).into(),
+                data.copied(),
+                0..,
+            )
+            .is_ok()
         }),
     })
 }
 
 #[cfg(feature = "all-peers")]
-fn graviola(Inputs { case, key, iv }: &Inputs) -> Option<Calls> {
+fn graviola(Inputs { case, key, iv, aad }: &Inputs) -> Option<Calls> {
     use graviola::aead::AesGcm;
     // It panics on a CPU without these.
     #[cfg(target_arch = "x86_64")]
@@ -199,21 +208,21 @@ fn graviola(Inputs { case, key, iv }: &Inputs) -> Option<Calls> {
     #[cfg(not(target_arch = "x86_64"))]
     let runs = blockciphers::Backend::Armv8.is_available();
     let nonce = <[u8; 12]>::try_from(&iv[..]).ok().filter(|_| runs && case.mode == Mode::Gcm)?;
-    let gcm = AesGcm::new(key);
+    let (gcm, aad) = (AesGcm::new(key), aad.clone());
     Some(match case.op {
         Op::KeySetup => key_setups(key, AesGcm::new),
         Op::Encrypt => calls(move |data, tag| {
-            gcm.encrypt(black_box(&nonce), &[], data.copied(), tag);
+            gcm.encrypt(black_box(&nonce), &aad, data.copied(), tag);
             true
         }),
         _ => {
-            calls(move |data, tag| gcm.decrypt(black_box(&nonce), &[], data.copied(), tag).is_ok())
+            calls(move |data, tag| gcm.decrypt(black_box(&nonce), &aad, data.copied(), tag).is_ok())
         }
     })
 }
 
 /// It still uses the 0.4 traits.
-fn kisaseed(Inputs { case, key, iv }: &Inputs) -> Option<Calls> {
+fn kisaseed(Inputs { case, key, iv, .. }: &Inputs) -> Option<Calls> {
     use cbc01::cipher::inout::InOutBuf;
     use cbc01::cipher::{
         BlockDecrypt, BlockDecryptMut, BlockEncrypt, BlockEncryptMut, InnerIvInit, KeyInit,
