@@ -14,7 +14,7 @@ pub fn constant_time(sh: &Shell, on_arm: bool) -> Result<()> {
     }
 }
 
-fn taint(sh: &Shell, linux: Linux, backends: &[&str]) -> Result<()> {
+pub fn taint(sh: &Shell, linux: Linux, backends: &[&str]) -> Result<()> {
     const LEAKED: i32 = 99;
     // valgrind knows neither AVX-512 nor GFNI, so it gets the kernels on vectors made of four narrow ones.
     let emulation =

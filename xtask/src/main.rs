@@ -4,12 +4,14 @@ mod adb;
 mod android;
 mod app;
 mod armv7;
+mod build_cost;
 mod c_interface;
 mod chart;
 mod checks;
 mod cortex_m;
 mod count;
 mod emulated;
+mod for_size;
 mod ios;
 mod java;
 mod layers;
@@ -54,13 +56,27 @@ enum Task {
         /// Run only the cases whose names contain one of these
         filters: Vec<String>,
     },
+    /// Repeat the checks of cycles, the stack and tainting on aarch64, built as phone apps are
+    ForSize {
+        /// Cargo's opt-level
+        #[arg(long, default_value = "s")]
+        level: String,
+        /// Build without fat LTO
+        #[arg(long)]
+        no_lto: bool,
+        /// Leave out the checks of secrets
+        #[arg(long)]
+        counts_only: bool,
+    },
+    /// Measure what the README's program costs to build, beside the same with other crates
+    BuildCost,
     /// Reproduce every paper, with the Java rows and a 32-bit build, into target/papers
     Papers {
         /// Use the papers' own sizes and repeats, which takes much longer
         #[arg(long)]
         full: bool,
     },
-    /// Fetch the newest OpenSSL, libgcrypt and Botan, and time the library beside them and the Rust peers
+    /// Fetch the newest OpenSSL, libgcrypt, Botan and ipsec-mb, and time the library beside them and the Rust peers
     Peers {
         /// Run `cargo bench` instead of `costbench run`
         #[arg(long)]
@@ -115,7 +131,7 @@ enum Task {
     TestJvm,
     /// Time the provider, and put the SEED paper's Java rows in target/jvm-record.json
     BenchJvm,
-    /// Build a JAR for this machine's kind of JVM, in target/dist
+    /// Build a JAR for this platform, and for each other that is installed, in target/dist
     Jar,
     /// Build the AAR and costbench for Android, in target/dist
     Android {
@@ -167,6 +183,10 @@ fn run(task: Task) -> Result<()> {
         Task::TestCortexM => cortex_m::test(sh),
         Task::Stack { arm } => stack::check(sh, arm),
         Task::CountArm { filters } => count::run(sh, &filters),
+        Task::ForSize { level, no_lto, counts_only } => {
+            for_size::check(sh, &level, !no_lto, !counts_only)
+        }
+        Task::BuildCost => build_cost::run(sh),
         Task::Peers { bench, arguments } => peers::run(sh, bench, &arguments),
         Task::Chart { record } => chart::draw(sh, &std::path::absolute(record)?),
         Task::Armv7 { check } => armv7::run(sh, check),
@@ -185,7 +205,7 @@ fn run(task: Task) -> Result<()> {
         Task::TestC => c_interface::test(sh),
         Task::TestJvm => java::test(sh),
         Task::BenchJvm => java::bench(sh),
-        Task::Jar => java::jar(sh).map(|jar| println!("Wrote {}", jar.display())),
+        Task::Jar => java::jar(sh, true).map(|jar| println!("Wrote {}", jar.display())),
         Task::Android { check } => android::run(sh, check),
         Task::App { check } => app::run(sh, check),
         Task::Papers { full } => papers::run(sh, full),

@@ -1,6 +1,6 @@
 //! What calls leave behind: keys on the stack, and ARM's DIT bit.
 
-use crate::emulated::ARM_CPUS;
+use crate::emulated::{ARM_CPUS, Cpu};
 use crate::tools::{AARCH64, PROBES};
 use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
@@ -8,9 +8,8 @@ use xshell::{Shell, cmd};
 pub fn check(sh: &Shell, on_arm: bool) -> Result<()> {
     if on_arm {
         // These two have every backend of their width.
-        for cpu in ARM_CPUS.iter().filter(|cpu| cpu.auto == "armv8") {
-            cpu.linux.cargo(sh, "build")?.args(PROBES).arg("--bin=stack").run()?;
-            cpu.qemu(sh)?.arg(format!("target/{}/release/stack", cpu.linux.target)).run()?;
+        for &cpu in ARM_CPUS.iter().filter(|cpu| cpu.auto == "armv8") {
+            check_on(sh, cpu)?;
         }
         return data_independent_timing(sh);
     }
@@ -20,6 +19,11 @@ pub fn check(sh: &Shell, on_arm: bool) -> Result<()> {
     let [_, flags @ ..] = PROBES;
     Ok(cmd!(sh, "cargo run --quiet --locked {plain} {flags...} --bin=stack -- unoptimised")
         .run()?)
+}
+
+pub fn check_on(sh: &Shell, cpu: Cpu) -> Result<()> {
+    cpu.linux.cargo(sh, "build")?.args(PROBES).arg("--bin=stack").run()?;
+    Ok(cpu.qemu(sh)?.arg(format!("target/{}/release/stack", cpu.linux.target)).run()?)
 }
 
 /// A CPU without the bit would die of an undefined instruction, if it met one.

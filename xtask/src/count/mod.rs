@@ -6,7 +6,7 @@ mod rows;
 use crate::emulated::{ARM_CPUS, Cpu};
 use crate::tools::{self, AARCH64};
 use anyhow::{Result, ensure};
-use rows::{Limit, ROWS, Row};
+use rows::{FOR_SIZE, Limit, ROWS, Row};
 use xshell::{Shell, cmd};
 
 const HEADINGS: [&str; 5] =
@@ -24,15 +24,37 @@ const PUBLISHED: [(&str, &str, f64); 7] = [
     ("openssl", "ctr", 1.36),
 ];
 
-/// Runs the rows whose names contain one of `filters`, or all of them.
-pub fn run(sh: &Shell, filters: &[String]) -> Result<()> {
+fn build(sh: &Shell, cpus: &[Cpu]) -> Result<()> {
     let (cc, source) = (tools::tool(sh, "cc", "gcc")?, "xtask/scripts/count-instructions.c");
     sh.create_dir("target")?;
     cmd!(sh, "{cc} -O2 -Wall -Wextra -Werror -shared -fPIC {source} -o {PLUGIN}").quiet().run()?;
-    for cpu in [ARM_CPUS[0], ARM_CPUS[2]] {
+    for cpu in cpus {
         let flags = ["--bin=count", "--features=peers"];
         cpu.linux.cargo(sh, "build")?.args(tools::PROBES).args(flags).quiet().run()?;
     }
+    Ok(())
+}
+
+/// A few cases on aarch64, for a build that is optimised for size.
+pub fn run_for_size(sh: &Shell) -> Result<()> {
+    build(sh, &ARM_CPUS[..1])?;
+    let cases = |backend| FOR_SIZE.map(|(case, _)| format!("{backend}:{case}"));
+    let cycles = measure(sh, ARM_CPUS[0], &cases("armv8"), true)?.remove(0);
+    let instructions = measure(sh, ARM_CPUS[1], &cases("neon"), false)?.remove(0);
+    println!("| Case | Modelled cycles with AES | Instructions on NEON |\n| --- | --- | --- |");
+    let mut faults = Vec::new();
+    for (index, (case, ceilings)) in FOR_SIZE.into_iter().enumerate() {
+        let costs = [cycles[index], instructions[index]];
+        println!("| {case} | {} | {} |", costs[0], costs[1]);
+        faults.extend((costs[0] > ceilings[0] || costs[1] > ceilings[1]).then_some(case));
+    }
+    ensure!(faults.is_empty(), "over their limits: {faults:?}");
+    Ok(())
+}
+
+/// Runs the rows whose names contain one of `filters`, or all of them.
+pub fn run(sh: &Shell, filters: &[String]) -> Result<()> {
+    build(sh, &[ARM_CPUS[0], ARM_CPUS[2]])?;
     println!("Modelled cycles, then instructions, for a byte or a call: ours / the best peer's\n");
     println!("| Case | {} |\n|{}", HEADINGS.join(" | "), " --- |".repeat(6));
     let mut faults = Vec::new();

@@ -93,6 +93,21 @@ pub const ROWS: &[Row] = &[
     row("aes512-k512", "ecb", &[4096], per_byte([6.3, 24.0, 11.3, 60.0])),
 ];
 
+/// Whole calls in a build for size, with the most cycles that they may take with AES, and instructions without.
+pub const FOR_SIZE: [(&str, [f64; 2]); 11] = [
+    ("aes-128:gcm:64", [1.0, 1.0]),
+    ("aes-128:gcm:1280", [1.0, 1.0]),
+    ("aes-128:gcm decrypt:16384", [1.0, 1.0]),
+    ("aes-128:ctr:64", [1.0, 1.0]),
+    ("aes-128:ctr:4096", [1.0, 1.0]),
+    ("aes-128:cbc decrypt:64", [1.0, 1.0]),
+    ("aes-128:cbc decrypt:4096", [1.0, 1.0]),
+    ("aes-128:xts:4096", [1.0, 1.0]),
+    ("seed:cbc decrypt:4096", [1.0, 1.0]),
+    ("aes-256:adiantum:4096", [1.0, 1.0]),
+    ("aes-256:hctr2:4096", [1.0, 1.0]),
+];
+
 impl Row {
     pub fn name(&self) -> String {
         let backend = self.backend.map_or(String::new(), |backend| format!(" on {backend}"));
