@@ -14,29 +14,37 @@ pub trait After<T> {
     }
 }
 
+#[allow(
+    unsafe_code,
+    reason = "`get` would leave a test for null wherever a hint has hidden the pointer"
+)]
 impl<T> After<T> for [T] {
     #[inline(always)]
     fn after(&self, start: usize) -> &[T] {
-        let Some(rest) = self.get(start..) else { unreachable!() };
-        rest
+        assert!(start <= self.len());
+        // SAFETY: that was checked.
+        unsafe { self.get_unchecked(start..) }
     }
 
     #[inline(always)]
     fn after_mut(&mut self, start: usize) -> &mut [T] {
-        let Some(rest) = self.get_mut(start..) else { unreachable!() };
-        rest
+        assert!(start <= self.len());
+        // SAFETY: that was checked.
+        unsafe { self.get_unchecked_mut(start..) }
     }
 
     #[inline(always)]
     fn before(&self, end: usize) -> &[T] {
-        let Some(start) = self.get(..end) else { unreachable!() };
-        start
+        assert!(end <= self.len());
+        // SAFETY: that was checked.
+        unsafe { self.get_unchecked(..end) }
     }
 
     #[inline(always)]
     fn before_mut(&mut self, end: usize) -> &mut [T] {
-        let Some(start) = self.get_mut(..end) else { unreachable!() };
-        start
+        assert!(end <= self.len());
+        // SAFETY: that was checked.
+        unsafe { self.get_unchecked_mut(..end) }
     }
 }
 

@@ -3,6 +3,7 @@
 use super::width::{self, intrinsics::*};
 use super::{Hardware, Shuffles};
 use crate::arch::vector::{AesInstructions, ByteProducts, Isa, ROTATIONS, Vector, WithoutAes};
+use crate::bytes::After;
 use crate::word::Word;
 use core::marker::PhantomData;
 use core::ops::{BitAnd, BitXor};
@@ -274,7 +275,7 @@ impl Vector for Quad {
     fn load_split(self, bytes: &[u8]) -> [Self; 2] {
         // SAFETY: `self` proves NEON, and each slice has 8 bytes.
         array![2, |i| Self(unsafe {
-            vcombine_u8(vld1_u8(bytes[8 * i..8 * i + 8].as_ptr()), vdup_n_u8(0))
+            vcombine_u8(vld1_u8(bytes.after(8 * i).before(8).as_ptr()), vdup_n_u8(0))
         })]
     }
 

@@ -2,621 +2,693 @@
 	push	{r4, r5, r6, r7, r8, r9, r10, r11, lr}
 	sub	sp, sp, #4
 	vpush	{d8, d9, d10, d11, d12, d13, d14, d15}
-	sub	sp, sp, #56
-	cmp	r1, #0
-	cmpne	r2, #63
-	bhi	5f
-2:
-	ldr	r0, 31f
-	mov	r1, #40
-	ldr	r2, 32f
-3:
-	add	r0, pc, r0
-4:
-	add	r2, pc, r2
-	udf	#0
-5:
-	sub	r7, r2, #64
-	sub	r0, r2, #128
-	cmp	r0, r7
-	mov	r8, r1
-	movwhi	r8, #0
-	bhi	2b
-	ldr	r2, [r3, #8]
-	cmp	r2, #64
-	blo	9f
-	ldm	r3, {r4, r11}
-	add	r3, r1, r7
-	add	r1, r1, r0
-	bic	r6, r0, #63
-	add	r9, r1, #48
-	add	lr, r1, #32
-	add	r7, r1, #16
-6:
-	cmp	r4, #0
-	beq	2b
-	vld1.8	{d16, d17}, [r3]
-	add	r5, sp, #40
-	add	r0, r4, #16
-	cmp	r6, #0
-	vstmia	r5, {d16, d17}
-	add	r5, r3, #16
-	vld1.8	{d16, d17}, [r5]
-	add	r5, sp, #24
-	vstmia	r5, {d16, d17}
-	add	r5, r3, #32
-	vld1.8	{d16, d17}, [r5]
-	add	r5, sp, #8
-	vstmia	r5, {d16, d17}
-	add	r5, r3, #48
-	vld1.8	{d26, d27}, [r5]
-	vld1.8	{d16, d17}, [r4]
-	adr	r5, 10f
-	vld1.64	{d20, d21}, [r5:128]
-	vtbl.8	d18, {d16, d17}, d20
-	vtbl.8	d19, {d16, d17}, d21
-	vld1.8	{d16, d17}, [r0]!
-	adr	r5, 11f
-	vorr	q15, q9, q9
-	vld1.64	{d20, d21}, [r5:128]
-	vtbl.8	d28, {d16, d17}, d20
-	vtbl.8	d29, {d16, d17}, d21
-	vld1.8	{d16, d17}, [r0]!
-	adr	r5, 12f
-	vld1.64	{d20, d21}, [r5:128]
-	vtbl.8	d22, {d16, d17}, d20
-	vtbl.8	d23, {d16, d17}, d21
-	vld1.8	{d16, d17}, [r0]
-	adr	r0, 13f
-	vld1.64	{d20, d21}, [r0:128]
-	vtbl.8	d0, {d16, d17}, d20
-	vtbl.8	d1, {d16, d17}, d21
-	vmov.i64	q8, #0xffffffff00000000
-	vorr	q10, q11, q11
-	adr	r0, 14f
-	vbit	q15, q14, q8
-	vbit	q14, q9, q8
-	vld1.64	{d18, d19}, [r0:128]
-	vbit	q10, q0, q8
-	vbit	q0, q11, q8
-	vorr	q3, q14, q14
-	adr	r0, 15f
-	vorr	q11, q15, q15
-	vbit	q3, q0, q9
-	vbit	q0, q14, q9
-	vld1.64	{d28, d29}, [r0:128]
-	vbit	q11, q10, q9
-	vbit	q10, q15, q9
-	vtbl.8	d30, {d22, d23}, d28
-	vtbl.8	d31, {d22, d23}, d29
-	adr	r0, 16f
-	vld1.64	{d22, d23}, [r0:128]
-	vtbl.8	d2, {d0, d1}, d22
-	vtbl.8	d3, {d0, d1}, d23
-	adr	r0, 17f
-	vld1.64	{d22, d23}, [r0:128]
-	vtbl.8	d0, {d20, d21}, d22
-	vtbl.8	d1, {d20, d21}, d23
-	adr	r0, 18f
-	vld1.64	{d20, d21}, [r0:128]
-	vtbl.8	d4, {d6, d7}, d20
-	vtbl.8	d5, {d6, d7}, d21
-	beq	8f
-	adr	r0, 19f
-	rsb	r5, r6, #0
-	vld1.64	{d6, d7}, [r0:128]
-	adr	r0, 20f
-	vld1.64	{d8, d9}, [r0:128]
-	adr	r0, 21f
-	vld1.64	{d10, d11}, [r0:128]
-	adr	r0, 22f
-	vld1.64	{d12, d13}, [r0:128]
-	mov	r0, r8
-7:
-	vld1.8	{d20, d21}, [r0]!
-	aesd.8	q15, q10
-	aesimc.8	q15, q15
-	adds	r5, r5, #64
-	vld1.8	{d22, d23}, [r0]!
-	aesd.8	q1, q11
-	aesimc.8	q1, q1
-	vld1.8	{d14, d15}, [r0]!
-	aesd.8	q0, q7
-	aesimc.8	q0, q0
-	vld1.8	{d24, d25}, [r0]!
-	aesd.8	q2, q12
-	aesimc.8	q2, q2
-	vtbl.8	d20, {d2, d3}, d6
-	vtbl.8	d21, {d2, d3}, d7
-	veor	d24, d20, d2
-	veor	d25, d21, d3
-	veor	q11, q10, q1
-	vtbl.8	d20, {d24, d25}, d8
-	vtbl.8	d21, {d24, d25}, d9
-	veor	q10, q15, q10
-	veor	q10, q10, q11
-	vtbl.8	d22, {d30, d31}, d6
-	vtbl.8	d23, {d30, d31}, d7
-	veor	d14, d22, d30
-	veor	d15, d23, d31
-	veor	q12, q11, q15
-	vtbl.8	d22, {d14, d15}, d8
-	vtbl.8	d23, {d14, d15}, d9
-	veor	q11, q1, q11
-	veor	q7, q11, q12
-	vtbl.8	d22, {d4, d5}, d6
-	vtbl.8	d23, {d4, d5}, d7
-	veor	d30, d22, d4
-	veor	d31, d23, d5
-	veor	q12, q11, q2
-	vtbl.8	d22, {d30, d31}, d8
-	vtbl.8	d23, {d30, d31}, d9
-	veor	q11, q0, q11
-	veor	q11, q11, q12
-	vtbl.8	d24, {d0, d1}, d6
-	vtbl.8	d25, {d0, d1}, d7
-	veor	d2, d24, d0
-	veor	d3, d25, d1
-	veor	q15, q12, q0
-	vtbl.8	d24, {d2, d3}, d8
-	vtbl.8	d25, {d2, d3}, d9
-	veor	q12, q2, q12
-	veor	q12, q12, q15
-	vtbl.8	d30, {d20, d21}, d28
-	vtbl.8	d31, {d20, d21}, d29
-	vtbl.8	d2, {d24, d25}, d10
-	vtbl.8	d3, {d24, d25}, d11
-	vtbl.8	d0, {d22, d23}, d28
-	vtbl.8	d1, {d22, d23}, d29
-	vtbl.8	d4, {d14, d15}, d12
-	vtbl.8	d5, {d14, d15}, d13
-	bne	7b
-8:
-	cmp	r11, #0
-	beq	2b
-	vld1.8	{d20, d21}, [r9]
-	add	r0, sp, #8
-	add	r12, r11, #16
-	add	r10, r11, #64
-	aesd.8	q2, q10
-	vld1.8	{d20, d21}, [lr]
-	veor	q13, q2, q13
-	sub	r2, r2, #64
-	aesd.8	q0, q10
-	vldmia	r0, {d20, d21}
-	add	r0, sp, #24
-	add	r4, r4, #64
-	vld1.8	{d22, d23}, [r7]
-	veor	q10, q0, q10
+	sub	sp, sp, #296
 	cmp	r2, #63
-	aesd.8	q1, q11
-	vldmia	r0, {d22, d23}
-	add	r0, sp, #40
-	veor	q14, q1, q11
-	vld1.8	{d22, d23}, [r1]
-	aesd.8	q15, q11
-	vldmia	r0, {d22, d23}
-	adr	r0, 23f
-	veor	q11, q15, q11
-	vld1.64	{d30, d31}, [r0:128]
-	vtbl.8	d24, {d22, d23}, d30
-	vtbl.8	d25, {d22, d23}, d31
-	adr	r0, 24f
-	vld1.64	{d30, d31}, [r0:128]
-	vtbl.8	d22, {d28, d29}, d30
-	vtbl.8	d23, {d28, d29}, d31
-	adr	r0, 25f
-	vld1.64	{d30, d31}, [r0:128]
-	vtbl.8	d28, {d20, d21}, d30
-	vtbl.8	d29, {d20, d21}, d31
-	adr	r0, 26f
-	vld1.64	{d30, d31}, [r0:128]
-	vtbl.8	d20, {d26, d27}, d30
-	vtbl.8	d21, {d26, d27}, d31
-	vorr	q13, q12, q12
-	vbit	q13, q11, q8
-	vbit	q11, q12, q8
-	vorr	q12, q14, q14
-	adr	r0, 27f
-	vbit	q12, q10, q8
-	vbit	q10, q14, q8
-	vorr	q8, q13, q13
-	vorr	q14, q11, q11
-	vbit	q8, q12, q9
-	vbit	q12, q13, q9
-	vbit	q14, q10, q9
-	vbit	q10, q11, q9
-	vld1.64	{d18, d19}, [r0:128]
-	vtbl.8	d22, {d16, d17}, d18
-	vtbl.8	d23, {d16, d17}, d19
-	vst1.8	{d22, d23}, [r11]
-	adr	r0, 28f
-	mov	r11, r10
-	vld1.64	{d16, d17}, [r0:128]
-	vtbl.8	d18, {d28, d29}, d16
-	vtbl.8	d19, {d28, d29}, d17
-	vst1.8	{d18, d19}, [r12]!
-	adr	r0, 29f
-	vld1.64	{d16, d17}, [r0:128]
-	vtbl.8	d18, {d24, d25}, d16
-	vtbl.8	d19, {d24, d25}, d17
-	vst1.8	{d18, d19}, [r12]!
-	adr	r0, 30f
-	vld1.64	{d16, d17}, [r0:128]
-	vtbl.8	d18, {d20, d21}, d16
-	vtbl.8	d19, {d20, d21}, d17
-	vst1.8	{d18, d19}, [r12]
-	bhi	6b
-9:
-	add	sp, sp, #56
+	bls	24f
+	mov	lr, r1
+	sub	r6, r2, #64
+	sub	r1, r2, #128
+	cmp	r1, r6
+	bhi	24f
+	ldr	r0, [r3, #8]
+	cmp	r0, #64
+	bhs	3f
+2:
+	add	sp, sp, #296
 	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
+3:
+	ldm	r3, {r2, r7}
+	adr	r4, 4f
+	add	r12, lr, r6
+	vld1.64	{d16, d17}, [r4:128]
+	add	r4, sp, #232
+	add	r3, lr, r1
+	bic	r6, r1, #63
+	vstmia	r4, {d16, d17}
+	adr	r4, 5f
+	add	r9, r12, #48
+	add	r10, r3, #16
+	vld1.64	{d16, d17}, [r4:128]
+	add	r4, sp, #216
+	add	r8, r3, #32
+	vmov.i64	q12, #0xffffffff00000000
+	vstmia	r4, {d16, d17}
+	adr	r4, 6f
+	vld1.64	{d16, d17}, [r4:128]
+	add	r4, sp, #200
+	vstmia	r4, {d16, d17}
+	adr	r4, 7f
+	vld1.64	{d16, d17}, [r4:128]
+	add	r4, sp, #184
+	vstmia	r4, {d16, d17}
+	adr	r4, 8f
+	vld1.64	{d26, d27}, [r4:128]
+	adr	r4, 9f
+	vld1.64	{d28, d29}, [r4:128]
+	adr	r4, 10f
+	vld1.64	{d16, d17}, [r4:128]
+	add	r4, sp, #168
+	vstmia	r4, {d16, d17}
+	adr	r4, 11f
+	vld1.64	{d16, d17}, [r4:128]
+	add	r4, sp, #152
+	vstmia	r4, {d16, d17}
+	adr	r4, 12f
+	vld1.64	{d16, d17}, [r4:128]
+	add	r4, sp, #136
+	vstmia	r4, {d16, d17}
+	adr	r1, 13f
+	add	r4, r3, #48
+	vld1.64	{d16, d17}, [r1:128]
+	add	r1, sp, #120
+	vstmia	r1, {d16, d17}
+	adr	r1, 14f
+	vld1.64	{d16, d17}, [r1:128]
+	add	r1, sp, #104
+	vstmia	r1, {d16, d17}
+	adr	r1, 15f
+	vld1.64	{d16, d17}, [r1:128]
+	add	r1, sp, #88
+	vstmia	r1, {d16, d17}
+	adr	r1, 16f
+	vld1.64	{d16, d17}, [r1:128]
+	add	r1, sp, #72
+	vstmia	r1, {d16, d17}
+	adr	r1, 17f
+	vld1.64	{d16, d17}, [r1:128]
+	add	r1, sp, #56
+	vstmia	r1, {d16, d17}
+	adr	r1, 18f
+	vld1.64	{d16, d17}, [r1:128]
+	add	r1, sp, #40
+	vstmia	r1, {d16, d17}
+	adr	r1, 19f
+	vld1.64	{d16, d17}, [r1:128]
+	add	r1, sp, #24
+	vstmia	r1, {d16, d17}
+	adr	r1, 20f
+	vld1.64	{d16, d17}, [r1:128]
+	add	r1, sp, #8
+	vstmia	r1, {d16, d17}
+	b	22f
+	.p2align	4
+4:
+	.byte	0
+	.byte	2
+	.byte	4
+	.byte	6
+	.byte	1
+	.byte	3
+	.byte	5
+	.byte	7
+	.byte	8
+	.byte	10
+	.byte	12
+	.byte	14
+	.byte	9
+	.byte	11
+	.byte	13
+	.byte	15
+	.p2align	4
+5:
+	.byte	1
+	.byte	3
+	.byte	5
+	.byte	7
+	.byte	0
+	.byte	2
+	.byte	4
+	.byte	6
+	.byte	9
+	.byte	11
+	.byte	13
+	.byte	15
+	.byte	8
+	.byte	10
+	.byte	12
+	.byte	14
+	.p2align	4
+6:
+	.byte	8
+	.byte	10
+	.byte	12
+	.byte	14
+	.byte	9
+	.byte	11
+	.byte	13
+	.byte	15
+	.byte	0
+	.byte	2
+	.byte	4
+	.byte	6
+	.byte	1
+	.byte	3
+	.byte	5
+	.byte	7
+	.p2align	4
+7:
+	.byte	9
+	.byte	11
+	.byte	13
+	.byte	15
+	.byte	8
+	.byte	10
+	.byte	12
+	.byte	14
+	.byte	1
+	.byte	3
+	.byte	5
+	.byte	7
+	.byte	0
+	.byte	2
+	.byte	4
+	.byte	6
+	.p2align	4
+8:
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	255
+	.byte	255
+	.byte	255
+	.byte	255
+	.byte	255
+	.byte	255
+	.byte	255
+	.byte	255
+	.p2align	4
+9:
+	.byte	0
+	.byte	11
+	.byte	2
+	.byte	9
+	.byte	4
+	.byte	15
+	.byte	6
+	.byte	13
+	.byte	8
+	.byte	3
+	.byte	10
+	.byte	1
+	.byte	12
+	.byte	7
+	.byte	14
+	.byte	5
 	.p2align	4
 10:
-	.byte	0
-	.byte	2
-	.byte	4
-	.byte	6
-	.byte	1
-	.byte	3
-	.byte	5
-	.byte	7
-	.byte	8
-	.byte	10
-	.byte	12
-	.byte	14
-	.byte	9
-	.byte	11
-	.byte	13
 	.byte	15
+	.byte	6
+	.byte	13
+	.byte	4
+	.byte	11
+	.byte	2
+	.byte	9
+	.byte	0
+	.byte	7
+	.byte	14
+	.byte	5
+	.byte	12
+	.byte	3
+	.byte	10
+	.byte	1
+	.byte	8
+	.p2align	4
 11:
-	.byte	1
-	.byte	3
-	.byte	5
-	.byte	7
-	.byte	0
-	.byte	2
-	.byte	4
-	.byte	6
-	.byte	9
-	.byte	11
-	.byte	13
-	.byte	15
 	.byte	8
+	.byte	3
 	.byte	10
+	.byte	1
 	.byte	12
+	.byte	7
 	.byte	14
+	.byte	5
+	.byte	0
+	.byte	11
+	.byte	2
+	.byte	9
+	.byte	4
+	.byte	15
+	.byte	6
+	.byte	13
+	.p2align	4
 12:
-	.byte	8
-	.byte	10
-	.byte	12
-	.byte	14
-	.byte	9
-	.byte	11
-	.byte	13
-	.byte	15
-	.byte	0
-	.byte	2
-	.byte	4
-	.byte	6
-	.byte	1
 	.byte	3
-	.byte	5
+	.byte	10
+	.byte	1
+	.byte	8
+	.byte	15
+	.byte	6
+	.byte	13
+	.byte	4
+	.byte	11
+	.byte	2
+	.byte	9
+	.byte	0
 	.byte	7
+	.byte	14
+	.byte	5
+	.byte	12
+	.p2align	4
 13:
-	.byte	9
-	.byte	11
-	.byte	13
-	.byte	15
-	.byte	8
-	.byte	10
-	.byte	12
-	.byte	14
-	.byte	1
-	.byte	3
-	.byte	5
-	.byte	7
 	.byte	0
+	.byte	3
 	.byte	2
+	.byte	1
 	.byte	4
+	.byte	7
 	.byte	6
+	.byte	5
+	.byte	8
+	.byte	11
+	.byte	10
+	.byte	9
+	.byte	12
+	.byte	15
+	.byte	14
+	.byte	13
+	.p2align	4
 14:
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	255
-	.byte	255
-	.byte	255
-	.byte	255
-	.byte	255
-	.byte	255
-	.byte	255
-	.byte	255
-15:
-	.byte	0
-	.byte	11
-	.byte	2
-	.byte	9
-	.byte	4
-	.byte	15
-	.byte	6
-	.byte	13
-	.byte	8
-	.byte	3
-	.byte	10
-	.byte	1
-	.byte	12
 	.byte	7
-	.byte	14
+	.byte	6
 	.byte	5
+	.byte	4
+	.byte	3
+	.byte	2
+	.byte	1
+	.byte	0
+	.byte	15
+	.byte	14
+	.byte	13
+	.byte	12
+	.byte	11
+	.byte	10
+	.byte	9
+	.byte	8
+	.p2align	4
+15:
+	.byte	8
+	.byte	11
+	.byte	10
+	.byte	9
+	.byte	12
+	.byte	15
+	.byte	14
+	.byte	13
+	.byte	0
+	.byte	3
+	.byte	2
+	.byte	1
+	.byte	4
+	.byte	7
+	.byte	6
+	.byte	5
+	.p2align	4
 16:
 	.byte	15
-	.byte	6
-	.byte	13
-	.byte	4
-	.byte	11
-	.byte	2
-	.byte	9
-	.byte	0
-	.byte	7
 	.byte	14
-	.byte	5
+	.byte	13
 	.byte	12
-	.byte	3
+	.byte	11
 	.byte	10
-	.byte	1
+	.byte	9
 	.byte	8
+	.byte	7
+	.byte	6
+	.byte	5
+	.byte	4
+	.byte	3
+	.byte	2
+	.byte	1
+	.byte	0
+	.p2align	4
 17:
-	.byte	8
-	.byte	3
-	.byte	10
-	.byte	1
-	.byte	12
-	.byte	7
-	.byte	14
-	.byte	5
 	.byte	0
-	.byte	11
-	.byte	2
-	.byte	9
 	.byte	4
-	.byte	15
+	.byte	1
+	.byte	5
+	.byte	2
 	.byte	6
+	.byte	3
+	.byte	7
+	.byte	8
+	.byte	12
+	.byte	9
 	.byte	13
+	.byte	10
+	.byte	14
+	.byte	11
+	.byte	15
+	.p2align	4
 18:
-	.byte	3
-	.byte	10
-	.byte	1
-	.byte	8
-	.byte	15
-	.byte	6
-	.byte	13
 	.byte	4
-	.byte	11
-	.byte	2
-	.byte	9
 	.byte	0
-	.byte	7
-	.byte	14
 	.byte	5
+	.byte	1
+	.byte	6
+	.byte	2
+	.byte	7
+	.byte	3
 	.byte	12
+	.byte	8
+	.byte	13
+	.byte	9
+	.byte	14
+	.byte	10
+	.byte	15
+	.byte	11
+	.p2align	4
 19:
-	.byte	3
-	.byte	2
-	.byte	1
-	.byte	0
-	.byte	7
-	.byte	6
-	.byte	5
-	.byte	4
-	.byte	11
-	.byte	10
-	.byte	9
 	.byte	8
-	.byte	15
-	.byte	14
-	.byte	13
 	.byte	12
+	.byte	9
+	.byte	13
+	.byte	10
+	.byte	14
+	.byte	11
+	.byte	15
+	.byte	0
+	.byte	4
+	.byte	1
+	.byte	5
+	.byte	2
+	.byte	6
+	.byte	3
+	.byte	7
+	.p2align	4
 20:
-	.byte	1
-	.byte	0
-	.byte	3
-	.byte	2
-	.byte	5
-	.byte	4
-	.byte	7
-	.byte	6
-	.byte	9
-	.byte	8
-	.byte	11
-	.byte	10
-	.byte	13
 	.byte	12
-	.byte	15
+	.byte	8
+	.byte	13
+	.byte	9
 	.byte	14
+	.byte	10
+	.byte	15
+	.byte	11
+	.byte	4
+	.byte	0
+	.byte	5
+	.byte	1
+	.byte	6
+	.byte	2
+	.byte	7
+	.byte	3
+	.p2align	2
 21:
-	.byte	3
-	.byte	10
-	.byte	1
-	.byte	8
-	.byte	7
-	.byte	14
-	.byte	5
-	.byte	12
-	.byte	11
-	.byte	2
-	.byte	9
-	.byte	0
-	.byte	15
-	.byte	6
-	.byte	13
-	.byte	4
+	add	r11, sp, #280
+	vld1.8	{d16, d17}, [r3]
+	add	r5, r7, #16
+	add	r1, r7, #64
+	vldmia	r11, {d30, d31}
+	add	r11, sp, #264
+	aesd.8	q8, q3
+	sub	r0, r0, #64
+	vld1.8	{d18, d19}, [r10]
+	veor	q8, q8, q15
+	cmp	r0, #63
+	vldmia	r11, {d30, d31}
+	add	r11, sp, #248
+	aesd.8	q9, q5
+	vld1.8	{d20, d21}, [r8]
+	veor	q15, q9, q15
+	vldmia	r11, {d18, d19}
+	add	r11, sp, #120
+	aesd.8	q10, q1
+	vld1.8	{d22, d23}, [r4]
+	veor	q10, q10, q9
+	vldmia	r11, {d18, d19}
+	aesd.8	q11, q2
+	add	r11, sp, #104
+	veor	q11, q11, q0
+	vtbl.8	d0, {d16, d17}, d18
+	vtbl.8	d1, {d16, d17}, d19
+	vldmia	r11, {d16, d17}
+	add	r11, sp, #88
+	vtbl.8	d18, {d30, d31}, d16
+	vtbl.8	d19, {d30, d31}, d17
+	vldmia	r11, {d16, d17}
+	add	r11, sp, #72
+	vtbl.8	d30, {d20, d21}, d16
+	vtbl.8	d31, {d20, d21}, d17
+	vldmia	r11, {d20, d21}
+	add	r11, sp, #56
+	vtbl.8	d16, {d22, d23}, d20
+	vtbl.8	d17, {d22, d23}, d21
+	vorr	q11, q0, q0
+	vorr	q10, q15, q15
+	vbit	q11, q9, q12
+	vbit	q9, q0, q12
+	vbit	q10, q8, q12
+	vbit	q8, q15, q12
+	vorr	q15, q11, q11
+	vbit	q15, q10, q13
+	vbit	q10, q11, q13
+	vldmia	r11, {d22, d23}
+	vorr	q0, q9, q9
+	vbit	q0, q8, q13
+	vbit	q8, q9, q13
+	vtbl.8	d18, {d30, d31}, d22
+	vtbl.8	d19, {d30, d31}, d23
+	vst1.8	{d18, d19}, [r7]
+	add	r7, sp, #40
+	vldmia	r7, {d22, d23}
+	add	r7, sp, #24
+	vtbl.8	d18, {d0, d1}, d22
+	vtbl.8	d19, {d0, d1}, d23
+	vldmia	r7, {d22, d23}
+	add	r7, sp, #8
+	vst1.8	{d18, d19}, [r5]!
+	vtbl.8	d18, {d20, d21}, d22
+	vtbl.8	d19, {d20, d21}, d23
+	vldmia	r7, {d20, d21}
+	mov	r7, r1
+	vst1.8	{d18, d19}, [r5]!
+	vtbl.8	d18, {d16, d17}, d20
+	vtbl.8	d19, {d16, d17}, d21
+	vst1.8	{d18, d19}, [r5]
+	bls	2b
 22:
-	.byte	7
-	.byte	14
-	.byte	5
-	.byte	12
-	.byte	11
-	.byte	2
-	.byte	9
-	.byte	0
-	.byte	15
-	.byte	6
-	.byte	13
-	.byte	4
-	.byte	3
-	.byte	10
-	.byte	1
-	.byte	8
+	vld1.8	{d30, d31}, [r12]
+	add	r1, sp, #280
+	cmp	r6, #0
+	vstmia	r1, {d30, d31}
+	add	r1, r12, #16
+	vld1.8	{d30, d31}, [r1]
+	add	r1, sp, #264
+	vstmia	r1, {d30, d31}
+	add	r1, r12, #32
+	vld1.8	{d30, d31}, [r1]
+	add	r1, sp, #248
+	vstmia	r1, {d30, d31}
+	add	r1, sp, #232
+	vld1.8	{d16, d17}, [r2]!
+	vld1.8	{d18, d19}, [r2]!
+	vldmia	r1, {d30, d31}
+	add	r1, sp, #216
+	vld1.8	{d20, d21}, [r2]!
+	vld1.8	{d22, d23}, [r2]!
+	vld1.8	{d0, d1}, [r9]
+	vtbl.8	d2, {d16, d17}, d30
+	vtbl.8	d3, {d16, d17}, d31
+	vldmia	r1, {d30, d31}
+	add	r1, sp, #200
+	vtbl.8	d16, {d18, d19}, d30
+	vtbl.8	d17, {d18, d19}, d31
+	vldmia	r1, {d18, d19}
+	add	r1, sp, #184
+	vtbl.8	d4, {d20, d21}, d18
+	vtbl.8	d5, {d20, d21}, d19
+	vldmia	r1, {d20, d21}
+	add	r1, sp, #168
+	vtbl.8	d18, {d22, d23}, d20
+	vtbl.8	d19, {d22, d23}, d21
+	vorr	q11, q1, q1
+	vorr	q10, q2, q2
+	vbit	q11, q8, q12
+	vbit	q8, q1, q12
+	vorr	q1, q11, q11
+	vbit	q10, q9, q12
+	vbit	q9, q2, q12
+	vbit	q1, q10, q13
+	vtbl.8	d6, {d2, d3}, d28
+	vorr	q4, q8, q8
+	vbit	q4, q9, q13
+	vbit	q9, q8, q13
+	vbit	q10, q11, q13
+	vtbl.8	d7, {d2, d3}, d29
+	vldmia	r1, {d16, d17}
+	add	r1, sp, #152
+	vtbl.8	d10, {d18, d19}, d16
+	vtbl.8	d11, {d18, d19}, d17
+	vldmia	r1, {d16, d17}
+	add	r1, sp, #136
+	vtbl.8	d2, {d20, d21}, d16
+	vtbl.8	d3, {d20, d21}, d17
+	vldmia	r1, {d16, d17}
+	vtbl.8	d4, {d8, d9}, d16
+	vtbl.8	d5, {d8, d9}, d17
+	beq	21b
+	adr	r1, 27f
+	rsb	r11, r6, #0
+	vld1.64	{d8, d9}, [r1:128]
+	adr	r1, 28f
+	vld1.64	{d12, d13}, [r1:128]
+	adr	r1, 29f
+	vld1.64	{d14, d15}, [r1:128]
+	adr	r1, 30f
+	vld1.64	{d16, d17}, [r1:128]
+	mov	r1, lr
 23:
-	.byte	0
-	.byte	3
-	.byte	2
-	.byte	1
-	.byte	4
-	.byte	7
-	.byte	6
-	.byte	5
-	.byte	8
-	.byte	11
-	.byte	10
-	.byte	9
-	.byte	12
-	.byte	15
-	.byte	14
-	.byte	13
+	vld1.8	{d18, d19}, [r1]!
+	aesd.8	q3, q9
+	aesimc.8	q3, q3
+	adds	r11, r11, #64
+	vld1.8	{d20, d21}, [r1]!
+	aesd.8	q5, q10
+	aesimc.8	q5, q5
+	vld1.8	{d22, d23}, [r1]!
+	aesd.8	q1, q11
+	aesimc.8	q1, q1
+	vld1.8	{d30, d31}, [r1]!
+	aesd.8	q2, q15
+	aesimc.8	q2, q2
+	vtbl.8	d18, {d10, d11}, d8
+	vtbl.8	d19, {d10, d11}, d9
+	veor	d22, d18, d10
+	veor	d23, d19, d11
+	veor	q10, q9, q5
+	vtbl.8	d18, {d22, d23}, d12
+	vtbl.8	d19, {d22, d23}, d13
+	veor	q9, q3, q9
+	veor	q10, q9, q10
+	vtbl.8	d18, {d6, d7}, d8
+	vtbl.8	d19, {d6, d7}, d9
+	veor	d30, d18, d6
+	veor	d31, d19, d7
+	veor	q11, q9, q3
+	vtbl.8	d18, {d30, d31}, d12
+	vtbl.8	d19, {d30, d31}, d13
+	veor	q9, q5, q9
+	veor	q9, q9, q11
+	vtbl.8	d22, {d4, d5}, d8
+	vtbl.8	d23, {d4, d5}, d9
+	veor	d6, d22, d4
+	veor	d7, d23, d5
+	veor	q15, q11, q2
+	vtbl.8	d22, {d6, d7}, d12
+	vtbl.8	d23, {d6, d7}, d13
+	veor	q11, q1, q11
+	veor	q11, q11, q15
+	vtbl.8	d30, {d2, d3}, d8
+	vtbl.8	d31, {d2, d3}, d9
+	veor	d10, d30, d2
+	veor	d11, d31, d3
+	veor	q3, q15, q1
+	vtbl.8	d30, {d10, d11}, d12
+	vtbl.8	d31, {d10, d11}, d13
+	veor	q15, q2, q15
+	veor	q15, q15, q3
+	vtbl.8	d6, {d20, d21}, d28
+	vtbl.8	d7, {d20, d21}, d29
+	vtbl.8	d10, {d30, d31}, d14
+	vtbl.8	d11, {d30, d31}, d15
+	vtbl.8	d2, {d22, d23}, d28
+	vtbl.8	d3, {d22, d23}, d29
+	vtbl.8	d4, {d18, d19}, d16
+	vtbl.8	d5, {d18, d19}, d17
+	bne	23b
+	b	21b
 24:
-	.byte	7
-	.byte	6
-	.byte	5
-	.byte	4
-	.byte	3
-	.byte	2
-	.byte	1
-	.byte	0
-	.byte	15
-	.byte	14
-	.byte	13
-	.byte	12
-	.byte	11
-	.byte	10
-	.byte	9
-	.byte	8
+	ldr	r0, 31f
+	mov	r1, #35
+	ldr	r2, 32f
 25:
-	.byte	8
-	.byte	11
-	.byte	10
-	.byte	9
-	.byte	12
-	.byte	15
-	.byte	14
-	.byte	13
-	.byte	0
-	.byte	3
-	.byte	2
-	.byte	1
-	.byte	4
-	.byte	7
-	.byte	6
-	.byte	5
+	add	r0, pc, r0
 26:
-	.byte	15
-	.byte	14
-	.byte	13
-	.byte	12
-	.byte	11
-	.byte	10
-	.byte	9
-	.byte	8
-	.byte	7
-	.byte	6
-	.byte	5
-	.byte	4
-	.byte	3
-	.byte	2
-	.byte	1
-	.byte	0
+	add	r2, pc, r2
+	udf	#0
+	.p2align	4
 27:
-	.byte	0
-	.byte	4
-	.byte	1
-	.byte	5
-	.byte	2
-	.byte	6
 	.byte	3
+	.byte	2
+	.byte	1
+	.byte	0
 	.byte	7
-	.byte	8
-	.byte	12
-	.byte	9
-	.byte	13
-	.byte	10
-	.byte	14
+	.byte	6
+	.byte	5
+	.byte	4
 	.byte	11
+	.byte	10
+	.byte	9
+	.byte	8
 	.byte	15
+	.byte	14
+	.byte	13
+	.byte	12
 28:
-	.byte	4
-	.byte	0
-	.byte	5
 	.byte	1
-	.byte	6
-	.byte	2
-	.byte	7
+	.byte	0
 	.byte	3
-	.byte	12
-	.byte	8
-	.byte	13
+	.byte	2
+	.byte	5
+	.byte	4
+	.byte	7
+	.byte	6
 	.byte	9
-	.byte	14
-	.byte	10
-	.byte	15
+	.byte	8
 	.byte	11
+	.byte	10
+	.byte	13
+	.byte	12
+	.byte	15
+	.byte	14
 29:
-	.byte	8
-	.byte	12
-	.byte	9
-	.byte	13
-	.byte	10
-	.byte	14
-	.byte	11
-	.byte	15
-	.byte	0
-	.byte	4
-	.byte	1
-	.byte	5
-	.byte	2
-	.byte	6
 	.byte	3
+	.byte	10
+	.byte	1
+	.byte	8
 	.byte	7
+	.byte	14
+	.byte	5
+	.byte	12
+	.byte	11
+	.byte	2
+	.byte	9
+	.byte	0
+	.byte	15
+	.byte	6
+	.byte	13
+	.byte	4
 30:
-	.byte	12
-	.byte	8
-	.byte	13
-	.byte	9
-	.byte	14
-	.byte	10
-	.byte	15
-	.byte	11
-	.byte	4
-	.byte	0
-	.byte	5
-	.byte	1
-	.byte	6
-	.byte	2
 	.byte	7
+	.byte	14
+	.byte	5
+	.byte	12
+	.byte	11
+	.byte	2
+	.byte	9
+	.byte	0
+	.byte	15
+	.byte	6
+	.byte	13
+	.byte	4
 	.byte	3
+	.byte	10
+	.byte	1
+	.byte	8
 31:
-	.long	33f-(3b+8)
+	.long	33f-(25b+8)
 32:
-	.long	34f-(4b+8)
+	.long	34f-(26b+8)
 	.p2align	4
 33:
-	.ascii	"internal error: entered unreachable code"
+	.ascii	"assertion failed: end <= self.len()"
 	.p2align	2
 	.p2align	4
 34:

@@ -2,572 +2,621 @@
 	push	{r4, r5, r6, r7, r8, r9, r10, r11, lr}
 	sub	sp, sp, #4
 	vpush	{d8, d9, d10, d11, d12, d13, d14, d15}
-	sub	sp, sp, #88
-	cmp	r1, #0
-	cmpne	r2, #63
-	bhi	5f
-2:
-	ldr	r0, 28f
-	mov	r1, #40
-	ldr	r2, 29f
-3:
-	add	r0, pc, r0
-4:
-	add	r2, pc, r2
-	udf	#0
-5:
-	sub	r7, r2, #64
-	sub	r0, r2, #128
-	cmp	r0, r7
-	mov	r12, r1
-	movwhi	r12, #0
-	bhi	2b
-	ldr	r2, [r3, #8]
-	cmp	r2, #64
-	blo	9f
-	ldm	r3, {r4, r11}
-	add	r3, r1, r7
-	add	r1, r1, r0
-	bic	r6, r0, #63
-	add	r9, r1, #48
-	add	lr, r1, #32
-	add	r8, r1, #16
-6:
-	cmp	r4, #0
-	beq	2b
-	vld1.8	{d16, d17}, [r3]
-	add	r5, sp, #72
-	add	r0, r4, #16
-	cmp	r6, #0
-	vstmia	r5, {d16, d17}
-	add	r5, r3, #16
-	vld1.8	{d16, d17}, [r5]
-	add	r5, sp, #56
-	vstmia	r5, {d16, d17}
-	add	r5, r3, #32
-	vld1.8	{d16, d17}, [r5]
-	add	r5, sp, #40
-	vstmia	r5, {d16, d17}
-	add	r5, r3, #48
-	vld1.8	{d16, d17}, [r5]
-	add	r5, sp, #24
-	vstmia	r5, {d16, d17}
-	vld1.8	{d16, d17}, [r4]
-	adr	r5, 10f
-	vld1.64	{d18, d19}, [r5:128]
-	vtbl.8	d20, {d16, d17}, d18
-	vtbl.8	d21, {d16, d17}, d19
-	vld1.8	{d18, d19}, [r0]!
-	adr	r5, 11f
-	vorr	q14, q10, q10
-	vld1.64	{d22, d23}, [r5:128]
-	vtbl.8	d16, {d18, d19}, d22
-	vtbl.8	d17, {d18, d19}, d23
-	vld1.8	{d18, d19}, [r0]!
-	adr	r5, 12f
-	vld1.64	{d24, d25}, [r5:128]
-	vtbl.8	d22, {d18, d19}, d24
-	vtbl.8	d23, {d18, d19}, d25
-	vld1.8	{d24, d25}, [r0]
-	adr	r0, 13f
-	vld1.64	{d26, d27}, [r0:128]
-	vtbl.8	d18, {d24, d25}, d26
-	vtbl.8	d19, {d24, d25}, d27
-	vmov.i64	q12, #0xffffffff00000000
-	adr	r0, 14f
-	vbit	q14, q8, q12
-	vbit	q8, q10, q12
-	vorr	q10, q11, q11
-	vld1.64	{d26, d27}, [r0:128]
-	adr	r0, 15f
-	vbit	q10, q9, q12
-	vbit	q9, q11, q12
-	vorr	q11, q14, q14
-	vld1.64	{d30, d31}, [r0:128]
-	vbit	q11, q10, q13
-	vorr	q5, q8, q8
-	vbit	q5, q9, q13
-	vbit	q9, q8, q13
-	vbit	q10, q14, q13
-	vtbl.8	d2, {d22, d23}, d30
-	vtbl.8	d3, {d22, d23}, d31
-	adr	r0, 16f
-	vld1.64	{d16, d17}, [r0:128]
-	add	r0, sp, #8
-	vtbl.8	d6, {d18, d19}, d16
-	vstmia	r0, {d16, d17}
-	vtbl.8	d7, {d18, d19}, d17
-	adr	r0, 17f
-	vld1.64	{d0, d1}, [r0:128]
-	vtbl.8	d4, {d20, d21}, d0
-	vtbl.8	d5, {d20, d21}, d1
-	adr	r0, 18f
-	vld1.64	{d16, d17}, [r0:128]
-	vtbl.8	d8, {d10, d11}, d16
-	vtbl.8	d9, {d10, d11}, d17
-	beq	8f
-	adr	r0, 19f
-	rsb	r10, r6, #0
-	vld1.64	{d10, d11}, [r0:128]
-	adr	r0, 20f
-	vld1.64	{d12, d13}, [r0:128]
-	adr	r0, 21f
-	vld1.64	{d14, d15}, [r0:128]
-	adr	r0, 22f
-	vld1.64	{d16, d17}, [r0:128]
-	mov	r0, r12
-7:
-	vld1.8	{d18, d19}, [r0]!
-	aese.8	q1, q9
-	aesmc.8	q1, q1
-	adds	r10, r10, #64
-	vld1.8	{d20, d21}, [r0]!
-	aese.8	q3, q10
-	aesmc.8	q3, q3
-	vld1.8	{d22, d23}, [r0]!
-	aese.8	q2, q11
-	aesmc.8	q2, q2
-	vld1.8	{d28, d29}, [r0]!
-	aese.8	q4, q14
-	aesmc.8	q4, q4
-	vtbl.8	d18, {d6, d7}, d10
-	vtbl.8	d19, {d6, d7}, d11
-	veor	d22, d18, d6
-	veor	d23, d19, d7
-	veor	q10, q9, q3
-	vtbl.8	d18, {d22, d23}, d12
-	vtbl.8	d19, {d22, d23}, d13
-	veor	q9, q1, q9
-	veor	q10, q9, q10
-	vtbl.8	d18, {d2, d3}, d10
-	vtbl.8	d19, {d2, d3}, d11
-	veor	d28, d18, d2
-	veor	d29, d19, d3
-	veor	q11, q9, q1
-	vtbl.8	d18, {d28, d29}, d12
-	vtbl.8	d19, {d28, d29}, d13
-	veor	q9, q3, q9
-	veor	q9, q9, q11
-	vtbl.8	d22, {d8, d9}, d10
-	vtbl.8	d23, {d8, d9}, d11
-	veor	d2, d22, d8
-	veor	d3, d23, d9
-	veor	q14, q11, q4
-	vtbl.8	d22, {d2, d3}, d12
-	vtbl.8	d23, {d2, d3}, d13
-	veor	q11, q2, q11
-	veor	q11, q11, q14
-	vtbl.8	d28, {d4, d5}, d10
-	vtbl.8	d29, {d4, d5}, d11
-	veor	d6, d28, d4
-	veor	d7, d29, d5
-	veor	q1, q14, q2
-	vtbl.8	d28, {d6, d7}, d12
-	vtbl.8	d29, {d6, d7}, d13
-	veor	q14, q4, q14
-	veor	q14, q14, q1
-	vtbl.8	d2, {d20, d21}, d14
-	vtbl.8	d3, {d20, d21}, d15
-	vtbl.8	d6, {d28, d29}, d10
-	vtbl.8	d7, {d28, d29}, d11
-	vtbl.8	d4, {d22, d23}, d14
-	vtbl.8	d5, {d22, d23}, d15
-	vtbl.8	d8, {d18, d19}, d16
-	vtbl.8	d9, {d18, d19}, d17
-	bne	7b
-8:
-	cmp	r11, #0
-	beq	2b
-	vld1.8	{d16, d17}, [r9]
-	add	r7, sp, #24
-	add	r5, r11, #16
-	add	r0, r11, #64
-	aese.8	q4, q8
-	vldmia	r7, {d16, d17}
-	add	r7, sp, #40
-	sub	r2, r2, #64
-	veor	q9, q4, q8
-	vld1.8	{d16, d17}, [lr]
-	add	r4, r4, #64
+	sub	sp, sp, #248
 	cmp	r2, #63
-	aese.8	q2, q8
-	vldmia	r7, {d16, d17}
-	add	r7, sp, #56
-	vld1.8	{d20, d21}, [r8]
-	veor	q8, q2, q8
-	aese.8	q3, q10
-	vldmia	r7, {d20, d21}
-	add	r7, sp, #72
-	veor	q14, q3, q10
-	vld1.8	{d20, d21}, [r1]
-	aese.8	q1, q10
-	vldmia	r7, {d20, d21}
-	veor	q10, q1, q10
-	vtbl.8	d22, {d20, d21}, d30
-	vtbl.8	d23, {d20, d21}, d31
-	adr	r7, 23f
-	vld1.64	{d30, d31}, [r7:128]
-	add	r7, sp, #8
-	vtbl.8	d20, {d28, d29}, d30
-	vtbl.8	d21, {d28, d29}, d31
-	vtbl.8	d28, {d16, d17}, d0
-	vtbl.8	d29, {d16, d17}, d1
-	vldmia	r7, {d30, d31}
-	vtbl.8	d16, {d18, d19}, d30
-	vtbl.8	d17, {d18, d19}, d31
-	vorr	q15, q11, q11
-	vorr	q9, q14, q14
-	vbit	q15, q10, q12
-	vbit	q10, q11, q12
-	adr	r7, 24f
-	vbit	q9, q8, q12
-	vbit	q8, q14, q12
-	vorr	q12, q10, q10
-	vorr	q11, q15, q15
-	vbit	q12, q8, q13
-	vbit	q8, q10, q13
-	vld1.64	{d20, d21}, [r7:128]
-	vbit	q11, q9, q13
-	vbit	q9, q15, q13
-	vtbl.8	d26, {d22, d23}, d20
-	vtbl.8	d27, {d22, d23}, d21
-	vst1.8	{d26, d27}, [r11]
-	adr	r7, 25f
-	mov	r11, r0
-	vld1.64	{d20, d21}, [r7:128]
-	vtbl.8	d22, {d24, d25}, d20
-	vtbl.8	d23, {d24, d25}, d21
-	vst1.8	{d22, d23}, [r5]!
-	adr	r7, 26f
-	vld1.64	{d20, d21}, [r7:128]
-	vtbl.8	d22, {d18, d19}, d20
-	vtbl.8	d23, {d18, d19}, d21
-	vst1.8	{d22, d23}, [r5]!
-	adr	r7, 27f
-	vld1.64	{d18, d19}, [r7:128]
-	vtbl.8	d20, {d16, d17}, d18
-	vtbl.8	d21, {d16, d17}, d19
-	vst1.8	{d20, d21}, [r5]
-	bhi	6b
-9:
-	add	sp, sp, #88
+	bls	21f
+	mov	lr, r1
+	sub	r6, r2, #64
+	sub	r1, r2, #128
+	cmp	r1, r6
+	bhi	21f
+	ldr	r0, [r3, #8]
+	cmp	r0, #64
+	bhs	3f
+2:
+	add	sp, sp, #248
 	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
+3:
+	ldm	r3, {r2, r7}
+	adr	r4, 4f
+	add	r12, lr, r6
+	vld1.64	{d16, d17}, [r4:128]
+	add	r4, sp, #168
+	add	r3, lr, r1
+	bic	r6, r1, #63
+	vstmia	r4, {d16, d17}
+	adr	r4, 5f
+	add	r9, r12, #48
+	add	r10, r3, #16
+	vld1.64	{d16, d17}, [r4:128]
+	add	r4, sp, #152
+	add	r8, r3, #32
+	vmov.i64	q12, #0xffffffff00000000
+	vstmia	r4, {d16, d17}
+	adr	r4, 6f
+	vld1.64	{d16, d17}, [r4:128]
+	add	r4, sp, #136
+	vstmia	r4, {d16, d17}
+	adr	r4, 7f
+	vld1.64	{d16, d17}, [r4:128]
+	add	r4, sp, #120
+	vstmia	r4, {d16, d17}
+	adr	r4, 8f
+	vld1.64	{d26, d27}, [r4:128]
+	adr	r4, 9f
+	vld1.64	{d8, d9}, [r4:128]
+	adr	r4, 10f
+	vld1.64	{d30, d31}, [r4:128]
+	adr	r4, 11f
+	vld1.64	{d0, d1}, [r4:128]
+	adr	r4, 12f
+	vld1.64	{d16, d17}, [r4:128]
+	add	r4, sp, #88
+	vstmia	r4, {d16, d17}
+	adr	r1, 13f
+	add	r4, r3, #48
+	vld1.64	{d16, d17}, [r1:128]
+	add	r1, sp, #72
+	vstmia	r1, {d16, d17}
+	adr	r1, 14f
+	vld1.64	{d16, d17}, [r1:128]
+	add	r1, sp, #56
+	vstmia	r1, {d16, d17}
+	adr	r1, 15f
+	vld1.64	{d16, d17}, [r1:128]
+	add	r1, sp, #40
+	vstmia	r1, {d16, d17}
+	adr	r1, 16f
+	vld1.64	{d16, d17}, [r1:128]
+	add	r1, sp, #24
+	vstmia	r1, {d16, d17}
+	adr	r1, 17f
+	vld1.64	{d16, d17}, [r1:128]
+	add	r1, sp, #8
+	vstmia	r1, {d16, d17}
+	add	r1, sp, #104
+	vstmia	r1, {d8, d9}
+	b	19f
+	.p2align	4
+4:
+	.byte	0
+	.byte	2
+	.byte	4
+	.byte	6
+	.byte	1
+	.byte	3
+	.byte	5
+	.byte	7
+	.byte	8
+	.byte	10
+	.byte	12
+	.byte	14
+	.byte	9
+	.byte	11
+	.byte	13
+	.byte	15
+	.p2align	4
+5:
+	.byte	1
+	.byte	3
+	.byte	5
+	.byte	7
+	.byte	0
+	.byte	2
+	.byte	4
+	.byte	6
+	.byte	9
+	.byte	11
+	.byte	13
+	.byte	15
+	.byte	8
+	.byte	10
+	.byte	12
+	.byte	14
+	.p2align	4
+6:
+	.byte	8
+	.byte	10
+	.byte	12
+	.byte	14
+	.byte	9
+	.byte	11
+	.byte	13
+	.byte	15
+	.byte	0
+	.byte	2
+	.byte	4
+	.byte	6
+	.byte	1
+	.byte	3
+	.byte	5
+	.byte	7
+	.p2align	4
+7:
+	.byte	9
+	.byte	11
+	.byte	13
+	.byte	15
+	.byte	8
+	.byte	10
+	.byte	12
+	.byte	14
+	.byte	1
+	.byte	3
+	.byte	5
+	.byte	7
+	.byte	0
+	.byte	2
+	.byte	4
+	.byte	6
+	.p2align	4
+8:
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	255
+	.byte	255
+	.byte	255
+	.byte	255
+	.byte	255
+	.byte	255
+	.byte	255
+	.byte	255
+	.p2align	4
+9:
+	.byte	0
+	.byte	1
+	.byte	2
+	.byte	3
+	.byte	4
+	.byte	5
+	.byte	6
+	.byte	7
+	.byte	8
+	.byte	9
+	.byte	10
+	.byte	11
+	.byte	12
+	.byte	13
+	.byte	14
+	.byte	15
 	.p2align	4
 10:
-	.byte	0
-	.byte	2
-	.byte	4
-	.byte	6
-	.byte	1
-	.byte	3
-	.byte	5
-	.byte	7
-	.byte	8
-	.byte	10
 	.byte	12
-	.byte	14
-	.byte	9
-	.byte	11
 	.byte	13
+	.byte	14
 	.byte	15
+	.byte	8
+	.byte	9
+	.byte	10
+	.byte	11
+	.byte	4
+	.byte	5
+	.byte	6
+	.byte	7
+	.byte	0
+	.byte	1
+	.byte	2
+	.byte	3
+	.p2align	4
 11:
-	.byte	1
-	.byte	3
-	.byte	5
-	.byte	7
-	.byte	0
-	.byte	2
-	.byte	4
-	.byte	6
-	.byte	9
-	.byte	11
-	.byte	13
-	.byte	15
 	.byte	8
+	.byte	9
 	.byte	10
+	.byte	11
 	.byte	12
+	.byte	13
 	.byte	14
+	.byte	15
+	.byte	0
+	.byte	1
+	.byte	2
+	.byte	3
+	.byte	4
+	.byte	5
+	.byte	6
+	.byte	7
+	.p2align	4
 12:
-	.byte	8
-	.byte	10
-	.byte	12
-	.byte	14
-	.byte	9
-	.byte	11
-	.byte	13
-	.byte	15
 	.byte	0
-	.byte	2
-	.byte	4
-	.byte	6
 	.byte	1
+	.byte	2
 	.byte	3
+	.byte	12
+	.byte	13
+	.byte	14
+	.byte	15
+	.byte	8
+	.byte	9
+	.byte	10
+	.byte	11
+	.byte	4
 	.byte	5
+	.byte	6
 	.byte	7
+	.p2align	4
 13:
-	.byte	9
-	.byte	11
-	.byte	13
-	.byte	15
-	.byte	8
-	.byte	10
-	.byte	12
-	.byte	14
-	.byte	1
-	.byte	3
+	.byte	4
 	.byte	5
+	.byte	6
 	.byte	7
 	.byte	0
+	.byte	1
 	.byte	2
-	.byte	4
-	.byte	6
+	.byte	3
+	.byte	12
+	.byte	13
+	.byte	14
+	.byte	15
+	.byte	8
+	.byte	9
+	.byte	10
+	.byte	11
+	.p2align	4
 14:
 	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	255
-	.byte	255
-	.byte	255
-	.byte	255
-	.byte	255
-	.byte	255
-	.byte	255
-	.byte	255
+	.byte	4
+	.byte	1
+	.byte	5
+	.byte	2
+	.byte	6
+	.byte	3
+	.byte	7
+	.byte	8
+	.byte	12
+	.byte	9
+	.byte	13
+	.byte	10
+	.byte	14
+	.byte	11
+	.byte	15
+	.p2align	4
 15:
-	.byte	0
-	.byte	1
-	.byte	2
-	.byte	3
 	.byte	4
+	.byte	0
 	.byte	5
+	.byte	1
 	.byte	6
+	.byte	2
 	.byte	7
-	.byte	8
-	.byte	9
-	.byte	10
-	.byte	11
+	.byte	3
 	.byte	12
+	.byte	8
 	.byte	13
+	.byte	9
 	.byte	14
+	.byte	10
 	.byte	15
+	.byte	11
+	.p2align	4
 16:
-	.byte	12
-	.byte	13
-	.byte	14
-	.byte	15
 	.byte	8
+	.byte	12
 	.byte	9
+	.byte	13
 	.byte	10
+	.byte	14
 	.byte	11
-	.byte	4
-	.byte	5
-	.byte	6
-	.byte	7
+	.byte	15
 	.byte	0
+	.byte	4
 	.byte	1
+	.byte	5
 	.byte	2
+	.byte	6
 	.byte	3
+	.byte	7
+	.p2align	4
 17:
-	.byte	8
-	.byte	9
-	.byte	10
-	.byte	11
 	.byte	12
+	.byte	8
 	.byte	13
+	.byte	9
 	.byte	14
+	.byte	10
 	.byte	15
-	.byte	0
-	.byte	1
-	.byte	2
-	.byte	3
+	.byte	11
 	.byte	4
+	.byte	0
 	.byte	5
+	.byte	1
 	.byte	6
+	.byte	2
 	.byte	7
+	.byte	3
+	.p2align	2
 18:
-	.byte	0
-	.byte	1
-	.byte	2
-	.byte	3
-	.byte	12
-	.byte	13
-	.byte	14
-	.byte	15
-	.byte	8
-	.byte	9
-	.byte	10
-	.byte	11
-	.byte	4
-	.byte	5
-	.byte	6
-	.byte	7
+	vld1.8	{d20, d21}, [r8]
+	add	r11, sp, #232
+	add	r5, r7, #16
+	add	r1, r7, #64
+	vld1.8	{d16, d17}, [r3]
+	aese.8	q10, q11
+	sub	r0, r0, #64
+	vldmia	r11, {d22, d23}
+	add	r11, sp, #216
+	aese.8	q8, q2
+	cmp	r0, #63
+	vld1.8	{d18, d19}, [r10]
+	veor	q8, q8, q11
+	vldmia	r11, {d22, d23}
+	add	r11, sp, #200
+	aese.8	q9, q4
+	veor	q11, q9, q11
+	vldmia	r11, {d18, d19}
+	add	r11, sp, #184
+	veor	q10, q10, q9
+	vld1.8	{d28, d29}, [r4]
+	vldmia	r11, {d18, d19}
+	add	r11, sp, #104
+	aese.8	q14, q1
+	vldmia	r11, {d8, d9}
+	add	r11, sp, #72
+	veor	q14, q14, q9
+	vtbl.8	d2, {d16, d17}, d8
+	vtbl.8	d3, {d16, d17}, d9
+	vldmia	r11, {d16, d17}
+	add	r11, sp, #56
+	vtbl.8	d18, {d22, d23}, d16
+	vtbl.8	d19, {d22, d23}, d17
+	vtbl.8	d22, {d20, d21}, d0
+	vtbl.8	d23, {d20, d21}, d1
+	vtbl.8	d16, {d28, d29}, d30
+	vorr	q10, q11, q11
+	vtbl.8	d17, {d28, d29}, d31
+	vorr	q14, q1, q1
+	vbit	q14, q9, q12
+	vbit	q10, q8, q12
+	vbit	q8, q11, q12
+	vorr	q11, q14, q14
+	vbit	q9, q1, q12
+	vbit	q11, q10, q13
+	vbit	q10, q14, q13
+	vldmia	r11, {d28, d29}
+	vorr	q1, q9, q9
+	vbit	q1, q8, q13
+	vbit	q8, q9, q13
+	vtbl.8	d18, {d22, d23}, d28
+	vtbl.8	d19, {d22, d23}, d29
+	vst1.8	{d18, d19}, [r7]
+	add	r7, sp, #40
+	vldmia	r7, {d22, d23}
+	add	r7, sp, #24
+	vtbl.8	d18, {d2, d3}, d22
+	vtbl.8	d19, {d2, d3}, d23
+	vldmia	r7, {d22, d23}
+	add	r7, sp, #8
+	vst1.8	{d18, d19}, [r5]!
+	vtbl.8	d18, {d20, d21}, d22
+	vtbl.8	d19, {d20, d21}, d23
+	vldmia	r7, {d20, d21}
+	mov	r7, r1
+	vst1.8	{d18, d19}, [r5]!
+	vtbl.8	d18, {d16, d17}, d20
+	vtbl.8	d19, {d16, d17}, d21
+	vst1.8	{d18, d19}, [r5]
+	bls	2b
 19:
-	.byte	3
-	.byte	2
-	.byte	1
-	.byte	0
-	.byte	7
-	.byte	6
-	.byte	5
-	.byte	4
-	.byte	11
-	.byte	10
-	.byte	9
-	.byte	8
-	.byte	15
-	.byte	14
-	.byte	13
-	.byte	12
+	vld1.8	{d28, d29}, [r12]
+	add	r1, sp, #232
+	cmp	r6, #0
+	vstmia	r1, {d28, d29}
+	add	r1, r12, #16
+	vld1.8	{d28, d29}, [r1]
+	add	r1, sp, #216
+	vstmia	r1, {d28, d29}
+	add	r1, r12, #32
+	vld1.8	{d28, d29}, [r1]
+	add	r1, sp, #200
+	vstmia	r1, {d28, d29}
+	add	r1, sp, #184
+	vld1.8	{d28, d29}, [r9]
+	vstmia	r1, {d28, d29}
+	add	r1, sp, #168
+	vld1.8	{d16, d17}, [r2]!
+	vld1.8	{d18, d19}, [r2]!
+	vldmia	r1, {d28, d29}
+	add	r1, sp, #152
+	vld1.8	{d20, d21}, [r2]!
+	vld1.8	{d22, d23}, [r2]!
+	vtbl.8	d2, {d16, d17}, d28
+	vtbl.8	d3, {d16, d17}, d29
+	vldmia	r1, {d28, d29}
+	add	r1, sp, #136
+	vtbl.8	d16, {d18, d19}, d28
+	vtbl.8	d17, {d18, d19}, d29
+	vldmia	r1, {d18, d19}
+	add	r1, sp, #120
+	vtbl.8	d4, {d20, d21}, d18
+	vtbl.8	d5, {d20, d21}, d19
+	vldmia	r1, {d20, d21}
+	add	r1, sp, #88
+	vtbl.8	d18, {d22, d23}, d20
+	vtbl.8	d19, {d22, d23}, d21
+	vorr	q11, q1, q1
+	vorr	q10, q2, q2
+	vbit	q11, q8, q12
+	vbit	q8, q1, q12
+	vorr	q1, q11, q11
+	vbit	q10, q9, q12
+	vbit	q9, q2, q12
+	vbit	q1, q10, q13
+	vtbl.8	d4, {d2, d3}, d8
+	vorr	q3, q8, q8
+	vbit	q3, q9, q13
+	vbit	q9, q8, q13
+	vbit	q10, q11, q13
+	vtbl.8	d5, {d2, d3}, d9
+	vtbl.8	d8, {d18, d19}, d30
+	vtbl.8	d9, {d18, d19}, d31
+	vtbl.8	d22, {d20, d21}, d0
+	vtbl.8	d23, {d20, d21}, d1
+	vldmia	r1, {d16, d17}
+	vtbl.8	d2, {d6, d7}, d16
+	vtbl.8	d3, {d6, d7}, d17
+	beq	18b
+	adr	r1, 24f
+	rsb	r11, r6, #0
+	vld1.64	{d6, d7}, [r1:128]
+	adr	r1, 25f
+	vld1.64	{d10, d11}, [r1:128]
+	adr	r1, 26f
+	vld1.64	{d12, d13}, [r1:128]
+	adr	r1, 27f
+	vld1.64	{d16, d17}, [r1:128]
+	mov	r1, lr
 20:
-	.byte	1
-	.byte	0
-	.byte	3
-	.byte	2
-	.byte	5
-	.byte	4
-	.byte	7
-	.byte	6
-	.byte	9
-	.byte	8
-	.byte	11
-	.byte	10
-	.byte	13
-	.byte	12
-	.byte	15
-	.byte	14
+	vld1.8	{d18, d19}, [r1]!
+	aese.8	q2, q9
+	aesmc.8	q2, q2
+	adds	r11, r11, #64
+	vld1.8	{d20, d21}, [r1]!
+	aese.8	q4, q10
+	aesmc.8	q4, q4
+	vld1.8	{d14, d15}, [r1]!
+	aese.8	q11, q7
+	aesmc.8	q11, q11
+	vld1.8	{d28, d29}, [r1]!
+	aese.8	q1, q14
+	aesmc.8	q1, q1
+	vtbl.8	d18, {d8, d9}, d6
+	vtbl.8	d19, {d8, d9}, d7
+	veor	d28, d18, d8
+	veor	d29, d19, d9
+	veor	q10, q9, q4
+	vtbl.8	d18, {d28, d29}, d10
+	vtbl.8	d19, {d28, d29}, d11
+	veor	q9, q2, q9
+	veor	q10, q9, q10
+	vtbl.8	d18, {d4, d5}, d6
+	vtbl.8	d19, {d4, d5}, d7
+	veor	d14, d18, d4
+	veor	d15, d19, d5
+	veor	q14, q9, q2
+	vtbl.8	d18, {d14, d15}, d10
+	vtbl.8	d19, {d14, d15}, d11
+	veor	q9, q4, q9
+	veor	q9, q9, q14
+	vtbl.8	d28, {d2, d3}, d6
+	vtbl.8	d29, {d2, d3}, d7
+	veor	d8, d28, d2
+	veor	d9, d29, d3
+	veor	q2, q14, q1
+	vtbl.8	d28, {d8, d9}, d10
+	vtbl.8	d29, {d8, d9}, d11
+	veor	q14, q11, q14
+	veor	q7, q14, q2
+	vtbl.8	d28, {d22, d23}, d6
+	vtbl.8	d29, {d22, d23}, d7
+	veor	d8, d28, d22
+	veor	d9, d29, d23
+	veor	q2, q14, q11
+	vtbl.8	d22, {d8, d9}, d10
+	vtbl.8	d23, {d8, d9}, d11
+	veor	q11, q1, q11
+	veor	q11, q11, q2
+	vtbl.8	d4, {d20, d21}, d12
+	vtbl.8	d5, {d20, d21}, d13
+	vtbl.8	d8, {d22, d23}, d6
+	vtbl.8	d9, {d22, d23}, d7
+	vtbl.8	d22, {d14, d15}, d12
+	vtbl.8	d23, {d14, d15}, d13
+	vtbl.8	d2, {d18, d19}, d16
+	vtbl.8	d3, {d18, d19}, d17
+	bne	20b
+	b	18b
 21:
-	.byte	0
-	.byte	3
-	.byte	2
-	.byte	1
-	.byte	4
-	.byte	7
-	.byte	6
-	.byte	5
-	.byte	8
-	.byte	11
-	.byte	10
-	.byte	9
-	.byte	12
-	.byte	15
-	.byte	14
-	.byte	13
+	ldr	r0, 28f
+	mov	r1, #35
+	ldr	r2, 29f
 22:
-	.byte	7
-	.byte	6
-	.byte	5
-	.byte	4
-	.byte	11
-	.byte	10
-	.byte	9
-	.byte	8
-	.byte	15
-	.byte	14
-	.byte	13
-	.byte	12
-	.byte	3
-	.byte	2
-	.byte	1
-	.byte	0
+	add	r0, pc, r0
 23:
-	.byte	4
-	.byte	5
-	.byte	6
-	.byte	7
-	.byte	0
-	.byte	1
-	.byte	2
-	.byte	3
-	.byte	12
-	.byte	13
-	.byte	14
-	.byte	15
-	.byte	8
-	.byte	9
-	.byte	10
-	.byte	11
+	add	r2, pc, r2
+	udf	#0
+	.p2align	4
 24:
-	.byte	0
-	.byte	4
-	.byte	1
-	.byte	5
-	.byte	2
-	.byte	6
 	.byte	3
+	.byte	2
+	.byte	1
+	.byte	0
 	.byte	7
-	.byte	8
-	.byte	12
-	.byte	9
-	.byte	13
-	.byte	10
-	.byte	14
+	.byte	6
+	.byte	5
+	.byte	4
 	.byte	11
+	.byte	10
+	.byte	9
+	.byte	8
 	.byte	15
+	.byte	14
+	.byte	13
+	.byte	12
 25:
-	.byte	4
-	.byte	0
-	.byte	5
 	.byte	1
-	.byte	6
-	.byte	2
-	.byte	7
+	.byte	0
 	.byte	3
-	.byte	12
-	.byte	8
-	.byte	13
+	.byte	2
+	.byte	5
+	.byte	4
+	.byte	7
+	.byte	6
 	.byte	9
-	.byte	14
-	.byte	10
-	.byte	15
+	.byte	8
 	.byte	11
+	.byte	10
+	.byte	13
+	.byte	12
+	.byte	15
+	.byte	14
 26:
-	.byte	8
-	.byte	12
-	.byte	9
-	.byte	13
-	.byte	10
-	.byte	14
-	.byte	11
-	.byte	15
 	.byte	0
-	.byte	4
-	.byte	1
-	.byte	5
-	.byte	2
-	.byte	6
 	.byte	3
+	.byte	2
+	.byte	1
+	.byte	4
 	.byte	7
+	.byte	6
+	.byte	5
+	.byte	8
+	.byte	11
+	.byte	10
+	.byte	9
+	.byte	12
+	.byte	15
+	.byte	14
+	.byte	13
 27:
-	.byte	12
-	.byte	8
-	.byte	13
-	.byte	9
-	.byte	14
-	.byte	10
-	.byte	15
-	.byte	11
-	.byte	4
-	.byte	0
-	.byte	5
-	.byte	1
-	.byte	6
-	.byte	2
 	.byte	7
+	.byte	6
+	.byte	5
+	.byte	4
+	.byte	11
+	.byte	10
+	.byte	9
+	.byte	8
+	.byte	15
+	.byte	14
+	.byte	13
+	.byte	12
 	.byte	3
+	.byte	2
+	.byte	1
+	.byte	0
 28:
-	.long	30f-(3b+8)
+	.long	30f-(22b+8)
 29:
-	.long	31f-(4b+8)
+	.long	31f-(23b+8)
 	.p2align	4
 30:
-	.ascii	"internal error: entered unreachable code"
+	.ascii	"assertion failed: end <= self.len()"
 	.p2align	2
 	.p2align	4
 31:

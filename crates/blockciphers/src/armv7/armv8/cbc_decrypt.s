@@ -2,435 +2,340 @@
 	push	{r4, r5, r6, r7, r8, r9, r10, r11, lr}
 	sub	sp, sp, #4
 	vpush	{d8, d9, d10, d11, d12, d13, d14, d15}
-	sub	sp, sp, #40
 	cmp	r2, #31
-	bls	25f
-	cmp	r1, #0
-	beq	22f
-	sub	r9, r2, #32
-	mov	r12, #9
-	cmp	r9, #143
-	lsrhi	r12, r9, #4
-	sub	lr, r12, #4
-	cmp	r12, #3
-	bls	30f
-	ldr	r11, [r0]
-	cmp	r9, #143
-	ldm	r3, {r5, r7, r10}
-	add	r2, r1, r2
-	add	r4, r1, r9
-	ldr	r3, 32f
-	sub	r2, r2, #16
-	add	r8, r1, #16
-	vld1.8	{d24, d25}, [r4]
+	bls	21f
+	sub	lr, r2, #32
+	ldr	r12, [r0]
+	ldm	r3, {r6, r7, r8}
+	bic	r3, lr, #15
+	add	r3, r1, r3
+	ldr	r10, 24f
+	cmp	lr, #143
+	add	r0, r1, r2
+	add	r2, r1, lr
 2:
-	add	r3, pc, r3
-	lsr	r0, r9, #4
-	movhi	r3, r1
-	add	r6, r3, lr, lsl #4
-	add	r3, r3, r12, lsl #4
-	vld1.8	{d16, d17}, [r6]
-	sub	r3, r3, #48
-	cmp	r10, #64
+	add	r10, pc, r10
+	sub	r0, r0, #16
+	subhi	r10, r3, #144
+	vld1.8	{d24, d25}, [r2]
+	add	r3, r10, #80
+	lsr	r11, lr, #4
+	vld1.8	{d16, d17}, [r3]!
+	cmp	r8, #64
 	vld1.8	{d18, d19}, [r3]!
 	vld1.8	{d20, d21}, [r3]!
 	vld1.8	{d22, d23}, [r3]
-	mov	r3, r10
-	vld1.8	{d26, d27}, [r2]
-	blo	11f
-	bic	lr, r3, #63
-	and	r3, r3, #63
-	str	r3, [sp, #8]
-	add	r2, r5, lr
-	str	r11, [sp, #12]
-	add	r3, r8, #16
-	vld1.8	{d28, d29}, [r11]
-	add	r10, r7, lr
-	cmp	r9, #159
-	mov	r11, r0
-	str	r3, [sp, #36]
-	add	r3, r8, #32
-	str	r3, [sp, #32]
-	add	r3, r1, r0, lsl #4
-	sub	r12, r3, #144
-	add	r3, sp, #16
-	subhi	r11, r11, #9
-	mov	r6, r8
-	vstmia	r3, {d16, d17}
+	vld1.8	{d26, d27}, [r0]
+	blo	10f
+	bic	r5, r8, #63
+	cmp	lr, #159
+	mov	r9, r11
+	and	r8, r8, #63
+	add	r2, r6, r5
+	vld1.8	{d2, d3}, [r12]
+	add	r4, r7, r5
+	subhi	r9, r9, #9
+	b	6f
 3:
-	cmp	r5, #0
-	beq	22f
-	add	r3, r5, #16
-	vld1.8	{d8, d9}, [r5]
-	veor	q5, q14, q13
-	cmp	r0, #9
-	vld1.8	{d30, d31}, [r3]!
-	veor	q1, q4, q13
-	veor	q2, q15, q13
-	vld1.8	{d0, d1}, [r3]!
-	veor	q3, q0, q13
-	vld1.8	{d14, d15}, [r3]
-	beq	4f
-	cmp	r0, #13
-	bne	6f
-	vorr	q8, q7, q7
-	vld1.8	{d28, d29}, [r1]
-	vld1.8	{d14, d15}, [r6]
-	vorr	q6, q8, q8
-	aesd.8	q4, q14
-	aesimc.8	q4, q4
-	aesd.8	q15, q14
-	aesimc.8	q15, q15
-	aesd.8	q0, q14
-	aesimc.8	q0, q0
-	aesd.8	q6, q14
-	aesimc.8	q6, q6
-	ldr	r3, [sp, #36]
-	vld1.8	{d28, d29}, [r3]
-	aesd.8	q4, q7
-	aesimc.8	q4, q4
-	aesd.8	q15, q7
-	aesimc.8	q15, q15
-	aesd.8	q0, q7
-	aesimc.8	q0, q0
-	aesd.8	q6, q7
-	aesimc.8	q6, q6
-	ldr	r3, [sp, #32]
-	vld1.8	{d14, d15}, [r3]
-	add	r3, sp, #16
-	aesd.8	q4, q14
-	aesimc.8	q4, q4
-	aesd.8	q15, q14
-	aesimc.8	q15, q15
-	aesd.8	q0, q14
-	aesimc.8	q0, q0
-	aesd.8	q6, q14
-	aesimc.8	q6, q6
-	aesd.8	q4, q7
-	aesimc.8	q4, q4
-	aesd.8	q15, q7
-	aesimc.8	q15, q15
-	aesd.8	q0, q7
-	aesimc.8	q0, q0
-	aesd.8	q6, q7
-	aesimc.8	q6, q6
-	vorr	q7, q8, q8
-	vldmia	r3, {d16, d17}
-	b	5f
+	vorr	q6, q14, q14
 4:
-	vorr	q6, q7, q7
-5:
-	cmp	r9, #143
-	bhi	8f
-	b	22f
-6:
-	cmp	r11, #0
-	beq	10f
-	vorr	q6, q7, q7
-	mov	r4, r0
-	mov	r3, r1
-	mov	r6, r11
-7:
-	cmp	r4, #0
-	beq	28f
-	vld1.8	{d28, d29}, [r3]!
-	subs	r6, r6, #1
-	aesd.8	q4, q14
-	aesimc.8	q4, q4
-	sub	r4, r4, #1
-	aesd.8	q15, q14
-	aesimc.8	q15, q15
-	aesd.8	q0, q14
+	mov	r0, r10
+	vld1.8	{d14, d15}, [r0]!
+	aesd.8	q2, q7
+	aesimc.8	q2, q2
+	aesd.8	q0, q7
 	aesimc.8	q0, q0
-	aesd.8	q6, q14
-	aesimc.8	q6, q6
-	bne	7b
-	add	r6, r1, #16
-	cmp	r9, #159
-	bls	9f
-8:
-	mov	r8, r12
-	vld1.8	{d28, d29}, [r8]!
-	aesd.8	q4, q14
-	aesimc.8	q4, q4
-	aesd.8	q15, q14
+	aesd.8	q15, q7
 	aesimc.8	q15, q15
-	aesd.8	q0, q14
+	aesd.8	q6, q7
+	aesimc.8	q6, q6
+	vld1.8	{d14, d15}, [r0]!
+	aesd.8	q2, q7
+	aesimc.8	q2, q2
+	aesd.8	q0, q7
 	aesimc.8	q0, q0
-	aesd.8	q6, q14
-	aesimc.8	q6, q6
-	vld1.8	{d28, d29}, [r8]!
-	aesd.8	q4, q14
-	aesimc.8	q4, q4
-	aesd.8	q15, q14
+	aesd.8	q15, q7
 	aesimc.8	q15, q15
-	aesd.8	q0, q14
+	aesd.8	q6, q7
+	aesimc.8	q6, q6
+	vld1.8	{d14, d15}, [r0]!
+	aesd.8	q2, q7
+	aesimc.8	q2, q2
+	aesd.8	q0, q7
 	aesimc.8	q0, q0
-	aesd.8	q6, q14
-	aesimc.8	q6, q6
-	vld1.8	{d28, d29}, [r8]!
-	aesd.8	q4, q14
-	aesimc.8	q4, q4
-	aesd.8	q15, q14
+	aesd.8	q15, q7
 	aesimc.8	q15, q15
-	aesd.8	q0, q14
+	aesd.8	q6, q7
+	aesimc.8	q6, q6
+	vld1.8	{d14, d15}, [r0]!
+	aesd.8	q2, q7
+	aesimc.8	q2, q2
+	aesd.8	q0, q7
 	aesimc.8	q0, q0
-	aesd.8	q6, q14
-	aesimc.8	q6, q6
-	vld1.8	{d28, d29}, [r8]!
-	aesd.8	q4, q14
-	aesimc.8	q4, q4
-	aesd.8	q15, q14
+	aesd.8	q15, q7
 	aesimc.8	q15, q15
-	aesd.8	q0, q14
+	aesd.8	q6, q7
+	aesimc.8	q6, q6
+	vld1.8	{d14, d15}, [r0]
+	aesd.8	q2, q7
+	aesimc.8	q2, q2
+	aesd.8	q0, q7
 	aesimc.8	q0, q0
-	aesd.8	q6, q14
-	aesimc.8	q6, q6
-	vld1.8	{d28, d29}, [r8]
-	aesd.8	q4, q14
-	aesimc.8	q4, q4
-	aesd.8	q15, q14
+	aesd.8	q15, q7
 	aesimc.8	q15, q15
-	aesd.8	q0, q14
-	aesimc.8	q0, q0
-	aesd.8	q6, q14
+	aesd.8	q6, q7
 	aesimc.8	q6, q6
-	aesd.8	q4, q8
-	aesimc.8	q4, q4
-	aesd.8	q15, q8
-	aesimc.8	q15, q15
+	aesd.8	q2, q8
+	aesimc.8	q2, q2
 	aesd.8	q0, q8
 	aesimc.8	q0, q0
+	aesd.8	q15, q8
+	aesimc.8	q15, q15
 	aesd.8	q6, q8
 	aesimc.8	q6, q6
-	aesd.8	q4, q9
-	aesimc.8	q4, q4
-	aesd.8	q15, q9
-	aesimc.8	q15, q15
+	aesd.8	q2, q9
+	aesimc.8	q2, q2
 	aesd.8	q0, q9
 	aesimc.8	q0, q0
+	aesd.8	q15, q9
+	aesimc.8	q15, q15
 	aesd.8	q6, q9
 	aesimc.8	q6, q6
-	aesd.8	q4, q10
-	aesimc.8	q4, q4
-	aesd.8	q15, q10
-	aesimc.8	q15, q15
+	aesd.8	q2, q10
+	aesimc.8	q2, q2
 	aesd.8	q0, q10
 	aesimc.8	q0, q0
+	aesd.8	q15, q10
+	aesimc.8	q15, q15
 	aesd.8	q6, q10
 	aesimc.8	q6, q6
-	aesd.8	q4, q11
-	aesimc.8	q4, q4
-	aesd.8	q15, q11
-	aesimc.8	q15, q15
+	aesd.8	q2, q11
+	aesimc.8	q2, q2
 	aesd.8	q0, q11
 	aesimc.8	q0, q0
+	aesd.8	q15, q11
+	aesimc.8	q15, q15
 	aesd.8	q6, q11
 	aesimc.8	q6, q6
-9:
-	cmp	r7, #0
-	aesd.8	q4, q12
-	veor	q14, q4, q5
-	beq	22f
-	aesd.8	q15, q12
-	aesd.8	q0, q12
-	vst1.8	{d28, d29}, [r7]
-	veor	q15, q15, q1
+5:
 	add	r3, r7, #16
-	veor	q0, q0, q2
-	vst1.8	{d30, d31}, [r3]!
+	subs	r5, r5, #64
+	aesd.8	q2, q12
+	add	r0, r7, #64
+	aesd.8	q0, q12
+	veor	q2, q2, q5
+	aesd.8	q15, q12
+	veor	q0, q0, q4
+	vst1.8	{d4, d5}, [r7]
 	aesd.8	q6, q12
-	veor	q3, q6, q3
-	add	r5, r5, #64
+	veor	q15, q15, q3
 	vst1.8	{d0, d1}, [r3]!
-	vorr	q14, q7, q7
-	subs	lr, lr, #64
-	add	r4, r7, #64
-	vst1.8	{d6, d7}, [r3]
-	mov	r7, r4
-	bne	3b
-	b	13f
+	veor	q1, q6, q1
+	vst1.8	{d30, d31}, [r3]!
+	vst1.8	{d2, d3}, [r3]
+	vorr	q1, q14, q14
+	mov	r7, r0
+	beq	12f
+6:
+	vld1.8	{d4, d5}, [r6]!
+	veor	q5, q1, q13
+	veor	q4, q2, q13
+	cmp	r11, #9
+	vld1.8	{d0, d1}, [r6]!
+	veor	q3, q0, q13
+	vld1.8	{d30, d31}, [r6]!
+	veor	q1, q15, q13
+	vld1.8	{d28, d29}, [r6]!
+	beq	3b
+	cmp	r11, #13
+	bne	7f
+	mov	r0, r1
+	vorr	q6, q14, q14
+	vld1.8	{d14, d15}, [r0]!
+	aesd.8	q2, q7
+	aesimc.8	q2, q2
+	aesd.8	q0, q7
+	aesimc.8	q0, q0
+	aesd.8	q15, q7
+	aesimc.8	q15, q15
+	aesd.8	q6, q7
+	aesimc.8	q6, q6
+	vld1.8	{d14, d15}, [r0]!
+	aesd.8	q2, q7
+	aesimc.8	q2, q2
+	aesd.8	q0, q7
+	aesimc.8	q0, q0
+	aesd.8	q15, q7
+	aesimc.8	q15, q15
+	aesd.8	q6, q7
+	aesimc.8	q6, q6
+	vld1.8	{d14, d15}, [r0]!
+	aesd.8	q2, q7
+	aesimc.8	q2, q2
+	aesd.8	q0, q7
+	aesimc.8	q0, q0
+	aesd.8	q15, q7
+	aesimc.8	q15, q15
+	aesd.8	q6, q7
+	aesimc.8	q6, q6
+	vld1.8	{d14, d15}, [r0]
+	aesd.8	q2, q7
+	aesimc.8	q2, q2
+	aesd.8	q0, q7
+	aesimc.8	q0, q0
+	aesd.8	q15, q7
+	aesimc.8	q15, q15
+	aesd.8	q6, q7
+	aesimc.8	q6, q6
+	b	4b
+7:
+	cmp	r9, #0
+	beq	9f
+	vorr	q6, q14, q14
+	mov	r0, r1
+	mov	r3, r9
+8:
+	vld1.8	{d14, d15}, [r0]!
+	subs	r3, r3, #1
+	aesd.8	q2, q7
+	aesimc.8	q2, q2
+	aesd.8	q0, q7
+	aesimc.8	q0, q0
+	aesd.8	q15, q7
+	aesimc.8	q15, q15
+	aesd.8	q6, q7
+	aesimc.8	q6, q6
+	bne	8b
+	cmp	lr, #160
+	bhs	4b
+	b	5b
+9:
+	vorr	q6, q14, q14
+	cmp	lr, #160
+	bhs	4b
+	b	5b
 10:
-	vorr	q6, q7, q7
-	add	r6, r1, #16
-	cmp	r9, #159
-	bhi	8b
-	b	9b
+	mov	r4, r7
+	mov	r2, r6
+	cmp	r8, #16
+	bhs	13f
 11:
-	mov	r10, r7
-	mov	r2, r5
-	mov	r6, r8
-	cmp	r3, #16
-	bhs	14f
-12:
-	add	sp, sp, #40
 	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
+12:
+	vst1.8	{d28, d29}, [r12]
+	cmp	r8, #16
+	blo	11b
 13:
-	ldr	r11, [sp, #12]
-	ldr	r3, [sp, #8]
-	vst1.8	{d14, d15}, [r11]
-	cmp	r3, #16
-	blo	12b
+	cmp	lr, #159
+	mov	r6, r11
+	vld1.8	{d30, d31}, [r12]
+	and	r5, r8, #48
+	subhi	r6, r6, #9
+	b	17f
 14:
-	and	r7, r3, #48
-	add	r3, r1, r0, lsl #4
-	cmp	r9, #159
-	mov	r8, r0
-	vld1.8	{d30, d31}, [r11]
-	add	r12, r6, #16
-	add	lr, r6, #32
-	subhi	r8, r8, #9
-	sub	r5, r3, #144
+	mov	r0, r1
+	vorr	q0, q14, q14
+	vld1.8	{d2, d3}, [r0]!
+	aesd.8	q0, q1
+	aesimc.8	q0, q0
+	vld1.8	{d2, d3}, [r0]!
+	aesd.8	q0, q1
+	aesimc.8	q0, q0
+	vld1.8	{d2, d3}, [r0]!
+	aesd.8	q0, q1
+	aesimc.8	q0, q0
+	vld1.8	{d2, d3}, [r0]
+	aesd.8	q0, q1
+	aesimc.8	q0, q0
 15:
-	cmp	r2, #0
-	beq	22f
-	vld1.8	{d28, d29}, [r2]
-	veor	q15, q15, q13
-	vorr	q0, q14, q14
-	cmp	r0, #9
-	beq	16f
-	cmp	r0, #13
-	bne	17f
-	vorr	q0, q14, q14
-	vld1.8	{d2, d3}, [r1]
+	mov	r0, r10
+	vld1.8	{d2, d3}, [r0]!
 	aesd.8	q0, q1
 	aesimc.8	q0, q0
-	vld1.8	{d4, d5}, [r6]
-	aesd.8	q0, q2
-	aesimc.8	q0, q0
-	vld1.8	{d2, d3}, [r12]
+	vld1.8	{d2, d3}, [r0]!
 	aesd.8	q0, q1
 	aesimc.8	q0, q0
-	vld1.8	{d4, d5}, [lr]
-	aesd.8	q0, q2
+	vld1.8	{d2, d3}, [r0]!
+	aesd.8	q0, q1
+	aesimc.8	q0, q0
+	vld1.8	{d2, d3}, [r0]!
+	aesd.8	q0, q1
+	aesimc.8	q0, q0
+	vld1.8	{d2, d3}, [r0]
+	aesd.8	q0, q1
+	aesimc.8	q0, q0
+	aesd.8	q0, q8
+	aesimc.8	q0, q0
+	aesd.8	q0, q9
+	aesimc.8	q0, q0
+	aesd.8	q0, q10
+	aesimc.8	q0, q0
+	aesd.8	q0, q11
 	aesimc.8	q0, q0
 16:
-	cmp	r9, #143
-	bhi	20f
-	b	22f
+	subs	r5, r5, #16
+	add	r0, r4, #16
+	aesd.8	q0, q12
+	veor	q15, q0, q15
+	vst1.8	{d30, d31}, [r4]
+	vorr	q15, q14, q14
+	mov	r4, r0
+	beq	20f
 17:
+	vld1.8	{d28, d29}, [r2]!
+	veor	q15, q15, q13
 	vorr	q0, q14, q14
-	cmp	r8, #0
+	cmp	r11, #9
+	beq	15b
+	cmp	r11, #13
+	beq	14b
+	vorr	q0, q14, q14
+	cmp	r6, #0
 	beq	19f
 	vorr	q0, q14, q14
-	mov	r3, r0
-	mov	r4, r1
-	mov	r6, r8
+	mov	r0, r1
+	mov	r3, r6
 18:
-	cmp	r3, #0
-	beq	28f
-	vld1.8	{d2, d3}, [r4]!
-	subs	r6, r6, #1
-	sub	r3, r3, #1
+	vld1.8	{d2, d3}, [r0]!
+	subs	r3, r3, #1
 	aesd.8	q0, q1
 	aesimc.8	q0, q0
 	bne	18b
 19:
-	add	r6, r1, #16
-	cmp	r9, #159
-	bls	21f
+	cmp	lr, #160
+	bhs	15b
+	b	16b
 20:
-	mov	r3, r5
-	vld1.8	{d2, d3}, [r3]!
-	aesd.8	q0, q1
-	aesimc.8	q0, q0
-	vld1.8	{d2, d3}, [r3]!
-	aesd.8	q0, q1
-	aesimc.8	q0, q0
-	vld1.8	{d2, d3}, [r3]!
-	aesd.8	q0, q1
-	aesimc.8	q0, q0
-	vld1.8	{d2, d3}, [r3]!
-	aesd.8	q0, q1
-	aesimc.8	q0, q0
-	vld1.8	{d2, d3}, [r3]
-	aesd.8	q0, q1
-	aesimc.8	q0, q0
-	aesd.8	q0, q8
-	aesimc.8	q0, q0
-	aesd.8	q0, q9
-	aesimc.8	q0, q0
-	aesd.8	q0, q10
-	aesimc.8	q0, q0
-	aesd.8	q0, q11
-	aesimc.8	q0, q0
-21:
-	cmp	r10, #0
-	aesd.8	q0, q12
-	veor	q15, q0, q15
-	beq	22f
-	vst1.8	{d30, d31}, [r10]
-	add	r2, r2, #16
-	vorr	q15, q14, q14
-	subs	r7, r7, #16
-	add	r3, r10, #16
-	mov	r10, r3
-	bne	15b
-	vst1.8	{d28, d29}, [r11]
-	add	sp, sp, #40
+	vst1.8	{d28, d29}, [r12]
 	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
-22:
-	ldr	r0, 33f
-	mov	r1, #40
-	ldr	r2, 34f
-23:
-	add	r0, pc, r0
-24:
-	add	r2, pc, r2
-	udf	#0
-25:
-	ldr	r0, 35f
+21:
+	ldr	r0, 25f
 	mov	r1, #50
-	ldr	r2, 36f
-26:
+	ldr	r2, 26f
+22:
 	add	r0, pc, r0
-27:
-	add	r2, pc, r2
-	udf	#0
-28:
-	ldr	r2, 38f
-	mov	r1, r0
-29:
-	add	r2, pc, r2
-	udf	#0
-30:
-	ldr	r2, 37f
-	mov	r0, lr
-	mov	r1, r12
-31:
+23:
 	add	r2, pc, r2
 	udf	#0
 	.p2align	2
-32:
-	.long	39f-(2b+8)
-33:
-	.long	40f-(23b+8)
-34:
-	.long	41f-(24b+8)
-35:
-	.long	42f-(26b+8)
-36:
-	.long	41f-(27b+8)
-37:
-	.long	41f-(31b+8)
-38:
-	.long	41f-(29b+8)
+24:
+	.long	27f-(2b+8)
+25:
+	.long	28f-(22b+8)
+26:
+	.long	29f-(23b+8)
 	.p2align	4
-39:
+27:
 	.zero	144
 	.p2align	2
 	.p2align	4
-40:
-	.ascii	"internal error: entered unreachable code"
-	.p2align	2
-	.p2align	4
-41:
-	.p2align	2
-	.p2align	4
-42:
+28:
 	.ascii	"assertion failed: keys.len() >= (2 + skipped) * 16"
+	.p2align	2
+	.p2align	4
+29:
 	.p2align	2

@@ -3,23 +3,22 @@
 	sub	sp, sp, #4
 	vpush	{d8, d9, d10, d11}
 	ldr	r12, [r0]
-	add	r9, r1, #16
-	ldr	r0, [r3, #8]
-	ldm	r3, {r5, lr}
-	mov	r3, #11
-	cmp	r3, r2, lsr #4
+	add	lr, r1, #16
+	ldr	r4, [r3]
+	mov	r5, #11
+	ldmib	r3, {r0, r3}
+	cmp	r5, r2, lsr #4
 	beq	4f
-	lsr	r3, r2, #4
-	cmp	r3, #15
-	bne	8f
-	cmp	r1, #0
-	cmpne	r2, #239
-	bls	5f
-	cmp	r0, #16
-	blo	21f
-	add	r2, r9, #80
+	lsr	r5, r2, #4
+	cmp	r5, #15
+	bne	9f
+	cmp	r2, #239
+	bls	23f
+	cmp	r3, #16
+	blo	8f
+	add	r2, lr, #80
 	vld1.8	{d8, d9}, [r1]
-	cmp	r0, #32
+	cmp	r3, #32
 	vld1.8	{d2, d3}, [r2]!
 	vld1.8	{d0, d1}, [r2]!
 	vld1.8	{d30, d31}, [r2]!
@@ -29,39 +28,37 @@
 	vld1.8	{d22, d23}, [r2]!
 	vld1.8	{d18, d19}, [r2]!
 	vld1.8	{d20, d21}, [r2]
-	vld1.8	{d6, d7}, [r9]
+	vld1.8	{d6, d7}, [lr]
 	vld1.8	{d16, d17}, [r12]
-	vld1.8	{d4, d5}, [r5]
+	vld1.8	{d4, d5}, [r4]
 	veor	q8, q2, q8
 	veor	q2, q4, q10
 	aese.8	q8, q4
 	aesmc.8	q8, q8
 	blo	3f
-	add	r1, r9, #16
-	add	r2, r9, #32
-	add	r3, r9, #48
-	add	r6, r9, #64
-	add	r5, r5, #16
+	add	r6, r1, #32
+	add	r7, r4, #16
 2:
 	aese.8	q8, q3
 	aesmc.8	q8, q8
-	sub	r0, r0, #16
-	cmp	r0, #31
-	vld1.8	{d8, d9}, [r1]
+	mov	r2, r6
+	sub	r3, r3, #16
+	cmp	r3, #31
+	vld1.8	{d8, d9}, [r2]!
 	aese.8	q8, q4
 	aesmc.8	q8, q8
-	vld1.8	{d10, d11}, [r2]
-	aese.8	q8, q5
-	aesmc.8	q8, q8
-	vld1.8	{d8, d9}, [r3]
+	vld1.8	{d8, d9}, [r2]!
 	aese.8	q8, q4
 	aesmc.8	q8, q8
-	vld1.8	{d10, d11}, [r6]
-	aese.8	q8, q5
+	vld1.8	{d8, d9}, [r2]!
+	aese.8	q8, q4
+	aesmc.8	q8, q8
+	vld1.8	{d8, d9}, [r2]
+	aese.8	q8, q4
 	aesmc.8	q8, q8
 	aese.8	q8, q1
 	aesmc.8	q8, q8
-	vld1.8	{d8, d9}, [r5]!
+	vld1.8	{d8, d9}, [r7]!
 	aese.8	q8, q0
 	aesmc.8	q8, q8
 	aese.8	q8, q15
@@ -79,23 +76,23 @@
 	veor	q5, q8, q10
 	aese.8	q8, q4
 	aesmc.8	q8, q8
-	vst1.8	{d10, d11}, [lr]!
+	vst1.8	{d10, d11}, [r0]!
 	bhi	2b
 3:
 	aese.8	q8, q3
 	aesmc.8	q8, q8
-	add	r0, r9, #16
-	vld1.8	{d6, d7}, [r0]!
+	add	r1, r1, #32
+	vld1.8	{d6, d7}, [r1]!
 	aese.8	q8, q3
 	aesmc.8	q8, q8
-	vld1.8	{d8, d9}, [r0]!
-	aese.8	q8, q4
-	aesmc.8	q8, q8
-	vld1.8	{d6, d7}, [r0]!
+	vld1.8	{d6, d7}, [r1]!
 	aese.8	q8, q3
 	aesmc.8	q8, q8
-	vld1.8	{d8, d9}, [r0]
-	aese.8	q8, q4
+	vld1.8	{d6, d7}, [r1]!
+	aese.8	q8, q3
+	aesmc.8	q8, q8
+	vld1.8	{d6, d7}, [r1]
+	aese.8	q8, q3
 	aesmc.8	q8, q8
 	aese.8	q8, q1
 	aesmc.8	q8, q8
@@ -117,146 +114,15 @@
 	veor	q9, q8, q10
 	aese.8	q8, q14
 	aesmc.8	q8, q8
-	b	20f
+	b	7f
 4:
-	cmp	r1, #0
-	cmpne	r2, #175
-	bhi	17f
-5:
-	ldr	r0, 43f
-	mov	r1, #40
-	ldr	r2, 44f
-6:
-	add	r0, pc, r0
-7:
-	add	r2, pc, r2
-	udf	#0
-8:
-	cmp	r2, #63
-	bls	29f
-	cmp	r1, #0
-	beq	5b
-	sub	r6, r2, #32
-	mov	r3, #9
-	cmp	r6, #143
-	lsrhi	r3, r6, #4
-	cmp	r3, #8
-	bls	36f
-	ldr	r7, 38f
-	cmp	r6, #143
-9:
-	add	r7, pc, r7
-	movhi	r7, r1
-	cmp	r0, #16
-	blo	21f
-	add	r3, r7, r3, lsl #4
-	mov	r4, r1
-	sub	r3, r3, #112
-	add	r2, r4, r2
-	vld1.8	{d4, d5}, [r3]!
-	add	r8, r4, r6
-	sub	r2, r2, #16
-	lsr	r1, r6, #4
-	vld1.8	{d2, d3}, [r3]!
-	cmp	r0, #32
-	vld1.8	{d0, d1}, [r3]!
-	vld1.8	{d30, d31}, [r3]!
-	vld1.8	{d28, d29}, [r3]!
-	vld1.8	{d26, d27}, [r3]!
-	vld1.8	{d24, d25}, [r3]
-	vld1.8	{d20, d21}, [r8]
-	vld1.8	{d22, d23}, [r2]
-	vld1.8	{d8, d9}, [r4]
-	vld1.8	{d6, d7}, [r9]
-	vld1.8	{d16, d17}, [r12]
-	vld1.8	{d18, d19}, [r5]
-	veor	q8, q9, q8
-	veor	q9, q4, q11
-	aese.8	q8, q4
-	aesmc.8	q8, q8
-	blo	22f
-	cmp	r6, #159
-	mov	r7, r1
-	add	r10, r9, #16
-	add	r4, r9, #48
-	add	r3, r9, #64
-	subhi	r7, r7, #7
-	b	14f
-10:
-	vld1.8	{d8, d9}, [r10]
-	add	r2, r9, #32
-	aese.8	q8, q4
-	aesmc.8	q8, q8
-	vld1.8	{d10, d11}, [r2]
-	aese.8	q8, q5
-	aesmc.8	q8, q8
-	vld1.8	{d8, d9}, [r4]
-	aese.8	q8, q4
-	aesmc.8	q8, q8
-	vld1.8	{d10, d11}, [r3]
-	aese.8	q8, q5
-	aesmc.8	q8, q8
-11:
-	vld1.8	{d8, d9}, [r5]
-12:
-	aese.8	q8, q2
-	aesmc.8	q8, q8
-	aese.8	q8, q1
-	aesmc.8	q8, q8
-	aese.8	q8, q0
-	aesmc.8	q8, q8
-	aese.8	q8, q15
-	aesmc.8	q8, q8
-	aese.8	q8, q14
-	aesmc.8	q8, q8
-	veor	q4, q4, q9
-	aese.8	q8, q13
-	aesmc.8	q8, q8
-	aese.8	q8, q12
-	aesmc.8	q8, q8
-13:
-	sub	r0, r0, #16
-	aese.8	q8, q10
-	cmp	r0, #31
-	veor	q5, q8, q11
-	aese.8	q8, q4
-	aesmc.8	q8, q8
-	vst1.8	{d10, d11}, [lr]!
-	bls	22f
-14:
-	add	r5, r5, #16
-	aese.8	q8, q3
-	aesmc.8	q8, q8
-	cmp	r1, #9
-	beq	11b
-	cmp	r1, #13
-	beq	10b
-	cmp	r7, #3
-	blo	16f
-	sub	r11, r1, #2
-	sub	r8, r7, #2
-	mov	r2, r10
-15:
-	cmp	r11, #0
-	beq	32f
-	vld1.8	{d8, d9}, [r2]!
-	subs	r8, r8, #1
-	sub	r11, r11, #1
-	aese.8	q8, q4
-	aesmc.8	q8, q8
-	bne	15b
-16:
-	cmp	r6, #159
-	vld1.8	{d8, d9}, [r5]
-	bhi	12b
-	veor	q4, q4, q9
-	b	13b
-17:
-	cmp	r0, #16
-	blo	21f
-	add	r2, r9, #16
+	cmp	r2, #175
+	bls	23f
+	cmp	r3, #16
+	blo	8f
+	add	r2, lr, #16
 	vld1.8	{d8, d9}, [r1]
-	cmp	r0, #32
+	cmp	r3, #32
 	vld1.8	{d2, d3}, [r2]!
 	vld1.8	{d0, d1}, [r2]!
 	vld1.8	{d30, d31}, [r2]!
@@ -266,20 +132,20 @@
 	vld1.8	{d22, d23}, [r2]!
 	vld1.8	{d18, d19}, [r2]!
 	vld1.8	{d20, d21}, [r2]
-	vld1.8	{d6, d7}, [r9]
+	vld1.8	{d6, d7}, [lr]
 	vld1.8	{d16, d17}, [r12]
-	vld1.8	{d4, d5}, [r5]
+	vld1.8	{d4, d5}, [r4]
 	veor	q8, q2, q8
 	veor	q2, q4, q10
 	aese.8	q8, q4
 	aesmc.8	q8, q8
-	blo	19f
-	add	r1, r5, #16
-18:
+	blo	6f
+	add	r1, r4, #16
+5:
 	aese.8	q8, q3
 	aesmc.8	q8, q8
-	sub	r0, r0, #16
-	cmp	r0, #31
+	sub	r3, r3, #16
+	cmp	r3, #31
 	aese.8	q8, q1
 	aesmc.8	q8, q8
 	vld1.8	{d8, d9}, [r1]!
@@ -300,9 +166,9 @@
 	veor	q5, q8, q10
 	aese.8	q8, q4
 	aesmc.8	q8, q8
-	vst1.8	{d10, d11}, [lr]!
-	bhi	18b
-19:
+	vst1.8	{d10, d11}, [r0]!
+	bhi	5b
+6:
 	aese.8	q8, q3
 	aesmc.8	q8, q8
 	aese.8	q8, q1
@@ -325,35 +191,151 @@
 	veor	q9, q8, q10
 	aese.8	q8, q14
 	aesmc.8	q8, q8
-20:
-	vst1.8	{d18, d19}, [lr]
+7:
+	vst1.8	{d18, d19}, [r0]
 	vst1.8	{d18, d19}, [r12]
-21:
+8:
 	vpop	{d8, d9, d10, d11}
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
-22:
+9:
+	cmp	r2, #63
+	bls	30f
+	sub	r10, r2, #32
+	bic	r5, r10, #15
+	cmp	r10, #143
+	add	r6, r1, r5
+	ldr	r5, 33f
+10:
+	add	r5, pc, r5
+	subhi	r5, r6, #144
+	cmp	r3, #16
+	blo	8b
+	add	r5, r5, #32
+	add	r2, r1, r2
+	vld1.8	{d4, d5}, [r5]!
+	sub	r6, r2, #16
+	add	r7, r1, r10
+	lsr	r2, r10, #4
+	vld1.8	{d2, d3}, [r5]!
+	cmp	r3, #32
+	vld1.8	{d0, d1}, [r5]!
+	vld1.8	{d30, d31}, [r5]!
+	vld1.8	{d28, d29}, [r5]!
+	vld1.8	{d26, d27}, [r5]!
+	vld1.8	{d24, d25}, [r5]
+	vld1.8	{d20, d21}, [r7]
+	vld1.8	{d22, d23}, [r6]
+	vld1.8	{d8, d9}, [r1]
+	vld1.8	{d6, d7}, [lr]
+	vld1.8	{d16, d17}, [r12]
+	vld1.8	{d18, d19}, [r4]
+	veor	q8, q9, q8
+	veor	q9, q4, q11
+	aese.8	q8, q4
+	aesmc.8	q8, q8
+	blo	18f
+	sub	r11, r2, #2
+	sub	r5, r2, #9
+	cmp	r5, r11
+	mov	r6, #0
+	movwls	r6, #1
+	cmp	r10, #160
+	mov	r7, #0
+	add	r8, lr, #16
+	movwlo	r7, #1
+	orr	r9, r7, r6
+	movlo	r5, r11
+	b	15f
+11:
+	mov	r6, r8
+	vld1.8	{d8, d9}, [r6]!
+	aese.8	q8, q4
+	aesmc.8	q8, q8
+	vld1.8	{d8, d9}, [r6]!
+	aese.8	q8, q4
+	aesmc.8	q8, q8
+	vld1.8	{d8, d9}, [r6]!
+	aese.8	q8, q4
+	aesmc.8	q8, q8
+	vld1.8	{d8, d9}, [r6]
+	aese.8	q8, q4
+	aesmc.8	q8, q8
+12:
+	vld1.8	{d8, d9}, [r4]
+13:
+	aese.8	q8, q2
+	aesmc.8	q8, q8
+	aese.8	q8, q1
+	aesmc.8	q8, q8
+	aese.8	q8, q0
+	aesmc.8	q8, q8
+	aese.8	q8, q15
+	aesmc.8	q8, q8
+	aese.8	q8, q14
+	aesmc.8	q8, q8
+	veor	q4, q4, q9
+	aese.8	q8, q13
+	aesmc.8	q8, q8
+	aese.8	q8, q12
+	aesmc.8	q8, q8
+14:
+	sub	r3, r3, #16
+	aese.8	q8, q10
+	cmp	r3, #31
+	veor	q5, q8, q11
+	aese.8	q8, q4
+	aesmc.8	q8, q8
+	vst1.8	{d10, d11}, [r0]!
+	bls	18f
+15:
+	add	r4, r4, #16
 	aese.8	q8, q3
 	aesmc.8	q8, q8
-	cmp	r1, #9
+	cmp	r2, #9
+	beq	12b
+	cmp	r2, #13
+	beq	11b
+	cmp	r9, #0
 	beq	23f
-	cmp	r1, #13
-	bne	26f
-	add	r0, r9, #16
-	vld1.8	{d6, d7}, [r0]!
-	aese.8	q8, q3
-	aesmc.8	q8, q8
-	vld1.8	{d8, d9}, [r0]!
+	cmp	r5, #0
+	beq	17f
+	mov	r6, r8
+	mov	r7, r5
+16:
+	vld1.8	{d8, d9}, [r6]!
+	subs	r7, r7, #1
 	aese.8	q8, q4
 	aesmc.8	q8, q8
-	vld1.8	{d6, d7}, [r0]!
+	bne	16b
+17:
+	cmp	r10, #159
+	vld1.8	{d8, d9}, [r4]
+	bhi	13b
+	veor	q4, q4, q9
+	b	14b
+18:
 	aese.8	q8, q3
 	aesmc.8	q8, q8
-	vld1.8	{d8, d9}, [r0]
-	aese.8	q8, q4
+	cmp	r2, #9
+	beq	19f
+	cmp	r2, #13
+	bne	22f
+	add	r1, r1, #32
+	vld1.8	{d6, d7}, [r1]!
+	aese.8	q8, q3
 	aesmc.8	q8, q8
-23:
-24:
+	vld1.8	{d6, d7}, [r1]!
+	aese.8	q8, q3
+	aesmc.8	q8, q8
+	vld1.8	{d6, d7}, [r1]!
+	aese.8	q8, q3
+	aesmc.8	q8, q8
+	vld1.8	{d6, d7}, [r1]
+	aese.8	q8, q3
+	aesmc.8	q8, q8
+19:
+20:
 	aese.8	q8, q2
 	aesmc.8	q8, q8
 	aese.8	q8, q1
@@ -370,97 +352,80 @@
 	aesmc.8	q8, q8
 	aese.8	q8, q12
 	aesmc.8	q8, q8
-25:
+21:
 	aese.8	q8, q10
 	veor	q10, q8, q11
 	aese.8	q8, q9
 	aesmc.8	q8, q8
-	vst1.8	{d20, d21}, [lr]
+	vst1.8	{d20, d21}, [r0]
 	vst1.8	{d20, d21}, [r12]
 	vpop	{d8, d9, d10, d11}
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
+22:
+	sub	r3, r2, #2
+	cmp	r10, #160
+	blo	26f
+	sub	r1, r2, #9
+	cmp	r1, r3
+	bls	27f
+23:
+	ldr	r0, 36f
+	mov	r1, #35
+	ldr	r2, 37f
+24:
+	add	r0, pc, r0
+25:
+	add	r2, pc, r2
+	udf	#0
 26:
-	cmp	r6, #159
-	mov	r2, r1
-	subhi	r2, r2, #7
-	cmp	r2, #3
-	blo	28f
-	cmp	r1, #2
-	mov	r0, r1
-	movls	r0, #2
-	sub	r2, r2, #2
-	add	r3, r9, #16
-	sub	r4, r0, #2
+	mov	r1, r3
 27:
-	cmp	r4, #0
-	beq	34f
-	vld1.8	{d6, d7}, [r3]!
-	subs	r2, r2, #1
-	sub	r4, r4, #1
+	cmp	r1, #0
+	beq	29f
+	add	r2, lr, #16
+28:
+	vld1.8	{d6, d7}, [r2]!
+	subs	r1, r1, #1
 	aese.8	q8, q3
 	aesmc.8	q8, q8
-	bne	27b
-28:
-	cmp	r6, #160
-	bhs	24b
-	b	25b
+	bne	28b
 29:
-	ldr	r0, 41f
-	mov	r1, #50
-	ldr	r2, 42f
+	cmp	r10, #160
+	bhs	20b
+	b	21b
 30:
-	add	r0, pc, r0
+	ldr	r0, 34f
+	mov	r1, #50
+	ldr	r2, 35f
 31:
-	add	r2, pc, r2
-	udf	#0
+	add	r0, pc, r0
 32:
-	ldr	r2, 40f
-	mov	r0, r1
-33:
-	add	r2, pc, r2
-	udf	#0
-34:
-	ldr	r2, 39f
-35:
-	add	r2, pc, r2
-	udf	#0
-36:
-	ldr	r2, 45f
-	sub	r0, r3, #9
-	mov	r1, r3
-37:
 	add	r2, pc, r2
 	udf	#0
 	.p2align	2
-38:
-	.long	46f-(9b+8)
-39:
-	.long	47f-(35b+8)
-40:
-	.long	47f-(33b+8)
-41:
-	.long	48f-(30b+8)
-42:
-	.long	47f-(31b+8)
-43:
-	.long	49f-(6b+8)
-44:
-	.long	47f-(7b+8)
-45:
-	.long	47f-(37b+8)
+33:
+	.long	38f-(10b+8)
+34:
+	.long	39f-(31b+8)
+35:
+	.long	40f-(32b+8)
+36:
+	.long	41f-(24b+8)
+37:
+	.long	40f-(25b+8)
 	.p2align	4
-46:
+38:
 	.zero	144
 	.p2align	2
 	.p2align	4
-47:
-	.p2align	2
-	.p2align	4
-48:
+39:
 	.ascii	"assertion failed: keys.len() >= (2 + skipped) * 16"
 	.p2align	2
 	.p2align	4
-49:
-	.ascii	"internal error: entered unreachable code"
+40:
+	.p2align	2
+	.p2align	4
+41:
+	.ascii	"assertion failed: end <= self.len()"
 	.p2align	2

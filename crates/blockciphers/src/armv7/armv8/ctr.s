@@ -2,143 +2,244 @@
 	push	{r4, r5, r6, r7, r8, r9, r10, r11, lr}
 	sub	sp, sp, #4
 	vpush	{d8, d9, d10, d11, d12, d13, d14, d15}
-	sub	sp, sp, #88
+	sub	sp, sp, #40
 	cmp	r2, #31
-	bls	32f
-	cmp	r1, #0
-	beq	29f
-	sub	r5, r2, #32
-	mov	r12, #9
-	cmp	r5, #143
-	lsrhi	r12, r5, #4
-	sub	lr, r12, #7
-	cmp	r12, #6
-	bls	39f
-	add	r4, r1, #16
-	str	r4, [sp, #44]
-	ldm	r0, {r9, r11}
+	bls	28f
+	ldm	r3, {r7, lr}
+	ldr	r4, [r3, #8]
+	sub	r3, r2, #32
+	ldr	r10, [r0]
+	cmp	r3, #143
+	ldr	r5, [r0, #4]
 	add	r0, r1, r2
-	sub	r2, r0, #16
-	ldm	r3, {r4, r7}
-	cmp	r5, #143
-	add	r6, r1, r5
-	ldr	r3, [r3, #8]
-	lsr	r8, r5, #4
-	ldr	r0, 42f
-	str	r5, [sp, #84]
-	bic	r10, r3, #15
+	ldr	r2, 34f
+	sub	r8, r0, #16
+	bic	r0, r3, #15
+	add	r9, r1, r3
+	add	r0, r1, r0
 2:
-	add	r0, pc, r0
-	vld1.8	{d30, d31}, [r6]
-	movhi	r0, r1
-	add	r5, r0, lr, lsl #4
-	add	r0, r0, r12, lsl #4
-	vld1.8	{d8, d9}, [r5]
-	sub	r0, r0, #96
-	cmp	r3, #64
-	vld1.8	{d10, d11}, [r0]!
+	add	r2, pc, r2
+	subhi	r2, r0, #144
+	bic	r6, r4, #15
+	add	r0, r2, #32
+	vld1.8	{d30, d31}, [r9]
+	lsr	r11, r3, #4
+	cmp	r4, #64
+	vld1.8	{d16, d17}, [r0]!
+	mov	r12, r7
+	vld1.8	{d18, d19}, [r0]!
 	vld1.8	{d20, d21}, [r0]!
 	vld1.8	{d22, d23}, [r0]!
 	vld1.8	{d24, d25}, [r0]!
 	vld1.8	{d26, d27}, [r0]!
-	ldr	r5, [sp, #84]
 	vld1.8	{d28, d29}, [r0]
-	vld1.8	{d0, d1}, [r2]
-	str	r2, [sp, #16]
-	mov	r2, r10
-	str	r3, [sp, #28]
-	mov	r3, r7
-	str	r6, [sp, #12]
-	str	r10, [sp, #8]
-	str	r7, [sp, #20]
+	vld1.8	{d0, d1}, [r8]
 	str	r4, [sp, #24]
-	str	r1, [sp, #80]
+	mov	r4, lr
+	str	r3, [sp, #32]
+	str	r2, [sp, #36]
+	str	r6, [sp, #20]
 	blo	11f
-	add	lr, sp, #48
-	ldr	r0, [sp, #28]
-	vld1.8	{d16, d17}, [r9]
-	add	r12, r1, #16
-	bic	r7, r0, #63
-	and	r2, r0, #48
-	vstmia	lr, {d10, d11}
-	add	lr, sp, #64
-	cmp	r5, #159
-	mov	r10, r8
-	vstmia	lr, {d8, d9}
-	subhi	r10, r10, #9
-	ldr	r6, [sp, #24]
-	vrev32.8	q2, q8
-	ldr	lr, [sp, #20]
-	str	r9, [sp, #4]
-	adr	r0, 5f
+	ldr	r0, [sp, #24]
+	vld1.8	{d4, d5}, [r10]
+	and	r6, r0, #48
+	str	r9, [sp]
+	bic	r9, r0, #63
+	str	r8, [sp, #12]
+	mov	r8, r7
+	str	r10, [sp, #16]
+	adr	r0, 9f
 	vld1.64	{d2, d3}, [r0:128]
-	add	r4, r6, r7
-	add	r0, r12, #16
-	add	r3, lr, r7
-	str	r0, [sp, #40]
-	add	r0, r12, #32
-	str	r0, [sp, #36]
-	add	r0, r1, r8, lsl #4
-	sub	r12, r0, #144
-	str	r10, [sp, #32]
+	add	r4, lr, r9
+	mov	r10, r11
+	add	r12, r7, r9
+	str	r7, [sp, #8]
+	vrev32.8	q2, q2
+	str	lr, [sp, #4]
+	ldr	r0, [sp, #32]
+	cmp	r0, #159
+	subhi	r10, r10, #9
+	str	r10, [sp, #28]
+	b	6f
 3:
-	vadd.i32	q8, q2, q1
-	vrev32.8	q6, q2
-	cmp	r8, #9
-	vrev32.8	q3, q8
-	vadd.i32	q8, q8, q1
-	vrev32.8	q4, q8
-	vadd.i32	q8, q8, q1
-	vadd.i32	q2, q8, q1
-	vrev32.8	q5, q8
-	beq	4f
-	cmp	r8, #13
-	bne	6f
-	ldr	r0, [sp, #44]
-	vld1.8	{d16, d17}, [r1]
-	vld1.8	{d14, d15}, [r0]
-	aese.8	q6, q8
-	aesmc.8	q6, q6
-	aese.8	q3, q8
-	aesmc.8	q3, q3
-	aese.8	q4, q8
-	aesmc.8	q4, q4
-	aese.8	q5, q8
-	aesmc.8	q5, q5
-	ldr	r0, [sp, #40]
-	vld1.8	{d16, d17}, [r0]
+	mov	r0, r1
+	vld1.8	{d14, d15}, [r0]!
 	aese.8	q6, q7
 	aesmc.8	q6, q6
-	aese.8	q3, q7
-	aesmc.8	q3, q3
-	aese.8	q4, q7
-	aesmc.8	q4, q4
 	aese.8	q5, q7
 	aesmc.8	q5, q5
-	ldr	r0, [sp, #36]
-	vld1.8	{d14, d15}, [r0]
-	aese.8	q6, q8
-	aesmc.8	q6, q6
-	aese.8	q3, q8
-	aesmc.8	q3, q3
-	aese.8	q4, q8
+	aese.8	q4, q7
 	aesmc.8	q4, q4
-	aese.8	q5, q8
-	aesmc.8	q5, q5
+	aese.8	q3, q7
+	aesmc.8	q3, q3
+	vld1.8	{d14, d15}, [r0]!
 	aese.8	q6, q7
 	aesmc.8	q6, q6
-	aese.8	q3, q7
-	aesmc.8	q3, q3
-	aese.8	q4, q7
-	aesmc.8	q4, q4
 	aese.8	q5, q7
 	aesmc.8	q5, q5
+	aese.8	q4, q7
+	aesmc.8	q4, q4
+	aese.8	q3, q7
+	aesmc.8	q3, q3
+	vld1.8	{d14, d15}, [r0]!
+	aese.8	q6, q7
+	aesmc.8	q6, q6
+	aese.8	q5, q7
+	aesmc.8	q5, q5
+	aese.8	q4, q7
+	aesmc.8	q4, q4
+	aese.8	q3, q7
+	aesmc.8	q3, q3
+	vld1.8	{d14, d15}, [r0]
+	aese.8	q6, q7
+	aesmc.8	q6, q6
+	aese.8	q5, q7
+	aesmc.8	q5, q5
+	aese.8	q4, q7
+	aesmc.8	q4, q4
+	aese.8	q3, q7
+	aesmc.8	q3, q3
 4:
-	cmp	r5, #143
-	bhi	9f
-	b	29f
-	.p2align	4
+	ldr	r0, [sp, #36]
+	vld1.8	{d14, d15}, [r0]!
+	aese.8	q6, q7
+	aesmc.8	q6, q6
+	aese.8	q5, q7
+	aesmc.8	q5, q5
+	aese.8	q4, q7
+	aesmc.8	q4, q4
+	aese.8	q3, q7
+	aesmc.8	q3, q3
+	vld1.8	{d14, d15}, [r0]
+	aese.8	q6, q7
+	aesmc.8	q6, q6
+	aese.8	q5, q7
+	aesmc.8	q5, q5
+	aese.8	q4, q7
+	aesmc.8	q4, q4
+	aese.8	q3, q7
+	aesmc.8	q3, q3
+	aese.8	q6, q8
+	aesmc.8	q6, q6
+	aese.8	q5, q8
+	aesmc.8	q5, q5
+	aese.8	q4, q8
+	aesmc.8	q4, q4
+	aese.8	q3, q8
+	aesmc.8	q3, q3
+	aese.8	q6, q9
+	aesmc.8	q6, q6
+	aese.8	q5, q9
+	aesmc.8	q5, q5
+	aese.8	q4, q9
+	aesmc.8	q4, q4
+	aese.8	q3, q9
+	aesmc.8	q3, q3
+	aese.8	q6, q10
+	aesmc.8	q6, q6
+	aese.8	q5, q10
+	aesmc.8	q5, q5
+	aese.8	q4, q10
+	aesmc.8	q4, q4
+	aese.8	q3, q10
+	aesmc.8	q3, q3
+	aese.8	q6, q11
+	aesmc.8	q6, q6
+	aese.8	q5, q11
+	aesmc.8	q5, q5
+	aese.8	q4, q11
+	aesmc.8	q4, q4
+	aese.8	q3, q11
+	aesmc.8	q3, q3
+	aese.8	q6, q12
+	aesmc.8	q6, q6
+	aese.8	q5, q12
+	aesmc.8	q5, q5
+	aese.8	q4, q12
+	aesmc.8	q4, q4
+	aese.8	q3, q12
+	aesmc.8	q3, q3
+	aese.8	q6, q13
+	aesmc.8	q6, q6
+	aese.8	q5, q13
+	aesmc.8	q5, q5
+	aese.8	q4, q13
+	aesmc.8	q4, q4
+	aese.8	q3, q13
+	aesmc.8	q3, q3
+	aese.8	q6, q14
+	aesmc.8	q6, q6
+	aese.8	q5, q14
+	aesmc.8	q5, q5
+	aese.8	q4, q14
+	aesmc.8	q4, q4
+	aese.8	q3, q14
+	aesmc.8	q3, q3
 5:
+	vld1.8	{d14, d15}, [r8]
+	add	r2, r8, #16
+	aese.8	q6, q15
+	add	r7, lr, #16
+	veor	q6, q7, q6
+	vld1.8	{d14, d15}, [r2]!
+	add	r0, r8, #64
+	subs	r9, r9, #64
+	aese.8	q5, q15
+	veor	q6, q6, q0
+	veor	q5, q7, q5
+	vld1.8	{d14, d15}, [r2]!
+	add	r3, lr, #64
+	aese.8	q4, q15
+	veor	q5, q5, q0
+	veor	q4, q7, q4
+	vld1.8	{d14, d15}, [r2]
+	aese.8	q3, q15
+	vst1.8	{d12, d13}, [lr]
+	veor	q3, q7, q3
+	veor	q4, q4, q0
+	vst1.8	{d10, d11}, [r7]!
+	veor	q3, q3, q0
+	vst1.8	{d8, d9}, [r7]!
+	vst1.8	{d6, d7}, [r7]
+	mov	r8, r0
+	mov	lr, r3
+	beq	10f
+6:
+	vrev32.8	q6, q2
+	vadd.i32	q2, q2, q1
+	cmp	r11, #9
+	vrev32.8	q5, q2
+	vadd.i32	q2, q2, q1
+	vrev32.8	q4, q2
+	vadd.i32	q2, q2, q1
+	vrev32.8	q3, q2
+	vadd.i32	q2, q2, q1
+	beq	4b
+	cmp	r11, #13
+	beq	3b
+	cmp	r10, #0
+	beq	8f
+	mov	r0, r1
+7:
+	vld1.8	{d14, d15}, [r0]!
+	subs	r10, r10, #1
+	aese.8	q6, q7
+	aesmc.8	q6, q6
+	aese.8	q5, q7
+	aesmc.8	q5, q5
+	aese.8	q4, q7
+	aesmc.8	q4, q4
+	aese.8	q3, q7
+	aesmc.8	q3, q3
+	bne	7b
+8:
+	ldr	r10, [sp, #28]
+	ldr	r0, [sp, #32]
+	cmp	r0, #160
+	bhs	4b
+	b	5b
+	.p2align	4
+9:
 	.byte	0
 	.byte	0
 	.byte	0
@@ -156,221 +257,50 @@
 	.byte	0
 	.byte	0
 	.p2align	2
-6:
-	cmp	r10, #0
-	beq	8f
-	mov	r0, r8
-	mov	r9, r1
-7:
-	cmp	r0, #0
-	beq	35f
-	vld1.8	{d16, d17}, [r9]!
-	subs	r10, r10, #1
-	aese.8	q6, q8
-	aesmc.8	q6, q6
-	sub	r0, r0, #1
-	aese.8	q3, q8
-	aesmc.8	q3, q3
-	aese.8	q4, q8
-	aesmc.8	q4, q4
-	aese.8	q5, q8
-	aesmc.8	q5, q5
-	bne	7b
-8:
-	ldr	r1, [sp, #80]
-	cmp	r5, #159
-	ldr	r10, [sp, #32]
-	bls	10f
-9:
-	mov	r0, r12
-	vld1.8	{d16, d17}, [r0]!
-	aese.8	q6, q8
-	aesmc.8	q6, q6
-	aese.8	q3, q8
-	aesmc.8	q3, q3
-	aese.8	q4, q8
-	aesmc.8	q4, q4
-	aese.8	q5, q8
-	aesmc.8	q5, q5
-	vld1.8	{d16, d17}, [r0]
-	add	r0, sp, #64
-	aese.8	q6, q8
-	aesmc.8	q6, q6
-	aese.8	q3, q8
-	aesmc.8	q3, q3
-	aese.8	q4, q8
-	aesmc.8	q4, q4
-	aese.8	q5, q8
-	aesmc.8	q5, q5
-	vldmia	r0, {d16, d17}
-	aese.8	q6, q8
-	aesmc.8	q6, q6
-	add	r0, sp, #48
-	aese.8	q3, q8
-	aesmc.8	q3, q3
-	aese.8	q4, q8
-	aesmc.8	q4, q4
-	aese.8	q5, q8
-	aesmc.8	q5, q5
-	vldmia	r0, {d16, d17}
-	aese.8	q6, q8
-	aesmc.8	q6, q6
-	aese.8	q3, q8
-	aesmc.8	q3, q3
-	aese.8	q4, q8
-	aesmc.8	q4, q4
-	aese.8	q5, q8
-	aesmc.8	q5, q5
-	aese.8	q6, q10
-	aesmc.8	q6, q6
-	aese.8	q3, q10
-	aesmc.8	q3, q3
-	aese.8	q4, q10
-	aesmc.8	q4, q4
-	aese.8	q5, q10
-	aesmc.8	q5, q5
-	aese.8	q6, q11
-	aesmc.8	q6, q6
-	aese.8	q3, q11
-	aesmc.8	q3, q3
-	aese.8	q4, q11
-	aesmc.8	q4, q4
-	aese.8	q5, q11
-	aesmc.8	q5, q5
-	aese.8	q6, q12
-	aesmc.8	q6, q6
-	aese.8	q3, q12
-	aesmc.8	q3, q3
-	aese.8	q4, q12
-	aesmc.8	q4, q4
-	aese.8	q5, q12
-	aesmc.8	q5, q5
-	aese.8	q6, q13
-	aesmc.8	q6, q6
-	aese.8	q3, q13
-	aesmc.8	q3, q3
-	aese.8	q4, q13
-	aesmc.8	q4, q4
-	aese.8	q5, q13
-	aesmc.8	q5, q5
-	aese.8	q6, q14
-	aesmc.8	q6, q6
-	aese.8	q3, q14
-	aesmc.8	q3, q3
-	aese.8	q4, q14
-	aesmc.8	q4, q4
-	aese.8	q5, q14
-	aesmc.8	q5, q5
 10:
-	cmp	r6, #0
-	beq	29f
-	vld1.8	{d16, d17}, [r6]
-	add	r0, r6, #16
-	aese.8	q6, q15
-	cmp	lr, #0
-	veor	q8, q8, q6
-	vld1.8	{d12, d13}, [r0]!
-	vld1.8	{d14, d15}, [r0]!
-	veor	q8, q8, q0
-	vld1.8	{d18, d19}, [r0]
-	beq	29f
-	aese.8	q3, q15
-	aese.8	q4, q15
-	veor	q3, q6, q3
-	aese.8	q5, q15
-	veor	q4, q7, q4
-	add	r5, lr, #16
-	veor	q9, q9, q5
-	vst1.8	{d16, d17}, [lr]
-	veor	q3, q3, q0
-	add	r6, r6, #64
-	veor	q4, q4, q0
-	vst1.8	{d6, d7}, [r5]!
-	veor	q9, q9, q0
-	subs	r7, r7, #64
-	vst1.8	{d8, d9}, [r5]!
-	add	r0, lr, #64
-	vst1.8	{d18, d19}, [r5]
-	ldr	r5, [sp, #84]
-	mov	lr, r0
-	bne	3b
-	add	lr, sp, #64
-	vrev32.8	q8, q2
-	ldr	r9, [sp, #4]
-	vldmia	lr, {d8, d9}
-	add	lr, sp, #48
-	vldmia	lr, {d10, d11}
-	vst1.8	{d16, d17}, [r9]
+	vrev32.8	q1, q2
+	ldr	r10, [sp, #16]
+	ldr	r8, [sp, #12]
+	ldr	r7, [sp, #8]
+	ldm	sp, {r9, lr}
+	vst1.8	{d2, d3}, [r10]
 11:
-	cmp	r2, #0
+	cmp	r6, #0
 	beq	19f
-	vld1.8	{d16, d17}, [r9]
-	adr	r0, 5b
-	mov	r10, r9
-	cmp	r5, #159
+	vld1.8	{d4, d5}, [r10]
+	adr	r0, 33f
 	vld1.64	{d2, d3}, [r0:128]
-	mov	r9, r8
-	subhi	r9, r9, #9
-	vrev32.8	q2, q8
-	ldr	r0, [sp, #44]
-	add	r12, r0, #16
-	add	lr, r0, #32
-	add	r0, r1, r8, lsl #4
-	sub	r6, r0, #144
+	vrev32.8	q2, q2
+	ldr	r0, [sp, #32]
+	cmp	r0, #159
+	mov	r0, r11
+	subhi	r0, r0, #9
+	b	15f
 12:
-	vrev32.8	q3, q2
-	vadd.i32	q2, q2, q1
-	cmp	r8, #9
-	beq	13f
-	cmp	r8, #13
-	bne	14f
-	ldr	r0, [sp, #80]
-	vld1.8	{d16, d17}, [r0]
-	aese.8	q3, q8
-	aesmc.8	q3, q3
-	ldr	r0, [sp, #44]
-	vld1.8	{d16, d17}, [r12]
-	vld1.8	{d18, d19}, [r0]
-	aese.8	q3, q9
-	aesmc.8	q3, q3
-	aese.8	q3, q8
-	aesmc.8	q3, q3
-	vld1.8	{d18, d19}, [lr]
-	aese.8	q3, q9
-	aesmc.8	q3, q3
-13:
-	cmp	r5, #143
-	bhi	17f
-	b	29f
-14:
-	cmp	r9, #0
-	beq	16f
-	ldr	r1, [sp, #80]
-	mov	r0, r8
-	mov	r7, r9
-15:
-	cmp	r0, #0
-	beq	35f
-	vld1.8	{d16, d17}, [r1]!
-	subs	r7, r7, #1
-	sub	r0, r0, #1
-	aese.8	q3, q8
-	aesmc.8	q3, q3
-	bne	15b
-16:
-	cmp	r5, #159
-	bls	18f
-17:
-	mov	r0, r6
-	vld1.8	{d16, d17}, [r0]!
-	aese.8	q3, q8
-	aesmc.8	q3, q3
-	vld1.8	{d16, d17}, [r0]
-	aese.8	q3, q8
-	aesmc.8	q3, q3
+	mov	r2, r1
+	vld1.8	{d8, d9}, [r2]!
 	aese.8	q3, q4
 	aesmc.8	q3, q3
-	aese.8	q3, q5
+	vld1.8	{d8, d9}, [r2]!
+	aese.8	q3, q4
+	aesmc.8	q3, q3
+	vld1.8	{d8, d9}, [r2]!
+	aese.8	q3, q4
+	aesmc.8	q3, q3
+	vld1.8	{d8, d9}, [r2]
+	aese.8	q3, q4
+	aesmc.8	q3, q3
+13:
+	ldr	r2, [sp, #36]
+	vld1.8	{d8, d9}, [r2]!
+	aese.8	q3, q4
+	aesmc.8	q3, q3
+	vld1.8	{d8, d9}, [r2]
+	aese.8	q3, q4
+	aesmc.8	q3, q3
+	aese.8	q3, q8
+	aesmc.8	q3, q3
+	aese.8	q3, q9
 	aesmc.8	q3, q3
 	aese.8	q3, q10
 	aesmc.8	q3, q3
@@ -382,192 +312,167 @@
 	aesmc.8	q3, q3
 	aese.8	q3, q14
 	aesmc.8	q3, q3
-18:
-	cmp	r4, #0
-	beq	29f
-	vld1.8	{d16, d17}, [r4]
-	cmp	r3, #0
+14:
+	vld1.8	{d8, d9}, [r12]
+	add	r2, r12, #16
 	aese.8	q3, q15
-	veor	q8, q8, q3
-	veor	q8, q8, q0
-	beq	29f
-	add	r4, r4, #16
-	vst1.8	{d16, d17}, [r3]
-	subs	r2, r2, #16
-	add	r0, r3, #16
-	mov	r3, r0
-	bne	12b
-	vrev32.8	q8, q2
-	ldr	r1, [sp, #80]
-	mov	r9, r10
-	vst1.8	{d16, d17}, [r9]
-19:
-	cmp	r11, #0
-	ldrne	r0, [sp, #28]
-	andsne	r12, r0, #15
-	beq	28f
-	vld1.8	{d18, d19}, [r9]
-	adr	r0, 41f
-	cmp	r5, #159
-	mov	r7, r11
-	vld1.64	{d20, d21}, [r0:128]
-	mov	r0, r8
-	subhi	r0, r0, #9
-	cmp	r8, #9
-	ldr	r2, 45f
-	vrev32.8	q8, q9
-20:
-	add	r2, pc, r2
-	vadd.i32	q8, q8, q10
-	beq	21f
-	cmp	r8, #13
-	bne	22f
-	ldr	r0, [sp, #44]
-	vld1.8	{d20, d21}, [r1]
-	aese.8	q9, q10
-	aesmc.8	q9, q9
-	vld1.8	{d22, d23}, [r0]!
-	aese.8	q9, q11
-	aesmc.8	q9, q9
-	vld1.8	{d20, d21}, [r0]!
-	aese.8	q9, q10
-	aesmc.8	q9, q9
-	vld1.8	{d22, d23}, [r0]
-	aese.8	q9, q11
-	aesmc.8	q9, q9
-21:
-	cmp	r5, #143
-	bhi	25f
-	b	29f
-22:
-	mov	r4, r9
+	subs	r6, r6, #16
+	veor	q3, q4, q3
+	add	r3, r4, #16
+	veor	q3, q3, q0
+	vst1.8	{d6, d7}, [r4]
+	mov	r12, r2
+	mov	r4, r3
+	beq	18f
+15:
+	vrev32.8	q3, q2
+	vadd.i32	q2, q2, q1
+	cmp	r11, #9
+	beq	13b
+	cmp	r11, #13
+	beq	12b
 	cmp	r0, #0
+	beq	17f
+	mov	r2, r1
+	mov	r3, r0
+16:
+	vld1.8	{d8, d9}, [r2]!
+	subs	r3, r3, #1
+	aese.8	q3, q4
+	aesmc.8	q3, q3
+	bne	16b
+17:
+	ldr	r2, [sp, #32]
+	cmp	r2, #160
+	bhs	13b
+	b	14b
+18:
+	vrev32.8	q8, q2
+	vst1.8	{d16, d17}, [r10]
+19:
+	cmp	r5, #0
+	ldrne	r0, [sp, #24]
+	andsne	r0, r0, #15
+	beq	27f
+	vld1.8	{d16, d17}, [r10]
+	adr	r2, 33f
+	mov	r6, r5
+	mov	r3, lr
+	vld1.64	{d20, d21}, [r2:128]
+	cmp	r11, #9
+	ldr	r4, 35f
+	vrev32.8	q9, q8
+20:
+	add	r4, pc, r4
+	vadd.i32	q9, q9, q10
+	add	lr, r4, #16
+	add	r12, r6, #16
 	beq	24f
-	mov	r3, r8
-	mov	r6, r1
+	cmp	r11, #13
+	bne	21f
+	vld1.8	{d20, d21}, [r1]!
+	aese.8	q8, q10
+	aesmc.8	q8, q8
+	vld1.8	{d20, d21}, [r1]!
+	aese.8	q8, q10
+	aesmc.8	q8, q8
+	vld1.8	{d20, d21}, [r1]!
+	aese.8	q8, q10
+	aesmc.8	q8, q8
+	vld1.8	{d20, d21}, [r1]
+	aese.8	q8, q10
+	aesmc.8	q8, q8
+	b	24f
+21:
+	ldr	r2, [sp, #32]
+	cmp	r2, #159
+	subhi	r11, r11, #9
+	cmp	r11, #0
+	beq	23f
+22:
+	vld1.8	{d20, d21}, [r1]!
+	subs	r11, r11, #1
+	aese.8	q8, q10
+	aesmc.8	q8, q8
+	bne	22b
 23:
-	cmp	r3, #0
-	beq	35f
-	vld1.8	{d20, d21}, [r6]!
-	subs	r0, r0, #1
-	sub	r3, r3, #1
-	aese.8	q9, q10
-	aesmc.8	q9, q9
-	bne	23b
+	ldr	r1, [sp, #32]
+	cmp	r1, #160
+	blo	25f
 24:
-	mov	r9, r4
-	cmp	r5, #159
-	bls	26f
+	ldr	r1, [sp, #36]
+	vld1.8	{d20, d21}, [r1]!
+	aese.8	q8, q10
+	aesmc.8	q8, q8
+	vld1.8	{d20, d21}, [r1]!
+	aese.8	q8, q10
+	aesmc.8	q8, q8
+	vld1.8	{d20, d21}, [r1]!
+	aese.8	q8, q10
+	aesmc.8	q8, q8
+	vld1.8	{d20, d21}, [r1]!
+	aese.8	q8, q10
+	aesmc.8	q8, q8
+	vld1.8	{d20, d21}, [r1]!
+	aese.8	q8, q10
+	aesmc.8	q8, q8
+	vld1.8	{d20, d21}, [r1]!
+	aese.8	q8, q10
+	aesmc.8	q8, q8
+	vld1.8	{d20, d21}, [r1]!
+	aese.8	q8, q10
+	aesmc.8	q8, q8
+	vld1.8	{d20, d21}, [r1]!
+	aese.8	q8, q10
+	aesmc.8	q8, q8
+	vld1.8	{d20, d21}, [r1]
+	aese.8	q8, q10
+	aesmc.8	q8, q8
 25:
-	add	r0, r1, r8, lsl #4
-	sub	r0, r0, #144
-	vld1.8	{d20, d21}, [r0]!
-	aese.8	q9, q10
-	aesmc.8	q9, q9
-	vld1.8	{d20, d21}, [r0]!
-	aese.8	q9, q10
-	aesmc.8	q9, q9
-	vld1.8	{d20, d21}, [r0]!
-	aese.8	q9, q10
-	aesmc.8	q9, q9
-	vld1.8	{d20, d21}, [r0]!
-	aese.8	q9, q10
-	aesmc.8	q9, q9
-	vld1.8	{d20, d21}, [r0]!
-	aese.8	q9, q10
-	aesmc.8	q9, q9
-	vld1.8	{d20, d21}, [r0]!
-	aese.8	q9, q10
-	aesmc.8	q9, q9
-	vld1.8	{d20, d21}, [r0]!
-	aese.8	q9, q10
-	aesmc.8	q9, q9
-	vld1.8	{d20, d21}, [r0]!
-	aese.8	q9, q10
-	aesmc.8	q9, q9
-	vld1.8	{d20, d21}, [r0]
-	aese.8	q9, q10
-	aesmc.8	q9, q9
-26:
-	cmp	r2, #0
-	beq	29f
-	vld1.8	{d20, d21}, [r2]
-	cmp	r7, #0
-	ldr	r0, [sp, #12]
-	vld1.8	{d22, d23}, [r0]
-	aese.8	q11, q9
-	ldr	r0, [sp, #16]
+	ldr	r2, [sp, #20]
+	vld1.8	{d20, d21}, [r4]
+	add	r1, r7, r2
+	add	r2, r3, r2
+	vld1.8	{d22, d23}, [r9]
+	mov	r3, r0
+	aese.8	q11, q8
+	vld1.8	{d16, d17}, [r8]
 	veor	q10, q11, q10
-	vld1.8	{d18, d19}, [r0]
-	veor	q9, q10, q9
-	beq	29f
-	ldr	r0, [sp, #24]
-	add	r2, r2, #16
-	ldr	r4, [sp, #8]
-	vrev32.8	q8, q8
-	ldr	r1, [sp, #20]
-	add	r6, r7, #16
-	vst1.8	{d18, d19}, [r7]
-	add	r0, r0, r4
-	add	r1, r1, r4
-	mov	r4, r9
-	mov	r2, r12
-	vst1.8	{d16, d17}, [r4]
-27:
-	cmp	r2, #0
-	beq	37f
-	ldrb	r7, [r0], #1
-	subs	r2, r2, #1
-	ldrb	r6, [r11], #1
+	veor	q8, q10, q8
+	vst1.8	{d16, d17}, [r6]
+	vrev32.8	q8, q9
+	vst1.8	{d16, d17}, [r10]
+26:
+	cmp	r3, #0
+	beq	31f
+	ldrb	r7, [r1], #1
+	subs	r3, r3, #1
+	ldrb	r6, [r5], #1
 	eor	r7, r6, r7
-	strb	r7, [r1], #1
-	bne	27b
-28:
-	add	sp, sp, #88
+	strb	r7, [r2], #1
+	bne	26b
+27:
+	add	sp, sp, #40
 	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
-29:
-	ldr	r0, 43f
-	mov	r1, #40
-	ldr	r2, 44f
-30:
-	add	r0, pc, r0
-31:
-	add	r2, pc, r2
-	udf	#0
-32:
-	ldr	r0, 46f
+28:
+	ldr	r0, 36f
 	mov	r1, #50
-	ldr	r2, 47f
-33:
+	ldr	r2, 37f
+29:
 	add	r0, pc, r0
-34:
+30:
 	add	r2, pc, r2
 	udf	#0
-35:
-	ldr	r2, 49f
-	mov	r0, r8
-	mov	r1, r8
-36:
-	add	r2, pc, r2
-	udf	#0
-37:
-	ldr	r2, 50f
-	mov	r0, r12
-	mov	r1, r12
-38:
-	add	r2, pc, r2
-	udf	#0
-39:
-	ldr	r2, 48f
-	mov	r0, lr
-	mov	r1, r12
-40:
+31:
+	ldr	r2, 38f
+	mov	r1, r0
+32:
 	add	r2, pc, r2
 	udf	#0
 	.p2align	4
-41:
+33:
 	.byte	0
 	.byte	0
 	.byte	0
@@ -584,40 +489,28 @@
 	.byte	0
 	.byte	0
 	.byte	0
-42:
-	.long	51f-(2b+8)
-43:
-	.long	52f-(30b+8)
-44:
-	.long	53f-(31b+8)
-45:
-	.long	54f-(20b+8)
-46:
-	.long	55f-(33b+8)
-47:
-	.long	53f-(34b+8)
-48:
-	.long	53f-(40b+8)
-49:
-	.long	53f-(36b+8)
-50:
-	.long	53f-(38b+8)
+34:
+	.long	39f-(2b+8)
+35:
+	.long	40f-(20b+8)
+36:
+	.long	41f-(29b+8)
+37:
+	.long	42f-(30b+8)
+38:
+	.long	42f-(32b+8)
 	.p2align	4
-51:
+39:
 	.zero	144
 	.p2align	2
 	.p2align	4
-52:
-	.ascii	"internal error: entered unreachable code"
-	.p2align	2
-	.p2align	4
-53:
-	.p2align	2
-	.p2align	4
-54:
+40:
 	.zero	16
 	.p2align	2
 	.p2align	4
-55:
+41:
 	.ascii	"assertion failed: keys.len() >= (2 + skipped) * 16"
+	.p2align	2
+	.p2align	4
+42:
 	.p2align	2

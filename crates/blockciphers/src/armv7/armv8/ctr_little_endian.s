@@ -2,131 +2,243 @@
 	push	{r4, r5, r6, r7, r8, r9, r10, r11, lr}
 	sub	sp, sp, #4
 	vpush	{d8, d9, d10, d11, d12, d13, d14, d15}
-	sub	sp, sp, #64
+	sub	sp, sp, #16
 	cmp	r2, #31
-	bls	24f
-	mov	r4, r1
-	cmp	r1, #0
-	beq	21f
-	sub	r1, r2, #32
-	mov	r12, #9
-	cmp	r1, #143
-	lsrhi	r12, r1, #4
-	sub	lr, r12, #6
-	cmp	r12, #5
-	bls	29f
-	add	r5, r4, #16
-	str	r5, [sp, #28]
-	ldr	r10, [r0]
-	cmp	r1, #143
-	ldr	r8, [r0, #4]
-	add	r2, r4, r2
-	ldm	r3, {r6, r7, r11}
-	add	r9, r4, r1
-	sub	r2, r2, #16
-	ldr	r3, 32f
-	lsr	r0, r1, #4
-	vld1.8	{d28, d29}, [r9]
+	bls	21f
+	mov	r6, r2
+	sub	lr, r6, #32
+	ldm	r0, {r4, r10}
+	add	r0, r1, r6
+	bic	r6, lr, #15
+	ldr	r7, [r3]
+	add	r6, r1, r6
+	ldmib	r3, {r2, r5}
+	cmp	lr, #143
+	sub	r0, r0, #16
+	ldr	r11, 25f
+	add	r3, r1, lr
+	vld1.8	{d28, d29}, [r3]
+	lsr	r9, lr, #4
 2:
-	add	r3, pc, r3
-	movhi	r3, r4
-	add	r5, r3, lr, lsl #4
-	add	r3, r3, r12, lsl #4
-	vld1.8	{d16, d17}, [r5]
-	add	lr, sp, #48
-	sub	r3, r3, #80
-	vld1.8	{d30, d31}, [r2]
-	mov	r5, r11
-	cmp	r11, #64
-	vstmia	lr, {d16, d17}
-	add	lr, sp, #32
-	vld1.8	{d16, d17}, [r3]!
-	vld1.8	{d20, d21}, [r3]!
-	vld1.8	{d22, d23}, [r3]!
-	vld1.8	{d24, d25}, [r3]!
-	vld1.8	{d26, d27}, [r3]
-	vstmia	lr, {d16, d17}
+	add	r11, pc, r11
+	subhi	r11, r6, #144
+	vld1.8	{d30, d31}, [r0]
+	add	r6, r11, #48
+	cmp	r5, #64
+	vld1.8	{d16, d17}, [r6]!
+	vld1.8	{d18, d19}, [r6]!
+	vld1.8	{d20, d21}, [r6]!
+	vld1.8	{d22, d23}, [r6]!
+	vld1.8	{d24, d25}, [r6]!
+	vld1.8	{d26, d27}, [r6]
+	str	r10, [sp, #8]
+	blo	9f
+	mov	r0, r5
+	str	r4, [sp, #4]
+	and	r0, r0, #63
+	str	r0, [sp]
+	vld1.8	{d4, d5}, [r4]
+	adr	r0, 11f
+	bic	r5, r5, #63
+	cmp	lr, #159
+	vld1.64	{d0, d1}, [r0:128]
+	add	r12, r7, r5
+	add	r8, r2, r5
+	vld1.8	{d2, d3}, [r10]
+	mov	r10, r9
+	subhi	r10, r10, #9
 	str	r10, [sp, #12]
-	str	r8, [sp, #16]
-	blo	12f
-	bic	lr, r5, #63
-	and	r5, r5, #63
-	str	r5, [sp, #8]
-	add	r9, r4, #16
-	vld1.8	{d4, d5}, [r10]
-	adr	r3, 5f
-	add	r2, r6, lr
-	add	r11, r7, lr
-	vld1.64	{d0, d1}, [r3:128]
-	add	r3, r9, #16
-	cmp	r1, #159
-	mov	r5, r0
-	vld1.8	{d2, d3}, [r8]
-	subhi	r5, r5, #9
-	mov	r10, r4
-	str	r3, [sp, #28]
-	add	r3, r9, #32
-	str	r3, [sp, #24]
-	add	r3, r4, r0, lsl #4
-	sub	r12, r3, #144
-	str	r5, [sp, #20]
+	b	6f
 3:
-	vadd.i32	q8, q2, q0
-	cmp	r0, #9
-	vadd.i32	q9, q8, q0
-	veor	q3, q8, q1
-	vadd.i32	q8, q9, q0
-	veor	q6, q2, q1
-	veor	q4, q9, q1
-	veor	q5, q8, q1
-	vadd.i32	q2, q8, q0
-	beq	4f
-	cmp	r0, #13
-	bne	6f
-	vld1.8	{d16, d17}, [r10]
-	vld1.8	{d14, d15}, [r9]
-	aese.8	q6, q8
-	aesmc.8	q6, q6
-	aese.8	q3, q8
-	aesmc.8	q3, q3
-	aese.8	q4, q8
-	aesmc.8	q4, q4
-	aese.8	q5, q8
-	aesmc.8	q5, q5
-	ldr	r3, [sp, #28]
-	vld1.8	{d16, d17}, [r3]
+	mov	r0, r1
+	vld1.8	{d14, d15}, [r0]!
 	aese.8	q6, q7
 	aesmc.8	q6, q6
-	aese.8	q3, q7
-	aesmc.8	q3, q3
-	aese.8	q4, q7
-	aesmc.8	q4, q4
 	aese.8	q5, q7
 	aesmc.8	q5, q5
-	ldr	r3, [sp, #24]
-	vld1.8	{d14, d15}, [r3]
-	aese.8	q6, q8
-	aesmc.8	q6, q6
-	aese.8	q3, q8
-	aesmc.8	q3, q3
-	aese.8	q4, q8
+	aese.8	q4, q7
 	aesmc.8	q4, q4
-	aese.8	q5, q8
-	aesmc.8	q5, q5
+	aese.8	q3, q7
+	aesmc.8	q3, q3
+	vld1.8	{d14, d15}, [r0]!
 	aese.8	q6, q7
 	aesmc.8	q6, q6
-	aese.8	q3, q7
-	aesmc.8	q3, q3
-	aese.8	q4, q7
-	aesmc.8	q4, q4
 	aese.8	q5, q7
 	aesmc.8	q5, q5
+	aese.8	q4, q7
+	aesmc.8	q4, q4
+	aese.8	q3, q7
+	aesmc.8	q3, q3
+	vld1.8	{d14, d15}, [r0]!
+	aese.8	q6, q7
+	aesmc.8	q6, q6
+	aese.8	q5, q7
+	aesmc.8	q5, q5
+	aese.8	q4, q7
+	aesmc.8	q4, q4
+	aese.8	q3, q7
+	aesmc.8	q3, q3
+	vld1.8	{d14, d15}, [r0]
+	aese.8	q6, q7
+	aesmc.8	q6, q6
+	aese.8	q5, q7
+	aesmc.8	q5, q5
+	aese.8	q4, q7
+	aesmc.8	q4, q4
+	aese.8	q3, q7
+	aesmc.8	q3, q3
 4:
-	cmp	r1, #143
-	bhi	9f
-	b	21f
-	.p2align	4
+	mov	r0, r11
+	vld1.8	{d14, d15}, [r0]!
+	aese.8	q6, q7
+	aesmc.8	q6, q6
+	aese.8	q5, q7
+	aesmc.8	q5, q5
+	aese.8	q4, q7
+	aesmc.8	q4, q4
+	aese.8	q3, q7
+	aesmc.8	q3, q3
+	vld1.8	{d14, d15}, [r0]!
+	aese.8	q6, q7
+	aesmc.8	q6, q6
+	aese.8	q5, q7
+	aesmc.8	q5, q5
+	aese.8	q4, q7
+	aesmc.8	q4, q4
+	aese.8	q3, q7
+	aesmc.8	q3, q3
+	vld1.8	{d14, d15}, [r0]
+	aese.8	q6, q7
+	aesmc.8	q6, q6
+	aese.8	q5, q7
+	aesmc.8	q5, q5
+	aese.8	q4, q7
+	aesmc.8	q4, q4
+	aese.8	q3, q7
+	aesmc.8	q3, q3
+	aese.8	q6, q8
+	aesmc.8	q6, q6
+	aese.8	q5, q8
+	aesmc.8	q5, q5
+	aese.8	q4, q8
+	aesmc.8	q4, q4
+	aese.8	q3, q8
+	aesmc.8	q3, q3
+	aese.8	q6, q9
+	aesmc.8	q6, q6
+	aese.8	q5, q9
+	aesmc.8	q5, q5
+	aese.8	q4, q9
+	aesmc.8	q4, q4
+	aese.8	q3, q9
+	aesmc.8	q3, q3
+	aese.8	q6, q10
+	aesmc.8	q6, q6
+	aese.8	q5, q10
+	aesmc.8	q5, q5
+	aese.8	q4, q10
+	aesmc.8	q4, q4
+	aese.8	q3, q10
+	aesmc.8	q3, q3
+	aese.8	q6, q11
+	aesmc.8	q6, q6
+	aese.8	q5, q11
+	aesmc.8	q5, q5
+	aese.8	q4, q11
+	aesmc.8	q4, q4
+	aese.8	q3, q11
+	aesmc.8	q3, q3
+	aese.8	q6, q12
+	aesmc.8	q6, q6
+	aese.8	q5, q12
+	aesmc.8	q5, q5
+	aese.8	q4, q12
+	aesmc.8	q4, q4
+	aese.8	q3, q12
+	aesmc.8	q3, q3
+	aese.8	q6, q13
+	aesmc.8	q6, q6
+	aese.8	q5, q13
+	aesmc.8	q5, q5
+	aese.8	q4, q13
+	aesmc.8	q4, q4
+	aese.8	q3, q13
+	aesmc.8	q3, q3
 5:
+	vld1.8	{d14, d15}, [r7]
+	add	r6, r7, #16
+	aese.8	q6, q14
+	add	r3, r2, #16
+	veor	q6, q7, q6
+	vld1.8	{d14, d15}, [r6]!
+	add	r0, r7, #64
+	subs	r5, r5, #64
+	aese.8	q5, q14
+	veor	q6, q6, q15
+	veor	q5, q7, q5
+	vld1.8	{d14, d15}, [r6]!
+	add	r4, r2, #64
+	aese.8	q4, q14
+	veor	q5, q5, q15
+	veor	q4, q7, q4
+	vld1.8	{d14, d15}, [r6]
+	aese.8	q3, q14
+	vst1.8	{d12, d13}, [r2]
+	veor	q3, q7, q3
+	veor	q4, q4, q15
+	vst1.8	{d10, d11}, [r3]!
+	veor	q3, q3, q15
+	vst1.8	{d8, d9}, [r3]!
+	vst1.8	{d6, d7}, [r3]
+	mov	r7, r0
+	mov	r2, r4
+	beq	12f
+6:
+	vadd.i32	q3, q2, q0
+	cmp	r9, #9
+	veor	q6, q2, q1
+	vadd.i32	q2, q3, q0
+	veor	q5, q3, q1
+	vadd.i32	q3, q2, q0
+	veor	q4, q2, q1
+	vadd.i32	q2, q3, q0
+	veor	q3, q3, q1
+	beq	4b
+	cmp	r9, #13
+	beq	3b
+	cmp	r10, #0
+	beq	8f
+	mov	r0, r1
+7:
+	vld1.8	{d14, d15}, [r0]!
+	subs	r10, r10, #1
+	aese.8	q6, q7
+	aesmc.8	q6, q6
+	aese.8	q5, q7
+	aesmc.8	q5, q5
+	aese.8	q4, q7
+	aesmc.8	q4, q4
+	aese.8	q3, q7
+	aesmc.8	q3, q3
+	bne	7b
+8:
+	ldr	r10, [sp, #12]
+	cmp	lr, #160
+	bhs	4b
+	b	5b
+9:
+	mov	r8, r2
+	mov	r12, r7
+	ldr	r2, [sp, #8]
+	cmp	r5, #16
+	bhs	13f
+10:
+	add	sp, sp, #16
+	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
+	add	sp, sp, #4
+	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
+	.p2align	4
+11:
 	.byte	1
 	.byte	0
 	.byte	0
@@ -144,239 +256,52 @@
 	.byte	0
 	.byte	0
 	.p2align	2
-6:
-	cmp	r5, #0
-	beq	8f
-	mov	r4, r0
-	mov	r3, r10
-7:
-	cmp	r4, #0
-	beq	27f
-	vld1.8	{d16, d17}, [r3]!
-	subs	r5, r5, #1
-	aese.8	q6, q8
-	aesmc.8	q6, q6
-	sub	r4, r4, #1
-	aese.8	q3, q8
-	aesmc.8	q3, q3
-	aese.8	q4, q8
-	aesmc.8	q4, q4
-	aese.8	q5, q8
-	aesmc.8	q5, q5
-	bne	7b
-8:
-	ldr	r5, [sp, #20]
-	add	r9, r10, #16
-	cmp	r1, #159
-	bls	10f
-9:
-	mov	r8, r12
-	add	r3, sp, #48
-	vld1.8	{d16, d17}, [r8]!
-	aese.8	q6, q8
-	aesmc.8	q6, q6
-	aese.8	q3, q8
-	aesmc.8	q3, q3
-	aese.8	q4, q8
-	aesmc.8	q4, q4
-	aese.8	q5, q8
-	aesmc.8	q5, q5
-	vld1.8	{d16, d17}, [r8]!
-	aese.8	q6, q8
-	aesmc.8	q6, q6
-	aese.8	q3, q8
-	aesmc.8	q3, q3
-	aese.8	q4, q8
-	aesmc.8	q4, q4
-	aese.8	q5, q8
-	aesmc.8	q5, q5
-	vld1.8	{d16, d17}, [r8]
-	aese.8	q6, q8
-	aesmc.8	q6, q6
-	aese.8	q3, q8
-	aesmc.8	q3, q3
-	aese.8	q4, q8
-	aesmc.8	q4, q4
-	aese.8	q5, q8
-	aesmc.8	q5, q5
-	vldmia	r3, {d16, d17}
-	aese.8	q6, q8
-	aesmc.8	q6, q6
-	add	r3, sp, #32
-	aese.8	q3, q8
-	aesmc.8	q3, q3
-	aese.8	q4, q8
-	aesmc.8	q4, q4
-	aese.8	q5, q8
-	aesmc.8	q5, q5
-	vldmia	r3, {d16, d17}
-	aese.8	q6, q8
-	aesmc.8	q6, q6
-	aese.8	q3, q8
-	aesmc.8	q3, q3
-	aese.8	q4, q8
-	aesmc.8	q4, q4
-	aese.8	q5, q8
-	aesmc.8	q5, q5
-	aese.8	q6, q10
-	aesmc.8	q6, q6
-	aese.8	q3, q10
-	aesmc.8	q3, q3
-	aese.8	q4, q10
-	aesmc.8	q4, q4
-	aese.8	q5, q10
-	aesmc.8	q5, q5
-	aese.8	q6, q11
-	aesmc.8	q6, q6
-	aese.8	q3, q11
-	aesmc.8	q3, q3
-	aese.8	q4, q11
-	aesmc.8	q4, q4
-	aese.8	q5, q11
-	aesmc.8	q5, q5
-	aese.8	q6, q12
-	aesmc.8	q6, q6
-	aese.8	q3, q12
-	aesmc.8	q3, q3
-	aese.8	q4, q12
-	aesmc.8	q4, q4
-	aese.8	q5, q12
-	aesmc.8	q5, q5
-	aese.8	q6, q13
-	aesmc.8	q6, q6
-	aese.8	q3, q13
-	aesmc.8	q3, q3
-	aese.8	q4, q13
-	aesmc.8	q4, q4
-	aese.8	q5, q13
-	aesmc.8	q5, q5
-10:
-	cmp	r6, #0
-	beq	21f
-	vld1.8	{d16, d17}, [r6]
-	add	r3, r6, #16
-	aese.8	q6, q14
-	cmp	r7, #0
-	veor	q8, q8, q6
-	vld1.8	{d12, d13}, [r3]!
-	vld1.8	{d14, d15}, [r3]!
-	veor	q8, q8, q15
-	vld1.8	{d18, d19}, [r3]
-	beq	21f
-	aese.8	q3, q14
-	aese.8	q4, q14
-	veor	q3, q6, q3
-	aese.8	q5, q14
-	veor	q4, q7, q4
-	add	r4, r7, #16
-	veor	q3, q3, q15
-	vst1.8	{d16, d17}, [r7]
-	veor	q9, q9, q5
-	add	r6, r6, #64
-	veor	q4, q4, q15
-	vst1.8	{d6, d7}, [r4]!
-	veor	q9, q9, q15
-	subs	lr, lr, #64
-	vst1.8	{d8, d9}, [r4]!
-	add	r3, r7, #64
-	vst1.8	{d18, d19}, [r4]
-	mov	r7, r3
-	bne	3b
-	mov	r4, r10
-	ldr	r10, [sp, #12]
-	ldr	r5, [sp, #8]
-	mov	r12, r1
-	vst1.8	{d4, d5}, [r10]
-	ldr	r1, [sp, #16]
-	cmp	r5, #16
-	bhs	13f
-11:
-	add	sp, sp, #64
-	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
-	add	sp, sp, #4
-	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
 12:
-	mov	r12, r1
-	mov	r11, r7
-	mov	r2, r6
-	ldr	r9, [sp, #28]
-	ldr	r1, [sp, #16]
+	ldr	r4, [sp, #4]
+	ldr	r5, [sp]
+	vst1.8	{d4, d5}, [r4]
+	ldr	r2, [sp, #8]
 	cmp	r5, #16
-	blo	11b
+	blo	10b
 13:
-	vld1.8	{d16, d17}, [r10]
-	adr	r3, 31f
-	cmp	r12, #159
-	mov	r8, r0
-	vld1.64	{d0, d1}, [r3:128]
-	add	r3, r4, r0, lsl #4
+	vld1.8	{d6, d7}, [r4]
+	adr	r0, 24f
 	and	r7, r5, #48
-	add	r10, r9, #16
-	vld1.8	{d2, d3}, [r1]
-	add	lr, r9, #32
-	subhi	r8, r8, #9
-	sub	r9, r3, #144
-	mov	r1, r4
+	cmp	lr, #159
+	vld1.64	{d0, d1}, [r0:128]
+	mov	r5, r9
+	subhi	r5, r5, #9
+	mov	r3, r4
+	vld1.8	{d2, d3}, [r2]
+	b	17f
 14:
-	veor	q3, q8, q1
-	cmp	r0, #9
-	vadd.i32	q2, q8, q0
-	beq	15f
-	cmp	r0, #13
-	bne	16f
-	vld1.8	{d16, d17}, [r1]
-	add	r3, r1, #16
-	aese.8	q3, q8
+	mov	r0, r1
+	vld1.8	{d8, d9}, [r0]!
+	aese.8	q3, q4
 	aesmc.8	q3, q3
-	vld1.8	{d18, d19}, [r3]
-	aese.8	q3, q9
+	vld1.8	{d8, d9}, [r0]!
+	aese.8	q3, q4
 	aesmc.8	q3, q3
-	vld1.8	{d16, d17}, [r10]
-	aese.8	q3, q8
+	vld1.8	{d8, d9}, [r0]!
+	aese.8	q3, q4
 	aesmc.8	q3, q3
-	vld1.8	{d18, d19}, [lr]
-	aese.8	q3, q9
+	vld1.8	{d8, d9}, [r0]
+	aese.8	q3, q4
 	aesmc.8	q3, q3
 15:
-	cmp	r12, #143
-	bhi	19f
-	b	21f
-16:
-	cmp	r8, #0
-	beq	18f
-	mov	r3, r0
-	mov	r4, r1
-	mov	r6, r8
-17:
-	cmp	r3, #0
-	beq	27f
-	vld1.8	{d16, d17}, [r4]!
-	subs	r6, r6, #1
-	sub	r3, r3, #1
+	mov	r0, r11
+	vld1.8	{d8, d9}, [r0]!
+	aese.8	q3, q4
+	aesmc.8	q3, q3
+	vld1.8	{d8, d9}, [r0]!
+	aese.8	q3, q4
+	aesmc.8	q3, q3
+	vld1.8	{d8, d9}, [r0]
+	aese.8	q3, q4
+	aesmc.8	q3, q3
 	aese.8	q3, q8
 	aesmc.8	q3, q3
-	bne	17b
-18:
-	cmp	r12, #159
-	bls	20f
-19:
-	mov	r3, r9
-	vld1.8	{d16, d17}, [r3]!
-	aese.8	q3, q8
-	aesmc.8	q3, q3
-	vld1.8	{d16, d17}, [r3]!
-	aese.8	q3, q8
-	aesmc.8	q3, q3
-	vld1.8	{d16, d17}, [r3]
-	add	r3, sp, #48
-	aese.8	q3, q8
-	aesmc.8	q3, q3
-	vldmia	r3, {d16, d17}
-	add	r3, sp, #32
-	aese.8	q3, q8
-	aesmc.8	q3, q3
-	vldmia	r3, {d16, d17}
-	aese.8	q3, q8
+	aese.8	q3, q9
 	aesmc.8	q3, q3
 	aese.8	q3, q10
 	aesmc.8	q3, q3
@@ -386,61 +311,57 @@
 	aesmc.8	q3, q3
 	aese.8	q3, q13
 	aesmc.8	q3, q3
-20:
-	cmp	r2, #0
-	beq	21f
-	vld1.8	{d16, d17}, [r2]
-	cmp	r11, #0
+16:
+	vld1.8	{d8, d9}, [r12]
+	add	r0, r12, #16
 	aese.8	q3, q14
-	veor	q8, q8, q3
-	veor	q8, q8, q15
-	beq	21f
-	vst1.8	{d16, d17}, [r11]
-	add	r2, r2, #16
-	vorr	q8, q2, q2
 	subs	r7, r7, #16
-	add	r3, r11, #16
-	mov	r11, r3
-	bne	14b
-	ldr	r0, [sp, #12]
-	vst1.8	{d4, d5}, [r0]
-	add	sp, sp, #64
+	veor	q3, q4, q3
+	add	r2, r8, #16
+	veor	q3, q3, q15
+	vst1.8	{d6, d7}, [r8]
+	vorr	q3, q2, q2
+	mov	r12, r0
+	mov	r8, r2
+	beq	20f
+17:
+	vadd.i32	q2, q3, q0
+	cmp	r9, #9
+	veor	q3, q3, q1
+	beq	15b
+	cmp	r9, #13
+	beq	14b
+	cmp	r5, #0
+	beq	19f
+	mov	r0, r1
+	mov	r2, r5
+18:
+	vld1.8	{d8, d9}, [r0]!
+	subs	r2, r2, #1
+	aese.8	q3, q4
+	aesmc.8	q3, q3
+	bne	18b
+19:
+	cmp	lr, #160
+	bhs	15b
+	b	16b
+20:
+	vst1.8	{d4, d5}, [r3]
+	add	sp, sp, #16
 	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
 21:
-	ldr	r0, 33f
-	mov	r1, #40
-	ldr	r2, 34f
+	ldr	r0, 26f
+	mov	r1, #50
+	ldr	r2, 27f
 22:
 	add	r0, pc, r0
 23:
 	add	r2, pc, r2
 	udf	#0
-24:
-	ldr	r0, 35f
-	mov	r1, #50
-	ldr	r2, 36f
-25:
-	add	r0, pc, r0
-26:
-	add	r2, pc, r2
-	udf	#0
-27:
-	ldr	r2, 38f
-	mov	r1, r0
-28:
-	add	r2, pc, r2
-	udf	#0
-29:
-	ldr	r2, 37f
-	mov	r0, lr
-	mov	r1, r12
-30:
-	add	r2, pc, r2
-	udf	#0
 	.p2align	4
-31:
+24:
 	.byte	1
 	.byte	0
 	.byte	0
@@ -457,32 +378,20 @@
 	.byte	0
 	.byte	0
 	.byte	0
-32:
-	.long	39f-(2b+8)
-33:
-	.long	40f-(22b+8)
-34:
-	.long	41f-(23b+8)
-35:
-	.long	42f-(25b+8)
-36:
-	.long	41f-(26b+8)
-37:
-	.long	41f-(30b+8)
-38:
-	.long	41f-(28b+8)
+25:
+	.long	28f-(2b+8)
+26:
+	.long	29f-(22b+8)
+27:
+	.long	30f-(23b+8)
 	.p2align	4
-39:
+28:
 	.zero	144
 	.p2align	2
 	.p2align	4
-40:
-	.ascii	"internal error: entered unreachable code"
-	.p2align	2
-	.p2align	4
-41:
-	.p2align	2
-	.p2align	4
-42:
+29:
 	.ascii	"assertion failed: keys.len() >= (2 + skipped) * 16"
+	.p2align	2
+	.p2align	4
+30:
 	.p2align	2

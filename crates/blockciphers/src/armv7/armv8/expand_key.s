@@ -20,20 +20,20 @@
 	vshl.i64	q11, q10, #32
 	add	r0, r0, r2
 	subs	r3, r3, r2
-	adr	r2, 34f
+	adr	r2, 29f
 	veor	q10, q10, q11
 	vld1.64	{d22, d23}, [r2:128]
 	uxtb	r6, r1
 	vtbl.8	d24, {d20, d21}, d22
 	vtbl.8	d25, {d20, d21}, d23
-	adr	r2, 35f
+	adr	r2, 30f
 	vld1.64	{d22, d23}, [r2:128]
 	sxtb	r2, r1
 	and	r2, r7, r2, lsr #7
 	vtbl.8	d26, {d16, d17}, d22
 	eor	r1, r2, r1, lsl #1
 	vtbl.8	d27, {d16, d17}, d23
-	adr	r2, 36f
+	adr	r2, 31f
 	vdup.32	q11, r6
 	aese.8	q13, q9
 	veor	q11, q12, q11
@@ -68,15 +68,15 @@
 	b	2b
 5:
 	cmp	r3, #15
-	bls	23f
+	bls	26f
 	vld1.8	{d18, d19}, [r1]
 	subs	r1, r3, #16
 	vst1.8	{d18, d19}, [r0]
 	beq	18f
-	adr	r2, 34f
+	adr	r2, 29f
 	vmov.i32	q11, #0x0
 	vld1.64	{d16, d17}, [r2:128]
-	adr	r2, 37f
+	adr	r2, 32f
 	add	r0, r0, #16
 	mov	r3, #1
 	vld1.64	{d20, d21}, [r2:128]
@@ -116,8 +116,6 @@
 9:
 	cmp	r3, #0
 	beq	18f
-	cmp	r0, #0
-	beq	26f
 	vmov.i32	q8, #0x0
 	sub	lr, r0, r2
 	vmov.i32	q9, #0x0
@@ -141,11 +139,9 @@
 12:
 	cmp	r7, r2
 	bhs	13f
-	cmp	r1, #0
-	beq	27f
 	add	r5, r2, r6
 	cmp	r5, #15
-	bls	30f
+	bls	21f
 	add	r5, r1, r7
 	vld1.8	{d18, d19}, [r5]
 	add	r12, r3, r6
@@ -156,11 +152,11 @@
 13:
 	add	r5, r9, r6
 	cmp	r5, #15
-	bls	30f
+	bls	21f
 	add	r5, lr, r7
 	cmp	r4, #0
 	vld1.8	{d20, d21}, [r5]
-	adr	r5, 34f
+	adr	r5, 29f
 	vshl.i64	q11, q10, #32
 	vld1.64	{d24, d25}, [r5:128]
 	veor	q10, q10, q11
@@ -169,14 +165,14 @@
 	beq	14f
 	cmp	r4, #16
 	bne	15f
-	adr	r5, 36f
+	adr	r5, 31f
 	vld1.64	{d26, d27}, [r5:128]
 	vtbl.8	d24, {d18, d19}, d26
 	vtbl.8	d25, {d18, d19}, d27
 	aese.8	q12, q8
 	b	16f
 14:
-	adr	r5, 37f
+	adr	r5, 32f
 	sxtb	r12, r10
 	vld1.64	{d24, d25}, [r5:128]
 	uxtb	r5, r10
@@ -189,7 +185,7 @@
 	eor	r10, r5, r10, lsl #1
 	b	16f
 15:
-	adr	r5, 36f
+	adr	r5, 31f
 	vld1.64	{d26, d27}, [r5:128]
 	vtbl.8	d24, {d18, d19}, d26
 	vtbl.8	d25, {d18, d19}, d27
@@ -202,160 +198,133 @@
 	bhi	10b
 17:
 	cmp	r12, #7
-	bls	21f
+	bls	24f
 	vst1.8	{d18}, [r5]
 	b	11b
 18:
 	pop	{r4, r5, r6, r7, r8, r9, r10, pc}
 19:
-	ldr	r3, 45f
+	ldr	r3, 38f
 	mov	r0, #0
 	mov	r1, #8
 20:
 	add	r3, pc, r3
 	udf	#0
 21:
-	ldr	r3, 42f
+	ldr	r0, 33f
+	mov	r1, #35
+	ldr	r2, 34f
+22:
+	add	r0, pc, r0
+23:
+	add	r2, pc, r2
+	udf	#0
+24:
+	ldr	r3, 35f
 	mov	r0, #0
 	mov	r1, #8
 	mov	r2, r12
-22:
+25:
 	add	r3, pc, r3
 	udf	#0
-23:
-	ldr	r0, 43f
-	mov	r1, #19
-	ldr	r2, 44f
-24:
-	add	r0, pc, r0
-25:
-	add	r2, pc, r2
-	udf	#0
 26:
-	cmp	r1, #0
-	beq	33f
-	cmp	r2, #0
-	beq	27f
-	cmp	r2, #15
-	bls	30f
+	ldr	r0, 36f
+	mov	r1, #19
+	ldr	r2, 37f
 27:
-	ldr	r0, 38f
-	mov	r1, #40
-	ldr	r2, 39f
+	add	r0, pc, r0
 28:
-	add	r0, pc, r0
+	add	r2, pc, r2
+	udf	#0
+	.p2align	4
 29:
-	add	r2, pc, r2
-	udf	#0
+	.byte	128
+	.byte	128
+	.byte	128
+	.byte	128
+	.byte	128
+	.byte	128
+	.byte	128
+	.byte	128
+	.byte	4
+	.byte	5
+	.byte	6
+	.byte	7
+	.byte	4
+	.byte	5
+	.byte	6
+	.byte	7
 30:
-	ldr	r0, 40f
-	mov	r1, #35
-	ldr	r2, 41f
+	.byte	5
+	.byte	6
+	.byte	7
+	.byte	4
+	.byte	5
+	.byte	6
+	.byte	7
+	.byte	4
+	.byte	5
+	.byte	6
+	.byte	7
+	.byte	4
+	.byte	5
+	.byte	6
+	.byte	7
+	.byte	4
 31:
-	add	r0, pc, r0
+	.byte	12
+	.byte	13
+	.byte	14
+	.byte	15
+	.byte	12
+	.byte	13
+	.byte	14
+	.byte	15
+	.byte	12
+	.byte	13
+	.byte	14
+	.byte	15
+	.byte	12
+	.byte	13
+	.byte	14
+	.byte	15
 32:
-	add	r2, pc, r2
-	udf	#0
+	.byte	13
+	.byte	14
+	.byte	15
+	.byte	12
+	.byte	13
+	.byte	14
+	.byte	15
+	.byte	12
+	.byte	13
+	.byte	14
+	.byte	15
+	.byte	12
+	.byte	13
+	.byte	14
+	.byte	15
+	.byte	12
 33:
-	cmp	r2, #0
-	b	27b
-	.p2align	4
+	.long	39f-(22b+8)
 34:
-	.byte	128
-	.byte	128
-	.byte	128
-	.byte	128
-	.byte	128
-	.byte	128
-	.byte	128
-	.byte	128
-	.byte	4
-	.byte	5
-	.byte	6
-	.byte	7
-	.byte	4
-	.byte	5
-	.byte	6
-	.byte	7
+	.long	40f-(23b+8)
 35:
-	.byte	5
-	.byte	6
-	.byte	7
-	.byte	4
-	.byte	5
-	.byte	6
-	.byte	7
-	.byte	4
-	.byte	5
-	.byte	6
-	.byte	7
-	.byte	4
-	.byte	5
-	.byte	6
-	.byte	7
-	.byte	4
+	.long	40f-(25b+8)
 36:
-	.byte	12
-	.byte	13
-	.byte	14
-	.byte	15
-	.byte	12
-	.byte	13
-	.byte	14
-	.byte	15
-	.byte	12
-	.byte	13
-	.byte	14
-	.byte	15
-	.byte	12
-	.byte	13
-	.byte	14
-	.byte	15
+	.long	41f-(27b+8)
 37:
-	.byte	13
-	.byte	14
-	.byte	15
-	.byte	12
-	.byte	13
-	.byte	14
-	.byte	15
-	.byte	12
-	.byte	13
-	.byte	14
-	.byte	15
-	.byte	12
-	.byte	13
-	.byte	14
-	.byte	15
-	.byte	12
+	.long	40f-(28b+8)
 38:
-	.long	46f-(28b+8)
+	.long	40f-(20b+8)
+	.p2align	4
 39:
-	.long	47f-(29b+8)
-40:
-	.long	48f-(31b+8)
-41:
-	.long	47f-(32b+8)
-42:
-	.long	47f-(22b+8)
-43:
-	.long	49f-(24b+8)
-44:
-	.long	47f-(25b+8)
-45:
-	.long	47f-(20b+8)
-	.p2align	4
-46:
-	.ascii	"internal error: entered unreachable code"
-	.p2align	2
-	.p2align	4
-47:
-	.p2align	2
-	.p2align	4
-48:
 	.ascii	"assertion failed: bytes.len() >= 16"
 	.p2align	2
 	.p2align	4
-49:
+40:
+	.p2align	2
+	.p2align	4
+41:
 	.ascii	"mid > len"
 	.p2align	2

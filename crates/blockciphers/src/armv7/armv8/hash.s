@@ -67,12 +67,9 @@
 	bne	9f
 	cmp	r4, #8
 	blo	9f
-	mov	r5, lr
-	cmp	r5, #0
-	beq	22f
-	vld1.8	{d18, d19}, [r5]
-	add	r0, r5, #16
+	mov	r0, lr
 	add	r2, sp, #64
+	vld1.8	{d18, d19}, [r0]!
 	veor	d21, d19, d18
 	vld1.8	{d22, d23}, [r0]!
 	vstmia	r2, {d18, d19}
@@ -204,29 +201,27 @@
 	add	r0, r7, r10
 	adds	r0, r0, r4
 	beq	2b
-	mov	r5, lr
-	cmp	r5, #0
-	beq	22f
 	cmp	r0, #8
+	mov	r5, lr
 	movhs	r0, #8
 	cmp	r7, #0
 	lsl	r6, r0, #4
 	sub	r0, r5, r0, lsl #4
 	add	r11, r0, #128
 	beq	14f
-	vld1.8	{d20, d21}, [r8]!
+	vld1.8	{d18, d19}, [r8]!
 	sub	r6, r6, #16
-	vld1.8	{d18, d19}, [r11]!
-	veor	d23, d19, d18
-	vtbl.8	d22, {d20, d21}, d16
-	vtbl.8	d20, {d20, d21}, d17
-	veor	d22, d22, d26
-	veor	d20, d20, d27
+	vld1.8	{d22, d23}, [r11]!
+	veor	d21, d23, d22
+	vtbl.8	d20, {d18, d19}, d16
+	vtbl.8	d18, {d18, d19}, d17
+	veor	d19, d20, d26
+	veor	d18, d18, d27
 	vmov.i32	q13, #0x0
-	veor	d21, d20, d22
-	vmull.p64	q12, d21, d23
-	vmull.p64	q11, d22, d18
-	vmull.p64	q10, d20, d19
+	veor	d20, d18, d19
+	vmull.p64	q12, d20, d21
+	vmull.p64	q10, d18, d23
+	vmull.p64	q11, d19, d22
 	cmp	r4, #2
 	cmphs	r6, #32
 	bhs	15f
@@ -435,24 +430,3 @@
 	cmp	r6, #16
 	bhs	11b
 	b	19b
-22:
-	ldr	r0, 25f
-	mov	r1, #40
-	ldr	r2, 26f
-23:
-	add	r0, pc, r0
-24:
-	add	r2, pc, r2
-	udf	#0
-	.p2align	2
-25:
-	.long	27f-(23b+8)
-26:
-	.long	28f-(24b+8)
-	.p2align	4
-27:
-	.ascii	"internal error: entered unreachable code"
-	.p2align	2
-	.p2align	4
-28:
-	.p2align	2

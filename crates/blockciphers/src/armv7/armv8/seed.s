@@ -190,461 +190,468 @@
 	vldr	d30, 13b
 	vldr	d16, 14b
 18:
-	cmp	r6, #0
-	cmpne	r1, #0
-	beq	50f
-	add	r0, sp, #88
+	cmp	r1, #0
+	beq	42f
 	add	r3, r6, #16
+	add	r0, sp, #296
 	add	r7, r3, #64
-	ldr	r5, [r1, #4]
-	vstmia	r0, {d20, d21}
-	add	r0, sp, #72
+	vld1.8	{d22, d23}, [r3]!
 	add	r4, lr, #16
 	sub	r9, r9, #128
-	vstmia	r0, {d24, d25}
-	add	r0, sp, #56
+	vld1.8	{d4, d5}, [r3]!
 	add	r10, r6, #128
 	add	r12, lr, #128
-	vstmia	r0, {d26, d27}
+	vld1.8	{d6, d7}, [r3]!
+	vld1.8	{d2, d3}, [r3]
+	vld1.8	{d8, d9}, [r7]!
+	ldr	r5, [r1, #4]
+	vzip.32	q1, q4
+	vstmia	r0, {d20, d21}
+	add	r0, sp, #40
+	vstmia	r0, {d24, d25}
 	add	r0, sp, #24
+	vstmia	r0, {d26, d27}
+	add	r0, sp, #280
 	vstmia	r0, {d28, d29}
 	add	r0, sp, #312
 	vstmia	r0, {d30, d31}
-	add	r0, sp, #40
-	vstmia	r0, {d16, d17}
-	add	r0, sp, #8
-	vld1.8	{d16, d17}, [r3]!
-	vld1.8	{d4, d5}, [r3]!
-	vld1.8	{d8, d9}, [r3]!
-	vld1.8	{d6, d7}, [r3]
-	vld1.8	{d0, d1}, [r7]!
-	vzip.32	q3, q0
+	add	r0, sp, #56
 	vld1.8	{d10, d11}, [r7]!
-	vld1.8	{d22, d23}, [r7]
+	vstmia	r0, {d16, d17}
+	add	r0, sp, #248
+	vld1.8	{d16, d17}, [r7]
 	mov	r7, #0
-	vzip.32	q5, q11
-	vswp	d1, d22
-	vswp	d7, d10
-	veor	q11, q0, q11
+	vzip.32	q5, q8
+	vswp	d9, d16
+	vswp	d3, d10
+	veor	q8, q4, q8
 	vld1.8	{d12, d13}, [r6]
 	mov	r6, #0
-	vzip.32	q6, q8
-	vzip.32	q2, q4
-	adr	r3, 15b
-	vswp	d17, d8
+	vzip.32	q6, q11
+	vzip.32	q2, q3
+	vswp	d23, d6
 	vswp	d13, d4
-	veor	q4, q8, q4
-	vrev32.8	q11, q11
+	veor	q3, q11, q3
+	vrev32.8	q10, q6
 	veor	q2, q6, q2
-	vrev32.8	q4, q4
-	vdup.32	q1, r5
-	veor	q11, q11, q1
-	vrev32.8	q12, q2
-	veor	q1, q4, q1
-	veor	q4, q3, q5
-	vrev32.8	q5, q6
-	vrev32.8	q3, q3
-	vrev32.8	q9, q4
 	vrev32.8	q8, q8
-	vrev32.8	q0, q0
+	vrev32.8	q3, q3
+	vdup.32	q0, r5
+	veor	q8, q8, q0
+	vstmia	r0, {d20, d21}
+	veor	q0, q3, q0
+	add	r0, sp, #264
+	veor	q3, q1, q5
+	vrev32.8	q10, q1
+	vrev32.8	q1, q11
+	vrev32.8	q9, q3
+	vrev32.8	q14, q2
+	vrev32.8	q11, q4
+	vstmia	r0, {d20, d21}
+	adr	r3, 15b
+	add	r0, sp, #8
 	vld1.64	{d20, d21}, [r3:128]
 	vstmia	r0, {d20, d21}
 19:
-	add	r0, sp, #168
-	mov	r3, r7
-	mov	r7, r5
-	vorr	q14, q11, q11
+	add	r0, sp, #152
+	mov	r3, r6
+	mov	r6, r5
 	vstmia	r0, {d18, d19}
+	add	r0, sp, #168
+	vstmia	r0, {d28, d29}
+	add	r0, sp, #248
+	vorr	q14, q8, q8
+	vldmia	r0, {d18, d19}
 	add	r0, sp, #232
-	vmov.i8	q9, #0xf
-	vstmia	r0, {d24, d25}
+	vstmia	r0, {d18, d19}
 	add	r0, sp, #264
-	vand	q11, q1, q9
-	vstmia	r0, {d10, d11}
+	vldmia	r0, {d18, d19}
 	add	r0, sp, #200
-	vstmia	r0, {d6, d7}
-	add	r0, sp, #296
-	vstmia	r0, {d16, d17}
-	add	r0, sp, #280
-	vstmia	r0, {d0, d1}
-	add	r0, r1, r6
-	add	r6, r6, #8
-	vshr.u8	q0, q1, #4
-	and	r5, r6, #120
+	vstmia	r0, {d18, d19}
+	add	r0, sp, #248
+	vmov.i8	q9, #0xf
+	vstmia	r0, {d2, d3}
+	add	r0, sp, #264
+	vstmia	r0, {d22, d23}
+	add	r0, r1, r7
+	add	r7, r7, #8
+	vand	q11, q0, q9
+	and	r5, r7, #120
 	vld1.32	{d16[], d17[]}, [r0]
 	add	r5, r1, r5
-	add	r0, sp, #152
-	cmp	r6, #128
+	add	r0, sp, #120
+	cmp	r7, #128
 	ldr	r5, [r5, #4]
 	vstmia	r0, {d16, d17}
 	eor	r0, r5, r3
 	vdup.32	q10, r0
-	add	r0, sp, #248
+	add	r0, sp, #216
 	vstmia	r0, {d20, d21}
 	add	r0, sp, #184
-	vstmia	r0, {d2, d3}
-	add	r0, sp, #88
-	vldmia	r0, {d30, d31}
-	add	r0, sp, #72
-	vtbl.8	d2, {d30, d31}, d22
-	vtbl.8	d3, {d30, d31}, d23
-	vldmia	r0, {d26, d27}
+	vstmia	r0, {d0, d1}
+	add	r0, sp, #296
+	vshr.u8	q0, q0, #4
+	vldmia	r0, {d12, d13}
+	add	r0, sp, #40
+	vtbl.8	d2, {d12, d13}, d22
+	vtbl.8	d3, {d12, d13}, d23
+	vldmia	r0, {d10, d11}
 	add	r0, sp, #8
-	vtbl.8	d22, {d26, d27}, d0
-	vtbl.8	d23, {d26, d27}, d1
-	vshr.u8	q0, q14, #4
-	vldmia	r0, {d24, d25}
+	vtbl.8	d22, {d10, d11}, d0
+	vtbl.8	d23, {d10, d11}, d1
+	vldmia	r0, {d30, d31}
 	aese.8	q11, q1
-	add	r0, sp, #216
-	vtbl.8	d4, {d22, d23}, d24
-	vtbl.8	d5, {d22, d23}, d25
+	add	r0, sp, #136
+	vshr.u8	q1, q14, #4
+	vtbl.8	d4, {d22, d23}, d30
+	vtbl.8	d5, {d22, d23}, d31
 	vand	q11, q14, q9
 	vmov.i16	q9, #0xff00
 	vstmia	r0, {d28, d29}
-	add	r0, sp, #56
-	vshr.u8	q1, q2, #4
-	vtbl.8	d12, {d30, d31}, d22
-	vtbl.8	d13, {d30, d31}, d23
-	vtbl.8	d22, {d26, d27}, d0
-	vtbl.8	d23, {d26, d27}, d1
-	aese.8	q11, q6
-	vand	d12, d4, d14
-	vtbl.8	d0, {d22, d23}, d24
-	vand	d4, d5, d14
-	vtbl.8	d1, {d22, d23}, d25
-	vldmia	r0, {d16, d17}
 	add	r0, sp, #24
-	vshr.u8	q11, q0, #4
-	vtbl.8	d13, {d16, d17}, d12
+	vshr.u8	q0, q2, #4
+	vtbl.8	d8, {d12, d13}, d22
+	vtbl.8	d9, {d12, d13}, d23
+	vtbl.8	d22, {d10, d11}, d2
+	vtbl.8	d23, {d10, d11}, d3
+	aese.8	q11, q4
+	vand	d8, d4, d14
+	vtbl.8	d2, {d22, d23}, d30
+	vand	d4, d5, d14
+	vtbl.8	d3, {d22, d23}, d31
+	vldmia	r0, {d16, d17}
+	add	r0, sp, #280
+	vshr.u8	q12, q1, #4
+	vtbl.8	d9, {d16, d17}, d8
 	vtbl.8	d5, {d16, d17}, d4
-	vldmia	r0, {d28, d29}
+	vldmia	r0, {d20, d21}
 	add	r0, sp, #312
-	vtbl.8	d6, {d28, d29}, d2
-	vtbl.8	d7, {d28, d29}, d3
-	veor	d14, d6, d13
-	vldmia	r0, {d8, d9}
-	add	r0, sp, #40
+	vtbl.8	d6, {d20, d21}, d0
+	vtbl.8	d7, {d20, d21}, d1
+	veor	d14, d6, d9
+	vldmia	r0, {d22, d23}
+	add	r0, sp, #56
 	veor	d15, d7, d5
-	vtbl.8	d5, {d8, d9}, d12
-	vtbl.8	d4, {d8, d9}, d4
-	vldmia	r0, {d10, d11}
-	vtbl.8	d6, {d10, d11}, d2
-	vtbl.8	d2, {d10, d11}, d3
+	vtbl.8	d5, {d22, d23}, d8
+	vtbl.8	d4, {d22, d23}, d4
+	vldmia	r0, {d28, d29}
+	vtbl.8	d6, {d28, d29}, d0
+	vtbl.8	d0, {d28, d29}, d1
 	veor	d6, d6, d5
 	adr	r0, 16b
-	veor	d7, d2, d4
+	veor	d7, d0, d4
 	vbit	q7, q3, q9
-	vrev16.8	q1, q7
+	vrev16.8	q0, q7
 	vorr	q2, q7, q7
 	vmov.i8	q9, #0x33
-	vbit	q2, q1, q9
-	veor	q3, q1, q7
-	vld1.64	{d2, d3}, [r0:128]
-	vorr	q6, q2, q2
-	add	r0, sp, #136
-	vbit	q6, q3, q1
-	vbit	q3, q2, q1
-	vrev32.16	q2, q3
+	vbit	q2, q0, q9
+	vld1.64	{d8, d9}, [r0:128]
+	veor	q0, q0, q7
+	add	r0, sp, #104
+	vorr	q3, q2, q2
+	vbit	q3, q0, q4
+	vbit	q0, q2, q4
 	vmov.i8	d18, #0xf
-	veor	q10, q6, q2
-	vand	d4, d0, d18
-	vand	d0, d1, d18
-	vstmia	r0, {d20, d21}
+	vrev32.16	q0, q0
+	vand	d4, d2, d18
+	veor	q13, q3, q0
+	vand	d2, d3, d18
+	vorr	q0, q8, q8
+	vstmia	r0, {d26, d27}
 	add	r0, sp, #312
-	vorr	q6, q8, q8
 	vtbl.8	d5, {d16, d17}, d4
-	vtbl.8	d1, {d16, d17}, d0
+	vtbl.8	d3, {d16, d17}, d2
 	vmov.i16	q8, #0xff00
-	vtbl.8	d6, {d28, d29}, d22
-	vtbl.8	d7, {d28, d29}, d23
+	vtbl.8	d6, {d20, d21}, d24
+	vtbl.8	d7, {d20, d21}, d25
 	veor	d14, d6, d5
-	vstmia	r0, {d8, d9}
-	veor	d15, d7, d1
-	add	r0, sp, #120
-	vtbl.8	d1, {d8, d9}, d4
-	vtbl.8	d0, {d8, d9}, d0
-	vtbl.8	d4, {d10, d11}, d22
-	vtbl.8	d22, {d10, d11}, d23
-	veor	d4, d4, d1
-	veor	d5, d22, d0
+	vstmia	r0, {d22, d23}
+	veor	d15, d7, d3
+	add	r0, sp, #88
+	vtbl.8	d3, {d22, d23}, d4
+	vtbl.8	d2, {d22, d23}, d2
+	vtbl.8	d4, {d28, d29}, d24
+	vtbl.8	d22, {d28, d29}, d25
+	veor	d4, d4, d3
+	veor	d5, d22, d2
 	vbit	q7, q2, q8
 	vrev16.8	q11, q7
-	vorr	q0, q7, q7
+	vorr	q1, q7, q7
 	vmov.i8	q8, #0x33
-	vbit	q0, q11, q8
+	vbit	q1, q11, q8
 	veor	q11, q11, q7
-	vorr	q2, q0, q0
-	vbit	q2, q11, q1
-	vbit	q11, q0, q1
+	vorr	q2, q1, q1
+	vbit	q2, q11, q4
+	vbit	q11, q1, q4
 	vrev32.16	q11, q11
-	veor	q2, q2, q11
-	vstmia	r0, {d4, d5}
-	add	r0, sp, #296
-	vldmia	r0, {d18, d19}
-	add	r0, sp, #152
-	vldmia	r0, {d0, d1}
-	add	r0, sp, #280
-	veor	q11, q9, q0
+	veor	q1, q2, q11
+	vstmia	r0, {d2, d3}
+	add	r0, sp, #248
 	vldmia	r0, {d16, d17}
+	add	r0, sp, #120
+	vldmia	r0, {d24, d25}
+	add	r0, sp, #264
+	veor	q11, q8, q12
+	vldmia	r0, {d18, d19}
+	add	r0, sp, #296
+	veor	q8, q9, q12
+	vadd.i32	q11, q13, q11
 	vmov.i8	q9, #0xf
-	add	r0, sp, #312
-	vadd.i32	q11, q10, q11
-	veor	q8, q8, q0
-	vmov.i8	q10, #0x33
-	vadd.i32	q2, q2, q8
+	vadd.i32	q2, q1, q8
 	vand	q8, q11, q9
 	vshr.u8	q11, q11, #4
-	vtbl.8	d6, {d30, d31}, d16
-	vtbl.8	d7, {d30, d31}, d17
-	vtbl.8	d16, {d26, d27}, d22
-	vtbl.8	d17, {d26, d27}, d23
+	vtbl.8	d6, {d12, d13}, d16
+	vmov.i8	q1, #0x33
+	vtbl.8	d7, {d12, d13}, d17
+	vstmia	r0, {d12, d13}
+	add	r0, sp, #312
+	vtbl.8	d16, {d10, d11}, d22
+	vtbl.8	d17, {d10, d11}, d23
 	vand	q11, q2, q9
 	vshr.u8	q2, q2, #4
 	aese.8	q8, q3
 	vmov.i8	d18, #0xf
-	vtbl.8	d6, {d16, d17}, d24
-	vtbl.8	d7, {d16, d17}, d25
-	vtbl.8	d14, {d30, d31}, d22
+	vtbl.8	d6, {d16, d17}, d30
+	vtbl.8	d7, {d16, d17}, d31
+	vtbl.8	d14, {d12, d13}, d22
 	vshr.u8	q8, q3, #4
-	vtbl.8	d15, {d30, d31}, d23
-	vtbl.8	d22, {d26, d27}, d4
-	vtbl.8	d23, {d26, d27}, d5
+	vtbl.8	d15, {d12, d13}, d23
+	vtbl.8	d22, {d10, d11}, d4
+	vtbl.8	d23, {d10, d11}, d5
 	aese.8	q11, q7
 	vand	d14, d6, d18
 	vand	d6, d7, d18
-	vtbl.8	d4, {d22, d23}, d24
-	vtbl.8	d5, {d22, d23}, d25
-	vtbl.8	d15, {d12, d13}, d14
+	vtbl.8	d4, {d22, d23}, d30
+	vtbl.8	d5, {d22, d23}, d31
+	vtbl.8	d15, {d0, d1}, d14
 	vshr.u8	q11, q2, #4
-	vtbl.8	d7, {d12, d13}, d6
-	vtbl.8	d8, {d28, d29}, d16
-	vtbl.8	d9, {d28, d29}, d17
-	veor	d18, d8, d15
-	vldmia	r0, {d0, d1}
-	veor	d19, d9, d7
-	add	r0, sp, #152
-	vtbl.8	d7, {d0, d1}, d14
+	vtbl.8	d7, {d0, d1}, d6
+	vtbl.8	d12, {d20, d21}, d16
+	vtbl.8	d13, {d20, d21}, d17
+	veor	d18, d12, d15
+	vldmia	r0, {d26, d27}
+	veor	d19, d13, d7
+	add	r0, sp, #72
+	vtbl.8	d7, {d26, d27}, d14
 	vmov.i16	q7, #0xff00
-	vtbl.8	d6, {d0, d1}, d6
-	vtbl.8	d8, {d10, d11}, d16
-	vtbl.8	d16, {d10, d11}, d17
-	veor	d8, d8, d7
-	veor	d9, d16, d6
-	vbit	q9, q4, q7
+	vtbl.8	d6, {d26, d27}, d6
+	vtbl.8	d12, {d28, d29}, d16
+	vtbl.8	d16, {d28, d29}, d17
+	veor	d12, d12, d7
+	veor	d13, d16, d6
+	vbit	q9, q6, q7
 	vrev16.8	q8, q9
 	vorr	q3, q9, q9
-	vbit	q3, q8, q10
+	vbit	q3, q8, q1
 	veor	q8, q8, q9
 	vorr	q9, q3, q3
-	vbit	q9, q8, q1
-	vbit	q8, q3, q1
+	vbit	q9, q8, q4
+	vbit	q8, q3, q4
 	vmov.i8	d6, #0xf
 	vrev32.16	q8, q8
-	veor	q10, q9, q8
+	veor	q12, q9, q8
 	vmov.i8	d18, #0xf
-	vorr	q8, q6, q6
+	vorr	q8, q0, q0
+	vstmia	r0, {d24, d25}
 	vand	d18, d4, d18
-	vstmia	r0, {d20, d21}
 	vand	d4, d5, d6
-	add	r0, sp, #104
-	vtbl.8	d19, {d12, d13}, d18
-	vtbl.8	d5, {d12, d13}, d4
-	vtbl.8	d6, {d28, d29}, d22
-	vtbl.8	d7, {d28, d29}, d23
-	veor	d8, d6, d19
-	vtbl.8	d18, {d0, d1}, d18
-	veor	d9, d7, d5
-	vtbl.8	d19, {d0, d1}, d4
-	vmov.i8	q0, #0x33
-	vtbl.8	d4, {d10, d11}, d22
-	vtbl.8	d22, {d10, d11}, d23
+	add	r0, sp, #280
+	vtbl.8	d19, {d0, d1}, d18
+	vtbl.8	d5, {d0, d1}, d4
+	vstmia	r0, {d20, d21}
+	add	r0, sp, #120
+	vtbl.8	d6, {d20, d21}, d22
+	vtbl.8	d7, {d20, d21}, d23
+	veor	d12, d6, d19
+	vtbl.8	d18, {d26, d27}, d18
+	veor	d13, d7, d5
+	vtbl.8	d19, {d26, d27}, d4
+	vtbl.8	d4, {d28, d29}, d22
+	vtbl.8	d22, {d28, d29}, d23
 	veor	d4, d4, d18
 	veor	d5, d22, d19
-	vbit	q4, q2, q7
-	vrev16.8	q9, q4
-	vorr	q11, q4, q4
-	vbit	q11, q9, q0
-	veor	q9, q9, q4
+	vbit	q6, q2, q7
+	vrev16.8	q9, q6
+	vorr	q11, q6, q6
+	vbit	q11, q9, q1
+	veor	q9, q9, q6
 	vorr	q2, q11, q11
-	vbit	q2, q9, q1
-	vbit	q9, q11, q1
+	vbit	q2, q9, q4
+	vbit	q9, q11, q4
 	vrev32.16	q9, q9
 	veor	q11, q2, q9
 	vstmia	r0, {d22, d23}
-	add	r0, sp, #136
+	add	r0, sp, #104
 	vldmia	r0, {d18, d19}
-	add	r0, sp, #120
-	vadd.i32	q9, q10, q9
+	add	r0, sp, #88
 	vldmia	r0, {d20, d21}
-	add	r0, sp, #200
+	vadd.i32	q9, q12, q9
+	vmov.i8	q12, #0xf
+	add	r0, sp, #296
 	vadd.i32	q0, q11, q10
-	vmov.i8	q10, #0xf
-	vand	q2, q9, q10
-	vshr.u8	q9, q9, #4
-	vtbl.8	d6, {d30, d31}, d4
-	vtbl.8	d7, {d30, d31}, d5
-	vtbl.8	d4, {d26, d27}, d18
-	vtbl.8	d5, {d26, d27}, d19
-	aese.8	q2, q3
-	vtbl.8	d18, {d4, d5}, d24
-	vtbl.8	d19, {d4, d5}, d25
-	vand	q2, q0, q10
-	vshr.u8	q0, q0, #4
-	vtbl.8	d6, {d30, d31}, d4
-	vshr.u8	q6, q9, #4
-	vtbl.8	d7, {d30, d31}, d5
-	vmov.i16	q15, #0xff00
-	vldmia	r0, {d22, d23}
-	add	r0, sp, #184
-	vtbl.8	d8, {d26, d27}, d0
-	vtbl.8	d9, {d26, d27}, d1
-	aese.8	q4, q3
-	vmov.i8	d6, #0xf
-	vtbl.8	d4, {d8, d9}, d24
-	vand	d6, d18, d6
-	vtbl.8	d5, {d8, d9}, d25
-	vmov.i8	d8, #0xf
-	vand	d18, d19, d8
+	vand	q1, q9, q12
 	vldmia	r0, {d20, d21}
-	add	r0, sp, #312
-	vshr.u8	q0, q2, #4
+	vshr.u8	q9, q9, #4
+	add	r0, sp, #136
+	vtbl.8	d4, {d20, d21}, d2
+	vmov.i8	q11, #0x33
+	vtbl.8	d5, {d20, d21}, d3
+	vtbl.8	d2, {d10, d11}, d18
+	vtbl.8	d3, {d10, d11}, d19
+	aese.8	q1, q2
+	vtbl.8	d18, {d2, d3}, d30
+	vtbl.8	d19, {d2, d3}, d31
+	vand	q1, q0, q12
+	vshr.u8	q0, q0, #4
+	vtbl.8	d6, {d20, d21}, d2
+	vmov.i16	q12, #0xff00
+	vshr.u8	q2, q9, #4
+	vtbl.8	d7, {d20, d21}, d3
+	vtbl.8	d12, {d10, d11}, d0
+	vtbl.8	d13, {d10, d11}, d1
+	aese.8	q6, q3
+	vmov.i8	d6, #0xf
+	vtbl.8	d2, {d12, d13}, d30
+	vand	d6, d18, d6
+	vtbl.8	d3, {d12, d13}, d31
+	vmov.i8	d12, #0xf
+	vldmia	r0, {d20, d21}
+	vand	d18, d19, d12
+	add	r0, sp, #280
+	vshr.u8	q0, q1, #4
 	vtbl.8	d7, {d16, d17}, d6
 	vtbl.8	d19, {d16, d17}, d18
-	vtbl.8	d8, {d28, d29}, d12
-	vtbl.8	d9, {d28, d29}, d13
-	veor	d14, d8, d7
-	vldmia	r0, {d24, d25}
-	veor	d15, d9, d19
-	add	r0, sp, #216
-	vtbl.8	d19, {d24, d25}, d6
-	vorr	q13, q12, q12
-	vtbl.8	d18, {d24, d25}, d18
-	vmov.i8	q12, #0x33
-	vtbl.8	d6, {d10, d11}, d12
-	vtbl.8	d7, {d10, d11}, d13
-	veor	d8, d6, d19
-	veor	d9, d7, d18
-	vbit	q7, q4, q15
+	vldmia	r0, {d26, d27}
+	add	r0, sp, #312
+	vtbl.8	d12, {d26, d27}, d4
+	vorr	q15, q13, q13
+	vtbl.8	d13, {d26, d27}, d5
+	veor	d14, d12, d7
+	vldmia	r0, {d26, d27}
+	veor	d15, d13, d19
+	add	r0, sp, #200
+	vtbl.8	d19, {d26, d27}, d6
+	vtbl.8	d18, {d26, d27}, d18
+	vtbl.8	d6, {d28, d29}, d4
+	vtbl.8	d4, {d28, d29}, d5
+	veor	d6, d6, d19
+	veor	d7, d4, d18
+	vbit	q7, q3, q12
 	vrev16.8	q9, q7
-	vorr	q3, q7, q7
-	vbit	q3, q9, q12
+	vorr	q2, q7, q7
+	vbit	q2, q9, q11
 	veor	q9, q9, q7
-	vorr	q4, q3, q3
-	vbit	q4, q9, q1
-	vbit	q9, q3, q1
+	vorr	q3, q2, q2
+	vbit	q3, q9, q4
+	vbit	q9, q2, q4
 	vmov.i8	d14, #0xf
 	vrev32.16	q9, q9
-	veor	q6, q4, q9
-	vand	d18, d4, d14
-	vand	d4, d5, d14
+	veor	q2, q3, q9
+	vand	d18, d2, d14
+	vand	d2, d3, d14
 	vtbl.8	d19, {d16, d17}, d18
-	vtbl.8	d5, {d16, d17}, d4
-	vtbl.8	d6, {d28, d29}, d0
-	vtbl.8	d7, {d28, d29}, d1
-	veor	d8, d6, d19
-	vldmia	r0, {d28, d29}
-	add	r0, sp, #296
-	veor	d9, d7, d5
+	vtbl.8	d3, {d16, d17}, d2
+	vtbl.8	d6, {d30, d31}, d0
+	vtbl.8	d7, {d30, d31}, d1
+	veor	d12, d6, d19
 	vtbl.8	d18, {d26, d27}, d18
-	vtbl.8	d19, {d26, d27}, d4
-	vorr	q13, q11, q11
-	vtbl.8	d4, {d10, d11}, d0
-	vtbl.8	d0, {d10, d11}, d1
-	veor	d4, d4, d18
+	veor	d13, d7, d3
+	vtbl.8	d19, {d26, d27}, d2
+	vldmia	r0, {d30, d31}
+	add	r0, sp, #184
+	vtbl.8	d2, {d28, d29}, d0
+	vtbl.8	d0, {d28, d29}, d1
+	veor	d2, d2, d18
 	vldmia	r0, {d10, d11}
-	veor	d5, d0, d19
-	vbit	q4, q2, q15
-	add	r0, sp, #264
-	vorr	q0, q4, q4
-	vrev16.8	q9, q4
-	vbit	q0, q9, q12
-	vorr	q2, q0, q0
-	veor	q9, q9, q4
-	vldmia	r0, {d8, d9}
-	add	r0, sp, #152
-	vbit	q2, q9, q1
-	vbit	q9, q0, q1
+	veor	d3, d0, d19
+	vbit	q6, q1, q12
+	add	r0, sp, #232
+	vorr	q0, q6, q6
+	vrev16.8	q9, q6
+	vbit	q0, q9, q11
+	vorr	q1, q0, q0
+	veor	q9, q9, q6
+	vldmia	r0, {d12, d13}
+	add	r0, sp, #72
+	vbit	q1, q9, q4
+	vbit	q9, q0, q4
 	vrev32.16	q9, q9
 	vldmia	r0, {d16, d17}
-	add	r0, sp, #104
-	veor	q9, q2, q9
-	vadd.i32	q1, q6, q8
-	vldmia	r0, {d16, d17}
-	add	r0, sp, #248
-	vadd.i32	q11, q9, q8
-	vldmia	r0, {d24, d25}
-	add	r0, sp, #232
-	veor	q8, q4, q1
-	vldmia	r0, {d30, d31}
-	add	r0, sp, #168
-	veor	q0, q13, q11
-	veor	q2, q15, q12
-	vldmia	r0, {d30, d31}
-	add	r0, sp, #280
-	veor	q3, q15, q12
-	veor	q2, q2, q6
-	veor	q6, q3, q9
-	vldmia	r0, {d6, d7}
-	veor	q1, q2, q1
-	veor	q11, q6, q11
-	vorr	q9, q14, q14
-	vorr	q12, q10, q10
-	bne	19b
-	add	r0, sp, #56
-	vorr	q1, q14, q14
-	cmp	lr, #0
+	add	r0, sp, #120
+	veor	q9, q1, q9
+	vldmia	r0, {d22, d23}
+	add	r0, sp, #216
+	vadd.i32	q8, q2, q8
 	vldmia	r0, {d28, d29}
-	add	r0, sp, #72
-	vldmia	r0, {d24, d25}
-	add	r0, sp, #88
-	vldmia	r0, {d30, d31}
-	beq	50f
-	vdup.32	q9, r7
-	add	r0, sp, #24
-	veor	q11, q3, q9
-	vrev32.8	q8, q8
-	veor	q9, q5, q9
-	mov	r6, r10
-	veor	q11, q11, q1
-	vrev32.8	q1, q3
-	veor	q3, q13, q6
+	add	r0, sp, #168
+	veor	q1, q6, q8
+	vldmia	r0, {d0, d1}
+	add	r0, sp, #152
+	vadd.i32	q3, q9, q11
+	veor	q0, q0, q14
+	veor	q11, q15, q3
+	veor	q4, q0, q2
+	veor	q0, q4, q8
+	vldmia	r0, {d16, d17}
+	veor	q8, q8, q14
+	vorr	q14, q5, q5
+	veor	q2, q8, q9
+	vorr	q9, q10, q10
+	veor	q8, q2, q3
+	bne	19b
+	veor	q8, q6, q4
+	vdup.32	q0, r5
+	add	r0, sp, #248
+	vrev32.8	q9, q1
+	veor	q8, q8, q0
 	cmp	r9, #128
-	vorr	q6, q4, q4
-	vdup.32	q4, r5
-	veor	q9, q9, q10
-	vrev32.8	q5, q5
-	veor	q2, q6, q2
-	veor	q3, q3, q4
+	vdup.32	q1, r6
+	mov	r6, r10
 	vrev32.8	q11, q11
-	veor	q2, q2, q4
-	vrev32.8	q9, q9
-	vorr	q13, q14, q14
-	vorr	q10, q15, q15
-	vrev32.8	q2, q2
-	vrev32.8	q3, q3
-	vzip.32	q8, q2
-	vzip.32	q5, q9
-	vswp	d17, d10
-	vswp	d5, d18
-	vrev32.8	q0, q0
-	vst1.8	{d10, d11}, [r4]!
-	vst1.8	{d4, d5}, [r4]!
-	vst1.8	{d16, d17}, [lr]
+	vrev32.8	q3, q8
+	vldmia	r0, {d16, d17}
+	add	r0, sp, #264
+	vldmia	r0, {d24, d25}
+	add	r0, sp, #296
+	vrev32.8	q4, q8
+	veor	q8, q8, q1
+	veor	q1, q12, q1
+	veor	q8, q8, q5
+	vzip.32	q9, q3
+	veor	q1, q1, q10
+	vrev32.8	q5, q8
+	veor	q8, q15, q2
+	veor	q8, q8, q0
+	vrev32.8	q0, q12
+	vzip.32	q4, q5
+	vswp	d19, d8
+	vswp	d7, d10
+	vrev32.8	q8, q8
+	vrev32.8	q1, q1
+	vst1.8	{d8, d9}, [r4]!
+	vst1.8	{d6, d7}, [r4]!
+	vst1.8	{d18, d19}, [lr]
 	mov	lr, r12
-	vst1.8	{d18, d19}, [r4]!
-	vzip.32	q0, q3
-	vzip.32	q1, q11
-	vswp	d1, d2
-	vswp	d7, d22
+	vst1.8	{d10, d11}, [r4]!
+	vzip.32	q11, q8
+	vzip.32	q0, q1
+	vswp	d23, d0
+	vswp	d17, d2
+	vldmia	r0, {d20, d21}
+	add	r0, sp, #40
+	vldmia	r0, {d24, d25}
+	add	r0, sp, #24
+	vldmia	r0, {d26, d27}
+	add	r0, sp, #280
 	vldmia	r0, {d28, d29}
 	add	r0, sp, #312
-	vst1.8	{d0, d1}, [r4]!
+	vst1.8	{d22, d23}, [r4]!
 	vldmia	r0, {d30, d31}
-	add	r0, sp, #40
-	vst1.8	{d2, d3}, [r4]!
-	vst1.8	{d6, d7}, [r4]!
+	add	r0, sp, #56
+	vst1.8	{d0, d1}, [r4]!
+	vst1.8	{d16, d17}, [r4]!
 	vldmia	r0, {d16, d17}
-	vst1.8	{d22, d23}, [r4]
+	vst1.8	{d2, d3}, [r4]
 	bhs	18b
 20:
 	cmp	r9, #0
@@ -656,14 +663,14 @@
 	vldr	d25, 23f
 	vldr	d27, 24f
 	vldr	d29, 25f
-	vldr	d11, 26f
-	vldr	d31, 27f
+	vldr	d13, 26f
+	vldr	d17, 27f
 	vldr	d20, 28f
 	vldr	d24, 29f
 	vldr	d26, 30f
 	vldr	d28, 31f
-	vldr	d10, 32f
-	vldr	d30, 33f
+	vldr	d12, 32f
+	vldr	d16, 33f
 	b	36f
 	.p2align	3
 22:
@@ -832,244 +839,228 @@
 	cmp	r11, #32
 	mov	r7, r11
 	movhs	r7, #32
-	cmp	r10, #0
-	beq	50f
 	sub	r0, r3, r7
 	cmp	r0, #15
-	bls	41f
+	bls	48f
 	cmp	r9, r11
-	blo	50f
+	blo	51f
 	cmp	r1, #0
-	beq	50f
+	beq	42f
+	mov	r0, r10
+	ldr	r4, [r1, #4]
+	vld1.8	{d0, d1}, [r0]!
 	sub	r9, r9, r3
 	add	r8, r10, r3
 	add	lr, r12, r3
-	add	r3, sp, #248
-	mov	r0, r10
-	mov	r4, #0
-	vstmia	r3, {d20, d21}
-	add	r3, sp, #232
-	mov	r5, #0
-	vstmia	r3, {d24, d25}
-	add	r3, sp, #216
-	vstmia	r3, {d26, d27}
-	add	r3, sp, #200
-	vld1.8	{d16, d17}, [r0]!
 	vld1.8	{d2, d3}, [r0]
 	add	r0, r10, r7
-	vstmia	r3, {d28, d29}
-	add	r3, r10, r11
+	mov	r5, #0
 	vld1.8	{d4, d5}, [r0]
-	ldr	r0, [r1, #4]
-	vzip.32	q8, q1
-	vld1.8	{d6, d7}, [r3]
+	add	r0, sp, #232
+	vstmia	r0, {d20, d21}
+	add	r0, sp, #216
+	vstmia	r0, {d24, d25}
+	add	r0, sp, #200
+	vstmia	r0, {d26, d27}
+	add	r0, sp, #184
+	vstmia	r0, {d28, d29}
+	add	r0, sp, #168
+	vstmia	r0, {d12, d13}
+	add	r0, sp, #248
+	vstmia	r0, {d16, d17}
+	add	r0, r10, r11
+	vzip.32	q0, q1
+	vld1.8	{d6, d7}, [r0]
 	vzip.32	q2, q3
-	adr	r3, 34b
+	adr	r0, 34b
 	vswp	d3, d6
-	vswp	d17, d4
+	vswp	d1, d4
 	veor	q3, q1, q3
-	veor	q2, q8, q2
-	vdup.32	q0, r0
-	vrev32.8	q6, q1
+	veor	q2, q0, q2
+	vdup.32	q8, r4
+	vrev32.8	q15, q0
 	vrev32.8	q3, q3
+	veor	q8, q3, q8
 	vrev32.8	q9, q2
-	veor	q0, q3, q0
-	vrev32.8	q2, q8
-	vld1.64	{d20, d21}, [r3:128]
-	add	r3, sp, #184
-	vstmia	r3, {d20, d21}
+	vrev32.8	q0, q1
+	vld1.64	{d6, d7}, [r0:128]
+	mov	r0, #0
 37:
 	add	r3, sp, #280
 	add	r6, r1, r5
 	add	r5, r5, #8
-	vorr	q3, q6, q6
+	vorr	q5, q8, q8
 	vstmia	r3, {d18, d19}
-	mov	r3, r4
-	add	r4, sp, #312
-	vorr	q9, q0, q0
+	mov	r3, r0
+	add	r0, sp, #296
+	vld1.32	{d18[], d19[]}, [r6]
+	vshr.u8	q1, q5, #4
 	cmp	r5, #128
-	vstmia	r4, {d4, d5}
+	vmov.i8	d12, #0xf
+	vstmia	r0, {d30, d31}
+	mov	r0, r4
 	add	r4, sp, #264
-	vshr.u8	q1, q9, #4
 	vstmia	r4, {d0, d1}
-	mov	r4, r0
-	and	r0, r5, #120
-	vld1.32	{d0[], d1[]}, [r6]
-	add	r0, r1, r0
-	vmov.i8	q2, #0xf
-	ldr	r0, [r0, #4]
-	eor	r3, r0, r3
+	and	r4, r5, #120
+	add	r4, r1, r4
+	ldr	r4, [r4, #4]
+	eor	r3, r4, r3
 	vdup.32	q8, r3
-	add	r3, sp, #296
+	add	r3, sp, #312
 	vstmia	r3, {d16, d17}
 	vmov.i8	q8, #0xf
-	add	r3, sp, #248
-	vand	q8, q9, q8
-	vldmia	r3, {d20, d21}
 	add	r3, sp, #232
-	vmov.i8	d18, #0xf
+	vand	q8, q5, q8
+	vldmia	r3, {d20, d21}
+	add	r3, sp, #216
 	vtbl.8	d22, {d20, d21}, d16
 	vtbl.8	d23, {d20, d21}, d17
+	vldmia	r3, {d30, d31}
+	add	r3, sp, #200
+	vtbl.8	d16, {d30, d31}, d2
+	vtbl.8	d17, {d30, d31}, d3
+	aese.8	q8, q11
+	vtbl.8	d22, {d16, d17}, d6
+	vtbl.8	d23, {d16, d17}, d7
+	vand	d2, d22, d12
 	vldmia	r3, {d24, d25}
 	add	r3, sp, #184
-	vtbl.8	d16, {d24, d25}, d2
-	vtbl.8	d17, {d24, d25}, d3
-	vldmia	r3, {d8, d9}
-	aese.8	q8, q11
-	add	r3, sp, #216
-	vtbl.8	d22, {d16, d17}, d8
-	vtbl.8	d23, {d16, d17}, d9
-	vand	d2, d22, d18
-	vldmia	r3, {d26, d27}
-	add	r3, sp, #200
 	vshr.u8	q8, q11, #4
-	vand	d22, d23, d18
-	vtbl.8	d3, {d26, d27}, d2
-	vtbl.8	d23, {d26, d27}, d22
+	vand	d22, d23, d12
+	vtbl.8	d3, {d24, d25}, d2
+	vtbl.8	d23, {d24, d25}, d22
+	vldmia	r3, {d26, d27}
+	add	r3, sp, #168
+	vtbl.8	d8, {d26, d27}, d16
+	vtbl.8	d9, {d26, d27}, d17
+	veor	d14, d8, d3
 	vldmia	r3, {d28, d29}
-	vtbl.8	d18, {d28, d29}, d16
-	vtbl.8	d19, {d28, d29}, d17
-	veor	d14, d18, d3
-	veor	d15, d19, d23
-	vtbl.8	d18, {d10, d11}, d2
-	vtbl.8	d19, {d10, d11}, d22
-	vtbl.8	d22, {d30, d31}, d16
-	vtbl.8	d16, {d30, d31}, d17
-	veor	d22, d22, d18
+	add	r3, sp, #248
+	veor	d15, d9, d23
+	vtbl.8	d23, {d28, d29}, d2
+	vtbl.8	d22, {d28, d29}, d22
+	vldmia	r3, {d4, d5}
+	vtbl.8	d2, {d4, d5}, d16
+	vtbl.8	d16, {d4, d5}, d17
+	veor	d2, d2, d23
 	adr	r3, 35b
-	veor	d23, d16, d19
+	veor	d3, d16, d22
 	vmov.i16	q8, #0xff00
-	vbit	q7, q11, q8
+	vbit	q7, q1, q8
 	vrev16.8	q8, q7
-	vorr	q9, q7, q7
-	vmov.i8	q11, #0x33
-	vbit	q9, q8, q11
-	veor	q11, q8, q7
+	vorr	q11, q7, q7
+	vmov.i8	q1, #0x33
+	vbit	q11, q8, q1
+	veor	q1, q8, q7
 	vld1.64	{d16, d17}, [r3:128]
-	vorr	q1, q9, q9
+	vorr	q4, q11, q11
 	add	r3, sp, #264
+	vbit	q4, q1, q8
 	vbit	q1, q11, q8
+	vrev32.16	q11, q1
+	veor	q1, q4, q11
+	veor	q11, q9, q0
+	vmov.i8	q0, #0xf
+	vadd.i32	q11, q11, q1
+	vand	q0, q11, q0
+	vshr.u8	q11, q11, #4
+	vtbl.8	d8, {d20, d21}, d0
+	vtbl.8	d9, {d20, d21}, d1
+	vtbl.8	d0, {d30, d31}, d22
+	vtbl.8	d1, {d30, d31}, d23
+	aese.8	q0, q4
+	vtbl.8	d22, {d0, d1}, d6
+	vtbl.8	d23, {d0, d1}, d7
+	vand	d8, d22, d12
+	vtbl.8	d9, {d24, d25}, d8
+	vshr.u8	q0, q11, #4
+	vand	d22, d23, d12
+	vtbl.8	d23, {d24, d25}, d22
+	vtbl.8	d14, {d26, d27}, d0
+	vtbl.8	d15, {d26, d27}, d1
+	veor	d18, d14, d9
+	veor	d19, d15, d23
+	vtbl.8	d23, {d28, d29}, d8
+	vtbl.8	d22, {d28, d29}, d22
+	vtbl.8	d8, {d4, d5}, d0
+	vtbl.8	d0, {d4, d5}, d1
+	veor	d8, d8, d23
+	veor	d9, d0, d22
+	vmov.i16	q11, #0xff00
+	vbit	q9, q4, q11
+	vrev16.8	q11, q9
+	vorr	q0, q9, q9
+	vmov.i8	q4, #0x33
+	vbit	q0, q11, q4
+	veor	q9, q11, q9
+	vorr	q11, q0, q0
 	vbit	q11, q9, q8
-	vrev32.16	q9, q11
-	veor	q1, q1, q9
-	veor	q9, q0, q6
-	vorr	q6, q15, q15
-	vadd.i32	q9, q9, q1
-	vorr	q15, q5, q5
-	vand	q11, q9, q2
-	vshr.u8	q9, q9, #4
-	vtbl.8	d0, {d20, d21}, d22
-	vmov.i8	d4, #0xf
-	vtbl.8	d1, {d20, d21}, d23
-	vtbl.8	d22, {d24, d25}, d18
-	vtbl.8	d23, {d24, d25}, d19
-	aese.8	q11, q0
-	vtbl.8	d18, {d22, d23}, d8
-	vtbl.8	d19, {d22, d23}, d9
-	vand	d0, d18, d4
-	vtbl.8	d1, {d26, d27}, d0
-	vshr.u8	q11, q9, #4
-	vand	d18, d19, d4
-	vmov.i16	q2, #0xff00
-	vtbl.8	d19, {d26, d27}, d18
-	vtbl.8	d14, {d28, d29}, d22
-	vtbl.8	d15, {d28, d29}, d23
-	veor	d10, d14, d1
-	veor	d11, d15, d19
-	vtbl.8	d19, {d30, d31}, d0
-	vtbl.8	d18, {d30, d31}, d18
-	vtbl.8	d0, {d12, d13}, d22
-	vtbl.8	d22, {d12, d13}, d23
-	veor	d0, d0, d19
-	veor	d1, d22, d18
-	vbit	q5, q0, q2
-	vrev16.8	q9, q5
-	vorr	q11, q5, q5
-	vmov.i8	q0, #0x33
-	vbit	q11, q9, q0
-	veor	q9, q9, q5
-	vorr	q0, q11, q11
-	vbit	q0, q9, q8
-	vbit	q9, q11, q8
-	vmov.i8	q11, #0xf
+	vbit	q9, q0, q8
 	vrev32.16	q9, q9
-	vorr	q2, q3, q3
-	veor	q0, q0, q9
-	vldmia	r3, {d6, d7}
-	add	r3, sp, #312
+	veor	q0, q11, q9
+	vmov.i8	q11, #0xf
 	vadd.i32	q9, q0, q1
 	vand	q11, q9, q11
 	vshr.u8	q9, q9, #4
 	vtbl.8	d2, {d20, d21}, d22
 	vtbl.8	d3, {d20, d21}, d23
-	vmov.i8	d20, #0xf
-	vtbl.8	d22, {d24, d25}, d18
-	vtbl.8	d23, {d24, d25}, d19
+	vmov.i8	q10, #0x33
+	vtbl.8	d22, {d30, d31}, d18
+	vtbl.8	d23, {d30, d31}, d19
 	aese.8	q11, q1
-	vtbl.8	d18, {d22, d23}, d8
-	vtbl.8	d19, {d22, d23}, d9
-	vand	d2, d18, d20
-	vtbl.8	d3, {d26, d27}, d2
+	vtbl.8	d18, {d22, d23}, d6
+	vtbl.8	d19, {d22, d23}, d7
+	vand	d2, d18, d12
+	vtbl.8	d3, {d24, d25}, d2
 	vshr.u8	q11, q9, #4
-	vand	d18, d19, d20
-	vmov.i16	q10, #0xff00
-	vtbl.8	d19, {d26, d27}, d18
-	vtbl.8	d10, {d28, d29}, d22
-	vtbl.8	d11, {d28, d29}, d23
-	veor	d14, d10, d3
-	veor	d15, d11, d19
-	vorr	q5, q15, q15
-	vorr	q15, q6, q6
-	vtbl.8	d19, {d10, d11}, d2
-	vtbl.8	d18, {d10, d11}, d18
-	vtbl.8	d2, {d30, d31}, d22
-	vtbl.8	d22, {d30, d31}, d23
+	vand	d18, d19, d12
+	vldmia	r3, {d30, d31}
+	add	r3, sp, #296
+	vtbl.8	d19, {d24, d25}, d18
+	vtbl.8	d8, {d26, d27}, d22
+	vtbl.8	d9, {d26, d27}, d23
+	veor	d14, d8, d3
+	veor	d15, d9, d19
+	vtbl.8	d19, {d28, d29}, d2
+	vtbl.8	d18, {d28, d29}, d18
+	vtbl.8	d2, {d4, d5}, d22
+	vtbl.8	d22, {d4, d5}, d23
 	veor	d2, d2, d19
 	veor	d3, d22, d18
-	vbit	q7, q1, q10
+	vldmia	r3, {d4, d5}
+	vmov.i16	q9, #0xff00
+	vbit	q7, q1, q9
+	add	r3, sp, #312
 	vrev16.8	q9, q7
 	vorr	q11, q7, q7
-	vmov.i8	q10, #0x33
 	vbit	q11, q9, q10
-	veor	q9, q9, q7
-	vldmia	r3, {d14, d15}
-	add	r3, sp, #296
 	vorr	q1, q11, q11
+	veor	q9, q9, q7
 	vbit	q1, q9, q8
 	vbit	q9, q11, q8
+	vldmia	r3, {d22, d23}
+	add	r3, sp, #280
 	vrev32.16	q8, q9
 	vldmia	r3, {d20, d21}
-	add	r3, sp, #280
-	veor	q9, q1, q8
-	vldmia	r3, {d24, d25}
-	vadd.i32	q11, q9, q0
-	veor	q0, q12, q10
-	veor	q6, q7, q11
-	veor	q1, q0, q9
-	vorr	q9, q3, q3
-	veor	q0, q1, q11
+	veor	q8, q1, q8
+	veor	q11, q10, q11
+	vadd.i32	q9, q8, q0
+	veor	q1, q11, q8
+	veor	q0, q2, q9
+	veor	q8, q1, q9
+	vorr	q9, q5, q5
 	bne	37b
-	add	r3, sp, #200
-	cmp	r12, #0
-	vldmia	r3, {d28, d29}
-	add	r3, sp, #216
-	vldmia	r3, {d26, d27}
-	add	r3, sp, #232
-	vldmia	r3, {d24, d25}
-	add	r3, sp, #248
-	vldmia	r3, {d20, d21}
-	beq	50f
-	vdup.32	q9, r0
-	mov	r0, r12
-	vdup.32	q0, r4
-	veor	q9, q1, q9
-	veor	q0, q2, q0
-	vrev32.8	q8, q6
-	veor	q9, q9, q7
+	vdup.32	q9, r4
 	mov	r10, r8
-	veor	q0, q0, q3
-	vrev32.8	q11, q2
+	vrev32.8	q8, q0
+	veor	q9, q1, q9
 	cmp	r9, #0
+	vdup.32	q0, r0
+	veor	q9, q9, q2
+	veor	q0, q15, q0
+	vrev32.8	q11, q15
+	mov	r0, r12
+	veor	q0, q0, q5
 	vrev32.8	q9, q9
 	vrev32.8	q0, q0
 	vzip.32	q8, q9
@@ -1082,7 +1073,19 @@
 	vst1.8	{d18, d19}, [r0]
 	add	r0, r12, r11
 	mov	r12, lr
+	add	lr, sp, #232
 	vst1.8	{d0, d1}, [r0]
+	vldmia	lr, {d20, d21}
+	add	lr, sp, #216
+	vldmia	lr, {d24, d25}
+	add	lr, sp, #200
+	vldmia	lr, {d26, d27}
+	add	lr, sp, #184
+	vldmia	lr, {d28, d29}
+	add	lr, sp, #168
+	vldmia	lr, {d12, d13}
+	add	lr, sp, #248
+	vldmia	lr, {d16, d17}
 	bne	36b
 38:
 	add	sp, sp, #328
@@ -1091,31 +1094,19 @@
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
 39:
 	cmp	r9, #33
-	bhs	49f
+	bhs	45f
 40:
 	sub	r7, r9, #16
 	cmp	r7, #16
 	movhs	r7, #16
-	cmp	r10, #0
-	beq	50f
 	cmp	r9, #15
 	subhi	r0, r9, r7
 	cmphi	r0, #15
-	bhi	44f
-41:
-	ldr	r0, 64f
-	mov	r1, #35
-	ldr	r2, 65f
-42:
-	add	r0, pc, r0
-43:
-	add	r2, pc, r2
-	udf	#0
-44:
+	bls	48f
 	cmp	r2, #127
-	bls	47f
+	bls	46f
 	cmp	r1, #0
-	beq	50f
+	beq	42f
 	add	r0, r10, r7
 	vld1.8	{d16, d17}, [r10]
 	add	lr, sp, #264
@@ -1124,14 +1115,14 @@
 	mov	r3, #0
 	ldr	r2, [r1, #4]
 	vzip.32	q8, q11
-	adr	r0, 53f
+	adr	r0, 54f
 	vorr	q10, q11, q11
 	vdup.32	q9, r2
 	vswp	d23, d20
-	vrev32.8	q13, q11
+	vrev32.8	q1, q11
 	veor	q10, q11, q10
 	vrev32.8	q10, q10
-	veor	q0, q10, q9
+	veor	q12, q10, q9
 	vorr	q9, q8, q8
 	vswp	d17, d18
 	veor	q9, q8, q9
@@ -1139,7 +1130,7 @@
 	vrev32.8	q10, q9
 	vld1.64	{d18, d19}, [r0:128]
 	vstmia	lr, {d18, d19}
-45:
+41:
 	add	r5, r1, r3
 	add	r3, r3, #8
 	mov	r0, r6
@@ -1147,64 +1138,64 @@
 	and	r2, r3, #120
 	add	lr, sp, #296
 	add	r2, r1, r2
-	vmov.i8	q15, #0xf
+	vorr	q14, q12, q12
 	vstmia	lr, {d20, d21}
 	add	lr, sp, #280
-	vshr.u8	q3, q0, #4
+	vmov.i8	q15, #0xf
+	vld1.32	{d24[], d25[]}, [r5]
+	vshr.u8	q3, q14, #4
 	cmp	r3, #128
+	vand	q13, q14, q15
 	ldr	r2, [r2, #4]
-	vand	q14, q0, q15
+	vmov.i16	q11, #0xff00
 	vstmia	lr, {d16, d17}
 	add	lr, sp, #312
 	eor	r0, r2, r0
-	vorr	q8, q13, q13
-	vld1.32	{d26[], d27[]}, [r5]
-	vmov.i16	q12, #0xff00
-	vorr	q11, q0, q0
+	vorr	q8, q1, q1
 	vdup.32	q9, r0
 	vstmia	lr, {d18, d19}
-	adr	r0, 55f
+	adr	r0, 56f
 	add	lr, sp, #264
 	vld1.64	{d2, d3}, [r0:128]
-	adr	r0, 56f
-	vtbl.8	d28, {d2, d3}, d28
+	adr	r0, 57f
+	vtbl.8	d26, {d2, d3}, d26
 	vld1.64	{d4, d5}, [r0:128]
 	vtbl.8	d6, {d4, d5}, d6
-	aese.8	q3, q14
+	aese.8	q3, q13
 	vldmia	lr, {d20, d21}
-	adr	r0, 57f
-	vtbl.8	d28, {d6, d7}, d20
-	vand	q6, q14, q15
+	adr	r0, 58f
+	vtbl.8	d26, {d6, d7}, d20
+	vand	q6, q13, q15
 	add	lr, sp, #280
 	vld1.64	{d6, d7}, [r0:128]
-	adr	r0, 58f
-	vshr.u8	q14, q14, #4
+	adr	r0, 59f
+	vshr.u8	q13, q13, #4
 	vtbl.8	d10, {d6, d7}, d12
 	vld1.64	{d8, d9}, [r0:128]
-	vtbl.8	d14, {d8, d9}, d28
-	adr	r0, 59f
+	vtbl.8	d14, {d8, d9}, d26
+	adr	r0, 60f
 	veor	q7, q7, q5
 	vld1.64	{d10, d11}, [r0:128]
 	vtbl.8	d18, {d10, d11}, d12
-	adr	r0, 60f
+	adr	r0, 61f
 	vld1.64	{d12, d13}, [r0:128]
-	vtbl.8	d28, {d12, d13}, d28
-	veor	q9, q14, q9
-	vbit	q7, q9, q12
-	vorr	q14, q7, q7
-	adr	r0, 54f
+	vtbl.8	d26, {d12, d13}, d26
+	veor	q9, q13, q9
+	vbit	q7, q9, q11
+	vorr	q13, q7, q7
+	adr	r0, 55f
 	vrev16.8	q9, q7
-	vmov.i8	q12, #0x33
-	vbit	q14, q9, q12
-	vorr	q12, q14, q14
+	vmov.i8	q11, #0x33
+	vbit	q13, q9, q11
+	vorr	q0, q13, q13
 	veor	q9, q9, q7
 	vld1.64	{d14, d15}, [r0:128]
-	vbit	q12, q9, q7
-	vbit	q9, q14, q7
+	vbit	q0, q9, q7
+	vbit	q9, q13, q7
 	vrev32.16	q9, q9
-	veor	q14, q12, q9
-	veor	q9, q13, q8
-	vadd.i32	q9, q9, q14
+	veor	q13, q0, q9
+	veor	q9, q12, q8
+	vadd.i32	q9, q9, q13
 	vand	q12, q9, q15
 	vshr.u8	q9, q9, #4
 	vtbl.8	d24, {d2, d3}, d24
@@ -1212,121 +1203,132 @@
 	aese.8	q9, q12
 	vtbl.8	d18, {d18, d19}, d20
 	vand	q12, q9, q15
-	vtbl.8	d26, {d6, d7}, d24
+	vtbl.8	d0, {d6, d7}, d24
 	vshr.u8	q9, q9, #4
-	vtbl.8	d0, {d8, d9}, d18
+	vtbl.8	d22, {d8, d9}, d18
 	vtbl.8	d24, {d10, d11}, d24
 	vtbl.8	d18, {d12, d13}, d18
-	veor	q13, q0, q13
+	veor	q11, q11, q0
 	veor	q9, q9, q12
 	vmov.i16	q12, #0xff00
-	vbit	q13, q9, q12
-	vrev16.8	q9, q13
-	vorr	q12, q13, q13
+	vbit	q11, q9, q12
+	vrev16.8	q9, q11
+	vorr	q12, q11, q11
 	vmov.i8	q0, #0x33
 	vbit	q12, q9, q0
-	veor	q9, q9, q13
-	vorr	q13, q12, q12
-	vbit	q13, q9, q7
+	veor	q9, q9, q11
+	vorr	q11, q12, q12
+	vbit	q11, q9, q7
 	vbit	q9, q12, q7
 	vrev32.16	q9, q9
-	veor	q13, q13, q9
-	vadd.i32	q9, q13, q14
-	vand	q12, q9, q15
+	veor	q12, q11, q9
+	vadd.i32	q9, q12, q13
+	vand	q11, q9, q15
 	vshr.u8	q9, q9, #4
-	vtbl.8	d24, {d2, d3}, d24
+	vtbl.8	d22, {d2, d3}, d22
 	vtbl.8	d18, {d4, d5}, d18
-	aese.8	q9, q12
+	aese.8	q9, q11
 	vtbl.8	d18, {d18, d19}, d20
-	vand	q12, q9, q15
-	vtbl.8	d28, {d6, d7}, d24
+	vand	q11, q9, q15
+	vtbl.8	d26, {d6, d7}, d22
 	vldmia	lr, {d30, d31}
 	vshr.u8	q9, q9, #4
 	vtbl.8	d0, {d8, d9}, d18
-	vtbl.8	d24, {d10, d11}, d24
+	vtbl.8	d22, {d10, d11}, d22
 	add	lr, sp, #312
 	vtbl.8	d18, {d12, d13}, d18
-	veor	q14, q0, q14
-	veor	q9, q9, q12
+	veor	q13, q0, q13
+	veor	q9, q9, q11
 	vmov.i16	q10, #0xff00
-	vbit	q14, q9, q10
-	vrev16.8	q9, q14
-	vorr	q12, q14, q14
+	vbit	q13, q9, q10
+	vrev16.8	q9, q13
+	vorr	q11, q13, q13
 	vmov.i8	q10, #0x33
-	vbit	q12, q9, q10
-	veor	q9, q9, q14
+	vbit	q11, q9, q10
+	veor	q9, q9, q13
 	vldmia	lr, {d20, d21}
-	vorr	q14, q12, q12
+	vorr	q13, q11, q11
 	add	lr, sp, #296
-	vbit	q14, q9, q7
-	vbit	q9, q12, q7
+	vbit	q13, q9, q7
+	vbit	q9, q11, q7
 	vrev32.16	q9, q9
-	veor	q9, q14, q9
-	vldmia	lr, {d28, d29}
-	veor	q10, q14, q10
-	vadd.i32	q12, q9, q13
-	veor	q14, q10, q9
-	veor	q13, q15, q12
-	veor	q0, q14, q12
-	vorr	q10, q11, q11
-	bne	45b
-	cmp	r12, #0
-	beq	50f
+	veor	q9, q13, q9
+	vadd.i32	q11, q9, q12
+	vldmia	lr, {d24, d25}
+	veor	q10, q12, q10
+	veor	q1, q15, q11
+	veor	q13, q10, q9
+	vorr	q10, q14, q14
+	veor	q12, q13, q11
+	bne	41b
 	vdup.32	q10, r2
-	veor	q10, q14, q10
-	vrev32.8	q9, q13
-	veor	q10, q10, q15
 	vdup.32	q12, r6
-	vrev32.8	q10, q10
-	vzip.32	q9, q10
-	vrev32.8	q10, q8
+	veor	q10, q13, q10
+	vrev32.8	q11, q8
 	veor	q8, q8, q12
-	veor	q8, q8, q11
+	veor	q10, q10, q15
+	veor	q8, q8, q14
+	vrev32.8	q9, q1
+	vrev32.8	q10, q10
 	vrev32.8	q8, q8
-	vzip.32	q10, q8
-	vswp	d19, d20
+	vzip.32	q9, q10
+	vzip.32	q11, q8
+	vswp	d19, d22
 	vst1.8	{d18, d19}, [r12], r7
-	vst1.8	{d20, d21}, [r12]
+	vst1.8	{d22, d23}, [r12]
 	add	sp, sp, #328
 	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
-46:
-	cmp	r6, #0
-	beq	50f
-47:
-	ldr	r3, 63f
-	mov	r0, #0
-	mov	r1, #128
-48:
-	add	r3, pc, r3
+42:
+	ldr	r0, 67f
+	mov	r1, #40
+	ldr	r2, 68f
+43:
+	add	r0, pc, r0
+44:
+	add	r2, pc, r2
 	udf	#0
-49:
+45:
 	cmp	r9, #64
 	mov	r1, r9
 	movhs	r1, #64
-	cmp	r10, #0
-	beq	50f
 	sub	r0, r1, #16
 	cmp	r0, #32
 	mov	r3, r0
 	movhs	r3, #32
 	sub	r1, r1, r3
 	cmp	r1, #16
-	blo	41b
+	blo	48f
 	cmp	r9, r0
-	bhs	47b
-50:
-	ldr	r0, 61f
-	mov	r1, #40
-	ldr	r2, 62f
-51:
+	blo	51f
+46:
+	ldr	r3, 64f
+	mov	r0, #0
+	mov	r1, #128
+47:
+	add	r3, pc, r3
+	udf	#0
+48:
+	ldr	r0, 62f
+	mov	r1, #35
+	ldr	r2, 63f
+49:
 	add	r0, pc, r0
+50:
+	add	r2, pc, r2
+	udf	#0
+51:
+	ldr	r0, 65f
+	mov	r1, #37
+	ldr	r2, 66f
 52:
+	add	r0, pc, r0
+53:
 	add	r2, pc, r2
 	udf	#0
 	.p2align	4
-53:
+54:
 	.byte	0
 	.byte	13
 	.byte	10
@@ -1343,24 +1345,24 @@
 	.byte	9
 	.byte	6
 	.byte	3
-54:
-	.byte	240
-	.byte	195
-	.byte	240
-	.byte	195
-	.byte	240
-	.byte	195
-	.byte	240
-	.byte	195
-	.byte	240
-	.byte	195
-	.byte	240
-	.byte	195
-	.byte	240
-	.byte	195
-	.byte	240
-	.byte	195
 55:
+	.byte	240
+	.byte	195
+	.byte	240
+	.byte	195
+	.byte	240
+	.byte	195
+	.byte	240
+	.byte	195
+	.byte	240
+	.byte	195
+	.byte	240
+	.byte	195
+	.byte	240
+	.byte	195
+	.byte	240
+	.byte	195
+56:
 	.byte	0
 	.byte	1
 	.byte	25
@@ -1377,7 +1379,7 @@
 	.byte	48
 	.byte	40
 	.byte	41
-56:
+57:
 	.byte	0
 	.byte	244
 	.byte	204
@@ -1394,7 +1396,7 @@
 	.byte	112
 	.byte	72
 	.byte	188
-57:
+58:
 	.byte	231
 	.byte	155
 	.byte	67
@@ -1411,7 +1413,7 @@
 	.byte	48
 	.byte	232
 	.byte	148
-58:
+59:
 	.byte	0
 	.byte	95
 	.byte	105
@@ -1428,7 +1430,7 @@
 	.byte	42
 	.byte	28
 	.byte	67
-59:
+60:
 	.byte	43
 	.byte	39
 	.byte	96
@@ -1445,7 +1447,7 @@
 	.byte	158
 	.byte	217
 	.byte	213
-60:
+61:
 	.byte	0
 	.byte	46
 	.byte	42
@@ -1462,24 +1464,32 @@
 	.byte	66
 	.byte	70
 	.byte	104
-61:
-	.long	66f-(51b+8)
 62:
-	.long	67f-(52b+8)
+	.long	69f-(49b+8)
 63:
-	.long	67f-(48b+8)
+	.long	70f-(50b+8)
 64:
-	.long	68f-(42b+8)
+	.long	70f-(47b+8)
 65:
-	.long	67f-(43b+8)
-	.p2align	4
+	.long	71f-(52b+8)
 66:
-	.ascii	"internal error: entered unreachable code"
-	.p2align	2
-	.p2align	4
+	.long	70f-(53b+8)
 67:
+	.long	72f-(43b+8)
+68:
+	.long	70f-(44b+8)
+	.p2align	4
+69:
+	.ascii	"assertion failed: bytes.len() >= 16"
 	.p2align	2
 	.p2align	4
-68:
-	.ascii	"assertion failed: bytes.len() >= 16"
+70:
+	.p2align	2
+	.p2align	4
+71:
+	.ascii	"assertion failed: start <= self.len()"
+	.p2align	2
+	.p2align	4
+72:
+	.ascii	"internal error: entered unreachable code"
 	.p2align	2

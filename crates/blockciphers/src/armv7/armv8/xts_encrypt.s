@@ -2,137 +2,59 @@
 	push	{r4, r5, r6, r7, r8, r9, r10, r11, lr}
 	sub	sp, sp, #4
 	vpush	{d8, d9, d10, d11, d12, d13}
-	sub	sp, sp, #24
-	ldr	r11, [r0]
+	ldr	r12, [r0]
 	cmp	r2, #31
-	ldr	r8, [r3, #8]
-	vld1.8	{d16, d17}, [r11]
-	ldm	r3, {r4, r10}
-	bls	23f
-	cmp	r1, #0
-	beq	20f
+	ldm	r3, {r0, r4, r10}
+	vld1.8	{d16, d17}, [r12]
+	bls	19f
 	sub	lr, r2, #32
-	mov	r3, #9
+	ldr	r8, 23f
+	bic	r6, lr, #15
 	cmp	lr, #143
-	lsrhi	r3, lr, #4
-	sub	r12, r3, #2
-	cmp	r3, #1
-	bls	28f
-	ldr	r5, 31f
-	cmp	lr, #143
-	add	r2, r1, r2
-	add	r6, r1, lr
+	add	r6, r1, r6
 2:
-	add	r5, pc, r5
-	sub	r2, r2, #16
-	movhi	r5, r1
-	add	r3, r5, r3, lsl #4
-	add	r7, r5, r12, lsl #4
-	sub	r3, r3, #16
-	add	r9, r1, #16
-	vld1.8	{d18, d19}, [r7]
-	lsr	r0, lr, #4
-	cmp	r8, #64
-	vld1.8	{d20, d21}, [r3]
-	vld1.8	{d22, d23}, [r6]
-	vld1.8	{d24, d25}, [r2]
+	add	r8, pc, r8
+	subhi	r8, r6, #144
+	add	r3, r1, r2
+	add	r6, r8, #112
+	sub	r5, r3, #16
+	add	r2, r1, lr
+	vld1.8	{d18, d19}, [r6]!
+	lsr	r3, lr, #4
+	cmp	r10, #64
+	vld1.8	{d20, d21}, [r6]
+	vld1.8	{d22, d23}, [r2]
+	vld1.8	{d24, d25}, [r5]
 	blo	11f
 	vshr.u64	q14, q8, #61
-	vldr	d26, 5f
+	vldr	d26, 3f
 	vshl.i64	q0, q8, #3
 	vmull.p64	q15, d29, d26
-	bic	r2, r8, #63
+	bic	r6, r10, #63
 	vext.8	q14, q14, q14, #8
 	vshl.i64	q1, q8, #2
 	veor	q15, q15, q0
-	add	r3, r4, r2
+	cmp	lr, #159
 	vshl.i64	q2, q8, #1
-	str	r11, [sp, #12]
+	mov	r11, r3
 	veor	q14, q15, q14
-	str	r3, [sp, #8]
+	add	r5, r0, r6
 	vshr.u64	q15, q8, #62
 	vmull.p64	q0, d31, d26
-	add	r3, r10, r2
+	and	r10, r10, #63
 	veor	q0, q0, q1
-	str	r3, [sp, #4]
+	add	r9, r4, r6
 	vext.8	q15, q15, q15, #8
-	add	r3, r9, #16
-	str	r3, [sp, #20]
-	add	r3, r9, #32
+	subhi	r11, r11, #9
 	veor	q15, q0, q15
-	str	r3, [sp, #16]
 	vshr.u64	q0, q8, #63
 	vmull.p64	q1, d1, d26
-	cmp	lr, #159
 	veor	q1, q1, q2
-	mov	r11, r0
 	vext.8	q0, q0, q0, #8
-	add	r3, r1, r0, lsl #4
-	mov	r5, r9
-	and	r8, r8, #63
 	veor	q0, q1, q0
-	subhi	r11, r11, #9
-	sub	r9, r3, #144
-3:
-	cmp	r4, #0
-	beq	20f
-	vld1.8	{d2, d3}, [r4]
-	add	r3, r4, #16
-	veor	q4, q1, q8
-	cmp	r0, #9
-	vld1.8	{d2, d3}, [r3]!
-	veor	q3, q1, q0
-	vld1.8	{d2, d3}, [r3]!
-	veor	q2, q1, q15
-	vld1.8	{d2, d3}, [r3]
-	veor	q1, q1, q14
-	beq	4f
-	cmp	r0, #13
-	bne	6f
-	vld1.8	{d12, d13}, [r1]
-	vld1.8	{d10, d11}, [r5]
-	aese.8	q4, q6
-	aesmc.8	q4, q4
-	aese.8	q3, q6
-	aesmc.8	q3, q3
-	aese.8	q2, q6
-	aesmc.8	q2, q2
-	aese.8	q1, q6
-	aesmc.8	q1, q1
-	ldr	r3, [sp, #20]
-	vld1.8	{d12, d13}, [r3]
-	aese.8	q4, q5
-	aesmc.8	q4, q4
-	aese.8	q3, q5
-	aesmc.8	q3, q3
-	aese.8	q2, q5
-	aesmc.8	q2, q2
-	aese.8	q1, q5
-	aesmc.8	q1, q1
-	ldr	r3, [sp, #16]
-	vld1.8	{d10, d11}, [r3]
-	aese.8	q4, q6
-	aesmc.8	q4, q4
-	aese.8	q3, q6
-	aesmc.8	q3, q3
-	aese.8	q2, q6
-	aesmc.8	q2, q2
-	aese.8	q1, q6
-	aesmc.8	q1, q1
-	aese.8	q4, q5
-	aesmc.8	q4, q4
-	aese.8	q3, q5
-	aesmc.8	q3, q3
-	aese.8	q2, q5
-	aesmc.8	q2, q2
-	aese.8	q1, q5
-	aesmc.8	q1, q1
-4:
-	cmp	lr, #143
-	bhi	9f
-	b	20f
+	b	7f
 	.p2align	3
-5:
+3:
 	.byte	134
 	.byte	0
 	.byte	0
@@ -142,33 +64,9 @@
 	.byte	0
 	.byte	0
 	.p2align	2
-6:
-	cmp	r11, #0
-	beq	8f
-	mov	r7, r0
-	mov	r6, r1
-	mov	r3, r11
-7:
-	cmp	r7, #0
-	beq	26f
-	vld1.8	{d10, d11}, [r6]!
-	subs	r3, r3, #1
-	aese.8	q4, q5
-	aesmc.8	q4, q4
-	sub	r7, r7, #1
-	aese.8	q3, q5
-	aesmc.8	q3, q3
-	aese.8	q2, q5
-	aesmc.8	q2, q2
-	aese.8	q1, q5
-	aesmc.8	q1, q1
-	bne	7b
-8:
-	cmp	lr, #159
-	bls	10f
-9:
-	mov	r12, r9
-	vld1.8	{d10, d11}, [r12]!
+4:
+	mov	r2, r1
+	vld1.8	{d10, d11}, [r2]!
 	aese.8	q4, q5
 	aesmc.8	q4, q4
 	aese.8	q3, q5
@@ -177,7 +75,7 @@
 	aesmc.8	q2, q2
 	aese.8	q1, q5
 	aesmc.8	q1, q1
-	vld1.8	{d10, d11}, [r12]!
+	vld1.8	{d10, d11}, [r2]!
 	aese.8	q4, q5
 	aesmc.8	q4, q4
 	aese.8	q3, q5
@@ -186,7 +84,7 @@
 	aesmc.8	q2, q2
 	aese.8	q1, q5
 	aesmc.8	q1, q1
-	vld1.8	{d10, d11}, [r12]!
+	vld1.8	{d10, d11}, [r2]!
 	aese.8	q4, q5
 	aesmc.8	q4, q4
 	aese.8	q3, q5
@@ -195,7 +93,7 @@
 	aesmc.8	q2, q2
 	aese.8	q1, q5
 	aesmc.8	q1, q1
-	vld1.8	{d10, d11}, [r12]!
+	vld1.8	{d10, d11}, [r2]
 	aese.8	q4, q5
 	aesmc.8	q4, q4
 	aese.8	q3, q5
@@ -204,7 +102,9 @@
 	aesmc.8	q2, q2
 	aese.8	q1, q5
 	aesmc.8	q1, q1
-	vld1.8	{d10, d11}, [r12]!
+5:
+	mov	r2, r8
+	vld1.8	{d10, d11}, [r2]!
 	aese.8	q4, q5
 	aesmc.8	q4, q4
 	aese.8	q3, q5
@@ -213,7 +113,7 @@
 	aesmc.8	q2, q2
 	aese.8	q1, q5
 	aesmc.8	q1, q1
-	vld1.8	{d10, d11}, [r12]!
+	vld1.8	{d10, d11}, [r2]!
 	aese.8	q4, q5
 	aesmc.8	q4, q4
 	aese.8	q3, q5
@@ -222,7 +122,43 @@
 	aesmc.8	q2, q2
 	aese.8	q1, q5
 	aesmc.8	q1, q1
-	vld1.8	{d10, d11}, [r12]
+	vld1.8	{d10, d11}, [r2]!
+	aese.8	q4, q5
+	aesmc.8	q4, q4
+	aese.8	q3, q5
+	aesmc.8	q3, q3
+	aese.8	q2, q5
+	aesmc.8	q2, q2
+	aese.8	q1, q5
+	aesmc.8	q1, q1
+	vld1.8	{d10, d11}, [r2]!
+	aese.8	q4, q5
+	aesmc.8	q4, q4
+	aese.8	q3, q5
+	aesmc.8	q3, q3
+	aese.8	q2, q5
+	aesmc.8	q2, q2
+	aese.8	q1, q5
+	aesmc.8	q1, q1
+	vld1.8	{d10, d11}, [r2]!
+	aese.8	q4, q5
+	aesmc.8	q4, q4
+	aese.8	q3, q5
+	aesmc.8	q3, q3
+	aese.8	q2, q5
+	aesmc.8	q2, q2
+	aese.8	q1, q5
+	aesmc.8	q1, q1
+	vld1.8	{d10, d11}, [r2]!
+	aese.8	q4, q5
+	aesmc.8	q4, q4
+	aese.8	q3, q5
+	aesmc.8	q3, q3
+	aese.8	q2, q5
+	aesmc.8	q2, q2
+	aese.8	q1, q5
+	aesmc.8	q1, q1
+	vld1.8	{d10, d11}, [r2]
 	aese.8	q4, q5
 	aesmc.8	q4, q4
 	aese.8	q3, q5
@@ -247,26 +183,23 @@
 	aesmc.8	q2, q2
 	aese.8	q1, q10
 	aesmc.8	q1, q1
-10:
-	cmp	r10, #0
+6:
+	add	r7, r4, #16
+	subs	r6, r6, #64
 	aese.8	q4, q11
+	add	r2, r4, #64
 	veor	q4, q12, q4
 	veor	q4, q4, q8
-	beq	20f
-	vst1.8	{d8, d9}, [r10]
-	add	r6, r10, #16
+	vst1.8	{d8, d9}, [r4]
 	vshr.u64	q4, q8, #60
 	vmull.p64	q5, d9, d26
-	add	r4, r4, #64
 	aese.8	q3, q11
 	vshl.i64	q8, q8, #4
 	veor	q3, q12, q3
-	subs	r2, r2, #64
 	vext.8	q4, q4, q4, #8
 	veor	q8, q5, q8
 	veor	q3, q3, q0
-	add	r7, r10, #64
-	vst1.8	{d6, d7}, [r6]!
+	vst1.8	{d6, d7}, [r7]!
 	veor	q8, q8, q4
 	vshr.u64	q3, q0, #60
 	vmull.p64	q4, d7, d26
@@ -276,7 +209,7 @@
 	vext.8	q3, q3, q3, #8
 	veor	q0, q4, q0
 	veor	q2, q2, q15
-	vst1.8	{d4, d5}, [r6]!
+	vst1.8	{d4, d5}, [r7]!
 	veor	q0, q0, q3
 	vshr.u64	q2, q15, #60
 	vmull.p64	q3, d5, d26
@@ -286,80 +219,77 @@
 	vext.8	q2, q2, q2, #8
 	veor	q15, q3, q15
 	veor	q1, q1, q14
-	vst1.8	{d2, d3}, [r6]
+	vst1.8	{d2, d3}, [r7]
 	veor	q15, q15, q2
 	vshr.u64	q1, q14, #60
 	vmull.p64	q2, d3, d26
 	vshl.i64	q14, q14, #4
-	mov	r10, r7
+	mov	r4, r2
 	vext.8	q1, q1, q1, #8
 	veor	q14, q2, q14
 	veor	q14, q14, q1
-	bne	3b
-	ldr	r10, [sp, #4]
-	mov	r9, r5
-	ldr	r4, [sp, #8]
-	ldr	r11, [sp, #12]
+	beq	10f
+7:
+	vld1.8	{d2, d3}, [r0]!
+	cmp	r3, #9
+	veor	q4, q1, q8
+	vld1.8	{d4, d5}, [r0]!
+	veor	q3, q2, q0
+	vld1.8	{d10, d11}, [r0]!
+	veor	q2, q5, q15
+	vld1.8	{d12, d13}, [r0]!
+	veor	q1, q6, q14
+	beq	5b
+	cmp	r3, #13
+	beq	4b
+	cmp	r11, #0
+	beq	9f
+	mov	r2, r1
+	mov	r7, r11
+8:
+	vld1.8	{d10, d11}, [r2]!
+	subs	r7, r7, #1
+	aese.8	q4, q5
+	aesmc.8	q4, q4
+	aese.8	q3, q5
+	aesmc.8	q3, q3
+	aese.8	q2, q5
+	aesmc.8	q2, q2
+	aese.8	q1, q5
+	aesmc.8	q1, q1
+	bne	8b
+9:
+	cmp	lr, #160
+	bhs	5b
+	b	6b
+10:
+	mov	r4, r9
+	mov	r0, r5
 11:
-	cmp	r8, #16
-	blo	19f
-	add	r3, r9, #16
-	and	r2, r8, #48
-	str	r3, [sp, #20]
-	add	r3, r1, r0, lsl #4
-	mov	r12, r9
-	add	r8, r9, #32
+	cmp	r10, #16
+	blo	18f
 	cmp	lr, #159
-	mov	r9, r0
-	subhi	r9, r9, #9
-	sub	r6, r3, #144
-	vldr	d26, 30f
+	mov	r5, r3
+	and	r2, r10, #48
+	subhi	r5, r5, #9
+	vldr	d26, 22f
+	b	15f
 12:
-	cmp	r4, #0
-	beq	20f
-	vld1.8	{d28, d29}, [r4]
-	cmp	r0, #9
-	veor	q14, q14, q8
-	beq	13f
-	cmp	r0, #13
-	bne	14f
-	vld1.8	{d30, d31}, [r1]
+	mov	r6, r1
+	vld1.8	{d30, d31}, [r6]!
 	aese.8	q14, q15
 	aesmc.8	q14, q14
-	ldr	r3, [sp, #20]
-	vld1.8	{d0, d1}, [r12]
-	aese.8	q14, q0
-	aesmc.8	q14, q14
-	vld1.8	{d30, d31}, [r3]
+	vld1.8	{d30, d31}, [r6]!
 	aese.8	q14, q15
 	aesmc.8	q14, q14
-	vld1.8	{d0, d1}, [r8]
-	aese.8	q14, q0
+	vld1.8	{d30, d31}, [r6]!
+	aese.8	q14, q15
+	aesmc.8	q14, q14
+	vld1.8	{d30, d31}, [r6]
+	aese.8	q14, q15
 	aesmc.8	q14, q14
 13:
-	cmp	lr, #143
-	bhi	17f
-	b	20f
-14:
-	cmp	r9, #0
-	beq	16f
-	mov	r7, r0
-	mov	r5, r1
-	mov	r3, r9
-15:
-	cmp	r7, #0
-	beq	26f
-	vld1.8	{d30, d31}, [r5]!
-	subs	r3, r3, #1
-	sub	r7, r7, #1
-	aese.8	q14, q15
-	aesmc.8	q14, q14
-	bne	15b
-16:
-	cmp	lr, #159
-	bls	18f
-17:
-	mov	r7, r6
+	mov	r7, r8
 	vld1.8	{d30, d31}, [r7]!
 	aese.8	q14, q15
 	aesmc.8	q14, q14
@@ -385,63 +315,58 @@
 	aesmc.8	q14, q14
 	aese.8	q14, q10
 	aesmc.8	q14, q14
-18:
-	cmp	r10, #0
+14:
+	subs	r2, r2, #16
+	add	r6, r4, #16
 	aese.8	q14, q11
 	veor	q14, q12, q14
 	veor	q14, q14, q8
-	beq	20f
-	vst1.8	{d28, d29}, [r10]
+	vst1.8	{d28, d29}, [r4]
 	vshr.u64	q14, q8, #63
-	vshl.i64	q8, q8, #1
 	vmull.p64	q15, d29, d26
-	add	r4, r4, #16
+	vshl.i64	q8, q8, #1
+	mov	r4, r6
 	vext.8	q14, q14, q14, #8
-	subs	r2, r2, #16
 	veor	q8, q15, q8
-	add	r3, r10, #16
 	veor	q8, q8, q14
-	mov	r10, r3
-	bne	12b
-19:
-	vst1.8	{d16, d17}, [r11]
-	add	sp, sp, #24
+	beq	18f
+15:
+	vld1.8	{d28, d29}, [r0]!
+	cmp	r3, #9
+	veor	q14, q14, q8
+	beq	13b
+	cmp	r3, #13
+	beq	12b
+	cmp	r5, #0
+	beq	17f
+	mov	r7, r1
+	mov	r6, r5
+16:
+	vld1.8	{d30, d31}, [r7]!
+	subs	r6, r6, #1
+	aese.8	q14, q15
+	aesmc.8	q14, q14
+	bne	16b
+17:
+	cmp	lr, #160
+	bhs	13b
+	b	14b
+18:
+	vst1.8	{d16, d17}, [r12]
 	vpop	{d8, d9, d10, d11, d12, d13}
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
-20:
-	ldr	r0, 32f
-	mov	r1, #40
-	ldr	r2, 33f
-21:
-	add	r0, pc, r0
-22:
-	add	r2, pc, r2
-	udf	#0
-23:
-	ldr	r0, 34f
+19:
+	ldr	r0, 24f
 	mov	r1, #50
-	ldr	r2, 35f
-24:
+	ldr	r2, 25f
+20:
 	add	r0, pc, r0
-25:
-	add	r2, pc, r2
-	udf	#0
-26:
-	ldr	r2, 37f
-	mov	r1, r0
-27:
-	add	r2, pc, r2
-	udf	#0
-28:
-	ldr	r2, 36f
-	mov	r0, r12
-	mov	r1, r3
-29:
+21:
 	add	r2, pc, r2
 	udf	#0
 	.p2align	3
-30:
+22:
 	.byte	134
 	.byte	0
 	.byte	0
@@ -450,32 +375,20 @@
 	.byte	0
 	.byte	0
 	.byte	0
-31:
-	.long	38f-(2b+8)
-32:
-	.long	39f-(21b+8)
-33:
-	.long	40f-(22b+8)
-34:
-	.long	41f-(24b+8)
-35:
-	.long	40f-(25b+8)
-36:
-	.long	40f-(29b+8)
-37:
-	.long	40f-(27b+8)
+23:
+	.long	26f-(2b+8)
+24:
+	.long	27f-(20b+8)
+25:
+	.long	28f-(21b+8)
 	.p2align	4
-38:
+26:
 	.zero	144
 	.p2align	2
 	.p2align	4
-39:
-	.ascii	"internal error: entered unreachable code"
-	.p2align	2
-	.p2align	4
-40:
-	.p2align	2
-	.p2align	4
-41:
+27:
 	.ascii	"assertion failed: keys.len() >= (2 + skipped) * 16"
+	.p2align	2
+	.p2align	4
+28:
 	.p2align	2

@@ -2,21 +2,493 @@
 	push	{r4, r5, r6, r7, r8, r9, r10, r11, lr}
 	sub	sp, sp, #4
 	vpush	{d8, d9, d10, d11, d12, d13, d14, d15}
-	sub	sp, sp, #568
-	cmp	r1, #0
-	cmpne	r2, #63
-	bhi	56f
+	sub	sp, sp, #792
+	cmp	r2, #63
+	bls	64f
+	mov	lr, r1
+	sub	r6, r2, #64
+	sub	r1, r2, #128
+	cmp	r1, r6
+	bhi	64f
+	ldr	r0, [r3, #8]
+	cmp	r0, #64
+	bhs	3f
 2:
-	ldr	r0, 54f
-	mov	r1, #40
-	ldr	r2, 55f
+	add	sp, sp, #792
+	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
+	add	sp, sp, #4
+	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
 3:
-	add	r0, pc, r0
+	ldm	r3, {r2, r7}
+	adr	r4, 4f
+	add	r12, lr, r6
+	vld1.64	{d16, d17}, [r4:128]
+	add	r4, sp, #360
+	add	r3, lr, r1
+	bic	r6, r1, #63
+	vstmia	r4, {d16, d17}
+	adr	r4, 5f
+	vmov.i64	q15, #0xffffffff00000000
+	add	r9, r12, #48
+	vld1.64	{d16, d17}, [r4:128]
+	add	r4, sp, #344
+	add	r10, r3, #16
+	add	r8, r3, #32
+	vstmia	r4, {d16, d17}
+	adr	r4, 6f
+	vld1.64	{d16, d17}, [r4:128]
+	add	r4, sp, #328
+	vstmia	r4, {d16, d17}
+	adr	r4, 7f
+	vld1.64	{d16, d17}, [r4:128]
+	add	r4, sp, #312
+	vstmia	r4, {d16, d17}
+	adr	r4, 8f
+	vld1.64	{d28, d29}, [r4:128]
+	adr	r4, 9f
+	vld1.64	{d6, d7}, [r4:128]
+	adr	r4, 10f
+	vld1.64	{d16, d17}, [r4:128]
+	add	r4, sp, #264
+	vstmia	r4, {d16, d17}
+	adr	r4, 11f
+	vld1.64	{d16, d17}, [r4:128]
+	add	r4, sp, #248
+	vstmia	r4, {d16, d17}
+	adr	r4, 12f
+	vld1.64	{d16, d17}, [r4:128]
+	add	r4, sp, #232
+	vstmia	r4, {d16, d17}
+	adr	r1, 13f
+	add	r4, r3, #48
+	vld1.64	{d0, d1}, [r1:128]
+	adr	r1, 14f
+	vld1.64	{d16, d17}, [r1:128]
+	add	r1, sp, #216
+	vstmia	r1, {d16, d17}
+	adr	r1, 15f
+	vld1.64	{d16, d17}, [r1:128]
+	add	r1, sp, #200
+	vstmia	r1, {d16, d17}
+	adr	r1, 16f
+	vld1.64	{d16, d17}, [r1:128]
+	add	r1, sp, #184
+	vstmia	r1, {d16, d17}
+	adr	r1, 17f
+	vld1.64	{d16, d17}, [r1:128]
+	add	r1, sp, #168
+	vstmia	r1, {d16, d17}
+	adr	r1, 18f
+	vld1.64	{d16, d17}, [r1:128]
+	add	r1, sp, #152
+	vstmia	r1, {d16, d17}
+	adr	r1, 19f
+	vld1.64	{d16, d17}, [r1:128]
+	add	r1, sp, #136
+	vstmia	r1, {d16, d17}
+	adr	r1, 20f
+	vld1.64	{d16, d17}, [r1:128]
+	add	r1, sp, #120
+	vstmia	r1, {d16, d17}
+	adr	r1, 21f
+	vld1.64	{d16, d17}, [r1:128]
+	add	r1, sp, #104
+	vstmia	r1, {d16, d17}
+	add	r1, sp, #88
+	vldr	d17, 22f
+	vldr	d16, 23f
+	vldr	d13, 24f
+	vstmia	r1, {d16, d17}
+	add	r1, sp, #72
+	vldr	d17, 25f
+	vldr	d16, 26f
+	vldr	d5, 27f
+	vstmia	r1, {d16, d17}
+	add	r1, sp, #56
+	vldr	d17, 28f
+	vldr	d16, 29f
+	vldr	d12, 30f
+	vstmia	r1, {d16, d17}
+	add	r1, sp, #40
+	vldr	d17, 31f
+	vldr	d16, 32f
+	vldr	d4, 33f
+	vstmia	r1, {d16, d17}
+	add	r1, sp, #24
+	vldr	d17, 34f
+	vldr	d16, 35f
+	vstmia	r1, {d16, d17}
+	add	r1, sp, #8
+	vldr	d17, 36f
+	vldr	d16, 37f
+	vstmia	r1, {d16, d17}
+	add	r1, sp, #680
+	vldr	d17, 38f
+	vldr	d16, 39f
+	vstmia	r1, {d16, d17}
+	add	r1, sp, #776
+	vldr	d17, 40f
+	vldr	d16, 41f
+	vstmia	r1, {d16, d17}
+	add	r1, sp, #760
+	vldr	d17, 42f
+	vldr	d16, 43f
+	vstmia	r1, {d16, d17}
+	add	r1, sp, #744
+	vldr	d17, 44f
+	vldr	d16, 45f
+	vstmia	r1, {d16, d17}
+	add	r1, sp, #728
+	vldr	d17, 46f
+	vldr	d16, 47f
+	vstmia	r1, {d16, d17}
+	add	r1, sp, #664
+	vldr	d17, 48f
+	vldr	d16, 49f
+	vstmia	r1, {d16, d17}
+	add	r1, sp, #712
+	vldr	d17, 50f
+	vldr	d16, 51f
+	vstmia	r1, {d16, d17}
+	add	r1, sp, #440
+	vldr	d17, 52f
+	vldr	d16, 53f
+	vstmia	r1, {d16, d17}
+	add	r1, sp, #296
+	vstmia	r1, {d30, d31}
+	add	r1, sp, #280
+	vstmia	r1, {d28, d29}
+	add	r1, sp, #456
+	vstmia	r1, {d6, d7}
+	add	r1, sp, #648
+	vstmia	r1, {d0, d1}
+	b	55f
+	.p2align	4
 4:
-	add	r2, pc, r2
-	udf	#0
-	.p2align	3
+	.byte	0
+	.byte	2
+	.byte	4
+	.byte	6
+	.byte	1
+	.byte	3
+	.byte	5
+	.byte	7
+	.byte	8
+	.byte	10
+	.byte	12
+	.byte	14
+	.byte	9
+	.byte	11
+	.byte	13
+	.byte	15
+	.p2align	4
 5:
+	.byte	1
+	.byte	3
+	.byte	5
+	.byte	7
+	.byte	0
+	.byte	2
+	.byte	4
+	.byte	6
+	.byte	9
+	.byte	11
+	.byte	13
+	.byte	15
+	.byte	8
+	.byte	10
+	.byte	12
+	.byte	14
+	.p2align	4
+6:
+	.byte	8
+	.byte	10
+	.byte	12
+	.byte	14
+	.byte	9
+	.byte	11
+	.byte	13
+	.byte	15
+	.byte	0
+	.byte	2
+	.byte	4
+	.byte	6
+	.byte	1
+	.byte	3
+	.byte	5
+	.byte	7
+	.p2align	4
+7:
+	.byte	9
+	.byte	11
+	.byte	13
+	.byte	15
+	.byte	8
+	.byte	10
+	.byte	12
+	.byte	14
+	.byte	1
+	.byte	3
+	.byte	5
+	.byte	7
+	.byte	0
+	.byte	2
+	.byte	4
+	.byte	6
+	.p2align	4
+8:
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	255
+	.byte	255
+	.byte	255
+	.byte	255
+	.byte	255
+	.byte	255
+	.byte	255
+	.byte	255
+	.p2align	4
+9:
+	.byte	0
+	.byte	11
+	.byte	2
+	.byte	9
+	.byte	4
+	.byte	15
+	.byte	6
+	.byte	13
+	.byte	8
+	.byte	3
+	.byte	10
+	.byte	1
+	.byte	12
+	.byte	7
+	.byte	14
+	.byte	5
+	.p2align	4
+10:
+	.byte	15
+	.byte	6
+	.byte	13
+	.byte	4
+	.byte	11
+	.byte	2
+	.byte	9
+	.byte	0
+	.byte	7
+	.byte	14
+	.byte	5
+	.byte	12
+	.byte	3
+	.byte	10
+	.byte	1
+	.byte	8
+	.p2align	4
+11:
+	.byte	8
+	.byte	3
+	.byte	10
+	.byte	1
+	.byte	12
+	.byte	7
+	.byte	14
+	.byte	5
+	.byte	0
+	.byte	11
+	.byte	2
+	.byte	9
+	.byte	4
+	.byte	15
+	.byte	6
+	.byte	13
+	.p2align	4
+12:
+	.byte	3
+	.byte	10
+	.byte	1
+	.byte	8
+	.byte	15
+	.byte	6
+	.byte	13
+	.byte	4
+	.byte	11
+	.byte	2
+	.byte	9
+	.byte	0
+	.byte	7
+	.byte	14
+	.byte	5
+	.byte	12
+	.p2align	4
+13:
+	.byte	0
+	.byte	13
+	.byte	10
+	.byte	7
+	.byte	4
+	.byte	1
+	.byte	14
+	.byte	11
+	.byte	8
+	.byte	5
+	.byte	2
+	.byte	15
+	.byte	12
+	.byte	9
+	.byte	6
+	.byte	3
+	.p2align	4
+14:
+	.byte	0
+	.byte	3
+	.byte	2
+	.byte	1
+	.byte	4
+	.byte	7
+	.byte	6
+	.byte	5
+	.byte	8
+	.byte	11
+	.byte	10
+	.byte	9
+	.byte	12
+	.byte	15
+	.byte	14
+	.byte	13
+	.p2align	4
+15:
+	.byte	7
+	.byte	6
+	.byte	5
+	.byte	4
+	.byte	3
+	.byte	2
+	.byte	1
+	.byte	0
+	.byte	15
+	.byte	14
+	.byte	13
+	.byte	12
+	.byte	11
+	.byte	10
+	.byte	9
+	.byte	8
+	.p2align	4
+16:
+	.byte	8
+	.byte	11
+	.byte	10
+	.byte	9
+	.byte	12
+	.byte	15
+	.byte	14
+	.byte	13
+	.byte	0
+	.byte	3
+	.byte	2
+	.byte	1
+	.byte	4
+	.byte	7
+	.byte	6
+	.byte	5
+	.p2align	4
+17:
+	.byte	15
+	.byte	14
+	.byte	13
+	.byte	12
+	.byte	11
+	.byte	10
+	.byte	9
+	.byte	8
+	.byte	7
+	.byte	6
+	.byte	5
+	.byte	4
+	.byte	3
+	.byte	2
+	.byte	1
+	.byte	0
+	.p2align	4
+18:
+	.byte	0
+	.byte	4
+	.byte	1
+	.byte	5
+	.byte	2
+	.byte	6
+	.byte	3
+	.byte	7
+	.byte	8
+	.byte	12
+	.byte	9
+	.byte	13
+	.byte	10
+	.byte	14
+	.byte	11
+	.byte	15
+	.p2align	4
+19:
+	.byte	4
+	.byte	0
+	.byte	5
+	.byte	1
+	.byte	6
+	.byte	2
+	.byte	7
+	.byte	3
+	.byte	12
+	.byte	8
+	.byte	13
+	.byte	9
+	.byte	14
+	.byte	10
+	.byte	15
+	.byte	11
+	.p2align	4
+20:
+	.byte	8
+	.byte	12
+	.byte	9
+	.byte	13
+	.byte	10
+	.byte	14
+	.byte	11
+	.byte	15
+	.byte	0
+	.byte	4
+	.byte	1
+	.byte	5
+	.byte	2
+	.byte	6
+	.byte	3
+	.byte	7
+	.p2align	4
+21:
+	.byte	12
+	.byte	8
+	.byte	13
+	.byte	9
+	.byte	14
+	.byte	10
+	.byte	15
+	.byte	11
+	.byte	4
+	.byte	0
+	.byte	5
+	.byte	1
+	.byte	6
+	.byte	2
+	.byte	7
+	.byte	3
+	.p2align	3
+22:
 	.byte	253
 	.byte	114
 	.byte	23
@@ -26,7 +498,7 @@
 	.byte	221
 	.byte	82
 	.p2align	3
-6:
+23:
 	.byte	0
 	.byte	143
 	.byte	234
@@ -36,17 +508,17 @@
 	.byte	32
 	.byte	175
 	.p2align	3
-7:
-	.byte	15
+24:
 	.byte	2
+	.byte	6
+	.byte	7
+	.byte	15
+	.byte	13
 	.byte	12
 	.byte	5
-	.byte	10
-	.byte	4
-	.byte	3
-	.byte	8
+	.byte	11
 	.p2align	3
-8:
+25:
 	.byte	90
 	.byte	232
 	.byte	136
@@ -56,7 +528,7 @@
 	.byte	190
 	.byte	12
 	.p2align	3
-9:
+26:
 	.byte	0
 	.byte	178
 	.byte	210
@@ -66,17 +538,17 @@
 	.byte	228
 	.byte	86
 	.p2align	3
-10:
-	.byte	2
-	.byte	6
-	.byte	7
+27:
 	.byte	15
-	.byte	13
+	.byte	2
 	.byte	12
 	.byte	5
-	.byte	11
+	.byte	10
+	.byte	4
+	.byte	3
+	.byte	8
 	.p2align	3
-11:
+28:
 	.byte	133
 	.byte	57
 	.byte	84
@@ -86,7 +558,7 @@
 	.byte	209
 	.byte	255
 	.p2align	3
-12:
+29:
 	.byte	0
 	.byte	232
 	.byte	23
@@ -96,17 +568,17 @@
 	.byte	122
 	.byte	146
 	.p2align	3
-13:
-	.byte	117
-	.byte	56
-	.byte	74
-	.byte	153
-	.byte	236
-	.byte	158
-	.byte	63
-	.byte	212
+30:
+	.byte	128
+	.byte	3
+	.byte	8
+	.byte	1
+	.byte	4
+	.byte	14
+	.byte	9
+	.byte	10
 	.p2align	3
-14:
+31:
 	.byte	185
 	.byte	3
 	.byte	231
@@ -116,7 +588,7 @@
 	.byte	94
 	.byte	71
 	.p2align	3
-15:
+32:
 	.byte	0
 	.byte	93
 	.byte	26
@@ -126,47 +598,17 @@
 	.byte	254
 	.byte	163
 	.p2align	3
-16:
-	.byte	166
-	.byte	236
-	.byte	211
-	.byte	56
-	.byte	158
-	.byte	161
-	.byte	117
-	.byte	114
-	.p2align	3
-17:
-	.byte	47
-	.byte	132
-	.byte	41
-	.byte	130
-	.byte	25
-	.byte	178
-	.byte	31
-	.byte	180
-	.p2align	3
-18:
-	.byte	0
-	.byte	171
+33:
+	.byte	128
+	.byte	1
+	.byte	9
+	.byte	14
+	.byte	13
+	.byte	11
+	.byte	7
 	.byte	6
-	.byte	173
-	.byte	54
-	.byte	157
-	.byte	48
-	.byte	155
 	.p2align	3
-19:
-	.byte	180
-	.byte	187
-	.byte	89
-	.byte	121
-	.byte	205
-	.byte	47
-	.byte	237
-	.byte	118
-	.p2align	3
-20:
+34:
 	.byte	143
 	.byte	195
 	.byte	29
@@ -176,7 +618,7 @@
 	.byte	98
 	.byte	46
 	.p2align	3
-21:
+35:
 	.byte	0
 	.byte	76
 	.byte	146
@@ -186,77 +628,37 @@
 	.byte	237
 	.byte	161
 	.p2align	3
-22:
-	.byte	109
-	.byte	232
-	.byte	146
-	.byte	46
-	.byte	67
-	.byte	57
-	.byte	255
-	.byte	171
-	.p2align	3
-23:
-	.byte	228
-	.byte	93
-	.byte	163
+36:
+	.byte	47
+	.byte	132
+	.byte	41
+	.byte	130
 	.byte	25
-	.byte	253
-	.byte	3
-	.byte	71
-	.byte	160
+	.byte	178
+	.byte	31
+	.byte	180
 	.p2align	3
-24:
-	.byte	59
-	.byte	5
-	.byte	95
-	.byte	204
-	.byte	247
-	.byte	173
-	.byte	100
-	.byte	242
-	.p2align	3
-25:
-	.byte	4
-	.byte	156
-	.byte	18
-	.byte	203
-	.byte	207
-	.byte	65
-	.byte	22
-	.byte	83
-	.p2align	3
-26:
-	.byte	237
-	.byte	121
-	.byte	15
-	.byte	86
-	.byte	187
-	.byte	205
-	.byte	226
-	.byte	194
-	.p2align	3
-27:
-	.byte	128
-	.byte	1
-	.byte	9
-	.byte	14
-	.byte	13
-	.byte	11
-	.byte	7
+37:
+	.byte	0
+	.byte	171
 	.byte	6
+	.byte	173
+	.byte	54
+	.byte	157
+	.byte	48
+	.byte	155
 	.p2align	3
-28:
-	.byte	128
-	.byte	3
-	.byte	8
-	.byte	1
-	.byte	4
-	.byte	14
-	.byte	9
-	.byte	10
+38:
+	.byte	117
+	.byte	56
+	.byte	74
+	.byte	153
+	.byte	236
+	.byte	158
+	.byte	63
+	.byte	212
 	.p2align	3
-29:
+39:
 	.byte	0
 	.byte	7
 	.byte	211
@@ -266,7 +668,17 @@
 	.byte	161
 	.byte	166
 	.p2align	3
-30:
+40:
+	.byte	237
+	.byte	121
+	.byte	15
+	.byte	86
+	.byte	187
+	.byte	205
+	.byte	226
+	.byte	194
+	.p2align	3
+41:
 	.byte	0
 	.byte	155
 	.byte	89
@@ -276,7 +688,17 @@
 	.byte	47
 	.byte	180
 	.p2align	3
-31:
+42:
+	.byte	166
+	.byte	236
+	.byte	211
+	.byte	56
+	.byte	158
+	.byte	161
+	.byte	117
+	.byte	114
+	.p2align	3
+43:
 	.byte	0
 	.byte	153
 	.byte	235
@@ -286,7 +708,17 @@
 	.byte	212
 	.byte	77
 	.p2align	3
-32:
+44:
+	.byte	180
+	.byte	187
+	.byte	89
+	.byte	121
+	.byte	205
+	.byte	47
+	.byte	237
+	.byte	118
+	.p2align	3
+45:
 	.byte	0
 	.byte	86
 	.byte	32
@@ -296,7 +728,17 @@
 	.byte	194
 	.byte	148
 	.p2align	3
-33:
+46:
+	.byte	109
+	.byte	232
+	.byte	146
+	.byte	46
+	.byte	67
+	.byte	57
+	.byte	255
+	.byte	171
+	.p2align	3
+47:
 	.byte	0
 	.byte	23
 	.byte	188
@@ -306,7 +748,17 @@
 	.byte	198
 	.byte	209
 	.p2align	3
-34:
+48:
+	.byte	228
+	.byte	93
+	.byte	163
+	.byte	25
+	.byte	253
+	.byte	3
+	.byte	71
+	.byte	160
+	.p2align	3
+49:
 	.byte	0
 	.byte	26
 	.byte	186
@@ -316,7 +768,17 @@
 	.byte	68
 	.byte	94
 	.p2align	3
-35:
+50:
+	.byte	59
+	.byte	5
+	.byte	95
+	.byte	204
+	.byte	247
+	.byte	173
+	.byte	100
+	.byte	242
+	.p2align	3
+51:
 	.byte	0
 	.byte	97
 	.byte	147
@@ -326,7 +788,17 @@
 	.byte	201
 	.byte	168
 	.p2align	3
-36:
+52:
+	.byte	4
+	.byte	156
+	.byte	18
+	.byte	203
+	.byte	207
+	.byte	65
+	.byte	22
+	.byte	83
+	.p2align	3
+53:
 	.byte	0
 	.byte	138
 	.byte	217
@@ -335,1378 +807,933 @@
 	.byte	69
 	.byte	87
 	.byte	221
-	.p2align	4
-37:
-	.byte	0
-	.byte	2
-	.byte	4
-	.byte	6
-	.byte	1
-	.byte	3
-	.byte	5
-	.byte	7
-	.byte	8
-	.byte	10
-	.byte	12
-	.byte	14
-	.byte	9
-	.byte	11
-	.byte	13
-	.byte	15
-	.p2align	4
-38:
-	.byte	1
-	.byte	3
-	.byte	5
-	.byte	7
-	.byte	0
-	.byte	2
-	.byte	4
-	.byte	6
-	.byte	9
-	.byte	11
-	.byte	13
-	.byte	15
-	.byte	8
-	.byte	10
-	.byte	12
-	.byte	14
-	.p2align	4
-39:
-	.byte	8
-	.byte	10
-	.byte	12
-	.byte	14
-	.byte	9
-	.byte	11
-	.byte	13
-	.byte	15
-	.byte	0
-	.byte	2
-	.byte	4
-	.byte	6
-	.byte	1
-	.byte	3
-	.byte	5
-	.byte	7
-	.p2align	4
-40:
-	.byte	9
-	.byte	11
-	.byte	13
-	.byte	15
-	.byte	8
-	.byte	10
-	.byte	12
-	.byte	14
-	.byte	1
-	.byte	3
-	.byte	5
-	.byte	7
-	.byte	0
-	.byte	2
-	.byte	4
-	.byte	6
-	.p2align	4
-41:
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	255
-	.byte	255
-	.byte	255
-	.byte	255
-	.byte	255
-	.byte	255
-	.byte	255
-	.byte	255
-	.p2align	4
-42:
-	.byte	0
-	.byte	11
-	.byte	2
-	.byte	9
-	.byte	4
-	.byte	15
-	.byte	6
-	.byte	13
-	.byte	8
-	.byte	3
-	.byte	10
-	.byte	1
-	.byte	12
-	.byte	7
-	.byte	14
-	.byte	5
-	.p2align	4
-43:
-	.byte	15
-	.byte	6
-	.byte	13
-	.byte	4
-	.byte	11
-	.byte	2
-	.byte	9
-	.byte	0
-	.byte	7
-	.byte	14
-	.byte	5
-	.byte	12
-	.byte	3
-	.byte	10
-	.byte	1
-	.byte	8
-	.p2align	4
-44:
-	.byte	8
-	.byte	3
-	.byte	10
-	.byte	1
-	.byte	12
-	.byte	7
-	.byte	14
-	.byte	5
-	.byte	0
-	.byte	11
-	.byte	2
-	.byte	9
-	.byte	4
-	.byte	15
-	.byte	6
-	.byte	13
-	.p2align	4
-45:
-	.byte	3
-	.byte	10
-	.byte	1
-	.byte	8
-	.byte	15
-	.byte	6
-	.byte	13
-	.byte	4
-	.byte	11
-	.byte	2
-	.byte	9
-	.byte	0
-	.byte	7
-	.byte	14
-	.byte	5
-	.byte	12
-	.p2align	4
-46:
-	.byte	0
-	.byte	13
-	.byte	10
-	.byte	7
-	.byte	4
-	.byte	1
-	.byte	14
-	.byte	11
-	.byte	8
-	.byte	5
-	.byte	2
-	.byte	15
-	.byte	12
-	.byte	9
-	.byte	6
-	.byte	3
-	.p2align	4
-47:
-	.byte	13
-	.byte	10
-	.byte	7
-	.byte	0
-	.byte	1
-	.byte	14
-	.byte	11
-	.byte	4
-	.byte	5
-	.byte	2
-	.byte	15
-	.byte	8
-	.byte	9
-	.byte	6
-	.byte	3
-	.byte	12
-	.p2align	4
-48:
-	.byte	10
-	.byte	7
-	.byte	0
-	.byte	13
-	.byte	14
-	.byte	11
-	.byte	4
-	.byte	1
-	.byte	2
-	.byte	15
-	.byte	8
-	.byte	5
-	.byte	6
-	.byte	3
-	.byte	12
-	.byte	9
-	.p2align	4
-49:
-	.byte	7
-	.byte	0
-	.byte	13
-	.byte	10
-	.byte	11
-	.byte	4
-	.byte	1
-	.byte	14
-	.byte	15
-	.byte	8
-	.byte	5
-	.byte	2
-	.byte	3
-	.byte	12
-	.byte	9
-	.byte	6
-	.p2align	4
-50:
-	.byte	3
-	.byte	2
-	.byte	1
-	.byte	0
-	.byte	7
-	.byte	6
-	.byte	5
-	.byte	4
-	.byte	11
-	.byte	10
-	.byte	9
-	.byte	8
-	.byte	15
-	.byte	14
-	.byte	13
-	.byte	12
-	.p2align	4
-51:
-	.byte	1
-	.byte	0
-	.byte	3
-	.byte	2
-	.byte	5
-	.byte	4
-	.byte	7
-	.byte	6
-	.byte	9
-	.byte	8
-	.byte	11
-	.byte	10
-	.byte	13
-	.byte	12
-	.byte	15
-	.byte	14
-	.p2align	4
-52:
-	.byte	3
-	.byte	10
-	.byte	1
-	.byte	8
-	.byte	7
-	.byte	14
-	.byte	5
-	.byte	12
-	.byte	11
-	.byte	2
-	.byte	9
-	.byte	0
-	.byte	15
-	.byte	6
-	.byte	13
-	.byte	4
-	.p2align	4
-53:
-	.byte	7
-	.byte	14
-	.byte	5
-	.byte	12
-	.byte	11
-	.byte	2
-	.byte	9
-	.byte	0
-	.byte	15
-	.byte	6
-	.byte	13
-	.byte	4
-	.byte	3
-	.byte	10
-	.byte	1
-	.byte	8
 	.p2align	2
 54:
-	.long	70f-(3b+8)
-	.p2align	2
-55:
-	.long	71f-(4b+8)
-	.p2align	2
-56:
-	sub	r7, r2, #64
-	sub	r0, r2, #128
-	cmp	r0, r7
-	mov	r12, r1
-	movwhi	r12, #0
-	bhi	2b
-	ldr	r2, [r3, #8]
-	cmp	r2, #64
-	blo	60f
-	vldr	d17, 5b
-	bic	r6, r0, #63
-	ldm	r3, {r4, r11}
-	add	r3, r1, r7
-	add	r1, r1, r0
-	vldr	d16, 6b
-	add	r0, sp, #88
-	vldr	d23, 7b
-	add	r9, r1, #48
-	vstmia	r0, {d16, d17}
-	add	r0, sp, #72
-	add	lr, r1, #32
-	add	r8, r1, #16
-	vldr	d17, 8b
-	vldr	d16, 9b
-	vldr	d5, 10b
-	vstmia	r0, {d16, d17}
-	add	r0, sp, #56
-	vldr	d17, 11b
-	vldr	d16, 12b
-	vldr	d15, 13b
-	vstmia	r0, {d16, d17}
-	add	r0, sp, #40
-	vldr	d17, 14b
-	vldr	d16, 15b
-	vldr	d19, 16b
-	vstmia	r0, {d16, d17}
-	add	r0, sp, #24
-	vldr	d17, 17b
-	vldr	d16, 18b
-	vldr	d21, 19b
-	vstmia	r0, {d16, d17}
-	add	r0, sp, #8
-	vldr	d17, 20b
-	vldr	d16, 21b
-	vldr	d25, 22b
-	vldr	d27, 23b
-	vldr	d29, 24b
-	vldr	d31, 25b
-	vstmia	r0, {d16, d17}
-	vldr	d17, 26b
-	vldr	d22, 27b
-	vldr	d4, 28b
-	vldr	d14, 29b
-	vldr	d16, 30b
-	vldr	d18, 31b
-	vldr	d20, 32b
-	vldr	d24, 33b
-	vldr	d26, 34b
-	vldr	d28, 35b
-	vldr	d30, 36b
-57:
-	cmp	r4, #0
-	beq	2b
-	add	r0, sp, #328
-	add	r5, sp, #152
-	cmp	r6, #0
-	vstmia	r0, {d30, d31}
-	add	r0, sp, #472
-	vstmia	r0, {d28, d29}
-	add	r0, sp, #344
-	vstmia	r0, {d26, d27}
-	add	r0, sp, #488
-	vstmia	r0, {d24, d25}
-	add	r0, sp, #504
-	vstmia	r0, {d20, d21}
-	add	r0, sp, #520
-	vstmia	r0, {d18, d19}
-	add	r0, sp, #536
-	vmov.i64	q9, #0xffffffff00000000
-	vstmia	r0, {d16, d17}
-	add	r0, sp, #552
-	vld1.8	{d16, d17}, [r3]
-	vstmia	r5, {d16, d17}
-	add	r5, r3, #16
-	vld1.8	{d16, d17}, [r5]
-	add	r5, sp, #136
-	vstmia	r5, {d16, d17}
-	add	r5, r3, #32
-	vld1.8	{d16, d17}, [r5]
-	add	r5, sp, #120
-	vstmia	r5, {d16, d17}
-	add	r5, r3, #48
-	vld1.8	{d16, d17}, [r5]
-	add	r5, sp, #104
-	vstmia	r0, {d14, d15}
-	add	r0, r4, #16
-	vstmia	r5, {d16, d17}
+	vld1.8	{d28, d29}, [r3]
+	add	r11, sp, #632
+	veor	q11, q14, q11
+	add	r5, r7, #16
 	vld1.8	{d16, d17}, [r4]
-	adr	r5, 37b
-	vld1.64	{d20, d21}, [r5:128]
-	vtbl.8	d24, {d16, d17}, d20
-	vtbl.8	d25, {d16, d17}, d21
-	vld1.8	{d20, d21}, [r0]!
-	adr	r5, 38b
-	vld1.64	{d28, d29}, [r5:128]
-	vtbl.8	d16, {d20, d21}, d28
-	vtbl.8	d17, {d20, d21}, d29
-	vld1.8	{d20, d21}, [r0]!
-	adr	r5, 39b
-	vld1.64	{d30, d31}, [r5:128]
-	vtbl.8	d28, {d20, d21}, d30
-	vtbl.8	d29, {d20, d21}, d31
-	vld1.8	{d30, d31}, [r0]
-	adr	r0, 40b
-	vld1.64	{d0, d1}, [r0:128]
-	add	r0, sp, #184
-	vtbl.8	d20, {d30, d31}, d0
-	vtbl.8	d21, {d30, d31}, d1
-	vorr	q15, q12, q12
-	vbit	q15, q8, q9
-	vbit	q8, q12, q9
-	vorr	q12, q14, q14
-	vstmia	r0, {d18, d19}
-	adr	r0, 41b
-	vbit	q12, q10, q9
-	vbit	q10, q14, q9
-	vorr	q14, q8, q8
-	vld1.64	{d18, d19}, [r0:128]
-	add	r0, sp, #168
-	vorr	q1, q15, q15
-	vbit	q14, q10, q9
-	vbit	q10, q8, q9
-	vstmia	r0, {d18, d19}
-	adr	r0, 42b
-	vbit	q1, q12, q9
-	vbit	q12, q15, q9
-	vmov.i8	d18, #0xf
-	vld1.64	{d16, d17}, [r0:128]
-	vorr	q6, q8, q8
-	vtbl.8	d0, {d2, d3}, d16
-	vtbl.8	d1, {d2, d3}, d17
-	adr	r0, 43b
-	vld1.64	{d16, d17}, [r0:128]
-	vtbl.8	d30, {d20, d21}, d16
-	vtbl.8	d31, {d20, d21}, d17
-	adr	r0, 44b
-	vld1.64	{d16, d17}, [r0:128]
-	vtbl.8	d20, {d24, d25}, d16
-	vtbl.8	d21, {d24, d25}, d17
-	adr	r0, 45b
-	vld1.64	{d24, d25}, [r0:128]
-	add	r0, sp, #88
-	vtbl.8	d16, {d28, d29}, d24
-	vtbl.8	d17, {d28, d29}, d25
-	vand	d28, d0, d18
-	vand	d29, d1, d18
-	vldmia	r0, {d26, d27}
-	add	r0, sp, #72
-	vshr.u8	q12, q0, #4
-	vtbl.8	d28, {d26, d27}, d28
-	vtbl.8	d29, {d26, d27}, d29
-	vldmia	r0, {d2, d3}
-	add	r0, sp, #456
-	vtbl.8	d0, {d2, d3}, d24
-	vtbl.8	d24, {d2, d3}, d25
-	veor	d10, d0, d28
-	vand	d28, d30, d18
-	veor	d11, d24, d29
-	vshr.u8	q12, q15, #4
-	vtbl.8	d28, {d26, d27}, d28
-	vand	d29, d31, d18
-	vtbl.8	d29, {d26, d27}, d29
-	vtbl.8	d30, {d2, d3}, d24
-	vtbl.8	d24, {d2, d3}, d25
-	veor	d6, d30, d28
-	vand	d28, d20, d18
-	veor	d7, d24, d29
-	vshr.u8	q12, q10, #4
-	vtbl.8	d28, {d26, d27}, d28
-	vand	d20, d21, d18
-	vtbl.8	d20, {d26, d27}, d20
-	vtbl.8	d21, {d2, d3}, d24
-	vtbl.8	d24, {d2, d3}, d25
-	veor	d30, d21, d28
-	veor	d31, d24, d20
-	vand	d24, d16, d18
-	vshr.u8	q10, q8, #4
-	vand	d16, d17, d18
-	vtbl.8	d24, {d26, d27}, d24
-	vtbl.8	d16, {d26, d27}, d16
-	vtbl.8	d17, {d2, d3}, d20
-	vtbl.8	d20, {d2, d3}, d21
-	veor	d18, d17, d24
-	veor	d19, d20, d16
-	vstmia	r0, {d4, d5}
-	beq	59f
-	adr	r0, 46b
-	rsb	r10, r6, #0
-	vld1.64	{d16, d17}, [r0:128]
-	add	r0, sp, #312
-	add	r5, sp, #200
-	vstmia	r0, {d16, d17}
-	adr	r0, 47b
-	vld1.64	{d16, d17}, [r0:128]
-	add	r0, sp, #440
-	vstmia	r0, {d16, d17}
-	adr	r0, 48b
-	vld1.64	{d16, d17}, [r0:128]
-	add	r0, sp, #296
-	vstmia	r0, {d16, d17}
-	adr	r0, 49b
-	vld1.64	{d16, d17}, [r0:128]
-	add	r0, sp, #280
-	vstmia	r0, {d16, d17}
-	adr	r0, 50b
-	vld1.64	{d16, d17}, [r0:128]
-	add	r0, sp, #264
-	vstmia	r0, {d16, d17}
-	adr	r0, 51b
-	vld1.64	{d16, d17}, [r0:128]
-	add	r0, sp, #248
-	vstmia	r0, {d16, d17}
-	adr	r0, 52b
-	vld1.64	{d16, d17}, [r0:128]
-	add	r0, sp, #232
-	vstmia	r0, {d16, d17}
-	adr	r0, 53b
-	vld1.64	{d16, d17}, [r0:128]
-	add	r0, sp, #216
-	vstmia	r0, {d16, d17}
-	mov	r0, r12
-	vstmia	r5, {d12, d13}
-58:
-	add	r5, sp, #360
-	adds	r10, r10, #64
-	vstmia	r5, {d30, d31}
-	add	r5, sp, #424
-	vstmia	r5, {d18, d19}
-	add	r5, sp, #376
-	vld1.8	{d18, d19}, [r0]!
-	veor	q9, q9, q5
-	vld1.8	{d16, d17}, [r0]!
-	vstmia	r5, {d16, d17}
-	add	r5, sp, #392
-	vshr.u8	q5, q9, #4
-	vld1.8	{d16, d17}, [r0]!
-	vstmia	r5, {d16, d17}
-	add	r5, sp, #408
-	vld1.8	{d16, d17}, [r0]!
-	vstmia	r5, {d16, d17}
+	vmov.i8	q14, #0xf
+	add	r1, r7, #64
+	sub	r0, r0, #64
+	vstmia	r11, {d16, d17}
+	add	r11, sp, #696
+	vand	q14, q11, q14
+	cmp	r0, #63
+	vshr.u8	q11, q11, #4
+	vldmia	r11, {d12, d13}
+	add	r11, sp, #56
 	vmov.i8	q8, #0xf
-	add	r5, sp, #456
-	vand	q13, q9, q8
-	vldmia	r5, {d16, d17}
-	add	r5, sp, #552
-	veor	q9, q5, q13
-	vtbl.8	d0, {d16, d17}, d26
-	vorr	q2, q8, q8
-	vtbl.8	d26, {d16, d17}, d27
-	vtbl.8	d27, {d22, d23}, d10
-	vtbl.8	d1, {d22, d23}, d11
-	veor	d27, d27, d0
-	veor	d1, d1, d26
-	vtbl.8	d27, {d22, d23}, d27
-	vtbl.8	d1, {d22, d23}, d1
-	veor	d27, d27, d18
-	vtbl.8	d2, {d22, d23}, d18
-	veor	d18, d1, d19
-	vtbl.8	d3, {d22, d23}, d19
+	vld1.8	{d26, d27}, [r10]
+	veor	q15, q11, q14
+	veor	q10, q13, q10
+	vld1.8	{d24, d25}, [r8]
+	vand	q13, q10, q8
+	vtbl.8	d0, {d12, d13}, d28
+	vshr.u8	q10, q10, #4
+	veor	q9, q12, q9
+	vtbl.8	d28, {d12, d13}, d29
+	vtbl.8	d29, {d4, d5}, d22
+	vtbl.8	d1, {d4, d5}, d23
+	veor	d29, d29, d0
+	veor	d1, d1, d28
+	vtbl.8	d29, {d4, d5}, d29
+	vtbl.8	d1, {d4, d5}, d1
+	veor	d29, d29, d30
+	vtbl.8	d2, {d4, d5}, d30
+	veor	d30, d1, d31
+	vtbl.8	d3, {d4, d5}, d31
 	veor	d0, d2, d0
-	veor	d26, d3, d26
-	vtbl.8	d0, {d22, d23}, d0
-	vtbl.8	d26, {d22, d23}, d26
-	veor	d0, d0, d10
-	vldmia	r5, {d16, d17}
-	add	r5, sp, #536
-	veor	d26, d26, d11
-	vtbl.8	d2, {d16, d17}, d27
-	vtbl.8	d19, {d16, d17}, d18
-	vldmia	r5, {d16, d17}
-	add	r5, sp, #520
-	vtbl.8	d1, {d16, d17}, d0
-	vtbl.8	d3, {d16, d17}, d26
-	veor	d1, d1, d2
-	vldmia	r5, {d16, d17}
-	add	r5, sp, #504
-	veor	d2, d3, d19
-	vtbl.8	d19, {d16, d17}, d27
-	vtbl.8	d3, {d16, d17}, d18
-	vldmia	r5, {d16, d17}
-	add	r5, sp, #488
-	vtbl.8	d10, {d16, d17}, d0
-	vtbl.8	d11, {d16, d17}, d26
-	veor	d20, d10, d19
-	vldmia	r5, {d16, d17}
-	add	r5, sp, #344
-	veor	d21, d11, d3
-	vtbl.8	d19, {d16, d17}, d27
-	vtbl.8	d3, {d16, d17}, d18
-	vldmia	r5, {d8, d9}
-	add	r5, sp, #472
-	vtbl.8	d10, {d8, d9}, d0
-	vtbl.8	d11, {d8, d9}, d26
-	veor	d16, d10, d19
-	vldmia	r5, {d24, d25}
-	add	r5, sp, #328
-	veor	d17, d11, d3
-	vtbl.8	d19, {d24, d25}, d27
-	vtbl.8	d18, {d24, d25}, d18
-	vldmia	r5, {d14, d15}
-	add	r5, sp, #312
-	vtbl.8	d27, {d14, d15}, d0
-	vtbl.8	d26, {d14, d15}, d26
-	veor	d10, d27, d19
-	vldmia	r5, {d30, d31}
-	add	r5, sp, #440
-	veor	d11, d26, d18
-	vtbl.8	d18, {d1, d2}, d30
-	vtbl.8	d19, {d1, d2}, d31
-	vldmia	r5, {d24, d25}
-	add	r5, sp, #296
-	vtbl.8	d26, {d20, d21}, d24
-	vtbl.8	d20, {d20, d21}, d25
-	veor	d18, d26, d18
-	vldmia	r5, {d28, d29}
-	add	r5, sp, #280
-	vtbl.8	d21, {d16, d17}, d28
-	vtbl.8	d16, {d16, d17}, d29
-	veor	d18, d18, d21
-	vldmia	r5, {d12, d13}
-	add	r5, sp, #376
-	vtbl.8	d17, {d10, d11}, d12
-	vtbl.8	d27, {d10, d11}, d13
-	veor	d10, d18, d17
-	veor	d17, d20, d19
-	vmov.i8	q9, #0xf
-	veor	d16, d17, d16
-	veor	d11, d16, d27
-	vldmia	r5, {d16, d17}
-	add	r5, sp, #456
-	veor	q8, q8, q3
-	vstmia	r5, {d4, d5}
-	add	r5, sp, #552
-	vand	q9, q8, q9
-	vshr.u8	q8, q8, #4
-	vtbl.8	d26, {d4, d5}, d18
-	veor	q10, q8, q9
-	vtbl.8	d18, {d4, d5}, d19
-	vtbl.8	d19, {d22, d23}, d16
-	vtbl.8	d27, {d22, d23}, d17
-	veor	d19, d19, d26
-	veor	d27, d27, d18
-	vtbl.8	d19, {d22, d23}, d19
-	vtbl.8	d27, {d22, d23}, d27
-	veor	d19, d19, d20
-	vtbl.8	d0, {d22, d23}, d20
-	veor	d20, d27, d21
-	vtbl.8	d1, {d22, d23}, d21
-	veor	d26, d0, d26
-	veor	d18, d1, d18
-	vtbl.8	d26, {d22, d23}, d26
-	vtbl.8	d18, {d22, d23}, d18
-	veor	d26, d26, d16
-	vldmia	r5, {d2, d3}
-	add	r5, sp, #536
-	veor	d16, d18, d17
-	vtbl.8	d0, {d2, d3}, d19
-	vtbl.8	d21, {d2, d3}, d20
-	vldmia	r5, {d2, d3}
-	add	r5, sp, #520
-	vtbl.8	d27, {d2, d3}, d26
-	vtbl.8	d17, {d2, d3}, d16
-	veor	d0, d27, d0
-	vldmia	r5, {d2, d3}
-	add	r5, sp, #504
-	veor	d1, d17, d21
-	vtbl.8	d17, {d2, d3}, d19
-	vtbl.8	d18, {d2, d3}, d20
-	vldmia	r5, {d2, d3}
-	add	r5, sp, #488
-	vtbl.8	d21, {d2, d3}, d26
-	vtbl.8	d27, {d2, d3}, d16
-	veor	d2, d21, d17
-	vldmia	r5, {d4, d5}
-	add	r5, sp, #472
-	veor	d3, d27, d18
-	vtbl.8	d17, {d4, d5}, d19
-	vtbl.8	d18, {d4, d5}, d20
-	vtbl.8	d21, {d8, d9}, d26
-	vtbl.8	d27, {d8, d9}, d16
-	veor	d6, d21, d17
-	vldmia	r5, {d4, d5}
-	veor	d7, d27, d18
-	add	r5, sp, #392
-	vtbl.8	d17, {d4, d5}, d19
-	vtbl.8	d18, {d4, d5}, d20
-	vtbl.8	d19, {d14, d15}, d26
-	vtbl.8	d16, {d14, d15}, d16
-	veor	d20, d19, d17
-	veor	d21, d16, d18
-	vtbl.8	d16, {d0, d1}, d30
-	vtbl.8	d17, {d0, d1}, d31
-	vtbl.8	d18, {d2, d3}, d24
-	vtbl.8	d19, {d2, d3}, d25
-	veor	d16, d18, d16
-	vtbl.8	d26, {d6, d7}, d28
-	vtbl.8	d27, {d6, d7}, d29
-	veor	d16, d16, d26
-	vtbl.8	d0, {d20, d21}, d12
-	veor	d6, d16, d0
-	vtbl.8	d20, {d20, d21}, d13
-	veor	d16, d19, d17
-	veor	d16, d16, d27
-	veor	d7, d16, d20
-	vldmia	r5, {d16, d17}
-	add	r5, sp, #360
-	vldmia	r5, {d18, d19}
-	add	r5, sp, #456
-	veor	q8, q8, q9
-	vldmia	r5, {d0, d1}
-	vmov.i8	q9, #0xf
-	add	r5, sp, #552
-	vand	q9, q8, q9
-	vshr.u8	q8, q8, #4
-	vtbl.8	d26, {d0, d1}, d18
-	veor	q10, q8, q9
-	vtbl.8	d18, {d0, d1}, d19
-	vtbl.8	d19, {d22, d23}, d16
-	vtbl.8	d27, {d22, d23}, d17
-	veor	d19, d19, d26
-	veor	d27, d27, d18
-	vtbl.8	d19, {d22, d23}, d19
-	vtbl.8	d27, {d22, d23}, d27
-	veor	d19, d19, d20
-	vtbl.8	d0, {d22, d23}, d20
-	veor	d20, d27, d21
-	vtbl.8	d1, {d22, d23}, d21
-	veor	d26, d0, d26
-	veor	d18, d1, d18
-	vtbl.8	d26, {d22, d23}, d26
-	vtbl.8	d18, {d22, d23}, d18
-	veor	d26, d26, d16
-	vldmia	r5, {d2, d3}
-	add	r5, sp, #536
-	veor	d16, d18, d17
-	vtbl.8	d0, {d2, d3}, d19
-	vtbl.8	d21, {d2, d3}, d20
-	vldmia	r5, {d2, d3}
-	add	r5, sp, #520
-	vtbl.8	d27, {d2, d3}, d26
-	vtbl.8	d17, {d2, d3}, d16
-	veor	d0, d27, d0
-	vldmia	r5, {d2, d3}
-	add	r5, sp, #504
-	veor	d1, d17, d21
-	vtbl.8	d17, {d2, d3}, d19
-	vtbl.8	d18, {d2, d3}, d20
-	vldmia	r5, {d2, d3}
-	add	r5, sp, #488
-	vtbl.8	d21, {d2, d3}, d26
-	vtbl.8	d27, {d2, d3}, d16
-	veor	d2, d21, d17
-	vldmia	r5, {d4, d5}
-	veor	d3, d27, d18
-	add	r5, sp, #472
-	vtbl.8	d17, {d4, d5}, d19
-	vtbl.8	d18, {d4, d5}, d20
-	vtbl.8	d21, {d8, d9}, d26
-	vtbl.8	d27, {d8, d9}, d16
-	veor	d4, d21, d17
-	veor	d5, d27, d18
-	vldmia	r5, {d17, d18}
-	add	r5, sp, #424
-	vtbl.8	d21, {d17, d18}, d19
-	vtbl.8	d27, {d17, d18}, d20
-	vtbl.8	d19, {d14, d15}, d26
-	vtbl.8	d16, {d14, d15}, d16
-	veor	d20, d19, d21
-	veor	d21, d16, d27
-	vtbl.8	d16, {d0, d1}, d30
-	vtbl.8	d17, {d0, d1}, d31
-	vtbl.8	d18, {d2, d3}, d24
-	vtbl.8	d19, {d2, d3}, d25
-	veor	d16, d18, d16
-	vtbl.8	d26, {d4, d5}, d28
-	vtbl.8	d27, {d4, d5}, d29
-	veor	d16, d16, d26
-	vtbl.8	d0, {d20, d21}, d12
-	veor	d4, d16, d0
-	vtbl.8	d20, {d20, d21}, d13
-	veor	d16, d19, d17
-	veor	d16, d16, d27
-	veor	d5, d16, d20
-	vldmia	r5, {d16, d17}
-	add	r5, sp, #408
-	vldmia	r5, {d18, d19}
-	add	r5, sp, #456
-	veor	q8, q9, q8
-	vldmia	r5, {d0, d1}
-	vmov.i8	q9, #0xf
-	add	r5, sp, #552
-	vand	q9, q8, q9
-	vshr.u8	q8, q8, #4
-	vtbl.8	d26, {d0, d1}, d18
-	veor	q10, q8, q9
-	vtbl.8	d18, {d0, d1}, d19
-	vtbl.8	d19, {d22, d23}, d16
-	vtbl.8	d27, {d22, d23}, d17
-	veor	d19, d19, d26
-	veor	d27, d27, d18
-	vtbl.8	d19, {d22, d23}, d19
-	vtbl.8	d27, {d22, d23}, d27
-	veor	d19, d19, d20
-	vtbl.8	d0, {d22, d23}, d20
-	veor	d20, d27, d21
-	vtbl.8	d1, {d22, d23}, d21
-	veor	d26, d0, d26
-	veor	d18, d1, d18
-	vtbl.8	d26, {d22, d23}, d26
-	vtbl.8	d18, {d22, d23}, d18
-	veor	d26, d26, d16
-	vldmia	r5, {d2, d3}
-	add	r5, sp, #536
-	veor	d18, d18, d17
-	vtbl.8	d0, {d2, d3}, d19
-	vtbl.8	d21, {d2, d3}, d20
-	vldmia	r5, {d2, d3}
-	add	r5, sp, #520
-	vtbl.8	d27, {d2, d3}, d26
-	vtbl.8	d17, {d2, d3}, d18
-	veor	d0, d27, d0
-	vldmia	r5, {d2, d3}
-	add	r5, sp, #504
-	veor	d1, d17, d21
-	vtbl.8	d17, {d2, d3}, d19
-	vtbl.8	d16, {d2, d3}, d20
-	vldmia	r5, {d2, d3}
-	add	r5, sp, #488
-	vtbl.8	d21, {d2, d3}, d26
-	vtbl.8	d27, {d2, d3}, d18
-	veor	d2, d21, d17
-	veor	d3, d27, d16
-	vldmia	r5, {d16, d17}
-	add	r5, sp, #472
-	vtbl.8	d24, {d16, d17}, d19
-	vtbl.8	d16, {d16, d17}, d20
-	vtbl.8	d21, {d8, d9}, d26
-	vtbl.8	d27, {d8, d9}, d18
-	veor	d8, d21, d24
-	vldmia	r5, {d24, d25}
-	veor	d9, d27, d16
-	add	r5, sp, #440
-	vtbl.8	d17, {d24, d25}, d19
-	vtbl.8	d24, {d24, d25}, d20
-	vtbl.8	d19, {d14, d15}, d26
-	vtbl.8	d16, {d14, d15}, d18
-	veor	d20, d19, d17
-	veor	d21, d16, d24
-	vtbl.8	d16, {d0, d1}, d30
-	vtbl.8	d18, {d0, d1}, d31
-	vldmia	r5, {d24, d25}
-	add	r5, sp, #264
-	vtbl.8	d17, {d2, d3}, d24
-	vtbl.8	d19, {d2, d3}, d25
-	veor	d16, d17, d16
-	vtbl.8	d26, {d8, d9}, d28
-	veor	d18, d19, d18
-	vtbl.8	d27, {d8, d9}, d29
-	veor	d16, d16, d26
-	vtbl.8	d0, {d20, d21}, d12
-	veor	d18, d18, d27
-	vtbl.8	d20, {d20, d21}, d13
-	veor	d16, d16, d0
-	vldmia	r5, {d24, d25}
-	veor	d17, d18, d20
-	add	r5, sp, #248
-	vtbl.8	d18, {d6, d7}, d24
-	vtbl.8	d19, {d6, d7}, d25
-	veor	d26, d18, d6
-	vldmia	r5, {d28, d29}
-	veor	d27, d19, d7
-	veor	q10, q9, q3
-	add	r5, sp, #200
-	vtbl.8	d18, {d26, d27}, d28
-	vtbl.8	d19, {d26, d27}, d29
-	veor	q9, q5, q9
-	veor	q4, q9, q10
-	vtbl.8	d18, {d10, d11}, d24
-	vtbl.8	d19, {d10, d11}, d25
-	veor	d26, d18, d10
-	veor	d27, d19, d11
-	veor	q10, q9, q5
-	vtbl.8	d18, {d26, d27}, d28
-	vtbl.8	d19, {d26, d27}, d29
-	veor	q9, q3, q9
-	veor	q6, q9, q10
-	vtbl.8	d18, {d16, d17}, d24
-	vtbl.8	d19, {d16, d17}, d25
-	veor	d26, d18, d16
-	veor	d27, d19, d17
-	veor	q10, q9, q8
-	vtbl.8	d18, {d26, d27}, d28
-	vtbl.8	d19, {d26, d27}, d29
-	veor	q9, q2, q9
-	veor	q7, q9, q10
-	vtbl.8	d18, {d4, d5}, d24
-	vtbl.8	d19, {d4, d5}, d25
-	veor	d26, d18, d4
-	veor	d27, d19, d5
-	veor	q10, q9, q2
-	vtbl.8	d18, {d26, d27}, d28
-	vtbl.8	d19, {d26, d27}, d29
-	veor	q8, q8, q9
-	veor	q8, q8, q10
-	vldmia	r5, {d20, d21}
-	add	r5, sp, #232
-	vtbl.8	d10, {d8, d9}, d20
-	vtbl.8	d11, {d8, d9}, d21
-	vldmia	r5, {d18, d19}
-	add	r5, sp, #216
-	vtbl.8	d6, {d16, d17}, d18
-	vtbl.8	d7, {d16, d17}, d19
-	vtbl.8	d30, {d14, d15}, d20
-	vtbl.8	d31, {d14, d15}, d21
-	vldmia	r5, {d16, d17}
-	vtbl.8	d18, {d12, d13}, d16
-	vtbl.8	d19, {d12, d13}, d17
-	bne	58b
-59:
-	add	r0, sp, #456
-	cmp	r11, #0
-	vldmia	r0, {d28, d29}
-	beq	2b
-	vld1.8	{d16, d17}, [r9]
-	vmov.i8	q12, #0xf
-	veor	q9, q8, q9
-	add	r7, sp, #56
-	vmov.i8	q0, #0xf
-	add	r5, r11, #16
-	vorr	q2, q14, q14
-	add	r0, r11, #64
-	vshr.u8	q8, q9, #4
-	sub	r2, r2, #64
-	vand	q9, q9, q12
-	add	r4, r4, #64
-	vtbl.8	d20, {d22, d23}, d16
-	cmp	r2, #63
-	vtbl.8	d21, {d22, d23}, d17
-	vtbl.8	d24, {d28, d29}, d18
-	vtbl.8	d25, {d28, d29}, d19
-	veor	d20, d24, d20
-	veor	q9, q8, q9
-	vtbl.8	d20, {d22, d23}, d20
-	veor	d21, d25, d21
-	vtbl.8	d21, {d22, d23}, d21
-	veor	d20, d20, d18
-	vldmia	r7, {d14, d15}
-	add	r7, sp, #40
-	vtbl.8	d20, {d14, d15}, d20
-	vtbl.8	d26, {d22, d23}, d18
-	veor	d18, d21, d19
-	vtbl.8	d27, {d22, d23}, d19
-	veor	d24, d26, d24
-	veor	d25, d27, d25
-	vtbl.8	d24, {d22, d23}, d24
-	vtbl.8	d25, {d22, d23}, d25
-	veor	d24, d24, d16
-	vldmia	r7, {d8, d9}
-	veor	d16, d25, d17
-	vtbl.8	d24, {d8, d9}, d24
-	vtbl.8	d18, {d14, d15}, d18
-	veor	d26, d24, d20
-	vtbl.8	d16, {d8, d9}, d16
-	adr	r7, 61f
-	veor	d27, d16, d18
-	vld1.64	{d24, d25}, [r7:128]
-	add	r7, sp, #104
-	vtbl.8	d16, {d26, d27}, d24
-	vtbl.8	d17, {d26, d27}, d25
-	vldmia	r7, {d18, d19}
-	add	r7, sp, #24
-	veor	q8, q8, q9
-	vldmia	r7, {d20, d21}
-	add	r7, sp, #8
-	vshr.u8	q9, q8, #4
-	vand	q8, q8, q0
-	vtbl.8	d26, {d20, d21}, d19
-	vtbl.8	d18, {d20, d21}, d18
-	vldmia	r7, {d12, d13}
-	add	r7, sp, #440
-	vtbl.8	d19, {d12, d13}, d17
-	vtbl.8	d16, {d12, d13}, d16
-	veor	d16, d16, d18
-	veor	d17, d19, d26
-	vstmia	r7, {d16, d17}
-	add	r7, sp, #120
-	vld1.8	{d16, d17}, [lr]
-	veor	q8, q8, q15
-	vshr.u8	q9, q8, #4
-	vand	q8, q8, q0
-	vtbl.8	d26, {d22, d23}, d18
-	vtbl.8	d27, {d22, d23}, d19
-	vtbl.8	d28, {d4, d5}, d16
-	veor	d26, d28, d26
-	vtbl.8	d29, {d4, d5}, d17
-	veor	q8, q9, q8
-	vtbl.8	d26, {d22, d23}, d26
-	veor	d27, d29, d27
-	veor	d26, d26, d16
-	vtbl.8	d27, {d22, d23}, d27
-	vtbl.8	d26, {d14, d15}, d26
-	vtbl.8	d30, {d22, d23}, d16
-	veor	d16, d27, d17
-	vtbl.8	d31, {d22, d23}, d17
-	veor	d28, d30, d28
-	veor	d29, d31, d29
-	vtbl.8	d28, {d22, d23}, d28
-	vtbl.8	d29, {d22, d23}, d29
-	veor	d28, d28, d18
-	veor	d17, d29, d19
-	vtbl.8	d28, {d8, d9}, d28
-	vtbl.8	d16, {d14, d15}, d16
-	veor	d30, d28, d26
-	vtbl.8	d17, {d8, d9}, d17
-	veor	d31, d17, d16
-	vtbl.8	d16, {d30, d31}, d24
-	vtbl.8	d17, {d30, d31}, d25
-	vldmia	r7, {d18, d19}
-	add	r7, sp, #136
-	veor	q8, q8, q9
-	vshr.u8	q9, q8, #4
-	vand	q8, q8, q0
-	vtbl.8	d26, {d20, d21}, d19
-	vtbl.8	d18, {d20, d21}, d18
-	vtbl.8	d19, {d12, d13}, d17
-	vtbl.8	d16, {d12, d13}, d16
-	veor	d28, d16, d18
-	vld1.8	{d16, d17}, [r8]
-	veor	q8, q8, q3
-	veor	d29, d19, d26
-	vmov.i8	q3, #0xf
-	vshr.u8	q9, q8, #4
-	vand	q8, q8, q0
-	vtbl.8	d26, {d22, d23}, d18
-	vtbl.8	d27, {d22, d23}, d19
-	vtbl.8	d30, {d4, d5}, d16
-	veor	d26, d30, d26
-	vtbl.8	d31, {d4, d5}, d17
-	veor	q8, q9, q8
-	vtbl.8	d26, {d22, d23}, d26
-	veor	d27, d31, d27
-	veor	d26, d26, d16
-	vtbl.8	d27, {d22, d23}, d27
-	vtbl.8	d26, {d14, d15}, d26
-	vtbl.8	d0, {d22, d23}, d16
-	veor	d16, d27, d17
-	vtbl.8	d1, {d22, d23}, d17
-	veor	d30, d0, d30
-	veor	d31, d1, d31
-	vtbl.8	d30, {d22, d23}, d30
-	vtbl.8	d31, {d22, d23}, d31
-	veor	d30, d30, d18
-	veor	d17, d31, d19
+	veor	d28, d3, d28
+	vtbl.8	d0, {d4, d5}, d0
+	vtbl.8	d28, {d4, d5}, d28
+	veor	d31, d0, d22
+	vldmia	r11, {d8, d9}
+	add	r11, sp, #40
+	veor	d22, d28, d23
+	vtbl.8	d29, {d8, d9}, d29
 	vtbl.8	d30, {d8, d9}, d30
-	vtbl.8	d16, {d14, d15}, d16
-	veor	d0, d30, d26
-	vtbl.8	d17, {d8, d9}, d17
-	veor	d1, d17, d16
-	vtbl.8	d16, {d0, d1}, d24
-	vtbl.8	d17, {d0, d1}, d25
-	vmov.i8	q0, #0xf
-	vldmia	r7, {d18, d19}
-	add	r7, sp, #152
-	veor	q8, q8, q9
-	vshr.u8	q9, q8, #4
-	vand	q8, q8, q0
-	vtbl.8	d26, {d20, d21}, d19
-	vtbl.8	d18, {d20, d21}, d18
-	vtbl.8	d19, {d12, d13}, d17
-	vtbl.8	d16, {d12, d13}, d16
-	veor	d16, d16, d18
-	veor	d17, d19, d26
-	vld1.8	{d18, d19}, [r1]
-	veor	q9, q9, q5
-	vshr.u8	q13, q9, #4
-	vand	q9, q9, q0
-	vtbl.8	d30, {d22, d23}, d26
-	vtbl.8	d31, {d22, d23}, d27
-	vtbl.8	d0, {d4, d5}, d18
+	vldmia	r11, {d2, d3}
+	add	r11, sp, #648
+	vtbl.8	d31, {d2, d3}, d31
+	vtbl.8	d22, {d2, d3}, d22
+	veor	d28, d31, d29
+	vldmia	r11, {d10, d11}
+	veor	d29, d22, d30
+	add	r11, sp, #632
+	vtbl.8	d22, {d28, d29}, d10
+	vtbl.8	d23, {d28, d29}, d11
+	veor	q14, q10, q13
+	vtbl.8	d30, {d12, d13}, d26
+	vtbl.8	d26, {d12, d13}, d27
+	vtbl.8	d27, {d4, d5}, d20
+	vtbl.8	d31, {d4, d5}, d21
+	veor	d27, d27, d30
+	veor	d31, d31, d26
+	vtbl.8	d27, {d4, d5}, d27
+	vtbl.8	d31, {d4, d5}, d31
+	veor	d27, d27, d28
+	vtbl.8	d0, {d4, d5}, d28
+	veor	d28, d31, d29
+	vtbl.8	d1, {d4, d5}, d29
 	veor	d30, d0, d30
-	vtbl.8	d1, {d4, d5}, d19
-	veor	q9, q13, q9
-	vtbl.8	d30, {d22, d23}, d30
-	veor	d31, d1, d31
-	veor	d30, d30, d18
-	vtbl.8	d31, {d22, d23}, d31
-	vtbl.8	d30, {d14, d15}, d30
-	vtbl.8	d2, {d22, d23}, d18
-	veor	d18, d31, d19
-	vtbl.8	d3, {d22, d23}, d19
-	veor	d0, d2, d0
-	veor	d1, d3, d1
-	vtbl.8	d0, {d22, d23}, d0
-	vtbl.8	d1, {d22, d23}, d1
-	veor	d0, d0, d26
-	veor	d19, d1, d27
-	vtbl.8	d0, {d8, d9}, d0
-	vtbl.8	d18, {d14, d15}, d18
-	veor	d2, d0, d30
-	vtbl.8	d19, {d8, d9}, d19
-	veor	d3, d19, d18
-	vtbl.8	d18, {d2, d3}, d24
-	vtbl.8	d19, {d2, d3}, d25
-	vldmia	r7, {d24, d25}
-	veor	q9, q9, q12
-	vshr.u8	q12, q9, #4
-	vand	q9, q9, q3
-	vtbl.8	d26, {d20, d21}, d25
-	vtbl.8	d24, {d20, d21}, d24
-	vtbl.8	d25, {d12, d13}, d19
-	vtbl.8	d18, {d12, d13}, d18
-	adr	r7, 62f
-	veor	d18, d18, d24
-	veor	d19, d25, d26
-	vld1.64	{d24, d25}, [r7:128]
-	vtbl.8	d30, {d18, d19}, d24
-	vtbl.8	d31, {d18, d19}, d25
-	adr	r7, 63f
-	vld1.64	{d18, d19}, [r7:128]
-	vtbl.8	d24, {d16, d17}, d18
-	vtbl.8	d25, {d16, d17}, d19
-	adr	r7, 64f
-	vld1.64	{d16, d17}, [r7:128]
-	vtbl.8	d0, {d28, d29}, d16
-	vtbl.8	d1, {d28, d29}, d17
-	adr	r7, 65f
-	vld1.64	{d18, d19}, [r7:128]
-	add	r7, sp, #440
-	vldmia	r7, {d20, d21}
-	add	r7, sp, #184
-	vtbl.8	d16, {d20, d21}, d18
-	vtbl.8	d17, {d20, d21}, d19
-	vorr	q9, q15, q15
-	vorr	q10, q0, q0
-	vldmia	r7, {d26, d27}
-	add	r7, sp, #168
-	vbit	q9, q12, q13
-	vbit	q12, q15, q13
-	vbit	q10, q8, q13
-	vbit	q8, q0, q13
-	vorr	q13, q9, q9
-	vldmia	r7, {d30, d31}
-	adr	r7, 66f
-	vorr	q14, q12, q12
-	vbit	q13, q10, q15
-	vbit	q10, q9, q15
-	vld1.64	{d18, d19}, [r7:128]
-	vbit	q14, q8, q15
+	veor	d26, d1, d26
+	vtbl.8	d30, {d4, d5}, d30
+	vmov.i8	q0, #0xf
+	vtbl.8	d26, {d4, d5}, d26
+	veor	d29, d30, d20
+	vand	q12, q9, q0
+	veor	d20, d26, d21
+	vtbl.8	d27, {d8, d9}, d27
+	vshr.u8	q9, q9, #4
+	vtbl.8	d28, {d8, d9}, d28
+	vtbl.8	d29, {d2, d3}, d29
+	vtbl.8	d20, {d2, d3}, d20
+	veor	d26, d29, d27
+	veor	d27, d20, d28
+	vtbl.8	d20, {d26, d27}, d10
+	vtbl.8	d21, {d26, d27}, d11
+	veor	q13, q9, q12
+	vtbl.8	d28, {d12, d13}, d24
+	vtbl.8	d24, {d12, d13}, d25
+	vtbl.8	d25, {d4, d5}, d18
+	vtbl.8	d29, {d4, d5}, d19
+	veor	d25, d25, d28
+	veor	d29, d29, d24
+	vtbl.8	d25, {d4, d5}, d25
+	vtbl.8	d29, {d4, d5}, d29
+	veor	d25, d25, d26
+	vtbl.8	d30, {d4, d5}, d26
+	veor	d26, d29, d27
+	vtbl.8	d31, {d4, d5}, d27
+	veor	d28, d30, d28
+	veor	d24, d31, d24
+	vtbl.8	d28, {d4, d5}, d28
+	vtbl.8	d24, {d4, d5}, d24
+	veor	d27, d28, d18
+	veor	d18, d24, d19
+	vtbl.8	d25, {d8, d9}, d25
+	vtbl.8	d26, {d8, d9}, d26
+	vtbl.8	d27, {d2, d3}, d27
+	vtbl.8	d18, {d2, d3}, d18
+	veor	d24, d27, d25
+	veor	d25, d18, d26
+	vtbl.8	d18, {d24, d25}, d10
+	vtbl.8	d19, {d24, d25}, d11
+	vldmia	r11, {d16, d17}
+	add	r11, sp, #376
+	veor	q8, q8, q7
+	vand	q12, q8, q0
+	vshr.u8	q8, q8, #4
+	vtbl.8	d28, {d12, d13}, d24
+	veor	q13, q8, q12
+	vtbl.8	d24, {d12, d13}, d25
+	vtbl.8	d25, {d4, d5}, d16
+	vtbl.8	d29, {d4, d5}, d17
+	veor	d25, d25, d28
+	veor	d29, d29, d24
+	vtbl.8	d25, {d4, d5}, d25
+	vtbl.8	d29, {d4, d5}, d29
+	veor	d25, d25, d26
+	vtbl.8	d30, {d4, d5}, d26
+	veor	d26, d29, d27
+	vtbl.8	d31, {d4, d5}, d27
+	veor	d28, d30, d28
+	veor	d24, d31, d24
+	vtbl.8	d28, {d4, d5}, d28
+	vtbl.8	d24, {d4, d5}, d24
+	veor	d27, d28, d16
+	veor	d16, d24, d17
+	vtbl.8	d25, {d8, d9}, d25
+	vtbl.8	d26, {d8, d9}, d26
+	vtbl.8	d27, {d2, d3}, d27
+	vtbl.8	d16, {d2, d3}, d16
+	veor	d24, d27, d25
+	veor	d25, d16, d26
+	vtbl.8	d16, {d24, d25}, d10
+	vtbl.8	d17, {d24, d25}, d11
+	vldmia	r11, {d24, d25}
+	add	r11, sp, #24
+	veor	q11, q11, q12
+	vldmia	r11, {d28, d29}
+	add	r11, sp, #8
+	vand	q12, q11, q0
+	vshr.u8	q11, q11, #4
+	vtbl.8	d26, {d28, d29}, d24
+	vtbl.8	d24, {d28, d29}, d25
+	vldmia	r11, {d30, d31}
+	add	r11, sp, #392
+	vtbl.8	d25, {d30, d31}, d22
+	vtbl.8	d22, {d30, d31}, d23
+	veor	d26, d25, d26
+	veor	d27, d22, d24
+	vldmia	r11, {d22, d23}
+	add	r11, sp, #408
+	veor	q10, q10, q11
+	vand	q11, q10, q0
+	vshr.u8	q10, q10, #4
+	vtbl.8	d24, {d28, d29}, d22
+	vtbl.8	d22, {d28, d29}, d23
+	vtbl.8	d23, {d30, d31}, d20
+	vtbl.8	d20, {d30, d31}, d21
+	veor	d24, d23, d24
+	veor	d25, d20, d22
+	vldmia	r11, {d20, d21}
+	add	r11, sp, #424
+	veor	q9, q9, q10
+	vand	q10, q9, q0
+	vshr.u8	q9, q9, #4
+	vtbl.8	d22, {d28, d29}, d20
+	vtbl.8	d20, {d28, d29}, d21
+	vtbl.8	d21, {d30, d31}, d18
+	vtbl.8	d18, {d30, d31}, d19
+	veor	d22, d21, d22
+	veor	d23, d18, d20
+	vldmia	r11, {d18, d19}
+	add	r11, sp, #216
+	veor	q8, q8, q9
+	vand	q9, q8, q0
+	vshr.u8	q8, q8, #4
+	vtbl.8	d20, {d28, d29}, d18
+	vtbl.8	d18, {d28, d29}, d19
+	vtbl.8	d19, {d30, d31}, d16
+	vtbl.8	d16, {d30, d31}, d17
+	veor	d20, d19, d20
+	veor	d21, d16, d18
+	vldmia	r11, {d16, d17}
+	add	r11, sp, #200
+	vtbl.8	d28, {d26, d27}, d16
+	vtbl.8	d29, {d26, d27}, d17
+	vldmia	r11, {d16, d17}
+	add	r11, sp, #184
+	vtbl.8	d18, {d24, d25}, d16
+	vtbl.8	d19, {d24, d25}, d17
+	vldmia	r11, {d16, d17}
+	add	r11, sp, #168
+	vtbl.8	d24, {d22, d23}, d16
+	vtbl.8	d25, {d22, d23}, d17
+	vldmia	r11, {d22, d23}
+	add	r11, sp, #296
+	vtbl.8	d16, {d20, d21}, d22
+	vtbl.8	d17, {d20, d21}, d23
+	vorr	q11, q14, q14
+	vorr	q10, q12, q12
+	vldmia	r11, {d30, d31}
+	add	r11, sp, #280
+	vbit	q11, q9, q15
+	vbit	q9, q14, q15
+	vbit	q10, q8, q15
 	vbit	q8, q12, q15
-	vtbl.8	d24, {d26, d27}, d18
-	vtbl.8	d25, {d26, d27}, d19
-	vst1.8	{d24, d25}, [r11]
-	adr	r7, 67f
-	mov	r11, r0
-	add	r0, sp, #552
-	vld1.64	{d18, d19}, [r7:128]
-	vtbl.8	d24, {d28, d29}, d18
-	vtbl.8	d25, {d28, d29}, d19
-	vst1.8	{d24, d25}, [r5]!
-	adr	r7, 68f
-	vld1.64	{d18, d19}, [r7:128]
-	vtbl.8	d24, {d20, d21}, d18
-	vtbl.8	d25, {d20, d21}, d19
-	vst1.8	{d24, d25}, [r5]!
-	adr	r7, 69f
-	vld1.64	{d18, d19}, [r7:128]
-	vtbl.8	d20, {d16, d17}, d18
-	vtbl.8	d21, {d16, d17}, d19
-	vldmia	r0, {d14, d15}
-	add	r0, sp, #536
-	vldmia	r0, {d16, d17}
-	add	r0, sp, #520
-	vldmia	r0, {d18, d19}
-	add	r0, sp, #504
-	vst1.8	{d20, d21}, [r5]
-	vldmia	r0, {d20, d21}
-	add	r0, sp, #488
-	vldmia	r0, {d24, d25}
-	add	r0, sp, #344
-	vldmia	r0, {d26, d27}
-	add	r0, sp, #472
-	vldmia	r0, {d28, d29}
-	add	r0, sp, #328
-	vldmia	r0, {d30, d31}
-	bhi	57b
+	vorr	q12, q11, q11
+	vldmia	r11, {d28, d29}
+	add	r11, sp, #152
+	vbit	q12, q10, q14
+	vbit	q10, q11, q14
+	vorr	q13, q9, q9
+	vldmia	r11, {d22, d23}
+	vbit	q13, q8, q14
+	vbit	q8, q9, q14
+	vtbl.8	d18, {d24, d25}, d22
+	vtbl.8	d19, {d24, d25}, d23
+	vst1.8	{d18, d19}, [r7]
+	add	r7, sp, #136
+	vldmia	r7, {d22, d23}
+	add	r7, sp, #120
+	vtbl.8	d18, {d26, d27}, d22
+	vtbl.8	d19, {d26, d27}, d23
+	vldmia	r7, {d22, d23}
+	add	r7, sp, #104
+	vst1.8	{d18, d19}, [r5]!
+	vtbl.8	d18, {d20, d21}, d22
+	vtbl.8	d19, {d20, d21}, d23
+	vldmia	r7, {d20, d21}
+	mov	r7, r1
+	vst1.8	{d18, d19}, [r5]!
+	vtbl.8	d18, {d16, d17}, d20
+	vtbl.8	d19, {d16, d17}, d21
+	vst1.8	{d18, d19}, [r5]
+	bls	2b
+55:
+	vld1.8	{d24, d25}, [r12]
+	add	r1, sp, #376
+	cmp	r6, #0
+	vstmia	r1, {d24, d25}
+	add	r1, r12, #16
+	vld1.8	{d24, d25}, [r1]
+	add	r1, sp, #392
+	vstmia	r1, {d24, d25}
+	add	r1, r12, #32
+	vld1.8	{d24, d25}, [r1]
+	add	r1, sp, #408
+	vstmia	r1, {d24, d25}
+	add	r1, sp, #424
+	vld1.8	{d24, d25}, [r9]
+	vstmia	r1, {d24, d25}
+	add	r1, sp, #360
+	vld1.8	{d16, d17}, [r2]!
+	vld1.8	{d18, d19}, [r2]!
+	vldmia	r1, {d26, d27}
+	add	r1, sp, #344
+	vld1.8	{d20, d21}, [r2]!
+	vld1.8	{d22, d23}, [r2]!
+	vtbl.8	d24, {d16, d17}, d26
+	vtbl.8	d25, {d16, d17}, d27
+	vldmia	r1, {d26, d27}
+	add	r1, sp, #328
+	vtbl.8	d16, {d18, d19}, d26
+	vtbl.8	d17, {d18, d19}, d27
+	vldmia	r1, {d18, d19}
+	add	r1, sp, #312
+	vtbl.8	d26, {d20, d21}, d18
+	vtbl.8	d27, {d20, d21}, d19
+	vldmia	r1, {d20, d21}
+	add	r1, sp, #264
+	vtbl.8	d18, {d22, d23}, d20
+	vtbl.8	d19, {d22, d23}, d21
+	vorr	q10, q12, q12
+	vorr	q11, q13, q13
+	vbit	q10, q8, q15
+	vbit	q8, q12, q15
+	vbit	q11, q9, q15
+	vbit	q9, q13, q15
+	vorr	q12, q10, q10
+	vorr	q13, q8, q8
+	vbit	q12, q11, q14
+	vbit	q11, q10, q14
+	vbit	q13, q9, q14
+	vbit	q9, q8, q14
+	vtbl.8	d28, {d24, d25}, d6
+	vmov.i8	d30, #0xf
+	vtbl.8	d29, {d24, d25}, d7
+	vand	d24, d28, d30
+	vldmia	r1, {d16, d17}
+	add	r1, sp, #248
+	vand	d25, d29, d30
+	vtbl.8	d20, {d18, d19}, d16
+	vtbl.8	d21, {d18, d19}, d17
+	vldmia	r1, {d16, d17}
+	add	r1, sp, #232
+	vtbl.8	d18, {d22, d23}, d16
+	vtbl.8	d19, {d22, d23}, d17
+	vldmia	r1, {d22, d23}
+	add	r1, sp, #88
+	vtbl.8	d16, {d26, d27}, d22
+	vtbl.8	d17, {d26, d27}, d23
+	vshr.u8	q11, q14, #4
+	vldmia	r1, {d2, d3}
+	add	r1, sp, #72
+	vtbl.8	d24, {d2, d3}, d24
+	vtbl.8	d25, {d2, d3}, d25
+	vldmia	r1, {d28, d29}
+	add	r1, sp, #696
+	vtbl.8	d26, {d28, d29}, d22
+	vtbl.8	d27, {d28, d29}, d23
+	veor	d22, d26, d24
+	vand	d26, d20, d30
+	veor	d23, d27, d25
+	vshr.u8	q12, q10, #4
+	vtbl.8	d26, {d2, d3}, d26
+	vand	d20, d21, d30
+	vtbl.8	d27, {d2, d3}, d20
+	vtbl.8	d20, {d28, d29}, d24
+	vtbl.8	d24, {d28, d29}, d25
+	veor	d20, d20, d26
+	vand	d26, d18, d30
+	veor	d21, d24, d27
+	vshr.u8	q12, q9, #4
+	vtbl.8	d26, {d2, d3}, d26
+	vand	d18, d19, d30
+	vtbl.8	d27, {d2, d3}, d18
+	vtbl.8	d18, {d28, d29}, d24
+	vtbl.8	d24, {d28, d29}, d25
+	veor	d18, d18, d26
+	vand	d26, d16, d30
+	veor	d19, d24, d27
+	vshr.u8	q12, q8, #4
+	vtbl.8	d26, {d2, d3}, d26
+	vand	d16, d17, d30
+	vtbl.8	d16, {d2, d3}, d16
+	vtbl.8	d17, {d28, d29}, d24
+	vtbl.8	d24, {d28, d29}, d25
+	veor	d14, d17, d26
+	veor	d15, d24, d16
+	vstmia	r1, {d12, d13}
+	beq	54b
+	adr	r1, 56f
+	rsb	r11, r6, #0
+	vld1.64	{d16, d17}, [r1:128]
+	add	r1, sp, #568
+	vstmia	r1, {d16, d17}
+	adr	r1, 57f
+	vld1.64	{d16, d17}, [r1:128]
+	add	r1, sp, #552
+	vstmia	r1, {d16, d17}
+	adr	r1, 58f
+	vld1.64	{d16, d17}, [r1:128]
+	add	r1, sp, #536
+	vstmia	r1, {d16, d17}
+	adr	r1, 59f
+	vld1.64	{d16, d17}, [r1:128]
+	add	r1, sp, #520
+	vstmia	r1, {d16, d17}
+	adr	r1, 60f
+	vld1.64	{d16, d17}, [r1:128]
+	add	r1, sp, #504
+	vstmia	r1, {d16, d17}
+	adr	r1, 61f
+	vld1.64	{d16, d17}, [r1:128]
+	add	r1, sp, #488
+	vstmia	r1, {d16, d17}
+	adr	r1, 62f
+	vld1.64	{d16, d17}, [r1:128]
+	add	r1, sp, #472
+	vstmia	r1, {d16, d17}
+	mov	r1, lr
+	b	63f
+	.p2align	4
+56:
+	.byte	13
+	.byte	10
+	.byte	7
+	.byte	0
+	.byte	1
+	.byte	14
+	.byte	11
+	.byte	4
+	.byte	5
+	.byte	2
+	.byte	15
+	.byte	8
+	.byte	9
+	.byte	6
+	.byte	3
+	.byte	12
+	.p2align	4
+57:
+	.byte	10
+	.byte	7
+	.byte	0
+	.byte	13
+	.byte	14
+	.byte	11
+	.byte	4
+	.byte	1
+	.byte	2
+	.byte	15
+	.byte	8
+	.byte	5
+	.byte	6
+	.byte	3
+	.byte	12
+	.byte	9
+	.p2align	4
+58:
+	.byte	7
+	.byte	0
+	.byte	13
+	.byte	10
+	.byte	11
+	.byte	4
+	.byte	1
+	.byte	14
+	.byte	15
+	.byte	8
+	.byte	5
+	.byte	2
+	.byte	3
+	.byte	12
+	.byte	9
+	.byte	6
+	.p2align	4
+59:
+	.byte	3
+	.byte	2
+	.byte	1
+	.byte	0
+	.byte	7
+	.byte	6
+	.byte	5
+	.byte	4
+	.byte	11
+	.byte	10
+	.byte	9
+	.byte	8
+	.byte	15
+	.byte	14
+	.byte	13
+	.byte	12
+	.p2align	4
 60:
-	add	sp, sp, #568
-	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
-	add	sp, sp, #4
-	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
+	.byte	1
+	.byte	0
+	.byte	3
+	.byte	2
+	.byte	5
+	.byte	4
+	.byte	7
+	.byte	6
+	.byte	9
+	.byte	8
+	.byte	11
+	.byte	10
+	.byte	13
+	.byte	12
+	.byte	15
+	.byte	14
 	.p2align	4
 61:
-	.byte	0
-	.byte	13
-	.byte	10
-	.byte	7
-	.byte	4
-	.byte	1
-	.byte	14
-	.byte	11
-	.byte	8
-	.byte	5
-	.byte	2
-	.byte	15
-	.byte	12
-	.byte	9
-	.byte	6
 	.byte	3
-62:
-	.byte	0
-	.byte	3
-	.byte	2
+	.byte	10
 	.byte	1
-	.byte	4
-	.byte	7
-	.byte	6
-	.byte	5
-	.byte	8
-	.byte	11
-	.byte	10
-	.byte	9
-	.byte	12
-	.byte	15
-	.byte	14
-	.byte	13
-63:
-	.byte	7
-	.byte	6
-	.byte	5
-	.byte	4
-	.byte	3
-	.byte	2
-	.byte	1
-	.byte	0
-	.byte	15
-	.byte	14
-	.byte	13
-	.byte	12
-	.byte	11
-	.byte	10
-	.byte	9
-	.byte	8
-64:
-	.byte	8
-	.byte	11
-	.byte	10
-	.byte	9
-	.byte	12
-	.byte	15
-	.byte	14
-	.byte	13
-	.byte	0
-	.byte	3
-	.byte	2
-	.byte	1
-	.byte	4
-	.byte	7
-	.byte	6
-	.byte	5
-65:
-	.byte	15
-	.byte	14
-	.byte	13
-	.byte	12
-	.byte	11
-	.byte	10
-	.byte	9
 	.byte	8
 	.byte	7
-	.byte	6
-	.byte	5
-	.byte	4
-	.byte	3
-	.byte	2
-	.byte	1
-	.byte	0
-66:
-	.byte	0
-	.byte	4
-	.byte	1
-	.byte	5
-	.byte	2
-	.byte	6
-	.byte	3
-	.byte	7
-	.byte	8
-	.byte	12
-	.byte	9
-	.byte	13
-	.byte	10
 	.byte	14
-	.byte	11
-	.byte	15
-67:
-	.byte	4
-	.byte	0
 	.byte	5
-	.byte	1
-	.byte	6
+	.byte	12
+	.byte	11
 	.byte	2
-	.byte	7
-	.byte	3
-	.byte	12
-	.byte	8
-	.byte	13
 	.byte	9
-	.byte	14
-	.byte	10
-	.byte	15
-	.byte	11
-68:
-	.byte	8
-	.byte	12
-	.byte	9
-	.byte	13
-	.byte	10
-	.byte	14
-	.byte	11
-	.byte	15
 	.byte	0
-	.byte	4
-	.byte	1
-	.byte	5
-	.byte	2
-	.byte	6
-	.byte	3
-	.byte	7
-69:
-	.byte	12
-	.byte	8
-	.byte	13
-	.byte	9
-	.byte	14
-	.byte	10
 	.byte	15
-	.byte	11
-	.byte	4
-	.byte	0
-	.byte	5
-	.byte	1
 	.byte	6
-	.byte	2
-	.byte	7
-	.byte	3
+	.byte	13
+	.byte	4
 	.p2align	4
-70:
-	.ascii	"internal error: entered unreachable code"
+62:
+	.byte	7
+	.byte	14
+	.byte	5
+	.byte	12
+	.byte	11
+	.byte	2
+	.byte	9
+	.byte	0
+	.byte	15
+	.byte	6
+	.byte	13
+	.byte	4
+	.byte	3
+	.byte	10
+	.byte	1
+	.byte	8
+	.p2align	2
+63:
+	add	r5, sp, #584
+	vld1.8	{d30, d31}, [r1]!
+	veor	q11, q15, q11
+	adds	r11, r11, #64
+	vstmia	r5, {d18, d19}
+	add	r5, sp, #600
+	vld1.8	{d26, d27}, [r1]!
+	vstmia	r5, {d14, d15}
+	add	r5, sp, #616
+	vld1.8	{d16, d17}, [r1]!
+	vstmia	r5, {d16, d17}
+	add	r5, sp, #632
+	vld1.8	{d16, d17}, [r1]!
+	vstmia	r5, {d16, d17}
+	vmov.i8	q8, #0xf
+	add	r5, sp, #696
+	vand	q15, q11, q8
+	vldmia	r5, {d16, d17}
+	vshr.u8	q11, q11, #4
+	add	r5, sp, #680
+	veor	q0, q11, q15
+	vtbl.8	d10, {d16, d17}, d30
+	vtbl.8	d30, {d16, d17}, d31
+	vtbl.8	d31, {d4, d5}, d22
+	vtbl.8	d11, {d4, d5}, d23
+	veor	d31, d31, d10
+	veor	d11, d11, d30
+	vtbl.8	d31, {d4, d5}, d31
+	vtbl.8	d11, {d4, d5}, d11
+	veor	d31, d31, d0
+	vtbl.8	d6, {d4, d5}, d0
+	veor	d0, d11, d1
+	vtbl.8	d7, {d4, d5}, d1
+	veor	d6, d6, d10
+	veor	d30, d7, d30
+	vtbl.8	d6, {d4, d5}, d6
+	vtbl.8	d30, {d4, d5}, d30
+	veor	d6, d6, d22
+	vldmia	r5, {d24, d25}
+	add	r5, sp, #776
+	veor	d22, d30, d23
+	vtbl.8	d7, {d24, d25}, d31
+	vtbl.8	d1, {d24, d25}, d0
+	vldmia	r5, {d16, d17}
+	add	r5, sp, #760
+	vtbl.8	d10, {d16, d17}, d6
+	vtbl.8	d23, {d16, d17}, d22
+	veor	d10, d10, d7
+	vldmia	r5, {d16, d17}
+	add	r5, sp, #744
+	veor	d11, d23, d1
+	vtbl.8	d23, {d16, d17}, d31
+	vtbl.8	d30, {d16, d17}, d0
+	vldmia	r5, {d16, d17}
+	add	r5, sp, #728
+	vtbl.8	d1, {d16, d17}, d6
+	vtbl.8	d7, {d16, d17}, d22
+	veor	d12, d1, d23
+	vldmia	r5, {d16, d17}
+	add	r5, sp, #664
+	veor	d13, d7, d30
+	vtbl.8	d23, {d16, d17}, d31
+	vtbl.8	d30, {d16, d17}, d0
+	vldmia	r5, {d18, d19}
+	add	r5, sp, #712
+	vtbl.8	d1, {d18, d19}, d6
+	vtbl.8	d7, {d18, d19}, d22
+	veor	d16, d1, d23
+	vldmia	r5, {d28, d29}
+	add	r5, sp, #440
+	veor	d17, d7, d30
+	vtbl.8	d23, {d28, d29}, d31
+	vtbl.8	d30, {d28, d29}, d0
+	vldmia	r5, {d8, d9}
+	add	r5, sp, #648
+	vtbl.8	d31, {d8, d9}, d6
+	vtbl.8	d22, {d8, d9}, d22
+	veor	d0, d31, d23
+	vldmia	r5, {d2, d3}
+	add	r5, sp, #568
+	veor	d1, d22, d30
+	vtbl.8	d22, {d10, d11}, d2
+	vtbl.8	d30, {d10, d11}, d3
+	vmov.i8	q5, #0xf
+	vldmia	r5, {d28, d29}
+	add	r5, sp, #552
+	vtbl.8	d23, {d12, d13}, d28
+	vtbl.8	d31, {d12, d13}, d29
+	veor	d22, d23, d22
+	vldmia	r5, {d12, d13}
+	add	r5, sp, #536
+	vtbl.8	d6, {d16, d17}, d12
+	vtbl.8	d16, {d16, d17}, d13
+	veor	d22, d22, d6
+	vldmia	r5, {d14, d15}
+	add	r5, sp, #696
+	vtbl.8	d17, {d0, d1}, d14
+	veor	d22, d22, d17
+	vtbl.8	d0, {d0, d1}, d15
+	veor	d17, d31, d30
+	veor	d16, d17, d16
+	veor	d23, d16, d0
+	vldmia	r5, {d0, d1}
+	veor	q8, q13, q10
+	add	r5, sp, #680
+	vand	q10, q8, q5
+	vshr.u8	q8, q8, #4
+	vtbl.8	d30, {d0, d1}, d20
+	veor	q13, q8, q10
+	vtbl.8	d20, {d0, d1}, d21
+	vtbl.8	d21, {d4, d5}, d16
+	vtbl.8	d31, {d4, d5}, d17
+	veor	d21, d21, d30
+	veor	d31, d31, d20
+	vtbl.8	d21, {d4, d5}, d21
+	vtbl.8	d31, {d4, d5}, d31
+	veor	d21, d21, d26
+	vtbl.8	d0, {d4, d5}, d26
+	veor	d26, d31, d27
+	vtbl.8	d1, {d4, d5}, d27
+	veor	d30, d0, d30
+	veor	d20, d1, d20
+	vtbl.8	d30, {d4, d5}, d30
+	vtbl.8	d20, {d4, d5}, d20
+	veor	d30, d30, d16
+	vstmia	r5, {d24, d25}
+	add	r5, sp, #776
+	veor	d16, d20, d17
+	vtbl.8	d0, {d24, d25}, d21
+	vtbl.8	d27, {d24, d25}, d26
+	vldmia	r5, {d24, d25}
+	add	r5, sp, #760
+	vtbl.8	d31, {d24, d25}, d30
+	vtbl.8	d17, {d24, d25}, d16
+	veor	d0, d31, d0
+	vldmia	r5, {d24, d25}
+	add	r5, sp, #744
+	veor	d1, d17, d27
+	vtbl.8	d17, {d24, d25}, d21
+	vtbl.8	d20, {d24, d25}, d26
+	vldmia	r5, {d24, d25}
+	add	r5, sp, #728
+	vtbl.8	d27, {d24, d25}, d30
+	vtbl.8	d31, {d24, d25}, d16
+	veor	d6, d27, d17
+	vldmia	r5, {d24, d25}
+	add	r5, sp, #664
+	veor	d7, d31, d20
+	vtbl.8	d17, {d24, d25}, d21
+	vtbl.8	d20, {d24, d25}, d26
+	vstmia	r5, {d18, d19}
+	add	r5, sp, #712
+	vtbl.8	d27, {d18, d19}, d30
+	vtbl.8	d31, {d18, d19}, d16
+	veor	d10, d27, d17
+	vldmia	r5, {d18, d19}
+	veor	d11, d31, d20
+	add	r5, sp, #616
+	vtbl.8	d17, {d18, d19}, d21
+	vtbl.8	d20, {d18, d19}, d26
+	vtbl.8	d21, {d8, d9}, d30
+	vtbl.8	d16, {d8, d9}, d16
+	veor	d26, d21, d17
+	veor	d27, d16, d20
+	vtbl.8	d16, {d0, d1}, d2
+	vtbl.8	d17, {d0, d1}, d3
+	vtbl.8	d20, {d6, d7}, d28
+	vtbl.8	d30, {d6, d7}, d29
+	veor	d16, d20, d16
+	vtbl.8	d21, {d10, d11}, d12
+	vtbl.8	d31, {d10, d11}, d13
+	veor	d16, d16, d21
+	vtbl.8	d0, {d26, d27}, d14
+	veor	d20, d16, d0
+	vtbl.8	d26, {d26, d27}, d15
+	veor	d16, d30, d17
+	veor	d16, d16, d31
+	veor	d21, d16, d26
+	vldmia	r5, {d16, d17}
+	add	r5, sp, #584
+	vldmia	r5, {d18, d19}
+	add	r5, sp, #696
+	veor	q8, q8, q9
+	vldmia	r5, {d10, d11}
+	vmov.i8	q9, #0xf
+	add	r5, sp, #680
+	vand	q9, q8, q9
+	vshr.u8	q8, q8, #4
+	vtbl.8	d26, {d10, d11}, d18
+	veor	q12, q8, q9
+	vtbl.8	d18, {d10, d11}, d19
+	vtbl.8	d19, {d4, d5}, d16
+	vtbl.8	d27, {d4, d5}, d17
+	veor	d19, d19, d26
+	veor	d27, d27, d18
+	vtbl.8	d19, {d4, d5}, d19
+	vtbl.8	d27, {d4, d5}, d27
+	veor	d19, d19, d24
+	vtbl.8	d30, {d4, d5}, d24
+	veor	d24, d27, d25
+	vtbl.8	d31, {d4, d5}, d25
+	veor	d26, d30, d26
+	veor	d18, d31, d18
+	vtbl.8	d26, {d4, d5}, d26
+	vtbl.8	d18, {d4, d5}, d18
+	veor	d26, d26, d16
+	vldmia	r5, {d0, d1}
+	add	r5, sp, #776
+	veor	d16, d18, d17
+	vtbl.8	d30, {d0, d1}, d19
+	vtbl.8	d25, {d0, d1}, d24
+	vldmia	r5, {d0, d1}
+	add	r5, sp, #760
+	vtbl.8	d27, {d0, d1}, d26
+	vtbl.8	d17, {d0, d1}, d16
+	veor	d30, d27, d30
+	vldmia	r5, {d0, d1}
+	add	r5, sp, #744
+	veor	d31, d17, d25
+	vtbl.8	d17, {d0, d1}, d19
+	vtbl.8	d18, {d0, d1}, d24
+	vldmia	r5, {d0, d1}
+	add	r5, sp, #728
+	vtbl.8	d25, {d0, d1}, d26
+	vtbl.8	d27, {d0, d1}, d16
+	veor	d0, d25, d17
+	vldmia	r5, {d2, d3}
+	add	r5, sp, #664
+	veor	d1, d27, d18
+	vtbl.8	d17, {d2, d3}, d19
+	vtbl.8	d18, {d2, d3}, d24
+	vldmia	r5, {d2, d3}
+	add	r5, sp, #712
+	vtbl.8	d25, {d2, d3}, d26
+	vtbl.8	d27, {d2, d3}, d16
+	veor	d6, d25, d17
+	vldmia	r5, {d2, d3}
+	veor	d7, d27, d18
+	add	r5, sp, #648
+	vtbl.8	d17, {d2, d3}, d19
+	vtbl.8	d18, {d2, d3}, d24
+	vtbl.8	d19, {d8, d9}, d26
+	vtbl.8	d16, {d8, d9}, d16
+	veor	d24, d19, d17
+	veor	d25, d16, d18
+	vldmia	r5, {d18, d19}
+	add	r5, sp, #632
+	vtbl.8	d16, {d30, d31}, d18
+	vtbl.8	d17, {d30, d31}, d19
+	vtbl.8	d18, {d0, d1}, d28
+	vtbl.8	d26, {d0, d1}, d29
+	veor	d16, d18, d16
+	vtbl.8	d19, {d6, d7}, d12
+	vtbl.8	d27, {d6, d7}, d13
+	veor	d16, d16, d19
+	vmov.i8	q9, #0xf
+	vtbl.8	d30, {d24, d25}, d14
+	veor	d2, d16, d30
+	vtbl.8	d24, {d24, d25}, d15
+	veor	d16, d26, d17
+	veor	d16, d16, d27
+	veor	d3, d16, d24
+	vldmia	r5, {d16, d17}
+	add	r5, sp, #600
+	vldmia	r5, {d24, d25}
+	add	r5, sp, #680
+	veor	q8, q8, q12
+	vand	q12, q8, q9
+	vshr.u8	q8, q8, #4
+	vtbl.8	d30, {d10, d11}, d24
+	veor	q13, q8, q12
+	vtbl.8	d24, {d10, d11}, d25
+	vtbl.8	d25, {d4, d5}, d16
+	vtbl.8	d31, {d4, d5}, d17
+	veor	d25, d25, d30
+	veor	d31, d31, d24
+	vtbl.8	d25, {d4, d5}, d25
+	vtbl.8	d31, {d4, d5}, d31
+	veor	d25, d25, d26
+	vtbl.8	d0, {d4, d5}, d26
+	veor	d26, d31, d27
+	vtbl.8	d1, {d4, d5}, d27
+	veor	d30, d0, d30
+	veor	d24, d1, d24
+	vtbl.8	d30, {d4, d5}, d30
+	vtbl.8	d24, {d4, d5}, d24
+	veor	d30, d30, d16
+	vldmia	r5, {d6, d7}
+	add	r5, sp, #776
+	veor	d18, d24, d17
+	vtbl.8	d0, {d6, d7}, d25
+	vtbl.8	d27, {d6, d7}, d26
+	vldmia	r5, {d6, d7}
+	add	r5, sp, #760
+	vtbl.8	d31, {d6, d7}, d30
+	vtbl.8	d17, {d6, d7}, d18
+	veor	d0, d31, d0
+	vldmia	r5, {d6, d7}
+	add	r5, sp, #744
+	veor	d1, d17, d27
+	vtbl.8	d17, {d6, d7}, d25
+	vtbl.8	d24, {d6, d7}, d26
+	vldmia	r5, {d6, d7}
+	add	r5, sp, #728
+	vtbl.8	d27, {d6, d7}, d30
+	vtbl.8	d31, {d6, d7}, d18
+	veor	d6, d27, d17
+	vldmia	r5, {d10, d11}
+	add	r5, sp, #664
+	veor	d7, d31, d24
+	vtbl.8	d17, {d10, d11}, d25
+	vtbl.8	d24, {d10, d11}, d26
+	vldmia	r5, {d10, d11}
+	add	r5, sp, #712
+	vtbl.8	d27, {d10, d11}, d30
+	vtbl.8	d31, {d10, d11}, d18
+	veor	d10, d27, d17
+	vldmia	r5, {d16, d17}
+	veor	d11, d31, d24
+	add	r5, sp, #648
+	vtbl.8	d19, {d16, d17}, d25
+	vtbl.8	d24, {d16, d17}, d26
+	vtbl.8	d25, {d8, d9}, d30
+	vtbl.8	d16, {d8, d9}, d18
+	veor	d26, d25, d19
+	vldmia	r5, {d18, d19}
+	veor	d27, d16, d24
+	add	r5, sp, #456
+	vtbl.8	d16, {d0, d1}, d18
+	vtbl.8	d17, {d0, d1}, d19
+	vtbl.8	d24, {d6, d7}, d28
+	vtbl.8	d30, {d6, d7}, d29
+	veor	d16, d24, d16
+	vldmia	r5, {d6, d7}
+	add	r5, sp, #520
+	vtbl.8	d25, {d10, d11}, d12
+	vtbl.8	d31, {d10, d11}, d13
+	veor	d16, d16, d25
+	vtbl.8	d0, {d26, d27}, d14
+	veor	d24, d16, d0
+	vtbl.8	d26, {d26, d27}, d15
+	veor	d16, d30, d17
+	vldmia	r5, {d28, d29}
+	add	r5, sp, #504
+	veor	d16, d16, d31
+	veor	d25, d16, d26
+	vtbl.8	d16, {d20, d21}, d28
+	vtbl.8	d17, {d20, d21}, d29
+	veor	d30, d16, d20
+	vldmia	r5, {d0, d1}
+	veor	d31, d17, d21
+	veor	q13, q8, q10
+	add	r5, sp, #488
+	vtbl.8	d16, {d30, d31}, d0
+	vtbl.8	d17, {d30, d31}, d1
+	veor	q8, q11, q8
+	veor	q7, q8, q13
+	vtbl.8	d16, {d22, d23}, d28
+	vtbl.8	d17, {d22, d23}, d29
+	veor	d30, d16, d22
+	veor	d31, d17, d23
+	veor	q13, q8, q11
+	vtbl.8	d16, {d30, d31}, d0
+	vtbl.8	d17, {d30, d31}, d1
+	veor	q8, q10, q8
+	veor	q13, q8, q13
+	vtbl.8	d16, {d24, d25}, d28
+	vtbl.8	d17, {d24, d25}, d29
+	veor	d22, d16, d24
+	veor	d23, d17, d25
+	veor	q10, q8, q12
+	vtbl.8	d16, {d22, d23}, d0
+	vtbl.8	d17, {d22, d23}, d1
+	veor	q8, q1, q8
+	veor	q15, q8, q10
+	vtbl.8	d16, {d2, d3}, d28
+	vtbl.8	d17, {d2, d3}, d29
+	veor	d22, d16, d2
+	veor	d23, d17, d3
+	veor	q10, q8, q1
+	vtbl.8	d16, {d22, d23}, d0
+	vtbl.8	d17, {d22, d23}, d1
+	veor	q8, q12, q8
+	vtbl.8	d22, {d14, d15}, d6
+	vtbl.8	d23, {d14, d15}, d7
+	veor	q8, q8, q10
+	vldmia	r5, {d18, d19}
+	add	r5, sp, #472
+	vtbl.8	d20, {d16, d17}, d18
+	vtbl.8	d21, {d16, d17}, d19
+	vtbl.8	d18, {d30, d31}, d6
+	vtbl.8	d19, {d30, d31}, d7
+	vldmia	r5, {d16, d17}
+	vtbl.8	d14, {d26, d27}, d16
+	vtbl.8	d15, {d26, d27}, d17
+	bne	63b
+	b	54b
+64:
+	ldr	r0, 67f
+	mov	r1, #35
+	ldr	r2, 68f
+65:
+	add	r0, pc, r0
+66:
+	add	r2, pc, r2
+	udf	#0
+	.p2align	2
+67:
+	.long	69f-(65b+8)
+68:
+	.long	70f-(66b+8)
+	.p2align	4
+69:
+	.ascii	"assertion failed: end <= self.len()"
 	.p2align	2
 	.p2align	4
-71:
+70:
 	.p2align	2

@@ -2,21 +2,401 @@
 	push	{r4, r5, r6, r7, r8, r9, r10, r11, lr}
 	sub	sp, sp, #4
 	vpush	{d8, d9, d10, d11, d12, d13, d14, d15}
-	sub	sp, sp, #488
-	cmp	r1, #0
-	cmpne	r2, #63
-	bhi	42f
+	sub	sp, sp, #648
+	cmp	r2, #63
+	bls	49f
+	mov	lr, r1
+	sub	r6, r2, #64
+	sub	r1, r2, #128
+	cmp	r1, r6
+	bhi	49f
+	ldr	r0, [r3, #8]
+	cmp	r0, #64
+	bhs	3f
 2:
-	ldr	r0, 54f
-	mov	r1, #40
-	ldr	r2, 55f
+	add	sp, sp, #648
+	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
+	add	sp, sp, #4
+	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
 3:
-	add	r0, pc, r0
+	ldm	r3, {r2, r7}
+	adr	r4, 4f
+	add	r12, lr, r6
+	vld1.64	{d16, d17}, [r4:128]
+	add	r4, sp, #296
+	add	r3, lr, r1
+	bic	r6, r1, #63
+	vstmia	r4, {d16, d17}
+	adr	r4, 5f
+	vmov.i64	q15, #0xffffffff00000000
+	add	r9, r12, #48
+	vld1.64	{d16, d17}, [r4:128]
+	add	r4, sp, #280
+	add	r10, r3, #16
+	add	r8, r3, #32
+	vstmia	r4, {d16, d17}
+	adr	r4, 6f
+	vld1.64	{d16, d17}, [r4:128]
+	add	r4, sp, #264
+	vstmia	r4, {d16, d17}
+	adr	r4, 7f
+	vld1.64	{d16, d17}, [r4:128]
+	add	r4, sp, #248
+	vstmia	r4, {d16, d17}
+	adr	r4, 8f
+	vld1.64	{d28, d29}, [r4:128]
+	adr	r4, 9f
+	vld1.64	{d0, d1}, [r4:128]
+	adr	r4, 10f
+	vld1.64	{d2, d3}, [r4:128]
+	adr	r4, 11f
+	vld1.64	{d14, d15}, [r4:128]
+	adr	r4, 12f
+	vld1.64	{d16, d17}, [r4:128]
+	add	r4, sp, #152
+	vstmia	r4, {d16, d17}
+	adr	r1, 13f
+	add	r4, r3, #48
+	vld1.64	{d8, d9}, [r1:128]
+	adr	r1, 14f
+	vld1.64	{d16, d17}, [r1:128]
+	add	r1, sp, #136
+	vstmia	r1, {d16, d17}
+	adr	r1, 15f
+	vld1.64	{d16, d17}, [r1:128]
+	add	r1, sp, #120
+	vstmia	r1, {d16, d17}
+	adr	r1, 16f
+	vld1.64	{d16, d17}, [r1:128]
+	add	r1, sp, #104
+	vstmia	r1, {d16, d17}
+	adr	r1, 17f
+	vld1.64	{d16, d17}, [r1:128]
+	add	r1, sp, #88
+	vstmia	r1, {d16, d17}
+	adr	r1, 18f
+	vld1.64	{d16, d17}, [r1:128]
+	add	r1, sp, #72
+	vstmia	r1, {d16, d17}
+	add	r1, sp, #56
+	vldr	d17, 19f
+	vldr	d16, 20f
+	vldr	d21, 21f
+	vstmia	r1, {d16, d17}
+	add	r1, sp, #40
+	vldr	d17, 22f
+	vldr	d16, 23f
+	vldr	d20, 24f
+	vstmia	r1, {d16, d17}
+	add	r1, sp, #456
+	vldr	d17, 25f
+	vldr	d16, 26f
+	vldr	d7, 27f
+	vstmia	r1, {d16, d17}
+	add	r1, sp, #24
+	vstmia	r1, {d20, d21}
+	add	r1, sp, #8
+	vldr	d21, 28f
+	vldr	d20, 29f
+	vldr	d17, 30f
+	vstmia	r1, {d20, d21}
+	add	r1, sp, #584
+	vldr	d21, 31f
+	vldr	d20, 32f
+	vldr	d5, 33f
+	vstmia	r1, {d20, d21}
+	add	r1, sp, #632
+	vldr	d21, 34f
+	vldr	d20, 35f
+	vldr	d6, 36f
+	vstmia	r1, {d20, d21}
+	add	r1, sp, #232
+	vstmia	r1, {d30, d31}
+	add	r1, sp, #184
+	vstmia	r1, {d2, d3}
+	add	r1, sp, #216
+	vstmia	r1, {d28, d29}
+	add	r1, sp, #200
+	vstmia	r1, {d0, d1}
+	add	r1, sp, #168
+	vstmia	r1, {d14, d15}
+	add	r1, sp, #568
+	vldr	d16, 37f
+	vldr	d4, 38f
+	vstmia	r1, {d8, d9}
+	b	40f
+	.p2align	4
 4:
-	add	r2, pc, r2
-	udf	#0
-	.p2align	3
+	.byte	0
+	.byte	2
+	.byte	4
+	.byte	6
+	.byte	1
+	.byte	3
+	.byte	5
+	.byte	7
+	.byte	8
+	.byte	10
+	.byte	12
+	.byte	14
+	.byte	9
+	.byte	11
+	.byte	13
+	.byte	15
+	.p2align	4
 5:
+	.byte	1
+	.byte	3
+	.byte	5
+	.byte	7
+	.byte	0
+	.byte	2
+	.byte	4
+	.byte	6
+	.byte	9
+	.byte	11
+	.byte	13
+	.byte	15
+	.byte	8
+	.byte	10
+	.byte	12
+	.byte	14
+	.p2align	4
+6:
+	.byte	8
+	.byte	10
+	.byte	12
+	.byte	14
+	.byte	9
+	.byte	11
+	.byte	13
+	.byte	15
+	.byte	0
+	.byte	2
+	.byte	4
+	.byte	6
+	.byte	1
+	.byte	3
+	.byte	5
+	.byte	7
+	.p2align	4
+7:
+	.byte	9
+	.byte	11
+	.byte	13
+	.byte	15
+	.byte	8
+	.byte	10
+	.byte	12
+	.byte	14
+	.byte	1
+	.byte	3
+	.byte	5
+	.byte	7
+	.byte	0
+	.byte	2
+	.byte	4
+	.byte	6
+	.p2align	4
+8:
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	255
+	.byte	255
+	.byte	255
+	.byte	255
+	.byte	255
+	.byte	255
+	.byte	255
+	.byte	255
+	.p2align	4
+9:
+	.byte	0
+	.byte	1
+	.byte	2
+	.byte	3
+	.byte	4
+	.byte	5
+	.byte	6
+	.byte	7
+	.byte	8
+	.byte	9
+	.byte	10
+	.byte	11
+	.byte	12
+	.byte	13
+	.byte	14
+	.byte	15
+	.p2align	4
+10:
+	.byte	12
+	.byte	13
+	.byte	14
+	.byte	15
+	.byte	8
+	.byte	9
+	.byte	10
+	.byte	11
+	.byte	4
+	.byte	5
+	.byte	6
+	.byte	7
+	.byte	0
+	.byte	1
+	.byte	2
+	.byte	3
+	.p2align	4
+11:
+	.byte	8
+	.byte	9
+	.byte	10
+	.byte	11
+	.byte	12
+	.byte	13
+	.byte	14
+	.byte	15
+	.byte	0
+	.byte	1
+	.byte	2
+	.byte	3
+	.byte	4
+	.byte	5
+	.byte	6
+	.byte	7
+	.p2align	4
+12:
+	.byte	0
+	.byte	1
+	.byte	2
+	.byte	3
+	.byte	12
+	.byte	13
+	.byte	14
+	.byte	15
+	.byte	8
+	.byte	9
+	.byte	10
+	.byte	11
+	.byte	4
+	.byte	5
+	.byte	6
+	.byte	7
+	.p2align	4
+13:
+	.byte	0
+	.byte	5
+	.byte	10
+	.byte	15
+	.byte	4
+	.byte	9
+	.byte	14
+	.byte	3
+	.byte	8
+	.byte	13
+	.byte	2
+	.byte	7
+	.byte	12
+	.byte	1
+	.byte	6
+	.byte	11
+	.p2align	4
+14:
+	.byte	4
+	.byte	5
+	.byte	6
+	.byte	7
+	.byte	0
+	.byte	1
+	.byte	2
+	.byte	3
+	.byte	12
+	.byte	13
+	.byte	14
+	.byte	15
+	.byte	8
+	.byte	9
+	.byte	10
+	.byte	11
+	.p2align	4
+15:
+	.byte	0
+	.byte	4
+	.byte	1
+	.byte	5
+	.byte	2
+	.byte	6
+	.byte	3
+	.byte	7
+	.byte	8
+	.byte	12
+	.byte	9
+	.byte	13
+	.byte	10
+	.byte	14
+	.byte	11
+	.byte	15
+	.p2align	4
+16:
+	.byte	4
+	.byte	0
+	.byte	5
+	.byte	1
+	.byte	6
+	.byte	2
+	.byte	7
+	.byte	3
+	.byte	12
+	.byte	8
+	.byte	13
+	.byte	9
+	.byte	14
+	.byte	10
+	.byte	15
+	.byte	11
+	.p2align	4
+17:
+	.byte	8
+	.byte	12
+	.byte	9
+	.byte	13
+	.byte	10
+	.byte	14
+	.byte	11
+	.byte	15
+	.byte	0
+	.byte	4
+	.byte	1
+	.byte	5
+	.byte	2
+	.byte	6
+	.byte	3
+	.byte	7
+	.p2align	4
+18:
+	.byte	12
+	.byte	8
+	.byte	13
+	.byte	9
+	.byte	14
+	.byte	10
+	.byte	15
+	.byte	11
+	.byte	4
+	.byte	0
+	.byte	5
+	.byte	1
+	.byte	6
+	.byte	2
+	.byte	7
+	.byte	3
+	.p2align	3
+19:
 	.byte	241
 	.byte	17
 	.byte	76
@@ -26,7 +406,7 @@
 	.byte	45
 	.byte	205
 	.p2align	3
-6:
+20:
 	.byte	0
 	.byte	224
 	.byte	189
@@ -36,77 +416,7 @@
 	.byte	220
 	.byte	60
 	.p2align	3
-7:
-	.byte	15
-	.byte	2
-	.byte	12
-	.byte	5
-	.byte	10
-	.byte	4
-	.byte	3
-	.byte	8
-	.p2align	3
-8:
-	.byte	8
-	.byte	139
-	.byte	211
-	.byte	80
-	.byte	203
-	.byte	72
-	.byte	16
-	.byte	147
-	.p2align	3
-9:
-	.byte	0
-	.byte	131
-	.byte	219
-	.byte	88
-	.byte	195
-	.byte	64
-	.byte	24
-	.byte	155
-	.p2align	3
-10:
-	.byte	2
-	.byte	6
-	.byte	7
-	.byte	15
-	.byte	13
-	.byte	12
-	.byte	5
-	.byte	11
-	.p2align	3
-11:
-	.byte	236
-	.byte	12
-	.byte	81
-	.byte	177
-	.byte	188
-	.byte	92
-	.byte	1
-	.byte	225
-	.p2align	3
-12:
-	.byte	0
-	.byte	224
-	.byte	189
-	.byte	93
-	.byte	80
-	.byte	176
-	.byte	237
-	.byte	13
-	.p2align	3
-13:
-	.byte	26
-	.byte	166
-	.byte	10
-	.byte	29
-	.byte	7
-	.byte	171
-	.byte	16
-	.byte	161
-	.p2align	3
-14:
+21:
 	.byte	128
 	.byte	105
 	.byte	149
@@ -116,7 +426,27 @@
 	.byte	79
 	.byte	166
 	.p2align	3
-15:
+22:
+	.byte	8
+	.byte	139
+	.byte	211
+	.byte	80
+	.byte	203
+	.byte	72
+	.byte	16
+	.byte	147
+	.p2align	3
+23:
+	.byte	0
+	.byte	131
+	.byte	219
+	.byte	88
+	.byte	195
+	.byte	64
+	.byte	24
+	.byte	155
+	.p2align	3
+24:
 	.byte	0
 	.byte	233
 	.byte	21
@@ -126,27 +456,67 @@
 	.byte	207
 	.byte	38
 	.p2align	3
-16:
-	.byte	185
-	.byte	93
-	.byte	231
-	.byte	98
-	.byte	219
-	.byte	97
-	.byte	94
-	.byte	134
+25:
+	.byte	2
+	.byte	6
+	.byte	7
+	.byte	15
+	.byte	13
+	.byte	12
+	.byte	5
+	.byte	11
 	.p2align	3
-17:
-	.byte	127
-	.byte	220
-	.byte	238
+26:
+	.byte	128
+	.byte	3
+	.byte	8
+	.byte	1
+	.byte	4
+	.byte	14
+	.byte	9
+	.byte	10
+	.p2align	3
+27:
+	.byte	15
+	.byte	2
+	.byte	12
+	.byte	5
+	.byte	10
+	.byte	4
+	.byte	3
+	.byte	8
+	.p2align	3
+28:
+	.byte	236
+	.byte	12
+	.byte	81
+	.byte	177
 	.byte	188
-	.byte	195
-	.byte	241
-	.byte	145
-	.byte	31
+	.byte	92
+	.byte	1
+	.byte	225
 	.p2align	3
-18:
+29:
+	.byte	0
+	.byte	224
+	.byte	189
+	.byte	93
+	.byte	80
+	.byte	176
+	.byte	237
+	.byte	13
+	.p2align	3
+30:
+	.byte	26
+	.byte	166
+	.byte	10
+	.byte	29
+	.byte	7
+	.byte	171
+	.byte	16
+	.byte	161
+	.p2align	3
+31:
 	.byte	92
 	.byte	231
 	.byte	184
@@ -156,47 +526,7 @@
 	.byte	228
 	.byte	180
 	.p2align	3
-19:
-	.byte	128
-	.byte	1
-	.byte	9
-	.byte	14
-	.byte	13
-	.byte	11
-	.byte	7
-	.byte	6
-	.p2align	3
-20:
-	.byte	128
-	.byte	3
-	.byte	8
-	.byte	1
-	.byte	4
-	.byte	14
-	.byte	9
-	.byte	10
-	.p2align	3
-21:
-	.byte	0
-	.byte	182
-	.byte	23
-	.byte	172
-	.byte	188
-	.byte	177
-	.byte	187
-	.byte	13
-	.p2align	3
-22:
-	.byte	0
-	.byte	3
-	.byte	133
-	.byte	186
-	.byte	228
-	.byte	216
-	.byte	63
-	.byte	60
-	.p2align	3
-23:
+32:
 	.byte	0
 	.byte	3
 	.byte	183
@@ -206,7 +536,27 @@
 	.byte	232
 	.byte	235
 	.p2align	3
-24:
+33:
+	.byte	185
+	.byte	93
+	.byte	231
+	.byte	98
+	.byte	219
+	.byte	97
+	.byte	94
+	.byte	134
+	.p2align	3
+34:
+	.byte	127
+	.byte	220
+	.byte	238
+	.byte	188
+	.byte	195
+	.byte	241
+	.byte	145
+	.byte	31
+	.p2align	3
+35:
 	.byte	0
 	.byte	77
 	.byte	82
@@ -215,1213 +565,891 @@
 	.byte	142
 	.byte	96
 	.byte	45
-	.p2align	4
-25:
-	.byte	0
-	.byte	2
-	.byte	4
-	.byte	6
-	.byte	1
-	.byte	3
-	.byte	5
-	.byte	7
-	.byte	8
-	.byte	10
-	.byte	12
-	.byte	14
-	.byte	9
-	.byte	11
-	.byte	13
-	.byte	15
-	.p2align	4
-26:
-	.byte	1
-	.byte	3
-	.byte	5
-	.byte	7
-	.byte	0
-	.byte	2
-	.byte	4
-	.byte	6
-	.byte	9
-	.byte	11
-	.byte	13
-	.byte	15
-	.byte	8
-	.byte	10
-	.byte	12
-	.byte	14
-	.p2align	4
-27:
-	.byte	8
-	.byte	10
-	.byte	12
-	.byte	14
-	.byte	9
-	.byte	11
-	.byte	13
-	.byte	15
-	.byte	0
-	.byte	2
-	.byte	4
-	.byte	6
-	.byte	1
-	.byte	3
-	.byte	5
-	.byte	7
-	.p2align	4
-28:
-	.byte	9
-	.byte	11
-	.byte	13
-	.byte	15
-	.byte	8
-	.byte	10
-	.byte	12
-	.byte	14
-	.byte	1
-	.byte	3
-	.byte	5
-	.byte	7
-	.byte	0
-	.byte	2
-	.byte	4
-	.byte	6
-	.p2align	4
-29:
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	255
-	.byte	255
-	.byte	255
-	.byte	255
-	.byte	255
-	.byte	255
-	.byte	255
-	.byte	255
-	.p2align	4
-30:
-	.byte	0
-	.byte	1
-	.byte	2
-	.byte	3
-	.byte	4
-	.byte	5
-	.byte	6
-	.byte	7
-	.byte	8
-	.byte	9
-	.byte	10
-	.byte	11
-	.byte	12
-	.byte	13
-	.byte	14
-	.byte	15
-	.p2align	4
-31:
-	.byte	12
-	.byte	13
-	.byte	14
-	.byte	15
-	.byte	8
-	.byte	9
-	.byte	10
-	.byte	11
-	.byte	4
-	.byte	5
-	.byte	6
-	.byte	7
-	.byte	0
-	.byte	1
-	.byte	2
-	.byte	3
-	.p2align	4
-32:
-	.byte	8
-	.byte	9
-	.byte	10
-	.byte	11
-	.byte	12
-	.byte	13
-	.byte	14
-	.byte	15
-	.byte	0
-	.byte	1
-	.byte	2
-	.byte	3
-	.byte	4
-	.byte	5
-	.byte	6
-	.byte	7
-	.p2align	4
-33:
-	.byte	0
-	.byte	1
-	.byte	2
-	.byte	3
-	.byte	12
-	.byte	13
-	.byte	14
-	.byte	15
-	.byte	8
-	.byte	9
-	.byte	10
-	.byte	11
-	.byte	4
-	.byte	5
-	.byte	6
-	.byte	7
-	.p2align	4
-34:
-	.byte	0
-	.byte	5
-	.byte	10
-	.byte	15
-	.byte	4
-	.byte	9
-	.byte	14
-	.byte	3
-	.byte	8
-	.byte	13
-	.byte	2
-	.byte	7
-	.byte	12
-	.byte	1
-	.byte	6
-	.byte	11
-	.p2align	4
-35:
-	.byte	5
-	.byte	10
-	.byte	15
-	.byte	0
-	.byte	9
-	.byte	14
-	.byte	3
-	.byte	4
-	.byte	13
-	.byte	2
-	.byte	7
-	.byte	8
-	.byte	1
-	.byte	6
-	.byte	11
-	.byte	12
-	.p2align	4
+	.p2align	3
 36:
-	.byte	10
-	.byte	15
-	.byte	0
-	.byte	5
-	.byte	14
-	.byte	3
-	.byte	4
-	.byte	9
-	.byte	2
-	.byte	7
-	.byte	8
-	.byte	13
-	.byte	6
-	.byte	11
-	.byte	12
+	.byte	128
 	.byte	1
-	.p2align	4
+	.byte	9
+	.byte	14
+	.byte	13
+	.byte	11
+	.byte	7
+	.byte	6
+	.p2align	3
 37:
-	.byte	15
 	.byte	0
-	.byte	5
-	.byte	10
-	.byte	3
-	.byte	4
-	.byte	9
-	.byte	14
-	.byte	7
-	.byte	8
+	.byte	182
+	.byte	23
+	.byte	172
+	.byte	188
+	.byte	177
+	.byte	187
 	.byte	13
-	.byte	2
-	.byte	11
-	.byte	12
-	.byte	1
-	.byte	6
-	.p2align	4
+	.p2align	3
 38:
-	.byte	3
-	.byte	2
-	.byte	1
-	.byte	0
-	.byte	7
-	.byte	6
-	.byte	5
-	.byte	4
-	.byte	11
-	.byte	10
-	.byte	9
-	.byte	8
-	.byte	15
-	.byte	14
-	.byte	13
-	.byte	12
-	.p2align	4
-39:
-	.byte	1
 	.byte	0
 	.byte	3
-	.byte	2
-	.byte	5
-	.byte	4
-	.byte	7
-	.byte	6
-	.byte	9
-	.byte	8
-	.byte	11
-	.byte	10
-	.byte	13
-	.byte	12
-	.byte	15
-	.byte	14
-	.p2align	4
-40:
-	.byte	0
-	.byte	3
-	.byte	2
-	.byte	1
-	.byte	4
-	.byte	7
-	.byte	6
-	.byte	5
-	.byte	8
-	.byte	11
-	.byte	10
-	.byte	9
-	.byte	12
-	.byte	15
-	.byte	14
-	.byte	13
-	.p2align	4
-41:
-	.byte	7
-	.byte	6
-	.byte	5
-	.byte	4
-	.byte	11
-	.byte	10
-	.byte	9
-	.byte	8
-	.byte	15
-	.byte	14
-	.byte	13
-	.byte	12
-	.byte	3
-	.byte	2
-	.byte	1
-	.byte	0
+	.byte	133
+	.byte	186
+	.byte	228
+	.byte	216
+	.byte	63
+	.byte	60
 	.p2align	2
-42:
-	sub	r7, r2, #64
-	sub	r0, r2, #128
-	cmp	r0, r7
-	mov	r12, r1
-	movwhi	r12, #0
-	bhi	2b
-	ldr	r2, [r3, #8]
-	cmp	r2, #64
-	blo	47f
-	vldr	d17, 5b
-	bic	r6, r0, #63
-	ldm	r3, {r4, r11}
-	add	r3, r1, r7
-	add	r1, r1, r0
-	vldr	d16, 6b
-	add	r0, sp, #56
-	vldr	d23, 7b
-	add	r9, r1, #48
-	vstmia	r0, {d16, d17}
-	add	r0, sp, #40
-	add	lr, r1, #32
-	add	r8, r1, #16
-	vldr	d17, 8b
-	vldr	d16, 9b
-	vldr	d11, 10b
-	vstmia	r0, {d16, d17}
-	add	r0, sp, #24
-	vldr	d17, 11b
-	vldr	d16, 12b
-	vldr	d9, 13b
-	vstmia	r0, {d16, d17}
-	add	r0, sp, #8
-	vldr	d17, 14b
-	vldr	d16, 15b
-	vldr	d15, 16b
-	vldr	d19, 17b
-	vstmia	r0, {d16, d17}
-	vldr	d17, 18b
-	vldr	d22, 19b
-	vldr	d10, 20b
-	vldr	d8, 21b
-	vldr	d14, 22b
-	vldr	d16, 23b
-	vldr	d18, 24b
-43:
-	cmp	r4, #0
-	beq	2b
-	add	r0, sp, #344
-	add	r5, sp, #200
-	cmp	r6, #0
-	vstmia	r0, {d18, d19}
-	add	r0, sp, #360
-	vstmia	r0, {d16, d17}
-	add	r0, sp, #472
-	vld1.8	{d16, d17}, [r3]
-	vstmia	r5, {d16, d17}
-	add	r5, r3, #16
-	vld1.8	{d16, d17}, [r5]
-	add	r5, sp, #152
-	vstmia	r5, {d16, d17}
-	add	r5, r3, #32
-	vld1.8	{d16, d17}, [r5]
-	add	r5, sp, #88
-	vstmia	r5, {d16, d17}
-	add	r5, r3, #48
-	vld1.8	{d16, d17}, [r5]
-	add	r5, sp, #72
-	vstmia	r0, {d8, d9}
-	add	r0, r4, #16
-	vstmia	r5, {d16, d17}
+39:
+	vld1.8	{d18, d19}, [r3]
+	add	r11, sp, #552
+	veor	q9, q9, q2
+	add	r5, r7, #16
 	vld1.8	{d16, d17}, [r4]
-	adr	r5, 25b
-	vld1.64	{d18, d19}, [r5:128]
-	vtbl.8	d20, {d16, d17}, d18
-	vtbl.8	d21, {d16, d17}, d19
-	vld1.8	{d18, d19}, [r0]!
-	adr	r5, 26b
-	vld1.64	{d24, d25}, [r5:128]
-	vtbl.8	d16, {d18, d19}, d24
-	vtbl.8	d17, {d18, d19}, d25
-	vld1.8	{d18, d19}, [r0]!
-	adr	r5, 27b
-	vld1.64	{d26, d27}, [r5:128]
-	vtbl.8	d24, {d18, d19}, d26
-	vtbl.8	d25, {d18, d19}, d27
-	vld1.8	{d26, d27}, [r0]
-	adr	r0, 28b
-	vld1.64	{d28, d29}, [r0:128]
-	add	r0, sp, #184
-	vtbl.8	d18, {d26, d27}, d28
-	vtbl.8	d19, {d26, d27}, d29
-	vmov.i64	q14, #0xffffffff00000000
-	vorr	q13, q10, q10
-	vbit	q13, q8, q14
-	vstmia	r0, {d28, d29}
-	vbit	q8, q10, q14
-	vorr	q10, q12, q12
-	adr	r0, 29b
-	vbit	q10, q9, q14
-	vbit	q9, q12, q14
-	vorr	q12, q8, q8
-	vld1.64	{d28, d29}, [r0:128]
-	add	r0, sp, #168
-	vorr	q15, q13, q13
-	vbit	q12, q9, q14
-	vbit	q9, q8, q14
-	vstmia	r0, {d28, d29}
-	adr	r0, 30b
-	vbit	q15, q10, q14
-	vbit	q10, q13, q14
-	vld1.64	{d16, d17}, [r0:128]
-	add	r0, sp, #120
-	vtbl.8	d28, {d30, d31}, d16
-	vstmia	r0, {d16, d17}
-	vtbl.8	d29, {d30, d31}, d17
-	adr	r0, 31b
-	vmov.i8	d30, #0xf
-	vld1.64	{d16, d17}, [r0:128]
-	add	r0, sp, #136
-	vtbl.8	d26, {d18, d19}, d16
-	vstmia	r0, {d16, d17}
-	vtbl.8	d27, {d18, d19}, d17
-	adr	r0, 32b
-	vld1.64	{d16, d17}, [r0:128]
-	add	r0, sp, #104
-	vtbl.8	d18, {d20, d21}, d16
-	vstmia	r0, {d16, d17}
-	vtbl.8	d19, {d20, d21}, d17
-	adr	r0, 33b
-	vld1.64	{d20, d21}, [r0:128]
-	add	r0, sp, #56
-	vtbl.8	d16, {d24, d25}, d20
-	vtbl.8	d17, {d24, d25}, d21
-	vand	d24, d28, d30
-	vand	d25, d29, d30
-	vldmia	r0, {d0, d1}
-	add	r0, sp, #40
-	vshr.u8	q10, q14, #4
-	vtbl.8	d24, {d0, d1}, d24
-	vtbl.8	d28, {d0, d1}, d25
-	vldmia	r0, {d2, d3}
-	add	r0, sp, #440
-	vtbl.8	d25, {d2, d3}, d20
-	vtbl.8	d20, {d2, d3}, d21
-	veor	d24, d25, d24
-	veor	d25, d20, d28
-	vand	d28, d26, d30
-	vshr.u8	q10, q13, #4
-	vand	d26, d27, d30
-	vtbl.8	d28, {d0, d1}, d28
-	vtbl.8	d26, {d0, d1}, d26
-	vtbl.8	d27, {d2, d3}, d20
-	vtbl.8	d20, {d2, d3}, d21
-	veor	d12, d27, d28
-	veor	d13, d20, d26
-	vand	d26, d18, d30
-	vshr.u8	q10, q9, #4
-	vand	d18, d19, d30
-	vtbl.8	d26, {d0, d1}, d26
-	vtbl.8	d18, {d0, d1}, d18
-	vtbl.8	d19, {d2, d3}, d20
-	vtbl.8	d20, {d2, d3}, d21
-	veor	d26, d19, d26
-	veor	d27, d20, d18
-	vand	d20, d16, d30
-	vshr.u8	q9, q8, #4
-	vand	d16, d17, d30
-	vtbl.8	d20, {d0, d1}, d20
-	vtbl.8	d16, {d0, d1}, d16
-	vtbl.8	d17, {d2, d3}, d18
-	vtbl.8	d18, {d2, d3}, d19
-	veor	d20, d17, d20
-	veor	d21, d18, d16
-	vstmia	r0, {d10, d11}
-	add	r0, sp, #456
-	vstmia	r0, {d14, d15}
-	beq	45f
-	adr	r0, 34b
-	vorr	q3, q11, q11
-	vld1.64	{d16, d17}, [r0:128]
-	add	r0, sp, #328
-	rsb	r10, r6, #0
-	vstmia	r0, {d16, d17}
-	adr	r0, 35b
-	vld1.64	{d16, d17}, [r0:128]
-	add	r0, sp, #312
-	vstmia	r0, {d16, d17}
-	adr	r0, 36b
-	vld1.64	{d16, d17}, [r0:128]
-	add	r0, sp, #296
-	vstmia	r0, {d16, d17}
-	adr	r0, 37b
-	vld1.64	{d16, d17}, [r0:128]
-	add	r0, sp, #280
-	vstmia	r0, {d16, d17}
-	adr	r0, 38b
-	vld1.64	{d16, d17}, [r0:128]
-	add	r0, sp, #264
-	vstmia	r0, {d16, d17}
-	adr	r0, 39b
-	vld1.64	{d16, d17}, [r0:128]
-	add	r0, sp, #248
-	vstmia	r0, {d16, d17}
-	adr	r0, 40b
-	vld1.64	{d16, d17}, [r0:128]
-	add	r0, sp, #232
-	vstmia	r0, {d16, d17}
-	adr	r0, 41b
-	vld1.64	{d16, d17}, [r0:128]
-	add	r0, sp, #216
-	vstmia	r0, {d16, d17}
-	mov	r0, r12
-44:
-	add	r5, sp, #392
-	vld1.8	{d30, d31}, [r0]!
-	veor	q12, q15, q12
-	adds	r10, r10, #64
-	vstmia	r5, {d26, d27}
-	add	r5, sp, #408
-	vld1.8	{d28, d29}, [r0]!
-	vstmia	r5, {d20, d21}
-	add	r5, sp, #376
-	vld1.8	{d16, d17}, [r0]!
-	vstmia	r5, {d16, d17}
-	add	r5, sp, #424
-	vld1.8	{d16, d17}, [r0]!
-	vstmia	r5, {d16, d17}
-	vmov.i8	q8, #0xf
-	add	r5, sp, #440
-	vand	q15, q12, q8
-	vldmia	r5, {d26, d27}
-	vshr.u8	q12, q12, #4
-	add	r5, sp, #472
-	vtbl.8	d18, {d26, d27}, d30
-	veor	q8, q12, q15
-	vtbl.8	d19, {d26, d27}, d31
-	vtbl.8	d30, {d6, d7}, d24
-	vtbl.8	d31, {d6, d7}, d25
-	veor	d30, d30, d18
-	veor	d31, d31, d19
-	vtbl.8	d30, {d6, d7}, d30
-	vtbl.8	d31, {d6, d7}, d31
-	vtbl.8	d20, {d6, d7}, d16
-	vtbl.8	d21, {d6, d7}, d17
-	veor	d18, d20, d18
-	veor	d20, d30, d16
-	veor	d19, d21, d19
-	vtbl.8	d18, {d6, d7}, d18
-	veor	d16, d31, d17
-	vtbl.8	d19, {d6, d7}, d19
-	veor	d18, d18, d24
-	vldmia	r5, {d22, d23}
-	add	r5, sp, #456
-	veor	d19, d19, d25
-	vtbl.8	d21, {d22, d23}, d20
-	vtbl.8	d17, {d22, d23}, d16
-	vldmia	r5, {d22, d23}
-	add	r5, sp, #360
-	vtbl.8	d30, {d22, d23}, d18
-	vtbl.8	d24, {d22, d23}, d19
-	veor	d30, d30, d21
-	vldmia	r5, {d10, d11}
-	add	r5, sp, #344
-	veor	d31, d24, d17
-	vtbl.8	d17, {d10, d11}, d20
-	vtbl.8	d16, {d10, d11}, d16
-	vldmia	r5, {d4, d5}
-	add	r5, sp, #328
-	vtbl.8	d18, {d4, d5}, d18
-	vtbl.8	d19, {d4, d5}, d19
-	veor	d20, d18, d17
-	veor	d21, d19, d16
-	vldmia	r5, {d0, d1}
-	add	r5, sp, #312
-	veor	d16, d20, d30
-	vtbl.8	d18, {d20, d21}, d0
-	veor	d17, d21, d31
-	vtbl.8	d19, {d20, d21}, d1
-	vldmia	r5, {d2, d3}
-	add	r5, sp, #296
-	vtbl.8	d20, {d16, d17}, d2
-	vtbl.8	d16, {d16, d17}, d3
-	veor	d18, d20, d18
-	vldmia	r5, {d14, d15}
-	add	r5, sp, #280
-	veor	d16, d16, d19
-	vtbl.8	d17, {d30, d31}, d14
-	vtbl.8	d21, {d30, d31}, d15
-	veor	d17, d18, d17
-	vmov.i8	q9, #0xf
-	vldmia	r5, {d8, d9}
-	veor	d16, d16, d21
-	add	r5, sp, #440
-	vtbl.8	d24, {d30, d31}, d8
-	vtbl.8	d30, {d30, d31}, d9
-	veor	d24, d17, d24
-	veor	d25, d16, d30
-	vstmia	r5, {d26, d27}
-	veor	q8, q14, q6
-	add	r5, sp, #472
-	vand	q9, q8, q9
-	vshr.u8	q8, q8, #4
-	vtbl.8	d28, {d26, d27}, d18
-	veor	q10, q8, q9
-	vtbl.8	d18, {d26, d27}, d19
-	vtbl.8	d19, {d6, d7}, d16
-	vtbl.8	d29, {d6, d7}, d17
-	veor	d19, d19, d28
-	veor	d29, d29, d18
-	vtbl.8	d19, {d6, d7}, d19
-	vtbl.8	d29, {d6, d7}, d29
-	veor	d19, d19, d20
-	vtbl.8	d30, {d6, d7}, d20
-	veor	d20, d29, d21
-	vtbl.8	d31, {d6, d7}, d21
-	veor	d28, d30, d28
-	veor	d18, d31, d18
-	vtbl.8	d28, {d6, d7}, d28
-	vtbl.8	d18, {d6, d7}, d18
-	veor	d28, d28, d16
-	vldmia	r5, {d26, d27}
-	add	r5, sp, #456
-	veor	d16, d18, d17
-	vtbl.8	d30, {d26, d27}, d19
-	vtbl.8	d21, {d26, d27}, d20
-	vstmia	r5, {d22, d23}
-	add	r5, sp, #392
-	vtbl.8	d29, {d22, d23}, d28
-	vtbl.8	d17, {d22, d23}, d16
-	veor	d30, d29, d30
-	veor	d31, d17, d21
-	vtbl.8	d17, {d10, d11}, d19
-	vtbl.8	d18, {d10, d11}, d20
-	vtbl.8	d19, {d4, d5}, d28
-	vtbl.8	d16, {d4, d5}, d16
-	veor	d20, d19, d17
-	veor	d21, d16, d18
-	veor	d16, d20, d30
-	veor	d17, d21, d31
-	vtbl.8	d18, {d20, d21}, d0
-	vtbl.8	d19, {d20, d21}, d1
-	vtbl.8	d20, {d16, d17}, d2
-	vtbl.8	d16, {d16, d17}, d3
-	veor	d18, d20, d18
-	vtbl.8	d17, {d30, d31}, d14
-	veor	d16, d16, d19
-	vtbl.8	d21, {d30, d31}, d15
-	veor	d17, d18, d17
-	vtbl.8	d28, {d30, d31}, d8
-	veor	d16, d16, d21
-	vtbl.8	d29, {d30, d31}, d9
-	veor	d12, d17, d28
-	veor	d13, d16, d29
-	vldmia	r5, {d16, d17}
-	add	r5, sp, #376
-	vldmia	r5, {d18, d19}
-	add	r5, sp, #440
-	veor	q8, q9, q8
-	vldmia	r5, {d30, d31}
-	vmov.i8	q9, #0xf
-	add	r5, sp, #472
-	vand	q9, q8, q9
-	vshr.u8	q8, q8, #4
-	vtbl.8	d26, {d30, d31}, d18
-	veor	q10, q8, q9
-	vtbl.8	d18, {d30, d31}, d19
-	vtbl.8	d19, {d6, d7}, d16
-	vtbl.8	d27, {d6, d7}, d17
-	veor	d19, d19, d26
-	veor	d27, d27, d18
-	vtbl.8	d19, {d6, d7}, d19
+	vmov.i8	q5, #0xf
+	add	r1, r7, #64
+	sub	r0, r0, #64
+	vstmia	r11, {d16, d17}
+	add	r11, sp, #456
+	vand	q13, q9, q5
+	cmp	r0, #63
+	vshr.u8	q9, q9, #4
+	vldmia	r11, {d12, d13}
+	add	r11, sp, #616
+	vld1.8	{d20, d21}, [r10]
+	veor	q14, q9, q13
+	veor	q10, q10, q7
+	vld1.8	{d24, d25}, [r8]
+	veor	q11, q12, q11
+	vtbl.8	d30, {d12, d13}, d26
+	vand	q12, q11, q5
+	vtbl.8	d26, {d12, d13}, d27
+	vshr.u8	q11, q11, #4
+	vtbl.8	d27, {d6, d7}, d18
+	vtbl.8	d31, {d6, d7}, d19
+	veor	d27, d27, d30
+	veor	d31, d31, d26
 	vtbl.8	d27, {d6, d7}, d27
-	veor	d19, d19, d20
-	vtbl.8	d28, {d6, d7}, d20
-	veor	d20, d27, d21
-	vtbl.8	d29, {d6, d7}, d21
-	veor	d26, d28, d26
-	veor	d18, d29, d18
+	vtbl.8	d31, {d6, d7}, d31
+	veor	d27, d27, d28
+	vtbl.8	d2, {d6, d7}, d28
+	veor	d28, d31, d29
+	vtbl.8	d3, {d6, d7}, d29
+	veor	d30, d2, d30
+	veor	d26, d3, d26
+	vtbl.8	d30, {d6, d7}, d30
 	vtbl.8	d26, {d6, d7}, d26
-	vtbl.8	d18, {d6, d7}, d18
-	veor	d26, d26, d16
-	vldmia	r5, {d28, d29}
-	add	r5, sp, #456
-	veor	d16, d18, d17
-	vtbl.8	d22, {d28, d29}, d19
-	vtbl.8	d21, {d28, d29}, d20
-	vldmia	r5, {d28, d29}
-	add	r5, sp, #424
-	vtbl.8	d27, {d28, d29}, d26
-	vtbl.8	d17, {d28, d29}, d16
-	veor	d28, d27, d22
-	veor	d29, d17, d21
-	vtbl.8	d17, {d10, d11}, d19
-	vtbl.8	d18, {d10, d11}, d20
-	vtbl.8	d19, {d4, d5}, d26
-	vtbl.8	d16, {d4, d5}, d16
-	veor	d20, d19, d17
-	veor	d21, d16, d18
-	veor	d16, d20, d28
-	veor	d17, d21, d29
-	vtbl.8	d18, {d20, d21}, d0
-	vtbl.8	d19, {d20, d21}, d1
-	vtbl.8	d20, {d16, d17}, d2
-	vtbl.8	d16, {d16, d17}, d3
-	veor	d18, d20, d18
-	vtbl.8	d17, {d28, d29}, d14
-	veor	d16, d16, d19
-	vtbl.8	d21, {d28, d29}, d15
-	veor	d17, d18, d17
-	vtbl.8	d26, {d28, d29}, d8
-	veor	d16, d16, d21
-	vtbl.8	d28, {d28, d29}, d9
-	veor	d26, d17, d26
-	veor	d27, d16, d28
-	vldmia	r5, {d16, d17}
-	add	r5, sp, #408
-	vldmia	r5, {d18, d19}
-	add	r5, sp, #472
-	veor	q8, q8, q9
-	vmov.i8	q9, #0xf
-	vand	q9, q8, q9
-	vshr.u8	q8, q8, #4
-	vtbl.8	d28, {d30, d31}, d18
-	veor	q10, q8, q9
-	vtbl.8	d18, {d30, d31}, d19
-	vtbl.8	d19, {d6, d7}, d16
-	vtbl.8	d29, {d6, d7}, d17
-	veor	d19, d19, d28
-	veor	d29, d29, d18
-	vtbl.8	d19, {d6, d7}, d19
-	vtbl.8	d29, {d6, d7}, d29
-	veor	d19, d19, d20
-	vtbl.8	d30, {d6, d7}, d20
-	veor	d20, d29, d21
+	veor	d29, d30, d18
+	vldmia	r11, {d16, d17}
+	add	r11, sp, #600
+	veor	d18, d26, d19
+	vtbl.8	d27, {d16, d17}, d27
+	vtbl.8	d28, {d16, d17}, d28
+	vldmia	r11, {d4, d5}
+	add	r11, sp, #568
+	vtbl.8	d29, {d4, d5}, d29
+	vtbl.8	d18, {d4, d5}, d18
+	veor	d26, d29, d27
+	vldmia	r11, {d8, d9}
+	veor	d27, d18, d28
+	add	r11, sp, #552
+	vtbl.8	d18, {d26, d27}, d8
+	vtbl.8	d19, {d26, d27}, d9
+	vand	q13, q10, q5
+	vshr.u8	q10, q10, #4
+	vtbl.8	d30, {d12, d13}, d26
+	veor	q14, q10, q13
+	vtbl.8	d26, {d12, d13}, d27
+	vtbl.8	d27, {d6, d7}, d20
 	vtbl.8	d31, {d6, d7}, d21
-	veor	d28, d30, d28
-	veor	d18, d31, d18
-	vtbl.8	d28, {d6, d7}, d28
-	vtbl.8	d18, {d6, d7}, d18
-	veor	d28, d28, d16
-	vldmia	r5, {d22, d23}
-	add	r5, sp, #456
-	veor	d16, d18, d17
-	vtbl.8	d30, {d22, d23}, d19
-	vtbl.8	d21, {d22, d23}, d20
-	vldmia	r5, {d22, d23}
-	add	r5, sp, #264
-	vtbl.8	d29, {d22, d23}, d28
-	vtbl.8	d17, {d22, d23}, d16
-	veor	d30, d29, d30
-	veor	d31, d17, d21
-	vtbl.8	d17, {d10, d11}, d19
-	vtbl.8	d18, {d10, d11}, d20
-	vtbl.8	d19, {d4, d5}, d28
-	vtbl.8	d16, {d4, d5}, d16
-	veor	d20, d19, d17
-	veor	d21, d16, d18
-	veor	d16, d20, d30
-	veor	d17, d21, d31
-	vtbl.8	d18, {d20, d21}, d0
-	vtbl.8	d19, {d20, d21}, d1
-	vtbl.8	d20, {d16, d17}, d2
-	vtbl.8	d16, {d16, d17}, d3
-	veor	d18, d20, d18
-	vtbl.8	d17, {d30, d31}, d14
-	veor	d16, d16, d19
-	vtbl.8	d21, {d30, d31}, d15
-	veor	d17, d18, d17
-	vtbl.8	d28, {d30, d31}, d8
-	veor	d16, d16, d21
-	vtbl.8	d30, {d30, d31}, d9
-	veor	d28, d17, d28
-	vldmia	r5, {d0, d1}
-	veor	d29, d16, d30
-	add	r5, sp, #248
-	vtbl.8	d16, {d12, d13}, d0
-	vtbl.8	d17, {d12, d13}, d1
-	veor	d20, d16, d12
-	vldmia	r5, {d2, d3}
-	veor	d21, d17, d13
-	veor	q9, q8, q6
-	add	r5, sp, #232
-	vtbl.8	d16, {d20, d21}, d2
-	vtbl.8	d17, {d20, d21}, d3
-	veor	q8, q12, q8
-	veor	q2, q8, q9
-	vtbl.8	d16, {d24, d25}, d0
-	vtbl.8	d17, {d24, d25}, d1
-	veor	d20, d16, d24
-	veor	d21, d17, d25
-	veor	q9, q8, q12
-	vtbl.8	d16, {d20, d21}, d2
-	vtbl.8	d17, {d20, d21}, d3
-	veor	q8, q6, q8
-	veor	q11, q8, q9
-	vtbl.8	d16, {d28, d29}, d0
-	vtbl.8	d17, {d28, d29}, d1
-	veor	d20, d16, d28
-	veor	d21, d17, d29
-	veor	q9, q8, q14
-	vtbl.8	d16, {d20, d21}, d2
-	vtbl.8	d17, {d20, d21}, d3
-	veor	q8, q13, q8
-	veor	q15, q8, q9
-	vtbl.8	d16, {d26, d27}, d0
-	vtbl.8	d17, {d26, d27}, d1
-	veor	d20, d16, d26
-	veor	d21, d17, d27
-	veor	q9, q8, q13
-	vtbl.8	d16, {d20, d21}, d2
-	vtbl.8	d17, {d20, d21}, d3
-	veor	q8, q14, q8
-	veor	q8, q8, q9
-	vldmia	r5, {d18, d19}
-	add	r5, sp, #216
-	vtbl.8	d24, {d4, d5}, d18
-	vtbl.8	d25, {d4, d5}, d19
-	vtbl.8	d12, {d16, d17}, d0
-	vtbl.8	d13, {d16, d17}, d1
-	vtbl.8	d26, {d30, d31}, d18
-	vtbl.8	d27, {d30, d31}, d19
-	vldmia	r5, {d16, d17}
-	vtbl.8	d20, {d22, d23}, d16
-	vtbl.8	d21, {d22, d23}, d17
-	bne	44b
-	b	46f
-45:
-	vorr	q3, q11, q11
-46:
-	add	r0, sp, #456
-	cmp	r11, #0
-	vldmia	r0, {d14, d15}
-	add	r0, sp, #472
-	vldmia	r0, {d2, d3}
-	add	r0, sp, #440
-	vldmia	r0, {d0, d1}
-	beq	2b
-	vld1.8	{d16, d17}, [r9]
-	vmov.i8	q14, #0xf
-	veor	q9, q8, q10
-	add	r5, r11, #16
-	vorr	q5, q0, q0
-	add	r0, r11, #64
-	vorr	q11, q3, q3
-	sub	r2, r2, #64
-	vshr.u8	q8, q9, #4
-	add	r4, r4, #64
-	vand	q9, q9, q14
-	cmp	r2, #63
-	vtbl.8	d20, {d22, d23}, d16
-	vorr	q15, q13, q13
-	vorr	q4, q1, q1
-	vtbl.8	d21, {d22, d23}, d17
-	vmov.i8	q0, #0xf
-	vmov.i8	q1, #0xf
-	vtbl.8	d26, {d10, d11}, d18
-	veor	d20, d26, d20
-	vtbl.8	d27, {d10, d11}, d19
-	veor	q9, q8, q9
-	vtbl.8	d20, {d22, d23}, d20
-	veor	d21, d27, d21
-	veor	d20, d20, d18
-	vtbl.8	d21, {d22, d23}, d21
-	vtbl.8	d20, {d8, d9}, d20
-	vtbl.8	d28, {d22, d23}, d18
-	veor	d18, d21, d19
-	vtbl.8	d29, {d22, d23}, d19
-	veor	d26, d28, d26
-	veor	d27, d29, d27
-	vtbl.8	d26, {d22, d23}, d26
-	vtbl.8	d27, {d22, d23}, d27
-	veor	d26, d26, d16
-	veor	d16, d27, d17
-	vtbl.8	d26, {d14, d15}, d26
-	vtbl.8	d18, {d8, d9}, d18
-	veor	d28, d26, d20
-	vtbl.8	d16, {d14, d15}, d16
-	adr	r7, 48f
-	veor	d29, d16, d18
-	vld1.64	{d18, d19}, [r7:128]
-	add	r7, sp, #72
-	vtbl.8	d16, {d28, d29}, d18
-	vtbl.8	d17, {d28, d29}, d19
-	vldmia	r7, {d20, d21}
-	add	r7, sp, #24
-	veor	q8, q8, q10
-	vldmia	r7, {d4, d5}
-	add	r7, sp, #8
-	vshr.u8	q10, q8, #4
-	vand	q8, q8, q0
-	vtbl.8	d26, {d4, d5}, d21
-	vtbl.8	d20, {d4, d5}, d20
-	vldmia	r7, {d6, d7}
-	add	r7, sp, #88
-	vtbl.8	d21, {d6, d7}, d17
-	vtbl.8	d16, {d6, d7}, d16
-	veor	d16, d16, d20
-	veor	d17, d21, d26
-	vld1.8	{d20, d21}, [lr]
-	veor	q10, q10, q15
-	vshr.u8	q13, q10, #4
-	vand	q10, q10, q0
-	vtbl.8	d28, {d22, d23}, d26
-	vtbl.8	d29, {d22, d23}, d27
-	vtbl.8	d30, {d10, d11}, d20
-	veor	d28, d30, d28
-	vtbl.8	d31, {d10, d11}, d21
-	veor	q10, q13, q10
-	vtbl.8	d28, {d22, d23}, d28
-	veor	d29, d31, d29
-	veor	d28, d28, d20
-	vtbl.8	d29, {d22, d23}, d29
-	vtbl.8	d28, {d8, d9}, d28
-	vtbl.8	d0, {d22, d23}, d20
-	veor	d20, d29, d21
-	vtbl.8	d1, {d22, d23}, d21
-	veor	d30, d0, d30
-	veor	d31, d1, d31
-	vtbl.8	d30, {d22, d23}, d30
-	vtbl.8	d31, {d22, d23}, d31
-	veor	d30, d30, d26
-	veor	d21, d31, d27
-	vtbl.8	d30, {d14, d15}, d30
-	vtbl.8	d20, {d8, d9}, d20
-	veor	d0, d30, d28
-	vtbl.8	d21, {d14, d15}, d21
-	veor	d1, d21, d20
-	vtbl.8	d20, {d0, d1}, d18
-	vtbl.8	d21, {d0, d1}, d19
-	vldmia	r7, {d26, d27}
-	add	r7, sp, #152
-	veor	q10, q10, q13
-	vshr.u8	q13, q10, #4
-	vand	q10, q10, q1
-	vtbl.8	d28, {d4, d5}, d27
-	vtbl.8	d26, {d4, d5}, d26
-	vtbl.8	d27, {d6, d7}, d21
-	vtbl.8	d20, {d6, d7}, d20
-	veor	d20, d20, d26
-	veor	d21, d27, d28
-	vld1.8	{d26, d27}, [r8]
-	veor	q13, q13, q6
-	vmov.i8	q6, #0xf
-	vshr.u8	q14, q13, #4
-	vand	q13, q13, q1
-	vtbl.8	d30, {d22, d23}, d28
-	vtbl.8	d31, {d22, d23}, d29
-	vtbl.8	d0, {d10, d11}, d26
-	veor	d30, d0, d30
-	vtbl.8	d1, {d10, d11}, d27
-	veor	q13, q14, q13
-	vtbl.8	d30, {d22, d23}, d30
-	veor	d31, d1, d31
-	veor	d30, d30, d26
-	vtbl.8	d31, {d22, d23}, d31
-	vtbl.8	d30, {d8, d9}, d30
-	vtbl.8	d2, {d22, d23}, d26
-	veor	d26, d31, d27
-	vtbl.8	d3, {d22, d23}, d27
-	veor	d0, d2, d0
-	veor	d1, d3, d1
-	vtbl.8	d0, {d22, d23}, d0
-	vtbl.8	d1, {d22, d23}, d1
-	veor	d0, d0, d28
-	veor	d27, d1, d29
-	vtbl.8	d0, {d14, d15}, d0
-	vtbl.8	d26, {d8, d9}, d26
-	veor	d2, d0, d30
-	vmov.i8	q0, #0xf
-	vtbl.8	d27, {d14, d15}, d27
-	veor	d3, d27, d26
-	vtbl.8	d26, {d2, d3}, d18
-	vtbl.8	d27, {d2, d3}, d19
-	vldmia	r7, {d28, d29}
-	add	r7, sp, #200
-	veor	q13, q13, q14
-	vshr.u8	q14, q13, #4
-	vand	q13, q13, q0
-	vtbl.8	d30, {d4, d5}, d29
-	vtbl.8	d28, {d4, d5}, d28
-	vtbl.8	d29, {d6, d7}, d27
+	veor	d27, d27, d30
+	veor	d31, d31, d26
+	vtbl.8	d27, {d6, d7}, d27
+	vtbl.8	d31, {d6, d7}, d31
+	veor	d27, d27, d28
+	vtbl.8	d2, {d6, d7}, d28
+	veor	d28, d31, d29
+	vtbl.8	d3, {d6, d7}, d29
+	veor	d30, d2, d30
+	veor	d26, d3, d26
+	vtbl.8	d30, {d6, d7}, d30
+	vorr	q1, q8, q8
 	vtbl.8	d26, {d6, d7}, d26
-	veor	d26, d26, d28
-	veor	d27, d29, d30
-	vld1.8	{d28, d29}, [r1]
-	veor	q12, q14, q12
-	vshr.u8	q14, q12, #4
-	vand	q12, q12, q0
-	vtbl.8	d30, {d22, d23}, d28
-	vtbl.8	d31, {d22, d23}, d29
-	vtbl.8	d0, {d10, d11}, d24
-	veor	d30, d0, d30
-	vtbl.8	d1, {d10, d11}, d25
-	veor	q12, q14, q12
-	vtbl.8	d30, {d22, d23}, d30
-	veor	d31, d1, d31
-	veor	d30, d30, d24
-	vtbl.8	d31, {d22, d23}, d31
-	vtbl.8	d30, {d8, d9}, d30
-	vtbl.8	d2, {d22, d23}, d24
-	veor	d24, d31, d25
-	vtbl.8	d3, {d22, d23}, d25
-	veor	d0, d2, d0
-	veor	d1, d3, d1
-	vtbl.8	d0, {d22, d23}, d0
-	vtbl.8	d1, {d22, d23}, d1
-	veor	d0, d0, d28
-	veor	d25, d1, d29
-	vtbl.8	d0, {d14, d15}, d0
-	vtbl.8	d24, {d8, d9}, d24
-	veor	d2, d0, d30
-	vtbl.8	d25, {d14, d15}, d25
-	veor	d3, d25, d24
-	vtbl.8	d24, {d2, d3}, d18
-	vtbl.8	d25, {d2, d3}, d19
-	vldmia	r7, {d18, d19}
-	add	r7, sp, #120
-	veor	q9, q12, q9
-	vshr.u8	q12, q9, #4
-	vand	q9, q9, q6
-	vtbl.8	d28, {d4, d5}, d25
-	vtbl.8	d24, {d4, d5}, d24
-	vtbl.8	d25, {d6, d7}, d19
-	vtbl.8	d18, {d6, d7}, d18
-	veor	d18, d18, d24
-	veor	d19, d25, d28
-	vldmia	r7, {d24, d25}
-	vtbl.8	d28, {d18, d19}, d24
-	vtbl.8	d29, {d18, d19}, d25
-	adr	r7, 49f
-	vld1.64	{d18, d19}, [r7:128]
+	veor	d29, d30, d20
+	veor	d20, d26, d21
+	vtbl.8	d27, {d16, d17}, d27
+	vtbl.8	d28, {d16, d17}, d28
+	vtbl.8	d29, {d4, d5}, d29
+	vtbl.8	d20, {d4, d5}, d20
+	veor	d26, d29, d27
+	veor	d27, d20, d28
+	vtbl.8	d20, {d26, d27}, d8
+	vtbl.8	d21, {d26, d27}, d9
+	veor	q13, q11, q12
+	vtbl.8	d28, {d12, d13}, d24
+	vtbl.8	d24, {d12, d13}, d25
+	vtbl.8	d25, {d6, d7}, d22
+	vtbl.8	d29, {d6, d7}, d23
+	veor	d25, d25, d28
+	veor	d29, d29, d24
+	vtbl.8	d25, {d6, d7}, d25
+	vtbl.8	d29, {d6, d7}, d29
+	veor	d25, d25, d26
+	vtbl.8	d30, {d6, d7}, d26
+	veor	d26, d29, d27
+	vtbl.8	d31, {d6, d7}, d27
+	veor	d28, d30, d28
+	veor	d24, d31, d24
+	vtbl.8	d28, {d6, d7}, d28
+	vtbl.8	d24, {d6, d7}, d24
+	veor	d27, d28, d22
+	veor	d22, d24, d23
+	vtbl.8	d25, {d2, d3}, d25
+	vtbl.8	d26, {d2, d3}, d26
+	vtbl.8	d27, {d4, d5}, d27
+	vtbl.8	d22, {d4, d5}, d22
+	veor	d24, d27, d25
+	veor	d25, d22, d26
+	vtbl.8	d22, {d24, d25}, d8
+	vtbl.8	d23, {d24, d25}, d9
+	vldmia	r11, {d16, d17}
+	add	r11, sp, #616
+	veor	q8, q8, q0
+	vand	q12, q8, q5
+	vshr.u8	q8, q8, #4
+	vtbl.8	d28, {d12, d13}, d24
+	veor	q13, q8, q12
+	vtbl.8	d24, {d12, d13}, d25
+	vtbl.8	d25, {d6, d7}, d16
+	vtbl.8	d29, {d6, d7}, d17
+	veor	d25, d25, d28
+	veor	d29, d29, d24
+	vtbl.8	d25, {d6, d7}, d25
+	vtbl.8	d29, {d6, d7}, d29
+	veor	d25, d25, d26
+	vtbl.8	d30, {d6, d7}, d26
+	veor	d26, d29, d27
+	vtbl.8	d31, {d6, d7}, d27
+	veor	d28, d30, d28
+	veor	d24, d31, d24
+	vtbl.8	d28, {d6, d7}, d28
+	vtbl.8	d24, {d6, d7}, d24
+	veor	d27, d28, d16
+	veor	d16, d24, d17
+	vstmia	r11, {d2, d3}
+	add	r11, sp, #312
+	vtbl.8	d25, {d2, d3}, d25
+	vtbl.8	d26, {d2, d3}, d26
+	vtbl.8	d27, {d4, d5}, d27
+	vtbl.8	d16, {d4, d5}, d16
+	veor	d24, d27, d25
+	veor	d25, d16, d26
+	vtbl.8	d16, {d24, d25}, d8
+	vtbl.8	d17, {d24, d25}, d9
+	vldmia	r11, {d24, d25}
+	add	r11, sp, #24
+	veor	q9, q9, q12
+	vldmia	r11, {d28, d29}
+	add	r11, sp, #8
+	vand	q12, q9, q5
+	vshr.u8	q9, q9, #4
+	vtbl.8	d26, {d28, d29}, d24
+	vtbl.8	d24, {d28, d29}, d25
+	vldmia	r11, {d30, d31}
+	add	r11, sp, #328
+	vtbl.8	d25, {d30, d31}, d18
+	vtbl.8	d18, {d30, d31}, d19
+	veor	d26, d25, d26
+	veor	d27, d18, d24
+	vldmia	r11, {d18, d19}
+	add	r11, sp, #344
+	veor	q9, q10, q9
+	vand	q10, q9, q5
+	vshr.u8	q9, q9, #4
+	vtbl.8	d24, {d28, d29}, d20
+	vtbl.8	d20, {d28, d29}, d21
+	vtbl.8	d21, {d30, d31}, d18
+	vtbl.8	d18, {d30, d31}, d19
+	veor	d24, d21, d24
+	veor	d25, d18, d20
+	vldmia	r11, {d18, d19}
+	add	r11, sp, #360
+	veor	q9, q11, q9
+	vand	q10, q9, q5
+	vshr.u8	q9, q9, #4
+	vtbl.8	d22, {d28, d29}, d20
+	vtbl.8	d20, {d28, d29}, d21
+	vtbl.8	d21, {d30, d31}, d18
+	vtbl.8	d18, {d30, d31}, d19
+	veor	d22, d21, d22
+	veor	d23, d18, d20
+	vldmia	r11, {d18, d19}
+	add	r11, sp, #200
+	veor	q8, q8, q9
+	vand	q9, q8, q5
+	vshr.u8	q8, q8, #4
+	vtbl.8	d20, {d28, d29}, d18
+	vtbl.8	d18, {d28, d29}, d19
+	vtbl.8	d19, {d30, d31}, d16
+	vtbl.8	d16, {d30, d31}, d17
+	veor	d20, d19, d20
+	vldmia	r11, {d0, d1}
+	add	r11, sp, #136
+	veor	d21, d16, d18
+	vtbl.8	d28, {d26, d27}, d0
+	vtbl.8	d29, {d26, d27}, d1
+	vldmia	r11, {d16, d17}
+	add	r11, sp, #168
+	vtbl.8	d18, {d24, d25}, d16
+	vtbl.8	d19, {d24, d25}, d17
+	vldmia	r11, {d14, d15}
+	add	r11, sp, #184
+	vtbl.8	d24, {d22, d23}, d14
+	vtbl.8	d25, {d22, d23}, d15
+	vorr	q11, q14, q14
+	vldmia	r11, {d2, d3}
+	add	r11, sp, #232
+	vtbl.8	d16, {d20, d21}, d2
+	vtbl.8	d17, {d20, d21}, d3
+	vorr	q10, q12, q12
+	vldmia	r11, {d30, d31}
+	add	r11, sp, #216
+	vbit	q11, q9, q15
+	vbit	q9, q14, q15
+	vbit	q10, q8, q15
+	vbit	q8, q12, q15
+	vorr	q12, q11, q11
+	vldmia	r11, {d28, d29}
+	add	r11, sp, #120
+	vbit	q12, q10, q14
+	vbit	q10, q11, q14
+	vorr	q13, q9, q9
+	vldmia	r11, {d22, d23}
+	vbit	q13, q8, q14
+	vbit	q8, q9, q14
+	vtbl.8	d18, {d24, d25}, d22
+	vtbl.8	d19, {d24, d25}, d23
+	vst1.8	{d18, d19}, [r7]
 	add	r7, sp, #104
-	vtbl.8	d24, {d26, d27}, d18
-	vtbl.8	d25, {d26, d27}, d19
-	vldmia	r7, {d18, d19}
-	add	r7, sp, #136
-	vtbl.8	d26, {d20, d21}, d18
-	vtbl.8	d27, {d20, d21}, d19
+	vldmia	r7, {d22, d23}
+	add	r7, sp, #88
+	vtbl.8	d18, {d26, d27}, d22
+	vtbl.8	d19, {d26, d27}, d23
+	vldmia	r7, {d22, d23}
+	add	r7, sp, #72
+	vst1.8	{d18, d19}, [r5]!
+	vtbl.8	d18, {d20, d21}, d22
+	vtbl.8	d19, {d20, d21}, d23
 	vldmia	r7, {d20, d21}
-	add	r7, sp, #184
+	mov	r7, r1
+	add	r1, sp, #616
+	vst1.8	{d18, d19}, [r5]!
 	vtbl.8	d18, {d16, d17}, d20
 	vtbl.8	d19, {d16, d17}, d21
-	vorr	q10, q14, q14
-	vorr	q8, q13, q13
-	vldmia	r7, {d30, d31}
-	add	r7, sp, #168
-	vbit	q10, q12, q15
-	vbit	q12, q14, q15
-	vbit	q8, q9, q15
+	vldmia	r1, {d16, d17}
+	vst1.8	{d18, d19}, [r5]
+	bls	2b
+40:
+	add	r1, sp, #600
+	vld1.8	{d24, d25}, [r12]
+	cmp	r6, #0
+	vstmia	r1, {d4, d5}
+	add	r1, sp, #616
+	vstmia	r1, {d16, d17}
+	add	r1, sp, #312
+	vstmia	r1, {d24, d25}
+	add	r1, r12, #16
+	vld1.8	{d24, d25}, [r1]
+	add	r1, sp, #328
+	vstmia	r1, {d24, d25}
+	add	r1, r12, #32
+	vld1.8	{d24, d25}, [r1]
+	add	r1, sp, #344
+	vstmia	r1, {d24, d25}
+	add	r1, sp, #360
+	vld1.8	{d24, d25}, [r9]
+	vstmia	r1, {d24, d25}
+	add	r1, sp, #296
+	vld1.8	{d16, d17}, [r2]!
+	vld1.8	{d18, d19}, [r2]!
+	vldmia	r1, {d26, d27}
+	add	r1, sp, #280
+	vld1.8	{d20, d21}, [r2]!
+	vld1.8	{d22, d23}, [r2]!
+	vtbl.8	d24, {d16, d17}, d26
+	vtbl.8	d25, {d16, d17}, d27
+	vldmia	r1, {d26, d27}
+	add	r1, sp, #264
+	vtbl.8	d16, {d18, d19}, d26
+	vtbl.8	d17, {d18, d19}, d27
+	vldmia	r1, {d18, d19}
+	add	r1, sp, #248
+	vtbl.8	d26, {d20, d21}, d18
+	vtbl.8	d27, {d20, d21}, d19
+	vldmia	r1, {d20, d21}
+	add	r1, sp, #152
+	vtbl.8	d18, {d22, d23}, d20
+	vtbl.8	d19, {d22, d23}, d21
+	vorr	q10, q12, q12
+	vorr	q11, q13, q13
+	vbit	q10, q8, q15
+	vbit	q8, q12, q15
+	vbit	q11, q9, q15
+	vorr	q12, q10, q10
 	vbit	q9, q13, q15
-	vorr	q13, q10, q10
-	vldmia	r7, {d30, d31}
-	adr	r7, 50f
-	vorr	q14, q12, q12
-	vbit	q13, q8, q15
-	vbit	q8, q10, q15
-	vld1.64	{d20, d21}, [r7:128]
-	vbit	q14, q9, q15
-	vbit	q9, q12, q15
-	vtbl.8	d24, {d26, d27}, d20
-	vtbl.8	d25, {d26, d27}, d21
-	vst1.8	{d24, d25}, [r11]
-	adr	r7, 51f
-	mov	r11, r0
-	add	r0, sp, #360
-	vld1.64	{d20, d21}, [r7:128]
-	vtbl.8	d24, {d28, d29}, d20
-	vtbl.8	d25, {d28, d29}, d21
-	vst1.8	{d24, d25}, [r5]!
-	adr	r7, 52f
-	vld1.64	{d20, d21}, [r7:128]
-	vtbl.8	d24, {d16, d17}, d20
-	vtbl.8	d25, {d16, d17}, d21
-	vst1.8	{d24, d25}, [r5]!
-	adr	r7, 53f
-	vld1.64	{d16, d17}, [r7:128]
-	vtbl.8	d20, {d18, d19}, d16
-	vtbl.8	d21, {d18, d19}, d17
-	vldmia	r0, {d16, d17}
-	add	r0, sp, #344
-	vldmia	r0, {d18, d19}
-	vst1.8	{d20, d21}, [r5]
-	bhi	43b
+	vorr	q13, q8, q8
+	vbit	q12, q11, q14
+	vbit	q11, q10, q14
+	vbit	q13, q9, q14
+	vbit	q9, q8, q14
+	vtbl.8	d28, {d24, d25}, d0
+	vtbl.8	d29, {d24, d25}, d1
+	vtbl.8	d20, {d18, d19}, d2
+	vtbl.8	d21, {d18, d19}, d3
+	vtbl.8	d18, {d22, d23}, d14
+	vtbl.8	d19, {d22, d23}, d15
+	vldmia	r1, {d22, d23}
+	add	r1, sp, #56
+	vtbl.8	d16, {d26, d27}, d22
+	vtbl.8	d17, {d26, d27}, d23
+	vmov.i8	d27, #0xf
+	vshr.u8	q11, q14, #4
+	vldmia	r1, {d30, d31}
+	vand	d24, d28, d27
+	vand	d25, d29, d27
+	add	r1, sp, #40
+	vtbl.8	d24, {d30, d31}, d24
+	vtbl.8	d25, {d30, d31}, d25
+	vldmia	r1, {d28, d29}
+	vtbl.8	d26, {d28, d29}, d22
+	vtbl.8	d22, {d28, d29}, d23
+	veor	d4, d26, d24
+	vand	d24, d20, d27
+	veor	d5, d22, d25
+	vshr.u8	q11, q10, #4
+	vtbl.8	d24, {d30, d31}, d24
+	vand	d20, d21, d27
+	vtbl.8	d20, {d30, d31}, d20
+	vtbl.8	d21, {d28, d29}, d22
+	vtbl.8	d22, {d28, d29}, d23
+	veor	d14, d21, d24
+	veor	d15, d22, d20
+	vand	d22, d18, d27
+	vshr.u8	q10, q9, #4
+	vand	d18, d19, d27
+	vtbl.8	d22, {d30, d31}, d22
+	vtbl.8	d18, {d30, d31}, d18
+	vtbl.8	d19, {d28, d29}, d20
+	vtbl.8	d20, {d28, d29}, d21
+	veor	d22, d19, d22
+	veor	d23, d20, d18
+	vand	d20, d16, d27
+	vshr.u8	q9, q8, #4
+	vand	d16, d17, d27
+	vtbl.8	d20, {d30, d31}, d20
+	vtbl.8	d16, {d30, d31}, d16
+	vtbl.8	d17, {d28, d29}, d18
+	vtbl.8	d18, {d28, d29}, d19
+	veor	d0, d17, d20
+	veor	d1, d18, d16
+	beq	39b
+	adr	r1, 41f
+	rsb	r11, r6, #0
+	vld1.64	{d16, d17}, [r1:128]
+	add	r1, sp, #552
+	vstmia	r1, {d16, d17}
+	adr	r1, 42f
+	vld1.64	{d16, d17}, [r1:128]
+	add	r1, sp, #536
+	vstmia	r1, {d16, d17}
+	adr	r1, 43f
+	vld1.64	{d16, d17}, [r1:128]
+	add	r1, sp, #440
+	vstmia	r1, {d16, d17}
+	adr	r1, 44f
+	vld1.64	{d16, d17}, [r1:128]
+	add	r1, sp, #424
+	vstmia	r1, {d16, d17}
+	adr	r1, 45f
+	vld1.64	{d16, d17}, [r1:128]
+	add	r1, sp, #408
+	vstmia	r1, {d16, d17}
+	adr	r1, 46f
+	vld1.64	{d16, d17}, [r1:128]
+	add	r1, sp, #392
+	vstmia	r1, {d16, d17}
+	adr	r1, 47f
+	vld1.64	{d16, d17}, [r1:128]
+	add	r1, sp, #376
+	vstmia	r1, {d16, d17}
+	mov	r1, lr
+	b	48f
+	.p2align	4
+41:
+	.byte	5
+	.byte	10
+	.byte	15
+	.byte	0
+	.byte	9
+	.byte	14
+	.byte	3
+	.byte	4
+	.byte	13
+	.byte	2
+	.byte	7
+	.byte	8
+	.byte	1
+	.byte	6
+	.byte	11
+	.byte	12
+	.p2align	4
+42:
+	.byte	10
+	.byte	15
+	.byte	0
+	.byte	5
+	.byte	14
+	.byte	3
+	.byte	4
+	.byte	9
+	.byte	2
+	.byte	7
+	.byte	8
+	.byte	13
+	.byte	6
+	.byte	11
+	.byte	12
+	.byte	1
+	.p2align	4
+43:
+	.byte	15
+	.byte	0
+	.byte	5
+	.byte	10
+	.byte	3
+	.byte	4
+	.byte	9
+	.byte	14
+	.byte	7
+	.byte	8
+	.byte	13
+	.byte	2
+	.byte	11
+	.byte	12
+	.byte	1
+	.byte	6
+	.p2align	4
+44:
+	.byte	3
+	.byte	2
+	.byte	1
+	.byte	0
+	.byte	7
+	.byte	6
+	.byte	5
+	.byte	4
+	.byte	11
+	.byte	10
+	.byte	9
+	.byte	8
+	.byte	15
+	.byte	14
+	.byte	13
+	.byte	12
+	.p2align	4
+45:
+	.byte	1
+	.byte	0
+	.byte	3
+	.byte	2
+	.byte	5
+	.byte	4
+	.byte	7
+	.byte	6
+	.byte	9
+	.byte	8
+	.byte	11
+	.byte	10
+	.byte	13
+	.byte	12
+	.byte	15
+	.byte	14
+	.p2align	4
+46:
+	.byte	0
+	.byte	3
+	.byte	2
+	.byte	1
+	.byte	4
+	.byte	7
+	.byte	6
+	.byte	5
+	.byte	8
+	.byte	11
+	.byte	10
+	.byte	9
+	.byte	12
+	.byte	15
+	.byte	14
+	.byte	13
+	.p2align	4
 47:
-	add	sp, sp, #488
-	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
-	add	sp, sp, #4
-	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
-	.p2align	4
+	.byte	7
+	.byte	6
+	.byte	5
+	.byte	4
+	.byte	11
+	.byte	10
+	.byte	9
+	.byte	8
+	.byte	15
+	.byte	14
+	.byte	13
+	.byte	12
+	.byte	3
+	.byte	2
+	.byte	1
+	.byte	0
+	.p2align	2
 48:
-	.byte	0
-	.byte	5
-	.byte	10
-	.byte	15
-	.byte	4
-	.byte	9
-	.byte	14
-	.byte	3
-	.byte	8
-	.byte	13
-	.byte	2
-	.byte	7
-	.byte	12
-	.byte	1
-	.byte	6
-	.byte	11
+	add	r5, sp, #472
+	vld1.8	{d8, d9}, [r1]!
+	veor	q2, q4, q2
+	adds	r11, r11, #64
+	vstmia	r5, {d22, d23}
+	add	r5, sp, #504
+	vorr	q15, q7, q7
+	vld1.8	{d2, d3}, [r1]!
+	vstmia	r5, {d0, d1}
+	add	r5, sp, #488
+	vld1.8	{d16, d17}, [r1]!
+	vstmia	r5, {d16, d17}
+	add	r5, sp, #520
+	vld1.8	{d16, d17}, [r1]!
+	vstmia	r5, {d16, d17}
+	vmov.i8	q8, #0xf
+	add	r5, sp, #456
+	vand	q4, q2, q8
+	vldmia	r5, {d0, d1}
+	vshr.u8	q2, q2, #4
+	add	r5, sp, #616
+	veor	q5, q2, q4
+	vtbl.8	d12, {d0, d1}, d8
+	vtbl.8	d8, {d0, d1}, d9
+	vtbl.8	d9, {d6, d7}, d4
+	vtbl.8	d13, {d6, d7}, d5
+	veor	d9, d9, d12
+	veor	d13, d13, d8
+	vtbl.8	d9, {d6, d7}, d9
+	vtbl.8	d13, {d6, d7}, d13
+	vtbl.8	d16, {d6, d7}, d10
+	vtbl.8	d17, {d6, d7}, d11
+	veor	d16, d16, d12
+	veor	d17, d17, d8
+	vtbl.8	d16, {d6, d7}, d16
+	veor	d8, d9, d10
+	vtbl.8	d17, {d6, d7}, d17
+	veor	d10, d13, d11
+	veor	d16, d16, d4
+	vldmia	r5, {d22, d23}
+	add	r5, sp, #600
+	veor	d17, d17, d5
+	vtbl.8	d9, {d22, d23}, d8
+	vtbl.8	d11, {d22, d23}, d10
+	vldmia	r5, {d14, d15}
+	add	r5, sp, #584
+	vtbl.8	d12, {d14, d15}, d16
+	vtbl.8	d4, {d14, d15}, d17
+	veor	d12, d12, d9
+	vldmia	r5, {d18, d19}
+	add	r5, sp, #632
+	veor	d13, d4, d11
+	vtbl.8	d4, {d18, d19}, d8
+	vtbl.8	d5, {d18, d19}, d10
+	vldmia	r5, {d20, d21}
+	add	r5, sp, #568
+	vtbl.8	d16, {d20, d21}, d16
+	vtbl.8	d17, {d20, d21}, d17
+	veor	d8, d16, d4
+	veor	d9, d17, d5
+	vldmia	r5, {d24, d25}
+	add	r5, sp, #552
+	veor	d16, d8, d12
+	vtbl.8	d4, {d8, d9}, d24
+	veor	d17, d9, d13
+	vtbl.8	d8, {d8, d9}, d25
+	vldmia	r5, {d20, d21}
+	add	r5, sp, #536
+	vtbl.8	d5, {d16, d17}, d20
+	vtbl.8	d16, {d16, d17}, d21
+	veor	d4, d5, d4
+	vldmia	r5, {d26, d27}
+	add	r5, sp, #440
+	veor	d16, d16, d8
+	vtbl.8	d17, {d12, d13}, d26
+	vtbl.8	d9, {d12, d13}, d27
+	veor	d17, d4, d17
+	vldmia	r5, {d28, d29}
+	veor	d16, d16, d9
+	add	r5, sp, #616
+	vtbl.8	d10, {d12, d13}, d28
+	vtbl.8	d11, {d12, d13}, d29
+	veor	d4, d17, d10
+	veor	d5, d16, d11
+	veor	q8, q1, q15
+	vmov.i8	q1, #0xf
+	vand	q1, q8, q1
+	vshr.u8	q8, q8, #4
+	vtbl.8	d10, {d0, d1}, d2
+	veor	q4, q8, q1
+	vtbl.8	d2, {d0, d1}, d3
+	vtbl.8	d3, {d6, d7}, d16
+	vtbl.8	d11, {d6, d7}, d17
+	veor	d3, d3, d10
+	veor	d11, d11, d2
+	vtbl.8	d3, {d6, d7}, d3
+	vtbl.8	d11, {d6, d7}, d11
+	veor	d3, d3, d8
+	vtbl.8	d12, {d6, d7}, d8
+	veor	d8, d11, d9
+	vtbl.8	d13, {d6, d7}, d9
+	veor	d10, d12, d10
+	veor	d2, d13, d2
+	vtbl.8	d10, {d6, d7}, d10
+	vtbl.8	d2, {d6, d7}, d2
+	veor	d10, d10, d16
+	vstmia	r5, {d22, d23}
+	add	r5, sp, #600
+	veor	d16, d2, d17
+	vtbl.8	d12, {d22, d23}, d3
+	vtbl.8	d9, {d22, d23}, d8
+	vstmia	r5, {d14, d15}
+	add	r5, sp, #584
+	vtbl.8	d11, {d14, d15}, d10
+	vtbl.8	d17, {d14, d15}, d16
+	veor	d12, d11, d12
+	vstmia	r5, {d18, d19}
+	add	r5, sp, #632
+	veor	d13, d17, d9
+	vtbl.8	d17, {d18, d19}, d3
+	vtbl.8	d2, {d18, d19}, d8
+	vldmia	r5, {d18, d19}
+	add	r5, sp, #488
+	vtbl.8	d3, {d18, d19}, d10
+	vtbl.8	d16, {d18, d19}, d16
+	veor	d8, d3, d17
+	vorr	q9, q0, q0
+	veor	d9, d16, d2
+	veor	d16, d8, d12
+	veor	d17, d9, d13
+	vtbl.8	d2, {d8, d9}, d24
+	vmov.i8	q0, #0xf
+	vtbl.8	d3, {d8, d9}, d25
+	vorr	q12, q10, q10
+	vtbl.8	d8, {d16, d17}, d20
+	vtbl.8	d16, {d16, d17}, d21
+	veor	d2, d8, d2
+	vtbl.8	d17, {d12, d13}, d26
+	veor	d16, d16, d3
+	vtbl.8	d9, {d12, d13}, d27
+	veor	d17, d2, d17
+	vtbl.8	d10, {d12, d13}, d28
+	veor	d16, d16, d9
+	vtbl.8	d11, {d12, d13}, d29
+	veor	d14, d17, d10
+	veor	d15, d16, d11
+	vldmia	r5, {d16, d17}
+	add	r5, sp, #472
+	vldmia	r5, {d20, d21}
+	add	r5, sp, #616
+	veor	q8, q8, q10
+	vand	q11, q8, q0
+	vshr.u8	q8, q8, #4
+	vtbl.8	d2, {d18, d19}, d22
+	veor	q15, q8, q11
+	vtbl.8	d22, {d18, d19}, d23
+	vtbl.8	d23, {d6, d7}, d16
+	vtbl.8	d3, {d6, d7}, d17
+	veor	d23, d23, d2
+	veor	d3, d3, d22
+	vtbl.8	d23, {d6, d7}, d23
+	vtbl.8	d3, {d6, d7}, d3
+	veor	d23, d23, d30
+	vtbl.8	d8, {d6, d7}, d30
+	veor	d30, d3, d31
+	vtbl.8	d9, {d6, d7}, d31
+	veor	d2, d8, d2
+	veor	d22, d9, d22
+	vtbl.8	d2, {d6, d7}, d2
+	vtbl.8	d22, {d6, d7}, d22
+	veor	d2, d2, d16
+	vldmia	r5, {d26, d27}
+	add	r5, sp, #600
+	veor	d16, d22, d17
+	vtbl.8	d8, {d26, d27}, d23
+	vtbl.8	d31, {d26, d27}, d30
+	vldmia	r5, {d10, d11}
+	add	r5, sp, #584
+	vtbl.8	d3, {d10, d11}, d2
+	vtbl.8	d17, {d10, d11}, d16
+	veor	d8, d3, d8
+	vldmia	r5, {d12, d13}
+	add	r5, sp, #632
+	veor	d9, d17, d31
+	vtbl.8	d17, {d12, d13}, d23
+	vtbl.8	d22, {d12, d13}, d30
+	vldmia	r5, {d20, d21}
+	add	r5, sp, #568
+	vtbl.8	d23, {d20, d21}, d2
+	vtbl.8	d16, {d20, d21}, d16
+	veor	d30, d23, d17
+	veor	d31, d16, d22
+	vldmia	r5, {d20, d21}
+	veor	d16, d30, d8
+	add	r5, sp, #536
+	veor	d17, d31, d9
+	vtbl.8	d22, {d30, d31}, d20
+	vtbl.8	d30, {d30, d31}, d21
+	vtbl.8	d23, {d16, d17}, d24
+	vtbl.8	d16, {d16, d17}, d25
+	veor	d22, d23, d22
+	vldmia	r5, {d24, d25}
+	veor	d16, d16, d30
+	add	r5, sp, #520
+	vtbl.8	d17, {d8, d9}, d24
+	vtbl.8	d31, {d8, d9}, d25
+	veor	d17, d22, d17
+	vtbl.8	d2, {d8, d9}, d28
+	veor	d16, d16, d31
+	vtbl.8	d3, {d8, d9}, d29
+	veor	d22, d17, d2
+	vorr	q4, q14, q14
+	veor	d23, d16, d3
+	vldmia	r5, {d16, d17}
+	add	r5, sp, #504
+	vldmia	r5, {d28, d29}
+	add	r5, sp, #632
+	veor	q8, q8, q14
+	vand	q14, q8, q0
+	vshr.u8	q8, q8, #4
+	vtbl.8	d0, {d18, d19}, d28
+	veor	q15, q8, q14
+	vtbl.8	d28, {d18, d19}, d29
+	vtbl.8	d29, {d6, d7}, d16
+	vtbl.8	d1, {d6, d7}, d17
+	veor	d29, d29, d0
+	veor	d1, d1, d28
+	vtbl.8	d29, {d6, d7}, d29
+	vtbl.8	d1, {d6, d7}, d1
+	veor	d29, d29, d30
+	vtbl.8	d2, {d6, d7}, d30
+	veor	d30, d1, d31
+	vtbl.8	d3, {d6, d7}, d31
+	veor	d0, d2, d0
+	veor	d28, d3, d28
+	vtbl.8	d0, {d6, d7}, d0
+	vtbl.8	d28, {d6, d7}, d28
+	veor	d0, d0, d16
+	veor	d16, d28, d17
+	vtbl.8	d2, {d26, d27}, d29
+	vtbl.8	d31, {d26, d27}, d30
+	vtbl.8	d1, {d10, d11}, d0
+	vtbl.8	d17, {d10, d11}, d16
+	veor	d2, d1, d2
+	veor	d3, d17, d31
+	vtbl.8	d17, {d12, d13}, d29
+	vtbl.8	d28, {d12, d13}, d30
+	vldmia	r5, {d18, d19}
+	add	r5, sp, #552
+	vtbl.8	d29, {d18, d19}, d0
+	vtbl.8	d16, {d18, d19}, d16
+	veor	d30, d29, d17
+	veor	d31, d16, d28
+	veor	d16, d30, d2
+	vtbl.8	d28, {d30, d31}, d20
+	veor	d17, d31, d3
+	vtbl.8	d30, {d30, d31}, d21
+	vldmia	r5, {d18, d19}
+	add	r5, sp, #424
+	vtbl.8	d29, {d16, d17}, d18
+	vtbl.8	d16, {d16, d17}, d19
+	veor	d28, d29, d28
+	vtbl.8	d17, {d2, d3}, d24
+	veor	d16, d16, d30
+	vtbl.8	d31, {d2, d3}, d25
+	veor	d17, d28, d17
+	vtbl.8	d0, {d2, d3}, d8
+	veor	d16, d16, d31
+	vtbl.8	d1, {d2, d3}, d9
+	veor	d28, d17, d0
+	vldmia	r5, {d18, d19}
+	veor	d29, d16, d1
+	add	r5, sp, #408
+	vtbl.8	d16, {d14, d15}, d18
+	vtbl.8	d17, {d14, d15}, d19
+	veor	d0, d16, d14
+	vldmia	r5, {d20, d21}
+	veor	d1, d17, d15
+	veor	q15, q8, q7
+	add	r5, sp, #392
+	vtbl.8	d16, {d0, d1}, d20
+	vtbl.8	d17, {d0, d1}, d21
+	veor	q8, q2, q8
+	veor	q0, q8, q15
+	vtbl.8	d16, {d4, d5}, d18
+	vtbl.8	d17, {d4, d5}, d19
+	veor	d2, d16, d4
+	veor	d3, d17, d5
+	veor	q15, q8, q2
+	vtbl.8	d16, {d2, d3}, d20
+	vtbl.8	d17, {d2, d3}, d21
+	veor	q8, q7, q8
+	veor	q15, q8, q15
+	vtbl.8	d16, {d28, d29}, d18
+	vtbl.8	d17, {d28, d29}, d19
+	veor	d4, d16, d28
+	veor	d5, d17, d29
+	veor	q1, q8, q14
+	vtbl.8	d16, {d4, d5}, d20
+	vtbl.8	d17, {d4, d5}, d21
+	veor	q8, q11, q8
+	veor	q1, q8, q1
+	vtbl.8	d16, {d22, d23}, d18
+	vtbl.8	d17, {d22, d23}, d19
+	veor	d8, d16, d22
+	veor	d9, d17, d23
+	veor	q2, q8, q11
+	vtbl.8	d16, {d8, d9}, d20
+	vtbl.8	d17, {d8, d9}, d21
+	veor	q8, q14, q8
+	vldmia	r5, {d20, d21}
+	add	r5, sp, #376
+	veor	q8, q8, q2
+	vtbl.8	d4, {d0, d1}, d20
+	vtbl.8	d5, {d0, d1}, d21
+	vtbl.8	d14, {d16, d17}, d18
+	vtbl.8	d15, {d16, d17}, d19
+	vtbl.8	d22, {d2, d3}, d20
+	vtbl.8	d23, {d2, d3}, d21
+	vldmia	r5, {d16, d17}
+	vtbl.8	d0, {d30, d31}, d16
+	vtbl.8	d1, {d30, d31}, d17
+	bne	48b
+	b	39b
 49:
-	.byte	4
-	.byte	5
-	.byte	6
-	.byte	7
-	.byte	0
-	.byte	1
-	.byte	2
-	.byte	3
-	.byte	12
-	.byte	13
-	.byte	14
-	.byte	15
-	.byte	8
-	.byte	9
-	.byte	10
-	.byte	11
+	ldr	r0, 52f
+	mov	r1, #35
+	ldr	r2, 53f
 50:
-	.byte	0
-	.byte	4
-	.byte	1
-	.byte	5
-	.byte	2
-	.byte	6
-	.byte	3
-	.byte	7
-	.byte	8
-	.byte	12
-	.byte	9
-	.byte	13
-	.byte	10
-	.byte	14
-	.byte	11
-	.byte	15
+	add	r0, pc, r0
 51:
-	.byte	4
-	.byte	0
-	.byte	5
-	.byte	1
-	.byte	6
-	.byte	2
-	.byte	7
-	.byte	3
-	.byte	12
-	.byte	8
-	.byte	13
-	.byte	9
-	.byte	14
-	.byte	10
-	.byte	15
-	.byte	11
+	add	r2, pc, r2
+	udf	#0
+	.p2align	2
 52:
-	.byte	8
-	.byte	12
-	.byte	9
-	.byte	13
-	.byte	10
-	.byte	14
-	.byte	11
-	.byte	15
-	.byte	0
-	.byte	4
-	.byte	1
-	.byte	5
-	.byte	2
-	.byte	6
-	.byte	3
-	.byte	7
+	.long	54f-(50b+8)
 53:
-	.byte	12
-	.byte	8
-	.byte	13
-	.byte	9
-	.byte	14
-	.byte	10
-	.byte	15
-	.byte	11
-	.byte	4
-	.byte	0
-	.byte	5
-	.byte	1
-	.byte	6
-	.byte	2
-	.byte	7
-	.byte	3
-54:
-	.long	56f-(3b+8)
-55:
-	.long	57f-(4b+8)
+	.long	55f-(51b+8)
 	.p2align	4
-56:
-	.ascii	"internal error: entered unreachable code"
+54:
+	.ascii	"assertion failed: end <= self.len()"
 	.p2align	2
 	.p2align	4
-57:
+55:
 	.p2align	2

@@ -2,100 +2,87 @@
 	push	{r4, r5, r6, r7, r8, r9, r10, lr}
 	vpush	{d8, d9, d10, d11, d12, d13, d14, d15}
 	sub	sp, sp, #64
-	cmp	r1, #0
-	cmpne	r2, #15
-	bhi	5f
-2:
-	ldr	r0, 35f
-	mov	r1, #40
-	ldr	r2, 36f
-3:
-	add	r0, pc, r0
-4:
-	add	r2, pc, r2
-	udf	#0
-5:
-	sub	r6, r2, #16
-	sub	r2, r2, #32
-	cmp	r2, r6
-	mov	lr, r1
-	movwhi	lr, #0
-	bhi	2b
+	cmp	r2, #15
+	bls	7f
+	sub	r7, r2, #16
+	sub	r6, r2, #32
+	cmp	r6, r7
+	bhi	7f
 	ldr	r12, [r0]
 	vmov.i8	q8, #0xf
-	add	r4, sp, #48
-	ldr	r0, [r3, #8]
+	add	lr, sp, #48
+	ldr	r2, [r3, #8]
 	vld1.8	{d18, d19}, [r12]
 	vand	q10, q9, q8
-	cmp	r0, #15
+	cmp	r2, #15
 	vshr.u8	q11, q9, #4
-	vldr	d19, 15f
-	vldr	d18, 16f
+	vldr	d19, 14f
+	vldr	d18, 15f
 	vtbl.8	d24, {d18, d19}, d20
-	vstmia	r4, {d18, d19}
-	add	r4, sp, #32
+	vstmia	lr, {d18, d19}
+	add	lr, sp, #32
 	vtbl.8	d25, {d18, d19}, d21
-	vldr	d19, 17f
-	vldr	d18, 18f
+	vldr	d19, 16f
+	vldr	d18, 17f
 	vtbl.8	d26, {d18, d19}, d22
-	vstmia	r4, {d18, d19}
+	vstmia	lr, {d18, d19}
 	veor	d8, d26, d24
 	vtbl.8	d22, {d18, d19}, d23
 	veor	d9, d22, d25
-	bhi	7f
-	vldr	d21, 31f
+	bhi	3f
+	vldr	d21, 30f
 	vand	q8, q4, q8
-	vldr	d20, 32f
+	vldr	d20, 31f
 	vshr.u8	q9, q4, #4
 	vtbl.8	d22, {d20, d21}, d16
 	vtbl.8	d16, {d20, d21}, d17
-	vldr	d21, 33f
-	vldr	d20, 34f
+	vldr	d21, 32f
+	vldr	d20, 33f
 	vtbl.8	d17, {d20, d21}, d18
 	vtbl.8	d18, {d20, d21}, d19
 	veor	d10, d17, d22
 	veor	d11, d18, d16
-6:
+2:
 	vst1.8	{d10, d11}, [r12]
 	add	sp, sp, #64
 	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
 	pop	{r4, r5, r6, r7, r8, r9, r10, pc}
-7:
-	vldr	d19, 31f
+3:
+	vldr	d19, 30f
+	add	r0, r1, r6
 	ldrd	r4, r5, [r3]
-	add	r3, r1, r6
-	adr	r6, 11f
-	vldr	d18, 32f
+	bic	r3, r6, #15
+	adr	r6, 10f
+	vldr	d18, 31f
 	vld1.64	{d22, d23}, [r6:128]
 	add	r6, sp, #16
-	add	r1, r1, r2
-	bic	r2, r2, #15
-	vldr	d25, 19f
-	rsb	r8, r2, #0
-	vldr	d27, 21f
-	vldr	d29, 23f
-	vldr	d31, 25f
-	vldr	d5, 27f
-	vldr	d7, 29f
+	add	lr, r1, r7
+	rsb	r8, r3, #0
+	vldr	d25, 18f
+	vldr	d27, 20f
+	vldr	d29, 22f
+	vldr	d31, 24f
+	vldr	d5, 26f
+	vldr	d7, 28f
 	vstmia	r6, {d18, d19}
-	vldr	d19, 33f
-	vldr	d18, 34f
-	vldr	d24, 20f
-	vldr	d26, 22f
-	vldr	d28, 24f
-	vldr	d30, 26f
-	vldr	d4, 28f
-	vldr	d6, 30f
+	vldr	d19, 32f
+	vldr	d18, 33f
+	vldr	d24, 19f
+	vldr	d26, 21f
+	vldr	d28, 23f
+	vldr	d30, 25f
+	vldr	d4, 27f
+	vldr	d6, 29f
 	vstmia	sp, {d18, d19}
-	b	9f
-8:
-	vld1.8	{d18, d19}, [r1]
+	b	5f
+4:
+	vld1.8	{d18, d19}, [r0]
 	add	r7, sp, #16
 	veor	q9, q9, q7
 	add	r6, r5, #16
-	sub	r0, r0, #16
+	sub	r2, r2, #16
 	vand	q10, q9, q8
-	cmp	r0, #15
+	cmp	r2, #15
 	vshr.u8	q4, q9, #4
 	vtbl.8	d0, {d24, d25}, d20
 	veor	q9, q4, q10
@@ -124,7 +111,7 @@
 	veor	d1, d20, d18
 	vtbl.8	d18, {d0, d1}, d22
 	vtbl.8	d19, {d0, d1}, d23
-	vld1.8	{d20, d21}, [r3]
+	vld1.8	{d20, d21}, [lr]
 	veor	q4, q9, q10
 	vldmia	r7, {d2, d3}
 	vand	q9, q4, q8
@@ -138,12 +125,12 @@
 	veor	d11, d20, d18
 	vst1.8	{d10, d11}, [r5]
 	mov	r5, r6
-	bls	6b
-9:
+	bls	2b
+5:
 	add	r6, sp, #48
 	vld1.8	{d10, d11}, [r4]!
 	vand	q6, q5, q8
-	cmp	r2, #0
+	cmp	r3, #0
 	vldmia	r6, {d18, d19}
 	add	r6, sp, #32
 	vshr.u8	q5, q5, #4
@@ -155,16 +142,16 @@
 	veor	d14, d13, d14
 	veor	d15, d10, d12
 	veor	q7, q7, q4
-	beq	8b
-	adr	r6, 12f
+	beq	4b
+	adr	r6, 11f
 	mov	r7, r8
 	vld1.64	{d8, d9}, [r6:128]
-	adr	r6, 13f
+	adr	r6, 12f
 	vld1.64	{d10, d11}, [r6:128]
-	adr	r6, 14f
+	adr	r6, 13f
 	vld1.64	{d12, d13}, [r6:128]
-	mov	r6, lr
-10:
+	mov	r6, r1
+6:
 	vld1.8	{d18, d19}, [r6]!
 	adds	r7, r7, #16
 	veor	q9, q9, q7
@@ -217,78 +204,87 @@
 	vtbl.8	d1, {d1, d2}, d13
 	veor	d14, d19, d14
 	veor	d15, d18, d1
-	bne	10b
-	b	8b
+	bne	6b
+	b	4b
+7:
+	ldr	r0, 34f
+	mov	r1, #35
+	ldr	r2, 35f
+8:
+	add	r0, pc, r0
+9:
+	add	r2, pc, r2
+	udf	#0
 	.p2align	4
+10:
+	.byte	0
+	.byte	5
+	.byte	10
+	.byte	15
+	.byte	4
+	.byte	9
+	.byte	14
+	.byte	3
+	.byte	8
+	.byte	13
+	.byte	2
+	.byte	7
+	.byte	12
+	.byte	1
+	.byte	6
+	.byte	11
 11:
-	.byte	0
 	.byte	5
 	.byte	10
 	.byte	15
-	.byte	4
+	.byte	0
 	.byte	9
 	.byte	14
 	.byte	3
-	.byte	8
+	.byte	4
 	.byte	13
 	.byte	2
 	.byte	7
-	.byte	12
+	.byte	8
 	.byte	1
 	.byte	6
 	.byte	11
+	.byte	12
 12:
-	.byte	5
 	.byte	10
 	.byte	15
 	.byte	0
-	.byte	9
+	.byte	5
 	.byte	14
 	.byte	3
 	.byte	4
-	.byte	13
+	.byte	9
 	.byte	2
 	.byte	7
 	.byte	8
-	.byte	1
+	.byte	13
 	.byte	6
 	.byte	11
 	.byte	12
+	.byte	1
 13:
-	.byte	10
 	.byte	15
 	.byte	0
 	.byte	5
-	.byte	14
+	.byte	10
 	.byte	3
 	.byte	4
 	.byte	9
-	.byte	2
+	.byte	14
 	.byte	7
 	.byte	8
 	.byte	13
-	.byte	6
+	.byte	2
 	.byte	11
 	.byte	12
 	.byte	1
+	.byte	6
 14:
-	.byte	15
-	.byte	0
-	.byte	5
-	.byte	10
-	.byte	3
-	.byte	4
-	.byte	9
-	.byte	14
-	.byte	7
-	.byte	8
-	.byte	13
-	.byte	2
-	.byte	11
-	.byte	12
-	.byte	1
-	.byte	6
-15:
 	.byte	241
 	.byte	17
 	.byte	76
@@ -297,7 +293,7 @@
 	.byte	112
 	.byte	45
 	.byte	205
-16:
+15:
 	.byte	0
 	.byte	224
 	.byte	189
@@ -306,7 +302,7 @@
 	.byte	129
 	.byte	220
 	.byte	60
-17:
+16:
 	.byte	8
 	.byte	139
 	.byte	211
@@ -315,7 +311,7 @@
 	.byte	72
 	.byte	16
 	.byte	147
-18:
+17:
 	.byte	0
 	.byte	131
 	.byte	219
@@ -324,25 +320,25 @@
 	.byte	64
 	.byte	24
 	.byte	155
+18:
+	.byte	2
+	.byte	6
+	.byte	7
+	.byte	15
+	.byte	13
+	.byte	12
+	.byte	5
+	.byte	11
 19:
-	.byte	2
-	.byte	6
-	.byte	7
-	.byte	15
-	.byte	13
-	.byte	12
-	.byte	5
-	.byte	11
+	.byte	128
+	.byte	3
+	.byte	8
+	.byte	1
+	.byte	4
+	.byte	14
+	.byte	9
+	.byte	10
 20:
-	.byte	128
-	.byte	3
-	.byte	8
-	.byte	1
-	.byte	4
-	.byte	14
-	.byte	9
-	.byte	10
-21:
 	.byte	15
 	.byte	2
 	.byte	12
@@ -351,7 +347,7 @@
 	.byte	4
 	.byte	3
 	.byte	8
-22:
+21:
 	.byte	128
 	.byte	1
 	.byte	9
@@ -360,7 +356,7 @@
 	.byte	11
 	.byte	7
 	.byte	6
-23:
+22:
 	.byte	26
 	.byte	166
 	.byte	10
@@ -369,7 +365,7 @@
 	.byte	171
 	.byte	16
 	.byte	161
-24:
+23:
 	.byte	0
 	.byte	182
 	.byte	23
@@ -378,7 +374,7 @@
 	.byte	177
 	.byte	187
 	.byte	13
-25:
+24:
 	.byte	185
 	.byte	93
 	.byte	231
@@ -387,7 +383,7 @@
 	.byte	97
 	.byte	94
 	.byte	134
-26:
+25:
 	.byte	0
 	.byte	3
 	.byte	133
@@ -396,7 +392,7 @@
 	.byte	216
 	.byte	63
 	.byte	60
-27:
+26:
 	.byte	92
 	.byte	231
 	.byte	184
@@ -405,7 +401,7 @@
 	.byte	12
 	.byte	228
 	.byte	180
-28:
+27:
 	.byte	0
 	.byte	3
 	.byte	183
@@ -414,7 +410,7 @@
 	.byte	80
 	.byte	232
 	.byte	235
-29:
+28:
 	.byte	127
 	.byte	220
 	.byte	238
@@ -423,7 +419,7 @@
 	.byte	241
 	.byte	145
 	.byte	31
-30:
+29:
 	.byte	0
 	.byte	77
 	.byte	82
@@ -432,7 +428,7 @@
 	.byte	142
 	.byte	96
 	.byte	45
-31:
+30:
 	.byte	128
 	.byte	105
 	.byte	149
@@ -441,7 +437,7 @@
 	.byte	179
 	.byte	79
 	.byte	166
-32:
+31:
 	.byte	0
 	.byte	233
 	.byte	21
@@ -450,7 +446,7 @@
 	.byte	51
 	.byte	207
 	.byte	38
-33:
+32:
 	.byte	236
 	.byte	12
 	.byte	81
@@ -459,7 +455,7 @@
 	.byte	92
 	.byte	1
 	.byte	225
-34:
+33:
 	.byte	0
 	.byte	224
 	.byte	189
@@ -468,14 +464,14 @@
 	.byte	176
 	.byte	237
 	.byte	13
+34:
+	.long	36f-(8b+8)
 35:
-	.long	37f-(3b+8)
-36:
-	.long	38f-(4b+8)
+	.long	37f-(9b+8)
 	.p2align	4
-37:
-	.ascii	"internal error: entered unreachable code"
+36:
+	.ascii	"assertion failed: end <= self.len()"
 	.p2align	2
 	.p2align	4
-38:
+37:
 	.p2align	2

@@ -2,207 +2,199 @@
 	push	{r4, r5, r6, r7, r11, lr}
 	vpush	{d8, d9, d10, d11, d12, d13, d14, d15}
 	sub	sp, sp, #80
-	cmp	r1, #0
-	cmpne	r2, #15
-	bhi	5f
-2:
-	ldr	r0, 34f
-	mov	r1, #40
-	ldr	r2, 35f
-3:
-	add	r0, pc, r0
-4:
-	add	r2, pc, r2
-	udf	#0
-5:
+	cmp	r2, #15
+	bls	7f
 	sub	r7, r2, #16
-	sub	r0, r2, #32
-	cmp	r0, r7
-	mov	r12, r1
-	movwhi	r12, #0
-	bhi	2b
-	ldr	r2, [r3, #8]
-	cmp	r2, #16
-	blo	9f
-	vldr	d19, 14f
+	sub	r4, r2, #32
+	cmp	r4, r7
+	bhi	7f
+	ldr	r0, [r3, #8]
+	cmp	r0, #16
+	bhs	3f
+2:
+	add	sp, sp, #80
+	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
+	pop	{r4, r5, r6, r7, r11, pc}
+3:
+	vldr	d21, 14f
 	add	r6, sp, #48
-	vldr	d18, 15f
-	vmov.i8	q8, #0xf
-	vldr	d23, 20f
-	vstmia	r6, {d18, d19}
+	vldr	d20, 15f
+	add	lr, r1, r4
+	ldm	r3, {r2, r5}
+	bic	r3, r4, #15
+	adr	r4, 10f
+	vstmia	r6, {d20, d21}
 	add	r6, sp, #32
-	vldr	d19, 16f
-	vldr	d18, 17f
+	vmov.i8	q9, #0xf
+	add	r12, r1, r7
+	vldr	d21, 16f
+	vldr	d20, 17f
 	vldr	d25, 18f
-	vstmia	r6, {d18, d19}
+	vstmia	r6, {d20, d21}
 	add	r6, sp, #16
-	vldr	d19, 30f
-	vldr	d18, 31f
-	vldr	d27, 22f
-	vldr	d29, 24f
-	vldr	d3, 26f
-	vldr	d5, 28f
-	ldrd	r4, r5, [r3]
-	add	r3, r1, r7
-	add	r1, r1, r0
-	bic	r0, r0, #15
-	vstmia	r6, {d18, d19}
-	rsb	lr, r0, #0
-	vldr	d19, 32f
-	vldr	d18, 33f
-	vldr	d22, 21f
+	vldr	d21, 30f
+	vldr	d20, 31f
+	vldr	d27, 20f
+	vldr	d29, 22f
+	vldr	d31, 24f
+	vldr	d5, 26f
+	vldr	d7, 28f
+	vstmia	r6, {d20, d21}
+	vldr	d21, 32f
+	vld1.64	{d16, d17}, [r4:128]
+	rsb	r4, r3, #0
+	vldr	d20, 33f
 	vldr	d24, 19f
-	vldr	d26, 23f
-	vldr	d28, 25f
-	vldr	d2, 27f
-	vldr	d4, 29f
-	vstmia	sp, {d18, d19}
-6:
-	cmp	r4, #0
-	beq	2b
-	vld1.8	{d18, d19}, [r3]
+	vldr	d26, 21f
+	vldr	d28, 23f
+	vldr	d30, 25f
+	vldr	d4, 27f
+	vldr	d6, 29f
+	vstmia	sp, {d20, d21}
+	b	5f
+4:
+	vld1.8	{d22, d23}, [lr]
+	add	r7, sp, #64
+	veor	q10, q11, q10
+	add	r6, r5, #16
+	sub	r0, r0, #16
+	vand	q11, q10, q9
+	cmp	r0, #15
+	vshr.u8	q10, q10, #4
+	vtbl.8	d2, {d24, d25}, d22
+	veor	q0, q10, q11
+	vtbl.8	d22, {d24, d25}, d23
+	vtbl.8	d23, {d26, d27}, d20
+	vtbl.8	d3, {d26, d27}, d21
+	veor	d23, d23, d2
+	veor	d3, d3, d22
+	vtbl.8	d23, {d26, d27}, d23
+	vtbl.8	d3, {d26, d27}, d3
+	veor	d23, d23, d0
+	vtbl.8	d8, {d26, d27}, d0
+	veor	d0, d3, d1
+	vtbl.8	d9, {d26, d27}, d1
+	veor	d2, d8, d2
+	veor	d22, d9, d22
+	vtbl.8	d2, {d26, d27}, d2
+	vtbl.8	d22, {d26, d27}, d22
+	veor	d1, d2, d20
+	veor	d20, d22, d21
+	vtbl.8	d23, {d28, d29}, d23
+	vtbl.8	d0, {d28, d29}, d0
+	vtbl.8	d1, {d30, d31}, d1
+	vtbl.8	d20, {d30, d31}, d20
+	veor	d22, d1, d23
+	veor	d23, d20, d0
+	vtbl.8	d20, {d22, d23}, d16
+	vtbl.8	d21, {d22, d23}, d17
+	vldmia	r7, {d22, d23}
+	add	r7, sp, #16
+	veor	q10, q10, q11
+	vldmia	r7, {d2, d3}
+	vand	q11, q10, q9
+	vshr.u8	q10, q10, #4
+	vtbl.8	d0, {d2, d3}, d22
+	vtbl.8	d22, {d2, d3}, d23
+	vldmia	sp, {d2, d3}
+	vtbl.8	d23, {d2, d3}, d20
+	vtbl.8	d20, {d2, d3}, d21
+	veor	d0, d23, d0
+	veor	d1, d20, d22
+	vst1.8	{d0, d1}, [r5]
+	mov	r5, r6
+	bls	2b
+5:
+	vld1.8	{d22, d23}, [r12]
 	add	r6, sp, #64
-	cmp	r0, #0
-	vstmia	r6, {d18, d19}
+	cmp	r3, #0
+	vstmia	r6, {d22, d23}
 	add	r6, sp, #48
-	vld1.8	{d18, d19}, [r4]
-	vand	q4, q9, q8
-	vldmia	r6, {d20, d21}
+	vld1.8	{d20, d21}, [r2]!
+	vand	q5, q10, q9
+	vldmia	r6, {d22, d23}
 	add	r6, sp, #32
-	vshr.u8	q9, q9, #4
-	vtbl.8	d10, {d20, d21}, d8
-	vtbl.8	d8, {d20, d21}, d9
-	vldmia	r6, {d20, d21}
-	vtbl.8	d9, {d20, d21}, d18
-	vtbl.8	d11, {d20, d21}, d19
-	veor	d18, d9, d10
-	veor	d19, d11, d8
-	beq	8f
-	adr	r6, 10f
-	mov	r7, r12
-	vld1.64	{d8, d9}, [r6:128]
+	vshr.u8	q10, q10, #4
+	vtbl.8	d12, {d22, d23}, d10
+	vtbl.8	d10, {d22, d23}, d11
+	vldmia	r6, {d22, d23}
+	vtbl.8	d11, {d22, d23}, d20
+	vtbl.8	d13, {d22, d23}, d21
+	veor	d20, d11, d12
+	veor	d21, d13, d10
+	beq	4b
 	adr	r6, 11f
+	mov	r7, r1
 	vld1.64	{d10, d11}, [r6:128]
 	adr	r6, 12f
 	vld1.64	{d12, d13}, [r6:128]
 	adr	r6, 13f
 	vld1.64	{d14, d15}, [r6:128]
-	mov	r6, lr
-7:
-	vld1.8	{d20, d21}, [r7]!
+	mov	r6, r4
+6:
+	vld1.8	{d22, d23}, [r7]!
 	adds	r6, r6, #16
-	veor	q9, q10, q9
-	vand	q10, q9, q8
-	vshr.u8	q9, q9, #4
-	vtbl.8	d0, {d24, d25}, d20
-	veor	q15, q9, q10
-	vtbl.8	d20, {d24, d25}, d21
-	vtbl.8	d21, {d22, d23}, d18
-	vtbl.8	d1, {d22, d23}, d19
-	veor	d21, d21, d0
-	veor	d1, d1, d20
-	vtbl.8	d21, {d22, d23}, d21
-	vtbl.8	d1, {d22, d23}, d1
-	veor	d21, d21, d30
-	vtbl.8	d6, {d22, d23}, d30
-	veor	d30, d1, d31
-	vtbl.8	d7, {d22, d23}, d31
-	veor	d0, d6, d0
-	veor	d20, d7, d20
-	vtbl.8	d0, {d22, d23}, d0
-	vtbl.8	d20, {d22, d23}, d20
-	veor	d0, d0, d18
-	veor	d18, d20, d19
-	vtbl.8	d6, {d26, d27}, d21
-	vtbl.8	d31, {d26, d27}, d30
+	veor	q10, q11, q10
+	vand	q11, q10, q9
+	vshr.u8	q10, q10, #4
+	vtbl.8	d2, {d24, d25}, d22
+	veor	q0, q10, q11
+	vtbl.8	d22, {d24, d25}, d23
+	vtbl.8	d23, {d26, d27}, d20
+	vtbl.8	d3, {d26, d27}, d21
+	veor	d23, d23, d2
+	veor	d3, d3, d22
+	vtbl.8	d23, {d26, d27}, d23
+	vtbl.8	d3, {d26, d27}, d3
+	veor	d23, d23, d0
+	vtbl.8	d8, {d26, d27}, d0
+	veor	d0, d3, d1
+	vtbl.8	d9, {d26, d27}, d1
+	veor	d2, d8, d2
+	veor	d22, d9, d22
+	vtbl.8	d2, {d26, d27}, d2
+	vtbl.8	d22, {d26, d27}, d22
+	veor	d2, d2, d20
+	veor	d20, d22, d21
+	vtbl.8	d8, {d28, d29}, d23
 	vtbl.8	d1, {d28, d29}, d0
-	vtbl.8	d19, {d28, d29}, d18
-	veor	d6, d1, d6
-	veor	d7, d19, d31
-	vtbl.8	d19, {d2, d3}, d21
-	vtbl.8	d20, {d2, d3}, d30
-	vtbl.8	d21, {d4, d5}, d0
-	vtbl.8	d18, {d4, d5}, d18
-	veor	d30, d21, d19
-	veor	d31, d18, d20
-	veor	d18, d30, d6
-	veor	d19, d31, d7
-	vtbl.8	d20, {d30, d31}, d8
-	vtbl.8	d21, {d30, d31}, d9
-	vtbl.8	d30, {d18, d19}, d10
-	vtbl.8	d31, {d18, d19}, d11
-	veor	d20, d30, d20
-	vtbl.8	d18, {d6, d7}, d12
-	vtbl.8	d0, {d6, d7}, d13
-	veor	d18, d20, d18
-	veor	d20, d31, d21
-	vtbl.8	d19, {d6, d7}, d14
-	veor	d20, d20, d0
-	vtbl.8	d1, {d6, d7}, d15
-	veor	d18, d18, d19
-	veor	d19, d20, d1
-	bne	7b
+	vtbl.8	d3, {d30, d31}, d2
+	vtbl.8	d21, {d30, d31}, d20
+	veor	d8, d3, d8
+	veor	d9, d21, d1
+	vtbl.8	d21, {d4, d5}, d23
+	vtbl.8	d22, {d4, d5}, d0
+	vtbl.8	d23, {d6, d7}, d2
+	vtbl.8	d20, {d6, d7}, d20
+	veor	d0, d23, d21
+	veor	d1, d20, d22
+	veor	d20, d0, d8
+	veor	d21, d1, d9
+	vtbl.8	d22, {d0, d1}, d16
+	vtbl.8	d23, {d0, d1}, d17
+	vtbl.8	d0, {d20, d21}, d10
+	vtbl.8	d1, {d20, d21}, d11
+	veor	d22, d0, d22
+	vtbl.8	d20, {d8, d9}, d12
+	vtbl.8	d2, {d8, d9}, d13
+	veor	d20, d22, d20
+	veor	d22, d1, d23
+	vtbl.8	d21, {d8, d9}, d14
+	veor	d22, d22, d2
+	vtbl.8	d3, {d8, d9}, d15
+	veor	d20, d20, d21
+	veor	d21, d22, d3
+	bne	6b
+	b	4b
+7:
+	ldr	r0, 34f
+	mov	r1, #35
+	ldr	r2, 35f
 8:
-	cmp	r5, #0
-	beq	2b
-	vld1.8	{d20, d21}, [r1]
-	add	r6, r5, #16
-	veor	q10, q10, q9
-	sub	r2, r2, #16
-	add	r4, r4, #16
-	cmp	r2, #15
-	vshr.u8	q9, q10, #4
-	vand	q10, q10, q8
-	vtbl.8	d30, {d22, d23}, d18
-	vtbl.8	d31, {d22, d23}, d19
-	vtbl.8	d0, {d24, d25}, d20
-	veor	d30, d0, d30
-	vtbl.8	d1, {d24, d25}, d21
-	veor	q10, q9, q10
-	vtbl.8	d30, {d22, d23}, d30
-	veor	d31, d1, d31
-	veor	d30, d30, d20
-	vtbl.8	d31, {d22, d23}, d31
-	vtbl.8	d30, {d26, d27}, d30
-	vtbl.8	d6, {d22, d23}, d20
-	veor	d20, d31, d21
-	vtbl.8	d7, {d22, d23}, d21
-	veor	d0, d6, d0
-	veor	d1, d7, d1
-	vtbl.8	d0, {d22, d23}, d0
-	vtbl.8	d1, {d22, d23}, d1
-	veor	d0, d0, d18
-	veor	d18, d1, d19
-	vtbl.8	d0, {d28, d29}, d0
-	vtbl.8	d20, {d26, d27}, d20
-	veor	d6, d0, d30
-	vtbl.8	d18, {d28, d29}, d18
-	adr	r7, 10f
-	veor	d7, d18, d20
-	vld1.64	{d18, d19}, [r7:128]
-	add	r7, sp, #64
-	vtbl.8	d20, {d6, d7}, d18
-	vtbl.8	d21, {d6, d7}, d19
-	vldmia	r7, {d18, d19}
-	add	r7, sp, #16
-	veor	q9, q10, q9
-	vldmia	r7, {d0, d1}
-	vshr.u8	q10, q9, #4
-	vand	q9, q9, q8
-	vtbl.8	d30, {d0, d1}, d21
-	vtbl.8	d20, {d0, d1}, d20
-	vldmia	sp, {d0, d1}
-	vtbl.8	d21, {d0, d1}, d19
-	vtbl.8	d18, {d0, d1}, d18
-	veor	d18, d18, d20
-	veor	d19, d21, d30
-	vst1.8	{d18, d19}, [r5]
-	mov	r5, r6
-	bhi	6b
+	add	r0, pc, r0
 9:
-	add	sp, sp, #80
-	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
-	pop	{r4, r5, r6, r7, r11, pc}
+	add	r2, pc, r2
+	udf	#0
 	.p2align	4
 10:
 	.byte	0
@@ -417,24 +409,6 @@
 	.byte	96
 	.byte	45
 30:
-	.byte	236
-	.byte	12
-	.byte	81
-	.byte	177
-	.byte	188
-	.byte	92
-	.byte	1
-	.byte	225
-31:
-	.byte	0
-	.byte	224
-	.byte	189
-	.byte	93
-	.byte	80
-	.byte	176
-	.byte	237
-	.byte	13
-32:
 	.byte	128
 	.byte	105
 	.byte	149
@@ -443,7 +417,7 @@
 	.byte	179
 	.byte	79
 	.byte	166
-33:
+31:
 	.byte	0
 	.byte	233
 	.byte	21
@@ -452,13 +426,31 @@
 	.byte	51
 	.byte	207
 	.byte	38
+32:
+	.byte	236
+	.byte	12
+	.byte	81
+	.byte	177
+	.byte	188
+	.byte	92
+	.byte	1
+	.byte	225
+33:
+	.byte	0
+	.byte	224
+	.byte	189
+	.byte	93
+	.byte	80
+	.byte	176
+	.byte	237
+	.byte	13
 34:
-	.long	36f-(3b+8)
+	.long	36f-(8b+8)
 35:
-	.long	37f-(4b+8)
+	.long	37f-(9b+8)
 	.p2align	4
 36:
-	.ascii	"internal error: entered unreachable code"
+	.ascii	"assertion failed: end <= self.len()"
 	.p2align	2
 	.p2align	4
 37:

@@ -5,28 +5,28 @@
 	sub	sp, sp, #184
 	sub	sp, sp, #6144
 	lsrs	r5, r2, #4
-	beq	29f
-	bic	r2, r2, #15
+	beq	28f
 	movw	r7, #5616
 	add	r9, sp, #152
-	ldr	r6, [r3, #8]
 	add	r8, r9, r7
 	ldr	r7, [r0]
-	ldr	r0, [r0, #4]
-	subs	r12, r2, #16
 	str	r7, [sp, #20]
+	bic	r2, r2, #15
+	ldr	r7, [r3]
+	subs	r12, r2, #16
+	ldr	r0, [r0, #4]
 	str	r0, [sp, #28]
 	mov	r0, #0
-	ldm	r3, {r7, r10}
+	ldmib	r3, {r6, r10}
 	str	r0, [r8]
 	beq	4f
 	vmov.i8	q8, #0xf
 	vld1.8	{d18, d19}, [r1]
 	vmov.i8	q0, #0x2
 	add	r0, r9, #16
-	vldr	d21, 9f
+	vldr	d21, 8f
 	vand	q11, q9, q8
-	vldr	d20, 10f
+	vldr	d20, 9f
 	vshr.u8	q12, q9, #4
 	vtbl.8	d26, {d20, d21}, d22
 	vmov.i8	q8, #0x40
@@ -36,15 +36,15 @@
 	vmov.i8	q15, #0x8
 	vmov.i8	q1, #0x1
 	clz	r3, r3
-	vldr	d23, 11f
+	vldr	d23, 10f
 	cmp	r12, #16
-	vldr	d22, 12f
+	vldr	d22, 11f
 	lsr	r4, r3, #5
 	vtbl.8	d28, {d22, d23}, d24
 	vtbl.8	d24, {d22, d23}, d25
 	veor	d4, d28, d26
 	vmov.i8	q14, #0x10
-	ldr	lr, 22f
+	ldr	lr, 19f
 	veor	d5, d24, d27
 2:
 	add	lr, pc, lr
@@ -73,7 +73,7 @@
 	vst1.64	{d4, d5}, [r9]
 	str	r0, [r8]
 	beq	4f
-	adr	r0, 13f
+	adr	r0, 12f
 	add	r4, r1, #16
 	sub	r2, r2, #32
 	sub	r5, r5, #3
@@ -81,7 +81,7 @@
 	mov	r0, #1
 3:
 	cmp	r0, #39
-	bhs	33f
+	bhs	29f
 	clz	r3, r5
 	vld1.8	{d16, d17}, [r4]
 	vmov.i8	q9, #0xf
@@ -129,21 +129,21 @@
 	str	r0, [r8]
 	bne	3b
 	cmp	r0, #39
-	bhs	33f
+	bhs	29f
 4:
 	add	r1, r1, r12
-	vldr	d21, 11f
+	vldr	d21, 10f
 	vld1.8	{d16, d17}, [r1]
 	add	r0, r0, r0, lsl #3
 	vshr.u8	q9, q8, #4
-	vldr	d20, 12f
+	vldr	d20, 11f
 	add	r0, r9, r0, lsl #4
 	vtbl.8	d22, {d20, d21}, d19
 	vtbl.8	d18, {d20, d21}, d18
 	vmov.i8	q10, #0xf
 	vand	q8, q8, q10
-	vldr	d21, 9f
-	vldr	d20, 10f
+	vldr	d21, 8f
+	vldr	d20, 9f
 	vtbl.8	d19, {d20, d21}, d17
 	vtbl.8	d16, {d20, d21}, d16
 	veor	d16, d16, d18
@@ -163,25 +163,23 @@
 	str	r0, [r8]
 	blo	5f
 	add	r0, sp, #152
-	b	29f
+	b	28f
 5:
 	add	lr, sp, #4096
 	mov	r1, #0
 	add	r0, lr, #1680
-	add	r4, lr, #1680
+	mov	r2, #256
 	add	r0, r0, #128
 	str	r0, [sp, #64]
-	mov	r0, r4
-	mov	r2, #256
+	add	r0, lr, #1680
 	str	r8, [sp, #16]
-	add	r5, lr, #2192
+	add	r4, lr, #2192
 	mov	r11, #0
-	bl	38f
-	bic	r0, r6, #127
-	ands	r1, r6, #127
-	str	r6, [sp, #8]
-	mov	r6, r0
-	str	r11, [r5]
+	bl	32f
+	bic	r12, r10, #127
+	ands	r1, r10, #127
+	str	r11, [r4]
+	str	r10, [sp, #8]
 	beq	7f
 	add	lr, sp, #4096
 	vmov.i32	q8, #0x0
@@ -200,7 +198,7 @@
 	str	r2, [r0]
 	lsrs	r2, r1, #4
 	beq	7f
-	add	r0, r7, r6
+	add	r0, r7, r12
 	lsl	r2, r2, #4
 	mov	r3, #0
 6:
@@ -215,20 +213,20 @@
 	bne	6b
 7:
 	ldr	r2, [sp, #68]
-	add	r0, r10, r6
+	add	r0, r6, r12
 	str	r0, [sp, #4]
 	add	lr, sp, #6144
 	str	r1, [sp, #12]
 	add	r1, sp, #152
 	add	r0, r2, r2, lsl #3
-	add	r5, lr, #152
+	mov	r5, r12
+	add	r12, lr, #152
 	vmov.i8	q5, #0x55
-	ldr	r9, [sp, #20]
 	add	r0, r1, r0, lsl #4
 	str	r0, [sp, #60]
 	ldr	r0, [sp, #64]
 	vmov.i8	q6, #0x33
-	add	lr, sp, #4096
+	ldr	lr, [sp, #20]
 	add	r1, r0, #16
 	str	r1, [sp, #56]
 	add	r1, r0, #32
@@ -240,25 +238,14 @@
 	add	r1, r0, #80
 	str	r1, [sp, #40]
 	add	r1, r0, #96
-	str	r1, [sp, #36]
-	add	r1, lr, #2192
 	add	r0, r0, #112
 	str	r0, [sp, #32]
 	sub	r0, r2, #1
+	str	r1, [sp, #36]
 	str	r0, [sp, #24]
-	cmp	r6, #128
-	bhs	15f
-8:
-	mov	r12, r7
-	mov	lr, r10
-	mov	r8, #0
-	mov	r10, r11
-	mov	r7, r11
-	cmp	r11, #0
-	bne	16f
-	b	25f
+	b	15f
 	.p2align	3
-9:
+8:
 	.byte	143
 	.byte	195
 	.byte	29
@@ -268,7 +255,7 @@
 	.byte	98
 	.byte	46
 	.p2align	3
-10:
+9:
 	.byte	0
 	.byte	76
 	.byte	146
@@ -278,7 +265,7 @@
 	.byte	237
 	.byte	161
 	.p2align	3
-11:
+10:
 	.byte	47
 	.byte	132
 	.byte	41
@@ -288,7 +275,7 @@
 	.byte	31
 	.byte	180
 	.p2align	3
-12:
+11:
 	.byte	0
 	.byte	171
 	.byte	6
@@ -298,7 +285,7 @@
 	.byte	48
 	.byte	155
 	.p2align	4
-13:
+12:
 	.byte	0
 	.byte	4
 	.byte	8
@@ -316,7 +303,7 @@
 	.byte	11
 	.byte	15
 	.p2align	4
-14:
+13:
 	.byte	1
 	.byte	0
 	.byte	0
@@ -334,27 +321,135 @@
 	.byte	0
 	.byte	0
 	.p2align	2
+14:
+	vshr.u32	q8, q2, #1
+	ldr	r0, [sp, #60]
+	vshl.i32	q3, q13, #1
+	add	r2, r6, #16
+	vmov.i8	q5, #0x55
+	vbit	q13, q8, q5
+	vbit	q3, q2, q5
+	mov	r11, r9
+	vshr.u32	q8, q1, #1
+	mov	r7, r8
+	vshl.i32	q2, q15, #1
+	vbit	q15, q8, q5
+	vshr.u32	q8, q0, #1
+	vbit	q2, q1, q5
+	vshl.i32	q4, q14, #1
+	vbit	q14, q8, q5
+	vshr.u32	q8, q12, #1
+	vbit	q4, q0, q5
+	vshl.i32	q0, q7, #1
+	vbit	q7, q8, q5
+	vshr.u32	q8, q3, #2
+	vbit	q0, q12, q5
+	vshl.i32	q1, q2, #2
+	vmov.i8	q6, #0x33
+	vbit	q2, q8, q6
+	vbit	q1, q3, q6
+	vshr.u32	q8, q13, #2
+	vshl.i32	q3, q15, #2
+	vbit	q15, q8, q6
+	vshr.u32	q8, q4, #2
+	vbit	q3, q13, q6
+	vshl.i32	q12, q0, #2
+	vbit	q0, q8, q6
+	vshl.i32	q13, q7, #2
+	vbit	q12, q4, q6
+	vshr.u32	q8, q14, #2
+	vbit	q13, q14, q6
+	vbit	q7, q8, q6
+	vshr.u32	q8, q1, #4
+	vshr.u32	q9, q3, #4
+	vshr.u32	q10, q2, #4
+	vshl.i32	q4, q12, #4
+	vmov.i8	q14, #0xf
+	vbit	q12, q8, q14
+	vbit	q4, q1, q14
+	vshl.i32	q8, q13, #4
+	vbit	q13, q9, q14
+	vshl.i32	q9, q0, #4
+	vbit	q0, q10, q14
+	vbit	q8, q3, q14
+	vshl.i32	q10, q7, #4
+	vbit	q9, q2, q14
+	vshr.u32	q11, q15, #4
+	vbit	q10, q15, q14
+	vbit	q7, q11, q14
+	vld1.64	{d28, d29}, [r0]
+	ldr	r0, [sp, #64]
+	vld1.64	{d22, d23}, [r0]
+	veor	q11, q4, q11
+	ldr	r0, [sp, #56]
+	veor	q11, q11, q14
+	vst1.8	{d22, d23}, [r6]
+	mov	r6, r10
+	vld1.64	{d22, d23}, [r0]
+	veor	q8, q8, q11
+	ldr	r0, [sp, #52]
+	veor	q8, q8, q14
+	vst1.8	{d16, d17}, [r2]!
+	vld1.64	{d16, d17}, [r0]
+	veor	q8, q9, q8
+	ldr	r0, [sp, #48]
+	veor	q8, q8, q14
+	vst1.8	{d16, d17}, [r2]!
+	vld1.64	{d16, d17}, [r0]
+	veor	q8, q10, q8
+	ldr	r0, [sp, #44]
+	veor	q8, q8, q14
+	vst1.8	{d16, d17}, [r2]!
+	vld1.64	{d16, d17}, [r0]
+	veor	q8, q12, q8
+	ldr	r0, [sp, #40]
+	veor	q8, q8, q14
+	vst1.8	{d16, d17}, [r2]!
+	vld1.64	{d16, d17}, [r0]
+	veor	q8, q13, q8
+	ldr	r0, [sp, #36]
+	veor	q8, q8, q14
+	vst1.8	{d16, d17}, [r2]!
+	vld1.64	{d16, d17}, [r0]
+	veor	q8, q0, q8
+	ldr	r0, [sp, #32]
+	veor	q8, q8, q14
+	vst1.8	{d16, d17}, [r2]!
+	vld1.64	{d16, d17}, [r0]
+	veor	q8, q7, q8
+	veor	q8, q8, q14
+	vst1.8	{d16, d17}, [r2]
 15:
-	sub	r6, r6, #128
-	add	r12, r7, #128
-	add	lr, r10, #128
-	mov	r8, r11
+	cmp	r5, #128
+	bhs	16f
+	mov	r8, r7
+	mov	r10, r6
+	mov	r9, #0
+	mov	r6, r11
+	mov	r7, r11
+	cmp	r11, #0
+	bne	17f
+	b	24f
 16:
-	cmp	r7, #0
-	beq	30f
-	str	r4, [r1, #8]
+	sub	r5, r5, #128
+	add	r8, r7, #128
+	add	r10, r6, #128
+	mov	r9, r11
+17:
+	add	r0, sp, #4096
 	add	r2, r7, #16
-	cmp	r9, #2
-	ldr	r0, [r1, #8]
+	add	r0, r0, #1680
+	str	r0, [r4, #8]
+	cmp	lr, #2
+	ldr	r0, [r4, #8]
 	add	r3, r0, #16
-	blo	17f
-	mov	r11, r6
-	mov	r6, r5
+	blo	18f
+	mov	r11, r5
 	mov	r5, r4
 	add	r4, r0, #128
-	sub	r1, r9, #2
+	sub	r1, lr, #2
 	cmp	r1, #2
-	bhs	18f
+	bhs	20f
 	vld1.8	{d16, d17}, [r7]
 	ldr	r1, [sp, #28]
 	vst1.64	{d16, d17}, [r0]
@@ -392,8 +487,8 @@
 	vst1.64	{d16, d17}, [r3]
 	vld1.8	{d16, d17}, [r2]
 	vst1.8	{d16, d17}, [r1]
-	b	19f
-17:
+	b	21f
+18:
 	vld1.8	{d22, d23}, [r2]!
 	vld1.8	{d24, d25}, [r2]!
 	vld1.8	{d26, d27}, [r2]!
@@ -410,11 +505,15 @@
 	vst1.8	{d0, d1}, [r3]!
 	vst1.64	{d16, d17}, [r0]
 	vst1.64	{d2, d3}, [r3]
-	b	20f
-18:
-	ldr	r9, [sp, #28]
-	vld1.8	{d16, d17}, [r9]
-	adr	r1, 14b
+	b	22f
+	.p2align	2
+19:
+	.long	36f-(2b+8)
+	.p2align	2
+20:
+	ldr	lr, [sp, #28]
+	vld1.8	{d16, d17}, [lr]
+	adr	r1, 13b
 	vshr.s8	q11, q8, #7
 	vst1.64	{d16, d17}, [r4]
 	vshl.i64	q13, q8, #1
@@ -497,17 +596,17 @@
 	vext.8	q8, q8, q8, #8
 	veor	q8, q8, q13
 	vst1.64	{d22, d23}, [r3]
-	vst1.8	{d16, d17}, [r9]
-	ldr	r9, [sp, #20]
-19:
-	add	r0, sp, #4096
+	vst1.8	{d16, d17}, [lr]
+	ldr	lr, [sp, #20]
+21:
 	mov	r4, r5
-	add	r1, r0, #2192
-	mov	r5, r6
-	mov	r6, r11
-20:
-	str	r4, [r1, #8]
-	ldr	r0, [r1, #8]
+	mov	r5, r11
+22:
+	add	r0, sp, #4096
+	vmov.i8	q9, #0xf
+	add	r0, r0, #1680
+	str	r0, [r4, #8]
+	ldr	r0, [r4, #8]
 	vld1.8	{d16, d17}, [r0]!
 	vld1.8	{d28, d29}, [r0]!
 	vshr.u32	q15, q8, #1
@@ -528,11 +627,11 @@
 	vbit	q13, q8, q5
 	vbit	q2, q1, q5
 	vshl.i32	q1, q3, #2
-	vld1.64	{d18, d19}, [r0]
+	vld1.64	{d14, d15}, [r0]
 	vshr.u32	q8, q4, #1
 	vbit	q1, q14, q6
-	vshl.i32	q12, q9, #1
-	vbit	q9, q8, q5
+	vshl.i32	q12, q7, #1
+	vbit	q7, q8, q5
 	ldr	r0, [sp, #68]
 	vshr.u32	q8, q0, #2
 	vbit	q12, q4, q5
@@ -545,33 +644,31 @@
 	vshr.u32	q8, q2, #2
 	vshl.i32	q0, q12, #2
 	vbit	q12, q8, q6
-	vorr	q10, q9, q9
+	vshl.i32	q14, q7, #2
 	vbit	q0, q2, q6
 	vshr.u32	q8, q13, #2
-	vbit	q10, q8, q6
-	vshl.i32	q14, q9, #2
-	vshr.u32	q8, q4, #4
 	vbit	q14, q13, q6
-	vshl.i32	q2, q0, #4
-	vmov.i8	q9, #0xf
-	vbit	q0, q8, q9
-	vbit	q2, q4, q9
-	vshl.i32	q7, q12, #4
-	vshr.u32	q8, q1, #4
-	vbit	q7, q15, q9
+	vbit	q7, q8, q6
 	vshl.i32	q13, q14, #4
-	vbit	q14, q8, q9
-	vshr.u32	q8, q15, #4
-	vbit	q12, q8, q9
+	vshr.u32	q8, q4, #4
 	vbit	q13, q1, q9
-	vshl.i32	q15, q10, #4
+	vshl.i32	q2, q0, #4
+	vbit	q0, q8, q9
+	vshr.u32	q8, q1, #4
+	vbit	q14, q8, q9
+	vbit	q2, q4, q9
+	vshl.i32	q1, q12, #4
+	vshr.u32	q8, q15, #4
+	vbit	q1, q15, q9
+	vbit	q12, q8, q9
+	vshl.i32	q15, q7, #4
 	vshr.u32	q8, q3, #4
 	vbit	q15, q3, q9
-	vbit	q10, q8, q9
-	beq	23f
+	vbit	q7, q8, q9
+	beq	14b
 	ldr	r7, [sp, #24]
 	add	r0, sp, #152
-21:
+23:
 	mov	r3, r0
 	add	r0, r0, #128
 	vld1.8	{d16, d17}, [r3]!
@@ -586,7 +683,7 @@
 	vtbl.8	d26, {d16, d17}, d6
 	vtbl.8	d27, {d16, d17}, d7
 	vld1.8	{d16, d17}, [r3]!
-	veor	q8, q7, q8
+	veor	q8, q1, q8
 	vtbl.8	d2, {d16, d17}, d6
 	vtbl.8	d3, {d16, d17}, d7
 	vld1.8	{d16, d17}, [r3]!
@@ -606,7 +703,7 @@
 	vtbl.8	d24, {d16, d17}, d6
 	vtbl.8	d25, {d16, d17}, d7
 	vld1.64	{d16, d17}, [r3]
-	veor	q8, q10, q8
+	veor	q8, q7, q8
 	vtbl.8	d10, {d16, d17}, d6
 	vtbl.8	d11, {d16, d17}, d7
 	veor	q4, q0, q15
@@ -707,15 +804,15 @@
 	veor	q10, q10, q14
 	veor	q9, q8, q9
 	veor	q6, q13, q5
-	vand	q8, q8, q14
+	vand	q1, q8, q14
 	veor	q13, q6, q4
 	veor	q15, q11, q15
 	veor	q7, q13, q7
-	veor	q13, q13, q15
-	vldmia	r0, {d28, d29}
+	veor	q8, q13, q15
+	vldmia	r0, {d26, d27}
 	add	r0, sp, #120
-	veor	q15, q7, q14
-	veor	q1, q15, q0
+	veor	q15, q7, q13
+	veor	q0, q15, q0
 	vldmia	r0, {d28, d29}
 	add	r0, sp, #136
 	veor	q15, q14, q12
@@ -723,23 +820,25 @@
 	vand	q15, q2, q15
 	veor	q11, q12, q11
 	veor	q12, q15, q7
-	vldmia	r0, {d14, d15}
+	vldmia	r0, {d26, d27}
 	add	r0, sp, #104
-	vand	q15, q2, q7
+	vorr	q7, q0, q0
+	vand	q15, q2, q13
 	veor	q0, q9, q2
-	veor	q2, q10, q7
+	veor	q2, q10, q13
 	vand	q9, q9, q10
 	vand	q10, q0, q14
 	vand	q14, q0, q2
 	veor	q0, q10, q12
+	vorr	q13, q8, q8
 	veor	q10, q12, q11
-	veor	q8, q15, q8
+	veor	q8, q15, q1
 	vldmia	r0, {d22, d23}
 	add	r0, sp, #88
 	veor	q11, q10, q11
-	veor	q12, q0, q1
+	veor	q12, q0, q7
 	veor	q5, q9, q5
-	veor	q7, q12, q10
+	veor	q1, q12, q10
 	veor	q10, q8, q3
 	veor	q9, q9, q11
 	veor	q11, q12, q13
@@ -752,15 +851,15 @@
 	veor	q14, q9, q4
 	veor	q15, q11, q8
 	veor	q12, q6, q10
-	beq	24f
+	beq	14b
 	vext.8	q8, q2, q2, #8
 	add	r0, sp, #136
 	veor	q8, q2, q8
 	sub	r7, r7, #1
 	vext.8	q9, q13, q13, #8
 	veor	q9, q13, q9
-	vext.8	q10, q7, q7, #8
-	veor	q10, q7, q10
+	vext.8	q10, q1, q1, #8
+	veor	q10, q1, q10
 	vext.8	q11, q15, q15, #8
 	veor	q11, q15, q11
 	vext.8	q3, q0, q0, #8
@@ -771,36 +870,33 @@
 	veor	q4, q14, q4
 	veor	q5, q12, q5
 	veor	q10, q5, q10
-	vorr	q3, q12, q12
-	vext.8	q6, q1, q1, #8
-	vorr	q12, q7, q7
-	veor	q6, q1, q6
+	vorr	q3, q7, q7
+	vext.8	q6, q7, q7, #8
+	veor	q9, q5, q9
+	veor	q6, q7, q6
 	veor	q8, q6, q8
 	veor	q2, q2, q5
 	veor	q7, q6, q5
 	veor	q13, q13, q7
 	veor	q11, q6, q11
 	veor	q10, q10, q6
-	veor	q6, q12, q8
-	veor	q9, q5, q9
-	veor	q7, q15, q9
-	veor	q12, q0, q10
-	veor	q5, q14, q11
+	veor	q6, q1, q8
+	veor	q5, q15, q9
+	veor	q7, q0, q10
+	veor	q14, q14, q11
 	vldmia	r0, {d16, d17}
-	veor	q8, q3, q8
-	veor	q9, q1, q4
+	veor	q8, q12, q8
+	veor	q9, q3, q4
 	vext.8	q10, q8, q8, #4
 	veor	q8, q8, q10
 	vext.8	q11, q9, q9, #4
 	veor	q3, q9, q11
 	vext.8	q9, q8, q8, #8
 	veor	q9, q10, q9
-	vstmia	r0, {d18, d19}
-	add	r0, sp, #120
 	vext.8	q4, q3, q3, #8
+	vstmia	r0, {d18, d19}
 	veor	q9, q11, q4
-	veor	q8, q9, q8
-	vstmia	r0, {d16, d17}
+	veor	q12, q9, q8
 	vext.8	q8, q2, q2, #4
 	veor	q10, q2, q8
 	vext.8	q9, q13, q13, #4
@@ -814,19 +910,20 @@
 	veor	q13, q8, q3
 	vext.8	q8, q6, q6, #4
 	veor	q10, q6, q8
-	vext.8	q9, q7, q7, #4
-	veor	q4, q7, q9
+	vext.8	q9, q5, q5, #4
+	veor	q4, q5, q9
 	vext.8	q15, q10, q10, #8
 	veor	q8, q8, q15
 	vext.8	q1, q4, q4, #8
 	veor	q9, q9, q1
-	veor	q7, q8, q11
+	veor	q1, q8, q11
 	veor	q8, q9, q10
 	veor	q15, q8, q3
-	vext.8	q8, q12, q12, #4
-	veor	q10, q12, q8
-	vext.8	q9, q5, q5, #4
-	veor	q11, q5, q9
+	vext.8	q8, q7, q7, #4
+	veor	q10, q7, q8
+	vorr	q7, q12, q12
+	vext.8	q9, q14, q14, #4
+	veor	q11, q14, q9
 	vext.8	q14, q10, q10, #8
 	veor	q8, q8, q14
 	vext.8	q0, q11, q11, #8
@@ -834,129 +931,16 @@
 	veor	q8, q8, q4
 	veor	q0, q8, q3
 	veor	q14, q9, q10
-	vldmia	r0, {d20, d21}
-	add	r0, sp, #136
 	vldmia	r0, {d16, d17}
 	veor	q12, q8, q11
 	add	r0, r3, #32
-	b	21b
-	.p2align	2
-22:
-	.long	42f-(2b+8)
-	.p2align	2
-23:
-	vorr	q1, q10, q10
+	b	23b
 24:
-	cmp	r10, #0
-	beq	30f
-	vshr.u32	q8, q2, #1
-	ldr	r0, [sp, #60]
-	vshl.i32	q3, q13, #1
-	add	r2, r10, #16
-	vmov.i8	q5, #0x55
-	vbit	q13, q8, q5
-	vbit	q3, q2, q5
-	mov	r11, r8
-	vshr.u32	q8, q7, #1
-	mov	r7, r12
-	vshl.i32	q2, q15, #1
-	vbit	q15, q8, q5
-	vshr.u32	q8, q0, #1
-	vbit	q2, q7, q5
-	vshl.i32	q4, q14, #1
-	vbit	q14, q8, q5
-	vorr	q7, q1, q1
-	vbit	q4, q0, q5
-	vshr.u32	q8, q12, #1
-	vbit	q7, q8, q5
-	vshr.u32	q8, q3, #2
-	vshl.i32	q0, q1, #1
-	vshl.i32	q1, q2, #2
-	vbit	q0, q12, q5
-	vmov.i8	q6, #0x33
-	vbit	q2, q8, q6
-	vbit	q1, q3, q6
-	vshr.u32	q8, q13, #2
-	vshl.i32	q3, q15, #2
-	vbit	q15, q8, q6
-	vshr.u32	q8, q4, #2
-	vbit	q3, q13, q6
-	vshl.i32	q12, q0, #2
-	vbit	q0, q8, q6
-	vshl.i32	q13, q7, #2
-	vbit	q12, q4, q6
-	vshr.u32	q8, q14, #2
-	vbit	q13, q14, q6
-	vbit	q7, q8, q6
-	vshr.u32	q8, q1, #4
-	vshr.u32	q9, q3, #4
-	vshr.u32	q10, q2, #4
-	vshl.i32	q4, q12, #4
-	vmov.i8	q14, #0xf
-	vbit	q12, q8, q14
-	vbit	q4, q1, q14
-	vshl.i32	q8, q13, #4
-	vbit	q13, q9, q14
-	vshl.i32	q9, q0, #4
-	vbit	q0, q10, q14
-	vbit	q8, q3, q14
-	vshl.i32	q10, q7, #4
-	vbit	q9, q2, q14
-	vshr.u32	q11, q15, #4
-	vbit	q10, q15, q14
-	vbit	q7, q11, q14
-	vld1.64	{d28, d29}, [r0]
-	ldr	r0, [sp, #64]
-	vld1.64	{d22, d23}, [r0]
-	veor	q11, q4, q11
-	ldr	r0, [sp, #56]
-	veor	q11, q11, q14
-	vst1.8	{d22, d23}, [r10]
-	mov	r10, lr
-	vld1.64	{d22, d23}, [r0]
-	veor	q8, q8, q11
-	ldr	r0, [sp, #52]
-	veor	q8, q8, q14
-	vst1.8	{d16, d17}, [r2]!
-	vld1.64	{d16, d17}, [r0]
-	veor	q8, q9, q8
-	ldr	r0, [sp, #48]
-	veor	q8, q8, q14
-	vst1.8	{d16, d17}, [r2]!
-	vld1.64	{d16, d17}, [r0]
-	veor	q8, q10, q8
-	ldr	r0, [sp, #44]
-	veor	q8, q8, q14
-	vst1.8	{d16, d17}, [r2]!
-	vld1.64	{d16, d17}, [r0]
-	veor	q8, q12, q8
-	ldr	r0, [sp, #40]
-	veor	q8, q8, q14
-	vst1.8	{d16, d17}, [r2]!
-	vld1.64	{d16, d17}, [r0]
-	veor	q8, q13, q8
-	ldr	r0, [sp, #36]
-	veor	q8, q8, q14
-	vst1.8	{d16, d17}, [r2]!
-	vld1.64	{d16, d17}, [r0]
-	veor	q8, q0, q8
-	ldr	r0, [sp, #32]
-	veor	q8, q8, q14
-	vst1.8	{d16, d17}, [r2]!
-	vld1.64	{d16, d17}, [r0]
-	veor	q8, q7, q8
-	veor	q8, q8, q14
-	vst1.8	{d16, d17}, [r2]
-	cmp	r6, #128
-	bhs	15b
-	b	8b
-25:
-	mov	r7, r5
 	ldr	r3, [sp, #12]
-	ldr	r2, [r1]
+	ldr	r2, [r4]
 	ldr	r5, [sp, #16]
 	cmp	r3, #0
-	beq	28f
+	beq	27f
 	lsr	r1, r2, #4
 	lsr	r0, r3, #4
 	ldr	r6, [sp, #4]
@@ -964,97 +948,82 @@
 	mov	r1, r0
 	lsrlo	r1, r2, #4
 	cmp	r1, #0
-	beq	27f
+	beq	26f
 	add	lr, sp, #4096
 	add	r3, lr, #1936
-26:
+25:
 	vld1.8	{d16, d17}, [r3]!
 	subs	r1, r1, #1
 	vst1.8	{d16, d17}, [r6]!
-	bne	26b
-27:
+	bne	25b
+26:
 	ldr	r1, [sp, #20]
+	add	lr, sp, #4096
 	mvn	r3, #2
 	vmov.i32	q9, #0x0
 	sub	r1, r1, #2
 	tst	r1, r3
-	addeq	r4, r4, #128
-	add	r0, r4, r0, lsl #4
+	add	r1, lr, #1680
+	addeq	r1, r1, #128
+	add	r0, r1, r0, lsl #4
 	vld1.64	{d16, d17}, [r0]
-	mov	r0, r7
+	mov	r0, r12
 	vst1.8	{d16, d17}, [r0]!
 	vst1.64	{d18, d19}, [r0]
 	ldr	r0, [sp, #8]
 	and	r0, r0, #15
-	add	r0, r7, r0
+	add	r0, r12, r0
 	vld1.8	{d16, d17}, [r0]
 	ldr	r0, [sp, #28]
 	vst1.8	{d16, d17}, [r0]
-28:
+27:
 	add	lr, sp, #4096
 	mov	r1, #0
 	add	r4, lr, #1936
 	mov	r0, r4
-	bl	38f
+	bl	32f
 	add	r4, sp, #152
 	mov	r1, #0
 	ldr	r0, [r5]
 	add	r0, r0, r0, lsl #3
 	lsl	r2, r0, #4
 	mov	r0, r4
-	bl	38f
-29:
+	bl	32f
+28:
 	add	sp, sp, #184
 	add	sp, sp, #6144
 	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
-30:
-	ldr	r0, 36f
-	mov	r1, #40
-	ldr	r2, 37f
-31:
-	add	r0, pc, r0
-32:
-	add	r2, pc, r2
-	udf	#0
-33:
-	ldr	r2, 35f
+29:
+	ldr	r2, 31f
 	mov	r1, #39
-34:
+30:
 	add	r2, pc, r2
 	udf	#0
 	.p2align	2
-35:
-	.long	43f-(34b+8)
-36:
-	.long	44f-(31b+8)
-37:
-	.long	43f-(32b+8)
-38:
+31:
+	.long	37f-(30b+8)
+32:
 	vdup.8	q8, r1
 	vdup.8	q9, r1
 	mov	r3, r0
-39:
+33:
 	subs	r2, r2, #32
-	blo	40f
+	blo	34f
 	vst1.8	{d16, d17, d18, d19}, [r3]!
-	b	39b
-40:
+	b	33b
+34:
 	add	r2, r2, #32
-41:
+35:
 	subs	r2, r2, #1
 	bxlo	lr
 	strb	r1, [r3], #1
-	b	41b
+	b	35b
 	.p2align	4
-42:
+36:
 	.ascii	"\000\001\002\003\007\004\005\006\n\013\b\t\r\016\017\f\000\007\n\r\001\004\013\016\002\005\b\017\003\006\t\f\000\004\b\f\r\001\005\t\n\016\002\006\007\013\017\003\000\r\n\007\004\001\016\013\b\005\002\017\f\t\006\003"
 	.p2align	2
 	.p2align	4
-43:
-	.p2align	2
-	.p2align	4
-44:
-	.ascii	"internal error: entered unreachable code"
+37:
 	.p2align	2

@@ -5,28 +5,28 @@
 	sub	sp, sp, #200
 	sub	sp, sp, #6144
 	lsrs	r5, r2, #4
-	beq	28f
+	beq	27f
 	bic	r2, r2, #15
 	movw	r7, #5616
 	add	r9, sp, #168
-	ldr	r6, [r3, #8]
+	ldr	r10, [r3, #8]
 	add	r8, r9, r7
 	ldr	r7, [r0]
 	ldr	r0, [r0, #4]
 	subs	r12, r2, #16
-	str	r7, [sp, #20]
-	str	r0, [sp, #28]
+	str	r7, [sp, #28]
+	str	r0, [sp, #24]
 	mov	r0, #0
-	ldm	r3, {r7, r10}
+	ldm	r3, {r7, r11}
 	str	r0, [r8]
 	beq	4f
 	vmov.i8	q8, #0xf
 	vld1.8	{d18, d19}, [r1]
 	vmov.i8	q0, #0x2
 	add	r0, r9, #16
-	vldr	d21, 9f
+	vldr	d21, 8f
 	vand	q11, q9, q8
-	vldr	d20, 10f
+	vldr	d20, 9f
 	vshr.u8	q12, q9, #4
 	vtbl.8	d26, {d20, d21}, d22
 	vmov.i8	q8, #0x40
@@ -36,15 +36,15 @@
 	vmov.i8	q15, #0x8
 	vmov.i8	q1, #0x1
 	clz	r3, r3
-	vldr	d23, 11f
+	vldr	d23, 10f
 	cmp	r12, #16
-	vldr	d22, 12f
+	vldr	d22, 11f
 	lsr	r4, r3, #5
 	vtbl.8	d28, {d22, d23}, d24
 	vtbl.8	d24, {d22, d23}, d25
 	veor	d4, d28, d26
 	vmov.i8	q14, #0x10
-	ldr	lr, 23f
+	ldr	lr, 28f
 	veor	d5, d24, d27
 2:
 	add	lr, pc, lr
@@ -73,7 +73,7 @@
 	vst1.64	{d4, d5}, [r9]
 	str	r0, [r8]
 	beq	4f
-	adr	r0, 13f
+	adr	r0, 12f
 	add	r4, r1, #16
 	sub	r2, r2, #32
 	sub	r5, r5, #3
@@ -81,7 +81,7 @@
 	mov	r0, #1
 3:
 	cmp	r0, #39
-	bhs	32f
+	bhs	29f
 	clz	r3, r5
 	vld1.8	{d16, d17}, [r4]
 	vmov.i8	q9, #0xf
@@ -129,21 +129,21 @@
 	str	r0, [r8]
 	bne	3b
 	cmp	r0, #39
-	bhs	32f
+	bhs	29f
 4:
 	add	r1, r1, r12
-	vldr	d21, 11f
+	vldr	d21, 10f
 	vld1.8	{d16, d17}, [r1]
 	add	r0, r0, r0, lsl #3
 	vshr.u8	q9, q8, #4
-	vldr	d20, 12f
+	vldr	d20, 11f
 	add	r0, r9, r0, lsl #4
 	vtbl.8	d22, {d20, d21}, d19
 	vtbl.8	d18, {d20, d21}, d18
 	vmov.i8	q10, #0xf
 	vand	q8, q8, q10
-	vldr	d21, 9f
-	vldr	d20, 10f
+	vldr	d21, 8f
+	vldr	d20, 9f
 	vtbl.8	d19, {d20, d21}, d17
 	vtbl.8	d16, {d20, d21}, d16
 	veor	d16, d16, d18
@@ -163,31 +163,30 @@
 	str	r0, [r8]
 	blo	5f
 	add	r0, sp, #168
-	b	28f
+	b	27f
 5:
 	add	lr, sp, #4096
-	mov	r1, #0
+	str	r8, [sp, #16]
 	add	r0, lr, #1696
-	add	r4, lr, #1696
+	add	r8, lr, #1696
 	add	r0, r0, #128
 	str	r0, [sp, #64]
-	mov	r0, r4
+	mov	r0, r8
+	mov	r1, #0
 	mov	r2, #256
-	str	r8, [sp, #16]
-	add	r5, lr, #2208
-	mov	r11, #0
-	bl	37f
-	bic	r0, r6, #127
-	ands	r1, r6, #127
-	str	r6, [sp, #8]
-	mov	r6, r0
-	str	r11, [r5]
+	add	r6, lr, #2208
+	mov	r5, #0
+	bl	32f
+	bic	r1, r10, #127
+	ands	r12, r10, #127
+	str	r5, [r6]
+	str	r10, [sp, #8]
 	beq	7f
 	add	lr, sp, #4096
 	vmov.i32	q8, #0x0
-	add	r11, lr, #1952
+	add	r5, lr, #1952
 	mov	r2, #144
-	mov	r0, r11
+	mov	r0, r5
 	vst1.64	{d16, d17}, [r0]!
 	vst1.64	{d16, d17}, [r0]!
 	vst1.64	{d16, d17}, [r0]!
@@ -198,67 +197,54 @@
 	vst1.64	{d16, d17}, [r0], r2
 	mov	r2, #128
 	str	r2, [r0]
-	lsrs	r2, r1, #4
+	lsrs	r2, r12, #4
 	beq	7f
-	add	r0, r7, r6
+	add	r0, r7, r1
 	lsl	r2, r2, #4
 	mov	r3, #0
 6:
-	add	lr, sp, #4096
 	add	r5, r0, r3
-	add	r11, lr, #1952
+	add	lr, sp, #4096
 	vld1.8	{d16, d17}, [r5]
-	add	r5, r11, r3
+	add	r5, lr, #1952
+	add	r4, r5, r3
 	add	r3, r3, #16
 	cmp	r2, r3
-	vst1.32	{d16, d17}, [r5]
+	vst1.32	{d16, d17}, [r4]
 	bne	6b
 7:
-	ldr	r2, [sp, #68]
-	add	r0, r10, r6
+	add	r0, r11, r1
 	str	r0, [sp, #4]
+	ldr	r0, [sp, #68]
 	add	lr, sp, #6144
-	str	r1, [sp, #12]
-	add	r1, sp, #168
-	add	r0, r2, r2, lsl #3
-	add	r5, lr, #168
+	str	r12, [sp, #12]
 	vmov.i8	q5, #0x55
-	ldr	r9, [sp, #20]
-	add	r0, r1, r0, lsl #4
-	str	r0, [sp, #60]
-	ldr	r0, [sp, #64]
 	vmov.i8	q6, #0x33
-	add	lr, sp, #4096
-	add	r1, r0, #16
-	str	r1, [sp, #56]
-	add	r1, r0, #32
-	str	r1, [sp, #52]
-	add	r1, r0, #48
-	str	r1, [sp, #48]
-	add	r1, r0, #64
-	str	r1, [sp, #44]
-	add	r1, r0, #80
-	str	r1, [sp, #40]
-	add	r1, r0, #96
-	str	r1, [sp, #36]
-	add	r1, lr, #2208
-	add	r0, r0, #112
-	str	r0, [sp, #32]
-	sub	r0, r2, #1
-	str	r0, [sp, #24]
-	cmp	r6, #128
-	bhs	15f
-8:
-	mov	r12, r7
-	mov	lr, r10
-	mov	r8, #0
-	mov	r10, r11
-	mov	r7, r11
-	cmp	r11, #0
-	bne	16f
-	b	24f
+	ldr	r12, [sp, #28]
+	add	r2, r0, r0, lsl #3
+	add	r10, lr, #168
+	sub	r0, r0, #1
+	str	r0, [sp, #20]
+	add	r2, r9, r2, lsl #4
+	str	r2, [sp, #60]
+	ldr	r2, [sp, #64]
+	add	r3, r2, #16
+	str	r3, [sp, #56]
+	add	r3, r2, #32
+	str	r3, [sp, #52]
+	add	r3, r2, #48
+	str	r3, [sp, #48]
+	add	r3, r2, #64
+	str	r3, [sp, #44]
+	add	r3, r2, #80
+	str	r3, [sp, #40]
+	add	r3, r2, #96
+	add	r2, r2, #112
+	str	r3, [sp, #36]
+	str	r2, [sp, #32]
+	b	15f
 	.p2align	3
-9:
+8:
 	.byte	143
 	.byte	195
 	.byte	29
@@ -268,7 +254,7 @@
 	.byte	98
 	.byte	46
 	.p2align	3
-10:
+9:
 	.byte	0
 	.byte	76
 	.byte	146
@@ -278,7 +264,7 @@
 	.byte	237
 	.byte	161
 	.p2align	3
-11:
+10:
 	.byte	47
 	.byte	132
 	.byte	41
@@ -288,7 +274,7 @@
 	.byte	31
 	.byte	180
 	.p2align	3
-12:
+11:
 	.byte	0
 	.byte	171
 	.byte	6
@@ -298,7 +284,7 @@
 	.byte	48
 	.byte	155
 	.p2align	4
-13:
+12:
 	.byte	0
 	.byte	4
 	.byte	8
@@ -316,7 +302,7 @@
 	.byte	11
 	.byte	15
 	.p2align	4
-14:
+13:
 	.byte	1
 	.byte	0
 	.byte	0
@@ -334,92 +320,200 @@
 	.byte	0
 	.byte	0
 	.p2align	2
+14:
+	vshr.u32	q8, q2, #1
+	ldr	r2, [sp, #60]
+	vshl.i32	q3, q0, #1
+	add	r3, r11, #16
+	vmov.i8	q5, #0x55
+	vbit	q0, q8, q5
+	vbit	q3, q2, q5
+	mov	r5, r0
+	vshr.u32	q8, q7, #1
+	mov	r7, lr
+	vshl.i32	q2, q15, #1
+	vbit	q15, q8, q5
+	vshr.u32	q8, q14, #1
+	vbit	q2, q7, q5
+	vshl.i32	q4, q13, #1
+	vbit	q13, q8, q5
+	vshr.u32	q8, q12, #1
+	vbit	q4, q14, q5
+	vshl.i32	q14, q11, #1
+	vbit	q11, q8, q5
+	vshr.u32	q8, q3, #2
+	vbit	q14, q12, q5
+	vshl.i32	q1, q2, #2
+	vmov.i8	q6, #0x33
+	vbit	q2, q8, q6
+	vbit	q1, q3, q6
+	vshr.u32	q8, q0, #2
+	vshl.i32	q3, q15, #2
+	vbit	q15, q8, q6
+	vshr.u32	q8, q4, #2
+	vbit	q3, q0, q6
+	vshl.i32	q12, q14, #2
+	vbit	q14, q8, q6
+	vshl.i32	q0, q11, #2
+	vbit	q12, q4, q6
+	vshr.u32	q8, q13, #2
+	vbit	q0, q13, q6
+	vbit	q11, q8, q6
+	vshr.u32	q8, q1, #4
+	vshr.u32	q9, q3, #4
+	vshr.u32	q10, q2, #4
+	vshr.u32	q13, q15, #4
+	vshl.i32	q4, q12, #4
+	vmov.i8	q7, #0xf
+	vbit	q12, q8, q7
+	vbit	q4, q1, q7
+	vshl.i32	q8, q0, #4
+	vbit	q0, q9, q7
+	vshl.i32	q9, q14, #4
+	vbit	q14, q10, q7
+	vbit	q8, q3, q7
+	vshl.i32	q10, q11, #4
+	vbit	q11, q13, q7
+	vld1.64	{d26, d27}, [r2]
+	vbit	q10, q15, q7
+	vbit	q9, q2, q7
+	ldr	r2, [sp, #64]
+	vld1.64	{d30, d31}, [r2]
+	veor	q15, q4, q15
+	ldr	r2, [sp, #56]
+	veor	q15, q15, q13
+	vst1.8	{d30, d31}, [r11]
+	mov	r11, r4
+	vld1.64	{d30, d31}, [r2]
+	veor	q8, q8, q15
+	ldr	r2, [sp, #52]
+	veor	q8, q8, q13
+	vst1.8	{d16, d17}, [r3]!
+	vld1.64	{d16, d17}, [r2]
+	veor	q8, q9, q8
+	ldr	r2, [sp, #48]
+	veor	q8, q8, q13
+	vst1.8	{d16, d17}, [r3]!
+	vld1.64	{d16, d17}, [r2]
+	veor	q8, q10, q8
+	ldr	r2, [sp, #44]
+	veor	q8, q8, q13
+	vst1.8	{d16, d17}, [r3]!
+	vld1.64	{d16, d17}, [r2]
+	veor	q8, q12, q8
+	ldr	r2, [sp, #40]
+	veor	q8, q8, q13
+	vst1.8	{d16, d17}, [r3]!
+	vld1.64	{d16, d17}, [r2]
+	veor	q8, q0, q8
+	ldr	r2, [sp, #36]
+	veor	q8, q8, q13
+	vst1.8	{d16, d17}, [r3]!
+	vld1.64	{d16, d17}, [r2]
+	veor	q8, q14, q8
+	ldr	r2, [sp, #32]
+	veor	q8, q8, q13
+	vst1.8	{d16, d17}, [r3]!
+	vld1.64	{d16, d17}, [r2]
+	veor	q8, q11, q8
+	veor	q8, q8, q13
+	vst1.8	{d16, d17}, [r3]
 15:
-	sub	r6, r6, #128
-	add	r12, r7, #128
-	add	lr, r10, #128
-	mov	r8, r11
+	cmp	r1, #128
+	bhs	16f
+	mov	lr, r7
+	mov	r4, r11
+	mov	r0, #0
+	mov	r11, r5
+	mov	r7, r5
+	cmp	r5, #0
+	bne	17f
+	b	23f
 16:
-	cmp	r7, #0
-	beq	29f
-	str	r4, [r1, #8]
-	add	r2, r7, #16
-	cmp	r9, #2
-	ldr	r0, [r1, #8]
-	add	r3, r0, #16
-	blo	17f
-	mov	r11, r6
-	mov	r6, r5
-	mov	r5, r4
-	add	r4, r0, #128
-	sub	r1, r9, #2
-	cmp	r1, #2
-	bhs	18f
-	vld1.8	{d16, d17}, [r7]
-	ldr	r1, [sp, #28]
-	vst1.64	{d16, d17}, [r0]
-	add	r0, r3, #128
-	vld1.8	{d16, d17}, [r1]
-	vst1.64	{d16, d17}, [r4]
-	vld1.8	{d16, d17}, [r7]
-	vld1.8	{d22, d23}, [r2]
-	vst1.8	{d16, d17}, [r0]!
-	vst1.8	{d22, d23}, [r3]!
-	vld1.8	{d16, d17}, [r2]!
-	vld1.8	{d22, d23}, [r2]
-	vst1.8	{d16, d17}, [r0]!
-	vst1.8	{d22, d23}, [r3]!
-	vld1.8	{d16, d17}, [r2]!
-	vld1.8	{d22, d23}, [r2]
-	vst1.8	{d16, d17}, [r0]!
-	vst1.8	{d22, d23}, [r3]!
-	vld1.8	{d16, d17}, [r2]!
-	vld1.8	{d22, d23}, [r2]
-	vst1.8	{d16, d17}, [r0]!
-	vst1.8	{d22, d23}, [r3]!
-	vld1.8	{d16, d17}, [r2]!
-	vld1.8	{d22, d23}, [r2]
-	vst1.8	{d16, d17}, [r0]!
-	vst1.8	{d22, d23}, [r3]!
-	vld1.8	{d16, d17}, [r2]!
-	vld1.8	{d22, d23}, [r2]
-	vst1.64	{d16, d17}, [r0]
-	mov	r0, #128
-	vst1.8	{d22, d23}, [r3]!
-	vld1.8	{d16, d17}, [r2]!
-	vld1.8	{d22, d23}, [r2]
-	vst1.8	{d22, d23}, [r3], r0
-	vst1.64	{d16, d17}, [r3]
-	vld1.8	{d16, d17}, [r2]
-	vst1.8	{d16, d17}, [r1]
-	b	19f
+	sub	r1, r1, #128
+	add	lr, r7, #128
+	add	r4, r11, #128
+	mov	r0, r5
 17:
-	vld1.8	{d22, d23}, [r2]!
-	vld1.8	{d24, d25}, [r2]!
-	vld1.8	{d26, d27}, [r2]!
-	vld1.8	{d28, d29}, [r2]!
-	vld1.8	{d30, d31}, [r2]!
-	vld1.8	{d0, d1}, [r2]!
+	str	r8, [r6, #8]
+	add	r5, r7, #16
+	cmp	r12, #2
+	ldr	r2, [r6, #8]
+	add	r3, r2, #16
+	blo	18f
+	mov	r9, r8
+	mov	r8, r10
+	add	r10, r2, #128
+	str	r11, [sp, #152]
+	mov	r11, r4
+	sub	r4, r12, #2
+	cmp	r4, #2
+	str	r0, [sp, #136]
+	bhs	19f
 	vld1.8	{d16, d17}, [r7]
-	vld1.8	{d2, d3}, [r2]
+	ldr	r0, [sp, #24]
+	vst1.64	{d16, d17}, [r2]
+	add	r2, r3, #128
+	vld1.8	{d16, d17}, [r0]
+	vst1.64	{d16, d17}, [r10]
+	vld1.8	{d16, d17}, [r7]
+	vld1.8	{d22, d23}, [r5]
+	vst1.8	{d16, d17}, [r2]!
+	vst1.8	{d22, d23}, [r3]!
+	vld1.8	{d16, d17}, [r5]!
+	vld1.8	{d22, d23}, [r5]
+	vst1.8	{d16, d17}, [r2]!
+	vst1.8	{d22, d23}, [r3]!
+	vld1.8	{d16, d17}, [r5]!
+	vld1.8	{d22, d23}, [r5]
+	vst1.8	{d16, d17}, [r2]!
+	vst1.8	{d22, d23}, [r3]!
+	vld1.8	{d16, d17}, [r5]!
+	vld1.8	{d22, d23}, [r5]
+	vst1.8	{d16, d17}, [r2]!
+	vst1.8	{d22, d23}, [r3]!
+	vld1.8	{d16, d17}, [r5]!
+	vld1.8	{d22, d23}, [r5]
+	vst1.8	{d16, d17}, [r2]!
+	vst1.8	{d22, d23}, [r3]!
+	vld1.8	{d16, d17}, [r5]!
+	vld1.8	{d22, d23}, [r5]
+	vst1.64	{d16, d17}, [r2]
+	mov	r2, #128
+	vst1.8	{d22, d23}, [r3]!
+	vld1.8	{d16, d17}, [r5]!
+	vld1.8	{d22, d23}, [r5]
+	vst1.8	{d22, d23}, [r3], r2
+	vst1.64	{d16, d17}, [r3]
+	vld1.8	{d16, d17}, [r5]
+	b	20f
+18:
+	vld1.8	{d22, d23}, [r5]!
+	vld1.8	{d24, d25}, [r5]!
+	vld1.8	{d26, d27}, [r5]!
+	vld1.8	{d28, d29}, [r5]!
+	vld1.8	{d30, d31}, [r5]!
+	vld1.8	{d0, d1}, [r5]!
+	vld1.8	{d16, d17}, [r7]
+	vld1.8	{d2, d3}, [r5]
 	vst1.8	{d22, d23}, [r3]!
 	vst1.8	{d24, d25}, [r3]!
 	vst1.8	{d26, d27}, [r3]!
 	vst1.8	{d28, d29}, [r3]!
 	vst1.8	{d30, d31}, [r3]!
 	vst1.8	{d0, d1}, [r3]!
-	vst1.64	{d16, d17}, [r0]
+	vst1.64	{d16, d17}, [r2]
 	vst1.64	{d2, d3}, [r3]
-	b	20f
-18:
-	ldr	r9, [sp, #28]
-	vld1.8	{d16, d17}, [r9]
-	adr	r1, 14b
+	b	21f
+19:
+	ldr	r0, [sp, #24]
+	vld1.8	{d16, d17}, [r0]
+	adr	r4, 13b
 	vshr.s8	q11, q8, #7
-	vst1.64	{d16, d17}, [r4]
+	vst1.64	{d16, d17}, [r10]
 	vshl.i64	q13, q8, #1
 	vshr.u64	q12, q11, #56
-	vld1.64	{d22, d23}, [r1:128]
+	vld1.64	{d22, d23}, [r4:128]
 	vand	q12, q12, q11
 	vext.8	q12, q12, q12, #8
 	veor	q12, q12, q13
@@ -428,13 +522,13 @@
 	add	r7, r3, #128
 	vshl.i64	q13, q12, #1
 	vst1.8	{d24, d25}, [r7]!
-	vst1.64	{d16, d17}, [r0]
+	vst1.64	{d16, d17}, [r2]
 	vshr.s8	q8, q12, #7
 	vshr.u64	q8, q8, #56
 	vand	q8, q8, q11
 	vext.8	q8, q8, q8, #8
 	veor	q8, q8, q13
-	vld1.8	{d26, d27}, [r2]!
+	vld1.8	{d26, d27}, [r5]!
 	veor	q12, q12, q13
 	vshl.i64	q13, q8, #1
 	vst1.8	{d16, d17}, [r7]!
@@ -444,7 +538,7 @@
 	vand	q12, q12, q11
 	vext.8	q12, q12, q12, #8
 	veor	q12, q12, q13
-	vld1.8	{d26, d27}, [r2]!
+	vld1.8	{d26, d27}, [r5]!
 	veor	q8, q8, q13
 	vshl.i64	q13, q12, #1
 	vst1.8	{d24, d25}, [r7]!
@@ -454,7 +548,7 @@
 	vand	q8, q8, q11
 	vext.8	q8, q8, q8, #8
 	veor	q8, q8, q13
-	vld1.8	{d26, d27}, [r2]!
+	vld1.8	{d26, d27}, [r5]!
 	veor	q12, q12, q13
 	vshl.i64	q13, q8, #1
 	vst1.8	{d16, d17}, [r7]!
@@ -464,7 +558,7 @@
 	vand	q12, q12, q11
 	vext.8	q12, q12, q12, #8
 	veor	q12, q12, q13
-	vld1.8	{d26, d27}, [r2]!
+	vld1.8	{d26, d27}, [r5]!
 	veor	q8, q8, q13
 	vshl.i64	q13, q12, #1
 	vst1.8	{d24, d25}, [r7]!
@@ -474,7 +568,7 @@
 	vand	q8, q8, q11
 	vext.8	q8, q8, q8, #8
 	veor	q8, q8, q13
-	vld1.8	{d26, d27}, [r2]!
+	vld1.8	{d26, d27}, [r5]!
 	veor	q12, q12, q13
 	vshl.i64	q13, q8, #1
 	vst1.8	{d16, d17}, [r7]!
@@ -484,62 +578,62 @@
 	vand	q12, q12, q11
 	vext.8	q12, q12, q12, #8
 	veor	q12, q12, q13
-	vld1.8	{d26, d27}, [r2]!
+	vld1.8	{d26, d27}, [r5]!
 	veor	q8, q8, q13
-	vshl.i64	q13, q12, #1
 	vst1.64	{d24, d25}, [r7]
+	vshl.i64	q13, q12, #1
 	vst1.8	{d16, d17}, [r3]!
 	vshr.s8	q8, q12, #7
 	vshr.u64	q8, q8, #56
 	vand	q8, q8, q11
-	vld1.8	{d22, d23}, [r2]
+	vld1.8	{d22, d23}, [r5]
 	veor	q11, q12, q11
 	vext.8	q8, q8, q8, #8
 	veor	q8, q8, q13
 	vst1.64	{d22, d23}, [r3]
-	vst1.8	{d16, d17}, [r9]
-	ldr	r9, [sp, #20]
-19:
-	add	r0, sp, #4096
-	mov	r4, r5
-	add	r1, r0, #2208
-	mov	r5, r6
-	mov	r6, r11
 20:
-	str	r4, [r1, #8]
+	vst1.8	{d16, d17}, [r0]
+	mov	r4, r11
+	mov	r10, r8
+	mov	r8, r9
+	ldr	r12, [sp, #28]
+	ldr	r0, [sp, #136]
+	ldr	r11, [sp, #152]
+21:
+	str	r8, [r6, #8]
 	vmov.i8	q9, #0xf
-	ldr	r0, [r1, #8]
-	vld1.8	{d16, d17}, [r0]!
-	vld1.8	{d26, d27}, [r0]!
+	ldr	r2, [r6, #8]
+	vld1.8	{d16, d17}, [r2]!
+	vld1.8	{d26, d27}, [r2]!
 	vshr.u32	q15, q8, #1
-	vld1.8	{d24, d25}, [r0]!
+	vld1.8	{d24, d25}, [r2]!
 	vshl.i32	q14, q13, #1
 	vbit	q14, q8, q5
 	vbit	q13, q15, q5
-	vld1.8	{d6, d7}, [r0]!
+	vld1.8	{d6, d7}, [r2]!
 	vshr.u32	q8, q12, #1
-	vld1.8	{d2, d3}, [r0]!
+	vld1.8	{d2, d3}, [r2]!
 	vshl.i32	q15, q3, #1
 	vbit	q3, q8, q5
 	vbit	q15, q12, q5
-	vld1.8	{d0, d1}, [r0]!
+	vld1.8	{d0, d1}, [r2]!
 	vshr.u32	q8, q1, #1
-	vld1.8	{d8, d9}, [r0]!
+	vld1.8	{d8, d9}, [r2]!
 	vshl.i32	q2, q0, #1
 	vbit	q0, q8, q5
 	vbit	q2, q1, q5
 	vshl.i32	q1, q3, #2
-	vld1.64	{d22, d23}, [r0]
+	vld1.64	{d22, d23}, [r2]
 	vshr.u32	q8, q4, #1
 	vbit	q1, q13, q6
 	vshl.i32	q12, q11, #1
 	vbit	q11, q8, q5
-	ldr	r0, [sp, #68]
+	ldr	r2, [sp, #68]
 	vshr.u32	q8, q14, #2
 	vbit	q12, q4, q5
 	vshl.i32	q4, q15, #2
 	vbit	q15, q8, q6
-	cmp	r0, #0
+	cmp	r2, #0
 	vshr.u32	q8, q13, #2
 	vbit	q3, q8, q6
 	vbit	q4, q14, q6
@@ -567,17 +661,17 @@
 	vshr.u32	q8, q3, #4
 	vbit	q15, q3, q9
 	vbit	q11, q8, q9
-	beq	22f
-	ldr	r7, [sp, #24]
-	add	r0, sp, #168
-21:
-	mov	r3, r0
-	add	r0, r0, #128
+	beq	14b
+	ldr	r7, [sp, #20]
+	add	r2, sp, #168
+22:
+	mov	r3, r2
+	add	r2, r2, #128
 	vld1.8	{d16, d17}, [r3]!
 	cmp	r7, #0
 	veor	q8, q2, q8
-	vld1.64	{d6, d7}, [r0]
-	add	r0, sp, #152
+	vld1.64	{d6, d7}, [r2]
+	add	r2, sp, #152
 	vtbl.8	d4, {d16, d17}, d6
 	vtbl.8	d5, {d16, d17}, d7
 	vld1.8	{d16, d17}, [r3]!
@@ -623,20 +717,20 @@
 	vorr	q13, q10, q10
 	veor	q3, q3, q6
 	veor	q6, q5, q10
-	vstmia	r0, {d20, d21}
-	add	r0, sp, #136
+	vstmia	r2, {d20, d21}
+	add	r2, sp, #136
 	veor	q0, q1, q2
 	veor	q10, q3, q9
 	vand	q2, q15, q1
 	vand	q3, q5, q3
 	veor	q8, q15, q8
 	vand	q5, q6, q10
-	vstmia	r0, {d20, d21}
+	vstmia	r2, {d20, d21}
 	vand	q6, q14, q0
 	veor	q3, q3, q5
 	veor	q7, q6, q7
 	veor	q12, q3, q8
-	add	r0, sp, #88
+	add	r2, sp, #88
 	veor	q3, q0, q14
 	veor	q2, q2, q6
 	veor	q7, q7, q3
@@ -676,16 +770,16 @@
 	veor	q9, q0, q1
 	veor	q8, q8, q10
 	vand	q10, q7, q1
-	vstmia	r0, {d20, d21}
-	add	r0, sp, #120
+	vstmia	r2, {d20, d21}
+	add	r2, sp, #120
 	veor	q1, q8, q7
 	veor	q13, q15, q14
 	veor	q12, q12, q1
 	vand	q10, q1, q14
 	vand	q14, q1, q0
 	vand	q15, q7, q15
-	vstmia	r0, {d30, d31}
-	add	r0, sp, #104
+	vstmia	r2, {d30, d31}
+	add	r2, sp, #104
 	veor	q0, q7, q2
 	veor	q15, q4, q3
 	vand	q5, q12, q6
@@ -693,12 +787,12 @@
 	vand	q7, q12, q15
 	veor	q12, q12, q0
 	vand	q15, q0, q3
-	vstmia	r0, {d30, d31}
+	vstmia	r2, {d30, d31}
 	vand	q3, q0, q6
 	vand	q0, q12, q4
 	veor	q4, q4, q9
 	veor	q6, q15, q3
-	add	r0, sp, #72
+	add	r2, sp, #72
 	vand	q9, q8, q9
 	veor	q6, q6, q10
 	vand	q1, q8, q13
@@ -707,25 +801,25 @@
 	veor	q9, q12, q8
 	veor	q6, q6, q5
 	vand	q8, q12, q11
-	vstmia	r0, {d16, d17}
-	add	r0, sp, #88
+	vstmia	r2, {d16, d17}
+	add	r2, sp, #88
 	veor	q11, q6, q1
 	veor	q7, q10, q7
 	veor	q0, q11, q0
 	veor	q15, q11, q7
-	vldmia	r0, {d16, d17}
-	add	r0, sp, #136
+	vldmia	r2, {d16, d17}
+	add	r2, sp, #136
 	veor	q11, q0, q8
 	veor	q7, q11, q14
-	vldmia	r0, {d16, d17}
-	add	r0, sp, #152
+	vldmia	r2, {d16, d17}
+	add	r2, sp, #152
 	veor	q14, q8, q4
 	vand	q4, q9, q4
 	vand	q14, q2, q14
 	veor	q12, q4, q10
 	veor	q0, q14, q0
-	vldmia	r0, {d22, d23}
-	add	r0, sp, #72
+	vldmia	r2, {d22, d23}
+	add	r2, sp, #72
 	vand	q4, q2, q11
 	veor	q14, q9, q2
 	veor	q2, q13, q11
@@ -735,13 +829,13 @@
 	vand	q2, q14, q2
 	veor	q14, q10, q0
 	veor	q9, q0, q12
-	vldmia	r0, {d16, d17}
-	add	r0, sp, #120
+	vldmia	r2, {d16, d17}
+	add	r2, sp, #120
 	veor	q10, q4, q8
-	vldmia	r0, {d16, d17}
+	vldmia	r2, {d16, d17}
 	veor	q12, q9, q8
 	veor	q0, q14, q7
-	add	r0, sp, #104
+	add	r2, sp, #104
 	veor	q5, q13, q5
 	veor	q7, q0, q9
 	veor	q9, q10, q3
@@ -750,18 +844,18 @@
 	vorr	q0, q15, q15
 	veor	q8, q8, q4
 	veor	q2, q9, q2
-	vldmia	r0, {d18, d19}
+	vldmia	r2, {d18, d19}
 	veor	q9, q8, q9
 	veor	q12, q12, q5
 	veor	q9, q2, q9
 	veor	q13, q8, q1
 	veor	q15, q12, q10
 	veor	q12, q6, q9
-	beq	22f
+	beq	14b
 	vext.8	q8, q12, q12, #4
 	veor	q10, q12, q8
 	sub	r7, r7, #1
-	add	r0, r3, #32
+	add	r2, r3, #32
 	vext.8	q9, q11, q11, #4
 	veor	q11, q11, q9
 	vext.8	q10, q10, q10, #8
@@ -792,220 +886,97 @@
 	vext.8	q10, q10, q10, #8
 	veor	q14, q8, q10
 	veor	q13, q9, q13
-	b	21b
-22:
-	cmp	r10, #0
-	beq	29f
-	vshr.u32	q8, q2, #1
-	ldr	r0, [sp, #60]
-	vshl.i32	q3, q0, #1
-	add	r2, r10, #16
-	vmov.i8	q5, #0x55
-	vbit	q0, q8, q5
-	vbit	q3, q2, q5
-	mov	r11, r8
-	vshr.u32	q8, q7, #1
-	mov	r7, r12
-	vshl.i32	q2, q15, #1
-	vbit	q15, q8, q5
-	vshr.u32	q8, q14, #1
-	vbit	q2, q7, q5
-	vshl.i32	q4, q13, #1
-	vbit	q13, q8, q5
-	vshr.u32	q8, q12, #1
-	vbit	q4, q14, q5
-	vshl.i32	q14, q11, #1
-	vbit	q11, q8, q5
-	vshr.u32	q8, q3, #2
-	vbit	q14, q12, q5
-	vshl.i32	q1, q2, #2
-	vmov.i8	q6, #0x33
-	vbit	q2, q8, q6
-	vbit	q1, q3, q6
-	vshr.u32	q8, q0, #2
-	vshl.i32	q3, q15, #2
-	vbit	q15, q8, q6
-	vshr.u32	q8, q4, #2
-	vbit	q3, q0, q6
-	vshl.i32	q12, q14, #2
-	vbit	q14, q8, q6
-	vshl.i32	q0, q11, #2
-	vbit	q12, q4, q6
-	vshr.u32	q8, q13, #2
-	vbit	q0, q13, q6
-	vbit	q11, q8, q6
-	vshr.u32	q8, q1, #4
-	vshr.u32	q9, q3, #4
-	vshr.u32	q10, q2, #4
-	vshr.u32	q13, q15, #4
-	vshl.i32	q4, q12, #4
-	vmov.i8	q7, #0xf
-	vbit	q12, q8, q7
-	vbit	q4, q1, q7
-	vshl.i32	q8, q0, #4
-	vbit	q0, q9, q7
-	vshl.i32	q9, q14, #4
-	vbit	q14, q10, q7
-	vbit	q8, q3, q7
-	vshl.i32	q10, q11, #4
-	vbit	q11, q13, q7
-	vld1.64	{d26, d27}, [r0]
-	vbit	q10, q15, q7
-	vbit	q9, q2, q7
-	ldr	r0, [sp, #64]
-	vld1.64	{d30, d31}, [r0]
-	veor	q15, q4, q15
-	ldr	r0, [sp, #56]
-	veor	q15, q15, q13
-	vst1.8	{d30, d31}, [r10]
-	mov	r10, lr
-	vld1.64	{d30, d31}, [r0]
-	veor	q8, q8, q15
-	ldr	r0, [sp, #52]
-	veor	q8, q8, q13
-	vst1.8	{d16, d17}, [r2]!
-	vld1.64	{d16, d17}, [r0]
-	veor	q8, q9, q8
-	ldr	r0, [sp, #48]
-	veor	q8, q8, q13
-	vst1.8	{d16, d17}, [r2]!
-	vld1.64	{d16, d17}, [r0]
-	veor	q8, q10, q8
-	ldr	r0, [sp, #44]
-	veor	q8, q8, q13
-	vst1.8	{d16, d17}, [r2]!
-	vld1.64	{d16, d17}, [r0]
-	veor	q8, q12, q8
-	ldr	r0, [sp, #40]
-	veor	q8, q8, q13
-	vst1.8	{d16, d17}, [r2]!
-	vld1.64	{d16, d17}, [r0]
-	veor	q8, q0, q8
-	ldr	r0, [sp, #36]
-	veor	q8, q8, q13
-	vst1.8	{d16, d17}, [r2]!
-	vld1.64	{d16, d17}, [r0]
-	veor	q8, q14, q8
-	ldr	r0, [sp, #32]
-	veor	q8, q8, q13
-	vst1.8	{d16, d17}, [r2]!
-	vld1.64	{d16, d17}, [r0]
-	veor	q8, q11, q8
-	veor	q8, q8, q13
-	vst1.8	{d16, d17}, [r2]
-	cmp	r6, #128
-	bhs	15b
-	b	8b
-	.p2align	2
+	b	22b
 23:
-	.long	41f-(2b+8)
-	.p2align	2
-24:
-	mov	r7, r5
-	ldr	r3, [sp, #12]
-	ldr	r2, [r1]
-	ldr	r5, [sp, #16]
-	cmp	r3, #0
-	beq	27f
-	lsr	r1, r2, #4
-	lsr	r0, r3, #4
-	ldr	r6, [sp, #4]
-	cmp	r1, r3, lsr #4
-	mov	r1, r0
-	lsrlo	r1, r2, #4
-	cmp	r1, #0
+	ldr	r7, [sp, #12]
+	ldr	r2, [r6]
+	cmp	r7, #0
 	beq	26f
+	lsr	r3, r2, #4
+	lsr	r1, r7, #4
+	ldr	r6, [sp, #4]
+	cmp	r3, r7, lsr #4
+	mov	r3, r1
+	lsrlo	r3, r2, #4
+	cmp	r3, #0
+	beq	25f
 	add	lr, sp, #4096
-	add	r3, lr, #1952
-25:
-	vld1.8	{d16, d17}, [r3]!
-	subs	r1, r1, #1
+	add	r7, lr, #1952
+24:
+	vld1.8	{d16, d17}, [r7]!
+	subs	r3, r3, #1
 	vst1.8	{d16, d17}, [r6]!
-	bne	25b
-26:
-	ldr	r1, [sp, #20]
+	bne	24b
+25:
+	sub	r0, r12, #2
 	mvn	r3, #2
+	tst	r0, r3
 	vmov.i32	q9, #0x0
-	sub	r1, r1, #2
-	tst	r1, r3
-	addeq	r4, r4, #128
-	add	r0, r4, r0, lsl #4
+	addeq	r8, r8, #128
+	add	r0, r8, r1, lsl #4
 	vld1.64	{d16, d17}, [r0]
-	mov	r0, r7
+	mov	r0, r10
 	vst1.8	{d16, d17}, [r0]!
 	vst1.64	{d18, d19}, [r0]
 	ldr	r0, [sp, #8]
 	and	r0, r0, #15
-	add	r0, r7, r0
+	add	r0, r10, r0
 	vld1.8	{d16, d17}, [r0]
-	ldr	r0, [sp, #28]
+	ldr	r0, [sp, #24]
 	vst1.8	{d16, d17}, [r0]
-27:
+26:
 	add	lr, sp, #4096
 	mov	r1, #0
 	add	r4, lr, #1952
 	mov	r0, r4
-	bl	37f
+	bl	32f
 	add	r4, sp, #168
 	mov	r1, #0
-	ldr	r0, [r5]
+	ldr	r0, [sp, #16]
+	ldr	r0, [r0]
 	add	r0, r0, r0, lsl #3
 	lsl	r2, r0, #4
 	mov	r0, r4
-	bl	37f
-28:
+	bl	32f
+27:
 	add	sp, sp, #200
 	add	sp, sp, #6144
 	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
 	.p2align	2
+28:
+	.long	36f-(2b+8)
+	.p2align	2
 29:
-	ldr	r0, 35f
-	mov	r1, #40
-	ldr	r2, 36f
-30:
-	add	r0, pc, r0
-31:
-	add	r2, pc, r2
-	udf	#0
-32:
-	ldr	r2, 34f
+	ldr	r2, 31f
 	mov	r1, #39
-33:
+30:
 	add	r2, pc, r2
 	udf	#0
 	.p2align	2
-34:
-	.long	42f-(33b+8)
-35:
-	.long	43f-(30b+8)
-36:
-	.long	42f-(31b+8)
-37:
+31:
+	.long	37f-(30b+8)
+32:
 	vdup.8	q8, r1
 	vdup.8	q9, r1
 	mov	r3, r0
-38:
+33:
 	subs	r2, r2, #32
-	blo	39f
+	blo	34f
 	vst1.8	{d16, d17, d18, d19}, [r3]!
-	b	38b
-39:
+	b	33b
+34:
 	add	r2, r2, #32
-40:
+35:
 	subs	r2, r2, #1
 	bxlo	lr
 	strb	r1, [r3], #1
-	b	40b
+	b	35b
 	.p2align	4
-41:
+36:
 	.ascii	"\000\001\002\003\007\004\005\006\n\013\b\t\r\016\017\f\000\007\n\r\001\004\013\016\002\005\b\017\003\006\t\f\000\004\b\f\r\001\005\t\n\016\002\006\007\013\017\003\000\r\n\007\004\001\016\013\b\005\002\017\f\t\006\003"
 	.p2align	2
 	.p2align	4
-42:
-	.p2align	2
-	.p2align	4
-43:
-	.ascii	"internal error: entered unreachable code"
+37:
 	.p2align	2

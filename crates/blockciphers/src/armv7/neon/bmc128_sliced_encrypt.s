@@ -4,25 +4,26 @@
 	vpush	{d8, d9, d10, d11, d12, d13, d14, d15}
 	sub	sp, sp, #120
 	sub	sp, sp, #6144
-	lsrs	lr, r2, #4
-	beq	30f
-	bic	r4, r2, #15
+	lsrs	r5, r2, #4
+	beq	31f
+	bic	r2, r2, #15
 	movw	r7, #5616
-	add	r11, sp, #88
-	ldm	r3, {r5, r8, r10}
-	add	r9, r11, r7
+	add	r8, sp, #88
+	ldr	r9, [r3]
+	add	lr, r8, r7
 	ldr	r7, [r0]
-	subs	r12, r4, #16
 	ldr	r0, [r0, #4]
+	subs	r12, r2, #16
 	str	r0, [sp, #24]
 	mov	r0, #0
+	ldmib	r3, {r6, r10}
 	str	r7, [sp, #28]
-	str	r0, [r9]
+	str	r0, [lr]
 	beq	4f
 	vmov.i8	q8, #0xf
 	vld1.8	{d18, d19}, [r1]
 	vmov.i8	q0, #0x2
-	add	r0, r11, #16
+	sub	r3, r5, #2
 	vldr	d21, 8f
 	vand	q11, q9, q8
 	vldr	d20, 9f
@@ -30,29 +31,29 @@
 	vtbl.8	d26, {d20, d21}, d22
 	vmov.i8	q8, #0x40
 	vmov.i8	q9, #0x4
-	sub	r2, lr, #2
+	clz	r3, r3
 	vtbl.8	d27, {d20, d21}, d23
 	vmov.i8	q15, #0x8
-	vmov.i8	q1, #0x1
-	clz	r2, r2
+	add	r0, r8, #16
+	lsr	r7, r3, #5
 	vldr	d23, 10f
-	cmp	r12, #16
+	vmov.i8	q1, #0x1
 	vldr	d22, 11f
-	lsr	r2, r2, #5
+	cmp	r12, #16
 	vtbl.8	d28, {d22, d23}, d24
 	vtbl.8	d24, {d22, d23}, d25
 	veor	d4, d28, d26
 	vmov.i8	q14, #0x10
-	ldr	r6, 25f
+	ldr	r3, 26f
 	veor	d5, d24, d27
 2:
-	add	r6, pc, r6
+	add	r3, pc, r3
 	vtst.8	q5, q2, q8
-	add	r2, r6, r2, lsl #4
+	add	r7, r3, r7, lsl #4
 	vmov.i8	q8, #0x20
-	add	r2, r2, #32
+	add	r7, r7, #32
 	vtst.8	q4, q2, q0
-	vld1.8	{d24, d25}, [r2]
+	vld1.8	{d24, d25}, [r7]
 	vtst.8	q3, q2, q9
 	vtst.8	q6, q2, q8
 	vtst.8	q8, q2, q15
@@ -69,34 +70,34 @@
 	vst1.8	{d26, d27}, [r0]!
 	vst1.64	{d24, d25}, [r0]
 	mov	r0, #1
-	vst1.64	{d4, d5}, [r11]
-	str	r0, [r9]
+	vst1.64	{d4, d5}, [r8]
+	str	r0, [lr]
 	beq	4f
 	adr	r0, 12f
-	add	r2, r1, #16
-	sub	r4, r4, #32
-	sub	r7, lr, #3
+	add	r4, r1, #16
+	sub	r2, r2, #32
+	sub	r5, r5, #3
 	vld1.64	{d4, d5}, [r0:128]
 	mov	r0, #1
 3:
 	cmp	r0, #39
-	bhs	34f
-	clz	r3, r7
-	vld1.8	{d16, d17}, [r2]
+	bhs	32f
+	clz	r7, r5
+	vld1.8	{d16, d17}, [r4]
 	vmov.i8	q9, #0xf
 	add	r0, r0, r0, lsl #3
-	lsr	r3, r3, #5
+	lsr	r7, r7, #5
 	vshr.u8	q4, q8, #4
 	vand	q8, q8, q9
-	add	r3, r6, r3, lsl #4
-	vld1.8	{d6, d7}, [r3]
+	add	r7, r3, r7, lsl #4
+	vld1.8	{d6, d7}, [r7]
 	vmov.i8	q9, #0x40
 	vmov.i8	q12, #0x4
-	add	r0, r11, r0, lsl #4
+	add	r0, r8, r0, lsl #4
 	vtbl.8	d12, {d22, d23}, d8
-	add	r2, r2, #16
-	subs	r4, r4, #16
-	sub	r7, r7, #1
+	add	r4, r4, #16
+	subs	r2, r2, #16
+	sub	r5, r5, #1
 	vtbl.8	d13, {d20, d21}, d16
 	vtbl.8	d8, {d22, d23}, d9
 	veor	d12, d12, d13
@@ -123,12 +124,12 @@
 	vst1.8	{d12, d13}, [r0]!
 	vst1.8	{d8, d9}, [r0]!
 	vst1.64	{d6, d7}, [r0]
-	ldr	r0, [r9]
+	ldr	r0, [lr]
 	add	r0, r0, #1
-	str	r0, [r9]
+	str	r0, [lr]
 	bne	3b
 	cmp	r0, #39
-	bhs	34f
+	bhs	32f
 4:
 	add	r1, r1, r12
 	vldr	d21, 10f
@@ -136,7 +137,7 @@
 	add	r0, r0, r0, lsl #3
 	vshr.u8	q9, q8, #4
 	vldr	d20, 11f
-	add	r0, r11, r0, lsl #4
+	add	r0, r8, r0, lsl #4
 	vtbl.8	d22, {d20, d21}, d19
 	vtbl.8	d18, {d20, d21}, d18
 	vmov.i8	q10, #0xf
@@ -156,27 +157,27 @@
 	vst1.8	{d16, d17}, [r0]!
 	vst1.8	{d16, d17}, [r0]!
 	vst1.64	{d16, d17}, [r0]
-	ldr	r0, [r9]
+	ldr	r0, [lr]
 	str	r0, [sp, #68]
 	adds	r0, r0, #1
-	str	r0, [r9]
+	str	r0, [lr]
 	blo	5f
 	add	r0, sp, #88
-	b	30f
+	b	31f
 5:
+	str	lr, [sp, #16]
 	add	lr, sp, #4096
-	mov	r1, #0
 	add	r0, lr, #1616
-	mov	r2, #256
+	mov	r1, #0
 	add	r0, r0, #128
 	str	r0, [sp, #64]
 	add	r0, lr, #1616
-	str	r9, [sp, #16]
+	mov	r2, #256
 	add	r4, lr, #2128
 	mov	r11, #0
-	bl	39f
-	bic	r9, r10, #127
-	ands	r1, r10, #127
+	bl	35f
+	bic	r8, r10, #127
+	ands	r5, r10, #127
 	str	r11, [r4]
 	str	r10, [sp, #8]
 	beq	7f
@@ -195,9 +196,9 @@
 	vst1.64	{d16, d17}, [r0], r2
 	mov	r2, #128
 	str	r2, [r0]
-	lsrs	r2, r1, #4
+	lsrs	r2, r5, #4
 	beq	7f
-	add	r0, r5, r9
+	add	r0, r9, r8
 	lsl	r2, r2, #4
 	mov	r3, #0
 6:
@@ -211,22 +212,21 @@
 	vst1.32	{d16, d17}, [r7]
 	bne	6b
 7:
-	ldr	r2, [sp, #68]
-	add	r0, r8, r9
+	ldr	r3, [sp, #68]
+	add	r0, r6, r8
 	str	r0, [sp, #4]
+	add	r2, sp, #88
+	str	r5, [sp, #12]
 	add	lr, sp, #6144
-	str	r1, [sp, #12]
-	add	r1, sp, #88
-	add	r0, r2, r2, lsl #3
-	add	r7, lr, #88
+	add	r0, r3, r3, lsl #3
 	vmov.i8	q5, #0x55
-	ldr	r4, [sp, #28]
-	add	r0, r1, r0, lsl #4
+	vmov.i8	q6, #0x33
+	ldr	r5, [sp, #28]
+	add	r0, r2, r0, lsl #4
 	str	r0, [sp, #60]
 	ldr	r0, [sp, #64]
-	vmov.i8	q6, #0x33
 	vmov.i8	q7, #0xf
-	add	lr, sp, #4096
+	add	r7, lr, #88
 	add	r1, r0, #16
 	str	r1, [sp, #56]
 	add	r1, r0, #32
@@ -238,15 +238,12 @@
 	add	r1, r0, #80
 	str	r1, [sp, #40]
 	add	r1, r0, #96
-	str	r1, [sp, #36]
-	add	r1, lr, #1616
 	add	r0, r0, #112
 	str	r0, [sp, #32]
-	sub	r0, r2, #1
+	sub	r0, r3, #1
+	str	r1, [sp, #36]
 	str	r0, [sp, #20]
-	cmp	r9, #128
-	bhs	24f
-	b	26f
+	b	15f
 	.p2align	3
 8:
 	.byte	128
@@ -323,8 +320,283 @@
 	.byte	0
 	.byte	0
 	.byte	0
-	.p2align	4
+	.p2align	2
 14:
+	vshr.u32	q8, q1, #1
+	ldr	r0, [sp, #60]
+	vshl.i32	q3, q0, #1
+	add	r2, r6, #16
+	vmov.i8	q5, #0x55
+	vbit	q0, q8, q5
+	vbit	q3, q1, q5
+	mov	r11, r10
+	vshr.u32	q8, q2, #1
+	mov	r9, r12
+	vshl.i32	q1, q14, #1
+	vbit	q14, q8, q5
+	vshr.u32	q8, q15, #1
+	vbit	q1, q2, q5
+	vshl.i32	q4, q13, #1
+	vbit	q13, q8, q5
+	vshr.u32	q8, q12, #1
+	vbit	q4, q15, q5
+	vshl.i32	q15, q11, #1
+	vbit	q11, q8, q5
+	vshr.u32	q8, q3, #2
+	vbit	q15, q12, q5
+	vshl.i32	q2, q1, #2
+	vmov.i8	q6, #0x33
+	vbit	q1, q8, q6
+	vbit	q2, q3, q6
+	vshr.u32	q8, q0, #2
+	vshl.i32	q3, q14, #2
+	vbit	q14, q8, q6
+	vshr.u32	q8, q4, #2
+	vbit	q3, q0, q6
+	vshl.i32	q12, q15, #2
+	vbit	q15, q8, q6
+	vshl.i32	q0, q11, #2
+	vbit	q12, q4, q6
+	vshr.u32	q8, q13, #2
+	vbit	q0, q13, q6
+	vbit	q11, q8, q6
+	vshr.u32	q8, q2, #4
+	vshr.u32	q9, q3, #4
+	vshr.u32	q10, q1, #4
+	vshr.u32	q13, q14, #4
+	vshl.i32	q4, q12, #4
+	vmov.i8	q7, #0xf
+	vbit	q12, q8, q7
+	vbit	q4, q2, q7
+	vshl.i32	q8, q0, #4
+	vbit	q0, q9, q7
+	vshl.i32	q9, q15, #4
+	vbit	q15, q10, q7
+	vbit	q8, q3, q7
+	vshl.i32	q10, q11, #4
+	vbit	q11, q13, q7
+	vld1.64	{d26, d27}, [r0]
+	vbit	q10, q14, q7
+	vbit	q9, q1, q7
+	ldr	r0, [sp, #64]
+	vld1.64	{d28, d29}, [r0]
+	veor	q14, q4, q14
+	ldr	r0, [sp, #56]
+	veor	q14, q14, q13
+	vst1.8	{d28, d29}, [r6]
+	mov	r6, lr
+	vld1.64	{d28, d29}, [r0]
+	veor	q8, q8, q14
+	ldr	r0, [sp, #52]
+	veor	q8, q8, q13
+	vst1.8	{d16, d17}, [r2]!
+	vld1.64	{d16, d17}, [r0]
+	veor	q8, q9, q8
+	ldr	r0, [sp, #48]
+	veor	q8, q8, q13
+	vst1.8	{d16, d17}, [r2]!
+	vld1.64	{d16, d17}, [r0]
+	veor	q8, q10, q8
+	ldr	r0, [sp, #44]
+	veor	q8, q8, q13
+	vst1.8	{d16, d17}, [r2]!
+	vld1.64	{d16, d17}, [r0]
+	veor	q8, q12, q8
+	ldr	r0, [sp, #40]
+	veor	q8, q8, q13
+	vst1.8	{d16, d17}, [r2]!
+	vld1.64	{d16, d17}, [r0]
+	veor	q8, q0, q8
+	ldr	r0, [sp, #36]
+	veor	q8, q8, q13
+	vst1.8	{d16, d17}, [r2]!
+	vld1.64	{d16, d17}, [r0]
+	veor	q8, q15, q8
+	ldr	r0, [sp, #32]
+	veor	q8, q8, q13
+	vst1.8	{d16, d17}, [r2]!
+	vld1.64	{d16, d17}, [r0]
+	veor	q8, q11, q8
+	veor	q8, q8, q13
+	vst1.8	{d16, d17}, [r2]
+15:
+	cmp	r8, #128
+	bhs	16f
+	mov	r12, r9
+	mov	lr, r6
+	mov	r10, #0
+	mov	r6, r11
+	mov	r9, r11
+	cmp	r11, #0
+	bne	17f
+	b	27f
+16:
+	sub	r8, r8, #128
+	add	r12, r9, #128
+	add	lr, r6, #128
+	mov	r10, r11
+17:
+	add	r0, sp, #4096
+	add	r3, r9, #16
+	add	r0, r0, #1616
+	str	r0, [r4, #8]
+	mov	r1, r7
+	cmp	r5, #1
+	ldr	r0, [r4, #8]
+	add	r2, r0, #16
+	add	r7, r0, #128
+	ble	18f
+	sub	r5, r5, #2
+	cmp	r5, #2
+	bhs	19f
+	vld1.8	{d22, d23}, [r9]
+	ldr	r4, [sp, #24]
+	vst1.64	{d22, d23}, [r7]
+	vld1.8	{d22, d23}, [r4]
+	vst1.64	{d22, d23}, [r0]
+	add	r0, r2, #128
+	vld1.8	{d22, d23}, [r9]
+	vld1.8	{d24, d25}, [r3]
+	vst1.8	{d22, d23}, [r2]!
+	vst1.8	{d24, d25}, [r0]!
+	vld1.8	{d22, d23}, [r3]!
+	vld1.8	{d24, d25}, [r3]
+	vst1.8	{d22, d23}, [r2]!
+	vst1.8	{d24, d25}, [r0]!
+	vld1.8	{d22, d23}, [r3]!
+	vld1.8	{d24, d25}, [r3]
+	vst1.8	{d22, d23}, [r2]!
+	vst1.8	{d24, d25}, [r0]!
+	vld1.8	{d22, d23}, [r3]!
+	vld1.8	{d24, d25}, [r3]
+	vst1.8	{d22, d23}, [r2]!
+	vst1.8	{d24, d25}, [r0]!
+	vld1.8	{d22, d23}, [r3]!
+	vld1.8	{d24, d25}, [r3]
+	vst1.8	{d22, d23}, [r2]!
+	vst1.8	{d24, d25}, [r0]!
+	vld1.8	{d22, d23}, [r3]!
+	vld1.8	{d24, d25}, [r3]
+	vst1.64	{d24, d25}, [r0]
+	mov	r0, #128
+	vst1.8	{d22, d23}, [r2]!
+	vld1.8	{d22, d23}, [r3]!
+	vld1.8	{d24, d25}, [r3]
+	vst1.8	{d22, d23}, [r2], r0
+	vst1.64	{d24, d25}, [r2]
+	vld1.8	{d22, d23}, [r3]
+	b	20f
+18:
+	cmp	r5, #0
+	bne	22f
+	vld1.8	{d24, d25}, [r3]!
+	vld1.8	{d26, d27}, [r3]!
+	vld1.8	{d28, d29}, [r3]!
+	vld1.8	{d30, d31}, [r3]!
+	vld1.8	{d0, d1}, [r3]!
+	vld1.8	{d2, d3}, [r3]!
+	vld1.8	{d22, d23}, [r9]
+	vld1.8	{d4, d5}, [r3]
+	vst1.8	{d24, d25}, [r2]!
+	vst1.8	{d26, d27}, [r2]!
+	vst1.8	{d28, d29}, [r2]!
+	vst1.8	{d30, d31}, [r2]!
+	vst1.8	{d0, d1}, [r2]!
+	vst1.8	{d2, d3}, [r2]!
+	vst1.64	{d22, d23}, [r0]
+	vst1.64	{d4, d5}, [r2]
+	b	24f
+19:
+	ldr	r4, [sp, #24]
+	vld1.8	{d24, d25}, [r4]
+	adr	r5, 13b
+	vshr.s8	q11, q12, #7
+	vst1.64	{d24, d25}, [r7]
+	vshl.i64	q14, q12, #1
+	vshr.u64	q13, q11, #56
+	vld1.64	{d22, d23}, [r5:128]
+	vand	q13, q13, q11
+	vext.8	q13, q13, q13, #8
+	veor	q13, q13, q14
+	vld1.8	{d28, d29}, [r9]
+	veor	q12, q14, q12
+	vshl.i64	q14, q13, #1
+	vst1.64	{d24, d25}, [r0]
+	vshr.s8	q12, q13, #7
+	add	r0, r2, #128
+	vst1.8	{d26, d27}, [r0]!
+	vshr.u64	q12, q12, #56
+	vand	q12, q12, q11
+	vext.8	q12, q12, q12, #8
+	veor	q12, q12, q14
+	vld1.8	{d28, d29}, [r3]!
+	veor	q13, q13, q14
+	vshl.i64	q14, q12, #1
+	vst1.8	{d24, d25}, [r0]!
+	vst1.8	{d26, d27}, [r2]!
+	vshr.s8	q13, q12, #7
+	vshr.u64	q13, q13, #56
+	vand	q13, q13, q11
+	vext.8	q13, q13, q13, #8
+	veor	q13, q13, q14
+	vld1.8	{d28, d29}, [r3]!
+	veor	q12, q12, q14
+	vshl.i64	q14, q13, #1
+	vst1.8	{d26, d27}, [r0]!
+	vst1.8	{d24, d25}, [r2]!
+	vshr.s8	q12, q13, #7
+	vshr.u64	q12, q12, #56
+	vand	q12, q12, q11
+	vext.8	q12, q12, q12, #8
+	veor	q12, q12, q14
+	vld1.8	{d28, d29}, [r3]!
+	veor	q13, q13, q14
+	vshl.i64	q14, q12, #1
+	vst1.8	{d24, d25}, [r0]!
+	vst1.8	{d26, d27}, [r2]!
+	vshr.s8	q13, q12, #7
+	vshr.u64	q13, q13, #56
+	vand	q13, q13, q11
+	vext.8	q13, q13, q13, #8
+	veor	q13, q13, q14
+	vld1.8	{d28, d29}, [r3]!
+	veor	q12, q12, q14
+	vshl.i64	q14, q13, #1
+	vst1.8	{d26, d27}, [r0]!
+	vst1.8	{d24, d25}, [r2]!
+	vshr.s8	q12, q13, #7
+	vshr.u64	q12, q12, #56
+	vand	q12, q12, q11
+	vext.8	q12, q12, q12, #8
+	veor	q12, q12, q14
+	vld1.8	{d28, d29}, [r3]!
+	veor	q13, q13, q14
+	vshl.i64	q14, q12, #1
+	vst1.8	{d24, d25}, [r0]!
+	vst1.8	{d26, d27}, [r2]!
+	vshr.s8	q13, q12, #7
+	vshr.u64	q13, q13, #56
+	vand	q13, q13, q11
+	vext.8	q13, q13, q13, #8
+	veor	q13, q13, q14
+	vld1.8	{d28, d29}, [r3]!
+	veor	q12, q12, q14
+	vst1.64	{d26, d27}, [r0]
+	vshl.i64	q14, q13, #1
+	vst1.8	{d24, d25}, [r2]!
+	vshr.s8	q12, q13, #7
+	vshr.u64	q12, q12, #56
+	vand	q11, q12, q11
+	vld1.8	{d24, d25}, [r3]
+	veor	q12, q13, q12
+	vext.8	q11, q11, q11, #8
+	veor	q11, q11, q14
+	vst1.64	{d24, d25}, [r2]
+20:
+	ldr	r5, [sp, #28]
+	b	23f
+	.p2align	4
+21:
 	.byte	0
 	.byte	0
 	.byte	0
@@ -342,227 +614,65 @@
 	.byte	0
 	.byte	0
 	.p2align	2
-15:
-	cmp	r5, #0
-	beq	31f
-	add	r0, sp, #4096
-	mov	r6, r7
-	add	r0, r0, #2128
-	add	r2, r5, #16
-	cmp	r4, #1
-	str	r1, [r0, #8]
-	ldr	r7, [r0, #8]
-	add	r3, r7, #16
-	add	r0, r7, #128
-	ble	16f
-	sub	r4, r4, #2
-	cmp	r4, #2
-	bhs	17f
-	vld1.8	{d22, d23}, [r5]
-	ldr	r1, [sp, #24]
-	vst1.64	{d22, d23}, [r0]
-	add	r0, r3, #128
-	vld1.8	{d22, d23}, [r1]
-	vst1.64	{d22, d23}, [r7]
-	vld1.8	{d22, d23}, [r5]
-	vld1.8	{d24, d25}, [r2]
-	vst1.8	{d22, d23}, [r3]!
-	vst1.8	{d24, d25}, [r0]!
-	vld1.8	{d22, d23}, [r2]!
-	vld1.8	{d24, d25}, [r2]
-	vst1.8	{d22, d23}, [r3]!
-	vst1.8	{d24, d25}, [r0]!
-	vld1.8	{d22, d23}, [r2]!
-	vld1.8	{d24, d25}, [r2]
-	vst1.8	{d22, d23}, [r3]!
-	vst1.8	{d24, d25}, [r0]!
-	vld1.8	{d22, d23}, [r2]!
-	vld1.8	{d24, d25}, [r2]
-	vst1.8	{d22, d23}, [r3]!
-	vst1.8	{d24, d25}, [r0]!
-	vld1.8	{d22, d23}, [r2]!
-	vld1.8	{d24, d25}, [r2]
-	vst1.8	{d22, d23}, [r3]!
-	vst1.8	{d24, d25}, [r0]!
-	vld1.8	{d22, d23}, [r2]!
-	vld1.8	{d24, d25}, [r2]
-	vst1.64	{d24, d25}, [r0]
-	mov	r0, #128
-	vst1.8	{d22, d23}, [r3]!
-	vld1.8	{d22, d23}, [r2]!
-	vld1.8	{d24, d25}, [r2]
-	vst1.8	{d22, d23}, [r3], r0
-	vst1.64	{d24, d25}, [r3]
-	vld1.8	{d22, d23}, [r2]
-	b	18f
-16:
-	cmp	r4, #0
-	bne	19f
-	vld1.8	{d24, d25}, [r2]!
-	vld1.8	{d26, d27}, [r2]!
-	vld1.8	{d28, d29}, [r2]!
-	vld1.8	{d30, d31}, [r2]!
-	vld1.8	{d0, d1}, [r2]!
-	vld1.8	{d2, d3}, [r2]!
-	vld1.8	{d22, d23}, [r5]
-	vld1.8	{d4, d5}, [r2]
-	vst1.8	{d24, d25}, [r3]!
-	vst1.8	{d26, d27}, [r3]!
-	vst1.8	{d28, d29}, [r3]!
-	vst1.8	{d30, d31}, [r3]!
-	vst1.8	{d0, d1}, [r3]!
-	vst1.8	{d2, d3}, [r3]!
-	vst1.64	{d22, d23}, [r7]
-	vst1.64	{d4, d5}, [r3]
-	b	21f
-17:
-	ldr	r1, [sp, #24]
-	vld1.8	{d24, d25}, [r1]
-	adr	r4, 13b
-	vshr.s8	q11, q12, #7
-	vst1.64	{d24, d25}, [r0]
-	vshl.i64	q14, q12, #1
-	vshr.u64	q13, q11, #56
-	vld1.64	{d22, d23}, [r4:128]
-	vand	q13, q13, q11
-	vext.8	q13, q13, q13, #8
-	veor	q13, q13, q14
-	vld1.8	{d28, d29}, [r5]
-	veor	q12, q14, q12
-	add	r5, r3, #128
-	vshl.i64	q14, q13, #1
-	vst1.8	{d26, d27}, [r5]!
-	vst1.64	{d24, d25}, [r7]
-	vshr.s8	q12, q13, #7
-	vshr.u64	q12, q12, #56
-	vand	q12, q12, q11
-	vext.8	q12, q12, q12, #8
-	veor	q12, q12, q14
-	vld1.8	{d28, d29}, [r2]!
-	veor	q13, q13, q14
-	vshl.i64	q14, q12, #1
-	vst1.8	{d24, d25}, [r5]!
-	vst1.8	{d26, d27}, [r3]!
-	vshr.s8	q13, q12, #7
-	vshr.u64	q13, q13, #56
-	vand	q13, q13, q11
-	vext.8	q13, q13, q13, #8
-	veor	q13, q13, q14
-	vld1.8	{d28, d29}, [r2]!
-	veor	q12, q12, q14
-	vshl.i64	q14, q13, #1
-	vst1.8	{d26, d27}, [r5]!
-	vst1.8	{d24, d25}, [r3]!
-	vshr.s8	q12, q13, #7
-	vshr.u64	q12, q12, #56
-	vand	q12, q12, q11
-	vext.8	q12, q12, q12, #8
-	veor	q12, q12, q14
-	vld1.8	{d28, d29}, [r2]!
-	veor	q13, q13, q14
-	vshl.i64	q14, q12, #1
-	vst1.8	{d24, d25}, [r5]!
-	vst1.8	{d26, d27}, [r3]!
-	vshr.s8	q13, q12, #7
-	vshr.u64	q13, q13, #56
-	vand	q13, q13, q11
-	vext.8	q13, q13, q13, #8
-	veor	q13, q13, q14
-	vld1.8	{d28, d29}, [r2]!
-	veor	q12, q12, q14
-	vshl.i64	q14, q13, #1
-	vst1.8	{d26, d27}, [r5]!
-	vst1.8	{d24, d25}, [r3]!
-	vshr.s8	q12, q13, #7
-	vshr.u64	q12, q12, #56
-	vand	q12, q12, q11
-	vext.8	q12, q12, q12, #8
-	veor	q12, q12, q14
-	vld1.8	{d28, d29}, [r2]!
-	veor	q13, q13, q14
-	vshl.i64	q14, q12, #1
-	vst1.8	{d24, d25}, [r5]!
-	vst1.8	{d26, d27}, [r3]!
-	vshr.s8	q13, q12, #7
-	vshr.u64	q13, q13, #56
-	vand	q13, q13, q11
-	vext.8	q13, q13, q13, #8
-	veor	q13, q13, q14
-	vld1.8	{d28, d29}, [r2]!
-	veor	q12, q12, q14
-	vst1.64	{d26, d27}, [r5]
-	vshl.i64	q14, q13, #1
-	vst1.8	{d24, d25}, [r3]!
-	vshr.s8	q12, q13, #7
-	vshr.u64	q12, q12, #56
-	vand	q11, q12, q11
-	vld1.8	{d24, d25}, [r2]
-	veor	q12, q13, q12
-	vext.8	q11, q11, q11, #8
-	veor	q11, q11, q14
-	vst1.64	{d24, d25}, [r3]
-18:
-	ldr	r4, [sp, #28]
-	b	20f
-19:
-	ldr	r1, [sp, #24]
-	vld1.8	{d24, d25}, [r1]
-	adr	r4, 14b
+22:
+	ldr	r4, [sp, #24]
+	vld1.8	{d24, d25}, [r4]
+	adr	r5, 21b
 	vrev32.8	q13, q12
-	vld1.64	{d22, d23}, [r4:128]
-	ldr	r4, [sp, #28]
+	vld1.64	{d22, d23}, [r5:128]
+	ldr	r5, [sp, #28]
 	vadd.i32	q13, q13, q11
-	vld1.8	{d28, d29}, [r5]
-	add	r5, r3, #128
-	vst1.64	{d24, d25}, [r7]
+	vld1.8	{d28, d29}, [r9]
+	vst1.64	{d24, d25}, [r0]
+	add	r0, r2, #128
+	vrev32.8	q12, q13
+	vadd.i32	q13, q13, q11
+	vst1.64	{d28, d29}, [r7]
+	vld1.8	{d28, d29}, [r3]!
+	vst1.8	{d24, d25}, [r2]!
+	vrev32.8	q12, q13
+	vadd.i32	q13, q13, q11
+	vst1.8	{d28, d29}, [r0]!
+	vld1.8	{d28, d29}, [r3]!
+	vst1.8	{d24, d25}, [r2]!
+	vrev32.8	q12, q13
+	vadd.i32	q13, q13, q11
+	vst1.8	{d28, d29}, [r0]!
+	vld1.8	{d28, d29}, [r3]!
+	vst1.8	{d24, d25}, [r2]!
+	vrev32.8	q12, q13
+	vadd.i32	q13, q13, q11
+	vst1.8	{d28, d29}, [r0]!
+	vld1.8	{d28, d29}, [r3]!
+	vst1.8	{d24, d25}, [r2]!
+	vrev32.8	q12, q13
+	vadd.i32	q13, q13, q11
+	vst1.8	{d28, d29}, [r0]!
+	vld1.8	{d28, d29}, [r3]!
+	vst1.8	{d24, d25}, [r2]!
+	vrev32.8	q12, q13
+	vadd.i32	q13, q13, q11
+	vst1.8	{d28, d29}, [r0]!
+	vadd.i32	q11, q13, q11
+	vld1.8	{d28, d29}, [r3]!
+	vst1.8	{d24, d25}, [r2]!
 	vst1.64	{d28, d29}, [r0]
 	mov	r0, #128
 	vrev32.8	q12, q13
-	vadd.i32	q13, q13, q11
-	vld1.8	{d28, d29}, [r2]!
-	vst1.8	{d24, d25}, [r3]!
-	vrev32.8	q12, q13
-	vadd.i32	q13, q13, q11
-	vst1.8	{d28, d29}, [r5]!
-	vld1.8	{d28, d29}, [r2]!
-	vst1.8	{d24, d25}, [r3]!
-	vrev32.8	q12, q13
-	vadd.i32	q13, q13, q11
-	vst1.8	{d28, d29}, [r5]!
-	vld1.8	{d28, d29}, [r2]!
-	vst1.8	{d24, d25}, [r3]!
-	vrev32.8	q12, q13
-	vadd.i32	q13, q13, q11
-	vst1.8	{d28, d29}, [r5]!
-	vld1.8	{d28, d29}, [r2]!
-	vst1.8	{d24, d25}, [r3]!
-	vrev32.8	q12, q13
-	vadd.i32	q13, q13, q11
-	vst1.8	{d28, d29}, [r5]!
-	vld1.8	{d28, d29}, [r2]!
-	vst1.8	{d24, d25}, [r3]!
-	vrev32.8	q12, q13
-	vadd.i32	q13, q13, q11
-	vst1.8	{d28, d29}, [r5]!
-	vadd.i32	q11, q13, q11
-	vld1.8	{d28, d29}, [r2]!
-	vst1.8	{d24, d25}, [r3]!
-	vst1.64	{d28, d29}, [r5]
-	vrev32.8	q12, q13
 	vrev32.8	q11, q11
-	vld1.8	{d26, d27}, [r2]
-	vst1.8	{d24, d25}, [r3], r0
-	vst1.64	{d26, d27}, [r3]
-20:
-	vst1.8	{d22, d23}, [r1]
+	vld1.8	{d26, d27}, [r3]
+	vst1.8	{d24, d25}, [r2], r0
+	vst1.64	{d26, d27}, [r2]
+23:
+	vst1.8	{d22, d23}, [r4]
 	add	r0, sp, #4096
-	add	r1, r0, #1616
-21:
+	add	r4, r0, #2128
+24:
 	add	r0, sp, #4096
-	mov	r7, r6
-	add	r0, r0, #2128
-	str	r1, [r0, #8]
-	ldr	r0, [r0, #8]
+	mov	r7, r1
+	add	r0, r0, #1616
+	str	r0, [r4, #8]
+	ldr	r0, [r4, #8]
 	vld1.8	{d24, d25}, [r0]!
 	vld1.8	{d26, d27}, [r0]!
 	vshr.u32	q14, q12, #1
@@ -621,44 +731,44 @@
 	vshr.u32	q4, q3, #4
 	vbit	q14, q3, q7
 	vbit	q11, q4, q7
-	beq	23f
-	ldr	r5, [sp, #20]
+	beq	14b
+	ldr	r3, [sp, #20]
 	add	r0, sp, #88
-22:
-	mov	r3, r0
+25:
+	mov	r2, r0
 	add	r0, r0, #128
-	vld1.8	{d6, d7}, [r3]!
+	vld1.8	{d6, d7}, [r2]!
 	veor	q4, q1, q3
-	cmp	r5, #0
+	cmp	r3, #0
 	vld1.64	{d6, d7}, [r0]
 	add	r0, sp, #72
 	vtbl.8	d2, {d8, d9}, d6
 	vtbl.8	d3, {d8, d9}, d7
-	vld1.8	{d8, d9}, [r3]!
+	vld1.8	{d8, d9}, [r2]!
 	veor	q4, q0, q4
 	vtbl.8	d0, {d8, d9}, d6
 	vtbl.8	d1, {d8, d9}, d7
-	vld1.8	{d8, d9}, [r3]!
+	vld1.8	{d8, d9}, [r2]!
 	veor	q4, q2, q4
 	vtbl.8	d4, {d8, d9}, d6
 	vtbl.8	d5, {d8, d9}, d7
-	vld1.8	{d8, d9}, [r3]!
+	vld1.8	{d8, d9}, [r2]!
 	veor	q4, q14, q4
 	vtbl.8	d28, {d8, d9}, d6
 	vtbl.8	d29, {d8, d9}, d7
-	vld1.8	{d8, d9}, [r3]!
+	vld1.8	{d8, d9}, [r2]!
 	veor	q4, q15, q4
 	vtbl.8	d30, {d8, d9}, d6
 	vtbl.8	d31, {d8, d9}, d7
-	vld1.8	{d8, d9}, [r3]!
+	vld1.8	{d8, d9}, [r2]!
 	veor	q13, q13, q4
 	vtbl.8	d10, {d26, d27}, d6
 	vtbl.8	d11, {d26, d27}, d7
-	vld1.8	{d26, d27}, [r3]!
+	vld1.8	{d26, d27}, [r2]!
 	veor	q12, q12, q13
 	vtbl.8	d12, {d24, d25}, d6
 	vtbl.8	d13, {d24, d25}, d7
-	vld1.64	{d24, d25}, [r3]
+	vld1.64	{d24, d25}, [r2]
 	veor	q11, q11, q12
 	vtbl.8	d8, {d22, d23}, d6
 	vtbl.8	d9, {d22, d23}, d7
@@ -787,11 +897,11 @@
 	veor	q14, q15, q2
 	veor	q13, q3, q4
 	veor	q2, q9, q10
-	beq	23f
+	beq	14b
 	vext.8	q8, q12, q12, #4
 	veor	q10, q12, q8
-	sub	r5, r5, #1
-	add	r0, r3, #32
+	sub	r3, r3, #1
+	add	r0, r2, #32
 	vext.8	q9, q11, q11, #4
 	veor	q11, q11, q9
 	vext.8	q10, q10, q10, #8
@@ -822,153 +932,36 @@
 	vext.8	q10, q10, q10, #8
 	veor	q15, q8, q10
 	veor	q13, q9, q13
-	b	22b
-23:
-	cmp	r8, #0
-	beq	31f
-	vshr.u32	q8, q1, #1
-	ldr	r0, [sp, #60]
-	vshl.i32	q3, q0, #1
-	add	r2, r8, #16
-	vmov.i8	q5, #0x55
-	vbit	q0, q8, q5
-	vbit	q3, q1, q5
-	mov	r11, r10
-	vshr.u32	q8, q2, #1
-	mov	r5, r12
-	vshl.i32	q1, q14, #1
-	vbit	q14, q8, q5
-	vshr.u32	q8, q15, #1
-	vbit	q1, q2, q5
-	vshl.i32	q4, q13, #1
-	vbit	q13, q8, q5
-	vshr.u32	q8, q12, #1
-	vbit	q4, q15, q5
-	vshl.i32	q15, q11, #1
-	vbit	q11, q8, q5
-	vshr.u32	q8, q3, #2
-	vbit	q15, q12, q5
-	vshl.i32	q2, q1, #2
-	vmov.i8	q6, #0x33
-	vbit	q1, q8, q6
-	vbit	q2, q3, q6
-	vshr.u32	q8, q0, #2
-	vshl.i32	q3, q14, #2
-	vbit	q14, q8, q6
-	vshr.u32	q8, q4, #2
-	vbit	q3, q0, q6
-	vshl.i32	q12, q15, #2
-	vbit	q15, q8, q6
-	vshl.i32	q0, q11, #2
-	vbit	q12, q4, q6
-	vshr.u32	q8, q13, #2
-	vbit	q0, q13, q6
-	vbit	q11, q8, q6
-	vshr.u32	q8, q2, #4
-	vshr.u32	q9, q3, #4
-	vshr.u32	q10, q1, #4
-	vshr.u32	q13, q14, #4
-	vshl.i32	q4, q12, #4
-	vmov.i8	q7, #0xf
-	vbit	q12, q8, q7
-	vbit	q4, q2, q7
-	vshl.i32	q8, q0, #4
-	vbit	q0, q9, q7
-	vshl.i32	q9, q15, #4
-	vbit	q15, q10, q7
-	vbit	q8, q3, q7
-	vshl.i32	q10, q11, #4
-	vbit	q11, q13, q7
-	vld1.64	{d26, d27}, [r0]
-	vbit	q10, q14, q7
-	vbit	q9, q1, q7
-	ldr	r0, [sp, #64]
-	vld1.64	{d28, d29}, [r0]
-	veor	q14, q4, q14
-	ldr	r0, [sp, #56]
-	veor	q14, q14, q13
-	vst1.8	{d28, d29}, [r8]
-	mov	r8, lr
-	vld1.64	{d28, d29}, [r0]
-	veor	q8, q8, q14
-	ldr	r0, [sp, #52]
-	veor	q8, q8, q13
-	vst1.8	{d16, d17}, [r2]!
-	vld1.64	{d16, d17}, [r0]
-	veor	q8, q9, q8
-	ldr	r0, [sp, #48]
-	veor	q8, q8, q13
-	vst1.8	{d16, d17}, [r2]!
-	vld1.64	{d16, d17}, [r0]
-	veor	q8, q10, q8
-	ldr	r0, [sp, #44]
-	veor	q8, q8, q13
-	vst1.8	{d16, d17}, [r2]!
-	vld1.64	{d16, d17}, [r0]
-	veor	q8, q12, q8
-	ldr	r0, [sp, #40]
-	veor	q8, q8, q13
-	vst1.8	{d16, d17}, [r2]!
-	vld1.64	{d16, d17}, [r0]
-	veor	q8, q0, q8
-	ldr	r0, [sp, #36]
-	veor	q8, q8, q13
-	vst1.8	{d16, d17}, [r2]!
-	vld1.64	{d16, d17}, [r0]
-	veor	q8, q15, q8
-	ldr	r0, [sp, #32]
-	veor	q8, q8, q13
-	vst1.8	{d16, d17}, [r2]!
-	vld1.64	{d16, d17}, [r0]
-	veor	q8, q11, q8
-	veor	q8, q8, q13
-	vst1.8	{d16, d17}, [r2]
-	cmp	r9, #128
-	blo	26f
-24:
-	sub	r9, r9, #128
-	add	r12, r5, #128
-	add	lr, r8, #128
-	mov	r10, r11
-	b	15b
-	.p2align	2
-25:
-	.long	43f-(2b+8)
+	b	25b
 	.p2align	2
 26:
-	mov	r12, r5
-	mov	lr, r8
-	mov	r10, #0
-	mov	r8, r11
-	mov	r5, r11
-	cmp	r11, #0
-	bne	15b
-	add	lr, sp, #4096
+	.long	39f-(2b+8)
+	.p2align	2
+27:
 	ldr	r3, [sp, #12]
-	add	r0, lr, #2128
-	ldr	r5, [sp, #16]
+	ldr	r2, [r4]
 	cmp	r3, #0
-	ldr	r2, [r0]
-	beq	29f
+	beq	30f
 	lsr	r1, r2, #4
 	lsr	r0, r3, #4
-	ldr	r6, [sp, #4]
 	cmp	r1, r3, lsr #4
+	ldr	r3, [sp, #4]
 	mov	r1, r0
 	lsrlo	r1, r2, #4
 	cmp	r1, #0
-	beq	28f
-	add	r3, lr, #1872
-27:
-	vld1.8	{d16, d17}, [r3]!
-	subs	r1, r1, #1
-	vst1.8	{d16, d17}, [r6]!
-	bne	27b
-28:
+	beq	29f
 	add	lr, sp, #4096
-	sub	r1, r4, #2
-	mvn	r3, #2
-	tst	r1, r3
+	add	r2, lr, #1872
+28:
+	vld1.8	{d16, d17}, [r2]!
+	subs	r1, r1, #1
+	vst1.8	{d16, d17}, [r3]!
+	bne	28b
+29:
+	sub	r1, r5, #2
+	add	lr, sp, #4096
+	mvn	r2, #2
+	tst	r1, r2
 	add	r1, lr, #1616
 	vmov.i32	q9, #0x0
 	addeq	r1, r1, #128
@@ -983,70 +976,56 @@
 	vld1.8	{d16, d17}, [r0]
 	ldr	r0, [sp, #24]
 	vst1.8	{d16, d17}, [r0]
-29:
-	add	r4, lr, #1872
+	ldr	r2, [r4]
+30:
+	add	lr, sp, #4096
 	mov	r1, #0
+	add	r4, lr, #1872
 	mov	r0, r4
-	bl	39f
+	bl	35f
 	add	r4, sp, #88
 	mov	r1, #0
-	ldr	r0, [r5]
+	ldr	r0, [sp, #16]
+	ldr	r0, [r0]
 	add	r0, r0, r0, lsl #3
 	lsl	r2, r0, #4
 	mov	r0, r4
-	bl	39f
-30:
+	bl	35f
+31:
 	add	sp, sp, #120
 	add	sp, sp, #6144
 	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
-31:
-	ldr	r0, 37f
-	mov	r1, #40
-	ldr	r2, 38f
 32:
-	add	r0, pc, r0
+	ldr	r2, 34f
+	mov	r1, #39
 33:
 	add	r2, pc, r2
 	udf	#0
-34:
-	ldr	r2, 36f
-	mov	r1, #39
-35:
-	add	r2, pc, r2
-	udf	#0
 	.p2align	2
-36:
-	.long	44f-(35b+8)
-37:
-	.long	45f-(32b+8)
-38:
-	.long	44f-(33b+8)
-39:
+34:
+	.long	40f-(33b+8)
+35:
 	vdup.8	q8, r1
 	vdup.8	q9, r1
 	mov	r3, r0
-40:
+36:
 	subs	r2, r2, #32
-	blo	41f
+	blo	37f
 	vst1.8	{d16, d17, d18, d19}, [r3]!
-	b	40b
-41:
+	b	36b
+37:
 	add	r2, r2, #32
-42:
+38:
 	subs	r2, r2, #1
 	bxlo	lr
 	strb	r1, [r3], #1
-	b	42b
+	b	38b
 	.p2align	4
-43:
+39:
 	.ascii	"\000\001\002\003\005\006\007\004\n\013\b\t\017\f\r\016\000\005\n\017\001\006\013\f\002\007\b\r\003\004\t\016\000\004\b\f\005\t\r\001\n\016\002\006\017\003\007\013\000\005\n\017\004\t\016\003\b\r\002\007\f\001\006\013"
 	.p2align	2
 	.p2align	4
-44:
-	.p2align	2
-	.p2align	4
-45:
-	.ascii	"internal error: entered unreachable code"
+40:
 	.p2align	2

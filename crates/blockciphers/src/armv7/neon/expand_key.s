@@ -400,7 +400,7 @@
 	b	23b
 26:
 	cmp	r3, #15
-	bls	44f
+	bls	47f
 	vld1.8	{d10, d11}, [r1]
 	subs	r1, r3, #16
 	vst1.8	{d10, d11}, [r0]
@@ -534,35 +534,33 @@
 30:
 	cmp	r3, #0
 	beq	39f
-	cmp	r0, #0
-	beq	47f
-	vldr	d17, 55f
+	vldr	d17, 54f
 	vmov.i32	q5, #0x0
-	vldr	d23, 56f
+	vldr	d23, 55f
 	vmov.i8	d18, #0xf
-	vldr	d25, 57f
+	vldr	d25, 56f
 	add	r4, sp, #56
-	vldr	d16, 58f
+	vldr	d16, 57f
 	movw	lr, #25443
-	vldr	d27, 59f
+	vldr	d27, 58f
 	sub	r9, r0, r2
-	vldr	d29, 60f
+	vldr	d29, 50f
 	add	r10, r3, r2
-	vldr	d31, 61f
+	vldr	d31, 51f
 	movt	lr, #25443
-	vldr	d1, 62f
+	vldr	d1, 52f
 	mov	r11, #1
-	vldr	d3, 63f
+	vldr	d3, 53f
 	mov	r7, #0
-	vldr	d22, 64f
+	vldr	d22, 63f
 	mov	r8, #27
-	vldr	d24, 65f
+	vldr	d24, 64f
 	mov	r5, #0
-	vldr	d26, 66f
-	vldr	d28, 67f
-	vldr	d30, 68f
-	vldr	d0, 69f
-	vldr	d2, 70f
+	vldr	d26, 65f
+	vldr	d28, 66f
+	vldr	d30, 67f
+	vldr	d0, 68f
+	vldr	d2, 69f
 	vstmia	r4, {d16, d17}
 	mov	r4, #0
 	b	33f
@@ -579,11 +577,9 @@
 33:
 	cmp	r4, r2
 	bhs	34f
-	cmp	r1, #0
-	beq	48f
 	add	r6, r2, r7
 	cmp	r6, #15
-	bls	51f
+	bls	42f
 	add	r6, r1, r4
 	vld1.8	{d10, d11}, [r6]
 	add	r12, r3, r7
@@ -594,11 +590,11 @@
 34:
 	add	r6, r10, r7
 	cmp	r6, #15
-	bls	51f
+	bls	42f
 	add	r6, r9, r4
 	cmp	r5, #0
 	vld1.8	{d6, d7}, [r6]
-	adr	r6, 71f
+	adr	r6, 59f
 	vshl.i64	q4, q3, #32
 	vld1.64	{d12, d13}, [r6:128]
 	veor	q3, q3, q4
@@ -607,7 +603,7 @@
 	beq	35f
 	cmp	r5, #16
 	bne	36f
-	adr	r6, 73f
+	adr	r6, 61f
 	vld1.64	{d16, d17}, [r6:128]
 	add	r6, sp, #56
 	vtbl.8	d20, {d10, d11}, d16
@@ -651,7 +647,7 @@
 	vtbl.8	d17, {d30, d31}, d17
 	vtbl.8	d19, {d30, d31}, d19
 	veor	d20, d17, d21
-	adr	r6, 72f
+	adr	r6, 60f
 	veor	d21, d19, d16
 	vld1.64	{d16, d17}, [r6:128]
 	vtbl.8	d4, {d20, d21}, d16
@@ -669,7 +665,7 @@
 	veor	q6, q2, q8
 	b	37f
 35:
-	adr	r6, 74f
+	adr	r6, 62f
 	sxtb	r12, r11
 	vld1.64	{d12, d13}, [r6:128]
 	uxtb	r6, r11
@@ -717,7 +713,7 @@
 	vtbl.8	d19, {d30, d31}, d19
 	vtbl.8	d20, {d30, d31}, d20
 	veor	d4, d19, d17
-	adr	r6, 72f
+	adr	r6, 60f
 	veor	d5, d20, d16
 	vld1.64	{d16, d17}, [r6:128]
 	and	r6, r8, r12, lsr #7
@@ -736,7 +732,7 @@
 	veor	q6, q2, q5
 	b	37f
 36:
-	adr	r6, 73f
+	adr	r6, 61f
 	vld1.64	{d14, d15}, [r6:128]
 	vtbl.8	d12, {d10, d11}, d14
 	vtbl.8	d13, {d10, d11}, d15
@@ -749,7 +745,7 @@
 	bhi	31b
 38:
 	cmp	r12, #7
-	bls	42f
+	bls	45f
 	vst1.8	{d10}, [r6]
 	b	32b
 39:
@@ -758,109 +754,40 @@
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
 40:
-	ldr	r3, 82f
+	ldr	r3, 75f
 	mov	r0, #0
 	mov	r1, #8
 41:
 	add	r3, pc, r3
 	udf	#0
 42:
-	ldr	r3, 79f
+	ldr	r0, 70f
+	mov	r1, #35
+	ldr	r2, 71f
+43:
+	add	r0, pc, r0
+44:
+	add	r2, pc, r2
+	udf	#0
+45:
+	ldr	r3, 72f
 	mov	r0, #0
 	mov	r1, #8
 	mov	r2, r12
-43:
+46:
 	add	r3, pc, r3
 	udf	#0
-44:
-	ldr	r0, 80f
-	mov	r1, #19
-	ldr	r2, 81f
-45:
-	add	r0, pc, r0
-46:
-	add	r2, pc, r2
-	udf	#0
 47:
-	cmp	r1, #0
-	beq	54f
-	cmp	r2, #0
-	beq	48f
-	cmp	r2, #15
-	bls	51f
+	ldr	r0, 73f
+	mov	r1, #19
+	ldr	r2, 74f
 48:
-	ldr	r0, 75f
-	mov	r1, #40
-	ldr	r2, 76f
+	add	r0, pc, r0
 49:
-	add	r0, pc, r0
+	add	r2, pc, r2
+	udf	#0
+	.p2align	3
 50:
-	add	r2, pc, r2
-	udf	#0
-51:
-	ldr	r0, 77f
-	mov	r1, #35
-	ldr	r2, 78f
-52:
-	add	r0, pc, r0
-53:
-	add	r2, pc, r2
-	udf	#0
-54:
-	cmp	r2, #0
-	b	48b
-	.p2align	3
-55:
-	.byte	241
-	.byte	17
-	.byte	76
-	.byte	172
-	.byte	144
-	.byte	112
-	.byte	45
-	.byte	205
-	.p2align	3
-56:
-	.byte	8
-	.byte	139
-	.byte	211
-	.byte	80
-	.byte	203
-	.byte	72
-	.byte	16
-	.byte	147
-	.p2align	3
-57:
-	.byte	2
-	.byte	6
-	.byte	7
-	.byte	15
-	.byte	13
-	.byte	12
-	.byte	5
-	.byte	11
-	.p2align	3
-58:
-	.byte	0
-	.byte	224
-	.byte	189
-	.byte	93
-	.byte	97
-	.byte	129
-	.byte	220
-	.byte	60
-	.p2align	3
-59:
-	.byte	15
-	.byte	2
-	.byte	12
-	.byte	5
-	.byte	10
-	.byte	4
-	.byte	3
-	.byte	8
-	.p2align	3
-60:
 	.byte	26
 	.byte	166
 	.byte	10
@@ -870,7 +797,7 @@
 	.byte	16
 	.byte	161
 	.p2align	3
-61:
+51:
 	.byte	185
 	.byte	93
 	.byte	231
@@ -880,7 +807,7 @@
 	.byte	94
 	.byte	134
 	.p2align	3
-62:
+52:
 	.byte	128
 	.byte	105
 	.byte	149
@@ -890,7 +817,7 @@
 	.byte	79
 	.byte	166
 	.p2align	3
-63:
+53:
 	.byte	236
 	.byte	12
 	.byte	81
@@ -900,77 +827,57 @@
 	.byte	1
 	.byte	225
 	.p2align	3
-64:
-	.byte	0
-	.byte	131
-	.byte	219
-	.byte	88
-	.byte	195
-	.byte	64
-	.byte	24
-	.byte	155
-	.p2align	3
-65:
-	.byte	128
-	.byte	3
-	.byte	8
-	.byte	1
-	.byte	4
-	.byte	14
-	.byte	9
-	.byte	10
-	.p2align	3
-66:
-	.byte	128
-	.byte	1
-	.byte	9
-	.byte	14
-	.byte	13
-	.byte	11
-	.byte	7
-	.byte	6
-	.p2align	3
-67:
-	.byte	0
-	.byte	182
-	.byte	23
+54:
+	.byte	241
+	.byte	17
+	.byte	76
 	.byte	172
-	.byte	188
-	.byte	177
-	.byte	187
+	.byte	144
+	.byte	112
+	.byte	45
+	.byte	205
+	.p2align	3
+55:
+	.byte	8
+	.byte	139
+	.byte	211
+	.byte	80
+	.byte	203
+	.byte	72
+	.byte	16
+	.byte	147
+	.p2align	3
+56:
+	.byte	2
+	.byte	6
+	.byte	7
+	.byte	15
 	.byte	13
+	.byte	12
+	.byte	5
+	.byte	11
 	.p2align	3
-68:
-	.byte	0
-	.byte	3
-	.byte	133
-	.byte	186
-	.byte	228
-	.byte	216
-	.byte	63
-	.byte	60
-	.p2align	3
-69:
-	.byte	0
-	.byte	233
-	.byte	21
-	.byte	252
-	.byte	218
-	.byte	51
-	.byte	207
-	.byte	38
-	.p2align	3
-70:
+57:
 	.byte	0
 	.byte	224
 	.byte	189
 	.byte	93
-	.byte	80
-	.byte	176
-	.byte	237
-	.byte	13
+	.byte	97
+	.byte	129
+	.byte	220
+	.byte	60
+	.p2align	3
+58:
+	.byte	15
+	.byte	2
+	.byte	12
+	.byte	5
+	.byte	10
+	.byte	4
+	.byte	3
+	.byte	8
 	.p2align	4
-71:
+59:
 	.byte	128
 	.byte	128
 	.byte	128
@@ -987,7 +894,7 @@
 	.byte	5
 	.byte	6
 	.byte	7
-72:
+60:
 	.byte	0
 	.byte	5
 	.byte	10
@@ -1004,68 +911,123 @@
 	.byte	1
 	.byte	6
 	.byte	11
+61:
+	.byte	12
+	.byte	13
+	.byte	14
+	.byte	15
+	.byte	12
+	.byte	13
+	.byte	14
+	.byte	15
+	.byte	12
+	.byte	13
+	.byte	14
+	.byte	15
+	.byte	12
+	.byte	13
+	.byte	14
+	.byte	15
+62:
+	.byte	13
+	.byte	14
+	.byte	15
+	.byte	12
+	.byte	13
+	.byte	14
+	.byte	15
+	.byte	12
+	.byte	13
+	.byte	14
+	.byte	15
+	.byte	12
+	.byte	13
+	.byte	14
+	.byte	15
+	.byte	12
+63:
+	.byte	0
+	.byte	131
+	.byte	219
+	.byte	88
+	.byte	195
+	.byte	64
+	.byte	24
+	.byte	155
+64:
+	.byte	128
+	.byte	3
+	.byte	8
+	.byte	1
+	.byte	4
+	.byte	14
+	.byte	9
+	.byte	10
+65:
+	.byte	128
+	.byte	1
+	.byte	9
+	.byte	14
+	.byte	13
+	.byte	11
+	.byte	7
+	.byte	6
+66:
+	.byte	0
+	.byte	182
+	.byte	23
+	.byte	172
+	.byte	188
+	.byte	177
+	.byte	187
+	.byte	13
+67:
+	.byte	0
+	.byte	3
+	.byte	133
+	.byte	186
+	.byte	228
+	.byte	216
+	.byte	63
+	.byte	60
+68:
+	.byte	0
+	.byte	233
+	.byte	21
+	.byte	252
+	.byte	218
+	.byte	51
+	.byte	207
+	.byte	38
+69:
+	.byte	0
+	.byte	224
+	.byte	189
+	.byte	93
+	.byte	80
+	.byte	176
+	.byte	237
+	.byte	13
+70:
+	.long	76f-(43b+8)
+71:
+	.long	77f-(44b+8)
+72:
+	.long	77f-(46b+8)
 73:
-	.byte	12
-	.byte	13
-	.byte	14
-	.byte	15
-	.byte	12
-	.byte	13
-	.byte	14
-	.byte	15
-	.byte	12
-	.byte	13
-	.byte	14
-	.byte	15
-	.byte	12
-	.byte	13
-	.byte	14
-	.byte	15
+	.long	78f-(48b+8)
 74:
-	.byte	13
-	.byte	14
-	.byte	15
-	.byte	12
-	.byte	13
-	.byte	14
-	.byte	15
-	.byte	12
-	.byte	13
-	.byte	14
-	.byte	15
-	.byte	12
-	.byte	13
-	.byte	14
-	.byte	15
-	.byte	12
+	.long	77f-(49b+8)
 75:
-	.long	83f-(49b+8)
+	.long	77f-(41b+8)
+	.p2align	4
 76:
-	.long	84f-(50b+8)
-77:
-	.long	85f-(52b+8)
-78:
-	.long	84f-(53b+8)
-79:
-	.long	84f-(43b+8)
-80:
-	.long	86f-(45b+8)
-81:
-	.long	84f-(46b+8)
-82:
-	.long	84f-(41b+8)
-	.p2align	4
-83:
-	.ascii	"internal error: entered unreachable code"
-	.p2align	2
-	.p2align	4
-84:
-	.p2align	2
-	.p2align	4
-85:
 	.ascii	"assertion failed: bytes.len() >= 16"
 	.p2align	2
 	.p2align	4
-86:
+77:
+	.p2align	2
+	.p2align	4
+78:
 	.ascii	"mid > len"
 	.p2align	2

@@ -2,25 +2,24 @@
 	push	{r4, r5, r6, r7, r8, r9, r10, r11, lr}
 	sub	sp, sp, #4
 	vpush	{d8, d9, d10, d11, d12, d13, d14, d15}
-	sub	sp, sp, #264
-	ldr	r6, [r0]
-	ldr	r4, [r3]
+	sub	sp, sp, #280
+	ldr	r7, [r0]
+	ldr	r5, [r3]
 	ldr	r3, [r3, #8]
-	ldmib	r6, {r0, r7}
+	ldmib	r7, {r0, r6}
 	vld1.8	{d16, d17}, [r0]
-	add	r0, sp, #136
+	add	r0, sp, #152
 	lsr	r11, r3, #4
-	vld1.8	{d20, d21}, [r7]
-	str	r7, [sp, #8]
-	vtbl.8	d18, {d20, d21}, d16
-	vtbl.8	d19, {d20, d21}, d17
-	ldr	r10, [r6, #12]
-	str	r6, [sp, #12]
+	vld1.8	{d18, d19}, [r6]
+	str	r6, [sp, #8]
+	vtbl.8	d26, {d18, d19}, d16
+	vtbl.8	d27, {d18, d19}, d17
+	ldr	r10, [r7, #12]
 	vst1.8	{d16, d17}, [r0]!
 	cmp	r10, #0
-	mov	r5, r10
+	mov	r4, r10
 	vst1.8	{d16, d17}, [r0]!
-	movwne	r5, #1
+	movwne	r4, #1
 	vst1.8	{d16, d17}, [r0]!
 	vst1.8	{d16, d17}, [r0]!
 	vst1.8	{d16, d17}, [r0]!
@@ -28,165 +27,212 @@
 	vst1.8	{d16, d17}, [r0]!
 	vst1.64	{d16, d17}, [r0]
 	add	r0, r11, r2, lsr #4
-	adds	r6, r0, r5
-	beq	11f
+	adds	r9, r0, r4
+	beq	15f
+	ldr	r0, [r7]
+	add	lr, sp, #136
+	str	r0, [sp, #12]
+	adr	r0, 3f
+	vld1.64	{d18, d19}, [r0:128]
 	cmp	r10, #0
 	lsr	r3, r2, #4
 	moveq	r10, #1
+	vstmia	lr, {d18, d19}
+	adr	r0, 4f
+	add	lr, sp, #104
+	vld1.64	{d18, d19}, [r0:128]
+	vstmia	lr, {d18, d19}
+	adr	r0, 5f
+	add	lr, sp, #88
+	vld1.64	{d18, d19}, [r0:128]
+	vstmia	lr, {d18, d19}
+	adr	r0, 6f
+	add	lr, sp, #120
+	vld1.64	{d18, d19}, [r0:128]
+	vstmia	lr, {d18, d19}
 2:
-	cmp	r6, #8
-	str	r6, [sp, #100]
-	movhs	r6, #8
-	mov	r8, #0
-	b	4f
+	cmp	r9, #8
+	str	r9, [sp, #84]
+	movhs	r9, #8
+	mov	lr, #0
+	b	8f
+	.p2align	4
 3:
-	mov	r0, r11
-	mov	lr, r4
-	mov	r12, r3
-	mov	r2, r1
-	add	r8, r9, r8
-	cmp	r8, r6
-	bhs	7f
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	255
+	.byte	255
+	.p2align	4
 4:
-	sub	r9, r6, r8
-	cmp	r9, r5
-	movhs	r9, r5
-	cmp	r10, #0
-	beq	12f
-	cmp	r9, #0
-	beq	6f
-	add	r0, sp, #136
-	mov	r7, r9
-	add	r2, r0, r8, lsl #4
-	mov	r0, r10
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	255
+	.byte	255
+	.byte	255
+	.byte	255
+	.p2align	4
 5:
-	vld1.8	{d20, d21}, [r0]!
-	subs	r7, r7, #1
-	vtbl.8	d22, {d20, d21}, d16
-	vtbl.8	d23, {d20, d21}, d17
-	vst1.8	{d22, d23}, [r2]!
-	bne	5b
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	255
+	.byte	255
+	.byte	255
+	.byte	255
+	.byte	255
+	.byte	255
+	.p2align	4
 6:
-	subs	r5, r5, r9
-	add	r10, r10, r9, lsl #4
-	bne	3b
-	mov	lr, r10
-	mov	r5, r3
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	0
+	.byte	255
+	.byte	255
+	.byte	255
+	.byte	255
+	.byte	255
+	.byte	255
+	.byte	255
+	.byte	255
+	.p2align	2
+7:
+	mov	r2, r11
+	mov	r0, r5
+	mov	r12, r3
+	mov	r7, r1
+	add	lr, r8, lr
+	cmp	lr, r9
+	bhs	11f
+8:
+	sub	r8, r9, lr
+	cmp	r8, r4
+	movhs	r8, r4
+	cmp	r8, #0
+	beq	10f
+	add	r0, sp, #152
+	mov	r6, r8
+	add	r2, r0, lr, lsl #4
+	mov	r0, r10
+9:
+	vld1.8	{d18, d19}, [r0]!
+	subs	r6, r6, #1
+	vtbl.8	d20, {d18, d19}, d16
+	vtbl.8	d21, {d18, d19}, d17
+	vst1.8	{d20, d21}, [r2]!
+	bne	9b
+10:
+	subs	r4, r4, r8
+	add	r10, r10, r8, lsl #4
+	bne	7b
+	mov	r0, r10
+	mov	r4, r3
 	mov	r10, r1
-	mov	r0, #0
+	mov	r2, #0
 	mov	r12, r11
 	mov	r3, r11
-	mov	r2, r4
-	mov	r1, r4
-	mov	r4, lr
+	mov	r7, r5
+	mov	r1, r5
+	mov	r5, r0
 	mov	r11, #0
-	add	r8, r9, r8
-	cmp	r8, r6
-	blo	4b
-7:
-	ldr	r1, [sp, #12]
-	add	r4, sp, #136
-	vld1.64	{d20, d21}, [r4]
-	rsb	r3, r6, #8
-	veor	q9, q10, q9
-	mov	r11, r0
-	ldr	r1, [r1]
-	vmov.i32	q11, #0x0
+	add	lr, r8, lr
+	cmp	lr, r9
+	blo	8b
+11:
+	add	r6, sp, #152
+	mov	r11, r2
+	vld1.64	{d18, d19}, [r6]
+	rsb	r1, r9, #8
+	veor	q9, q9, q13
+	mov	r3, r9
+	ldr	r2, [sp, #12]
 	vmov.i32	q12, #0x0
-	mov	r0, #16
-	add	r7, r1, r3, lsl #4
-	vst1.64	{d18, d19}, [r4]
-	vmov.i32	q9, #0x0
-	mov	r1, r4
-	vmov.i32	q13, #0x0
-	mov	r3, r6
-	vmov.i32	q10, #0x0
-	mov	r4, r7
-8:
-	vld1.8	{d29}, [r4:64], r0
-	subs	r3, r3, #1
-	vld1.8	{d28}, [r1:64], r0
-	vmull.p8	q15, d28, d29
-	vext.8	d0, d29, d29, #1
-	vmull.p8	q0, d28, d0
-	veor	q10, q10, q15
-	vext.8	d30, d28, d28, #1
-	vmull.p8	q15, d30, d29
-	veor	q15, q0, q15
-	vext.8	d0, d29, d29, #2
-	vmull.p8	q0, d28, d0
-	veor	q13, q13, q15
-	vext.8	d30, d28, d28, #2
-	vmull.p8	q15, d30, d29
-	veor	q15, q0, q15
-	vext.8	d0, d29, d29, #3
-	vmull.p8	q0, d28, d0
-	veor	q12, q12, q15
-	vext.8	d30, d28, d28, #3
-	vmull.p8	q15, d30, d29
-	vext.8	d29, d29, d29, #4
-	vmull.p8	q14, d28, d29
-	veor	q15, q0, q15
-	veor	q9, q9, q14
-	veor	q11, q11, q15
-	bne	8b
 	vmov.i32	q14, #0x0
-	add	r3, sp, #136
+	add	r2, r2, r1, lsl #4
 	vmov.i32	q0, #0x0
-	mov	r4, r6
 	vmov.i32	q1, #0x0
-	mov	r1, r7
+	vst1.64	{d18, d19}, [r6]
+	vmov.i32	q13, #0x0
+	mov	r1, r6
+	mov	r5, r2
+	mov	r6, #16
+12:
+	vld1.8	{d19}, [r5:64], r6
+	subs	r3, r3, #1
+	vld1.8	{d18}, [r1:64], r6
+	vmull.p8	q10, d18, d19
+	vext.8	d22, d19, d19, #1
+	vmull.p8	q11, d18, d22
+	veor	q13, q13, q10
+	vext.8	d20, d18, d18, #1
+	vmull.p8	q10, d20, d19
+	veor	q10, q11, q10
+	vext.8	d22, d19, d19, #2
+	vmull.p8	q11, d18, d22
+	veor	q1, q1, q10
+	vext.8	d20, d18, d18, #2
+	vmull.p8	q10, d20, d19
+	veor	q10, q11, q10
+	vext.8	d22, d19, d19, #3
+	vmull.p8	q11, d18, d22
+	veor	q0, q0, q10
+	vext.8	d20, d18, d18, #3
+	vmull.p8	q10, d20, d19
+	vext.8	d19, d19, d19, #4
+	vmull.p8	q9, d18, d19
+	veor	q10, q11, q10
+	veor	q12, q12, q9
+	veor	q14, q14, q10
+	bne	12b
 	vmov.i32	q2, #0x0
-	vmov.i32	q15, #0x0
-9:
+	add	lr, sp, #64
+	vmov.i32	q4, #0x0
+	add	r3, sp, #152
+	vmov.i32	q5, #0x0
+	mov	r6, r9
+	vmov.i32	q6, #0x0
+	mov	r1, r2
+	vmov.i32	q3, #0x0
+	vstmia	lr, {d24, d25}
+13:
 	add	r3, r3, #8
 	add	r1, r1, #8
-	subs	r4, r4, #1
-	vld1.8	{d7}, [r1:64]!
-	vld1.8	{d6}, [r3:64]!
-	vmull.p8	q4, d6, d7
-	vext.8	d10, d7, d7, #1
-	vmull.p8	q5, d6, d10
-	veor	q15, q15, q4
-	vext.8	d8, d6, d6, #1
-	vmull.p8	q4, d8, d7
-	veor	q4, q5, q4
-	vext.8	d10, d7, d7, #2
-	vmull.p8	q5, d6, d10
-	veor	q2, q2, q4
-	vext.8	d8, d6, d6, #2
-	vmull.p8	q4, d8, d7
-	veor	q4, q5, q4
-	vext.8	d10, d7, d7, #3
-	vmull.p8	q5, d6, d10
-	veor	q1, q1, q4
-	vext.8	d8, d6, d6, #3
-	vmull.p8	q4, d8, d7
-	vext.8	d7, d7, d7, #4
-	vmull.p8	q3, d6, d7
-	veor	q4, q5, q4
-	veor	q14, q14, q3
-	veor	q0, q0, q4
-	bne	9b
-	add	r0, sp, #48
-	vmov.i32	q4, #0x0
-	vmov.i32	q5, #0x0
-	add	r3, sp, #136
-	vstmia	r0, {d22, d23}
-	add	r0, sp, #64
-	vmov.i32	q6, #0x0
-	mov	r4, r6
-	vmov.i32	q7, #0x0
-	vstmia	r0, {d20, d21}
-	vmov.i32	q3, #0x0
-	add	r0, sp, #80
-	vstmia	r0, {d18, d19}
-10:
-	vld1.8	{d18, d19}, [r3]!
-	subs	r4, r4, #1
-	veor	d18, d19, d18
-	vld1.8	{d20, d21}, [r7:128]!
-	veor	d19, d21, d20
+	subs	r6, r6, #1
+	vld1.8	{d19}, [r1:64]!
+	vld1.8	{d18}, [r3:64]!
 	vmull.p8	q10, d18, d19
 	vext.8	d22, d19, d19, #1
 	vmull.p8	q11, d18, d22
@@ -196,261 +242,206 @@
 	veor	q10, q11, q10
 	vext.8	d22, d19, d19, #2
 	vmull.p8	q11, d18, d22
-	veor	q7, q7, q10
+	veor	q6, q6, q10
 	vext.8	d20, d18, d18, #2
 	vmull.p8	q10, d20, d19
 	veor	q10, q11, q10
 	vext.8	d22, d19, d19, #3
 	vmull.p8	q11, d18, d22
-	veor	q6, q6, q10
+	veor	q5, q5, q10
 	vext.8	d20, d18, d18, #3
 	vmull.p8	q10, d20, d19
 	vext.8	d19, d19, d19, #4
 	vmull.p8	q9, d18, d19
 	veor	q10, q11, q10
-	veor	q4, q4, q9
-	veor	q5, q5, q10
-	bne	10b
-	adr	r1, 15f
-	add	r0, sp, #120
-	vld1.64	{d18, d19}, [r1:128]
-	mov	r3, r12
-	mov	r4, lr
-	vstmia	r0, {d18, d19}
-	vand	q9, q9, q13
-	add	r0, sp, #32
-	vext.8	q10, q9, q9, #8
-	veor	q10, q13, q10
-	veor	q9, q10, q9
-	vext.8	q9, q9, q9, #15
-	vstmia	r0, {d18, d19}
-	adr	r1, 16f
-	add	r0, sp, #104
-	vld1.64	{d18, d19}, [r1:128]
-	vand	q10, q9, q12
-	vstmia	r0, {d18, d19}
-	add	r0, sp, #16
-	vext.8	q11, q10, q10, #8
-	veor	q11, q12, q11
-	veor	q10, q11, q10
-	vext.8	q9, q10, q10, #14
-	vstmia	r0, {d18, d19}
-	add	r0, sp, #48
-	adr	r1, 17f
-	vldmia	r0, {d20, d21}
-	vld1.64	{d24, d25}, [r1:128]
-	vand	q11, q12, q10
-	vext.8	q9, q11, q11, #8
-	veor	q9, q10, q9
-	veor	q9, q9, q11
-	vext.8	q9, q9, q9, #13
-	vstmia	r0, {d18, d19}
-	add	r0, sp, #80
-	adr	r1, 18f
-	vldmia	r0, {d26, d27}
-	add	r0, sp, #32
-	vld1.64	{d22, d23}, [r1:128]
-	vand	q9, q11, q13
-	ldr	r1, [sp, #100]
-	vext.8	q10, q9, q9, #8
-	subs	r6, r1, r6
-	mov	r1, r2
-	veor	q10, q13, q10
-	veor	q9, q10, q9
-	vldmia	r0, {d20, d21}
-	add	r0, sp, #16
-	vldmia	r0, {d26, d27}
-	add	r0, sp, #48
-	veor	q10, q10, q13
-	vldmia	r0, {d26, d27}
-	add	r0, sp, #64
-	vext.8	q9, q9, q9, #12
-	veor	q10, q10, q13
-	veor	q9, q10, q9
-	vldmia	r0, {d20, d21}
-	add	r0, sp, #120
-	veor	q9, q9, q10
-	vldmia	r0, {d20, d21}
-	add	r0, sp, #104
-	vand	q10, q2, q10
-	vext.8	q13, q10, q10, #8
-	veor	q13, q2, q13
-	veor	q10, q13, q10
-	vldmia	r0, {d26, d27}
-	add	r0, sp, #120
-	vand	q13, q1, q13
-	vext.8	q10, q10, q10, #15
-	vext.8	q2, q13, q13, #8
-	veor	q1, q1, q2
-	veor	q13, q1, q13
-	vand	q1, q0, q12
-	vand	q12, q5, q12
-	vext.8	q13, q13, q13, #14
-	vext.8	q2, q1, q1, #8
-	veor	q10, q10, q13
-	veor	q0, q0, q2
-	vldmia	r0, {d26, d27}
-	add	r0, sp, #104
-	veor	q0, q0, q1
-	vand	q1, q14, q11
-	vand	q13, q7, q13
-	vext.8	q0, q0, q0, #13
-	vand	q11, q4, q11
-	vext.8	q2, q1, q1, #8
-	veor	q10, q10, q0
-	vshl.i64	q0, q9, #62
-	veor	q14, q14, q2
-	veor	q14, q14, q1
-	vshr.u64	q1, q9, #2
-	vext.8	q14, q14, q14, #12
+	veor	q2, q2, q9
+	veor	q4, q4, q10
+	bne	13b
+	add	lr, sp, #32
+	vmov.i32	q9, #0x0
+	vmov.i32	q10, #0x0
+	add	r3, sp, #152
+	vmov.i32	q11, #0x0
+	vstmia	lr, {d28, d29}
+	vmov.i32	q12, #0x0
+	add	lr, sp, #48
+	vmov.i32	q7, #0x0
+	mov	r6, r9
+	vstmia	lr, {d26, d27}
+14:
+	vld1.8	{d26, d27}, [r3]!
+	subs	r6, r6, #1
+	veor	d26, d27, d26
+	vld1.8	{d28, d29}, [r2:128]!
+	veor	d27, d29, d28
+	vmull.p8	q14, d26, d27
+	vext.8	d30, d27, d27, #1
+	vmull.p8	q15, d26, d30
+	veor	q7, q7, q14
+	vext.8	d28, d26, d26, #1
+	vmull.p8	q14, d28, d27
+	veor	q14, q15, q14
+	vext.8	d30, d27, d27, #2
+	vmull.p8	q15, d26, d30
+	veor	q12, q12, q14
+	vext.8	d28, d26, d26, #2
+	vmull.p8	q14, d28, d27
+	veor	q14, q15, q14
+	vext.8	d30, d27, d27, #3
+	vmull.p8	q15, d26, d30
+	veor	q11, q11, q14
+	vext.8	d28, d26, d26, #3
+	vmull.p8	q14, d28, d27
+	vext.8	d27, d27, d27, #4
+	vmull.p8	q13, d26, d27
+	veor	q14, q15, q14
+	veor	q9, q9, q13
 	veor	q10, q10, q14
+	bne	14b
+	add	lr, sp, #136
+	ldr	r1, [sp, #84]
+	mov	r3, r12
+	mov	r5, r0
+	vldmia	lr, {d26, d27}
+	add	lr, sp, #16
+	subs	r9, r1, r9
+	mov	r1, r7
+	vand	q13, q13, q1
 	vext.8	q14, q13, q13, #8
-	veor	q14, q7, q14
-	veor	q10, q10, q15
+	veor	q14, q1, q14
 	veor	q13, q14, q13
-	vldmia	r0, {d28, d29}
-	vand	q14, q6, q14
 	vext.8	q13, q13, q13, #15
+	vstmia	lr, {d26, d27}
+	add	lr, sp, #104
+	vldmia	lr, {d26, d27}
+	add	lr, sp, #32
+	vand	q14, q13, q0
+	vldmia	lr, {d26, d27}
+	add	lr, sp, #88
+	vext.8	q15, q14, q14, #8
+	veor	q15, q0, q15
+	veor	q14, q15, q14
+	vldmia	lr, {d30, d31}
+	add	lr, sp, #64
+	vand	q15, q15, q13
+	vext.8	q14, q14, q14, #14
+	vext.8	q0, q15, q15, #8
+	veor	q0, q13, q0
+	vldmia	lr, {d26, d27}
+	add	lr, sp, #120
+	veor	q15, q0, q15
+	vldmia	lr, {d0, d1}
+	add	lr, sp, #16
+	vand	q0, q0, q13
+	vext.8	q15, q15, q15, #13
+	vext.8	q1, q0, q0, #8
+	veor	q1, q13, q1
+	vldmia	lr, {d26, d27}
+	add	lr, sp, #48
+	veor	q0, q1, q0
+	veor	q13, q13, q14
+	vldmia	lr, {d28, d29}
+	add	lr, sp, #136
+	vext.8	q0, q0, q0, #12
+	veor	q13, q13, q15
+	veor	q13, q13, q0
+	veor	q13, q13, q14
+	vldmia	lr, {d28, d29}
+	add	lr, sp, #104
+	vand	q14, q6, q14
 	vext.8	q15, q14, q14, #8
 	veor	q15, q6, q15
+	vldmia	lr, {d12, d13}
+	add	lr, sp, #88
 	veor	q14, q15, q14
-	vext.8	q15, q12, q12, #8
-	veor	q15, q5, q15
-	vext.8	q14, q14, q14, #14
-	veor	q12, q15, q12
-	vext.8	q15, q11, q11, #8
-	veor	q15, q4, q15
-	vext.8	q12, q12, q12, #13
-	veor	q11, q15, q11
-	vshl.i64	q15, q9, #63
+	vand	q15, q5, q6
+	vext.8	q14, q14, q14, #15
+	vext.8	q0, q15, q15, #8
+	veor	q0, q5, q0
+	vldmia	lr, {d10, d11}
+	add	lr, sp, #120
+	veor	q15, q0, q15
+	vand	q0, q4, q5
+	vext.8	q15, q15, q15, #14
+	vext.8	q1, q0, q0, #8
+	veor	q14, q14, q15
+	veor	q1, q4, q1
+	veor	q0, q1, q0
+	vldmia	lr, {d2, d3}
+	add	lr, sp, #136
+	vand	q1, q2, q1
+	vldmia	lr, {d30, d31}
+	add	lr, sp, #120
+	vand	q15, q12, q15
+	vext.8	q0, q0, q0, #13
+	veor	q14, q14, q0
+	vext.8	q4, q1, q1, #8
+	vext.8	q0, q15, q15, #8
+	veor	q2, q2, q4
+	veor	q12, q12, q0
+	veor	q1, q2, q1
+	veor	q12, q12, q15
+	vand	q15, q11, q6
+	vext.8	q1, q1, q1, #12
+	vext.8	q0, q15, q15, #8
+	veor	q14, q14, q1
+	vshr.u64	q1, q13, #2
+	veor	q11, q11, q0
+	vext.8	q12, q12, q12, #15
+	veor	q14, q14, q3
+	veor	q11, q11, q15
+	vand	q15, q10, q5
+	vext.8	q11, q11, q11, #14
+	vext.8	q0, q15, q15, #8
+	veor	q10, q10, q0
+	veor	q10, q10, q15
+	vldmia	lr, {d30, d31}
+	vand	q15, q9, q15
+	vext.8	q10, q10, q10, #13
+	vext.8	q0, q15, q15, #8
+	veor	q9, q9, q0
+	vshl.i64	q0, q13, #62
+	veor	q9, q9, q15
+	vshl.i64	q15, q13, #63
 	veor	q15, q15, q0
-	vext.8	q11, q11, q11, #12
-	vshl.i64	q0, q9, #57
+	vext.8	q9, q9, q9, #12
+	vshl.i64	q0, q13, #57
 	veor	q15, q15, q0
-	vshr.u64	q0, q9, #1
+	vshr.u64	q0, q13, #1
 	veor	q0, q0, q1
-	vshr.u64	q1, q9, #7
+	vshr.u64	q1, q13, #7
 	veor	q0, q0, q1
-	vext.8	q1, q9, q9, #8
+	vext.8	q1, q13, q13, #8
 	vorr	d31, d0, d0
 	veor	q15, q1, q15
-	veor	q13, q15, q13
-	veor	q13, q13, q14
-	veor	q12, q13, q12
+	veor	q12, q15, q12
 	veor	q11, q12, q11
-	veor	q9, q11, q9
-	veor	q9, q9, q10
-	veor	q9, q9, q3
-	vshl.i64	q11, q9, #63
-	vshl.i64	q12, q9, #62
-	vshr.u64	q13, q9, #2
+	veor	q10, q11, q10
+	veor	q9, q10, q9
+	veor	q9, q9, q13
+	veor	q9, q9, q14
+	veor	q9, q9, q7
+	vshl.i64	q10, q9, #63
+	vshl.i64	q11, q9, #62
+	vshr.u64	q12, q9, #2
+	veor	q10, q10, q11
+	vshl.i64	q11, q9, #57
+	veor	q10, q10, q11
+	vshr.u64	q11, q9, #1
 	veor	q11, q11, q12
-	vshl.i64	q12, q9, #57
-	veor	q11, q11, q12
-	vshr.u64	q12, q9, #1
-	veor	q12, q12, q13
-	vshr.u64	q13, q9, #7
+	vshr.u64	q12, q9, #7
 	vext.8	q9, q9, q9, #8
-	veor	q12, q12, q13
-	vorr	d23, d24, d24
-	veor	q9, q9, q11
+	veor	q11, q11, q12
+	vorr	d21, d22, d22
 	veor	q9, q9, q10
+	veor	q13, q9, q14
 	bne	2b
-11:
-	vtbl.8	d20, {d18, d19}, d16
-	vtbl.8	d21, {d18, d19}, d17
+15:
+	vtbl.8	d18, {d26, d27}, d16
+	vtbl.8	d19, {d26, d27}, d17
 	ldr	r0, [sp, #8]
-	vst1.8	{d20, d21}, [r0]
-	add	sp, sp, #264
+	vst1.8	{d18, d19}, [r0]
+	add	sp, sp, #280
 	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
-12:
-	ldr	r0, 19f
-	mov	r1, #40
-	ldr	r2, 20f
-13:
-	add	r0, pc, r0
-14:
-	add	r2, pc, r2
-	udf	#0
-	.p2align	4
-15:
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	255
-	.byte	255
-16:
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	255
-	.byte	255
-	.byte	255
-	.byte	255
-17:
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	255
-	.byte	255
-	.byte	255
-	.byte	255
-	.byte	255
-	.byte	255
-18:
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	0
-	.byte	255
-	.byte	255
-	.byte	255
-	.byte	255
-	.byte	255
-	.byte	255
-	.byte	255
-	.byte	255
-19:
-	.long	21f-(13b+8)
-20:
-	.long	22f-(14b+8)
-	.p2align	4
-21:
-	.ascii	"internal error: entered unreachable code"
-	.p2align	2
-	.p2align	4
-22:
-	.p2align	2

@@ -2,7 +2,7 @@
 	push	{r4, r5, r6, r7, r8, r9, r10, r11, lr}
 	sub	sp, sp, #4
 	vpush	{d8, d9, d10, d11, d12, d13, d14, d15}
-	sub	sp, sp, #328
+	sub	sp, sp, #312
 	ldr	r9, [r3, #8]
 	ldm	r3, {r6, lr}
 	cmp	r9, #65
@@ -99,6 +99,16 @@
 	.p2align	3
 11:
 	.byte	0
+	.byte	209
+	.byte	188
+	.byte	110
+	.byte	248
+	.byte	251
+	.byte	210
+	.byte	3
+	.p2align	3
+12:
+	.byte	0
 	.byte	224
 	.byte	146
 	.byte	114
@@ -107,7 +117,7 @@
 	.byte	158
 	.byte	126
 	.p2align	3
-12:
+13:
 	.byte	0
 	.byte	242
 	.byte	91
@@ -117,7 +127,7 @@
 	.byte	238
 	.byte	28
 	.p2align	3
-13:
+14:
 	.byte	128
 	.byte	3
 	.byte	8
@@ -127,7 +137,7 @@
 	.byte	9
 	.byte	10
 	.p2align	3
-14:
+15:
 	.byte	128
 	.byte	1
 	.byte	9
@@ -137,7 +147,7 @@
 	.byte	7
 	.byte	6
 	.p2align	3
-15:
+16:
 	.byte	0
 	.byte	198
 	.byte	202
@@ -147,7 +157,7 @@
 	.byte	162
 	.byte	100
 	.p2align	3
-16:
+17:
 	.byte	0
 	.byte	232
 	.byte	89
@@ -157,7 +167,7 @@
 	.byte	43
 	.byte	195
 	.p2align	3
-17:
+18:
 	.byte	0
 	.byte	136
 	.byte	99
@@ -166,16 +176,6 @@
 	.byte	173
 	.byte	217
 	.byte	81
-	.p2align	3
-18:
-	.byte	0
-	.byte	209
-	.byte	188
-	.byte	110
-	.byte	248
-	.byte	251
-	.byte	210
-	.byte	3
 	.p2align	4
 19:
 	.byte	240
@@ -197,29 +197,30 @@
 	.p2align	2
 20:
 	cmp	r2, #128
-	blo	55f
-	vldr	d1, 3b
-	vldr	d3, 4b
-	vldr	d31, 5b
+	blo	56f
+	vldr	d19, 3b
+	add	r0, sp, #296
+	vldr	d21, 4b
+	vldr	d17, 5b
 	vldr	d27, 6b
-	vldr	d17, 7b
-	vldr	d19, 8b
-	vldr	d21, 9b
-	vldr	d23, 10b
-	vldr	d0, 11b
-	vldr	d2, 12b
-	vldr	d30, 13b
-	vldr	d26, 14b
-	vldr	d16, 15b
-	vldr	d18, 16b
-	vldr	d20, 17b
+	vldr	d1, 7b
+	vldr	d3, 8b
+	vldr	d23, 9b
+	vldr	d25, 10b
+	vldr	d24, 11b
+	vldr	d18, 12b
+	vldr	d20, 13b
+	vldr	d16, 14b
+	vldr	d26, 15b
+	vldr	d0, 16b
+	vldr	d2, 17b
 	vldr	d22, 18b
+	vstmia	r0, {d24, d25}
 21:
-	cmp	r6, #0
-	cmpne	r1, #0
-	beq	59f
+	cmp	r1, #0
+	beq	52f
 	add	r3, r6, #16
-	add	r0, sp, #24
+	add	r0, sp, #280
 	add	r5, r3, #64
 	vld1.8	{d10, d11}, [r3]!
 	add	r4, lr, #16
@@ -229,434 +230,435 @@
 	add	r12, lr, #128
 	mov	r7, #0
 	vld1.8	{d4, d5}, [r3]!
-	vld1.8	{d8, d9}, [r3]
-	vld1.8	{d6, d7}, [r5]!
-	vzip.32	q4, q3
+	vld1.8	{d6, d7}, [r3]
+	vld1.8	{d8, d9}, [r5]!
+	vzip.32	q3, q4
+	vstmia	r0, {d18, d19}
+	add	r0, sp, #248
 	vstmia	r0, {d20, d21}
 	add	r0, sp, #264
 	vld1.8	{d12, d13}, [r5]!
-	vstmia	r0, {d22, d23}
-	add	r0, sp, #296
-	vld1.8	{d22, d23}, [r5]
-	vzip.32	q6, q11
-	ldr	r5, [r1, #4]
-	vswp	d7, d22
-	vswp	d9, d12
-	veor	q11, q3, q11
-	vstmia	r0, {d0, d1}
-	add	r0, sp, #280
-	veor	q6, q4, q6
-	vstmia	r0, {d2, d3}
-	add	r0, sp, #248
-	vstmia	r0, {d30, d31}
-	add	r0, sp, #312
-	vstmia	r0, {d16, d17}
-	add	r0, sp, #200
-	vld1.8	{d16, d17}, [r6]
-	mov	r6, #0
-	vzip.32	q8, q5
-	vzip.32	q7, q2
-	vswp	d11, d4
-	vswp	d17, d14
-	veor	q2, q5, q2
-	vrev32.8	q11, q11
-	vrev32.8	q2, q2
-	vdup.32	q10, r5
-	veor	q11, q11, q10
-	vrev32.8	q14, q8
-	veor	q2, q2, q10
-	vrev32.8	q10, q6
-	veor	q6, q8, q7
-	vrev32.8	q12, q4
-	vrev32.8	q0, q6
-	vrev32.8	q8, q5
-	vrev32.8	q3, q3
-	vstmia	r0, {d20, d21}
-	add	r0, sp, #8
-	vstmia	r0, {d18, d19}
-22:
-	add	r0, sp, #120
-	mov	r3, r6
-	mov	r6, r5
-	vorr	q15, q11, q11
-	vstmia	r0, {d0, d1}
-	add	r0, sp, #136
-	vshr.u8	q11, q2, #4
-	vstmia	r0, {d28, d29}
-	add	r0, sp, #184
-	vmov.i8	q0, #0xf
-	vstmia	r0, {d24, d25}
-	add	r0, sp, #168
-	vmov.i8	d18, #0xf
-	vstmia	r0, {d4, d5}
-	add	r0, sp, #216
 	vstmia	r0, {d16, d17}
 	add	r0, sp, #232
+	vld1.8	{d16, d17}, [r5]
+	vzip.32	q6, q8
+	ldr	r5, [r1, #4]
+	vswp	d9, d16
+	vswp	d7, d12
+	veor	q8, q4, q8
+	vstmia	r0, {d2, d3}
+	add	r0, sp, #216
+	veor	q6, q3, q6
+	vstmia	r0, {d22, d23}
+	add	r0, sp, #168
+	vld1.8	{d22, d23}, [r6]
+	mov	r6, #0
+	vzip.32	q11, q5
+	vzip.32	q7, q2
+	vswp	d11, d4
+	vswp	d23, d14
+	veor	q2, q5, q2
+	vrev32.8	q8, q8
+	vrev32.8	q2, q2
+	vdup.32	q9, r5
+	veor	q8, q8, q9
+	veor	q2, q2, q9
+	vrev32.8	q9, q6
+	veor	q6, q11, q7
+	vrev32.8	q7, q3
+	vrev32.8	q10, q6
+	vrev32.8	q6, q11
+	vrev32.8	q3, q5
+	vrev32.8	q11, q4
+	vstmia	r0, {d20, d21}
+	add	r0, sp, #8
+	vstmia	r0, {d0, d1}
+22:
+	add	r0, sp, #88
+	mov	r3, r6
+	mov	r6, r5
+	vorr	q15, q8, q8
+	vstmia	r0, {d18, d19}
+	add	r0, sp, #296
+	vmov.i8	q0, #0xf
+	vldmia	r0, {d24, d25}
+	add	r0, sp, #136
+	vmov.i8	d2, #0xf
+	vstmia	r0, {d12, d13}
+	add	r0, sp, #104
+	vstmia	r0, {d14, d15}
+	add	r0, sp, #152
+	vstmia	r0, {d4, d5}
+	add	r0, sp, #184
 	vstmia	r0, {d6, d7}
+	add	r0, sp, #200
+	vstmia	r0, {d22, d23}
 	add	r0, r1, r7
 	add	r7, r7, #8
+	vshr.u8	q11, q2, #4
 	and	r5, r7, #120
 	vld1.32	{d16[], d17[]}, [r0]
 	add	r5, r1, r5
-	add	r0, sp, #88
+	add	r0, sp, #56
 	cmp	r7, #128
 	ldr	r5, [r5, #4]
 	vstmia	r0, {d16, d17}
 	eor	r0, r5, r3
 	vdup.32	q8, r0
-	add	r0, sp, #152
+	add	r0, sp, #120
 	vstmia	r0, {d16, d17}
 	vmov.i8	q8, #0xf
-	add	r0, sp, #296
-	vand	q8, q2, q8
-	vldmia	r0, {d20, d21}
 	add	r0, sp, #280
-	vtbl.8	d4, {d20, d21}, d16
-	vtbl.8	d16, {d20, d21}, d17
-	vldmia	r0, {d24, d25}
+	vand	q8, q2, q8
+	vldmia	r0, {d18, d19}
 	add	r0, sp, #248
-	vtbl.8	d17, {d24, d25}, d22
-	vtbl.8	d22, {d24, d25}, d23
-	veor	d4, d17, d4
-	veor	d5, d22, d16
+	vtbl.8	d6, {d18, d19}, d16
+	vorr	q10, q9, q9
+	vtbl.8	d16, {d18, d19}, d17
 	vldmia	r0, {d28, d29}
-	add	r0, sp, #104
-	vand	q8, q2, q0
-	vshr.u8	q11, q2, #4
-	veor	q3, q11, q8
-	vmov.i8	d17, #0xf
-	vand	d16, d4, d17
-	vand	d17, d5, d17
-	vtbl.8	d16, {d28, d29}, d16
-	vtbl.8	d17, {d28, d29}, d17
-	vtbl.8	d4, {d26, d27}, d22
-	vtbl.8	d5, {d26, d27}, d23
-	veor	d4, d4, d16
-	veor	d5, d5, d17
-	vtbl.8	d4, {d26, d27}, d4
-	vtbl.8	d5, {d26, d27}, d5
-	veor	d4, d4, d6
-	vtbl.8	d8, {d26, d27}, d6
-	veor	d5, d5, d7
-	vtbl.8	d9, {d26, d27}, d7
+	add	r0, sp, #264
+	vtbl.8	d17, {d28, d29}, d22
+	vtbl.8	d22, {d28, d29}, d23
+	veor	d6, d17, d6
+	veor	d7, d22, d16
+	vldmia	r0, {d18, d19}
+	add	r0, sp, #72
+	vand	q8, q3, q0
+	vshr.u8	q11, q3, #4
+	veor	q6, q11, q8
+	vand	d16, d6, d2
+	vand	d17, d7, d2
+	vtbl.8	d16, {d18, d19}, d16
+	vtbl.8	d17, {d18, d19}, d17
+	vtbl.8	d6, {d26, d27}, d22
+	vtbl.8	d7, {d26, d27}, d23
+	veor	d6, d6, d16
+	veor	d7, d7, d17
+	vtbl.8	d6, {d26, d27}, d6
+	vtbl.8	d7, {d26, d27}, d7
+	vtbl.8	d8, {d26, d27}, d12
+	vtbl.8	d9, {d26, d27}, d13
 	veor	d16, d8, d16
 	vtbl.8	d10, {d26, d27}, d16
 	veor	d16, d9, d17
 	vshr.u8	q4, q15, #4
 	vtbl.8	d11, {d26, d27}, d16
 	vand	q8, q15, q0
-	veor	d7, d10, d22
+	veor	d10, d10, d22
 	vstmia	r0, {d30, d31}
-	add	r0, sp, #312
+	add	r0, sp, #280
 	veor	d22, d11, d23
+	vstmia	r0, {d20, d21}
+	add	r0, sp, #264
+	vmov.i8	q15, #0x33
 	vtbl.8	d14, {d20, d21}, d16
 	vtbl.8	d16, {d20, d21}, d17
-	vtbl.8	d17, {d24, d25}, d8
-	vtbl.8	d8, {d24, d25}, d9
+	vtbl.8	d17, {d28, d29}, d8
+	vtbl.8	d8, {d28, d29}, d9
 	veor	d14, d17, d14
 	veor	d15, d8, d16
-	vand	d12, d14, d18
-	vand	d13, d15, d18
+	vstmia	r0, {d18, d19}
+	vand	d4, d14, d2
+	add	r0, sp, #8
+	vand	d5, d15, d2
 	vshr.u8	q8, q7, #4
-	vtbl.8	d12, {d28, d29}, d12
+	vtbl.8	d4, {d18, d19}, d4
 	vand	q4, q7, q0
-	vtbl.8	d13, {d28, d29}, d13
+	vtbl.8	d5, {d18, d19}, d5
 	veor	q4, q8, q4
 	vtbl.8	d14, {d26, d27}, d16
 	vtbl.8	d15, {d26, d27}, d17
-	veor	d14, d14, d12
-	veor	d15, d15, d13
+	veor	d14, d14, d4
+	veor	d15, d15, d5
 	vtbl.8	d14, {d26, d27}, d14
 	vtbl.8	d15, {d26, d27}, d15
 	vtbl.8	d18, {d26, d27}, d8
 	vtbl.8	d19, {d26, d27}, d9
-	veor	d18, d18, d12
-	veor	d19, d19, d13
+	veor	d18, d18, d4
+	veor	d4, d6, d12
+	veor	d19, d19, d5
 	vtbl.8	d18, {d26, d27}, d18
+	veor	d6, d7, d13
 	vtbl.8	d19, {d26, d27}, d19
 	veor	d18, d18, d16
-	vldmia	r0, {d30, d31}
-	add	r0, sp, #8
-	veor	d16, d19, d17
-	vtbl.8	d12, {d30, d31}, d4
-	vtbl.8	d6, {d30, d31}, d5
 	vldmia	r0, {d0, d1}
-	add	r0, sp, #24
-	vtbl.8	d10, {d0, d1}, d7
-	vtbl.8	d23, {d0, d1}, d22
-	veor	d10, d10, d12
+	add	r0, sp, #232
+	veor	d16, d19, d17
+	vtbl.8	d5, {d0, d1}, d4
+	vtbl.8	d7, {d0, d1}, d6
 	vldmia	r0, {d2, d3}
-	add	r0, sp, #264
-	veor	d11, d23, d6
-	vtbl.8	d23, {d2, d3}, d4
-	vtbl.8	d4, {d2, d3}, d5
-	vldmia	r0, {d12, d13}
-	vtbl.8	d5, {d12, d13}, d7
-	vtbl.8	d22, {d12, d13}, d22
+	add	r0, sp, #216
+	vtbl.8	d12, {d2, d3}, d10
+	vtbl.8	d23, {d2, d3}, d22
+	veor	d12, d12, d5
+	vldmia	r0, {d20, d21}
+	veor	d13, d23, d7
+	vtbl.8	d23, {d20, d21}, d4
+	vtbl.8	d4, {d20, d21}, d6
+	vtbl.8	d5, {d24, d25}, d10
+	vmov.i16	q5, #0xff00
+	vtbl.8	d22, {d24, d25}, d22
 	veor	d6, d5, d23
 	adr	r0, 19b
 	veor	d7, d22, d4
 	vmov.i16	q11, #0xff00
-	vbit	q5, q3, q11
-	vrev16.8	q11, q5
-	vorr	q2, q5, q5
-	vmov.i8	q3, #0x33
-	vbit	q2, q11, q3
-	veor	q11, q11, q5
-	vld1.64	{d6, d7}, [r0:128]
-	vorr	q5, q2, q2
-	add	r0, sp, #312
-	vbit	q5, q11, q3
-	vbit	q11, q2, q3
+	vbit	q6, q3, q11
+	vrev16.8	q11, q6
+	vorr	q2, q6, q6
+	vbit	q2, q11, q15
+	vorr	q3, q2, q2
+	veor	q11, q11, q6
+	vld1.64	{d12, d13}, [r0:128]
+	vbit	q3, q11, q6
+	vbit	q11, q2, q6
 	veor	d4, d14, d8
-	vrev32.16	q11, q11
-	veor	d8, d15, d9
-	vstmia	r0, {d30, d31}
-	veor	q11, q5, q11
-	add	r0, sp, #264
-	vtbl.8	d5, {d30, d31}, d4
-	vtbl.8	d9, {d30, d31}, d8
-	vmov.i8	q15, #0x33
-	vtbl.8	d10, {d0, d1}, d18
-	vtbl.8	d17, {d0, d1}, d16
-	veor	d10, d10, d5
-	veor	d11, d17, d9
-	vtbl.8	d17, {d2, d3}, d4
-	vtbl.8	d19, {d2, d3}, d8
-	vstmia	r0, {d12, d13}
 	add	r0, sp, #216
-	vtbl.8	d18, {d12, d13}, d18
-	vtbl.8	d16, {d12, d13}, d16
+	vrev32.16	q11, q11
+	veor	q11, q3, q11
+	vtbl.8	d5, {d0, d1}, d4
+	veor	d6, d15, d9
+	vtbl.8	d7, {d0, d1}, d6
+	vtbl.8	d8, {d2, d3}, d18
+	vtbl.8	d17, {d2, d3}, d16
+	veor	d8, d8, d5
+	vstmia	r0, {d20, d21}
+	veor	d9, d17, d7
+	add	r0, sp, #184
+	vtbl.8	d17, {d20, d21}, d4
+	vtbl.8	d19, {d20, d21}, d6
+	vtbl.8	d18, {d24, d25}, d18
+	vtbl.8	d16, {d24, d25}, d16
 	veor	d4, d18, d17
 	veor	d5, d16, d19
-	vmov.i16	q8, #0xff00
-	vbit	q5, q2, q8
-	vrev16.8	q8, q5
-	vorr	q9, q5, q5
+	vbit	q4, q2, q5
+	vrev16.8	q8, q4
+	vorr	q9, q4, q4
 	vbit	q9, q8, q15
+	veor	q8, q8, q4
 	vorr	q2, q9, q9
-	veor	q8, q8, q5
-	vbit	q2, q8, q3
-	vbit	q8, q9, q3
+	vbit	q2, q8, q6
+	vbit	q8, q9, q6
 	vrev32.16	q8, q8
 	veor	q9, q2, q8
 	vldmia	r0, {d16, d17}
-	add	r0, sp, #88
+	add	r0, sp, #56
 	vldmia	r0, {d30, d31}
 	adr	r0, 23f
 	vld1.64	{d8, d9}, [r0:128]
-	add	r0, sp, #40
 	veor	q2, q8, q15
 	veor	q8, q11, q4
-	vstmia	r0, {d8, d9}
-	add	r0, sp, #72
-	vorr	q11, q12, q12
+	add	r0, sp, #40
+	vmov.i8	q11, #0xf
 	vadd.i32	q2, q8, q2
 	vstmia	r0, {d16, d17}
-	add	r0, sp, #232
-	vldmia	r0, {d16, d17}
-	add	r0, sp, #56
-	veor	q5, q8, q15
-	vmov.i8	q15, #0xf
+	add	r0, sp, #200
 	veor	q8, q9, q4
-	vand	q9, q2, q15
-	vshr.u8	q2, q2, #4
-	vorr	q4, q10, q10
+	vldmia	r0, {d24, d25}
+	add	r0, sp, #24
+	vand	q9, q2, q11
 	vstmia	r0, {d16, d17}
-	vadd.i32	q5, q8, q5
-	add	r0, sp, #296
-	vtbl.8	d12, {d8, d9}, d18
-	vorr	q8, q14, q14
-	vtbl.8	d18, {d8, d9}, d19
-	vtbl.8	d19, {d22, d23}, d4
-	vtbl.8	d4, {d22, d23}, d5
-	veor	d14, d19, d12
-	veor	d15, d4, d18
-	vand	q9, q7, q15
-	vshr.u8	q6, q7, #4
-	veor	q2, q6, q9
-	vmov.i8	d19, #0xf
-	vand	d18, d14, d19
-	vand	d19, d15, d19
-	vtbl.8	d18, {d28, d29}, d18
-	vtbl.8	d19, {d28, d29}, d19
-	vtbl.8	d14, {d26, d27}, d12
-	vtbl.8	d15, {d26, d27}, d13
-	veor	d14, d14, d18
-	veor	d21, d15, d19
-	vtbl.8	d20, {d26, d27}, d14
-	vtbl.8	d21, {d26, d27}, d21
-	veor	d20, d20, d4
-	vtbl.8	d14, {d26, d27}, d4
-	veor	d21, d21, d5
-	vtbl.8	d15, {d26, d27}, d5
-	veor	d18, d14, d18
-	veor	d19, d15, d19
-	vtbl.8	d18, {d26, d27}, d18
-	vand	q7, q5, q15
-	vtbl.8	d19, {d26, d27}, d19
-	vshr.u8	q5, q5, #4
-	veor	d18, d18, d12
-	vstmia	r0, {d8, d9}
 	add	r0, sp, #280
-	veor	d19, d19, d13
-	vtbl.8	d24, {d8, d9}, d14
-	vtbl.8	d25, {d8, d9}, d15
-	vmov.i16	q4, #0xff00
-	vstmia	r0, {d22, d23}
+	vshr.u8	q2, q2, #4
+	vldmia	r0, {d20, d21}
+	add	r0, sp, #264
+	veor	q3, q12, q15
+	vtbl.8	d10, {d20, d21}, d18
+	vmov.i8	q12, #0xf
+	vadd.i32	q3, q8, q3
+	vtbl.8	d18, {d20, d21}, d19
+	vorr	q8, q10, q10
+	vmov.i8	q15, #0xf
+	vtbl.8	d19, {d28, d29}, d4
+	vtbl.8	d4, {d28, d29}, d5
+	veor	d10, d19, d10
+	veor	d11, d4, d18
+	vand	q9, q5, q11
+	vldmia	r0, {d22, d23}
+	vshr.u8	q2, q5, #4
 	add	r0, sp, #248
-	vtbl.8	d14, {d22, d23}, d10
-	vtbl.8	d10, {d22, d23}, d11
-	veor	d28, d14, d24
-	vmov.i8	d22, #0xf
-	veor	d29, d10, d25
-	vstmia	r0, {d16, d17}
-	add	r0, sp, #312
+	veor	q7, q2, q9
+	vmov.i8	d19, #0xf
+	vand	d18, d10, d19
+	vand	d19, d11, d19
+	vtbl.8	d18, {d22, d23}, d18
+	vtbl.8	d19, {d22, d23}, d19
+	vtbl.8	d10, {d26, d27}, d4
+	vtbl.8	d11, {d26, d27}, d5
+	veor	d10, d10, d18
+	veor	d21, d11, d19
+	vtbl.8	d20, {d26, d27}, d10
+	vtbl.8	d21, {d26, d27}, d21
+	veor	d20, d20, d14
+	vtbl.8	d10, {d26, d27}, d14
+	veor	d21, d21, d15
+	vtbl.8	d11, {d26, d27}, d15
+	veor	d18, d10, d18
+	veor	d19, d11, d19
+	vtbl.8	d18, {d26, d27}, d18
+	vand	q5, q3, q12
+	vshr.u8	q3, q3, #4
+	vtbl.8	d19, {d26, d27}, d19
+	veor	d18, d18, d4
+	vtbl.8	d24, {d16, d17}, d10
+	veor	d19, d19, d5
+	vtbl.8	d25, {d16, d17}, d11
+	vmov.i8	d16, #0xf
+	vstmia	r0, {d28, d29}
+	add	r0, sp, #216
+	vtbl.8	d10, {d28, d29}, d6
+	vtbl.8	d6, {d28, d29}, d7
+	veor	d28, d10, d24
+	veor	d29, d6, d25
 	vand	q12, q14, q15
 	vshr.u8	q5, q14, #4
-	veor	q7, q5, q12
-	vand	d24, d28, d22
-	vand	d25, d29, d22
-	vtbl.8	d24, {d16, d17}, d24
-	vtbl.8	d25, {d16, d17}, d25
+	veor	q3, q5, q12
+	vand	d24, d28, d16
+	vand	d25, d29, d16
+	vtbl.8	d24, {d22, d23}, d24
+	vtbl.8	d25, {d22, d23}, d25
+	vmov.i16	q11, #0xff00
 	vtbl.8	d28, {d26, d27}, d10
 	vtbl.8	d29, {d26, d27}, d11
 	veor	d28, d28, d24
 	veor	d29, d29, d25
 	vtbl.8	d28, {d26, d27}, d28
 	vtbl.8	d29, {d26, d27}, d29
-	vtbl.8	d30, {d26, d27}, d14
-	vtbl.8	d31, {d26, d27}, d15
+	vtbl.8	d30, {d26, d27}, d6
+	vtbl.8	d31, {d26, d27}, d7
 	veor	d24, d30, d24
 	veor	d25, d31, d25
 	vtbl.8	d24, {d26, d27}, d24
 	vtbl.8	d25, {d26, d27}, d25
 	veor	d24, d24, d10
-	vldmia	r0, {d22, d23}
-	add	r0, sp, #264
+	vtbl.8	d30, {d0, d1}, d20
 	veor	d25, d25, d11
-	vtbl.8	d30, {d22, d23}, d20
-	vmov.i8	q5, #0xf
-	vtbl.8	d31, {d22, d23}, d21
-	vtbl.8	d4, {d0, d1}, d18
-	vtbl.8	d5, {d0, d1}, d19
-	veor	d12, d4, d30
-	vtbl.8	d20, {d2, d3}, d20
-	veor	d13, d5, d31
-	vtbl.8	d21, {d2, d3}, d21
+	vtbl.8	d31, {d0, d1}, d21
+	vtbl.8	d14, {d2, d3}, d18
+	vtbl.8	d4, {d2, d3}, d19
+	veor	d14, d14, d30
 	vldmia	r0, {d16, d17}
-	add	r0, sp, #40
-	vtbl.8	d18, {d16, d17}, d18
-	vtbl.8	d19, {d16, d17}, d19
+	add	r0, sp, #296
+	veor	d15, d4, d31
+	vtbl.8	d20, {d16, d17}, d20
+	vtbl.8	d21, {d16, d17}, d21
+	vldmia	r0, {d30, d31}
+	vtbl.8	d18, {d30, d31}, d18
+	vldmia	r0, {d30, d31}
+	add	r0, sp, #232
+	vtbl.8	d19, {d30, d31}, d19
 	veor	d30, d18, d20
 	veor	d31, d19, d21
-	vmov.i16	q9, #0xff00
-	vbit	q6, q15, q9
-	vrev16.8	q9, q6
-	vorr	q10, q6, q6
+	vbit	q7, q15, q11
+	vrev16.8	q9, q7
+	vorr	q10, q7, q7
 	vmov.i8	q15, #0x33
 	vbit	q10, q9, q15
-	veor	q9, q9, q6
+	veor	q9, q9, q7
 	vorr	q15, q10, q10
-	vbit	q15, q9, q3
-	vbit	q9, q10, q3
-	veor	d20, d29, d15
+	vbit	q15, q9, q6
+	vbit	q9, q10, q6
+	veor	d20, d29, d7
 	vrev32.16	q9, q9
-	vorr	q6, q8, q8
 	veor	q2, q15, q9
-	veor	d18, d28, d14
-	vtbl.8	d19, {d22, d23}, d18
-	vtbl.8	d21, {d22, d23}, d20
-	vmov.i8	q11, #0x33
-	vtbl.8	d28, {d0, d1}, d24
-	vtbl.8	d29, {d0, d1}, d25
+	veor	d18, d28, d6
+	vmov.i8	d6, #0xf
+	vtbl.8	d19, {d0, d1}, d18
+	vtbl.8	d21, {d0, d1}, d20
+	vstmia	r0, {d2, d3}
+	add	r0, sp, #296
+	vtbl.8	d28, {d2, d3}, d24
+	vtbl.8	d29, {d2, d3}, d25
 	veor	d30, d28, d19
-	vtbl.8	d18, {d2, d3}, d18
+	vorr	q1, q8, q8
+	vtbl.8	d18, {d16, d17}, d18
 	veor	d31, d29, d21
-	vmov.i8	q14, #0xf
-	vtbl.8	d19, {d2, d3}, d20
-	vtbl.8	d20, {d16, d17}, d24
-	vtbl.8	d21, {d16, d17}, d25
+	vtbl.8	d19, {d16, d17}, d20
+	vmov.i8	q8, #0x33
+	vldmia	r0, {d20, d21}
+	vtbl.8	d20, {d20, d21}, d24
+	vldmia	r0, {d28, d29}
+	add	r0, sp, #56
+	vtbl.8	d21, {d28, d29}, d25
 	veor	d24, d20, d18
+	vmov.i8	q14, #0xf
 	veor	d25, d21, d19
-	vbit	q15, q12, q4
+	vbit	q15, q12, q11
 	vrev16.8	q9, q15
 	vorr	q10, q15, q15
-	vbit	q10, q9, q11
-	vldmia	r0, {d22, d23}
+	vbit	q10, q9, q8
+	veor	q8, q2, q4
 	veor	q9, q9, q15
 	vorr	q12, q10, q10
-	add	r0, sp, #88
-	veor	q8, q2, q11
-	vbit	q12, q9, q3
-	vbit	q9, q10, q3
+	vbit	q12, q9, q6
+	vbit	q9, q10, q6
+	vstmia	r0, {d16, d17}
+	add	r0, sp, #40
 	vrev32.16	q9, q9
-	vstmia	r0, {d16, d17}
-	add	r0, sp, #72
-	veor	q9, q12, q9
 	vldmia	r0, {d20, d21}
+	veor	q9, q12, q9
 	vadd.i32	q10, q8, q10
-	veor	q8, q9, q11
+	veor	q8, q9, q4
 	vstmia	r0, {d16, d17}
-	add	r0, sp, #56
+	add	r0, sp, #24
 	vldmia	r0, {d18, d19}
-	add	r0, sp, #296
-	vadd.i32	q11, q8, q9
-	vldmia	r0, {d16, d17}
-	vand	q9, q10, q14
 	add	r0, sp, #280
-	vshr.u8	q10, q10, #4
-	vtbl.8	d24, {d16, d17}, d18
-	vtbl.8	d18, {d16, d17}, d19
-	vldmia	r0, {d14, d15}
+	vadd.i32	q11, q8, q9
+	vldmia	r0, {d30, d31}
+	vand	q9, q10, q14
 	add	r0, sp, #248
-	vtbl.8	d19, {d14, d15}, d20
-	vtbl.8	d20, {d14, d15}, d21
+	vshr.u8	q10, q10, #4
+	vtbl.8	d24, {d30, d31}, d18
+	vorr	q5, q15, q15
+	vmov.i8	q8, #0xf
+	vtbl.8	d18, {d30, d31}, d19
+	vldmia	r0, {d30, d31}
+	add	r0, sp, #264
+	vtbl.8	d19, {d30, d31}, d20
+	vtbl.8	d20, {d30, d31}, d21
 	veor	d24, d19, d24
 	veor	d25, d20, d18
-	vldmia	r0, {d30, d31}
-	add	r0, sp, #312
+	vldmia	r0, {d20, d21}
+	add	r0, sp, #104
 	vand	q9, q12, q14
 	vshr.u8	q4, q12, #4
-	veor	q2, q4, q9
+	vorr	q2, q10, q10
+	veor	q7, q4, q9
 	vmov.i8	d19, #0xf
 	vand	d18, d24, d19
 	vand	d19, d25, d19
-	vtbl.8	d18, {d30, d31}, d18
-	vtbl.8	d19, {d30, d31}, d19
+	vtbl.8	d18, {d20, d21}, d18
+	vtbl.8	d19, {d20, d21}, d19
 	vtbl.8	d20, {d26, d27}, d8
 	vtbl.8	d21, {d26, d27}, d9
 	veor	d20, d20, d18
 	veor	d21, d21, d19
 	vtbl.8	d20, {d26, d27}, d20
 	vtbl.8	d21, {d26, d27}, d21
-	veor	d20, d20, d4
-	vtbl.8	d24, {d26, d27}, d4
-	veor	d21, d21, d5
-	vtbl.8	d25, {d26, d27}, d5
+	veor	d20, d20, d14
+	vtbl.8	d24, {d26, d27}, d14
+	veor	d21, d21, d15
+	vtbl.8	d25, {d26, d27}, d15
 	veor	d18, d24, d18
 	veor	d19, d25, d19
 	vtbl.8	d18, {d26, d27}, d18
-	vand	q12, q11, q5
+	vand	q12, q11, q8
 	vshr.u8	q11, q11, #4
 	vtbl.8	d19, {d26, d27}, d19
 	veor	d18, d18, d8
-	vtbl.8	d28, {d16, d17}, d24
+	vtbl.8	d28, {d10, d11}, d24
 	veor	d19, d19, d9
-	vtbl.8	d24, {d16, d17}, d25
-	vmov.i8	d16, #0xf
-	vtbl.8	d25, {d14, d15}, d22
-	vtbl.8	d22, {d14, d15}, d23
+	vtbl.8	d24, {d10, d11}, d25
+	vtbl.8	d25, {d30, d31}, d22
+	vtbl.8	d22, {d30, d31}, d23
 	veor	d28, d25, d28
-	vmov.i8	q7, #0x33
 	veor	d29, d22, d24
-	vand	q12, q14, q5
+	vand	q12, q14, q8
 	vshr.u8	q11, q14, #4
 	veor	q5, q11, q12
-	vand	d24, d28, d16
-	vand	d25, d29, d16
-	vtbl.8	d24, {d30, d31}, d24
-	vtbl.8	d25, {d30, d31}, d25
+	vand	d24, d28, d6
+	vand	d25, d29, d6
+	vtbl.8	d24, {d4, d5}, d24
+	vtbl.8	d25, {d4, d5}, d25
 	vtbl.8	d28, {d26, d27}, d22
 	vtbl.8	d29, {d26, d27}, d23
 	veor	d28, d28, d24
@@ -670,21 +672,19 @@
 	vtbl.8	d24, {d26, d27}, d24
 	vtbl.8	d25, {d26, d27}, d25
 	veor	d24, d24, d22
-	vldmia	r0, {d16, d17}
-	add	r0, sp, #136
+	vtbl.8	d30, {d0, d1}, d20
 	veor	d22, d25, d23
-	vtbl.8	d30, {d16, d17}, d20
-	vtbl.8	d31, {d16, d17}, d21
-	vtbl.8	d4, {d0, d1}, d18
-	vtbl.8	d5, {d0, d1}, d19
-	veor	d8, d4, d30
-	vtbl.8	d20, {d2, d3}, d20
-	veor	d9, d5, d31
-	vtbl.8	d21, {d2, d3}, d21
-	vtbl.8	d18, {d12, d13}, d18
-	vtbl.8	d19, {d12, d13}, d19
-	veor	d30, d18, d20
-	veor	d31, d19, d21
+	vldmia	r0, {d4, d5}
+	add	r0, sp, #232
+	vtbl.8	d31, {d0, d1}, d21
+	vldmia	r0, {d16, d17}
+	add	r0, sp, #296
+	vtbl.8	d6, {d16, d17}, d18
+	vtbl.8	d7, {d16, d17}, d19
+	veor	d8, d6, d30
+	veor	d9, d7, d31
+	vorr	q15, q1, q1
+	vtbl.8	d20, {d30, d31}, d20
 	b	40f
 	.p2align	4
 23:
@@ -854,163 +854,170 @@
 	.byte	3
 	.p2align	2
 40:
+	vtbl.8	d21, {d30, d31}, d21
+	vldmia	r0, {d30, d31}
+	vtbl.8	d18, {d30, d31}, d18
+	vldmia	r0, {d30, d31}
+	vtbl.8	d19, {d30, d31}, d19
+	veor	d30, d18, d20
+	veor	d31, d19, d21
 	vmov.i16	q9, #0xff00
 	vbit	q4, q15, q9
 	vrev16.8	q9, q4
 	vorr	q10, q4, q4
-	vbit	q10, q9, q7
-	vorr	q15, q10, q10
+	vmov.i8	q15, #0x33
+	vbit	q10, q9, q15
 	veor	q9, q9, q4
-	vbit	q15, q9, q3
-	vbit	q9, q10, q3
+	vorr	q15, q10, q10
+	vbit	q15, q9, q6
+	vbit	q9, q10, q6
 	veor	d20, d29, d11
 	vrev32.16	q9, q9
 	veor	q9, q15, q9
 	vldmia	r0, {d30, d31}
 	adr	r0, 23b
-	vld1.64	{d8, d9}, [r0:128]
-	add	r0, sp, #216
-	veor	q2, q9, q4
+	vld1.64	{d6, d7}, [r0:128]
+	add	r0, sp, #200
+	veor	q4, q9, q3
 	veor	d18, d28, d10
-	vtbl.8	d19, {d16, d17}, d18
-	vtbl.8	d21, {d16, d17}, d20
-	vmov.i16	q8, #0xff00
-	vtbl.8	d28, {d0, d1}, d24
-	vtbl.8	d23, {d0, d1}, d22
+	vtbl.8	d19, {d0, d1}, d18
+	vtbl.8	d21, {d0, d1}, d20
+	vtbl.8	d28, {d16, d17}, d24
+	vtbl.8	d23, {d16, d17}, d22
 	veor	d28, d28, d19
-	vtbl.8	d18, {d2, d3}, d18
+	vmov.i16	q8, #0xff00
+	vldmia	r0, {d14, d15}
+	add	r0, sp, #72
 	veor	d29, d23, d21
+	vtbl.8	d18, {d2, d3}, d18
 	vtbl.8	d19, {d2, d3}, d20
-	vtbl.8	d20, {d12, d13}, d24
-	vtbl.8	d21, {d12, d13}, d22
+	vorr	q1, q2, q2
+	vldmia	r0, {d0, d1}
+	add	r0, sp, #296
+	vtbl.8	d20, {d30, d31}, d24
+	vstmia	r0, {d30, d31}
+	add	r0, sp, #136
+	vtbl.8	d21, {d30, d31}, d22
 	veor	d22, d20, d18
 	veor	d23, d21, d19
 	vbit	q14, q11, q8
 	vrev16.8	q9, q14
 	vorr	q10, q14, q14
-	vbit	q10, q9, q7
+	vmov.i8	q8, #0x33
+	vbit	q10, q9, q8
 	veor	q9, q9, q14
 	vldmia	r0, {d28, d29}
-	add	r0, sp, #88
-	vorr	q11, q10, q10
-	vbit	q11, q9, q3
-	vbit	q9, q10, q3
-	vldmia	r0, {d16, d17}
 	add	r0, sp, #184
-	vldmia	r0, {d12, d13}
-	add	r0, sp, #72
-	vadd.i32	q10, q8, q2
-	vldmia	r0, {d16, d17}
-	add	r0, sp, #152
-	vldmia	r0, {d0, d1}
-	add	r0, sp, #120
-	vldmia	r0, {d24, d25}
-	add	r0, sp, #232
-	vrev32.16	q9, q9
-	veor	q12, q12, q0
-	veor	q9, q11, q9
-	veor	q5, q12, q2
-	vldmia	r0, {d24, d25}
-	veor	q9, q9, q4
-	add	r0, sp, #200
-	veor	q2, q5, q10
-	vadd.i32	q11, q8, q9
-	veor	q8, q15, q10
-	vldmia	r0, {d20, d21}
-	add	r0, sp, #168
-	veor	q3, q6, q11
-	veor	q10, q10, q0
-	vldmia	r0, {d14, d15}
-	add	r0, sp, #104
-	veor	q4, q10, q9
-	vldmia	r0, {d0, d1}
-	add	r0, sp, #200
-	veor	q11, q4, q11
-	vorr	q10, q0, q0
-	vstmia	r0, {d0, d1}
-	vorr	q0, q7, q7
-	bne	22b
-	add	r0, sp, #280
-	cmp	lr, #0
-	vldmia	r0, {d2, d3}
-	add	r0, sp, #296
-	vldmia	r0, {d0, d1}
-	beq	59f
-	vdup.32	q9, r6
 	vorr	q11, q10, q10
-	veor	q10, q12, q9
-	vrev32.8	q2, q12
-	veor	q9, q14, q9
-	add	r0, sp, #248
-	veor	q10, q10, q11
-	vdup.32	q12, r5
-	veor	q9, q9, q7
-	vrev32.8	q8, q8
-	mov	r6, r10
-	cmp	r9, #128
-	vrev32.8	q11, q10
-	veor	q10, q6, q4
-	veor	q10, q10, q12
-	vrev32.8	q9, q9
-	vrev32.8	q3, q3
-	vrev32.8	q4, q10
-	vrev32.8	q10, q14
-	veor	q14, q15, q5
-	veor	q12, q14, q12
-	vrev32.8	q12, q12
-	vzip.32	q8, q12
-	vzip.32	q10, q9
-	vswp	d17, d20
-	vswp	d25, d18
-	vst1.8	{d20, d21}, [r4]!
-	vst1.8	{d24, d25}, [r4]!
-	vst1.8	{d16, d17}, [lr]
-	mov	lr, r12
-	vst1.8	{d18, d19}, [r4]!
-	vzip.32	q3, q4
-	vzip.32	q2, q11
-	vswp	d7, d4
-	vswp	d9, d22
-	vldmia	r0, {d30, d31}
-	add	r0, sp, #312
+	vbit	q11, q9, q6
+	vbit	q9, q10, q6
+	vldmia	r0, {d12, d13}
+	add	r0, sp, #56
 	vldmia	r0, {d16, d17}
-	add	r0, sp, #8
-	vst1.8	{d6, d7}, [r4]!
-	vldmia	r0, {d18, d19}
-	add	r0, sp, #24
+	add	r0, sp, #40
+	vadd.i32	q10, q8, q4
+	vldmia	r0, {d16, d17}
+	add	r0, sp, #120
+	vrev32.16	q9, q9
+	vldmia	r0, {d30, d31}
+	add	r0, sp, #168
+	veor	q9, q11, q9
+	vldmia	r0, {d24, d25}
+	add	r0, sp, #88
+	veor	q9, q9, q3
+	veor	q12, q12, q15
+	vadd.i32	q8, q8, q9
+	veor	q5, q12, q4
+	veor	q11, q2, q8
+	veor	q3, q14, q10
+	veor	q2, q5, q10
+	vldmia	r0, {d20, d21}
+	add	r0, sp, #152
+	veor	q10, q10, q15
+	veor	q4, q10, q9
+	vldmia	r0, {d20, d21}
+	vorr	q9, q0, q0
+	add	r0, sp, #168
+	veor	q8, q4, q8
+	vstmia	r0, {d20, d21}
+	bne	22b
+	veor	q8, q14, q5
+	vdup.32	q15, r6
+	vorr	q12, q10, q10
+	vdup.32	q10, r5
+	veor	q8, q8, q10
+	vrev32.8	q9, q3
+	add	r0, sp, #280
+	mov	r6, r10
+	vrev32.8	q14, q6
+	cmp	r9, #128
+	vrev32.8	q2, q8
+	veor	q8, q6, q15
+	veor	q8, q8, q12
+	vrev32.8	q11, q11
+	vrev32.8	q12, q7
+	vrev32.8	q5, q8
+	veor	q8, q1, q4
+	veor	q8, q8, q10
+	vzip.32	q9, q2
+	veor	q10, q7, q15
+	vzip.32	q14, q5
+	vswp	d19, d28
+	vswp	d5, d10
+	veor	q10, q10, q0
+	vrev32.8	q8, q8
+	vrev32.8	q3, q10
+	vst1.8	{d28, d29}, [r4]!
 	vst1.8	{d4, d5}, [r4]!
-	vst1.8	{d8, d9}, [r4]!
+	vst1.8	{d18, d19}, [lr]
+	mov	lr, r12
+	vst1.8	{d10, d11}, [r4]!
+	vzip.32	q11, q8
+	vzip.32	q12, q3
+	vswp	d23, d24
+	vswp	d17, d6
+	vldmia	r0, {d18, d19}
+	add	r0, sp, #248
+	vst1.8	{d22, d23}, [r4]!
 	vldmia	r0, {d20, d21}
 	add	r0, sp, #264
-	vst1.8	{d22, d23}, [r4]
+	vst1.8	{d24, d25}, [r4]!
+	vst1.8	{d16, d17}, [r4]!
+	vldmia	r0, {d16, d17}
+	add	r0, sp, #8
+	vldmia	r0, {d0, d1}
+	add	r0, sp, #232
+	vldmia	r0, {d2, d3}
+	add	r0, sp, #216
 	vldmia	r0, {d22, d23}
+	vst1.8	{d6, d7}, [r4]
 	bhs	21b
 41:
 	cmp	r9, #0
 	beq	45f
 42:
 	cmp	r2, #128
-	blo	46f
-	vldr	d25, 24b
+	blo	49f
+	vldr	d21, 24b
 	vmov.i8	q7, #0xf
-	vldr	d29, 25b
-	vldr	d31, 26b
+	vldr	d25, 25b
+	vldr	d29, 26b
 	vldr	d27, 27b
-	vldr	d1, 28b
-	vldr	d3, 29b
+	vldr	d31, 28b
+	vldr	d1, 29b
 	vldr	d17, 30b
 	vldr	d19, 31b
-	vldr	d24, 32b
-	vldr	d28, 33b
-	vldr	d30, 34b
+	vldr	d20, 32b
+	vldr	d24, 33b
+	vldr	d28, 34b
 	vldr	d26, 35b
-	vldr	d0, 36b
-	vldr	d2, 37b
+	vldr	d30, 36b
+	vldr	d0, 37b
 	vldr	d16, 38b
 	vldr	d18, 39b
 43:
 	cmp	r9, #32
-	bls	47f
+	bls	50f
 	cmp	r9, #64
 	mov	r3, r9
 	movhs	r3, #64
@@ -1018,112 +1025,110 @@
 	cmp	r11, #32
 	mov	r7, r11
 	movhs	r7, #32
-	cmp	r10, #0
-	beq	59f
 	sub	r0, r3, r7
 	cmp	r0, #15
-	bls	48f
+	bls	58f
 	cmp	r9, r11
-	blo	59f
+	blo	61f
 	cmp	r1, #0
-	beq	59f
+	beq	52f
+	mov	r0, r10
 	sub	r9, r9, r3
+	vld1.8	{d22, d23}, [r0]!
 	add	r8, r10, r3
 	add	lr, r12, r3
-	add	r3, sp, #232
-	mov	r0, r10
-	mov	r4, #0
-	vstmia	r3, {d24, d25}
-	add	r3, sp, #216
-	mov	r5, #0
-	vstmia	r3, {d28, d29}
 	add	r3, sp, #200
-	vstmia	r3, {d30, d31}
-	add	r3, sp, #184
-	vstmia	r3, {d0, d1}
-	add	r3, sp, #168
-	vstmia	r3, {d2, d3}
-	add	r3, sp, #152
-	vstmia	r3, {d16, d17}
-	add	r3, sp, #312
-	vld1.8	{d16, d17}, [r0]!
 	vld1.8	{d6, d7}, [r0]
 	add	r0, r10, r7
+	mov	r4, #0
+	mov	r5, #0
 	vld1.8	{d4, d5}, [r0]
 	add	r0, r10, r11
-	vzip.32	q8, q3
-	vld1.8	{d22, d23}, [r0]
-	vzip.32	q2, q11
-	ldr	r0, [r1, #4]
-	vswp	d17, d4
-	vswp	d7, d22
-	veor	q11, q3, q11
-	veor	q2, q8, q2
-	vdup.32	q4, r0
-	vrev32.8	q5, q8
-	vrev32.8	q10, q2
-	vrev32.8	q11, q11
-	veor	q11, q11, q4
-	vrev32.8	q8, q3
+	vzip.32	q11, q3
 	vstmia	r3, {d20, d21}
+	add	r3, sp, #184
+	vstmia	r3, {d24, d25}
+	add	r3, sp, #168
+	vstmia	r3, {d28, d29}
+	add	r3, sp, #152
+	vstmia	r3, {d30, d31}
 	add	r3, sp, #136
+	vstmia	r3, {d0, d1}
+	add	r3, sp, #216
+	vstmia	r3, {d16, d17}
+	add	r3, sp, #296
+	vld1.8	{d16, d17}, [r0]
+	vzip.32	q2, q8
+	ldr	r0, [r1, #4]
+	vswp	d23, d4
+	vswp	d7, d16
+	veor	q8, q3, q8
+	veor	q2, q11, q2
+	vdup.32	q4, r0
+	vrev32.8	q12, q11
+	vrev32.8	q10, q2
+	vrev32.8	q8, q8
+	veor	q8, q8, q4
+	vrev32.8	q11, q3
+	vstmia	r3, {d20, d21}
+	add	r3, sp, #120
 	vstmia	r3, {d18, d19}
 44:
 	mov	r3, r4
 	add	r4, sp, #264
 	add	r6, r1, r5
 	add	r5, r5, #8
-	vstmia	r4, {d10, d11}
+	vstmia	r4, {d24, d25}
 	mov	r4, r0
-	add	r0, sp, #248
-	vorr	q10, q8, q8
+	add	r0, sp, #232
+	vorr	q12, q8, q8
+	vorr	q10, q11, q11
+	vld1.32	{d16[], d17[]}, [r6]
 	cmp	r5, #128
-	vstmia	r0, {d16, d17}
+	vshr.u8	q3, q12, #4
+	vstmia	r0, {d22, d23}
 	and	r0, r5, #120
 	add	r0, r1, r0
-	vld1.32	{d16[], d17[]}, [r6]
+	vand	q11, q12, q7
 	veor	q8, q8, q10
 	ldr	r0, [r0, #4]
 	eor	r3, r0, r3
 	vdup.32	q9, r3
-	add	r3, sp, #296
-	vstmia	r3, {d18, d19}
 	add	r3, sp, #280
-	vorr	q9, q11, q11
-	vstmia	r3, {d22, d23}
-	add	r3, sp, #232
-	vand	q11, q11, q7
-	vldmia	r3, {d24, d25}
-	add	r3, sp, #216
-	vshr.u8	q3, q9, #4
-	vtbl.8	d12, {d24, d25}, d22
+	vstmia	r3, {d18, d19}
+	add	r3, sp, #248
 	vmov.i8	d18, #0xf
+	vstmia	r3, {d24, d25}
+	add	r3, sp, #200
+	vldmia	r3, {d24, d25}
+	add	r3, sp, #184
+	vtbl.8	d10, {d24, d25}, d22
 	vtbl.8	d22, {d24, d25}, d23
 	vldmia	r3, {d28, d29}
-	add	r3, sp, #200
+	add	r3, sp, #168
 	vtbl.8	d23, {d28, d29}, d6
 	vtbl.8	d6, {d28, d29}, d7
-	veor	d12, d23, d12
-	veor	d13, d6, d22
+	veor	d10, d23, d10
+	veor	d11, d6, d22
 	vldmia	r3, {d30, d31}
-	vand	d4, d12, d18
-	add	r3, sp, #184
-	vand	d5, d13, d18
-	vshr.u8	q11, q6, #4
+	vand	d4, d10, d18
+	add	r3, sp, #152
+	vand	d5, d11, d18
+	vshr.u8	q11, q5, #4
 	vtbl.8	d4, {d30, d31}, d4
-	vand	q3, q6, q7
+	vand	q3, q5, q7
 	vtbl.8	d5, {d30, d31}, d5
 	vmov.i8	q9, #0xf
 	veor	q3, q11, q3
-	vtbl.8	d12, {d26, d27}, d22
-	vtbl.8	d13, {d26, d27}, d23
-	veor	d12, d12, d4
-	veor	d13, d13, d5
-	vtbl.8	d12, {d26, d27}, d12
-	vtbl.8	d13, {d26, d27}, d13
-	veor	d12, d12, d6
+	vtbl.8	d10, {d26, d27}, d22
+	vtbl.8	d11, {d26, d27}, d23
+	veor	d10, d10, d4
+	veor	d11, d11, d5
+	vtbl.8	d10, {d26, d27}, d10
+	vtbl.8	d11, {d26, d27}, d11
+	veor	d10, d10, d6
 	vtbl.8	d14, {d26, d27}, d6
-	veor	d6, d13, d7
+	veor	d6, d11, d7
 	vtbl.8	d15, {d26, d27}, d7
 	veor	d4, d14, d4
 	veor	d5, d15, d5
@@ -1131,25 +1136,25 @@
 	vtbl.8	d5, {d26, d27}, d5
 	veor	d4, d4, d22
 	vldmia	r3, {d0, d1}
-	add	r3, sp, #168
+	add	r3, sp, #136
 	veor	d22, d5, d23
-	vtbl.8	d14, {d0, d1}, d12
+	vtbl.8	d14, {d0, d1}, d10
 	vtbl.8	d7, {d0, d1}, d6
 	vldmia	r3, {d2, d3}
-	add	r3, sp, #152
-	vtbl.8	d13, {d2, d3}, d4
+	add	r3, sp, #216
+	vtbl.8	d11, {d2, d3}, d4
 	vtbl.8	d23, {d2, d3}, d22
-	veor	d14, d13, d14
-	vldmia	r3, {d10, d11}
-	add	r3, sp, #136
-	veor	d15, d23, d7
-	vtbl.8	d23, {d10, d11}, d12
-	vtbl.8	d5, {d10, d11}, d6
+	veor	d14, d11, d14
 	vldmia	r3, {d8, d9}
-	vtbl.8	d4, {d8, d9}, d4
-	vtbl.8	d22, {d8, d9}, d22
+	add	r3, sp, #120
+	veor	d15, d23, d7
+	vtbl.8	d23, {d8, d9}, d10
+	vtbl.8	d5, {d8, d9}, d6
+	vldmia	r3, {d12, d13}
+	vtbl.8	d4, {d12, d13}, d4
+	vtbl.8	d22, {d12, d13}, d22
 	veor	d6, d4, d23
-	adr	r3, 51f
+	adr	r3, 46f
 	veor	d7, d22, d5
 	vmov.i16	q11, #0xff00
 	vbit	q7, q3, q11
@@ -1159,16 +1164,16 @@
 	vbit	q2, q11, q3
 	veor	q11, q11, q7
 	vld1.64	{d6, d7}, [r3:128]
-	vorr	q6, q2, q2
-	adr	r3, 52f
-	vbit	q6, q11, q3
+	vorr	q5, q2, q2
+	adr	r3, 47f
+	vbit	q5, q11, q3
 	vbit	q11, q2, q3
 	vrev32.16	q11, q11
-	veor	q2, q6, q11
+	veor	q2, q5, q11
 	vld1.64	{d22, d23}, [r3:128]
-	add	r3, sp, #264
-	veor	q6, q2, q11
-	vadd.i32	q8, q6, q8
+	add	r3, sp, #232
+	veor	q5, q2, q11
+	vadd.i32	q8, q5, q8
 	vand	q2, q8, q9
 	vshr.u8	q8, q8, #4
 	vtbl.8	d14, {d24, d25}, d4
@@ -1202,15 +1207,16 @@
 	veor	d18, d18, d4
 	veor	d19, d19, d5
 	vtbl.8	d21, {d0, d1}, d20
+	vmov.i8	d5, #0xf
 	vtbl.8	d17, {d0, d1}, d16
 	vtbl.8	d14, {d2, d3}, d18
 	vtbl.8	d4, {d2, d3}, d19
 	veor	d14, d14, d21
 	veor	d15, d4, d17
-	vtbl.8	d17, {d10, d11}, d20
-	vtbl.8	d16, {d10, d11}, d16
-	vtbl.8	d18, {d8, d9}, d18
-	vtbl.8	d19, {d8, d9}, d19
+	vtbl.8	d17, {d8, d9}, d20
+	vtbl.8	d16, {d8, d9}, d16
+	vtbl.8	d18, {d12, d13}, d18
+	vtbl.8	d19, {d12, d13}, d19
 	veor	d20, d18, d17
 	veor	d21, d19, d16
 	vmov.i16	q8, #0xff00
@@ -1227,7 +1233,7 @@
 	vrev32.16	q8, q8
 	veor	q8, q10, q8
 	veor	q8, q8, q11
-	vadd.i32	q9, q8, q6
+	vadd.i32	q9, q8, q5
 	vand	q10, q9, q7
 	vshr.u8	q9, q9, #4
 	vtbl.8	d22, {d24, d25}, d20
@@ -1237,15 +1243,17 @@
 	vtbl.8	d21, {d28, d29}, d18
 	vtbl.8	d18, {d28, d29}, d19
 	veor	d22, d21, d22
-	vmov.i8	d28, #0xf
 	veor	d23, d18, d20
-	vand	d4, d22, d28
+	vldmia	r3, {d28, d29}
+	vand	d4, d22, d5
+	add	r3, sp, #264
 	vand	q9, q11, q7
 	vshr.u8	q10, q11, #4
 	vtbl.8	d4, {d30, d31}, d4
-	vand	d22, d23, d28
+	vand	d22, d23, d5
 	veor	q9, q10, q9
 	vtbl.8	d22, {d30, d31}, d22
+	vldmia	r3, {d30, d31}
 	vtbl.8	d23, {d26, d27}, d20
 	vtbl.8	d5, {d26, d27}, d21
 	veor	d23, d23, d4
@@ -1253,84 +1261,64 @@
 	vtbl.8	d23, {d26, d27}, d23
 	vtbl.8	d5, {d26, d27}, d5
 	veor	d23, d23, d18
-	vtbl.8	d12, {d26, d27}, d18
+	vtbl.8	d10, {d26, d27}, d18
 	veor	d18, d5, d19
-	vtbl.8	d13, {d26, d27}, d19
-	veor	d4, d12, d4
-	veor	d22, d13, d22
+	vtbl.8	d11, {d26, d27}, d19
+	veor	d4, d10, d4
+	veor	d22, d11, d22
 	vtbl.8	d4, {d26, d27}, d4
 	vtbl.8	d22, {d26, d27}, d22
 	veor	d4, d4, d20
 	veor	d20, d22, d21
-	vtbl.8	d12, {d0, d1}, d23
+	vtbl.8	d10, {d0, d1}, d23
 	vtbl.8	d19, {d0, d1}, d18
 	vtbl.8	d5, {d2, d3}, d4
 	vtbl.8	d21, {d2, d3}, d20
-	veor	d12, d5, d12
-	veor	d13, d21, d19
-	vtbl.8	d19, {d10, d11}, d23
-	vtbl.8	d18, {d10, d11}, d18
-	vldmia	r3, {d10, d11}
-	add	r3, sp, #280
-	vtbl.8	d21, {d8, d9}, d4
-	vtbl.8	d20, {d8, d9}, d20
+	veor	d10, d5, d10
+	veor	d11, d21, d19
+	vtbl.8	d19, {d8, d9}, d23
+	vtbl.8	d18, {d8, d9}, d18
+	vtbl.8	d21, {d12, d13}, d4
+	vtbl.8	d20, {d12, d13}, d20
 	veor	d22, d21, d19
+	adr	r3, 47f
 	veor	d23, d20, d18
 	vmov.i16	q9, #0xff00
-	vbit	q6, q11, q9
-	vrev16.8	q9, q6
-	vorr	q10, q6, q6
+	vbit	q5, q11, q9
+	vrev16.8	q9, q5
+	vorr	q10, q5, q5
 	vmov.i8	q11, #0x33
 	vbit	q10, q9, q11
-	veor	q9, q9, q6
-	vldmia	r3, {d12, d13}
+	veor	q9, q9, q5
 	vorr	q11, q10, q10
-	adr	r3, 52f
 	vbit	q11, q9, q3
 	vbit	q9, q10, q3
 	vld1.64	{d20, d21}, [r3:128]
-	add	r3, sp, #296
+	add	r3, sp, #280
 	vrev32.16	q9, q9
 	veor	q9, q11, q9
-	vldmia	r3, {d22, d23}
-	add	r3, sp, #312
 	veor	q9, q9, q10
-	vldmia	r3, {d28, d29}
-	vadd.i32	q10, q8, q9
-	veor	q11, q14, q11
-	vstmia	r3, {d12, d13}
-	veor	q8, q12, q10
-	veor	q3, q11, q9
-	veor	q11, q3, q10
-	bne	44b
-	add	r3, sp, #136
-	vorr	q10, q12, q12
-	cmp	r12, #0
-	vldmia	r3, {d8, d9}
-	add	r3, sp, #152
-	vldmia	r3, {d4, d5}
-	add	r3, sp, #168
-	vldmia	r3, {d2, d3}
-	add	r3, sp, #184
+	vldmia	r3, {d20, d21}
+	add	r3, sp, #296
+	vadd.i32	q8, q8, q9
 	vldmia	r3, {d0, d1}
-	add	r3, sp, #200
-	vldmia	r3, {d30, d31}
-	add	r3, sp, #216
-	vldmia	r3, {d28, d29}
-	add	r3, sp, #232
-	vldmia	r3, {d24, d25}
-	beq	59f
+	veor	q11, q15, q8
+	veor	q10, q0, q10
+	vstmia	r3, {d28, d29}
+	veor	q3, q10, q9
+	veor	q8, q3, q8
+	bne	44b
 	vdup.32	q9, r0
 	mov	r0, r12
-	vdup.32	q11, r4
+	vrev32.8	q8, q11
 	veor	q9, q3, q9
-	veor	q11, q5, q11
-	vrev32.8	q8, q8
-	veor	q9, q9, q10
 	mov	r10, r8
-	veor	q11, q11, q6
-	vrev32.8	q10, q5
 	cmp	r9, #0
+	vdup.32	q11, r4
+	veor	q9, q9, q15
+	veor	q11, q12, q11
+	vrev32.8	q10, q12
+	veor	q11, q11, q14
 	vrev32.8	q9, q9
 	vrev32.8	q11, q11
 	vzip.32	q8, q9
@@ -1338,343 +1326,58 @@
 	vswp	d17, d20
 	vswp	d19, d22
 	vst1.8	{d16, d17}, [r0]!
-	vorr	q8, q2, q2
 	vst1.8	{d20, d21}, [r0]
 	add	r0, r12, r7
 	vst1.8	{d18, d19}, [r0]
-	vorr	q9, q4, q4
 	add	r0, r12, r11
 	mov	r12, lr
+	add	lr, sp, #200
 	vst1.8	{d22, d23}, [r0]
+	vldmia	lr, {d20, d21}
+	add	lr, sp, #184
+	vldmia	lr, {d24, d25}
+	add	lr, sp, #168
+	vldmia	lr, {d28, d29}
+	add	lr, sp, #152
+	vldmia	lr, {d30, d31}
+	add	lr, sp, #136
+	vldmia	lr, {d0, d1}
+	add	lr, sp, #216
+	vldmia	lr, {d16, d17}
+	add	lr, sp, #120
+	vldmia	lr, {d18, d19}
 	bne	43b
 45:
-	add	sp, sp, #328
+	add	sp, sp, #312
 	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
+	.p2align	4
 46:
-	cmp	r9, #33
-	bhs	58f
+	.byte	240
+	.byte	195
+	.byte	240
+	.byte	195
+	.byte	240
+	.byte	195
+	.byte	240
+	.byte	195
+	.byte	240
+	.byte	195
+	.byte	240
+	.byte	195
+	.byte	240
+	.byte	195
+	.byte	240
+	.byte	195
+	.p2align	4
 47:
-	sub	r7, r9, #16
-	cmp	r7, #16
-	movhs	r7, #16
-	cmp	r10, #0
-	beq	59f
-	cmp	r9, #15
-	subhi	r0, r9, r7
-	cmphi	r0, #15
-	bhi	53f
+	.long	3089741865
+	.long	3089741865
+	.long	3089741865
+	.long	3089741865
+	.p2align	4
 48:
-	ldr	r0, 75f
-	mov	r1, #35
-	ldr	r2, 76f
-49:
-	add	r0, pc, r0
-50:
-	add	r2, pc, r2
-	udf	#0
-	.p2align	4
-51:
-	.byte	240
-	.byte	195
-	.byte	240
-	.byte	195
-	.byte	240
-	.byte	195
-	.byte	240
-	.byte	195
-	.byte	240
-	.byte	195
-	.byte	240
-	.byte	195
-	.byte	240
-	.byte	195
-	.byte	240
-	.byte	195
-	.p2align	4
-52:
-	.long	3089741865
-	.long	3089741865
-	.long	3089741865
-	.long	3089741865
-	.p2align	2
-53:
-	cmp	r2, #127
-	bls	56f
-	cmp	r1, #0
-	beq	59f
-	add	r0, r10, r7
-	vld1.8	{d16, d17}, [r10]
-	mov	r6, #0
-	mov	r3, #0
-	vld1.8	{d18, d19}, [r0]
-	vzip.32	q8, q9
-	ldr	r0, [r1, #4]
-	vorr	q10, q9, q9
-	vdup.32	q11, r0
-	vswp	d19, d20
-	veor	q10, q9, q10
-	vrev32.8	q10, q10
-	veor	q11, q10, q11
-	vorr	q10, q8, q8
-	vswp	d17, d20
-	vrev32.8	q12, q8
-	veor	q10, q8, q10
-	vrev32.8	q14, q10
-	vrev32.8	q10, q9
-54:
-	add	r5, r1, r3
-	add	r3, r3, #8
-	mov	r2, r6
-	mov	r6, r0
-	and	r0, r3, #120
-	add	lr, sp, #264
-	add	r0, r1, r0
-	vorr	q8, q10, q10
-	vstmia	lr, {d28, d29}
-	add	lr, sp, #296
-	vld1.32	{d26[], d27[]}, [r5]
-	vorr	q9, q11, q11
-	vmov.i8	q14, #0xf
-	cmp	r3, #128
-	ldr	r0, [r0, #4]
-	vstmia	lr, {d24, d25}
-	add	lr, sp, #280
-	eor	r2, r0, r2
-	vmov.i16	q12, #0xff00
-	vstmia	lr, {d20, d21}
-	add	lr, sp, #312
-	vdup.32	q10, r2
-	vstmia	lr, {d20, d21}
-	vmov.i8	q10, #0xf
-	adr	r2, 64f
-	add	lr, sp, #296
-	vand	q10, q11, q10
-	vld1.64	{d0, d1}, [r2:128]
-	adr	r2, 65f
-	vshr.u8	q11, q11, #4
-	vtbl.8	d20, {d0, d1}, d20
-	vld1.64	{d2, d3}, [r2:128]
-	vtbl.8	d22, {d2, d3}, d22
-	adr	r2, 66f
-	veor	q10, q11, q10
-	vld1.64	{d6, d7}, [r2:128]
-	adr	r2, 67f
-	vand	q11, q10, q14
-	vshr.u8	q10, q10, #4
-	vld1.64	{d4, d5}, [r2:128]
-	vtbl.8	d8, {d4, d5}, d20
-	adr	r2, 68f
-	veor	q15, q10, q11
-	vtbl.8	d22, {d6, d7}, d22
-	veor	q4, q4, q11
-	vtbl.8	d8, {d4, d5}, d8
-	veor	q7, q4, q15
-	vtbl.8	d30, {d4, d5}, d30
-	veor	q11, q15, q11
-	vld1.64	{d8, d9}, [r2:128]
-	adr	r2, 69f
-	vtbl.8	d22, {d4, d5}, d22
-	veor	q10, q11, q10
-	vld1.64	{d10, d11}, [r2:128]
-	adr	r2, 70f
-	vtbl.8	d22, {d8, d9}, d14
-	vtbl.8	d30, {d10, d11}, d20
-	vld1.64	{d12, d13}, [r2:128]
-	adr	r2, 71f
-	veor	q15, q15, q11
-	vtbl.8	d14, {d12, d13}, d14
-	vld1.64	{d22, d23}, [r2:128]
-	vtbl.8	d20, {d22, d23}, d20
-	adr	r2, 62f
-	veor	q10, q10, q7
-	vbit	q15, q10, q12
-	vrev16.8	q10, q15
-	vorr	q12, q15, q15
-	vmov.i8	q7, #0x33
-	vbit	q12, q10, q7
-	veor	q10, q10, q15
-	vld1.64	{d14, d15}, [r2:128]
-	vorr	q15, q12, q12
-	adr	r2, 63f
-	vbit	q15, q10, q7
-	vbit	q10, q12, q7
-	vrev32.16	q10, q10
-	veor	q12, q15, q10
-	vld1.64	{d20, d21}, [r2:128]
-	veor	q15, q12, q10
-	veor	q12, q13, q8
-	vadd.i32	q12, q15, q12
-	vand	q13, q12, q14
-	vshr.u8	q12, q12, #4
-	vtbl.8	d26, {d0, d1}, d26
-	vtbl.8	d24, {d2, d3}, d24
-	veor	q12, q12, q13
-	vand	q13, q12, q14
-	vshr.u8	q12, q12, #4
-	vtbl.8	d16, {d4, d5}, d24
-	veor	q14, q12, q13
-	vtbl.8	d26, {d6, d7}, d26
-	veor	q8, q8, q13
-	vtbl.8	d16, {d4, d5}, d16
-	veor	q8, q8, q14
-	vtbl.8	d28, {d4, d5}, d28
-	veor	q13, q14, q13
-	vtbl.8	d26, {d4, d5}, d26
-	veor	q12, q13, q12
-	vtbl.8	d28, {d10, d11}, d24
-	vtbl.8	d26, {d8, d9}, d16
-	vtbl.8	d16, {d12, d13}, d16
-	vtbl.8	d24, {d22, d23}, d24
-	veor	q13, q14, q13
-	veor	q8, q12, q8
-	vmov.i16	q12, #0xff00
-	vbit	q13, q8, q12
-	vrev16.8	q8, q13
-	vorr	q12, q13, q13
-	vmov.i8	q14, #0x33
-	vbit	q12, q8, q14
-	veor	q8, q8, q13
-	vorr	q13, q12, q12
-	vbit	q13, q8, q7
-	vbit	q8, q12, q7
-	vmov.i8	q12, #0xf
-	vrev32.16	q8, q8
-	veor	q8, q13, q8
-	veor	q13, q8, q10
-	vadd.i32	q8, q13, q15
-	vldmia	lr, {d30, d31}
-	adr	r2, 63f
-	add	lr, sp, #312
-	vand	q10, q8, q12
-	vshr.u8	q8, q8, #4
-	vtbl.8	d20, {d0, d1}, d20
-	vtbl.8	d16, {d2, d3}, d16
-	veor	q8, q8, q10
-	vand	q10, q8, q12
-	vshr.u8	q8, q8, #4
-	vtbl.8	d28, {d4, d5}, d16
-	veor	q12, q8, q10
-	vtbl.8	d20, {d6, d7}, d20
-	veor	q14, q14, q10
-	vtbl.8	d28, {d4, d5}, d28
-	veor	q14, q14, q12
-	vtbl.8	d24, {d4, d5}, d24
-	veor	q10, q12, q10
-	vtbl.8	d20, {d4, d5}, d20
-	veor	q8, q10, q8
-	vtbl.8	d24, {d10, d11}, d16
-	vtbl.8	d20, {d8, d9}, d28
-	vtbl.8	d16, {d22, d23}, d16
-	vmov.i16	q11, #0xff00
-	veor	q10, q12, q10
-	vtbl.8	d24, {d12, d13}, d28
-	veor	q8, q8, q12
-	vbit	q10, q8, q11
-	vrev16.8	q8, q10
-	vorr	q11, q10, q10
-	vmov.i8	q12, #0x33
-	vbit	q11, q8, q12
-	veor	q8, q8, q10
-	vldmia	lr, {d24, d25}
-	vorr	q10, q11, q11
-	add	lr, sp, #264
-	vbit	q10, q8, q7
-	vbit	q8, q11, q7
-	vorr	q14, q9, q9
-	vrev32.16	q8, q8
-	veor	q8, q10, q8
-	vld1.64	{d20, d21}, [r2:128]
-	veor	q8, q8, q10
-	vadd.i32	q11, q13, q8
-	vldmia	lr, {d26, d27}
-	add	lr, sp, #280
-	veor	q12, q13, q12
-	veor	q10, q15, q11
-	veor	q13, q12, q8
-	vldmia	lr, {d24, d25}
-	veor	q11, q13, q11
-	bne	54b
-	cmp	r12, #0
-	beq	59f
-	vrev32.8	q8, q10
-	vdup.32	q10, r0
-	veor	q10, q13, q10
-	vdup.32	q11, r6
-	veor	q11, q12, q11
-	veor	q10, q10, q15
-	veor	q9, q11, q9
-	vrev32.8	q10, q10
-	vrev32.8	q9, q9
-	vzip.32	q8, q10
-	vrev32.8	q10, q12
-	vzip.32	q10, q9
-	vswp	d17, d20
-	vst1.8	{d16, d17}, [r12], r7
-	vst1.8	{d20, d21}, [r12]
-	add	sp, sp, #328
-	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
-	add	sp, sp, #4
-	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
-55:
-	cmp	r6, #0
-	beq	59f
-56:
-	ldr	r3, 74f
-	mov	r0, #0
-	mov	r1, #128
-57:
-	add	r3, pc, r3
-	udf	#0
-58:
-	cmp	r9, #64
-	mov	r1, r9
-	movhs	r1, #64
-	cmp	r10, #0
-	beq	59f
-	sub	r0, r1, #16
-	cmp	r0, #32
-	mov	r3, r0
-	movhs	r3, #32
-	sub	r1, r1, r3
-	cmp	r1, #16
-	blo	48b
-	cmp	r9, r0
-	bhs	56b
-59:
-	ldr	r0, 72f
-	mov	r1, #40
-	ldr	r2, 73f
-60:
-	add	r0, pc, r0
-61:
-	add	r2, pc, r2
-	udf	#0
-	.p2align	4
-62:
-	.byte	240
-	.byte	195
-	.byte	240
-	.byte	195
-	.byte	240
-	.byte	195
-	.byte	240
-	.byte	195
-	.byte	240
-	.byte	195
-	.byte	240
-	.byte	195
-	.byte	240
-	.byte	195
-	.byte	240
-	.byte	195
-63:
-	.long	3089741865
-	.long	3089741865
-	.long	3089741865
-	.long	3089741865
-64:
 	.byte	0
 	.byte	224
 	.byte	146
@@ -1691,7 +1394,303 @@
 	.byte	88
 	.byte	42
 	.byte	202
+	.p2align	2
+49:
+	cmp	r9, #33
+	bhs	55f
+50:
+	sub	r7, r9, #16
+	cmp	r7, #16
+	movhs	r7, #16
+	cmp	r9, #15
+	subhi	r0, r9, r7
+	cmphi	r0, #15
+	bls	58f
+	cmp	r2, #127
+	bls	56f
+	cmp	r1, #0
+	beq	52f
+	add	r0, r10, r7
+	vld1.8	{d16, d17}, [r10]
+	mov	r6, #0
+	mov	r3, #0
+	vld1.8	{d20, d21}, [r0]
+	vzip.32	q8, q10
+	ldr	r0, [r1, #4]
+	vorr	q9, q10, q10
+	vdup.32	q11, r0
+	vswp	d21, d18
+	veor	q9, q10, q9
+	vrev32.8	q10, q10
+	vrev32.8	q9, q9
+	veor	q9, q9, q11
+	vorr	q11, q8, q8
+	vswp	d17, d22
+	vrev32.8	q14, q8
+	veor	q11, q8, q11
+	vrev32.8	q11, q11
+51:
+	add	r5, r1, r3
+	add	r3, r3, #8
+	mov	r2, r6
+	mov	r6, r0
+	and	r0, r3, #120
+	add	lr, sp, #264
+	add	r0, r1, r0
+	vorr	q13, q9, q9
+	vstmia	lr, {d22, d23}
+	add	lr, sp, #280
+	vld1.32	{d24[], d25[]}, [r5]
+	vmov.i16	q11, #0xff00
+	cmp	r3, #128
+	ldr	r0, [r0, #4]
+	vstmia	lr, {d28, d29}
+	add	lr, sp, #248
+	eor	r2, r0, r2
+	vorr	q14, q10, q10
+	vstmia	lr, {d20, d21}
+	add	lr, sp, #296
+	vshr.u8	q10, q13, #4
+	vdup.32	q8, r2
+	vstmia	lr, {d16, d17}
+	vmov.i8	q8, #0xf
+	adr	r2, 48b
+	add	lr, sp, #280
+	vand	q9, q9, q8
+	vld1.64	{d0, d1}, [r2:128]
+	adr	r2, 66f
+	vtbl.8	d18, {d0, d1}, d18
+	vld1.64	{d2, d3}, [r2:128]
+	vtbl.8	d20, {d2, d3}, d20
+	veor	q9, q10, q9
+	adr	r2, 67f
+	vand	q10, q9, q8
+	vld1.64	{d6, d7}, [r2:128]
+	vshr.u8	q9, q9, #4
+	adr	r2, 68f
+	vld1.64	{d4, d5}, [r2:128]
+	vtbl.8	d8, {d4, d5}, d18
+	adr	r2, 69f
+	veor	q15, q9, q10
+	vtbl.8	d20, {d6, d7}, d20
+	veor	q4, q4, q10
+	vtbl.8	d8, {d4, d5}, d8
+	veor	q7, q4, q15
+	vtbl.8	d30, {d4, d5}, d30
+	veor	q10, q15, q10
+	vld1.64	{d8, d9}, [r2:128]
+	adr	r2, 70f
+	vtbl.8	d20, {d4, d5}, d20
+	veor	q9, q10, q9
+	vld1.64	{d10, d11}, [r2:128]
+	adr	r2, 71f
+	vtbl.8	d20, {d8, d9}, d14
+	vtbl.8	d30, {d10, d11}, d18
+	vld1.64	{d12, d13}, [r2:128]
+	adr	r2, 72f
+	veor	q15, q15, q10
+	vtbl.8	d14, {d12, d13}, d14
+	vld1.64	{d20, d21}, [r2:128]
+	vtbl.8	d18, {d20, d21}, d18
+	adr	r2, 64f
+	veor	q9, q9, q7
+	vbit	q15, q9, q11
+	vrev16.8	q9, q15
+	vorr	q11, q15, q15
+	vmov.i8	q7, #0x33
+	vbit	q11, q9, q7
+	veor	q9, q9, q15
+	vld1.64	{d14, d15}, [r2:128]
+	vorr	q15, q11, q11
+	adr	r2, 65f
+	vbit	q15, q9, q7
+	vbit	q9, q11, q7
+	vrev32.16	q9, q9
+	veor	q11, q15, q9
+	vld1.64	{d18, d19}, [r2:128]
+	veor	q15, q11, q9
+	veor	q11, q12, q14
+	vadd.i32	q11, q15, q11
+	vand	q12, q11, q8
+	vshr.u8	q11, q11, #4
+	vtbl.8	d24, {d0, d1}, d24
+	vtbl.8	d22, {d2, d3}, d22
+	veor	q11, q11, q12
+	vand	q12, q11, q8
+	vshr.u8	q11, q11, #4
+	vtbl.8	d16, {d4, d5}, d22
+	veor	q14, q11, q12
+	vtbl.8	d24, {d6, d7}, d24
+	veor	q8, q8, q12
+	vtbl.8	d16, {d4, d5}, d16
+	veor	q8, q8, q14
+	vtbl.8	d28, {d4, d5}, d28
+	veor	q12, q14, q12
+	vtbl.8	d24, {d4, d5}, d24
+	veor	q11, q12, q11
+	vtbl.8	d28, {d10, d11}, d22
+	vtbl.8	d24, {d8, d9}, d16
+	vtbl.8	d16, {d12, d13}, d16
+	vtbl.8	d22, {d20, d21}, d22
+	veor	q12, q14, q12
+	veor	q8, q11, q8
+	vmov.i16	q11, #0xff00
+	vbit	q12, q8, q11
+	vrev16.8	q8, q12
+	vorr	q11, q12, q12
+	vmov.i8	q14, #0x33
+	vbit	q11, q8, q14
+	veor	q8, q8, q12
+	vorr	q12, q11, q11
+	vbit	q12, q8, q7
+	vbit	q8, q11, q7
+	vmov.i8	q11, #0xf
+	vrev32.16	q8, q8
+	veor	q8, q12, q8
+	veor	q12, q8, q9
+	vadd.i32	q8, q12, q15
+	vldmia	lr, {d30, d31}
+	add	lr, sp, #248
+	vand	q9, q8, q11
+	vshr.u8	q8, q8, #4
+	vtbl.8	d18, {d0, d1}, d18
+	vtbl.8	d16, {d2, d3}, d16
+	veor	q8, q8, q9
+	vand	q9, q8, q11
+	vshr.u8	q8, q8, #4
+	vtbl.8	d28, {d4, d5}, d16
+	veor	q11, q8, q9
+	vtbl.8	d18, {d6, d7}, d18
+	veor	q14, q14, q9
+	vtbl.8	d28, {d4, d5}, d28
+	veor	q14, q14, q11
+	vtbl.8	d22, {d4, d5}, d22
+	veor	q9, q11, q9
+	vtbl.8	d18, {d4, d5}, d18
+	veor	q8, q9, q8
+	vtbl.8	d22, {d10, d11}, d16
+	vtbl.8	d18, {d8, d9}, d28
+	vtbl.8	d16, {d20, d21}, d16
+	vmov.i16	q10, #0xff00
+	veor	q9, q11, q9
+	vtbl.8	d22, {d12, d13}, d28
+	vldmia	lr, {d28, d29}
+	veor	q8, q8, q11
+	vbit	q9, q8, q10
+	adr	r2, 65f
+	vrev16.8	q8, q9
+	vorr	q10, q9, q9
+	vmov.i8	q11, #0x33
+	vbit	q10, q8, q11
+	add	lr, sp, #296
+	veor	q8, q8, q9
+	vorr	q9, q10, q10
+	vldmia	lr, {d22, d23}
+	vbit	q9, q8, q7
+	vbit	q8, q10, q7
+	add	lr, sp, #264
+	vrev32.16	q8, q8
+	veor	q8, q9, q8
+	vld1.64	{d18, d19}, [r2:128]
+	veor	q8, q8, q9
+	vadd.i32	q9, q12, q8
+	vldmia	lr, {d24, d25}
+	veor	q11, q12, q11
+	veor	q10, q15, q9
+	veor	q12, q11, q8
+	vorr	q11, q13, q13
+	veor	q9, q12, q9
+	bne	51b
+	vdup.32	q9, r0
+	vdup.32	q11, r6
+	veor	q9, q12, q9
+	veor	q11, q14, q11
+	vrev32.8	q8, q10
+	veor	q9, q9, q15
+	veor	q11, q11, q13
+	vrev32.8	q10, q14
+	vrev32.8	q9, q9
+	vrev32.8	q11, q11
+	vzip.32	q8, q9
+	vzip.32	q10, q11
+	vswp	d17, d20
+	vst1.8	{d16, d17}, [r12], r7
+	vst1.8	{d20, d21}, [r12]
+	add	sp, sp, #312
+	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
+	add	sp, sp, #4
+	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
+52:
+	ldr	r0, 78f
+	mov	r1, #40
+	ldr	r2, 79f
+53:
+	add	r0, pc, r0
+54:
+	add	r2, pc, r2
+	udf	#0
+55:
+	cmp	r9, #64
+	mov	r1, r9
+	movhs	r1, #64
+	sub	r0, r1, #16
+	cmp	r0, #32
+	mov	r3, r0
+	movhs	r3, #32
+	sub	r1, r1, r3
+	cmp	r1, #16
+	blo	58f
+	cmp	r9, r0
+	blo	61f
+56:
+	ldr	r3, 75f
+	mov	r0, #0
+	mov	r1, #128
+57:
+	add	r3, pc, r3
+	udf	#0
+58:
+	ldr	r0, 73f
+	mov	r1, #35
+	ldr	r2, 74f
+59:
+	add	r0, pc, r0
+60:
+	add	r2, pc, r2
+	udf	#0
+61:
+	ldr	r0, 76f
+	mov	r1, #37
+	ldr	r2, 77f
+62:
+	add	r0, pc, r0
+63:
+	add	r2, pc, r2
+	udf	#0
+	.p2align	4
+64:
+	.byte	240
+	.byte	195
+	.byte	240
+	.byte	195
+	.byte	240
+	.byte	195
+	.byte	240
+	.byte	195
+	.byte	240
+	.byte	195
+	.byte	240
+	.byte	195
+	.byte	240
+	.byte	195
+	.byte	240
+	.byte	195
 65:
+	.long	3089741865
+	.long	3089741865
+	.long	3089741865
+	.long	3089741865
+66:
 	.byte	0
 	.byte	242
 	.byte	91
@@ -1708,25 +1707,25 @@
 	.byte	155
 	.byte	50
 	.byte	192
-66:
-	.byte	128
-	.byte	3
-	.byte	8
-	.byte	1
-	.byte	4
-	.byte	14
-	.byte	9
-	.byte	10
-	.byte	2
-	.byte	6
-	.byte	7
-	.byte	15
-	.byte	13
-	.byte	12
-	.byte	5
-	.byte	11
 67:
 	.byte	128
+	.byte	3
+	.byte	8
+	.byte	1
+	.byte	4
+	.byte	14
+	.byte	9
+	.byte	10
+	.byte	2
+	.byte	6
+	.byte	7
+	.byte	15
+	.byte	13
+	.byte	12
+	.byte	5
+	.byte	11
+68:
+	.byte	128
 	.byte	1
 	.byte	9
 	.byte	14
@@ -1742,7 +1741,7 @@
 	.byte	4
 	.byte	3
 	.byte	8
-68:
+69:
 	.byte	0
 	.byte	198
 	.byte	202
@@ -1759,7 +1758,7 @@
 	.byte	190
 	.byte	28
 	.byte	12
-69:
+70:
 	.byte	0
 	.byte	232
 	.byte	89
@@ -1776,7 +1775,7 @@
 	.byte	27
 	.byte	48
 	.byte	177
-70:
+71:
 	.byte	0
 	.byte	136
 	.byte	99
@@ -1793,7 +1792,7 @@
 	.byte	159
 	.byte	70
 	.byte	235
-71:
+72:
 	.byte	0
 	.byte	209
 	.byte	188
@@ -1810,24 +1809,32 @@
 	.byte	68
 	.byte	150
 	.byte	109
-72:
-	.long	77f-(60b+8)
 73:
-	.long	78f-(61b+8)
+	.long	80f-(59b+8)
 74:
-	.long	78f-(57b+8)
+	.long	81f-(60b+8)
 75:
-	.long	79f-(49b+8)
+	.long	81f-(57b+8)
 76:
-	.long	78f-(50b+8)
-	.p2align	4
+	.long	82f-(62b+8)
 77:
-	.ascii	"internal error: entered unreachable code"
-	.p2align	2
-	.p2align	4
+	.long	81f-(63b+8)
 78:
+	.long	83f-(53b+8)
+79:
+	.long	81f-(54b+8)
+	.p2align	4
+80:
+	.ascii	"assertion failed: bytes.len() >= 16"
 	.p2align	2
 	.p2align	4
-79:
-	.ascii	"assertion failed: bytes.len() >= 16"
+81:
+	.p2align	2
+	.p2align	4
+82:
+	.ascii	"assertion failed: start <= self.len()"
+	.p2align	2
+	.p2align	4
+83:
+	.ascii	"internal error: entered unreachable code"
 	.p2align	2

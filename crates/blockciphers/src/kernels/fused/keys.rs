@@ -21,6 +21,8 @@ pub struct Keys<'a, I: AesInstructions> {
     /// The keys of all the mixing rounds, and how many of the first the kernel runs by itself.
     mixing: &'a [[u8; 16]],
     skipped: usize,
+    /// The last nine of those, which every size of AES has. They are zeros for a variant with fewer.
+    common: &'a [[u8; 16]],
     last: &'a [u8],
     whitening: &'a [u8],
     /// The keys in registers, by position. Those before `first_held` found no register, and are read at each use.
@@ -43,15 +45,17 @@ impl<'a, I: AesInstructions> Keys<'a, I> {
         let Steps { whitening, mixing, last } = Steps::new(keys, 16, I::ADDS_KEY_FIRST);
         let mixing = mixing.as_chunks::<16>().0;
         let held = array![15, |_| isa.zero()];
-        let keys = Self { isa, mixing, skipped, last, whitening, held, first_held: 15 };
+        let common = if mixing.len() >= 9 {
+            mixing.after(mixing.len() - 9).before(9)
+        } else {
+            &[[0; 16]; 9]
+        };
+        let keys = Self { isa, mixing, skipped, common, last, whitening, held, first_held: 15 };
         if const { I::REGISTERS_TO_FILL == 0 } {
             return keys;
         }
         let first_held = 15 - I::REGISTERS_TO_FILL.saturating_sub(busy).min(15);
-        // A short variant never uses the rounds' keys that are held.
-        let padded =
-            Self { mixing: if mixing.len() >= 9 { mixing } else { &[[0; 16]; 9] }, ..keys };
-        let held = array![15, |i| if i >= first_held { padded.key(i) } else { isa.zero() }];
+        let held = array![15, |i| if i >= first_held { keys.key(i) } else { isa.zero() }];
         Self { held, first_held, ..keys }
     }
 
@@ -61,8 +65,8 @@ impl<'a, I: AesInstructions> Keys<'a, I> {
             _ if const { I::REGISTERS_TO_FILL > 0 } && position >= self.first_held => {
                 return self.held[position];
             }
-            ..COMMON => &self.mixing[self.skipped + position],
-            COMMON..LAST => &self.mixing[self.mixing.len() + position - LAST],
+            ..COMMON => self.mixing.get(self.skipped + position).unwrap_or(&self.common[0]),
+            COMMON..LAST => &self.common[position - COMMON],
             LAST => self.last,
             _ => self.whitening,
         })
@@ -163,9 +167,9 @@ impl<'a, I: AesInstructions> Keys<'a, I> {
         }
         // On 32-bit ARM the compiler would keep each key's address in a register. Given a pointer that it knows
         // nothing about, it advances that one pointer instead.
-        let common = self.mixing.after(self.mixing.len() - 9).as_flattened();
+        let common = self.common.as_flattened();
         let common = if const { I::HAS_FEW_REGISTERS } { reloaded(common) } else { common };
-        let keys = Self { mixing: common.before(9 * 16).as_chunks().0, ..*self };
+        let keys = Self { common: common.as_chunks().0, ..*self };
         each!(9, |round| {
             keys.common_round::<DECRYPT, N>(&mut states, round);
             step(round)

@@ -1,7 +1,9 @@
 //! GHASH with carry-less multiplication. The [parent module](super) derives the product and its reduction.
 
 use super::{Absorb, MODULUS, POWERS, RaisePowers};
-use crate::arch::{AesInstructions, Block, Buffers, Isa, Kernel, Vector, reloaded};
+use crate::arch::{
+    AesInstructions, Block, Buffers, Isa, Kernel, TUNED_FOR_IN_ORDER, Vector, reloaded,
+};
 use crate::bytes::After;
 use crate::kernels::fused::Aes;
 use crate::word::Word;
@@ -124,11 +126,18 @@ impl<I: Aes> Kernel<I> for &mut Absorb<'_> {
             hash = multiply(narrow, block, narrow.load(&powers[POWERS - 1]));
             return hash.permute(order.block(0)).store(self.hash);
         }
+        // So are a few, which fill no batch.
+        if let count @ 1..4 = first.len() + body.len() + last.len()
+            && !I::HAS_FEW_REGISTERS
+        {
+            let mut sum = Sum::new(isa, order, hash, powers, count);
+            each!(3, |i| sum.add_singly(&mut [first, body, last][i]));
+            return sum.reduce().permute(order.block(0)).store(self.hash);
+        }
         while first.len() + body.len() + last.len() > 0 {
             while first.is_empty() && body.len() >= batch_len {
-                let (mut sum, batch) =
-                    (Sum::new(isa, order, hash, powers, batch_len), body.as_flattened());
-                each!(8, |i| sum.add(isa.load(batch.after(i * I::Vector::LEN))));
+                let mut sum = Sum::new(isa, order, hash, powers, batch_len);
+                sum.add_batch(body.as_flattened());
                 (hash, body) = (sum.reduce(), body.after(batch_len));
             }
             let count = (first.len() + body.len() + last.len()).min(batch_len);
@@ -207,6 +216,17 @@ impl<'a, I: Aes> Sum<'a, I> {
         self.powers = self.powers.after(I::Vector::LEN);
     }
 
+    /// Adds eight vectors.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    pub fn add_batch(&mut self, bytes: &[u8]) {
+        let (isa, len) = (self.product.isa, I::Vector::LEN);
+        if const { TUNED_FOR_IN_ORDER && I::Vector::SPLITS_LOADS } {
+            self.add_in_order(array![8, |i| isa.load(bytes.after(i * len))], 8);
+        } else {
+            each!(8, |i| self.add(isa.load(bytes.after(i * len))));
+        }
+    }
+
     /// Adds the first `count` vectors, on a core that runs instructions in order. Such a core waits if a value is used
     /// just after it is made, so each block's factors are fetched while the products of the one before are on their way.
     #[cfg_attr(not(unoptimised), inline(always))]
@@ -229,11 +249,15 @@ impl<'a, I: Aes> Sum<'a, I> {
                 let half = if part < 2 { blocks[i] } else { swapped };
                 isa.multiply_low(half, power[1 - part % 2]).ordered()
             }];
+            // Loads of 64 bits cost nothing beside other work, unless the compiler merges two.
             if i + 1 < count {
-                power = isa.zero().load_split(powers.after(16 * (i + 1)));
                 swapped = blocks[(i + 1) % N].swap_halves().ordered();
+                power[1] = isa.zero().load_split(powers.after(16 * (i + 1)))[1].ordered();
             }
             *middle = (*middle ^ products[0]).ordered();
+            if i + 1 < count {
+                power[0] = isa.zero().load_split(powers.after(16 * (i + 1)))[0].ordered();
+            }
             *low = (*low ^ products[1]).ordered();
             *high = (*high ^ products[2]).ordered();
             *middle = (*middle ^ products[3]).ordered();

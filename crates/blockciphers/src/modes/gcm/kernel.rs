@@ -41,11 +41,7 @@ impl<I: Aes, const OPEN: bool> Kernel<I> for Gcm<'_, '_, OPEN> {
         let mut sum =
             Sum::new(isa, order, hash, powers, leading_count(leading, later_blocks, most));
         while leading.len() > 8 * len {
-            if const { TUNED_FOR_IN_ORDER } {
-                sum.add_in_order(array![8, |i| isa.load(leading.after(i * len))], 8);
-            } else {
-                each!(8, |i| sum.add(isa.load(leading.after(i * len))));
-            }
+            sum.add_batch(leading);
             leading = leading.after(8 * len);
             sum.restart(leading_count(leading, later_blocks, most));
         }
@@ -211,8 +207,7 @@ impl<I: Aes, const OPEN: bool> Stream<'_, I, OPEN> {
         }
         if const { !OPEN } {
             self.sum.restart(most);
-            let ciphertext = data.destination().before(8 * len);
-            each!(8, |i| self.sum.add(isa.load(ciphertext.after(i * len))));
+            self.sum.add_batch(data.destination().before(8 * len));
         }
     }
 
