@@ -72,18 +72,31 @@ macro_rules! join {
     };
 }
 
+/// The compiler evaluates these once for each length. A `const` block in [`from_fn`] would be evaluated again for
+/// each of thousands of closures, which takes minutes.
+struct Place<const INDEX: usize, const LEN: usize>;
+
+impl<const INDEX: usize, const LEN: usize> Place<INDEX, LEN> {
+    const EXISTS: bool = {
+        assert!(LEN <= 16, "array! has at most 16 elements");
+        INDEX < LEN
+    };
+}
+
 #[cfg_attr(not(unoptimised), inline(always))]
 #[allow(unsafe_code, reason = "filling the array first would take a loop")]
 pub fn from_fn<T: Copy, const N: usize>(mut element: impl FnMut(usize) -> T) -> [T; N] {
-    const { assert!(N <= 16, "array! has at most 16 elements") };
     let mut array = MaybeUninit::<[T; N]>::uninit();
     let start = (&raw mut array).cast::<T>();
-    unroll!(HALF in 0..2 => { unroll!(INDEX in 0..8 => {
-        if const { 8 * HALF + INDEX < N } {
-            // SAFETY: the index is inside the array.
-            unsafe { *start.add(8 * HALF + INDEX) = element(8 * HALF + INDEX) };
-        }
-    }); });
+    macro_rules! fill {
+        ($($index:literal)*) => {$(
+            if Place::<$index, N>::EXISTS {
+                // SAFETY: the index is inside the array.
+                unsafe { *start.add($index) = element($index) };
+            }
+        )*};
+    }
+    fill!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
     // SAFETY: every element was written.
     unsafe { array.assume_init() }
 }

@@ -132,8 +132,8 @@ fn product_plane<T: Word, M: Mixing, const PLANE: usize, const W: usize, const R
 ) -> [T; R] {
     let mut sum = array![R, |_| from[0][0][0].splat(0)];
     unroll!(BIT in 0..M::BITS => {
-        unroll!(INDEX in 0..planes_that_reach(PLANE, 1 << BIT).0 => {
-            let source = const { planes_that_reach(PLANE, 1 << BIT).1[INDEX] };
+        unroll!(INDEX in 0..Reach::<PLANE, BIT>::SOURCES.0 => {
+            let source = Reach::<PLANE, BIT>::SOURCES.1[INDEX];
             let terms = binary_product::<T, M, BIT, R>(array![R, |row| from[row][word][source]]);
             sum = array![R, |row| sum[row] ^ terms[row]];
         });
@@ -141,13 +141,18 @@ fn product_plane<T: Word, M: Mixing, const PLANE: usize, const W: usize, const R
     sum
 }
 
-/// How many bits of a byte, and which, add up to bit `plane` of its product with `factor`.
-const fn planes_that_reach(plane: usize, factor: u8) -> (usize, [usize; 8]) {
-    let (mut count, mut sources, mut source) = (0, [0; 8], 0);
-    while source < 8 {
-        sources[count] = source;
-        count += (AES.mul(factor, 1 << source) >> plane & 1) as usize;
-        source += 1;
-    }
-    (count, sources)
+/// As a type, it is worked out once for all shapes and words.
+struct Reach<const PLANE: usize, const BIT: usize>;
+
+impl<const PLANE: usize, const BIT: usize> Reach<PLANE, BIT> {
+    /// How many bits of a byte, and which, add up to bit `PLANE` of its product with 2 to the power `BIT`.
+    const SOURCES: (usize, [usize; 8]) = {
+        let (mut count, mut sources, mut source) = (0, [0; 8], 0);
+        while source < 8 {
+            sources[count] = source;
+            count += (AES.mul(1 << BIT, 1 << source) >> PLANE & 1) as usize;
+            source += 1;
+        }
+        (count, sources)
+    };
 }
