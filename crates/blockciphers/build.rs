@@ -4,7 +4,7 @@ use std::env;
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    println!("cargo::rustc-check-cfg=cfg(avx512, leaky_long_multiply, unoptimised)");
+    println!("cargo::rustc-check-cfg=cfg(avx512, for_size, leaky_long_multiply, unoptimised)");
     println!(
         r#"cargo::rustc-check-cfg=cfg(vectors, values("x86", "aarch64", "armv7", "wasm", "none"))"#
     );
@@ -20,8 +20,10 @@ fn main() {
     if ["thumbv6m-", "thumbv7m-", "thumbv8m.base-"].iter().any(|core| target.starts_with(core)) {
         println!("cargo::rustc-cfg=leaky_long_multiply");
     }
-    if env::var("OPT_LEVEL").is_ok_and(|level| level == "0") {
-        println!("cargo::rustc-cfg=unoptimised");
+    match env::var("OPT_LEVEL").as_deref() {
+        Ok("0") => println!("cargo::rustc-cfg=unoptimised"),
+        Ok("s" | "z") => println!("cargo::rustc-cfg=for_size"),
+        _ => {}
     }
 }
 

@@ -1,5 +1,5 @@
-//! Instruction sets and CPU detection. The crate's `unsafe` code is written here, but for `unroll::from_fn`.
-//! `armv7` expands a macro of ours that has some.
+//! Instruction sets and CPU detection. The crate's `unsafe` code is written here, but for `unroll::from_fn`
+//! and `bytes::After`. `armv7` expands a macro of ours that has some.
 //!
 //! Soundness rests on one rule. A token such as `Avx2` comes only from detection, and a vector only
 //! from a token or another vector. Holding either proves that the CPU has its instructions.

@@ -60,6 +60,8 @@ macro_rules! token {
 
             #[inline(always)]
             pub fn enter<K: Kernel<Self>>(self, kernel: K, input: &[u8], data: Buffers) {
+                // Built for size, each call on the way here copies its arguments.
+                let data = if cfg!(for_size) { data.passed_on() } else { data };
                 // SAFETY: `self` shows that these same features were detected.
                 unsafe { $module::entry(self, kernel, input, data) }
             }
