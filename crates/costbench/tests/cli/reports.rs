@@ -39,7 +39,7 @@ fn run_measures_every_combination_and_checks_every_peer() {
         Folder::new().json(&format!("{line} --backend auto,table --size 104 --samples 1 --peers"));
     let all = record["measurements"].as_array().unwrap();
     let ours: Vec<_> = all.iter().filter(|m| m["implementation"] == "blockciphers").collect();
-    assert_eq!(ours.len(), ((19 + 11) * 3 + 1) * 2);
+    assert_eq!(ours.len(), ((21 + 11) * 3 + 1) * 2);
     // Windows counts CPU time too coarsely for one sample.
     let has_cpu_time = |m: &Value| m["cpu_ns"].as_f64().map_or(cfg!(windows), |ns| ns > 0.0);
     assert!(ours.iter().all(|m| m["backend"] != "auto" && has_cpu_time(m)));

@@ -9,7 +9,7 @@ use std::ffi::CString;
 use std::num::NonZeroUsize;
 use std::ptr::null;
 
-const C_LIMIT: usize = 16 << 10;
+const C_LIMIT: usize = 18 << 10;
 
 pub fn c(
     findings: &mut Findings,
