@@ -62,6 +62,8 @@
 #define BLOCKCIPHERS_MODE_HCTR2 "hctr2"
 #define BLOCKCIPHERS_MODE_CBC_CS1 "cbc-cs1"
 #define BLOCKCIPHERS_MODE_OFB8 "ofb8"
+#define BLOCKCIPHERS_MODE_XAES_GCM "xaes-gcm"
+#define BLOCKCIPHERS_MODE_ADIANTUM20 "adiantum20"
 
 #define BLOCKCIPHERS_PADDING_PKCS7 "pkcs7"
 #define BLOCKCIPHERS_PADDING_ZERO "zero"
@@ -175,7 +177,7 @@ typedef struct {
 } blockciphers_file;
 
 /**
- * A password, a token or both. The one that is not used is null.
+ * A password, a token, both, or a key. Whatever is not used is zero.
  */
 typedef struct {
   /**
@@ -194,6 +196,18 @@ typedef struct {
    * From 32 to 1,024.
    */
   size_t token_len;
+  /**
+   * Whether the token is a random key of 32 bytes, with no password. That skips the slow derivation.
+   */
+  bool is_key;
+  /**
+   * Such as the file's name or its owner. It is authenticated and not stored, and the file opens only under it.
+   */
+  const uint8_t *context;
+  /**
+   * Its length in bytes.
+   */
+  size_t context_len;
 } blockciphers_file_secret;
 
 /**
@@ -217,6 +231,20 @@ typedef struct {
    */
   bool needs_token;
 } blockciphers_file_header;
+
+/**
+ * Where decryption goes on after a seek.
+ */
+typedef struct {
+  /**
+   * The offset in the plaintext of the next output.
+   */
+  uint64_t plaintext;
+  /**
+   * The offset in the file of the next input.
+   */
+  uint64_t stored;
+} blockciphers_file_place;
 
 /**
  * What a file has cost so far. The times are CPU time, and zero on Windows.
@@ -538,8 +566,8 @@ blockciphers_status blockciphers_cmac_verify(blockciphers_cmac *cmac,
 void blockciphers_cmac_wipe(blockciphers_cmac *cmac);
 
 /**
- * Starts a new file, whose header is the first output. It takes 65 MiB, and up to a few seconds on a phone, to
- * slow down guessing. A null `cipher` is AES-256. One that known attacks break needs `allow_insecure`.
+ * Starts a new file, whose header is the first output. Except under a key, it takes 65 MiB, and up to a few seconds
+ * on a phone, to slow down guessing. A null `cipher` is AES-256. One that known attacks break needs `allow_insecure`.
  *
  * # Safety
  * Each pointer must be null, or valid for its type or length.
@@ -582,6 +610,18 @@ blockciphers_status blockciphers_file_put(blockciphers_file *file,
                                           const uint8_t *input,
                                           size_t input_len,
                                           size_t *taken);
+
+/**
+ * Goes on decrypting from an offset in the plaintext, or from its end if that comes first. `file_len` is the whole
+ * file's, and the next input is the file from `place->stored`. An end is proven only by reading on to it.
+ *
+ * # Safety
+ * Each pointer must be null or valid.
+ */
+blockciphers_status blockciphers_file_seek(blockciphers_file *file,
+                                           uint64_t offset,
+                                           uint64_t file_len,
+                                           blockciphers_file_place *place);
 
 /**
  * Says that all of the input has been taken.
