@@ -65,7 +65,7 @@ impl AnyCipher {
         Self { encrypt: Keys::empty(), decrypt: Keys::empty(), choice, info }
     }
 
-    /// The key has the right length. Unless it `decrypts`, nothing may ask for its inverse.
+    /// The key has the right length. Without `decrypts`, the cipher gets no keys for decryption.
     pub(super) fn set_key(&mut self, key: &[u8], decrypts: bool) {
         let _timing = DataIndependentTiming::enable();
         let len = self.info.round_keys_len();

@@ -10,10 +10,12 @@ pub type Aes192 = Cipher<Rijndael<AesShape, 24, 12>>;
 /// AES with a 256-bit key.
 pub type Aes256 = Cipher<Rijndael<AesShape, 32, 14>>;
 /// [`Aes128`] without decryption: half the size, and all that CTR, CFB, OFB and GCM need.
+///
+/// It has the methods of [`Cipher`] that do not decrypt, such as [`new`](Cipher::new).
 pub type Aes128Enc = Cipher<Rijndael<AesShape, 16, 10>, 1>;
-/// [`Aes192`] without decryption.
+/// [`Aes192`] without decryption. Its methods are those of [`Cipher`].
 pub type Aes192Enc = Cipher<Rijndael<AesShape, 24, 12>, 1>;
-/// [`Aes256`] without decryption.
+/// [`Aes256`] without decryption. Its methods are those of [`Cipher`].
 pub type Aes256Enc = Cipher<Rijndael<AesShape, 32, 14>, 1>;
 
 /// SEED, the Korean standard.
