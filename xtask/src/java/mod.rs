@@ -26,17 +26,17 @@ pub fn jdk(sh: &Shell, name: &str) -> Result<PathBuf> {
     tools::tool(sh, name, "default-jdk-headless")
 }
 
-/// `javac` or `javadoc` on the library's sources.
-fn on_sources<'a>(sh: &'a Shell, tool: &str, output: &Path) -> Result<Cmd<'a>> {
+/// `javac` or `javadoc` on the library's sources. For release 8 they warn that the annotations mention modules.
+fn on_sources<'a>(sh: &'a Shell, [tool, release]: [&str; 2], output: &Path) -> Result<Cmd<'a>> {
     let (tool, sources) = (jdk(sh, tool)?, tools::files(sh, format!("{FOLDER}/src"))?);
     let path = std::env::join_paths(maven::fetch(sh, maven::JSPECIFY)?)?;
-    Ok(cmd!(sh, "{tool} --release 8 -cp {path} -d {output} {sources...}").quiet())
+    Ok(cmd!(sh, "{tool} --release {release} -cp {path} -d {output} {sources...}").quiet())
 }
 
 /// Returns their folder.
 pub fn build_classes(sh: &Shell) -> Result<PathBuf> {
     let classes = tools::empty_folder(sh, CLASSES)?;
-    on_sources(sh, "javac", &classes)?.arg("-Xlint:-options").run()?;
+    on_sources(sh, ["javac", "8"], &classes)?.arg("-nowarn").run()?;
     Ok(classes)
 }
 
@@ -53,7 +53,7 @@ pub fn publish(sh: &Shell, artifact: &str, packaging: &str, file: &Path) -> Resu
         maven::publish(sh, artifact, packaging, file)?,
         tools::empty_folder(sh, "target/java/javadoc")?,
     );
-    on_sources(sh, "javadoc", &pages)?.args(["-quiet", "-Xdoclint:all,-missing"]).run()?;
+    on_sources(sh, ["javadoc", "11"], &pages)?.args(["-quiet", "-Xdoclint:all,-missing"]).run()?;
     archive(sh, &pages, format!("{stem}-javadoc.jar").as_ref())?;
     archive(sh, format!("{FOLDER}/src").as_ref(), format!("{stem}-sources.jar").as_ref())
 }

@@ -29,7 +29,7 @@ const CMS: &str = "org.bouncycastle:bcpkix-jdk18on:1.87";
 pub fn test(sh: &Shell) -> Result<()> {
     let jar = jar(sh, false)?;
     let scratch = tools::empty_folder(sh, "target/java/linted")?;
-    on_sources(sh, "javac", &scratch)?.args(["-Xlint:all,-options", "-Werror"]).run()?;
+    on_sources(sh, ["javac", "11"], &scratch)?.args(["-Xlint:all,-options", "-Werror"]).run()?;
     suites(sh, &jar)?;
     minified(sh, &jar)?;
     check_api_level(sh)?;
