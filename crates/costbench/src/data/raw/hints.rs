@@ -1,13 +1,11 @@
-//! The likely cause of a failure, and the flag that mends it. A hint never changes what runs.
+//! The likely cause of a failure on some data, and the flag that mends it. A hint never changes what runs.
 
 use super::arguments::Raw;
 use super::keys::KeyAndIv;
 use super::pump::Tail;
 use super::text::{self, Form};
 use super::{Job, salted};
-use crate::data::value;
 use blockciphers::{AnyMode, Error, Mode, Padding};
-use data_encoding::HEXLOWER;
 
 /// How much of the input the hints look at.
 pub const HEAD_LEN: u64 = 256;
@@ -39,23 +37,6 @@ pub fn about_header(arguments: &Raw, head: &[u8]) -> Option<String> {
         "The input starts with Salted__, as `openssl enc` and CryptoJS write it: use --password-file and --kdf in \
          place of the key and IV".into()
     })
-}
-
-/// Without its tag, either mode is CTR from a counter that follows from the nonce.
-pub fn about_no_tag(mode: Mode, nonce: Option<&[u8]>) -> String {
-    let counter = match nonce {
-        Some(nonce) if mode == Mode::Gcm && nonce.len() == 12 => {
-            HEXLOWER.encode(&[nonce, &[0, 0, 0, 2]].concat())
-        }
-        Some(nonce) if mode == Mode::Ccm && (7..=13).contains(&nonce.len()) => {
-            let width = 14 - nonce.len();
-            HEXLOWER.encode(&[&[width as u8], nonce, &[0; 7][..width], &[1]].concat())
-        }
-        _ => "with the first counter block".into(),
-    };
-    format!(
-        "{mode} needs a tag. Data without one is unauthenticated CTR, which --mode ctr32 --iv {counter} opens"
-    )
 }
 
 fn is_text(bytes: &[u8]) -> bool {
@@ -132,34 +113,4 @@ pub fn about_failure(arguments: &Raw, error: &anyhow::Error) -> Option<String> {
         _ => return None,
     };
     Some(hint.into())
-}
-
-/// For a value that is not hex, or not as long as `len`.
-pub fn about_value(flag: &str, text: &str, len: Option<usize>) -> String {
-    let is_base64 = value::base64(text).is_some_and(|bytes| Some(bytes.len()) == len);
-    let (kind, prefix) = match (is_base64, len.is_none_or(|len| text.len() == len)) {
-        _ if text.starts_with("base64:") || text.starts_with("text:") => return String::new(),
-        (true, _) => ("base64", "base64:"),
-        (false, true) => ("text", "text:"),
-        (false, false)
-            if flag == "key"
-                && value::hex(text).is_err()
-                && text.contains(|c: char| c.is_alphabetic() && !c.is_ascii_hexdigit()) =>
-        {
-            return ". If it is a password, use --password-file and --kdf".into();
-        }
-        (false, false) => return String::new(),
-    };
-    format!(". It looks like {kind}: if so, write --{flag} {prefix}…")
-}
-
-/// Text can be valid hex too, of half the length.
-pub fn about_length(arguments: &Raw, error: Error) -> String {
-    match (error, &arguments.key, &arguments.iv) {
-        (Error::KeyLength { expected, .. }, Some(key), _) => {
-            about_value("key", key, Some(expected))
-        }
-        (Error::IvLength { maximum, .. }, _, Some(iv)) => about_value("iv", iv, Some(maximum)),
-        _ => String::new(),
-    }
 }

@@ -1,7 +1,7 @@
 //! From flags to a keyed mode.
 
 use super::arguments::Raw;
-use super::{hints, keys};
+use super::{flag_hints, keys};
 use crate::console::usage;
 use anyhow::Result;
 use blockciphers::{Aes256Enc, AnyMode, Error, Mode, Padding};
@@ -39,7 +39,7 @@ impl Raw {
             _ => usage(format!(
                 "{} {what}: {error}{}",
                 self.cipher,
-                hints::about_length(self, error)
+                flag_hints::about_length(self, error)
             )),
         }
     }
@@ -50,7 +50,7 @@ impl Raw {
         if self.is_essiv() && !(is_plain_aes && self.padding.is_none() && self.pad_to.is_none()) {
             return Err(usage("cbc-essiv takes aes-128, aes-192 or aes-256, and no padding"));
         } else if self.tag_len == Some(0) && matches!(mode, Mode::Gcm | Mode::Ccm) {
-            return Err(usage(hints::about_no_tag(
+            return Err(usage(flag_hints::about_no_tag(
                 mode,
                 iv.as_deref().filter(|_| self.iv.is_some()),
             )));

@@ -1,7 +1,7 @@
 //! Where the key and the IV come from, and the bytes before the ciphertext that carry a salt or an IV.
 
 use super::arguments::{Kdf, PasswordAs, Raw};
-use super::{hints, salted};
+use super::{flag_hints, salted};
 use crate::console::{Console, usage};
 use crate::data::{secrets, value};
 use anyhow::{Context, Result, ensure};
@@ -19,8 +19,9 @@ pub enum Secret {
 
 /// A flag's value. The length that it should have sharpens the hint.
 pub fn value(flag: &str, text: &str, len: Option<usize>) -> Result<Zeroizing<Vec<u8>>> {
-    value::value(text)
-        .map_err(|error| usage(format!("--{flag}: {error}{}", hints::about_value(flag, text, len))))
+    value::value(text).map_err(|error| {
+        usage(format!("--{flag}: {error}{}", flag_hints::about_value(flag, text, len)))
+    })
 }
 
 impl Secret {

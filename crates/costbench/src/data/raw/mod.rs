@@ -1,6 +1,7 @@
 //! `costbench raw`: a cipher and a mode, over data as other tools lay it out.
 
 mod arguments;
+mod flag_hints;
 mod flags;
 mod hints;
 mod job;
