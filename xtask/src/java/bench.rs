@@ -11,6 +11,16 @@ const OURS: &str = "blockciphers-jni";
 
 pub fn bench(sh: &Shell) -> Result<()> {
     let java = programs(sh)?;
+    let everyday =
+        measurements(java().args(Platform::Android10.options(sh)?).args(["AppBench", "everyday"]))?;
+    let [ours, theirs] =
+        [OURS, "conscrypt"].map(|name| time(&everyday, name, "field", "encrypt", 64));
+    let (ours, file) = (ours?, time(&everyday, OURS, "file", "encrypt", 100)?);
+    println!(
+        "Sealer, 64 bytes: {ours:.0} ns, {:.2} times the speed of conscrypt's GCM",
+        theirs? / ours
+    );
+    println!("A file of 100 bytes under a key: {:.0} µs", file / 1e3);
     for (platform, rival) in [(Platform::Android10, "conscrypt"), (Platform::Jdk, "sunjce")] {
         println!("Through {platform:?}'s Cipher, with an init for each message:");
         let options = platform.options(sh)?;

@@ -1,9 +1,15 @@
 import blockciphers.BlockCiphersProvider;
+import blockciphers.EncryptingOutputStream;
+import blockciphers.FileOptions;
+import blockciphers.FileSecret;
+import blockciphers.Sealer;
 import com.sun.management.ThreadMXBean;
+import java.io.OutputStream;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.Provider;
+import java.security.SecureRandom;
 import java.security.Security;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -65,6 +71,45 @@ public final class AppBench {
     Rounds.print(cases);
   }
 
+  /** A field under a drawn nonce, by {@code Sealer} and by Conscrypt, and a small file. */
+  private static void everyday() throws Exception {
+    Sealer sealer = new Sealer(Sealer.randomKey());
+    Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding", provider("conscrypt"));
+    SecretKeySpec key = new SecretKeySpec(Sealer.randomKey(), "AES");
+    FileSecret secret = FileSecret.key(Sealer.randomKey());
+    SecureRandom random = new SecureRandom();
+    Rounds.Calls ours =
+        count -> {
+          for (int i = 0; i < count; i++) {
+            sink = sealer.seal(new byte[64], null);
+          }
+        };
+    Rounds.Calls theirs =
+        count -> {
+          for (int i = 0; i < count; i++) {
+            byte[] nonce = new byte[12];
+            random.nextBytes(nonce);
+            cipher.init(Cipher.ENCRYPT_MODE, key, new GCMParameterSpec(128, nonce));
+            sink = cipher.doFinal(new byte[64]);
+          }
+        };
+    Rounds.Calls file =
+        count -> {
+          for (int i = 0; i < count; i++) {
+            OutputStream nowhere = OutputStream.nullOutputStream();
+            try (var output = new EncryptingOutputStream(nowhere, secret, FileOptions.DEFAULT)) {
+              output.write(new byte[100]);
+              output.finish();
+            }
+          }
+        };
+    Rounds.print(
+        List.of(
+            new Rounds.Case("blockciphers-jni auto auto aes-256 field encrypt 64", ours),
+            new Rounds.Case("conscrypt auto auto aes-256 field encrypt 64", theirs),
+            new Rounds.Case("blockciphers-jni auto auto aes-256 file encrypt 100", file)));
+  }
+
   /** Prints the bytes allocated for each short message, with the JIT off. */
   private static void heap(Provider provider) throws Exception {
     var calls = messages(provider, "gcm", Cipher.ENCRYPT_MODE, new byte[64]);
@@ -88,6 +133,7 @@ public final class AppBench {
   public static void main(String[] arguments) throws Exception {
     switch (arguments[0]) {
       case "speed" -> speed(Arrays.copyOfRange(arguments, 1, arguments.length));
+      case "everyday" -> everyday();
       case "heap" -> heap(provider(arguments[1]));
       case "resident" -> resident(provider(arguments[1]));
       default -> throw new IllegalArgumentException(arguments[0]);
