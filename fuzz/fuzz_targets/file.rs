@@ -1,4 +1,4 @@
-//! The file readers, on changes to a genuine file: whole, with seeks, and through C.
+//! The file readers, on changes to a genuine file: whole, with seeks, in ranges, and through C.
 #![no_main]
 
 use blockciphers_ffi as c;
@@ -44,6 +44,21 @@ libfuzzer_sys::fuzz_target!(|input: (bool, Option<u16>, Vec<Call>, Vec<Change>)|
             file.len() == genuine.len() && file.ends_with(&genuine[genuine.len() - 16..]);
         seek_and_read(unlocked, &calls, &message, is_genuine, has_its_end);
     }
+    if let Ok(ranges) = unlock().map(|unlocked| unlocked.ranges(file.len() as u64)) {
+        for &(_, start, len) in &calls {
+            let start = usize::from(start.unsigned_abs()) % 1200;
+            let end = start + usize::from(len) % 1200;
+            let stored = ranges.stored(start as u64..end as u64);
+            let mut stored = file[stored.start as usize..stored.end as usize].to_vec();
+            match ranges.open(start as u64..end as u64, &mut stored) {
+                Ok(part) => assert_eq!(part, &message[start.min(1100)..end.min(1100)]),
+                Err(error) => assert!(!is_genuine, "{error}"),
+            }
+        }
+    }
+    let in_context = secret.clone().with_context(b"another");
+    let header = Decryptor::from_header(&file).and_then(|file| file.within_memory_kib(MOST_KIB));
+    assert!(header.and_then(|file| file.unlock(&in_context)).is_err());
     let (output, is_whole) = through_c(&file, token, &calls);
     assert!(message.starts_with(&output) && (!is_whole || is_genuine && output == message));
 });
