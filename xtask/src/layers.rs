@@ -11,8 +11,8 @@ const CRATES: [(&str, &[&[&str]]); 2] = [
         &[
             &["unroll", "backend", "mode"],
             &["error", "field"],
-            &["bytes", "checks"],
-            &["block", "word"],
+            &["bytes"],
+            &["block", "checks", "word"],
             &["ciphers", "arch"],
             &["kernels", "padding"],
             &["engine"],
