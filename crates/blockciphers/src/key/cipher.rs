@@ -65,7 +65,11 @@ pub trait Decrypt: Encrypt {
 pub struct Cipher<A: Algorithm, const DIRECTIONS: usize = 2> {
     keys: [A::RoundKeys; DIRECTIONS],
     choice: Choice,
+    /// In place of padding, which a move would fill with whatever was on the stack, and no drop would wipe.
+    _filler: [u8; FILLER_LEN],
 }
+
+const FILLER_LEN: usize = size_of::<Choice>().next_multiple_of(16) - size_of::<Choice>();
 
 /// A [`Cipher`] without the keys to decrypt blocks. CTR, CFB, OFB and GCM never need them.
 pub type EncryptOnly<A> = Cipher<A, 1>;
@@ -158,7 +162,7 @@ impl<A: Algorithm, const DIRECTIONS: usize> Cipher<A, DIRECTIONS> {
     #[inline(always)]
     pub(crate) fn blank(choice: Choice) -> Self {
         const { assert!(DIRECTIONS == 1 || DIRECTIONS == 2, "a key has one direction or two") };
-        Self { keys: const { [A::ZERO_KEYS; DIRECTIONS] }, choice }
+        Self { keys: const { [A::ZERO_KEYS; DIRECTIONS] }, choice, _filler: [0; FILLER_LEN] }
     }
 
     /// As [`set_key`](Self::set_key), for a cipher that will never decrypt.
