@@ -179,6 +179,7 @@ fn ctr_cmac_and_any_ccm_nonce_have_their_traits() {
 }
 
 #[test]
+#[cfg_attr(target_endian = "big", ignore = "the `adiantum` crate's NH assumes little-endian words")]
 fn adiantum_with_20_rounds() {
     use adiantum::cipher::KeyInit;
     let (key, tweak) = (noise(1, 32), noise(2, 32));
