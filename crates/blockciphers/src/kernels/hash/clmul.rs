@@ -156,7 +156,10 @@ impl<I: Aes> Kernel<I> for &mut Absorb<'_> {
 }
 
 /// Blocks that share a reduction. Each is multiplied by the power for its distance from their end.
-#[cfg_attr(vectors = "armv7", allow(dead_code, reason = "GCM has no kernel of its own there"))]
+#[cfg_attr(
+    not(target_pointer_width = "64"),
+    allow(dead_code, reason = "GCM has no kernel of its own there")
+)]
 pub struct Sum<'a, I: Aes> {
     product: Product<I>,
     /// How a block's bytes are put in POLYVAL's order.
@@ -168,7 +171,7 @@ pub struct Sum<'a, I: Aes> {
     powers: &'a [u8],
 }
 
-#[cfg_attr(vectors = "armv7", allow(dead_code))]
+#[cfg_attr(not(target_pointer_width = "64"), allow(dead_code))]
 impl<'a, I: Aes> Sum<'a, I> {
     pub const MOST_BLOCKS: usize = 8 * I::Vector::BLOCKS;
 
