@@ -36,6 +36,7 @@ public final class BlockCiphersProvider extends Provider {
   }
 
   /** Uses a backend by name, such as {@code table}. If it is absent, {@code init} fails. */
+  @SuppressWarnings("deprecation") // Android and Java 8 have only this constructor.
   public BlockCiphersProvider(String backend) {
     super(NAME, 1.0, "AES, SEED and wide Rijndael");
     this.backend = backend;
