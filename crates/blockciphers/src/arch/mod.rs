@@ -29,7 +29,7 @@ mod target;
 pub use buffers::Buffers;
 pub use hints::{prefetch, reloaded, whole_block};
 pub use memory::{Erased, RoundKeys, Scratch, declassify};
-pub use placing::in_place;
+pub use placing::{Padded, in_place};
 pub use target::*;
 pub use timing::DataIndependentTiming;
 pub use traces::{clear_registers, erase_traces};

@@ -64,3 +64,20 @@ impl<T> Drop for Sweeper<T> {
         }
     }
 }
+
+/// A small value beside keys, with the padding that their alignment asks for. Padding holds whatever was on the stack
+/// before, which may be part of a key, so all of it is zeroed on drop.
+#[repr(C, align(16))]
+pub struct Padded<T: Copy>(pub T);
+
+impl<T: Copy> Drop for Padded<T> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        let bytes = (&raw mut *self).cast::<MaybeUninit<Self>>();
+        // SAFETY: the value is never read again, and it has nothing of its own to drop.
+        unsafe {
+            bytes.write_bytes(0, 1);
+            zeroize::optimization_barrier(&*bytes);
+        }
+    }
+}

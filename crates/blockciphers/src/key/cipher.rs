@@ -1,7 +1,7 @@
 //! A cipher with its key expanded.
 
 use super::{Algorithm, INTERNAL, Internal, Sealed};
-use crate::arch::{DataIndependentTiming, in_place};
+use crate::arch::{DataIndependentTiming, Padded, in_place};
 use crate::backend::Backend;
 use crate::block::ByteArray;
 use crate::bytes::wipe;
@@ -64,12 +64,8 @@ pub trait Decrypt: Encrypt {
 /// ```
 pub struct Cipher<A: Algorithm, const DIRECTIONS: usize = 2> {
     keys: [A::RoundKeys; DIRECTIONS],
-    choice: Choice,
-    /// In place of padding, which a move would fill with whatever was on the stack, and no drop would wipe.
-    _filler: [u8; FILLER_LEN],
+    choice: Padded<Choice>,
 }
-
-const FILLER_LEN: usize = size_of::<Choice>().next_multiple_of(16) - size_of::<Choice>();
 
 /// A [`Cipher`] without the keys to decrypt blocks. CTR, CFB, OFB and GCM never need them.
 pub type EncryptOnly<A> = Cipher<A, 1>;
@@ -126,7 +122,7 @@ impl<A: Algorithm, const DIRECTIONS: usize> Cipher<A, DIRECTIONS> {
     /// The backend that runs. Never [`Backend::Auto`].
     #[inline]
     pub fn backend(&self) -> Backend {
-        self.choice.backend()
+        self.choice.0.backend()
     }
 
     /// Encrypts one block in place.
@@ -162,13 +158,13 @@ impl<A: Algorithm, const DIRECTIONS: usize> Cipher<A, DIRECTIONS> {
     #[inline(always)]
     pub(crate) fn blank(choice: Choice) -> Self {
         const { assert!(DIRECTIONS == 1 || DIRECTIONS == 2, "a key has one direction or two") };
-        Self { keys: const { [A::ZERO_KEYS; DIRECTIONS] }, choice, _filler: [0; FILLER_LEN] }
+        Self { keys: const { [A::ZERO_KEYS; DIRECTIONS] }, choice: Padded(choice) }
     }
 
     /// As [`set_key`](Self::set_key), for a cipher that will never decrypt.
     #[inline(always)]
     pub(crate) fn set_forward_key(&mut self, key: &[u8]) {
-        self.choice.expand_key(key, self.keys[0].as_mut(), &mut []);
+        self.choice.0.expand_key(key, self.keys[0].as_mut(), &mut []);
     }
 
     /// The key has the right length.
@@ -177,7 +173,7 @@ impl<A: Algorithm, const DIRECTIONS: usize> Cipher<A, DIRECTIONS> {
         let _timing = DataIndependentTiming::enable();
         let (encrypt, decrypt) = self.keys.split_at_mut(1);
         let decrypt = decrypt.first_mut().map_or(&mut [][..], AsMut::as_mut);
-        self.choice.expand_key(key, encrypt[0].as_mut(), decrypt);
+        self.choice.0.expand_key(key, encrypt[0].as_mut(), decrypt);
     }
 }
 
@@ -203,7 +199,7 @@ impl<A: Algorithm, const DIRECTIONS: usize> Encrypt for Cipher<A, DIRECTIONS> {
 
     #[inline(always)]
     fn forward(&self) -> Forward<'_> {
-        Direction { choice: &self.choice, keys: self.keys[0].as_ref() }
+        Direction { choice: &self.choice.0, keys: self.keys[0].as_ref() }
     }
 
     #[inline]
@@ -219,7 +215,7 @@ impl<A: Algorithm, const DIRECTIONS: usize> Encrypt for Cipher<A, DIRECTIONS> {
 
     #[inline(always)]
     fn blank_copy(&self, _: Internal) -> Self {
-        Self::blank(self.choice)
+        Self::blank(self.choice.0)
     }
 
     #[inline(always)]
@@ -231,7 +227,7 @@ impl<A: Algorithm, const DIRECTIONS: usize> Encrypt for Cipher<A, DIRECTIONS> {
 impl<A: Algorithm> Decrypt for Cipher<A> {
     #[inline(always)]
     fn inverse(&self) -> Inverse<'_> {
-        Direction { choice: &self.choice, keys: self.keys[1].as_ref() }
+        Direction { choice: &self.choice.0, keys: self.keys[1].as_ref() }
     }
 }
 
