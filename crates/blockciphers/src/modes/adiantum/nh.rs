@@ -74,5 +74,9 @@ fn add_vector<V: Vector>(totals: &mut [V; 4], key: &[u8], input: &[u8]) {
     let message = totals[0].load_split(input);
     unroll!(PASS in 0..4 => {
         totals[PASS] = totals[PASS].add_products(message, totals[0].load_split(key.after(16 * PASS)));
+        // Left alone, the optimiser finishes one pass before the next, and 32-bit ARM runs out of registers.
+        if cfg!(target_arch = "arm") {
+            totals[PASS] = totals[PASS].pin().ordered();
+        }
     });
 }

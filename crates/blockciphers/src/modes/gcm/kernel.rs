@@ -137,7 +137,7 @@ impl<I: Aes, const OPEN: bool> Stream<'_, I, OPEN> {
             let ciphertext = ciphertext.before(count * len);
             self.sum.add_in_order(
                 array![N, |i| if i < count {
-                    isa.load(ciphertext.after(i * len))
+                    isa.load(ciphertext.after(i * len)).ordered()
                 } else {
                     isa.zero()
                 }],
