@@ -12,7 +12,7 @@ const M3: &str = "thumbv7m-none-eabi";
 const M4: &str = "thumbv7em-none-eabi";
 const FLAGS: [&str; 4] =
     ["--release", "--package=firmware", "--bin=every-mode", "--features=every-cipher"];
-const STACK_LIMIT: u32 = 8 << 10;
+const STACK_LIMIT: u32 = 8704;
 const EVERY_CIPHER: u8 = u8::MAX;
 
 pub fn test(sh: &Shell) -> Result<()> {

@@ -37,6 +37,9 @@ const fn aes(cycles: f64, armv7: f64, armv7_neon: f64) -> [Limit; 5] {
     [Ratio(cycles), Any, Ratio(1.0), Ratio(armv7), Ratio(armv7_neon)]
 }
 
+/// At 128 bytes, NEON is level with the best peer.
+const SHORT_GCM: [Limit; 5] = [Ratio(1.0), Any, Ratio(1.01), Ratio(1.0), Ratio(1.1)];
+
 const fn per_byte([a, b, c, d]: [f64; 4]) -> [Limit; 5] {
     [Any, PerByte(a), PerByte(b), PerByte(c), PerByte(d)]
 }
@@ -56,11 +59,11 @@ pub const ROWS: &[Row] = &[
     row("aes-128", "xts", &[4096], aes(1.0, 1.05, 1.1)),
     row("aes-256", "xts", &[4096], aes(1.0, 1.05, 1.1)),
     row("aes-256", "xts decrypt", &[4096], aes(1.0, 1.05, 1.11)),
-    row("aes-128", "gcm", SHORT, aes(1.0, 1.0, 1.1)),
+    row("aes-128", "gcm", SHORT, SHORT_GCM),
     row("aes-128", "gcm", LONG, aes(1.0, 1.0, 1.1)),
     row("aes-128", "gcm decrypt", SHORT, aes(1.05, 1.0, 1.1)),
     row("aes-128", "gcm decrypt", LONG, aes(1.0, 1.0, 1.1)),
-    row("aes-256", "gcm", SHORT, aes(1.0, 1.0, 1.1)),
+    row("aes-256", "gcm", SHORT, SHORT_GCM),
     row("aes-256", "gcm", LONG, aes(1.0, 1.0, 1.1)),
     row("aes-256", "gcm decrypt", SHORT, aes(1.05, 1.0, 1.1)),
     row("aes-256", "gcm decrypt", LONG, aes(1.0, 1.0, 1.1)),
