@@ -30,6 +30,10 @@ fn returned<I, T>(
         start: impl FnOnce(I) -> T,
         finish: impl FnOnce(&mut T),
     ) -> usize {
+        // No drop wipes a mode's padding, so it must not keep what was on the stack before.
+        // SAFETY: the slot may hold any bytes.
+        unsafe { slot.as_mut_ptr().write_bytes(0, 1) };
+        zeroize::optimization_barrier(slot);
         finish(slot.write(start(input)));
         slot.as_ptr().addr()
     }

@@ -13,14 +13,14 @@ use crate::engine::Forward;
 pub struct Position<B: ByteArray> {
     /// How many bytes at the end of `block` are keystream that is still to be used.
     pub unused: usize,
-    _filler: usize,
+    _filler: [usize; 16 / size_of::<usize>() - 1],
     pub block: Register<B>,
 }
 
 impl<B: ByteArray> Position<B> {
     #[inline(always)]
     pub fn new(block: Register<B>) -> Self {
-        Self { unused: 0, _filler: 0, block }
+        Self { unused: 0, _filler: [0; _], block }
     }
 
     /// Runs data of any length. `mix` gets what the unused keystream covers, with that keystream. `from_edge` gets
