@@ -53,11 +53,19 @@ fn add_units<I: Isa>(isa: I, key: &[u8], input: &[u8], sums: &mut [u64; 4]) {
         && let Some(window) = key.first_chunk::<{ 128 + 48 }>()
     {
         let Some((units, later)) = input.split_first_chunk::<128>() else { break };
-        unroll!(INDEX in 0..8 => { add_vector(&mut totals, window.after(16 * INDEX), units.after(16 * INDEX)); });
+        let mut keys = array![4, |pass| isa.zero().load_split(window.after(16 * pass))];
+        unroll!(INDEX in 0..8 => {
+            keys[(INDEX + 3) % 4] = isa.zero().load_split(window.after(16 * (INDEX + 3)));
+            add_vector(&mut totals, array![4, |pass| keys[(INDEX + pass) % 4]], units.after(16 * INDEX));
+        });
         (key, input) = (key.after(128), later);
     }
     while input.len() >= len && key.len() >= len + 48 {
-        add_vector(&mut totals, key, input);
+        add_vector(
+            &mut totals,
+            array![4, |pass| isa.zero().load_split(key.after(16 * pass))],
+            input,
+        );
         (key, input) = (key.after(len), input.after(len));
     }
     each!(4, |pass| {
@@ -70,13 +78,13 @@ fn add_units<I: Isa>(isa: I, key: &[u8], input: &[u8], sums: &mut [u64; 4]) {
 }
 
 #[inline(always)]
-fn add_vector<V: Vector>(totals: &mut [V; 4], key: &[u8], input: &[u8]) {
+fn add_vector<V: Vector>(totals: &mut [V; 4], keys: [[V; 2]; 4], input: &[u8]) {
     let message = totals[0].load_split(input);
     unroll!(PASS in 0..4 => {
-        totals[PASS] = totals[PASS].add_products(message, totals[0].load_split(key.after(16 * PASS)));
+        totals[PASS] = totals[PASS].add_products(message, keys[PASS]);
         // Left alone, the optimiser finishes one pass before the next, and 32-bit ARM runs out of registers.
         if cfg!(target_arch = "arm") {
-            totals[PASS] = totals[PASS].pin().ordered();
+            totals[PASS] = totals[PASS].ordered();
         }
     });
 }

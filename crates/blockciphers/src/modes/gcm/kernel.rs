@@ -131,32 +131,28 @@ impl<I: Aes, const OPEN: bool> Stream<'_, I, OPEN> {
     #[cfg_attr(not(unoptimised), inline(always))]
     fn vectors<const N: usize>(&mut self, count: usize, data: &mut Buffers) -> I::Vector {
         let (isa, len) = (self.keys.isa, I::Vector::LEN);
-        if const { TUNED_FOR_IN_ORDER && OPEN } {
-            // There are too few registers to keep eight blocks through the rounds.
-            let ciphertext = if N == 8 { reloaded(data.source()) } else { data.source() };
-            let ciphertext = ciphertext.before(count * len);
-            self.sum.add_in_order(
-                array![N, |i| if i < count {
-                    isa.load(ciphertext.after(i * len)).ordered()
-                } else {
-                    isa.zero()
-                }],
-                count,
-            );
-        }
         let states = self.next_states::<N>();
         let states = self.keys.mix::<ENCRYPT, N>(states);
         if const { TUNED_FOR_IN_ORDER } {
-            // The source may be the destination, so the compiler could move no load ahead of a store.
-            let results = array![N, |i| match i < count {
-                true =>
-                    self.keys.finish::<ENCRYPT>(states[i], isa.load(data.source().after(i * len))),
-                false => states[i],
-            }];
-            each!(N, |i| if i < count {
-                results[i].store(data.destination().after_mut(i * len))
+            // The source may be the destination, so the compiler could move no load ahead of a store. Opening keeps
+            // its inputs, and has registers for only four of those beside the states.
+            let (mut ciphertext, group_len) = (states, if OPEN { 4 } else { 8 });
+            each!(2, |group| {
+                let (start, end) = (group * group_len, count.min((group + 1) * group_len));
+                let results = array![N, |i| {
+                    if i < start || i >= end {
+                        return states[i];
+                    }
+                    let input = isa.load(data.source().after(i * len));
+                    let output = self.keys.finish::<ENCRYPT>(states[i], input);
+                    ciphertext[i] = if OPEN { input } else { output };
+                    output
+                }];
+                each!(N, |i| if start <= i && i < end {
+                    results[i].store(data.destination().after_mut(i * len))
+                });
             });
-            self.sum.add_in_order(results, if OPEN { 0 } else { count });
+            self.sum.add_in_order(ciphertext, count);
         } else {
             each!(N, |i| if i < count {
                 self.sum.add(self.write(states[i], data, i * len))
