@@ -6,6 +6,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import javax.crypto.Cipher;
 import javax.crypto.spec.IvParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
@@ -19,9 +20,12 @@ public final class MinifiedApp {
   }
 
   /** Returns once a collection has queued what it found. The next allocations then free that. */
-  private static void awaitCollection() throws InterruptedException {
+  private static void awaitCollection() throws Exception {
     ReferenceQueue<Object> queue = new ReferenceQueue<>();
-    PhantomReference<Object> witness = new PhantomReference<>(new Object(), queue);
+    // Made in a frame of its own. Inlined, the object would stay alive in one of our locals.
+    FutureTask<Object> maker = new FutureTask<>(() -> new PhantomReference<>(new Object(), queue));
+    maker.run();
+    Object witness = maker.get();
     do {
       System.gc();
     } while (queue.remove(100) != witness);
