@@ -100,7 +100,7 @@ impl Mode {
     ];
 
     /// The name, the ciphers, the usual length of an IV unless that is a block, and the kind.
-    #[inline]
+    #[inline(always)]
     pub(crate) const fn rules(self) -> (&'static str, Ciphers, Option<usize>, Kind) {
         use {Ciphers::*, Kind::*};
         const AES: Ciphers = Aes(&[16, 24, 32], "any cipher but AES");
