@@ -11,8 +11,7 @@ const OURS: &str = "blockciphers-jni";
 
 pub fn bench(sh: &Shell) -> Result<()> {
     let java = programs(sh)?;
-    let everyday =
-        measurements(java().args(Platform::Android10.options(sh)?).args(["AppBench", "everyday"]))?;
+    let everyday = measurements(java().args(["AppBench", "everyday"]))?;
     let [ours, theirs] =
         [OURS, "conscrypt"].map(|name| time(&everyday, name, "field", "encrypt", 64));
     let (ours, file) = (ours?, time(&everyday, OURS, "file", "encrypt", 100)?);
