@@ -19,6 +19,14 @@ pub fn check(findings: &mut Findings, key: &[u8], data: &mut [u8]) {
     let (k16, k32): (&[u8; 16], &[u8; 32]) =
         (key.first_chunk().unwrap(), key.first_chunk().unwrap());
     let (data, iv, nonce) = (&mut data[..2048], &[1; 16], &[2; 12]);
+    let derived = [1, 2].map(|half| {
+        Cmac::new(Aes256Enc::new(k32)).update(&[0, half, b'X', 0]).update(nonce).finish()
+    });
+    let derived = derived.as_flattened();
+    cases! { findings, derived:
+        Xaes256Gcm::new(k32) => |xaes| xaes.seal(&[2; 24], b"", data);
+        Xaes256Gcm::new(k32) => |xaes| xaes.open(&[2; 24], b"", &mut data[..40], iv);
+    }
     cases! { findings, key:
         Aes128::new(k16) => |aes| aes.encrypt_block(&mut [0; 16]);
         Aes256::try_new(k32) => |aes| aes.as_ref().unwrap().decrypt_block(&mut [0; 16]);
