@@ -65,12 +65,15 @@ impl Output {
             (Some(_), _) => check_writable(&path)?,
             (None, _) => {}
         }
-        let draft = match kind {
-            Kind::Report => Draft::replacing(&path, existing.is_some()),
-            Kind::Data { force: true } => Draft::replacing(&path, true),
-            Kind::Data { force: false } | Kind::Token => Draft::new(&path),
-        }?;
-        let removal = draft.hidden_name().map(interrupt::remove_on_exit);
+        let (draft, removal) = interrupt::deferred(|| {
+            let draft = match kind {
+                Kind::Report => Draft::replacing(&path, existing.is_some()),
+                Kind::Data { force: true } => Draft::replacing(&path, true),
+                Kind::Data { force: false } | Kind::Token => Draft::new(&path),
+            }?;
+            let removal = draft.hidden_name().map(interrupt::remove_on_exit);
+            anyhow::Ok((draft, removal))
+        })?;
         if let (Some(existing), Kind::Report) = (existing, kind) {
             inherit_access(&draft.handle()?, &existing);
         }

@@ -56,3 +56,20 @@ impl Drop for Removal {
 fn is_fatal() -> bool {
     REQUESTED.swap(true, SeqCst) || !PATIENT.load(SeqCst)
 }
+
+/// Holds signals back while `work` runs, so that none falls between making a file and arranging its removal.
+pub fn deferred<T>(work: impl FnOnce() -> T) -> T {
+    #[cfg(unix)]
+    #[allow(unsafe_code)]
+    // SAFETY: a set of signals is plain integers, and the calls write only to the two sets.
+    unsafe {
+        let [mut all, mut before]: [libc::sigset_t; 2] = std::mem::zeroed();
+        libc::sigfillset(&mut all);
+        libc::pthread_sigmask(libc::SIG_BLOCK, &all, &mut before);
+        let result = work();
+        libc::pthread_sigmask(libc::SIG_SETMASK, &before, std::ptr::null_mut());
+        result
+    }
+    #[cfg(not(unix))]
+    work()
+}
