@@ -15,9 +15,10 @@ const LIBC: &str = "\
     mmap mmap64 munmap open opendir pipe2 poll posix_memalign ppoll prctl pthread_attr_destroy \
     pthread_attr_init pthread_attr_setstack pthread_attr_setstacksize pthread_create \
     pthread_detach pthread_getspecific pthread_join pthread_key_create pthread_key_delete \
-    pthread_setspecific raise read readdir readlink readv realloc realpath rename renameat \
-    sched_getaffinity sched_setaffinity setgid setgroups setpgid setsid setuid sigaction stat \
-    strdup strerror_r strlen syscall sysconf tcgetattr tcsetattr unlink waitpid write writev";
+    pthread_setspecific pthread_sigmask raise read readdir readlink readv realloc realpath rename \
+    renameat sched_getaffinity sched_setaffinity setgid setgroups setpgid setsid setuid sigaction \
+    sigfillset stat strdup strerror_r strlen syscall sysconf tcgetattr tcsetattr unlink waitpid \
+    write writev";
 const LIBM: &str = "hypot log log10 log2 pow";
 const LIBDL: &str = "dl_iterate_phdr dlclose dlerror dlopen dlsym";
 
