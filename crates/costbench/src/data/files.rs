@@ -28,11 +28,13 @@ const USUAL_MEMORY_KIB: u32 = 256 << 10;
 
 pub fn encrypt(arguments: &Encrypt, console: &mut Console) -> Result<()> {
     let Encrypt { files, cipher, ask_password, allow_insecure } = arguments;
-    if cipher.status() == Status::Insecure && !allow_insecure {
-        return Err(usage(format!(
-            "known attacks break {}; --allow-insecure uses it anyway",
-            cipher.name()
-        )));
+    if (cipher.status() == Status::Insecure) != *allow_insecure {
+        return Err(usage(match allow_insecure {
+            true => format!("--allow-insecure is only for a broken cipher, not {}", cipher.name()),
+            false => {
+                format!("known attacks break {}; --allow-insecure uses it anyway", cipher.name())
+            }
+        }));
     }
     console.warn_about(cipher);
     let (job, input) = Job::start(files, Op::Encrypt)?;

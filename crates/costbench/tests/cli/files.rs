@@ -69,6 +69,7 @@ fn existing_files_and_weak_ciphers_need_a_flag() {
     folder.says(&format!("{line} link --force"), 2, "never replaced");
     folder.says(&format!("{line} new --log in"), 2, "never replaced");
     folder.says(&format!("{line} out --force --cipher aes512-k128"), 2, "--allow-insecure");
+    folder.says(&format!("{line} out --force --allow-insecure"), 2, "only for a broken cipher");
     assert!(folder.read("out") == b"precious" && folder.read("in") == message(2 << 20));
     folder.says(
         &format!("{line} out --force --cipher aes512-k128 --allow-insecure"),
