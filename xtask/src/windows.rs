@@ -1,7 +1,7 @@
 //! The tests as Windows programs, under Wine.
 
 use crate::tools;
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
 
 const TARGET: &str = "x86_64-pc-windows-gnu";
@@ -23,11 +23,16 @@ pub fn test(sh: &Shell) -> Result<()> {
         cmd!(sh, "{gcc} -shared -xc - -ladvapi32 -o {library}").stdin(RANDOM).run()?;
     }
     let packages = ["blockciphers", "blockciphers-file", "blockciphers-ffi", "costbench"];
-    Ok(tools::cargo(sh, "test", TARGET)?
+    // The output goes through a pipe, because Wine cannot tell a program which Unix file it was given.
+    let output = tools::cargo(sh, "test", TARGET)?
         .args(packages.map(|name| format!("--package={name}")))
         // The broken descriptions start a compiler, which here is not a Windows program.
         .args(["--tests", "--no-fail-fast", "--", "--skip=broken_descriptions"])
         .env(tools::target_setting(TARGET, "LINKER"), gcc)
         .env(tools::target_setting(TARGET, "RUNNER"), wine)
-        .run()?)
+        .ignore_status()
+        .output()?;
+    println!("{}", String::from_utf8_lossy(&[output.stdout, output.stderr].concat()));
+    ensure!(output.status.success(), "the tests failed under Wine");
+    Ok(())
 }

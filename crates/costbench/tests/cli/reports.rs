@@ -282,6 +282,10 @@ fn ctrl_c_keeps_what_was_measured() {
 }
 
 #[test]
+#[cfg_attr(
+    windows,
+    ignore = "Windows cannot replace a file that is being read, as this stand-in for sysfs must"
+)]
 fn the_battery_test_refuses_a_charger_and_respects_its_limit() {
     let folder = Folder::new();
     // Renaming makes each change appear at once, as in sysfs.
