@@ -39,6 +39,7 @@ pub use report::render;
 #[doc(hidden)]
 pub mod internals {
     pub use crate::console::parse::size as parse_size;
+    pub use crate::data::raw::text::Reader as TextReader;
     pub use crate::data::value::{hex as parse_hex, value as parse_value};
     pub use crate::measure::subjects::{PEERS, Subject};
 }

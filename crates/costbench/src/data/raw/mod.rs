@@ -9,7 +9,7 @@ mod keys;
 mod mac;
 mod pump;
 mod salted;
-mod text;
+pub mod text;
 
 pub use arguments::Raw;
 

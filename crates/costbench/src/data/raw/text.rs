@@ -18,6 +18,7 @@ pub struct Reader<R> {
 }
 
 impl<R: Read> Reader<R> {
+    /// Reads hex, or else base64.
     pub fn new(input: R, is_hex: bool) -> Self {
         let text = DecodeReaderBytesBuilder::new().strip_bom(true).build(input);
         Self { is_hex, text, symbols: Vec::new(), decoded: VecDeque::new() }
