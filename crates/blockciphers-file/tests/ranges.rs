@@ -58,6 +58,20 @@ fn every_range_gives_its_own_bytes() {
 }
 
 #[test]
+fn threads_share_one_unlocked_file() {
+    let message: Vec<_> = (0..9000).map(|i| (i % 251) as u8).collect();
+    let file = &file("aes-256", b"", &message);
+    let ranges = &ranges(file, b"").unwrap();
+    std::thread::scope(|scope| {
+        for (start, expected) in (0..).step_by(1500).zip(message.chunks(1500)) {
+            scope.spawn(move || {
+                assert_eq!(read(ranges, file, start..start + 1500).unwrap(), expected)
+            });
+        }
+    });
+}
+
+#[test]
 fn a_cut_file_never_shows_an_end() {
     let whole = file("aes-256", b"", &[5; 3072]);
     for len in 128..whole.len() {

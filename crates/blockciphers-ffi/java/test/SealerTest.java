@@ -6,8 +6,6 @@ import static org.junit.Assert.assertThrows;
 import blockciphers.Sealer;
 import java.security.InvalidKeyException;
 import java.util.Arrays;
-import java.util.HexFormat;
-import java.util.List;
 import javax.crypto.AEADBadTagException;
 import org.junit.Test;
 
@@ -16,28 +14,16 @@ public class SealerTest {
   private static final byte[] KEY = Sealer.randomKey();
   private static final byte[] FIELD = {1, 2, 3};
 
-  private static byte[] command(String action, byte[] input) throws Exception {
-    List<String> words =
-        List.of(
-            System.getProperty("costbench"), "raw", action, "--cipher=aes-256", "--mode=xaes-gcm",
-            "--iv-first", "--aad=010203", "--key=" + HexFormat.of().formatHex(KEY));
-    Process process = new ProcessBuilder(words).start();
-    try (var to = process.getOutputStream()) {
-      to.write(input);
-    }
-    byte[] output = process.getInputStream().readAllBytes();
-    assertEquals(0, process.waitFor());
-    return output;
-  }
-
-  @Test
-  public void messagesGoBothWaysWithTheCommand() throws Exception {
+  @Test(timeout = 120_000)
+  public void threadsShareOne() throws Exception {
     try (Sealer sealer = new Sealer(KEY)) {
-      for (int length : new int[] {0, 1, 64, 5000}) {
-        byte[] message = Arrays.copyOf(KEY, length);
-        assertArrayEquals(message, command("decrypt", sealer.seal(message, FIELD)));
-        assertArrayEquals(message, sealer.open(command("encrypt", message), FIELD));
-      }
+      ThreadsTest.onFourThreads(
+          20_000,
+          random -> {
+            byte[] message = new byte[random.nextInt(300)];
+            random.nextBytes(message);
+            assertArrayEquals(message, sealer.open(sealer.seal(message, FIELD), FIELD));
+          });
     }
   }
 

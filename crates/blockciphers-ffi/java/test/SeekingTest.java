@@ -56,6 +56,20 @@ public class SeekingTest {
     assertArrayEquals(Arrays.copyOfRange(DATA, offset, end), input.readNBytes(99));
   }
 
+  @Test(timeout = 120_000)
+  public void threadsShareOneSecret() throws Exception {
+    ThreadsTest.onFourThreads(
+        200,
+        random -> {
+          byte[] text = Arrays.copyOf(DATA, random.nextInt(3000));
+          var file = new ByteArrayOutputStream();
+          EncryptedFiles.encrypt(new ByteArrayInputStream(text), file, SECRET, FileOptions.DEFAULT);
+          try (var reader = open(new ByteArrayInputStream(file.toByteArray()))) {
+            assertArrayEquals(text, reader.readAllBytes());
+          }
+        });
+  }
+
   @Test
   public void onlyItsOwnContextOpensIt() throws IOException {
     KEY.withContext(new byte[] {2}).close();

@@ -22,20 +22,28 @@ public class ThreadsTest {
   private static final Provider OURS = new BlockCiphersProvider();
   private static final Key KEY = new SecretKeySpec("sixteen bytes ..".getBytes(), "AES");
 
-  private interface Step {
+  interface Step {
     void run(Random random) throws Exception;
   }
 
-  private static void onFourThreads(int steps, Step step) throws Exception {
+  private static void muddle(int steps, Step step) throws Exception {
+    onFourThreads(
+        steps,
+        random -> {
+          try {
+            step.run(random);
+          } catch (GeneralSecurityException | IllegalStateException muddled) {
+            // Another thread's bytes, or its init, came in between.
+          }
+        });
+  }
+
+  static void onFourThreads(int steps, Step step) throws Exception {
     Callable<Void> work =
         () -> {
           Random random = new Random();
           for (int count = 0; count < steps; count++) {
-            try {
-              step.run(random);
-            } catch (GeneralSecurityException | IllegalStateException muddled) {
-              // Another thread's bytes, or its init, came in between.
-            }
+            step.run(random);
           }
           return null;
         };
@@ -55,7 +63,7 @@ public class ThreadsTest {
       Cipher cipher = Cipher.getInstance(name, OURS);
       var iv = new IvParameterSpec(new byte[16]);
       cipher.init(Cipher.ENCRYPT_MODE, KEY, iv);
-      onFourThreads(
+      muddle(
           30_000,
           random -> {
             byte[] piece = new byte[random.nextInt(70)];
@@ -74,7 +82,7 @@ public class ThreadsTest {
     cipher.init(Cipher.ENCRYPT_MODE, KEY);
     byte[] zeros = new byte[1 << 20];
     byte[] expected = cipher.doFinal(zeros);
-    onFourThreads(
+    muddle(
         300,
         random -> {
           assertTrue(Arrays.equals(expected, cipher.update(zeros)));
@@ -87,7 +95,7 @@ public class ThreadsTest {
     Mac mac = Mac.getInstance("AESCMAC", OURS);
     mac.init(KEY);
     byte[] expected = mac.doFinal(new byte[40]);
-    onFourThreads(
+    muddle(
         50_000,
         random -> {
           switch (random.nextInt(12)) {
