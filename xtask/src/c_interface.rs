@@ -1,5 +1,6 @@
 //! The C header, and the examples that use it.
 
+use crate::languages::Driver;
 use crate::tools::{self, AARCH64, ARMV7, PROBES, X86_64};
 use anyhow::{Result, ensure};
 use xshell::{Cmd, Shell, cmd};
@@ -90,13 +91,16 @@ pub fn test(sh: &Shell) -> Result<()> {
             "the check for the code for files is blind"
         );
         exchange_files(sh, || Ok(linux.qemu(sh, cpu)?.arg(&program)))?;
-        if linux.target == X86_64.target {
-            let flags = &example[..5];
-            cmd!(sh, "{gcc} {flags...} xtask/loss/drive.c {library} -o {program}").run()?;
-            crate::loss::check(sh, "C", &[program.clone().into()])?;
-        }
     }
     Ok(())
+}
+
+pub fn driver(sh: &Shell) -> Result<Driver> {
+    tools::ffi_library(sh, X86_64.target, "staticlib")?.run()?;
+    let library = format!("target/{}/phone/libblockciphers_ffi.a", X86_64.target);
+    let (flags, program) = (&example("")[..5], sh.current_dir().join("target/c-driver"));
+    cmd!(sh, "cc {flags...} xtask/drivers/drive.c {library} -o {program}").run()?;
+    Ok(vec![program.into()])
 }
 
 /// Sends a file from the example to the command, and back. Their passwords are in different Unicode forms.

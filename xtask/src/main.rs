@@ -14,8 +14,8 @@ mod emulated;
 mod for_size;
 mod ios;
 mod java;
+mod languages;
 mod layers;
-mod loss;
 mod papers;
 mod peers;
 mod stack;
@@ -121,8 +121,8 @@ enum Task {
         #[arg(long)]
         check: bool,
     },
-    /// Run the list of cases in which nothing may be lost, on the command and the file crate
-    TestLoss,
+    /// Check that the command, Rust, C, Java and Swift lose no file, and open each other's messages
+    TestLanguages,
     /// Run the library's and the command's tests as Windows programs, under Wine
     TestWindows,
     /// Build and run the C example, natively and on both ARM widths
@@ -200,7 +200,7 @@ fn run(task: Task) -> Result<()> {
         }
         Task::Layers => layers::check(sh),
         Task::Header { check } => c_interface::header(sh, check),
-        Task::TestLoss => loss::test(sh),
+        Task::TestLanguages => languages::test(sh),
         Task::TestWindows => windows::test(sh),
         Task::TestC => c_interface::test(sh),
         Task::TestJvm => java::test(sh),

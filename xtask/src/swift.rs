@@ -1,9 +1,10 @@
 //! The Swift package and the iPhone app's model on Linux, against the real libraries.
 
 use crate::c_interface;
+use crate::languages::Driver;
 use crate::tools::{self, X86_64};
 use anyhow::{Result, ensure};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use xshell::{Shell, cmd};
 
 pub const PACKAGE: &str = "crates/blockciphers-ffi/swift";
@@ -18,19 +19,25 @@ pub fn write_module(sh: &Shell, folder: &Path, name: &str, header: &str) -> Resu
     Ok(sh.write_file(folder.join("module.modulemap"), map)?)
 }
 
+/// Lays out the package and its library in an empty folder, and returns the package's own folder.
+fn lay_out_package(sh: &Shell, root: &Path) -> Result<PathBuf> {
+    let package = root.join("BlockCipherKit");
+    tools::copy_folder(sh, PACKAGE, &package)?;
+    write_module(sh, &package.join("Sources/BlockCiphers"), "BlockCiphers", c_interface::HEADER)?;
+    tools::ffi_library(sh, X86_64.target, "staticlib")?.run()?;
+    sh.copy_file(format!("target/{}/phone/libblockciphers_ffi.a", X86_64.target), root)?;
+    Ok(package)
+}
+
 pub fn test(sh: &Shell) -> Result<()> {
     let root = tools::empty_folder(sh, "target/swift")?;
-    let (package, app) = (root.join("BlockCipherKit"), root.join("Workbench"));
-    tools::copy_folder(sh, PACKAGE, &package)?;
+    let (package, app) = (lay_out_package(sh, &root)?, root.join("Workbench"));
     tools::copy_folder(sh, APP, &app)?;
     let swift = || cmd!(sh, "xtask/scripts/swift {root}");
     // The linter parses the app's views, which is all that can be done with them here.
     swift().args(["format", "lint", "--strict", "--recursive", "."]).run()?;
 
-    write_module(sh, &package.join("Sources/BlockCiphers"), "BlockCiphers", c_interface::HEADER)?;
     write_module(sh, &app.join("Sources/Costbench"), "Costbench", COSTBENCH_HEADER)?;
-    tools::ffi_library(sh, X86_64.target, "staticlib")?.run()?;
-    sh.copy_file(format!("target/{}/phone/libblockciphers_ffi.a", X86_64.target), &root)?;
     cmd!(sh, "cargo rustc --quiet --locked --package=costbench --lib --crate-type=staticlib")
         .run()?;
     sh.copy_file("target/debug/libcostbench.a", &root)?;
@@ -50,33 +57,22 @@ pub fn test(sh: &Shell) -> Result<()> {
     command("encrypt", "-".into(), exchange.join("command.enc"))
         .stdin(counting(2_500_000))
         .run()?;
-    let key = hex::encode(counting(32));
-    let xaes = |verb| {
-        cmd!(sh, "{costbench} raw {verb} --cipher aes-256 --mode xaes-gcm --iv-first --key {key}")
-    };
-    sh.write_file(
-        exchange.join("command.sealed"),
-        xaes("encrypt").stdin(counting(99)).output()?.stdout,
-    )?;
     for (name, libraries) in [("BlockCipherKit", 1), ("Workbench", 2)] {
         let linked = ["../libblockciphers_ffi.a", "../libcostbench.a"][..libraries].iter();
         let flags = ["test", "--package-path", name, "-Xswiftc", "-warnings-as-errors"];
         swift().args(flags).args(linked.flat_map(|library| ["-Xlinker", library])).run()?;
     }
-    lose_nothing(sh, &root)?;
     let back = command("decrypt", exchange.join("swift.enc"), "-".into()).output()?.stdout;
     ensure!(back == counting(2_500_000), "a file changed on its way between Swift and the command");
-    let opened = xaes("decrypt").arg("-i").arg(exchange.join("swift.sealed")).output()?.stdout;
-    ensure!(opened == counting(99), "the command did not open Swift's message");
     let report = cmd!(sh, "{costbench} report {exchange}/runs.jsonl").read()?;
     ensure!(report.contains("gcm decrypt"), "costbench did not read the app's log");
     Ok(())
 }
 
-/// Adds the driver to the package, so that it reuses what the tests built.
-fn lose_nothing(sh: &Shell, root: &Path) -> Result<()> {
-    let package = root.join("BlockCipherKit");
-    sh.copy_file("xtask/loss/main.swift", sh.create_dir(package.join("Sources/Drive"))?)?;
+pub fn driver(sh: &Shell) -> Result<Driver> {
+    let root = tools::empty_folder(sh, "target/swift")?;
+    let package = lay_out_package(sh, &root)?;
+    sh.copy_file("xtask/drivers/main.swift", sh.create_dir(package.join("Sources/Drive"))?)?;
     let target = r#"package.targets += [.executableTarget(name: "Drive", dependencies: ["BlockCipherKit"])]"#;
     sh.write_file(
         package.join("Package.swift"),
@@ -100,7 +96,7 @@ fn lose_nothing(sh: &Shell, root: &Path) -> Result<()> {
         let loader = system.join(folders[0]).join("ld-linux-x86-64.so.2");
         driver.splice(..0, [loader.into(), "--library-path".into(), path]);
     }
-    crate::loss::check(sh, "Swift", &driver)
+    Ok(driver)
 }
 
 fn write_documented_code(sh: &Shell, package: &Path) -> Result<()> {

@@ -9,6 +9,7 @@ pub use bench::{bench, paper_rows};
 pub use platform::{ANDROID_5, ANDROID_15};
 pub use test::{check_api_level, test};
 
+use crate::languages::Driver;
 use crate::tools;
 use anyhow::{Result, ensure};
 use std::env::consts::{ARCH, DLL_PREFIX, DLL_SUFFIX};
@@ -154,6 +155,15 @@ fn build_jar(sh: &Shell, feature: &str) -> Result<PathBuf> {
     Ok(jar)
 }
 
+pub fn driver(sh: &Shell) -> Result<Driver> {
+    let java = std::process::Command::from(program(sh, &[build_jar(sh, "jni")?], &["Drive"])?());
+    let words = [java.get_program()].into_iter().chain(java.get_args());
+    Ok(words
+        .chain(["-XX:TieredStopAtLevel=1", "Drive"].map(AsRef::as_ref))
+        .map(Into::into)
+        .collect())
+}
+
 const PROGRAMS: &str = "target/java/programs";
 
 /// Compiles classes from `java/test`, and returns a way to start `java` with them.
@@ -166,6 +176,8 @@ fn program<'a>(
     let (path, javac, java) =
         (std::env::join_paths(jars.iter().chain([&folder]))?, jdk(sh, "javac")?, jdk(sh, "java")?);
     let sources = names.iter().map(|name| format!("{FOLDER}/test/{name}.java"));
-    cmd!(sh, "{javac} -Xlint:all -Werror -cp {path} -d {folder} {sources...}").quiet().run()?;
+    // R8 cannot read the class files of the newest JDKs.
+    let flags = ["--release=17", "-Xlint:all", "-Werror"];
+    cmd!(sh, "{javac} {flags...} -cp {path} -d {folder} {sources...}").quiet().run()?;
     Ok(move || cmd!(sh, "{java} {NATIVE_ACCESS} -cp {path}").quiet())
 }

@@ -39,7 +39,7 @@ pub fn test(sh: &Shell) -> Result<()> {
 fn suites(sh: &Shell, jar: &Path) -> Result<()> {
     let junit = maven::fetch(sh, "junit:junit:4.13.2")?;
     let jars = [platform::rivals(sh)?, maven::fetch(sh, CMS)?, junit, vec![jar.into()]];
-    let others = ["Drive", "MissingLibrary", "Platform", "SmallHeap"];
+    let others = ["MissingLibrary", "Platform", "SmallHeap"];
     let java = program(sh, &jars.concat(), &[&SUITES[..], &others].concat())?;
     let costbench = tools::costbench(sh)?;
     for platform in Platform::ALL {
@@ -61,10 +61,7 @@ fn suites(sh: &Shell, jar: &Path) -> Result<()> {
     {
         java().args([heap, "SmallHeap", task]).run()?;
     }
-    let java = std::process::Command::from(java());
-    let words = [java.get_program()].into_iter().chain(java.get_args());
-    let quick = ["-XX:TieredStopAtLevel=1", "Drive"].map(AsRef::as_ref);
-    crate::loss::check(sh, "Java", &words.chain(quick).map(Into::into).collect::<Vec<_>>())
+    Ok(())
 }
 
 /// With the keep rules that we ship, and with only the rule for natives that every Android app has.
@@ -76,15 +73,13 @@ fn minified(sh: &Shell, jar: &Path) -> Result<()> {
     let classes = &classes.into_iter().filter(is_class).collect::<Vec<_>>();
     let (rules, app, library) =
         ("target/java/rules.pro", "target/java/minified.jar", native_folder(ARCH));
-    let real_java = java.canonicalize()?;
-    let home = real_java.ancestors().nth(2).unwrap_or(&real_java);
+    let android = &maven::fetch(sh, super::ANDROID_5)?[0];
     let default = "-keepclasseswithmembernames class * { native <methods>; }";
     for natives in [&sh.read_file(format!("{FOLDER}/proguard.txt"))?, default] {
-        let main =
-            "-keep class MinifiedApp { public static void main(...); }\n-dontwarn org.jspecify.**";
+        let main = "-keep class MinifiedApp { public static void main(...); }\n-dontwarn org.jspecify.**,java.lang.invoke.**";
         sh.write_file(rules, format!("{natives}\n{main}\n-allowaccessmodification\n"))?;
         let flags = ["com.android.tools.r8.R8", "--release", "--classfile", "--pg-conf", rules];
-        cmd!(sh, "{java} -cp {r8} {flags...} --lib {home} --output {app} {classes...}")
+        cmd!(sh, "{java} -cp {r8} {flags...} --lib {android} --output {app} {classes...}")
             .quiet()
             .run()?;
         cmd!(sh, "{java} {NATIVE_ACCESS} -cp {app} -Djava.library.path={library} MinifiedApp")

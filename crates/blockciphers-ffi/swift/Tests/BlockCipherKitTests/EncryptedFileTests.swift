@@ -55,15 +55,6 @@ final class EncryptedFileTests: XCTestCase {
     XCTAssertEqual(try cut.read(at: 0, count: 9), counting(9))
   }
 
-  func testSealedMessagesGoBothWaysWithTheCommand() throws {
-    let key = CipherKey(data: counting(32))
-    let cipher = try AuthenticatedCipher(.aes256, mode: .xaesGCM, key: key)
-    let sealed = try Data(contentsOf: exchange.appendingPathComponent("command.sealed"))
-    XCTAssertEqual(try cipher.open(combined: sealed), counting(99))
-    let reply = try cipher.seal(counting(99)).combined
-    try reply.write(to: exchange.appendingPathComponent("swift.sealed"))
-  }
-
   func testFilesGoBothWaysWithTheCommand() throws {
     var seen: [UInt64] = []
     let theirs = exchange.appendingPathComponent("command.enc")

@@ -1,11 +1,8 @@
 //! "Nothing is lost": one list of cases, for every way to encrypt or decrypt one file to another.
-//!
-//! A driver takes `encrypt` or `decrypt` as its last argument. It turns the file `in` into `out` under the password
-//! "word", cancels if a file `cancel` appears, and says why it failed.
 
-use crate::tools::{self, PROBES};
+use super::Driver;
+use crate::tools;
 use anyhow::{Context, Result, ensure};
-use std::ffi::OsString;
 use std::path::Path;
 use xshell::{Shell, cmd};
 
@@ -63,22 +60,12 @@ const CASES: [Case; 11] = [
     KILLED,
 ];
 
-/// The command and the file crate. The tasks of C, Java and Swift run their own drivers.
-pub fn test(sh: &Shell) -> Result<()> {
-    let script = r#"exec "$0" "$1" in -o out --threads 1 --password-file ../password"#;
-    check(
-        sh,
-        "The command",
-        &["sh".into(), "-c".into(), script.into(), tools::costbench(sh)?.into()],
-    )?;
-    cmd!(sh, "cargo build --quiet --locked {PROBES...} --bin=drive").run()?;
-    check(sh, "Rust", &[sh.current_dir().join("target/release/drive").into()])
-}
-
-pub fn check(sh: &Shell, name: &str, driver: &[OsString]) -> Result<()> {
+pub fn check(sh: &Shell, name: &str, driver: &Driver) -> Result<()> {
     let (root, costbench) = (tempfile::tempdir()?, tools::costbench(sh)?);
     let (root, flags) = (root.path(), ["-Wall", "-Wextra", "-Werror", "-o"]);
-    cmd!(sh, "cc -shared -fPIC xtask/loss/halfway.c {flags...} {root}/halfway.so").quiet().run()?;
+    cmd!(sh, "cc -shared -fPIC xtask/drivers/halfway.c {flags...} {root}/halfway.so")
+        .quiet()
+        .run()?;
     tools::without_links(sh, root)?;
     let (_inside, plaintext) =
         (sh.push_dir(root), (0..LEN).map(|i| (i % 251) as u8).collect::<Vec<_>>());

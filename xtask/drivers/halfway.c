@@ -1,4 +1,4 @@
-/* Preloaded by `cargo xtask test-loss`. Once a program has written a megabyte to a file, this runs the shell
+/* Preloaded by `cargo xtask test-languages`. Once a program has written a megabyte to a file, this runs the shell
    command in HALFWAY. If that fails, so does the write, as on a full disk. */
 #define _GNU_SOURCE
 #include <errno.h>
