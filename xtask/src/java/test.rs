@@ -73,10 +73,11 @@ fn minified(sh: &Shell, jar: &Path) -> Result<()> {
     let classes = &classes.into_iter().filter(is_class).collect::<Vec<_>>();
     let (rules, app, library) =
         ("target/java/rules.pro", "target/java/minified.jar", native_folder(ARCH));
+    // That JAR lacks much of `java.lang`, but R8 cannot read the newest JDKs in its place.
     let android = &maven::fetch(sh, super::ANDROID_5)?[0];
     let default = "-keepclasseswithmembernames class * { native <methods>; }";
     for natives in [&sh.read_file(format!("{FOLDER}/proguard.txt"))?, default] {
-        let main = "-keep class MinifiedApp { public static void main(...); }\n-dontwarn org.jspecify.**,java.lang.invoke.**";
+        let main = "-keep class MinifiedApp { public static void main(...); }\n-dontwarn org.jspecify.**,java.lang.**";
         sh.write_file(rules, format!("{natives}\n{main}\n-allowaccessmodification\n"))?;
         let flags = ["com.android.tools.r8.R8", "--release", "--classfile", "--pg-conf", rules];
         cmd!(sh, "{java} -cp {r8} {flags...} --lib {android} --output {app} {classes...}")
