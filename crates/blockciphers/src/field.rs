@@ -39,6 +39,7 @@ impl Field {
     }
 
     /// Zero maps to zero.
+    #[inline]
     pub const fn invert(self, x: u8) -> u8 {
         self.pow(x, 254)
     }

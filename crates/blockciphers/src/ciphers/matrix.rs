@@ -55,6 +55,7 @@ impl Matrix {
     }
 
     /// The inverse, unless the matrix is singular.
+    #[inline]
     pub const fn inverse(&self) -> Option<Self> {
         // Gauss–Jordan elimination on the matrix with the identity beside it.
         const WIDTH: usize = 2 * MAX_DIMENSION;

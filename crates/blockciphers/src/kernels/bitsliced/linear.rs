@@ -132,27 +132,26 @@ fn product_plane<T: Word, M: Mixing, const PLANE: usize, const W: usize, const R
 ) -> [T; R] {
     let mut sum = array![R, |_| from[0][0][0].splat(0)];
     unroll!(BIT in 0..M::BITS => {
-        unroll!(INDEX in 0..Reach::<PLANE, BIT>::SOURCES.0 => {
-            let source = Reach::<PLANE, BIT>::SOURCES.1[INDEX];
-            let terms = binary_product::<T, M, BIT, R>(array![R, |row| from[row][word][source]]);
-            sum = array![R, |row| sum[row] ^ terms[row]];
-        });
+        let column = doubled_plane::<T, PLANE, BIT, W, R>(from, word);
+        let terms = binary_product::<T, M, BIT, R>(column);
+        sum = array![R, |row| sum[row] ^ terms[row]];
     });
     sum
 }
 
-/// As a type, it is worked out once for all shapes and words.
-struct Reach<const PLANE: usize, const BIT: usize>;
-
-impl<const PLANE: usize, const BIT: usize> Reach<PLANE, BIT> {
-    /// How many bits of a byte, and which, add up to bit `PLANE` of its product with 2 to the power `BIT`.
-    const SOURCES: (usize, [usize; 8]) = {
-        let (mut count, mut sources, mut source) = (0, [0; 8], 0);
-        while source < 8 {
-            sources[count] = source;
-            count += (AES.mul(1 << BIT, 1 << source) >> PLANE & 1) as usize;
-            source += 1;
-        }
-        (count, sources)
-    };
+/// Plane `PLANE` of a column times 2 to the power `BIT`, which is a sum of the column's own planes.
+#[inline(always)]
+fn doubled_plane<T: Word, const PLANE: usize, const BIT: usize, const W: usize, const R: usize>(
+    from: &Rows<Planes<T>, W, R>,
+    word: usize,
+) -> [T; R] {
+    let counts =
+        const { const_array![false; 8, |source| AES.mul(1 << BIT, 1 << source) >> PLANE & 1 == 1] };
+    array![R, |row| {
+        let (planes, mut sum) = (&from[row][word], from[0][0][0].splat(0));
+        each!(8, |source| if counts[source] {
+            sum = sum ^ planes[source]
+        });
+        sum
+    }]
 }

@@ -41,6 +41,7 @@ const fn divide(numerator: u8, nibble: usize) -> u8 {
 }
 
 /// `numerator / x` in the subfield. Infinity is 0x80, which the next look-up turns into zero.
+#[inline]
 const fn quotients(numerator: u8) -> [u8; 16] {
     const_array![0; 16, |x| {
         if x == 0 { 0x80 } else { TO_NIBBLES.apply(AES.mul(divide(numerator, x), CONJUGATE)) }
@@ -48,6 +49,7 @@ const fn quotients(numerator: u8) -> [u8; 16] {
 }
 
 /// The tables for `u` and `v` that give `multiple` times the S-box's result.
+#[inline]
 pub const fn outputs(decrypt: bool, multiple: u8) -> [[u8; 16]; 2] {
     let scale = AES.invert(AES.pow(A, 3));
     let alpha = AES.mul(scale, AES.mul(1 ^ A, CONJUGATE) ^ T);
