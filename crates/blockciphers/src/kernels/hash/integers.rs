@@ -12,9 +12,13 @@ impl Absorb<'_> {
         let key = u128::from_le_bytes(self.powers.0[POWERS - 1]);
         let reorder = |x: u128| if self.order[0] == 0 { x } else { x.swap_bytes() };
         let read = |block: &[u8; 16]| reorder(u128::from_le_bytes(*block));
-        let absorb = |sum, block| multiply(sum ^ read(block), key);
-        let blocks = self.segments(input, last).into_iter().flatten();
-        *self.hash = reorder(blocks.fold(read(self.hash), absorb)).to_le_bytes();
+        let mut sum = read(self.hash);
+        for segment in &self.segments(input, last) {
+            for block in *segment {
+                sum = multiply(sum ^ read(block), key);
+            }
+        }
+        *self.hash = reorder(sum).to_le_bytes();
     }
 }
 
