@@ -33,7 +33,6 @@ fn returned<I, T>(
         // No drop wipes a mode's padding, so it must not keep what was on the stack before.
         // SAFETY: the slot may hold any bytes.
         unsafe { slot.as_mut_ptr().write_bytes(0, 1) };
-        zeroize::optimization_barrier(slot);
         finish(slot.write(start(input)));
         slot.as_ptr().addr()
     }
