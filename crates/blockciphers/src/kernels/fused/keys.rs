@@ -19,7 +19,7 @@ const WHITENING: usize = LAST + 1;
 pub struct Keys<'a, I: AesInstructions> {
     pub isa: I,
     /// The keys of all the mixing rounds, and how many of the first the kernel runs by itself.
-    mixing: &'a [[u8; 16]],
+    mixing: &'a [u8],
     skipped: usize,
     /// The last nine of those, which every size of AES has. They are zeros for a variant with fewer.
     common: &'a [[u8; 16]],
@@ -43,13 +43,10 @@ impl<'a, I: AesInstructions> Keys<'a, I> {
     pub fn skipping(isa: I, keys: &'a [u8], busy: usize, skipped: usize) -> Self {
         assert!(keys.len() >= (2 + skipped) * 16);
         let Steps { whitening, mixing, last } = Steps::new(keys, 16, I::ADDS_KEY_FIRST);
-        let mixing = mixing.as_chunks::<16>().0;
         let held = array![15, |_| isa.zero()];
-        let common = if mixing.len() >= 9 {
-            mixing.after(mixing.len() - 9).before(9)
-        } else {
-            &[[0; 16]; 9]
-        };
+        let common =
+            if mixing.len() >= 9 * 16 { mixing.after(mixing.len() - 9 * 16) } else { &[0; 9 * 16] };
+        let common = common.before(9 * 16).as_chunks().0;
         let keys = Self { isa, mixing, skipped, common, last, whitening, held, first_held: 15 };
         if const { I::REGISTERS_TO_FILL == 0 } {
             return keys;
@@ -65,7 +62,9 @@ impl<'a, I: AesInstructions> Keys<'a, I> {
             _ if const { I::REGISTERS_TO_FILL > 0 } && position >= self.first_held => {
                 return self.held[position];
             }
-            ..COMMON => self.mixing.get(self.skipped + position).unwrap_or(&self.common[0]),
+            ..COMMON => {
+                self.mixing.as_chunks().0.get(self.skipped + position).unwrap_or(&self.common[0])
+            }
             COMMON..LAST => &self.common[position - COMMON],
             LAST => self.last,
             _ => self.whitening,
@@ -111,17 +110,17 @@ impl<'a, I: AesInstructions> Keys<'a, I> {
         &self,
         states: &mut [I::Vector; N],
     ) -> bool {
-        let count = self.mixing.len();
-        if count == 9 {
+        let len = self.mixing.len();
+        if len == 9 * 16 {
             return true;
         }
-        // A loop's own instructions would slow a small ARM core, so there AES-256's four extra rounds are unrolled.
-        if const { I::HAS_FEW_REGISTERS } && count == 13 {
-            let extra = reloaded(self.mixing.after(self.skipped).as_flattened()).before(4 * 16);
+        // A loop's own instructions would slow a small ARM core or a short message, so AES-256's extra rounds unroll.
+        if const { I::HAS_FEW_REGISTERS || (N <= 2 && !I::ADDS_KEY_FIRST) } && len == 13 * 16 {
+            let extra = reloaded(self.mixing.after(16 * self.skipped)).before(4 * 16);
             each!(4, |round| self
                 .round::<DECRYPT, N>(states, self.isa.broadcast(extra.after(16 * round))));
             return true;
-        } else if const { I::ADDS_KEY_FIRST } && count == 13 {
+        } else if const { I::ADDS_KEY_FIRST } && len == 13 * 16 {
             // Each key is loaded one round before its use, so that an in-order core does not wait for it.
             let mut next = self.key(0);
             each!(4, |round| {
@@ -130,13 +129,13 @@ impl<'a, I: AesInstructions> Keys<'a, I> {
             });
             return true;
         }
-        let mut rest = self.mixing.after(self.skipped);
-        rest = if count > 9 { rest.before(count - 9) } else { rest };
-        while let [key, later @ ..] = rest {
+        let mut rest = self.mixing.after(16 * self.skipped);
+        rest = if len > 9 * 16 { rest.before(len - 9 * 16) } else { rest };
+        while let Some((key, later)) = rest.split_first_chunk::<16>() {
             self.round::<DECRYPT, N>(states, self.isa.broadcast(key));
             rest = later;
         }
-        count > 9
+        len > 9 * 16
     }
 
     /// Everything between [`begin`](Self::begin) and [`finish`](Self::finish).
