@@ -108,6 +108,19 @@ impl<I: Aes> Kernel<I> for RaisePowers<'_> {
 }
 
 impl<I: Aes> Kernel<I> for &mut Absorb<'_> {
+    /// GCM over AES has a kernel of its own, except in 32-bit code.
+    const WIDEST: usize = if cfg!(any(
+        feature = "gcm-siv",
+        feature = "hctr2",
+        feature = "research",
+        feature = "seed",
+        not(target_pointer_width = "64")
+    )) {
+        64
+    } else {
+        16
+    };
+
     #[inline(always)]
     fn fills_widest(input_len: usize, _: usize) -> bool {
         input_len >= 128

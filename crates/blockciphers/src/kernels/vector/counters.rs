@@ -24,8 +24,14 @@ impl<I: Isa, const LITTLE_ENDIAN: bool> Counters<I, LITTLE_ENDIAN> {
 
     #[inline(always)]
     pub fn new(isa: I, counter: &[u8; 16]) -> Self {
+        Self::plus::<0>(isa, counter)
+    }
+
+    /// Starts `FIRST` blocks after `counter`.
+    #[inline(always)]
+    pub fn plus<const FIRST: usize>(isa: I, counter: &[u8; 16]) -> Self {
         let first = Self::reorder(isa.broadcast(counter));
-        let next = first.wrapping_add(isa.load(&const { Self::increments(0, 1) }));
+        let next = first.wrapping_add(isa.load(&const { Self::increments(FIRST, 1) }));
         Self { next, step: isa.load(&const { Self::increments(I::Vector::BLOCKS, 0) }).ordered() }
     }
 

@@ -20,19 +20,31 @@ use crate::kernels::hash::clmul::Sum;
 use crate::kernels::hash::{Powers, REVERSE};
 use crate::kernels::vector::{Counters, Rounds};
 
-pub struct Gcm<'a, 'b, const OPEN: bool> {
+pub struct Gcm<'a, 'b> {
     pub powers: &'a Powers,
     pub pass: &'a mut Pass<'b>,
 }
 
-impl<I: Aes, const OPEN: bool> Kernel<I> for Gcm<'_, '_, OPEN> {
+impl<I: Aes> Kernel<I> for Gcm<'_, '_> {
     #[inline(always)]
     fn fills_widest(_: usize, _: usize) -> bool {
         true
     }
 
     #[inline(always)]
-    fn run(self, isa: I, keys: &[u8], mut data: Buffers) {
+    fn run(self, isa: I, keys: &[u8], data: Buffers) {
+        // A branch among the rounds would hold up an in-order core, so there each direction has its own copy.
+        match self.pass.opens {
+            true if const { TUNED_FOR_IN_ORDER } => self.pass(isa, true, keys, data),
+            false if const { TUNED_FOR_IN_ORDER } => self.pass(isa, false, keys, data),
+            opens => self.pass(isa, opens, keys, data),
+        }
+    }
+}
+
+impl Gcm<'_, '_> {
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn pass<I: Aes>(self, isa: I, opens: bool, keys: &[u8], mut data: Buffers) {
         let Self { powers: Powers(powers), pass } = self;
         let (mut data, len, most) = (data.reborrow(), I::Vector::LEN, Sum::<I>::MOST_BLOCKS);
         let (order, ends) = (isa.broadcast(&REVERSE).ordered(), usize::from(pass.ends));
@@ -48,15 +60,14 @@ impl<I: Aes, const OPEN: bool> Kernel<I> for Gcm<'_, '_, OPEN> {
         let is_short = blocks_in(leading.len()) + later_blocks <= most;
         add_padded(isa, &mut sum, leading);
 
-        let keys = reloaded(keys);
+        let (keys, counters) = (reloaded(keys), Counters::plus::<1>(isa, &pass.counter));
         if pass.ends {
             let (narrow, keys) = (isa.narrow(), Keys::new(isa.narrow(), keys, usize::MAX));
-            let [state] = keys.mix::<ENCRYPT, 1>([keys.begin(narrow.load(&pass.mask))]);
-            keys.finish::<ENCRYPT>(state, narrow.zero()).store(&mut pass.mask);
+            let [state] = keys.mix::<ENCRYPT, 1>([keys.begin(narrow.load(&pass.counter))]);
+            keys.finish::<ENCRYPT>(state, narrow.zero()).store(&mut pass.counter);
         }
         let keys = Keys::new(isa, keys, if I::ADDS_KEY_FIRST { 21 } else { 30 });
-        let mut stream =
-            Stream::<I, OPEN> { keys, counters: Counters::new(isa, &pass.counter), sum };
+        let mut stream = Stream { keys, counters, sum, opens };
         if !is_short {
             stream.batches(data.take_batches(8 * len));
             let count = blocks_in(data.len()) + ends;
@@ -106,13 +117,14 @@ fn add_padded<I: Aes>(isa: I, sum: &mut Sum<I>, mut bytes: &[u8]) {
     }
 }
 
-struct Stream<'a, I: Aes, const OPEN: bool> {
+struct Stream<'a, I: Aes> {
     keys: Keys<'a, I>,
     counters: Counters<I>,
     sum: Sum<'a, I>,
+    opens: bool,
 }
 
-impl<I: Aes, const OPEN: bool> Stream<'_, I, OPEN> {
+impl<I: Aes> Stream<'_, I> {
     #[inline(always)]
     fn next_states<const N: usize>(&mut self) -> [I::Vector; N] {
         array![N, |_| self.keys.begin(self.counters.take())]
@@ -124,7 +136,7 @@ impl<I: Aes, const OPEN: bool> Stream<'_, I, OPEN> {
         let input = self.keys.isa.load(data.source().after(offset));
         let output = self.keys.finish::<ENCRYPT>(state, input);
         output.store(data.destination().after_mut(offset));
-        if OPEN { input } else { output }
+        if self.opens { input } else { output }
     }
 
     /// Runs the rounds for `N` vectors, and takes `count` of them from the data. Returns the last one's state.
@@ -136,7 +148,7 @@ impl<I: Aes, const OPEN: bool> Stream<'_, I, OPEN> {
         if const { TUNED_FOR_IN_ORDER } {
             // The source may be the destination, so the compiler could move no load ahead of a store. Opening keeps
             // its inputs, and has registers for only four of those beside the states.
-            let (mut ciphertext, group_len) = (states, if OPEN { 4 } else { 8 });
+            let (mut ciphertext, group_len) = (states, if self.opens { 4 } else { 8 });
             each!(2, |group| {
                 let (start, end) = (group * group_len, count.min((group + 1) * group_len));
                 let results = array![N, |i| {
@@ -145,7 +157,7 @@ impl<I: Aes, const OPEN: bool> Stream<'_, I, OPEN> {
                     }
                     let input = isa.load(data.source().after(i * len));
                     let output = self.keys.finish::<ENCRYPT>(states[i], input);
-                    ciphertext[i] = if OPEN { input } else { output };
+                    ciphertext[i] = if self.opens { input } else { output };
                     output
                 }];
                 each!(N, |i| if start <= i && i < end {
@@ -172,10 +184,10 @@ impl<I: Aes, const OPEN: bool> Stream<'_, I, OPEN> {
             }
             return;
         }
-        let lag = if OPEN { 0 } else { 8 * len };
+        let lag = if self.opens { 0 } else { 8 * len };
         if data.len() < 8 * len {
             return;
-        } else if const { !OPEN } {
+        } else if !self.opens {
             let states = self.next_states::<8>();
             let states = self.keys.mix::<ENCRYPT, 8>(states);
             each!(8, |i| self.write(states[i], &mut data, i * len));
@@ -184,7 +196,7 @@ impl<I: Aes, const OPEN: bool> Stream<'_, I, OPEN> {
             prefetch(data.source(), 8 * len);
             self.sum.restart(most);
             let states = self.next_states::<8>();
-            let ciphertext = if OPEN { data.source() } else { data.destination() };
+            let ciphertext = if self.opens { data.source() } else { data.destination() };
             let states = self.keys.mix_beside::<ENCRYPT, 8>(
                 states,
                 #[inline(always)]
@@ -201,7 +213,7 @@ impl<I: Aes, const OPEN: bool> Stream<'_, I, OPEN> {
             each!(8, |i| self.write(states[i], &mut data, lag + i * len));
             data.take(8 * len);
         }
-        if const { !OPEN } {
+        if !self.opens {
             self.sum.restart(most);
             self.sum.add_batch(data.destination().before(8 * len));
         }
@@ -220,8 +232,8 @@ impl<I: Aes, const OPEN: bool> Stream<'_, I, OPEN> {
         assert!(data.len() <= len);
         let stream = self.keys.finish::<ENCRYPT>(state, isa.zero());
         let input = isa.zero().load_ragged(data.source());
-        let output = input ^ if OPEN { stream } else { stream.truncate(data.len()) };
+        let output = input ^ if self.opens { stream } else { stream.truncate(data.len()) };
         output.store_ragged(data.destination());
-        self.sum.add_some(if OPEN { input } else { output }, blocks_in(data.len()));
+        self.sum.add_some(if self.opens { input } else { output }, blocks_in(data.len()));
     }
 }

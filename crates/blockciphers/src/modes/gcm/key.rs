@@ -3,7 +3,7 @@
 use super::pass::{Pass, bit_lengths};
 use super::plain;
 use crate::arch::{Buffers, DataIndependentTiming, whole_block};
-use crate::bytes::{wipe, zero_padded};
+use crate::bytes::{wipe, xor_16, zero_padded};
 use crate::checks::{check_at_most, check_iv_len, check_tag_len};
 use crate::engine::{Forward, HashKey, Hasher};
 use crate::error::Error;
@@ -47,30 +47,48 @@ impl<'a> GcmKey<'a> {
 
     #[inline(never)]
     fn hash_nonce(&self, nonce: &[u8]) -> [u8; 16] {
-        let mut counter = [0; 16];
-        self.hasher.absorb_padded(&mut counter, nonce);
-        self.hasher.absorb(&mut counter, &bit_lengths([0, nonce.len() as u64]));
-        counter
+        let hash = self.hash_more([0; 16], nonce);
+        self.hash_more(hash, &bit_lengths([0, nonce.len() as u64]))
     }
 
-    /// Encrypts or decrypts, and returns the full tag.
+    /// Makes a pass that does not end its message, and returns the new hash.
     #[inline(always)]
-    fn apply<const OPEN: bool>(
+    pub(super) fn piece(
         &self,
-        nonce: &[u8],
-        associated_data: &[u8],
+        opens: bool,
+        counter: [u8; 16],
+        hash: [u8; 16],
+        leading: &[u8],
         data: Buffers,
     ) -> [u8; 16] {
-        let lengths = [associated_data.len() as u64, data.len() as u64];
-        let mut pass = Pass::ending(self.first_counter(nonce), [0; 16], lengths, associated_data);
-        (if OPEN { open } else { seal })(&self.hasher, &mut pass, data);
-        pass.tag()
+        let mut pass = Pass { counter, hash, lengths: [0; 16], leading, ends: false, opens };
+        run(&self.hasher, &mut pass, data);
+        pass.hash
+    }
+
+    #[inline(never)]
+    pub(super) fn hash_more(&self, hash: [u8; 16], bytes: &[u8]) -> [u8; 16] {
+        self.piece(false, [0; 16], hash, bytes, Buffers::none())
+    }
+
+    /// Makes the pass that ends a message, and returns the full tag.
+    #[inline(always)]
+    pub(super) fn end(&self, pass: &mut Pass, data: Buffers) -> [u8; 16] {
+        run(&self.hasher, pass, data);
+        xor_16(&pass.hash, &pass.counter)
+    }
+
+    #[inline(always)]
+    fn apply(&self, opens: bool, nonce: &[u8], leading: &[u8], data: Buffers) -> [u8; 16] {
+        let counter = self.first_counter(nonce);
+        let lengths = bit_lengths([leading.len() as u64, data.len() as u64]);
+        self.end(&mut Pass { counter, hash: [0; 16], lengths, leading, ends: true, opens }, data)
     }
 
     /// Encrypting again restores the ciphertext. That also computes its true tag, which a forger must never see.
     #[cold]
     fn restore(self, nonce: &[u8], associated_data: &[u8], data: Buffers) {
-        withhold(data, |data| wipe(&mut self.apply::<false>(nonce, associated_data, data)));
+        withhold(data, |data| wipe(&mut self.apply(false, nonce, associated_data, data)));
     }
 }
 
@@ -90,7 +108,7 @@ impl Authenticated for GcmKey<'_> {
         check_nonce(nonce)?;
         check_lengths(associated_data.len() as u64, data.len() as u64, self.tag_len)?;
         let _timing = DataIndependentTiming::enable();
-        Ok(Tag::new(self.apply::<false>(nonce, associated_data, data), self.tag_len))
+        Ok(Tag::new(self.apply(false, nonce, associated_data, data), self.tag_len))
     }
 
     #[inline(always)]
@@ -105,40 +123,33 @@ impl Authenticated for GcmKey<'_> {
         check_lengths(associated_data.len() as u64, data.len() as u64, self.tag_len)?;
         check_tag_len(tag, self.tag_len)?;
         let _timing = DataIndependentTiming::enable();
-        let expected = self.apply::<true>(nonce, associated_data, data.reborrow());
-        verify(expected, tag).inspect_err(|_| self.restore(nonce, associated_data, data))
+        let expected = self.apply(true, nonce, associated_data, data.reborrow());
+        let verdict = verify(expected, tag);
+        if verdict.is_err() {
+            self.restore(nonce, associated_data, data);
+        }
+        verdict
     }
 }
 
-/// Makes a pass that encrypts. It is not generic, so that the kernels are compiled in this crate.
+/// It is not generic, so that the kernels are compiled in this crate.
 #[inline(never)]
-pub(super) fn seal(hasher: &Hasher<true>, pass: &mut Pass, data: Buffers) {
+fn run(hasher: &Hasher<true>, pass: &mut Pass, data: Buffers) {
     #[cfg(target_pointer_width = "64")]
     if let Some(unit) = hasher.cipher.fused_unit() {
-        let kernel = super::kernel::Gcm::<false> { powers: &hasher.key.0, pass };
-        return crate::arch::Runs::run(unit, kernel, hasher.cipher.keys, data.passed_on());
+        let kernel = super::kernel::Gcm { powers: &hasher.key.0, pass };
+        return crate::arch::Runs::run(unit, kernel, hasher.cipher.keys, data);
     }
-    plain::pass::<false>(hasher, pass, data);
+    plain::pass(hasher, pass, data);
 }
 
-/// As [`seal`], for a pass that decrypts.
-#[inline(never)]
-pub(super) fn open(hasher: &Hasher<true>, pass: &mut Pass, data: Buffers) {
-    #[cfg(target_pointer_width = "64")]
-    if let Some(unit) = hasher.cipher.fused_unit() {
-        let kernel = super::kernel::Gcm::<true> { powers: &hasher.key.0, pass };
-        return crate::arch::Runs::run(unit, kernel, hasher.cipher.keys, data.passed_on());
-    }
-    plain::pass::<true>(hasher, pass, data);
-}
-
-#[inline]
+#[inline(always)]
 pub(super) fn check_nonce(nonce: &[u8]) -> Result<(), Error> {
     check_iv_len(nonce, 1..=usize::MAX)?;
     check_at_most(nonce.len() as u64, MAX_HASHED_LEN)
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn check_lengths(associated_data: u64, data: u64, tag: usize) -> Result<(), Error> {
     check_at_most(associated_data, MAX_HASHED_LEN)?;
     if tag > 8 {

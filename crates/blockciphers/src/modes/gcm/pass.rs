@@ -1,41 +1,22 @@
 //! The one step that all of GCM is made of.
 
 use crate::arch::whole_block;
-use crate::bytes::{array, xor_16};
+use crate::bytes::array;
 
 /// A pass hashes `leading`, runs CTR over its data, and hashes the ciphertext. Both are filled up with zeros to whole
 /// blocks. A whole message is one pass, and so is each long piece of one.
 #[repr(C, align(16))]
 pub struct Pass<'a> {
-    /// The counter of the data's first block.
+    /// The counter before that of the data's first block.
     pub counter: [u8; 16],
     /// GHASH so far, which the pass updates.
     pub hash: [u8; 16],
-    /// A pass that `ends` its message also encrypts `mask` in place, and hashes `lengths` last.
-    pub mask: [u8; 16],
+    /// A pass that `ends` its message hashes these last. Its `counter` is `J₀`, which it encrypts in place.
     pub lengths: [u8; 16],
     pub leading: &'a [u8],
     pub ends: bool,
-}
-
-impl<'a> Pass<'a> {
-    /// The pass that ends a message, given its `J₀` and the lengths in bytes of its associated data and itself.
-    #[inline(always)]
-    pub fn ending(
-        first_counter: [u8; 16],
-        hash: [u8; 16],
-        lengths: [u64; 2],
-        leading: &'a [u8],
-    ) -> Self {
-        let (counter, lengths) = (increment(first_counter, 1), bit_lengths(lengths));
-        Self { counter, hash, mask: first_counter, lengths, leading, ends: true }
-    }
-
-    /// What such a pass has made.
-    #[inline(always)]
-    pub fn tag(&self) -> [u8; 16] {
-        xor_16(&self.hash, &self.mask)
-    }
+    /// Whether it decrypts. One copy of the code does both, since they differ only in which side is hashed.
+    pub opens: bool,
 }
 
 /// The standard's `inc₃₂`, so many times over. The counter may be secret.

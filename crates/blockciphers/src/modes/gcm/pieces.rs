@@ -1,7 +1,7 @@
 //! How far a message in pieces has got.
 
-use super::key::{self, GcmKey, check_lengths, check_nonce};
-use super::pass::{Pass, increment};
+use super::key::{GcmKey, check_lengths, check_nonce};
+use super::pass::{Pass, bit_lengths, increment};
 use crate::arch::{Buffers, DataIndependentTiming};
 use crate::checks::check_tag_len;
 use crate::error::Error;
@@ -53,8 +53,7 @@ impl Pieces {
         (self.pending_len, self.associated_len) = (self.pending_len + head.len(), total);
         if !rest.is_empty() {
             let (blocks, tail) = rest.split_at(rest.len() & !15);
-            key.hasher.absorb(&mut self.hash.0, &self.pending.0);
-            key.hasher.absorb(&mut self.hash.0, blocks);
+            self.hash.0 = key.hash_more(key.hash_more(self.hash.0, &self.pending.0), blocks);
             self.pending.0[..tail.len()].copy_from_slice(tail);
             self.pending_len = tail.len();
         }
@@ -94,43 +93,37 @@ impl Pieces {
     /// Once the keystream is spent: hashes what is pending, takes the data, and makes more keystream for its end.
     #[inline(never)]
     fn go_on<const OPEN: bool>(&mut self, key: GcmKey, mut data: Buffers) {
-        let (cipher, is_long) = (key.hasher.cipher, data.len() >= GATHERED_LEN);
-        let mut next = increment(self.first_counter.0, 1 + (self.message_len / 16) as usize);
-        let leading = &self.pending.0[..core::mem::take(&mut self.pending_len)];
-        if is_long {
-            let blocks = data.take_batches(16);
-            let mut pass = Pass {
-                counter: next,
-                hash: self.hash.0,
-                mask: [0; 16],
-                lengths: [0; 16],
-                leading,
-                ends: false,
-            };
-            next = increment(next, blocks.len() / 16);
-            self.message_len += blocks.len() as u64;
-            (if OPEN { key::open } else { key::seal })(&key.hasher, &mut pass, blocks);
-            self.hash.0 = pass.hash;
-        } else {
-            key.hasher.absorb_padded(&mut self.hash.0, leading);
+        let is_long = data.len() >= GATHERED_LEN;
+        let blocks = data.take_up_to(if is_long { data.len() & !15 } else { 0 });
+        let (counter, pending_len) = (self.counter(), core::mem::take(&mut self.pending_len));
+        self.message_len += blocks.len() as u64;
+        if is_long || pending_len > 0 {
+            let leading = &self.pending.0[..pending_len];
+            self.hash.0 = key.piece(OPEN, counter, self.hash.0, leading, blocks);
         }
         if !data.is_empty() {
             // A second short piece suggests more of them.
             let gathers = !is_long && self.message_len > 0;
             self.unused = if gathers { GATHERED_LEN } else { data.len().next_multiple_of(16) };
-            counter::count(&mut next, self.pending.block(self.unused));
-            cipher.blocks(self.pending.block(self.unused));
+            counter::count(&mut increment(self.counter(), 1), self.pending.block(self.unused));
+            key.hasher.cipher.blocks(self.pending.block(self.unused));
             self.spend::<OPEN>(data);
         }
     }
 
+    /// The counter of the last whole block so far.
+    #[inline(always)]
+    fn counter(&self) -> [u8; 16] {
+        increment(self.first_counter.0, (self.message_len / 16) as usize)
+    }
+
     #[inline]
     fn full_tag(&self, key: GcmKey) -> [u8; 16] {
-        let (lengths, leading) =
-            ([self.associated_len, self.message_len], &self.pending.0[..self.pending_len]);
-        let mut pass = Pass::ending(self.first_counter.0, self.hash.0, lengths, leading);
-        key::seal(&key.hasher, &mut pass, Buffers::none());
-        pass.tag()
+        let (counter, hash) = (self.first_counter.0, self.hash.0);
+        let lengths = bit_lengths([self.associated_len, self.message_len]);
+        let leading = &self.pending.0[..self.pending_len];
+        let mut pass = Pass { counter, hash, lengths, leading, ends: true, opens: false };
+        key.end(&mut pass, Buffers::none())
     }
 
     pub fn tag(&self, key: GcmKey) -> Tag {

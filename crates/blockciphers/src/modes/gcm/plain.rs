@@ -1,14 +1,14 @@
 //! A pass of GCM over any cipher, from its blocks and a hash.
 
-use super::pass::Pass;
+use super::pass::{Pass, increment};
 use crate::arch::{Buffers, whole_block};
 use crate::bytes::{array, write_start, zero_padded};
 use crate::engine::{Forward, Hasher};
 use crate::modes::shared::{Register, counter};
 
 /// The ends of the message go to the hash together with its whole blocks, so that a short one takes one call.
-#[cfg_attr(not(target_os = "none"), inline(never))]
-pub fn pass<const OPEN: bool>(hasher: &Hasher<true>, pass: &mut Pass, mut data: Buffers) {
+#[inline(never)]
+pub fn pass(hasher: &Hasher<true>, pass: &mut Pass, mut data: Buffers) {
     let (earlier, end) = pass.leading.split_at(pass.leading.len().saturating_sub(1) & !15);
     hasher.absorb(&mut pass.hash, earlier);
     let end_block = whole_block(zero_padded(end));
@@ -18,8 +18,13 @@ pub fn pass<const OPEN: bool>(hasher: &Hasher<true>, pass: &mut Pass, mut data: 
     let (has_tail, input) = (!tail.is_empty(), zero_padded(tail.source()));
     let mut last = [whole_block(input), pass.lengths];
     let in_use = usize::from(!has_tail)..1 + usize::from(pass.ends);
-    if OPEN {
-        hasher.absorb_parts(&mut pass.hash, first, whole.source(), &mut last[in_use.clone()]);
+    if pass.opens {
+        hasher.absorb_parts(
+            &mut pass.hash,
+            first,
+            whole.source(),
+            &mut last[in_use.clone()],
+        );
     }
     let tail_mask = count(hasher.cipher, pass, whole.reborrow(), has_tail);
     if has_tail {
@@ -27,26 +32,32 @@ pub fn pass<const OPEN: bool>(hasher: &Hasher<true>, pass: &mut Pass, mut data: 
         write_start(output, tail.destination());
         last[0] = whole_block(output);
     }
-    if !OPEN {
-        hasher.absorb_parts(&mut pass.hash, first, whole.destination(), &mut last[in_use]);
+    if !pass.opens {
+        hasher.absorb_parts(
+            &mut pass.hash,
+            first,
+            whole.destination(),
+            &mut last[in_use],
+        );
     }
 }
 
-/// Runs CTR over whole blocks and encrypts the mask. Returns the keystream of a partial block after them.
+/// Runs CTR over whole blocks and encrypts the first counter. Returns the keystream of a partial block after them.
 #[inline(always)]
 fn count(cipher: Forward, pass: &mut Pass, mut blocks: Buffers, has_tail: bool) -> [u8; 16] {
+    let next = &mut increment(pass.counter, 1);
     if const { cfg!(not(target_pointer_width = "64")) } && cipher.fused_unit().is_some() {
-        counter::apply_32_bit(cipher, &mut pass.counter, blocks.take_batches(16));
+        counter::apply_32_bit(cipher, next, blocks.take_batches(16));
     } else if blocks.len() >= 256 {
-        counter::apply_unfused(cipher, &mut pass.counter, blocks.take_batches(128));
+        counter::apply_unfused(cipher, next, blocks.take_batches(128));
     }
-    // Each call to the cipher is costly, so one call takes the mask and the last counters.
+    // Each call to the cipher is costly, so one call takes the first counter and the last ones.
     let mut stream = Register([0; 16 + 256]);
     let used = stream.block(16 + blocks.len() + 16 * usize::from(has_tail));
-    used[..16].copy_from_slice(&pass.mask);
-    counter::count(&mut pass.counter, &mut used[16..]);
+    used[..16].copy_from_slice(&pass.counter);
+    counter::count(next, &mut used[16..]);
     cipher.blocks(&mut used[if pass.ends { 0 } else { 16 }..]);
     blocks.xor(&used[16..]);
-    pass.mask = array(used);
+    pass.counter = array(used);
     array(&used[used.len() - 16..])
 }
