@@ -48,6 +48,14 @@ impl<T> After<T> for [T] {
     }
 }
 
+/// `as_flattened`, which stays a call in a build for size too.
+#[allow(unsafe_code)]
+#[inline(always)]
+pub fn flat<const N: usize>(arrays: &[[u8; N]]) -> &[u8] {
+    // SAFETY: these are the same bytes.
+    unsafe { core::slice::from_raw_parts(arrays.as_ptr().cast(), N * arrays.len()) }
+}
+
 /// Writes the first `N` bytes.
 #[inline(always)]
 fn put<const N: usize>(bytes: &mut [u8], value: [u8; N]) {
@@ -103,27 +111,6 @@ pub fn write_start(value: u128, bytes: &mut [u8]) {
         }
         1.. => each!(3, |i| bytes[i * (len - 1) / 2] = (low >> (8 * (i * (len - 1) / 2))) as u8),
         0 => {}
-    }
-}
-
-/// Four words become one vector where there are vectors, and stay small where there are not.
-#[inline(always)]
-pub fn xor_16(a: &[u8], b: &[u8]) -> [u8; 16] {
-    let word = |bytes: &[u8], i: usize| u32::from_ne_bytes(array(bytes.after(4 * i)));
-    array(array![4, |i| (word(a, i) ^ word(b, i)).to_ne_bytes()].as_flattened())
-}
-
-/// XORs as many bytes as the shorter slice has.
-#[cfg_attr(not(target_os = "none"), inline)]
-pub fn xor(data: &mut [u8], mask: &[u8]) {
-    let len = data.len().min(mask.len());
-    let (words, tail) = data[..len].as_chunks_mut::<16>();
-    let (mask_words, mask_tail) = mask[..len].as_chunks::<16>();
-    for (word, mask) in words.iter_mut().zip(mask_words) {
-        *word = xor_16(word, mask);
-    }
-    for (byte, mask) in tail.iter_mut().zip(mask_tail) {
-        *byte ^= mask;
     }
 }
 

@@ -168,7 +168,7 @@ impl AnyChained {
             }
             Self::Ofb(state) => {
                 let mut scratch = Scratch::<u8, SCRATCH_LEN>::new();
-                let discarded = scratch.filled(blocks.len().min(SCRATCH_LEN), 0);
+                let discarded = scratch.zeroed(blocks.len().min(SCRATCH_LEN));
                 for chunk in blocks.chunks(SCRATCH_LEN) {
                     OutputFeedback::apply(state, forward, len, Buffers::apart(chunk, discarded));
                 }

@@ -69,8 +69,8 @@ impl AnyCipher {
     pub(super) fn set_key(&mut self, key: &[u8], decrypts: bool) {
         let _timing = DataIndependentTiming::enable();
         let len = self.info.round_keys_len();
-        let decrypt = self.decrypt.0.filled(if decrypts { len } else { 0 }, 0);
-        self.choice.expand_key(key, self.encrypt.0.filled(len, 0), decrypt);
+        let decrypt = self.decrypt.0.zeroed(if decrypts { len } else { 0 });
+        self.choice.expand_key(key, self.encrypt.0.zeroed(len), decrypt);
         // Round keys are still in registers, and the compiler may later store any register as a struct's padding.
         clear_registers();
     }
@@ -78,8 +78,8 @@ impl AnyCipher {
     /// Makes all of the room count as in use, so that dropping wipes it. A blank that is moved into place brings
     /// whatever the stack held, which may be part of a key.
     pub(super) fn claim_unused_room(&mut self) {
-        self.encrypt.0.filled(MAX_ROUND_KEYS_LEN, 0);
-        self.decrypt.0.filled(MAX_ROUND_KEYS_LEN, 0);
+        self.encrypt.0.zeroed(MAX_ROUND_KEYS_LEN);
+        self.decrypt.0.zeroed(MAX_ROUND_KEYS_LEN);
     }
 
     pub(super) fn erase(&mut self) {

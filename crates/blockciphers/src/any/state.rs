@@ -1,7 +1,7 @@
 //! A round's steps, for a shape that is chosen at run time.
 
+use crate::arch::xor;
 use crate::block::MAX_BLOCK_LEN;
-use crate::bytes::xor;
 use crate::catalogue::CipherInfo;
 use crate::checks::{check_key_len, check_whole_blocks};
 use crate::ciphers::{Step, write_grid};

@@ -62,7 +62,7 @@ impl Subkeys {
             Self::Hctr2(keys) => keys.prepare(cipher.forward()),
             Self::Adiantum(keys) => keys.derive(key, |key| cipher.set_key(key, true)),
             Self::Xts(tweak) => {
-                let round_keys = tweak.keys.0.filled(cipher.info().round_keys_len(), 0);
+                let round_keys = tweak.keys.0.zeroed(cipher.info().round_keys_len());
                 cipher.choice.expand_key(tweak_key, round_keys, &mut []);
                 tweak.equal_the_first = are_same(key, tweak_key);
                 return tweak.equal_the_first;

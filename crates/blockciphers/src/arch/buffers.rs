@@ -1,6 +1,7 @@
 //! A source and a destination, so that one kernel works in place and between buffers.
 
-use crate::bytes::xor_16;
+use super::xor_16;
+use crate::bytes::{After, array, write_start, zero_padded};
 use core::marker::PhantomData;
 use core::mem::offset_of;
 use core::slice;
@@ -120,11 +121,25 @@ impl<'a> Buffers<'a> {
         Buffers { ..*self }
     }
 
-    /// For an argument that is passed on. The caller has just stored it word by word, and a wider copy
-    /// would wait for those stores to reach the cache.
+    /// The source's start and the destination. As one argument a `Buffers` goes through memory, and a copy of it there
+    /// waits for the stores that made it. As these two, it goes in registers.
+    #[cfg(any(vectors = "x86", vectors = "aarch64"))]
     #[inline(always)]
-    pub fn passed_on(self) -> Self {
-        Self { destination: super::hints::alone(self.destination), ..self }
+    pub(super) fn into_parts(self) -> (*const u8, *mut [u8]) {
+        (self.source, core::ptr::slice_from_raw_parts_mut(self.destination, self.len))
+    }
+
+    /// # Safety
+    /// The parts must come from [`into_parts`](Self::into_parts), and stay borrowed for `'a`.
+    #[cfg(any(vectors = "x86", vectors = "aarch64"))]
+    #[inline(always)]
+    pub(super) unsafe fn from_parts(source: *const u8, destination: *mut [u8]) -> Self {
+        Self {
+            source,
+            destination: destination.cast(),
+            len: destination.len(),
+            borrow: PhantomData,
+        }
     }
 
     /// For the top of a kernel's loop. See [`stepped`](super::hints::stepped).
@@ -161,7 +176,7 @@ impl<'a> Buffers<'a> {
     /// Writes the source XORed with `mask`, which is at least as long.
     #[cfg_attr(not(target_os = "none"), inline)]
     pub fn xor(mut self, mask: &[u8]) {
-        let (masks, tail_mask) = mask[..self.len].as_chunks::<16>();
+        let (masks, tail_mask) = mask.before(self.len).as_chunks::<16>();
         for mask in masks {
             let Some(word) = self.take(16) else { return };
             let sum = xor_16(word.source(), mask);
@@ -186,11 +201,16 @@ impl<'a> Buffers<'a> {
     fn xor_piece<const N: usize>(&mut self, mask: &mut &[u8]) {
         let Some((start, rest)) = mask.split_first_chunk::<N>() else { return };
         let Some(piece) = self.take(N) else { return };
-        let [mut a, mut b] = [[0; 8]; 2];
-        a[..N].copy_from_slice(piece.source());
-        b[..N].copy_from_slice(start);
-        let sum = u64::from_ne_bytes(a) ^ u64::from_ne_bytes(b);
-        piece.into_destination().copy_from_slice(&sum.to_ne_bytes()[..N]);
+        write_start(
+            zero_padded(&array::<N>(piece.source())) ^ zero_padded(start),
+            piece.into_destination(),
+        );
         *mask = rest;
     }
+}
+
+/// XORs as many bytes as the shorter slice has.
+#[inline(always)]
+pub fn xor(data: &mut [u8], mask: &[u8]) {
+    Buffers::from(data).take_up_to(mask.len()).xor(mask);
 }

@@ -1,7 +1,7 @@
 //! Hints to the compiler and the CPU, which never change a result. Most are for x86-64 alone, and under Miri
 //! they all do nothing.
 
-pub use imp::{alone, prefetch, whole_block};
+pub use imp::{prefetch, whole_block, xor_16};
 
 /// The same keys, which the compiler must then load where they are used. In a kernel that is short of
 /// registers it would otherwise load them once, and spill them to the stack, where nothing wipes them.
@@ -36,17 +36,9 @@ pub fn stepped(pointer: *mut u8) -> *mut u8 {
 
 #[cfg(all(vectors = "x86", target_arch = "x86_64"))]
 mod imp {
+    use crate::bytes::array;
     use core::arch::{asm, x86_64::*};
-
-    /// Keeps the compiler from reading this word together with its neighbour.
-    #[inline(always)]
-    pub fn alone(mut pointer: *mut u8) -> *mut u8 {
-        // SAFETY: the assembly is empty.
-        unsafe {
-            asm!("/* {} */", inout(reg) pointer, options(pure, readonly, nostack, preserves_flags))
-        };
-        pointer
-    }
+    use core::mem::transmute;
 
     /// `value.to_le_bytes()`, stored in one piece. A kernel that loads a block just stored in two
     /// would wait for everything before those stores to finish.
@@ -57,7 +49,20 @@ mod imp {
             let mut low = _mm_cvtsi64_si128(value as i64);
             let high = _mm_cvtsi64_si128((value >> 64) as i64);
             asm!("/* {} */", inout(xmm_reg) low, options(pure, nomem, nostack, preserves_flags));
-            core::mem::transmute(_mm_unpacklo_epi64(low, high))
+            transmute(_mm_unpacklo_epi64(low, high))
+        }
+    }
+
+    /// The XOR of the first 16 bytes, stored in one piece too.
+    #[inline(always)]
+    pub fn xor_16(a: &[u8], b: &[u8]) -> [u8; 16] {
+        let (a, b): ([u8; 16], [u8; 16]) = (array(a), array(b));
+        // SAFETY: the target assumes SSE2, and any 16 bytes are an array.
+        unsafe {
+            transmute(_mm_xor_si128(
+                _mm_loadu_si128(a.as_ptr().cast()),
+                _mm_loadu_si128(b.as_ptr().cast()),
+            ))
         }
     }
 
@@ -76,14 +81,18 @@ mod imp {
 
 #[cfg(not(all(vectors = "x86", target_arch = "x86_64")))]
 mod imp {
+    use crate::bytes::{After, array, flat};
+
+    /// Four words become one vector where there are vectors, and stay small where there are not.
     #[inline(always)]
-    pub fn whole_block(value: u128) -> [u8; 16] {
-        value.to_le_bytes()
+    pub fn xor_16(a: &[u8], b: &[u8]) -> [u8; 16] {
+        let word = |bytes: &[u8], i: usize| u32::from_ne_bytes(array(bytes.after(4 * i)));
+        array(flat(&array![4, |i| (word(a, i) ^ word(b, i)).to_ne_bytes()]))
     }
 
     #[inline(always)]
-    pub fn alone(pointer: *mut u8) -> *mut u8 {
-        pointer
+    pub fn whole_block(value: u128) -> [u8; 16] {
+        value.to_le_bytes()
     }
 
     #[inline(always)]

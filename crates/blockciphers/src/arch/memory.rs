@@ -52,14 +52,6 @@ impl<T: Copy, const N: usize> Scratch<T, N> {
         self.len += 1;
     }
 
-    /// Makes the contents `len` copies of `value`.
-    #[inline(always)]
-    pub fn filled(&mut self, len: usize, value: T) -> &mut [T] {
-        self.slots[..len].fill(MaybeUninit::new(value));
-        self.len = len;
-        self.as_mut_slice()
-    }
-
     /// Makes the contents a copy of `values`.
     #[inline(always)]
     pub fn copy_from(&mut self, values: &[T]) {
@@ -81,6 +73,17 @@ impl<T: Copy, const N: usize> Scratch<T, N> {
     pub fn as_mut_slice(&mut self) -> &mut [T] {
         // SAFETY: the first `len` slots have been written.
         unsafe { slice::from_raw_parts_mut(self.slots.as_mut_ptr().cast(), self.len) }
+    }
+}
+
+impl<const N: usize> Scratch<u8, N> {
+    /// Makes the contents `len` zeros.
+    #[inline(always)]
+    pub fn zeroed(&mut self, len: usize) -> &mut [u8] {
+        // SAFETY: the slice has so many. `fill` would go byte by byte in a build for size.
+        unsafe { self.slots[..len].as_mut_ptr().write_bytes(0, len) };
+        self.len = len;
+        self.as_mut_slice()
     }
 }
 

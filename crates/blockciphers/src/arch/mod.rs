@@ -26,8 +26,8 @@ mod vector;
 #[macro_use]
 mod target;
 
-pub use buffers::Buffers;
-pub use hints::{prefetch, reloaded, whole_block};
+pub use buffers::{Buffers, xor};
+pub use hints::{prefetch, reloaded, whole_block, xor_16};
 pub use memory::{Erased, RoundKeys, Scratch, declassify};
 pub use placing::{Padded, in_place};
 pub use target::*;

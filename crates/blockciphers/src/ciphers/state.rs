@@ -1,8 +1,8 @@
 //! The state of a Rijndael cipher, and the steps of its round, as FIPS 197 defines them.
 
 use super::{Layer, MAX_DIMENSION, Shape};
+use crate::arch::xor;
 use crate::block::ByteArray;
-use crate::bytes::xor;
 use crate::field::{AES, sbox};
 use core::fmt;
 

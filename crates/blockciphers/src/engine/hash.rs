@@ -2,7 +2,7 @@
 
 use super::Forward;
 use crate::arch::{Buffers, Runs, Unit, whole_block};
-use crate::bytes::{wipe, zero_padded};
+use crate::bytes::{After, wipe, zero_padded};
 use crate::kernels::hash::{Absorb, IN_ORDER, POWERS, Powers, REVERSE, RaisePowers, key_for_ghash};
 
 /// A hash key, prepared for the backend of one cipher. It is wiped on drop.
@@ -68,18 +68,17 @@ impl<const GHASH: bool> Hasher<'_, GHASH> {
         }
     }
 
-    /// Absorbs `first`, `blocks` and `last` in one call, in which short parts share a reduction.
+    /// Absorbs the whole blocks `first`, `blocks` and `last` in one call, in which short parts share a reduction.
     #[cfg_attr(not(unoptimised), inline(always))]
     pub fn absorb_parts(
         &self,
         hash: &mut [u8; 16],
         first: Option<&[u8; 16]>,
         blocks: &[u8],
-        last: &mut [[u8; 16]],
+        last: &mut [u8],
     ) {
         let order = if GHASH { &REVERSE } else { &IN_ORDER };
-        let (mut kernel, last) =
-            (Absorb { powers: &self.key.0, order, hash, first }, last.as_flattened_mut());
+        let mut kernel = Absorb { powers: &self.key.0, order, hash, first };
         match self.cipher.choice.unit {
             Some(Unit::Hardware(unit)) => unit.run(&mut kernel, blocks, last.into()),
             unit => absorb_without_hardware(unit, &mut kernel, blocks, last),
@@ -89,10 +88,10 @@ impl<const GHASH: bool> Hasher<'_, GHASH> {
     /// Fills the last block with zeros.
     #[inline(always)]
     pub fn absorb_padded(&self, hash: &mut [u8; 16], bytes: &[u8]) {
-        let (blocks, tail) = bytes.as_chunks::<16>();
+        let (blocks, tail) = bytes.cut(bytes.len() & !15);
         if !bytes.is_empty() {
-            let last = &mut [whole_block(zero_padded(tail))][..usize::from(!tail.is_empty())];
-            self.absorb_parts(hash, None, blocks.as_flattened(), last);
+            let last = &mut whole_block(zero_padded(tail));
+            self.absorb_parts(hash, None, blocks, if tail.is_empty() { &mut [] } else { last });
         }
     }
 }

@@ -81,18 +81,29 @@ pub struct Engines {
 pub struct Choice {
     engine: &'static Engine,
     unit: Option<Unit>,
+    /// The unit again, if the cipher is AES and has AES instructions. Every call asks, so the answer is kept.
+    fused: Option<Hardware>,
 }
 
 impl Choice {
     #[inline(always)]
+    fn new(engine: &'static Engine, unit: Option<Unit>) -> Self {
+        let fused = match (unit, engine.units) {
+            (Some(Unit::Hardware(unit)), Units::AllForAes) => Some(unit),
+            _ => None,
+        };
+        Self { engine, unit, fused }
+    }
+
+    #[inline(always)]
     pub fn fastest(engine: &'static Engine) -> Self {
-        Self { engine, unit: engine.units.fastest() }
+        Self::new(engine, engine.units.fastest())
     }
 
     /// The engine whose round keys are those of the specifications.
     #[inline]
     pub fn reference(engines: Engines) -> Self {
-        Self { engine: engines.reference, unit: None }
+        Self::new(engines.reference, None)
     }
 
     /// Inlined, so that a constant `backend` refers to one engine only.
@@ -102,13 +113,13 @@ impl Choice {
         match backend {
             Backend::Auto => Ok(Self::fastest(engine)),
             Backend::Reference => Ok(Self::reference(engines)),
-            Backend::Table => Ok(Self { engine: engines.table, unit: None }),
-            Backend::Bitsliced => Ok(Self { engine, unit: None }),
+            Backend::Table => Ok(Self::new(engines.table, None)),
+            Backend::Bitsliced => Ok(Self::new(engine, None)),
             _ => match (Unit::detect(backend), engine.units) {
                 (None, _) | (_, Units::None) | (Some(Unit::Hardware(_)), Units::Shuffles) => {
                     Err(Error::BackendUnavailable(backend))
                 }
-                (unit, _) => Ok(Self { engine, unit }),
+                (unit, _) => Ok(Self::new(engine, unit)),
             },
         }
     }
@@ -138,21 +149,14 @@ impl<const DECRYPT: bool> Direction<'_, DECRYPT> {
     /// `data` is whole blocks.
     #[inline(always)]
     pub(crate) fn blocks<'a>(self, data: impl Into<Buffers<'a>>) {
-        let Choice { engine, unit } = *self.choice;
+        let Choice { engine, unit, .. } = *self.choice;
         (if DECRYPT { engine.decrypt } else { engine.encrypt })(unit, self.keys, data.into());
-    }
-
-    /// As [`Buffers::passed_on`].
-    #[inline(always)]
-    pub(crate) fn passed_on(self) -> Self {
-        Self { keys: crate::arch::reloaded(self.keys), ..self }
     }
 
     /// Where a mode can run its own kernel: if the cipher is AES, and has AES instructions.
     #[inline(always)]
     pub(crate) fn fused_unit(self) -> Option<Hardware> {
-        let Some(Unit::Hardware(unit)) = self.choice.unit else { return None };
-        (self.choice.engine.units == Units::AllForAes).then_some(unit)
+        self.choice.fused
     }
 
     /// The same, with the block that the mode carries from each block to the next.

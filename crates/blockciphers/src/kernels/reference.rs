@@ -1,7 +1,7 @@
 //! The Rijndael family a byte at a time, to be read beside FIPS 197.
 
+use crate::arch::xor;
 use crate::block::ByteArray;
-use crate::bytes::xor;
 use crate::ciphers::{MAX_DIMENSION, Shape, State, Step};
 use crate::field::{AES, SBOX};
 

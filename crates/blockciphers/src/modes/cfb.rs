@@ -5,9 +5,8 @@ use super::shared::{
     Chained, Chaining, Encrypting, Feedback, Position, Register, blocks_and_tail, chain, exchange,
     with_scratch,
 };
-use crate::arch::{Buffers, Runs};
+use crate::arch::{Buffers, Runs, xor};
 use crate::block::ByteArray;
-use crate::bytes::xor;
 use crate::engine::Forward;
 use crate::kernels::vector::sliced::Inputs;
 
@@ -63,7 +62,6 @@ impl Feedback for CipherFeedback {
 
 #[inline(never)]
 fn encrypt(cipher: Forward, feedback: &mut [u8], data: Buffers) {
-    let cipher = cipher.passed_on();
     let mut rest = serial::<CFB>(cipher, feedback, data);
     while let Some(mut block) = rest.take(feedback.len()) {
         cipher.blocks(&mut *feedback);
@@ -74,7 +72,6 @@ fn encrypt(cipher: Forward, feedback: &mut [u8], data: Buffers) {
 
 #[inline(never)]
 fn decrypt(cipher: Forward, feedback: &mut [u8], data: Buffers) {
-    let (cipher, data) = (cipher.passed_on(), data.passed_on());
     if let Some((unit, feedback)) = cipher.fused(feedback) {
         return unit.run(FeedbackDecrypt::<CFB>(feedback), cipher.keys, data);
     }

@@ -58,7 +58,7 @@ fn encrypt(cipher: Forward, window: &mut [u8], data: &mut [u8]) {
 fn decrypt(cipher: Forward, window: &mut [u8], data: &mut [u8]) {
     let (len, mut scratch) = (window.len(), Scratch::<u8, SCRATCH_LEN>::new());
     let count = SCRATCH_LEN / len.next_power_of_two().max(16);
-    let blocks = scratch.filled(data.len().min(count) * len, 0);
+    let blocks = scratch.zeroed(data.len().min(count) * len);
     let mut ciphertext = [0; MAX_BLOCK_LEN + SCRATCH_LEN / 16];
     for chunk in data.chunks_mut(count) {
         let (blocks, ciphertext) =

@@ -1,8 +1,8 @@
 //! The cipher-based message authentication code.
 
 use super::shared::{Holder, Register, chain, holding_prepared, verify};
-use crate::arch::DataIndependentTiming;
-use crate::bytes::xor;
+use crate::arch::{DataIndependentTiming, whole_block, xor};
+use crate::bytes::zero_padded;
 use crate::checks::check_cipher;
 use crate::engine::Forward;
 use crate::error::Error;
@@ -36,7 +36,7 @@ struct State {
     /// The cipher of zeros, from which both subkeys come.
     seed: Register<[u8; 16]>,
     mac: Register<[u8; 16]>,
-    /// The last block is held back, because it gets a subkey.
+    /// The last block is held back, because it gets a subkey. Zeros fill it up.
     held: Register<[u8; 16]>,
     held_len: usize,
 }
@@ -98,14 +98,18 @@ impl<C: Encrypt> Cmac<C> {
 impl State {
     fn update(&mut self, cipher: Forward, data: &[u8]) {
         let _timing = DataIndependentTiming::enable();
-        let (head, rest) = data.split_at(data.len().min(16 - self.held_len));
-        self.held.0[self.held_len..][..head.len()].copy_from_slice(head);
+        let (head, rest) = data.split_at(data.len().min(self.held_len.wrapping_neg() % 16));
+        xor(&mut self.held.0[self.held_len..], head);
         self.held_len += head.len();
         if let Some(all_but_one) = rest.len().checked_sub(1) {
             let (blocks, last) = rest.split_at(all_but_one / 16 * 16);
-            chain::encrypt(cipher, &mut self.mac.0, (&mut self.held.0).into());
-            chain::absorb(cipher, &mut self.mac.0, blocks);
-            self.held = Register::new(last);
+            if self.held_len > 0 {
+                chain::encrypt(cipher, &mut self.mac.0, (&mut self.held.0).into());
+            }
+            if !blocks.is_empty() {
+                chain::absorb(cipher, &mut self.mac.0, blocks);
+            }
+            self.held.0 = whole_block(zero_padded(last));
             self.held_len = last.len();
         }
     }

@@ -1,8 +1,8 @@
 //! HCTR2, by Crowley, Huckleberry and Biggers (2021).
 
 use super::shared::{Holder, Register, apart, counter, holding_prepared, with_tail};
-use crate::arch::{Buffers, DataIndependentTiming, whole_block};
-use crate::bytes::{xor_16, zero_padded};
+use crate::arch::{Buffers, DataIndependentTiming, whole_block, xor_16};
+use crate::bytes::{After, zero_padded};
 use crate::checks::{check_at_least, check_at_most, check_cipher};
 use crate::engine::{Direction, Forward, HashKey, Hasher};
 use crate::error::Error;
@@ -136,10 +136,10 @@ fn apply<const DECRYPT: bool>(
     let (mut first, mut rest) = (data.take_up_to(16), data);
     let (mut tweak_hash, is_ragged) = ([0; 16], !rest.len().is_multiple_of(16));
     let header = whole_block(16 * tweak.len() as u128 + 2 + u128::from(is_ragged));
-    let (blocks, tail) = tweak.as_chunks::<16>();
+    let (blocks, tail) = tweak.cut(tweak.len() & !15);
     let last: &mut [_] =
-        if tail.is_empty() { &mut [] } else { &mut [whole_block(zero_padded(tail))] };
-    hasher.absorb_parts(&mut tweak_hash, Some(&header), blocks.as_flattened(), last);
+        if tail.is_empty() { &mut [] } else { &mut whole_block(zero_padded(tail)) };
+    hasher.absorb_parts(&mut tweak_hash, Some(&header), blocks, last);
 
     let before = xor_16(first.source(), &hash(hasher, tweak_hash, rest.source()));
     let mut after = before;
@@ -157,11 +157,11 @@ fn apply<const DECRYPT: bool>(
 /// Continues the tweak's hash with a message, which is padded with a one and then zeros.
 #[inline(always)]
 fn hash(hasher: Hasher<false>, mut hash: [u8; 16], message: &[u8]) -> [u8; 16] {
-    match message.as_chunks::<16>() {
+    match message.cut(message.len() & !15) {
         (_, []) => hasher.absorb(&mut hash, message),
         (blocks, tail) => {
-            let last = whole_block(zero_padded(tail) | 1 << (8 * tail.len()));
-            hasher.absorb_parts(&mut hash, None, blocks.as_flattened(), &mut [last]);
+            let last = &mut whole_block(zero_padded(tail) | 1 << (8 * tail.len()));
+            hasher.absorb_parts(&mut hash, None, blocks, last);
         }
     }
     hash

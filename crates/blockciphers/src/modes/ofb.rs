@@ -43,26 +43,25 @@ impl Keystream for OutputFeedback {
         block_len: usize,
         data: Buffers,
     ) {
-        state.advance(
-            block_len,
-            data,
-            |part, stream| part.xor(stream),
-            move |block, rest| apply(cipher, block, rest),
-        );
+        let mix = |part: Buffers, keystream: &mut [u8]| part.xor(keystream);
+        state.advance(block_len, data, mix, move |keystream, rest| {
+            let [blocks, tail] = blocks_and_tail(rest, block_len);
+            if !blocks.is_empty() {
+                whole_blocks(cipher, keystream, blocks);
+            }
+            if !tail.is_empty() {
+                cipher.blocks(&mut *keystream);
+                tail.xor(keystream);
+            }
+        });
     }
 }
 
 #[inline(never)]
-fn apply(cipher: Forward, keystream: &mut [u8], data: Buffers) {
-    let cipher = cipher.passed_on();
-    let [blocks, tail] = blocks_and_tail(data.passed_on(), keystream.len());
-    let mut rest = serial::<OFB>(cipher, keystream, blocks);
+fn whole_blocks(cipher: Forward, keystream: &mut [u8], data: Buffers) {
+    let mut rest = serial::<OFB>(cipher, keystream, data);
     while let Some(block) = rest.take(keystream.len()) {
         cipher.blocks(&mut *keystream);
         block.xor(keystream);
-    }
-    if !tail.is_empty() {
-        cipher.blocks(&mut *keystream);
-        tail.xor(keystream);
     }
 }

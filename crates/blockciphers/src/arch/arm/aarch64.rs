@@ -21,11 +21,18 @@ impl<K: Kernel<Self>> Runs<K> for Hardware {
     fn run(self, kernel: K, input: &[u8], data: Buffers) {
         #[target_feature(enable = "aes")]
         #[inline(never)]
-        fn entry<K: Kernel<Hardware>>(isa: Hardware, kernel: K, input: &[u8], data: Buffers) {
-            kernel.run(isa, input, data);
+        unsafe fn entry(
+            kernel: impl Kernel<Hardware>,
+            input: &[u8],
+            from: *const u8,
+            to: *mut [u8],
+        ) {
+            // SAFETY: the only call is below.
+            kernel.run(Hardware(()), input, unsafe { Buffers::from_parts(from, to) });
         }
+        let (from, to) = data.into_parts();
         // SAFETY: `self` shows that the feature was detected.
-        unsafe { entry(self, kernel, input, data) }
+        unsafe { entry(kernel, input, from, to) }
     }
 }
 

@@ -18,9 +18,9 @@ pub type Vaes512 = WithAes<super::zmm::Zmm, super::zmm::Zmm, true>;
 
 /// The instruction sets with AES instructions.
 ///
-/// The tag is a word because the optimiser reads it as one, which stalls if a byte was just stored.
+/// With a tag of one byte, the optimiser would read two at once, which stalls if they were just stored.
 #[derive(Clone, Copy)]
-#[repr(u32)]
+#[repr(u16)]
 pub enum Hardware {
     AesNi(AesNi),
     Vaes(Vaes),
@@ -31,7 +31,7 @@ pub enum Hardware {
 
 /// The instruction sets without them.
 #[derive(Clone, Copy)]
-#[repr(u32)]
+#[repr(u16)]
 pub enum Shuffles {
     Ssse3(Ssse3),
     Avx2(Avx2),
@@ -46,8 +46,9 @@ macro_rules! token {
 
             $(#[target_feature(enable = $feature)])+
             #[inline(never)]
-            pub fn entry<K: Kernel<$name>>(isa: $name, kernel: K, input: &[u8], data: Buffers) {
-                kernel.run(isa, input, data);
+            pub unsafe fn entry<K: Kernel<$name>>(isa: $name, kernel: K, input: &[u8], from: *const u8, to: *mut [u8]) {
+                // SAFETY: `enter` is the only caller.
+                kernel.run(isa, input, unsafe { Buffers::from_parts(from, to) });
             }
         }
 
@@ -60,10 +61,9 @@ macro_rules! token {
 
             #[inline(always)]
             pub fn enter<K: Kernel<Self>>(self, kernel: K, input: &[u8], data: Buffers) {
-                // Built for size, each call on the way here copies its arguments.
-                let data = if cfg!(for_size) { data.passed_on() } else { data };
+                let (from, to) = data.into_parts();
                 // SAFETY: `self` shows that these same features were detected.
-                unsafe { $module::entry(self, kernel, input, data) }
+                unsafe { $module::entry(self, kernel, input, from, to) }
             }
         }
     };

@@ -124,7 +124,7 @@ impl<I: Rounds, S: FourRows, const DECRYPT: bool> Kernel<I> for Sliced<'_, S, DE
             I::Vector::LEN,
         );
         let mut batches = data.take_batches(8 * len);
-        let mut partial = if data.is_empty() { None } else { Some(padded.filled(8 * len, 0)) };
+        let mut partial = if data.is_empty() { None } else { Some(padded.zeroed(8 * len)) };
         if let Some(partial) = &mut partial {
             copy_blocks(isa, data.source(), partial);
         }

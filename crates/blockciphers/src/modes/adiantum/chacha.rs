@@ -1,7 +1,7 @@
 //! Bernstein's ChaCha, with a different block in each lane.
 
 use crate::arch::{Buffers, Isa, Kernel, MAX_VECTOR_LEN, TUNED_FOR_IN_ORDER, Vector, transpose};
-use crate::bytes::{After, array, wipe};
+use crate::bytes::{After, array, flat, wipe};
 use crate::word::{Lanes, Word};
 
 pub const BLOCK_LEN: usize = 64;
@@ -58,11 +58,8 @@ impl ChaCha<'_> {
         let (mut counter, mut stream) = (self.state[12], [0; BLOCK_LEN]);
         while !data.is_empty() {
             let mixed = self.mixed(counter);
-            for (row, bytes) in stream.chunks_exact_mut(16).enumerate() {
-                bytes.copy_from_slice(
-                    self.row(row, &mixed, counter).map(u32::to_le_bytes).as_flattened(),
-                );
-            }
+            let rows = array![4, |row| self.row(row, &mixed, counter)];
+            stream = array(flat(&array![16, |i| rows[i / 4][i % 4].to_le_bytes()]));
             data.take_up_to(BLOCK_LEN).xor(&stream);
             counter = counter.wrapping_add(1);
         }

@@ -217,9 +217,8 @@ pub fn nh_poly1305(
 ) -> u128 {
     let mut hash = Poly1305::new(key);
     for chunk in message.chunks(nh::CHUNK_LEN) {
-        let sums = vectors.nh(nh_key, chunk).map(u128::from);
-        hash.absorb(sums[1] << 64 | sums[0], 1);
-        hash.absorb(sums[3] << 64 | sums[2], 1);
+        let sums = vectors.nh(nh_key, chunk);
+        each!(2, |i| hash.absorb(u128::from(sums[2 * i + 1]) << 64 | u128::from(sums[2 * i]), 1));
     }
     hash.finish()
 }

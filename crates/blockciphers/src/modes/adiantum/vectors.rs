@@ -85,7 +85,7 @@ fn in_batches(
     }
     if data.len() > leave {
         let mut scratch = Scratch::<u8, LONGEST_BATCH>::new();
-        let stream = scratch.filled(batch_len, 0);
+        let stream = scratch.zeroed(batch_len);
         run(state, stream.into());
         data.take_up_to(batch_len).xor(stream);
     }

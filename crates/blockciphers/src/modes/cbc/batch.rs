@@ -1,8 +1,7 @@
 //! CBC encryption of many messages side by side.
 
 use super::Cbc;
-use crate::arch::{DataIndependentTiming, Scratch};
-use crate::bytes::xor;
+use crate::arch::{DataIndependentTiming, Scratch, xor};
 use crate::checks::{check_iv_len, check_whole_blocks};
 use crate::engine::Forward;
 use crate::error::Error;
@@ -54,7 +53,7 @@ impl<C: Encrypt> Cbc<C> {
 #[inline]
 fn encrypt(cipher: Forward, len: usize, messages: &mut [(&[u8], &mut [u8])]) {
     let (width, mut scratch) = (LANES.min(SCRATCH_LEN / len), Scratch::<u8, SCRATCH_LEN>::new());
-    let chains = scratch.filled(width.min(messages.len()) * len, 0);
+    let chains = scratch.zeroed(width.min(messages.len()) * len);
     let mut waiting = messages.iter_mut().filter(|(_, data)| !data.is_empty()).peekable();
     let (mut lanes, mut count): ([&mut [u8]; LANES], _) = (Default::default(), 0);
     loop {

@@ -1,9 +1,9 @@
 //! CBC with ciphertext stealing.
 
 use super::Cbc;
-use crate::arch::Buffers;
+use crate::arch::{Buffers, xor};
 use crate::block::MAX_BLOCK_LEN;
-use crate::bytes::{excess, xor};
+use crate::bytes::excess;
 use crate::checks::check_at_least;
 use crate::engine::{Forward, Inverse};
 use crate::error::Error;

@@ -48,15 +48,16 @@ impl<I: Aes> Kernel<I> for Lanes<'_, '_> {
 /// A lane without a message runs idle. That costs nothing, since the rounds' latency sets the pace.
 #[inline(always)]
 fn load<I: Isa>(isa: I, messages: &[&mut [u8]], lane: usize, start: usize) -> Block<I> {
-    match messages.get(lane).and_then(|data| data.get(start..start + 16)) {
-        Some(block) => isa.narrow().load(block),
-        None => isa.narrow().zero(),
-    }
+    let Some(data) = messages.get(lane) else { return isa.narrow().zero() };
+    let Some(block) = data.get(start..start + 16) else { return isa.narrow().zero() };
+    isa.narrow().load(block)
 }
 
 #[inline(always)]
 fn store<I: Isa>(block: Block<I>, messages: &mut [&mut [u8]], lane: usize, start: usize) {
-    if let Some(place) = messages.get_mut(lane).and_then(|data| data.get_mut(start..start + 16)) {
+    if let Some(data) = messages.get_mut(lane)
+        && let Some(place) = data.get_mut(start..start + 16)
+    {
         block.store(place);
     }
 }

@@ -12,9 +12,8 @@ use super::shared::{
     Chained, Chaining, Decrypting, Encrypting, Register, Transfer, apart, chain, padded,
     with_scratch,
 };
-use crate::arch::{Buffers, Runs};
+use crate::arch::{Buffers, Runs, xor};
 use crate::block::ByteArray;
-use crate::bytes::xor;
 use crate::checks::check_whole_blocks;
 use crate::engine::Inverse;
 use crate::error::Error;
@@ -199,7 +198,6 @@ pub fn decrypt_and_unpad<'a, C: Decrypt>(
 
 #[inline(never)]
 pub fn decrypt(cipher: Inverse, previous: &mut [u8], data: Buffers) {
-    let (cipher, data) = (cipher.passed_on(), data.passed_on());
     if let Some((unit, previous)) = cipher.fused(previous) {
         return unit.run(FeedbackDecrypt::<CBC>(previous), cipher.keys, data);
     }

@@ -131,8 +131,10 @@ fn add<'a>(number: impl Iterator<Item = &'a mut u8>, mut amount: u64) {
 
 #[inline(never)]
 fn apply_big_endian(cipher: Forward, counter: &mut [u8], keystream: &mut [u8], data: Buffers) {
-    let low_word = |counter: &[u8]| u32::from_be_bytes(array(counter.after(counter.len() - 4)));
-    let (cipher, data) = (cipher.passed_on(), data.passed_on());
+    #[inline(always)]
+    fn low_word(counter: &[u8]) -> u32 {
+        u32::from_be_bytes(array(counter.after(counter.len() - 4)))
+    }
     // The usual case is a jump to the kernel, with nothing to save first.
     if (data.len() + counter.len()) as u64 <= before_carry(low_word(counter), counter.len()) {
         return last_32_bits(cipher, counter, keystream, data);
@@ -156,7 +158,7 @@ fn apply_little_endian(cipher: Forward, counter: &mut [u8], keystream: &mut [u8]
 
 #[inline(never)]
 fn apply_last_32_bits(cipher: Forward, counter: &mut [u8], keystream: &mut [u8], data: Buffers) {
-    last_32_bits(cipher, counter, keystream, data.passed_on());
+    last_32_bits(cipher, counter, keystream, data);
 }
 
 #[inline(always)]

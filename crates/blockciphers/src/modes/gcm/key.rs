@@ -2,8 +2,8 @@
 
 use super::pass::{Pass, bit_lengths};
 use super::plain;
-use crate::arch::{Buffers, DataIndependentTiming, whole_block};
-use crate::bytes::{wipe, xor_16, zero_padded};
+use crate::arch::{Buffers, DataIndependentTiming, whole_block, xor_16};
+use crate::bytes::{wipe, zero_padded};
 use crate::checks::{check_at_most, check_iv_len, check_tag_len};
 use crate::engine::{Forward, HashKey, Hasher};
 use crate::error::Error;

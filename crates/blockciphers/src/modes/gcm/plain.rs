@@ -23,7 +23,7 @@ pub fn pass(hasher: &Hasher<true>, pass: &mut Pass, mut data: Buffers) {
             &mut pass.hash,
             first,
             whole.source(),
-            &mut last[in_use.clone()],
+            last[in_use.clone()].as_flattened_mut(),
         );
     }
     let tail_mask = count(hasher.cipher, pass, whole.reborrow(), has_tail);
@@ -37,7 +37,7 @@ pub fn pass(hasher: &Hasher<true>, pass: &mut Pass, mut data: Buffers) {
             &mut pass.hash,
             first,
             whole.destination(),
-            &mut last[in_use],
+            last[in_use].as_flattened_mut(),
         );
     }
 }

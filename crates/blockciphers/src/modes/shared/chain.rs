@@ -7,7 +7,6 @@ use crate::kernels::vector::CbcEncrypt;
 
 #[inline(never)]
 pub fn encrypt(cipher: Forward, previous: &mut [u8], data: Buffers) {
-    let cipher = cipher.passed_on();
     let rest = serial::<CBC>(cipher, previous, data);
     if !rest.is_empty() {
         encrypt_unfused(cipher, previous, rest);
@@ -54,8 +53,8 @@ pub fn shift_in(previous: &mut [u8], blocks: &[u8], before: &mut [u8]) {
 /// Encrypts whole blocks, and keeps only the last.
 #[inline(never)]
 pub fn absorb(cipher: Forward, mac: &mut [u8; 16], blocks: &[u8]) {
-    let (cipher, mut scratch) = (cipher.passed_on(), Scratch::<u8, 512>::new());
-    let discarded = scratch.filled(blocks.len().min(512), 0);
+    let mut scratch = Scratch::<u8, 512>::new();
+    let discarded = scratch.zeroed(blocks.len().min(512));
     for chunk in blocks.chunks(512) {
         encrypt(cipher, mac, Buffers::apart(chunk, discarded));
     }

@@ -2,15 +2,14 @@
 
 use super::counter_kernels::{Ctr, LittleEndianCtr};
 use super::with_scratch;
-use crate::arch::{Buffers, Runs};
-use crate::bytes::{array, xor};
+use crate::arch::{Buffers, Runs, whole_block, xor};
+use crate::bytes::{array, zero_padded};
 use crate::engine::Forward;
 use crate::kernels::vector::sliced::Inputs;
 
 /// The last 32 bits count, big-endian.
 #[inline(always)]
 pub fn apply_32_bit(cipher: Forward, counter: &mut [u8], data: Buffers) {
-    let (cipher, data) = (cipher.passed_on(), data.passed_on());
     match cipher.fused(counter) {
         Some((unit, counter)) => unit.run(Ctr { counter, keystream: None }, cipher.keys, data),
         None => apply_unfused(cipher, counter, data),
@@ -30,7 +29,6 @@ pub fn apply_unfused(cipher: Forward, counter: &mut [u8], data: Buffers) {
 /// The first 32 bits count, little-endian. Each counter block is XORed with `offset`, which may be secret too.
 #[inline(always)]
 pub fn apply_little_endian(cipher: Forward, counter: &mut [u8], offset: &[u8; 16], data: Buffers) {
-    let (cipher, data) = (cipher.passed_on(), data.passed_on());
     match cipher.fused(counter) {
         Some((unit, counter)) => unit.run(LittleEndianCtr { counter, offset }, cipher.keys, data),
         None => little_endian_buffered(cipher, counter, offset, data),
@@ -61,19 +59,21 @@ fn little_endian_buffered(cipher: Forward, counter: &mut [u8], offset: &[u8; 16]
 /// Fills `blocks` with counters.
 #[inline(always)]
 pub fn count(counter: &mut [u8], blocks: &mut [u8]) {
-    let len = counter.len();
-    let (prefix, last_word) = counter.split_at_mut(len - 4);
-    let mut number = u32::from_be_bytes(array(last_word));
-    let mut fill = |block: &mut [u8], prefix: &[u8]| {
-        let (start, end) = block.split_at_mut(prefix.len());
-        start.copy_from_slice(prefix);
-        end.copy_from_slice(&number.to_be_bytes());
-        number = number.wrapping_add(1);
-    };
+    let Some((prefix, last_word)) = counter.split_last_chunk_mut::<4>() else { return };
+    let mut number = u32::from_be_bytes(*last_word);
     // The common length gets a loop in which it is a constant.
-    match <[u8; 12]>::try_from(&*prefix) {
-        Ok(prefix) => blocks.chunks_exact_mut(16).for_each(|block| fill(block, &prefix)),
-        Err(_) => blocks.chunks_exact_mut(len).for_each(|block| fill(block, prefix)),
+    if let Ok(prefix) = <[u8; 12]>::try_from(&*prefix) {
+        let start = zero_padded(&prefix);
+        for block in blocks.as_chunks_mut().0 {
+            *block = whole_block(start | u128::from(number.swap_bytes()) << 96);
+            number = number.wrapping_add(1);
+        }
+    } else {
+        for block in blocks.chunks_exact_mut(prefix.len() + 4) {
+            block[..prefix.len()].copy_from_slice(prefix);
+            block[prefix.len()..].copy_from_slice(&number.to_be_bytes());
+            number = number.wrapping_add(1);
+        }
     }
-    last_word.copy_from_slice(&number.to_be_bytes());
+    *last_word = number.to_be_bytes();
 }

@@ -22,7 +22,6 @@ pub fn serial<'a, const MODE: u8>(
 where
     Hardware: for<'b> Runs<Serial<'b, MODE>>,
 {
-    let data = data.passed_on();
     match cipher.fused(feedback) {
         // The kernel takes at least three rounds.
         Some((unit, feedback)) if cipher.keys.len() > 3 * 16 => {

@@ -1,8 +1,8 @@
 //! The end of a padded message, in any mode.
 
 use super::{Register, Transfer};
-use crate::arch::Buffers;
-use crate::bytes::{excess, xor};
+use crate::arch::{Buffers, xor};
+use crate::bytes::excess;
 use crate::checks::{check_room, check_whole_blocks};
 use crate::error::Error;
 use crate::key::Decrypt;

@@ -2,6 +2,7 @@
 
 use crate::arch::{Buffers, Scratch};
 use crate::block::ByteArray;
+use crate::bytes::After;
 use core::fmt;
 
 /// Enough for the bitsliced kernels to reach their speed; less where stacks are tiny.
@@ -16,7 +17,7 @@ pub fn with_scratch(block_len: usize, mut data: Buffers, mut work: impl FnMut(Bu
     }
     let mut scratch = Scratch::<u8, SCRATCH_LEN>::new();
     let blocks = SCRATCH_LEN >> block_len.next_power_of_two().trailing_zeros();
-    let scratch = scratch.filled(data.len().min(blocks * block_len), 0);
+    let scratch = scratch.zeroed(data.len().min(blocks * block_len));
     while !data.is_empty() {
         let chunk = data.take_up_to(scratch.len());
         let len = chunk.len();
@@ -45,7 +46,7 @@ impl<B: ByteArray> Register<B> {
 
     #[inline(always)]
     pub fn block(&mut self, len: usize) -> &mut [u8] {
-        &mut self.0.as_mut()[..len]
+        self.0.as_mut().before_mut(len)
     }
 }
 

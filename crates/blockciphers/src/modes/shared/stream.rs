@@ -1,9 +1,9 @@
 //! How a mode that works on whole blocks takes any number of bytes.
 
 use super::Register;
-use crate::arch::{Buffers, whole_block};
+use crate::arch::{Buffers, whole_block, xor_16};
 use crate::block::{ByteArray, MAX_BLOCK_LEN};
-use crate::bytes::{After, array, excess, xor_16};
+use crate::bytes::{After, array, excess};
 use crate::engine::Forward;
 
 /// A place in a stream. It has no padding just before the register: the compiler would copy the two together, and the
@@ -41,7 +41,7 @@ impl<B: ByteArray> Position<B> {
         }
         if !data.is_empty() {
             self.unused = excess(block_len - excess(data.len(), block_len), block_len);
-            from_edge(block, data.passed_on());
+            from_edge(block, data);
         }
     }
 }

@@ -5,9 +5,10 @@ pub mod kernel;
 use super::shared::{Holder, Register, apart, holding_prepared, with_scratch};
 use crate::arch::{
     Buffers, DataIndependentTiming, Hardware, Runs, Shuffles, declassify, in_place, whole_block,
+    xor,
 };
 use crate::block::ByteArray;
-use crate::bytes::{array, excess, write_start, xor, zero_padded};
+use crate::bytes::{array, excess, write_start, zero_padded};
 use crate::checks::{check_at_least, check_at_most, check_cipher, check_key_len};
 use crate::ciphers::aes::AesShape;
 use crate::engine::{Direction, Forward, Inverse};
@@ -343,7 +344,6 @@ fn check_sector_len(len: usize) -> Result<(), Error> {
 
 #[inline(never)]
 fn encrypt(cipher: Forward, tweak: &mut [u8; 16], sector: Buffers) {
-    let (cipher, sector) = (cipher.passed_on(), sector.passed_on());
     match sector.len() % 16 {
         0 => whole_blocks(cipher, tweak, sector),
         _ => steal::<false>(tweak, sector, move |tweak, blocks| encrypt(cipher, tweak, blocks)),
@@ -352,7 +352,6 @@ fn encrypt(cipher: Forward, tweak: &mut [u8; 16], sector: Buffers) {
 
 #[inline(never)]
 fn decrypt(cipher: Inverse, tweak: &mut [u8; 16], sector: Buffers) {
-    let (cipher, sector) = (cipher.passed_on(), sector.passed_on());
     match sector.len() % 16 {
         0 => whole_blocks(cipher, tweak, sector),
         _ => steal::<true>(tweak, sector, move |tweak, blocks| decrypt(cipher, tweak, blocks)),
