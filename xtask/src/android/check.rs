@@ -10,7 +10,7 @@ use xshell::{Shell, cmd};
 pub fn classes(sh: &Shell, jar: &Path) -> Result<()> {
     let (java, dex) = (java::jdk(sh, "java")?, tools::empty_folder(sh, "target/android/dex")?);
     let r8 = std::env::join_paths(java::maven::fetch(sh, java::R8)?)?;
-    let platform = &java::maven::fetch(sh, java::ANDROID_5)?[0];
+    let platform = &java::maven::fetch(sh, java::CORE_CLASSES)?[0];
     let d8 = ["com.android.tools.r8.D8", "--min-api", API_LEVEL];
     cmd!(sh, "{java} -cp {r8} {d8...} --lib {platform} --output {dex} {jar}").run()?;
     ensure!(dex.join("classes.dex").is_file(), "D8 wrote nothing");

@@ -62,10 +62,14 @@ fn compile(sh: &Shell, contents: &Path) -> Result<[PathBuf; 2]> {
     cmd!(sh, "{javac} {flags...} -cp {path} -d {classes} {sources...}").quiet().run()?;
     java::archive(sh, &classes, &jars[1])?;
     let r8 = join_paths(java::maven::fetch(sh, java::R8)?)?;
+    let core = &java::maven::fetch(sh, java::CORE_CLASSES)?[0];
     let (d8, inputs) = (["com.android.tools.r8.D8", "--release", "--min-api", API_LEVEL], &jars);
-    cmd!(sh, "{java} -cp {r8} {d8...} --lib {android} --output {contents} {inputs...}")
-        .quiet()
-        .run()?;
+    cmd!(
+        sh,
+        "{java} -cp {r8} {d8...} --lib {android} --lib {core} --output {contents} {inputs...}"
+    )
+    .quiet()
+    .run()?;
     Ok(jars)
 }
 

@@ -18,6 +18,8 @@ use xshell::{Cmd, Shell, cmd};
 
 pub const FOLDER: &str = "crates/blockciphers-ffi/java";
 pub const R8: &str = "com.android.tools:r8:8.3.37";
+/// Android's `java.*` classes, as RoboVM builds them. R8 needs some, and cannot read those of the newest JDKs.
+pub const CORE_CLASSES: &str = "com.mobidevelop.robovm:robovm-rt:2.3.21";
 /// From JDK 24, loading a native library without this prints a warning.
 pub const NATIVE_ACCESS: &str = "--enable-native-access=ALL-UNNAMED";
 const BOUNCY_CASTLE: &str = "org.bouncycastle:bcprov-jdk18on:1.87";

@@ -73,14 +73,13 @@ fn minified(sh: &Shell, jar: &Path) -> Result<()> {
     let classes = &classes.into_iter().filter(is_class).collect::<Vec<_>>();
     let (rules, app, library) =
         ("target/java/rules.pro", "target/java/minified.jar", native_folder(ARCH));
-    // That JAR lacks much of `java.lang`, but R8 cannot read the newest JDKs in its place.
-    let android = &maven::fetch(sh, super::ANDROID_5)?[0];
+    let core = &maven::fetch(sh, super::CORE_CLASSES)?[0];
     let default = "-keepclasseswithmembernames class * { native <methods>; }";
     for natives in [&sh.read_file(format!("{FOLDER}/proguard.txt"))?, default] {
-        let main = "-keep class MinifiedApp { public static void main(...); }\n-dontwarn org.jspecify.**,java.lang.**";
+        let main = "-keep class MinifiedApp { public static void main(...); }\n-dontwarn org.jspecify.**,java.lang.invoke.**";
         sh.write_file(rules, format!("{natives}\n{main}\n-allowaccessmodification\n"))?;
         let flags = ["com.android.tools.r8.R8", "--release", "--classfile", "--pg-conf", rules];
-        cmd!(sh, "{java} -cp {r8} {flags...} --lib {android} --output {app} {classes...}")
+        cmd!(sh, "{java} -cp {r8} {flags...} --lib {core} --output {app} {classes...}")
             .quiet()
             .run()?;
         cmd!(sh, "{java} {NATIVE_ACCESS} -cp {app} -Djava.library.path={library} MinifiedApp")
