@@ -2,44 +2,46 @@
 	push	{r4, r5, r6, r7, r8, r9, r10, r11, lr}
 	sub	sp, sp, #4
 	vpush	{d8, d9, d10, d11, d12, d13, d14, d15}
+	sub	sp, sp, #8
 	cmp	r2, #31
 	bls	21f
-	sub	lr, r2, #32
-	ldr	r12, [r0]
-	ldm	r3, {r6, r7, r8}
-	bic	r3, lr, #15
-	add	r3, r1, r3
-	ldr	r10, 24f
-	cmp	lr, #143
+	ldr	r9, [r0]
 	add	r0, r1, r2
-	add	r2, r1, lr
+	mov	r12, r1
+	ldm	r3, {r6, r7, r8}
+	sub	r1, r0, #16
+	sub	r11, r0, #176
+	ldr	r0, 24f
+	sub	lr, r2, #32
+	vld1.8	{d26, d27}, [r1]
 2:
-	add	r10, pc, r10
-	sub	r0, r0, #16
-	subhi	r10, r3, #144
-	vld1.8	{d24, d25}, [r2]
-	add	r3, r10, #80
-	lsr	r11, lr, #4
-	vld1.8	{d16, d17}, [r3]!
+	add	r0, pc, r0
+	cmp	lr, #143
+	movhi	r0, r11
+	add	r3, r12, lr
+	add	r0, r0, #80
+	vld1.8	{d24, d25}, [r3]
 	cmp	r8, #64
-	vld1.8	{d18, d19}, [r3]!
-	vld1.8	{d20, d21}, [r3]!
-	vld1.8	{d22, d23}, [r3]
-	vld1.8	{d26, d27}, [r0]
+	vld1.8	{d16, d17}, [r0]!
+	vld1.8	{d18, d19}, [r0]!
+	vld1.8	{d20, d21}, [r0]!
+	vld1.8	{d22, d23}, [r0]
 	blo	10f
+	str	r9, [sp, #4]
+	cmp	lr, #144
+	vld1.8	{d2, d3}, [r9]
+	mov	r9, lr
 	bic	r5, r8, #63
-	cmp	lr, #159
-	mov	r9, r11
+	subhi	r9, r2, #176
+	add	r3, r6, r5
 	and	r8, r8, #63
-	add	r2, r6, r5
-	vld1.8	{d2, d3}, [r12]
 	add	r4, r7, r5
-	subhi	r9, r9, #9
+	add	r10, r9, #16
 	b	6f
 3:
 	vorr	q6, q14, q14
 4:
-	mov	r0, r10
+	mov	r0, r11
 	vld1.8	{d14, d15}, [r0]!
 	aesd.8	q2, q7
 	aesimc.8	q2, q2
@@ -118,7 +120,7 @@
 	aesd.8	q6, q11
 	aesimc.8	q6, q6
 5:
-	add	r3, r7, #16
+	add	r1, r7, #16
 	subs	r5, r5, #64
 	aesd.8	q2, q12
 	add	r0, r7, #64
@@ -129,10 +131,10 @@
 	vst1.8	{d4, d5}, [r7]
 	aesd.8	q6, q12
 	veor	q15, q15, q3
-	vst1.8	{d0, d1}, [r3]!
+	vst1.8	{d0, d1}, [r1]!
 	veor	q1, q6, q1
-	vst1.8	{d30, d31}, [r3]!
-	vst1.8	{d2, d3}, [r3]
+	vst1.8	{d30, d31}, [r1]!
+	vst1.8	{d2, d3}, [r1]
 	vorr	q1, q14, q14
 	mov	r7, r0
 	beq	12f
@@ -140,16 +142,16 @@
 	vld1.8	{d4, d5}, [r6]!
 	veor	q5, q1, q13
 	veor	q4, q2, q13
-	cmp	r11, #9
+	cmp	r2, #176
 	vld1.8	{d0, d1}, [r6]!
 	veor	q3, q0, q13
 	vld1.8	{d30, d31}, [r6]!
 	veor	q1, q15, q13
 	vld1.8	{d28, d29}, [r6]!
 	beq	3b
-	cmp	r11, #13
+	cmp	r2, #240
 	bne	7f
-	mov	r0, r1
+	mov	r0, r12
 	vorr	q6, q14, q14
 	vld1.8	{d14, d15}, [r0]!
 	aesd.8	q2, q7
@@ -189,53 +191,53 @@
 	aesimc.8	q6, q6
 	b	4b
 7:
-	cmp	r9, #0
-	beq	9f
 	vorr	q6, q14, q14
-	mov	r0, r1
-	mov	r3, r9
+	mov	r0, r10
+	mov	r1, r12
+	cmp	r9, #16
+	blo	9f
 8:
-	vld1.8	{d14, d15}, [r0]!
-	subs	r3, r3, #1
+	vld1.8	{d14, d15}, [r1]!
+	sub	r0, r0, #16
 	aesd.8	q2, q7
 	aesimc.8	q2, q2
+	cmp	r0, #31
 	aesd.8	q0, q7
 	aesimc.8	q0, q0
 	aesd.8	q15, q7
 	aesimc.8	q15, q15
 	aesd.8	q6, q7
 	aesimc.8	q6, q6
-	bne	8b
-	cmp	lr, #160
-	bhs	4b
-	b	5b
+	bgt	8b
 9:
-	vorr	q6, q14, q14
-	cmp	lr, #160
-	bhs	4b
+	cmp	lr, #144
+	bhi	4b
 	b	5b
 10:
 	mov	r4, r7
-	mov	r2, r6
+	mov	r3, r6
 	cmp	r8, #16
 	bhs	13f
 11:
+	add	sp, sp, #8
 	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
 12:
-	vst1.8	{d28, d29}, [r12]
+	ldr	r9, [sp, #4]
+	vst1.8	{d28, d29}, [r9]
 	cmp	r8, #16
 	blo	11b
 13:
-	cmp	lr, #159
-	mov	r6, r11
-	vld1.8	{d30, d31}, [r12]
+	cmp	lr, #144
+	mov	r6, lr
+	subhi	r6, r2, #176
+	vld1.8	{d30, d31}, [r9]
 	and	r5, r8, #48
-	subhi	r6, r6, #9
+	add	r7, r6, #16
 	b	17f
 14:
-	mov	r0, r1
+	mov	r0, r12
 	vorr	q0, q14, q14
 	vld1.8	{d2, d3}, [r0]!
 	aesd.8	q0, q1
@@ -250,7 +252,7 @@
 	aesd.8	q0, q1
 	aesimc.8	q0, q0
 15:
-	mov	r0, r10
+	mov	r0, r11
 	vld1.8	{d2, d3}, [r0]!
 	aesd.8	q0, q1
 	aesimc.8	q0, q0
@@ -284,31 +286,32 @@
 	mov	r4, r0
 	beq	20f
 17:
-	vld1.8	{d28, d29}, [r2]!
+	vld1.8	{d28, d29}, [r3]!
 	veor	q15, q15, q13
 	vorr	q0, q14, q14
-	cmp	r11, #9
+	cmp	r2, #176
 	beq	15b
-	cmp	r11, #13
+	cmp	r2, #240
 	beq	14b
 	vorr	q0, q14, q14
-	cmp	r6, #0
-	beq	19f
-	vorr	q0, q14, q14
-	mov	r0, r1
-	mov	r3, r6
+	mov	r0, r7
+	mov	r1, r12
+	cmp	r6, #16
+	blo	19f
 18:
-	vld1.8	{d2, d3}, [r0]!
-	subs	r3, r3, #1
+	vld1.8	{d2, d3}, [r1]!
+	sub	r0, r0, #16
 	aesd.8	q0, q1
 	aesimc.8	q0, q0
-	bne	18b
+	cmp	r0, #31
+	bgt	18b
 19:
-	cmp	lr, #160
-	bhs	15b
+	cmp	lr, #144
+	bhi	15b
 	b	16b
 20:
-	vst1.8	{d28, d29}, [r12]
+	vst1.8	{d28, d29}, [r9]
+	add	sp, sp, #8
 	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}

@@ -13,7 +13,7 @@
 	cmp	r5, #15
 	bne	9f
 	cmp	r2, #239
-	bls	23f
+	bls	26f
 	cmp	r3, #16
 	blo	8f
 	add	r2, lr, #80
@@ -117,7 +117,7 @@
 	b	7f
 4:
 	cmp	r2, #175
-	bls	23f
+	bls	26f
 	cmp	r3, #16
 	blo	8f
 	add	r2, lr, #16
@@ -200,31 +200,28 @@
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
 9:
 	cmp	r2, #63
-	bls	30f
-	sub	r10, r2, #32
-	bic	r5, r10, #15
-	cmp	r10, #143
-	add	r6, r1, r5
-	ldr	r5, 33f
+	bls	29f
+	ldr	r7, 32f
+	sub	r11, r2, #32
+	add	r6, r1, r2
+	cmp	r11, #143
 10:
-	add	r5, pc, r5
-	subhi	r5, r6, #144
+	add	r7, pc, r7
+	subhi	r7, r6, #176
 	cmp	r3, #16
 	blo	8b
-	add	r5, r5, #32
-	add	r2, r1, r2
-	vld1.8	{d4, d5}, [r5]!
-	sub	r6, r2, #16
-	add	r7, r1, r10
-	lsr	r2, r10, #4
-	vld1.8	{d2, d3}, [r5]!
+	add	r7, r7, #32
+	sub	r6, r6, #16
+	vld1.8	{d4, d5}, [r7]!
+	add	r5, r1, r11
 	cmp	r3, #32
-	vld1.8	{d0, d1}, [r5]!
-	vld1.8	{d30, d31}, [r5]!
-	vld1.8	{d28, d29}, [r5]!
-	vld1.8	{d26, d27}, [r5]!
-	vld1.8	{d24, d25}, [r5]
-	vld1.8	{d20, d21}, [r7]
+	vld1.8	{d2, d3}, [r7]!
+	vld1.8	{d0, d1}, [r7]!
+	vld1.8	{d30, d31}, [r7]!
+	vld1.8	{d28, d29}, [r7]!
+	vld1.8	{d26, d27}, [r7]!
+	vld1.8	{d24, d25}, [r7]
+	vld1.8	{d20, d21}, [r5]
 	vld1.8	{d22, d23}, [r6]
 	vld1.8	{d8, d9}, [r1]
 	vld1.8	{d6, d7}, [lr]
@@ -234,36 +231,49 @@
 	veor	q9, q4, q11
 	aese.8	q8, q4
 	aesmc.8	q8, q8
-	blo	18f
-	sub	r11, r2, #2
-	sub	r5, r2, #9
-	cmp	r5, r11
-	mov	r6, #0
-	movwls	r6, #1
-	cmp	r10, #160
-	mov	r7, #0
-	add	r8, lr, #16
-	movwlo	r7, #1
-	orr	r9, r7, r6
-	movlo	r5, r11
-	b	15f
+	blo	19f
+	cmp	r11, #144
+	mvn	r5, #63
+	mvnhi	r5, #175
+	add	r10, r2, r5
+	add	r9, lr, #16
+	add	r8, r10, #16
+	b	13f
 11:
-	mov	r6, r8
-	vld1.8	{d8, d9}, [r6]!
-	aese.8	q8, q4
-	aesmc.8	q8, q8
-	vld1.8	{d8, d9}, [r6]!
-	aese.8	q8, q4
-	aesmc.8	q8, q8
-	vld1.8	{d8, d9}, [r6]!
-	aese.8	q8, q4
-	aesmc.8	q8, q8
-	vld1.8	{d8, d9}, [r6]
-	aese.8	q8, q4
-	aesmc.8	q8, q8
+	veor	q4, q4, q9
 12:
-	vld1.8	{d8, d9}, [r4]
+	sub	r3, r3, #16
+	aese.8	q8, q10
+	cmp	r3, #31
+	veor	q5, q8, q11
+	aese.8	q8, q4
+	aesmc.8	q8, q8
+	vst1.8	{d10, d11}, [r0]!
+	bls	19f
 13:
+	add	r4, r4, #16
+	aese.8	q8, q3
+	aesmc.8	q8, q8
+	cmp	r2, #176
+	beq	14f
+	cmp	r2, #240
+	bne	16f
+	mov	r5, r9
+	vld1.8	{d8, d9}, [r5]!
+	aese.8	q8, q4
+	aesmc.8	q8, q8
+	vld1.8	{d8, d9}, [r5]!
+	aese.8	q8, q4
+	aesmc.8	q8, q8
+	vld1.8	{d8, d9}, [r5]!
+	aese.8	q8, q4
+	aesmc.8	q8, q8
+	vld1.8	{d8, d9}, [r5]
+	aese.8	q8, q4
+	aesmc.8	q8, q8
+14:
+	vld1.8	{d8, d9}, [r4]
+15:
 	aese.8	q8, q2
 	aesmc.8	q8, q8
 	aese.8	q8, q1
@@ -279,48 +289,31 @@
 	aesmc.8	q8, q8
 	aese.8	q8, q12
 	aesmc.8	q8, q8
-14:
-	sub	r3, r3, #16
-	aese.8	q8, q10
-	cmp	r3, #31
-	veor	q5, q8, q11
-	aese.8	q8, q4
-	aesmc.8	q8, q8
-	vst1.8	{d10, d11}, [r0]!
-	bls	18f
-15:
-	add	r4, r4, #16
-	aese.8	q8, q3
-	aesmc.8	q8, q8
-	cmp	r2, #9
-	beq	12b
-	cmp	r2, #13
-	beq	11b
-	cmp	r9, #0
-	beq	23f
-	cmp	r5, #0
-	beq	17f
-	mov	r6, r8
-	mov	r7, r5
+	b	12b
 16:
-	vld1.8	{d8, d9}, [r6]!
-	subs	r7, r7, #1
+	cmp	r10, #16
+	blo	18f
+	mov	r6, r8
+	mov	r7, r9
+17:
+	vld1.8	{d8, d9}, [r7]!
+	sub	r6, r6, #16
 	aese.8	q8, q4
 	aesmc.8	q8, q8
-	bne	16b
-17:
-	cmp	r10, #159
-	vld1.8	{d8, d9}, [r4]
-	bhi	13b
-	veor	q4, q4, q9
-	b	14b
+	cmp	r6, #31
+	bgt	17b
 18:
+	cmp	r11, #144
+	vld1.8	{d8, d9}, [r4]
+	bls	11b
+	b	15b
+19:
 	aese.8	q8, q3
 	aesmc.8	q8, q8
-	cmp	r2, #9
-	beq	19f
-	cmp	r2, #13
-	bne	22f
+	cmp	r2, #176
+	beq	20f
+	cmp	r2, #240
+	bne	23f
 	add	r1, r1, #32
 	vld1.8	{d6, d7}, [r1]!
 	aese.8	q8, q3
@@ -334,8 +327,8 @@
 	vld1.8	{d6, d7}, [r1]
 	aese.8	q8, q3
 	aesmc.8	q8, q8
-19:
 20:
+21:
 	aese.8	q8, q2
 	aesmc.8	q8, q8
 	aese.8	q8, q1
@@ -352,7 +345,7 @@
 	aesmc.8	q8, q8
 	aese.8	q8, q12
 	aesmc.8	q8, q8
-21:
+22:
 	aese.8	q8, q10
 	veor	q10, q8, q11
 	aese.8	q8, q9
@@ -362,70 +355,67 @@
 	vpop	{d8, d9, d10, d11}
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
-22:
-	sub	r3, r2, #2
-	cmp	r10, #160
-	blo	26f
-	sub	r1, r2, #9
-	cmp	r1, r3
-	bls	27f
 23:
-	ldr	r0, 36f
-	mov	r1, #35
-	ldr	r2, 37f
+	cmp	r11, #144
+	mvn	r1, #63
+	mvnhi	r1, #175
+	add	r2, r2, r1
+	cmp	r2, #16
+	blo	25f
+	add	r1, lr, #16
+	add	r2, r2, #16
 24:
-	add	r0, pc, r0
-25:
-	add	r2, pc, r2
-	udf	#0
-26:
-	mov	r1, r3
-27:
-	cmp	r1, #0
-	beq	29f
-	add	r2, lr, #16
-28:
-	vld1.8	{d6, d7}, [r2]!
-	subs	r1, r1, #1
+	vld1.8	{d6, d7}, [r1]!
+	sub	r2, r2, #16
 	aese.8	q8, q3
 	aesmc.8	q8, q8
-	bne	28b
-29:
-	cmp	r10, #160
-	bhs	20b
-	b	21b
-30:
-	ldr	r0, 34f
-	mov	r1, #50
-	ldr	r2, 35f
-31:
+	cmp	r2, #31
+	bgt	24b
+25:
+	cmp	r11, #145
+	bhs	21b
+	b	22b
+26:
+	ldr	r0, 35f
+	mov	r1, #35
+	ldr	r2, 36f
+27:
 	add	r0, pc, r0
-32:
+28:
+	add	r2, pc, r2
+	udf	#0
+29:
+	ldr	r0, 33f
+	mov	r1, #50
+	ldr	r2, 34f
+30:
+	add	r0, pc, r0
+31:
 	add	r2, pc, r2
 	udf	#0
 	.p2align	2
+32:
+	.long	37f-(10b+8)
 33:
-	.long	38f-(10b+8)
+	.long	38f-(30b+8)
 34:
 	.long	39f-(31b+8)
 35:
-	.long	40f-(32b+8)
+	.long	40f-(27b+8)
 36:
-	.long	41f-(24b+8)
-37:
-	.long	40f-(25b+8)
+	.long	39f-(28b+8)
 	.p2align	4
-38:
+37:
 	.zero	144
 	.p2align	2
 	.p2align	4
-39:
+38:
 	.ascii	"assertion failed: keys.len() >= (2 + skipped) * 16"
 	.p2align	2
 	.p2align	4
-40:
+39:
 	.p2align	2
 	.p2align	4
-41:
+40:
 	.ascii	"assertion failed: end <= self.len()"
 	.p2align	2

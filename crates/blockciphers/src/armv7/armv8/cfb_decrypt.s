@@ -3,48 +3,47 @@
 	sub	sp, sp, #20
 	cmp	r2, #31
 	bls	20f
-	sub	r5, r2, #32
 	ldr	r8, [r0]
+	add	r0, r1, r2
+	mov	r10, r1
 	ldr	r12, [r3]
-	cmp	r5, #143
 	ldr	r6, [r3, #4]
-	lsr	lr, r5, #4
+	sub	r1, r0, #16
 	ldr	r4, [r3, #8]
-	add	r3, r1, r2
-	ldr	r11, 23f
-	sub	r7, r3, #16
-	bic	r3, r5, #15
-	add	r2, r1, r5
-	add	r3, r1, r3
+	sub	lr, r0, #176
+	ldr	r0, 23f
+	sub	r5, r2, #32
+	cmp	r5, #143
+	add	r3, r10, r5
 2:
-	add	r11, pc, r11
-	subhi	r11, r3, #144
-	vld1.8	{d24, d25}, [r2]
-	add	r3, r11, #80
+	add	r0, pc, r0
+	vld1.8	{d24, d25}, [r3]
+	movhi	r0, lr
 	cmp	r4, #64
-	vld1.8	{d16, d17}, [r3]!
-	vld1.8	{d18, d19}, [r3]!
-	vld1.8	{d20, d21}, [r3]!
-	vld1.8	{d22, d23}, [r3]
-	vld1.8	{d26, d27}, [r7]
+	add	r0, r0, #80
+	vld1.8	{d26, d27}, [r1]
+	vld1.8	{d16, d17}, [r0]!
+	vld1.8	{d18, d19}, [r0]!
+	vld1.8	{d20, d21}, [r0]!
+	vld1.8	{d22, d23}, [r0]
 	blo	9f
 	bic	r7, r4, #63
-	str	r1, [sp, #16]
-	cmp	r5, #159
-	mov	r1, lr
+	cmp	r5, #144
 	and	r4, r4, #63
 	str	r4, [sp, #4]
 	add	r9, r12, r7
-	add	r10, r6, r7
+	add	r3, r6, r7
 	str	r8, [sp, #8]
-	subhi	r1, r1, #9
+	subhi	r5, r2, #176
 	vld1.8	{d28, d29}, [r8]
-	mov	r0, #32
-	str	r5, [sp, #12]
+	mov	r11, #32
+	add	r0, r5, #16
+	str	r5, [sp, #16]
+	str	r0, [sp, #12]
 	b	6f
 3:
-	ldr	r3, [sp, #16]
-	vld1.8	{d4, d5}, [r3]!
+	mov	r0, r10
+	vld1.8	{d4, d5}, [r0]!
 	aese.8	q14, q2
 	aesmc.8	q14, q14
 	aese.8	q1, q2
@@ -53,7 +52,7 @@
 	aesmc.8	q0, q0
 	aese.8	q15, q2
 	aesmc.8	q15, q15
-	vld1.8	{d4, d5}, [r3]!
+	vld1.8	{d4, d5}, [r0]!
 	aese.8	q14, q2
 	aesmc.8	q14, q14
 	aese.8	q1, q2
@@ -62,7 +61,7 @@
 	aesmc.8	q0, q0
 	aese.8	q15, q2
 	aesmc.8	q15, q15
-	vld1.8	{d4, d5}, [r3]!
+	vld1.8	{d4, d5}, [r0]!
 	aese.8	q14, q2
 	aesmc.8	q14, q14
 	aese.8	q1, q2
@@ -71,7 +70,7 @@
 	aesmc.8	q0, q0
 	aese.8	q15, q2
 	aesmc.8	q15, q15
-	vld1.8	{d4, d5}, [r3]
+	vld1.8	{d4, d5}, [r0]
 	aese.8	q14, q2
 	aesmc.8	q14, q14
 	aese.8	q1, q2
@@ -81,8 +80,8 @@
 	aese.8	q15, q2
 	aesmc.8	q15, q15
 4:
-	mov	r0, r11
-	vld1.8	{d4, d5}, [r11]!
+	mov	r0, lr
+	vld1.8	{d4, d5}, [r0]!
 	aese.8	q14, q2
 	aesmc.8	q14, q14
 	aese.8	q1, q2
@@ -91,7 +90,7 @@
 	aesmc.8	q0, q0
 	aese.8	q15, q2
 	aesmc.8	q15, q15
-	vld1.8	{d4, d5}, [r11]!
+	vld1.8	{d4, d5}, [r0]!
 	aese.8	q14, q2
 	aesmc.8	q14, q14
 	aese.8	q1, q2
@@ -100,7 +99,7 @@
 	aesmc.8	q0, q0
 	aese.8	q15, q2
 	aesmc.8	q15, q15
-	vld1.8	{d4, d5}, [r11]!
+	vld1.8	{d4, d5}, [r0]!
 	aese.8	q14, q2
 	aesmc.8	q14, q14
 	aese.8	q1, q2
@@ -109,7 +108,7 @@
 	aesmc.8	q0, q0
 	aese.8	q15, q2
 	aesmc.8	q15, q15
-	vld1.8	{d4, d5}, [r11]!
+	vld1.8	{d4, d5}, [r0]!
 	aese.8	q14, q2
 	aesmc.8	q14, q14
 	aese.8	q1, q2
@@ -118,11 +117,9 @@
 	aesmc.8	q0, q0
 	aese.8	q15, q2
 	aesmc.8	q15, q15
-	vld1.8	{d4, d5}, [r11]
-	mov	r11, r0
+	vld1.8	{d4, d5}, [r0]
 	aese.8	q14, q2
 	aesmc.8	q14, q14
-	mov	r0, #32
 	aese.8	q1, q2
 	aesmc.8	q1, q1
 	aese.8	q0, q2
@@ -163,13 +160,13 @@
 	aesmc.8	q15, q15
 5:
 	vld1.8	{d4, d5}, [r12]
-	add	r3, r6, #16
+	add	r1, r6, #16
 	aese.8	q14, q12
 	subs	r7, r7, #64
 	veor	q14, q2, q14
-	add	r2, r6, #64
+	add	r0, r6, #64
 	veor	q2, q14, q13
-	vld1.8	{d28, d29}, [r5], r0
+	vld1.8	{d28, d29}, [r5], r11
 	aese.8	q1, q12
 	veor	q14, q14, q1
 	veor	q1, q14, q13
@@ -183,46 +180,48 @@
 	veor	q15, q14, q13
 	vld1.8	{d28, d29}, [r5]
 	vst1.8	{d4, d5}, [r6]
-	vst1.8	{d2, d3}, [r3]!
-	vst1.8	{d0, d1}, [r3]!
-	vst1.8	{d30, d31}, [r3]
+	vst1.8	{d2, d3}, [r1]!
+	vst1.8	{d0, d1}, [r1]!
+	vst1.8	{d30, d31}, [r1]
 	mov	r12, r4
-	mov	r6, r2
+	mov	r6, r0
 	beq	11f
 6:
 	mov	r5, r12
-	cmp	lr, #9
+	cmp	r2, #176
 	vld1.8	{d2, d3}, [r5]!
 	mov	r8, r5
 	vld1.8	{d0, d1}, [r8]!
 	mov	r4, r8
-	vld1.8	{d30, d31}, [r4], r0
+	vld1.8	{d30, d31}, [r4], r11
 	beq	4b
-	cmp	lr, #13
+	cmp	r2, #240
 	beq	3b
-	cmp	r1, #0
-	beq	8f
-	ldr	r3, [sp, #16]
-	mov	r2, r1
+	ldr	r0, [sp, #16]
+	mov	r1, r10
+	cmp	r0, #16
+	ldr	r0, [sp, #12]
+	blo	8f
 7:
-	vld1.8	{d4, d5}, [r3]!
-	subs	r2, r2, #1
+	vld1.8	{d4, d5}, [r1]!
+	sub	r0, r0, #16
 	aese.8	q14, q2
 	aesmc.8	q14, q14
+	cmp	r0, #31
 	aese.8	q1, q2
 	aesmc.8	q1, q1
 	aese.8	q0, q2
 	aesmc.8	q0, q0
 	aese.8	q15, q2
 	aesmc.8	q15, q15
-	bne	7b
+	bgt	7b
 8:
-	ldr	r2, [sp, #12]
-	cmp	r2, #160
-	bhs	4b
+	sub	r0, r2, #32
+	cmp	r0, #144
+	bhi	4b
 	b	5b
 9:
-	mov	r10, r6
+	mov	r3, r6
 	mov	r9, r12
 	cmp	r4, #16
 	bhs	12f
@@ -231,48 +230,48 @@
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
 11:
 	ldr	r8, [sp, #8]
-	ldr	r1, [sp, #16]
-	ldr	r5, [sp, #12]
+	sub	r5, r2, #32
 	ldr	r4, [sp, #4]
 	vst1.8	{d28, d29}, [r8]
 	cmp	r4, #16
 	blo	10b
 12:
-	and	r0, r4, #48
-	cmp	r5, #159
-	mov	r4, lr
+	cmp	r5, #144
+	mov	r6, r5
+	subhi	r6, r2, #176
 	vld1.8	{d28, d29}, [r8]
-	subhi	r4, r4, #9
+	and	r7, r4, #48
+	add	r12, r6, #16
 	b	16f
 13:
-	mov	r2, r1
-	vld1.8	{d30, d31}, [r2]!
+	mov	r0, r10
+	vld1.8	{d30, d31}, [r0]!
 	aese.8	q14, q15
 	aesmc.8	q14, q14
-	vld1.8	{d30, d31}, [r2]!
+	vld1.8	{d30, d31}, [r0]!
 	aese.8	q14, q15
 	aesmc.8	q14, q14
-	vld1.8	{d30, d31}, [r2]!
+	vld1.8	{d30, d31}, [r0]!
 	aese.8	q14, q15
 	aesmc.8	q14, q14
-	vld1.8	{d30, d31}, [r2]
+	vld1.8	{d30, d31}, [r0]
 	aese.8	q14, q15
 	aesmc.8	q14, q14
 14:
-	mov	r2, r11
-	vld1.8	{d30, d31}, [r2]!
+	mov	r0, lr
+	vld1.8	{d30, d31}, [r0]!
 	aese.8	q14, q15
 	aesmc.8	q14, q14
-	vld1.8	{d30, d31}, [r2]!
+	vld1.8	{d30, d31}, [r0]!
 	aese.8	q14, q15
 	aesmc.8	q14, q14
-	vld1.8	{d30, d31}, [r2]!
+	vld1.8	{d30, d31}, [r0]!
 	aese.8	q14, q15
 	aesmc.8	q14, q14
-	vld1.8	{d30, d31}, [r2]!
+	vld1.8	{d30, d31}, [r0]!
 	aese.8	q14, q15
 	aesmc.8	q14, q14
-	vld1.8	{d30, d31}, [r2]
+	vld1.8	{d30, d31}, [r0]
 	aese.8	q14, q15
 	aesmc.8	q14, q14
 	aese.8	q14, q8
@@ -285,35 +284,36 @@
 	aesmc.8	q14, q14
 15:
 	vld1.8	{d30, d31}, [r9]
-	add	r3, r9, #16
+	add	r0, r9, #16
 	aese.8	q14, q12
-	subs	r0, r0, #16
+	subs	r7, r7, #16
 	veor	q14, q15, q14
-	add	r2, r10, #16
+	add	r1, r3, #16
 	veor	q15, q14, q13
 	vld1.8	{d28, d29}, [r9]
-	vst1.8	{d30, d31}, [r10]
-	mov	r9, r3
-	mov	r10, r2
+	vst1.8	{d30, d31}, [r3]
+	mov	r9, r0
+	mov	r3, r1
 	beq	19f
 16:
-	cmp	lr, #9
+	cmp	r2, #176
 	beq	14b
-	cmp	lr, #13
+	cmp	r2, #240
 	beq	13b
-	cmp	r4, #0
-	beq	18f
-	mov	r3, r1
-	mov	r2, r4
+	mov	r0, r12
+	mov	r1, r10
+	cmp	r6, #16
+	blo	18f
 17:
-	vld1.8	{d30, d31}, [r3]!
-	subs	r2, r2, #1
+	vld1.8	{d30, d31}, [r1]!
+	sub	r0, r0, #16
 	aese.8	q14, q15
 	aesmc.8	q14, q14
-	bne	17b
+	cmp	r0, #31
+	bgt	17b
 18:
-	cmp	r5, #160
-	bhs	14b
+	cmp	r5, #144
+	bhi	14b
 	b	15b
 19:
 	vst1.8	{d28, d29}, [r8]

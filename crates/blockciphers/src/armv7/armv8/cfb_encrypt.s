@@ -2,21 +2,21 @@
 	push	{r4, r5, r6, r7, r8, r9, r11, lr}
 	vpush	{d8, d9, d10, d11}
 	ldr	r12, [r0]
-	add	r4, r1, #16
+	add	r6, r1, #16
 	ldm	r3, {r0, lr}
-	mov	r5, #11
-	cmp	r5, r2, lsr #4
+	mov	r4, #11
+	cmp	r4, r2, lsr #4
 	ldr	r3, [r3, #8]
 	beq	3f
-	lsr	r5, r2, #4
-	cmp	r5, #15
+	lsr	r4, r2, #4
+	cmp	r4, #15
 	bne	6f
 	cmp	r2, #239
-	bls	17f
+	bls	18f
 	cmp	r3, #16
 	blo	8f
-	add	r2, r4, #80
-	vld1.8	{d2, d3}, [r4]
+	add	r2, r6, #80
+	vld1.8	{d2, d3}, [r6]
 	vld1.8	{d16, d17}, [r2]!
 	vld1.8	{d18, d19}, [r2]!
 	vld1.8	{d20, d21}, [r2]!
@@ -77,10 +77,10 @@
 	b	5f
 3:
 	cmp	r2, #175
-	bls	17f
+	bls	18f
 	cmp	r3, #16
 	blo	8f
-	add	r2, r4, #16
+	add	r2, r6, #16
 	vld1.8	{d8, d9}, [r1]
 	vld1.8	{d16, d17}, [r2]!
 	vld1.8	{d18, d19}, [r2]!
@@ -92,7 +92,7 @@
 	vld1.8	{d30, d31}, [r2]!
 	vld1.8	{d0, d1}, [r2]
 	veor	q3, q4, q0
-	vld1.8	{d2, d3}, [r4]
+	vld1.8	{d2, d3}, [r6]
 	vld1.8	{d4, d5}, [r12]
 	aese.8	q2, q4
 	aesmc.8	q2, q2
@@ -131,69 +131,80 @@
 	pop	{r4, r5, r6, r7, r8, r9, r11, pc}
 6:
 	cmp	r2, #63
-	bls	20f
-	sub	r5, r2, #32
-	bic	r6, r5, #15
-	cmp	r5, #143
-	add	r7, r1, r6
-	ldr	r6, 23f
+	bls	21f
+	ldr	r7, 24f
+	sub	r9, r2, #32
+	add	r4, r1, r2
+	cmp	r9, #143
 7:
-	add	r6, pc, r6
-	subhi	r6, r7, #144
+	add	r7, pc, r7
+	subhi	r7, r4, #176
 	cmp	r3, #16
 	bhs	9f
 8:
 	vpop	{d8, d9, d10, d11}
 	pop	{r4, r5, r6, r7, r8, r9, r11, pc}
 9:
-	add	r6, r6, #32
-	add	r2, r1, r2
-	vld1.8	{d16, d17}, [r6]!
-	sub	r8, r2, #16
-	lsr	r2, r5, #4
-	sub	r9, r2, #2
-	vld1.8	{d18, d19}, [r6]!
-	add	r7, r1, r5
-	vld1.8	{d20, d21}, [r6]!
-	vld1.8	{d22, d23}, [r6]!
-	vld1.8	{d24, d25}, [r6]!
-	vld1.8	{d26, d27}, [r6]!
-	vld1.8	{d28, d29}, [r6]
-	sub	r6, r2, #9
-	cmp	r6, r9
+	add	r7, r7, #32
+	add	r5, r1, r9
+	vld1.8	{d16, d17}, [r7]!
+	cmp	r9, #144
+	sub	r4, r4, #16
+	vld1.8	{d18, d19}, [r7]!
+	vld1.8	{d20, d21}, [r7]!
+	vld1.8	{d22, d23}, [r7]!
 	vld1.8	{d8, d9}, [r1]
-	mov	r1, #0
-	movwls	r1, #1
-	cmp	r5, #160
-	vld1.8	{d30, d31}, [r7]
-	mov	r7, #0
-	movwlo	r7, #1
-	movlo	r6, r9
-	vld1.8	{d0, d1}, [r8]
-	orr	r8, r7, r1
+	mvn	r1, #63
+	mvnhi	r1, #175
+	vld1.8	{d24, d25}, [r7]!
+	add	r1, r2, r1
+	add	r8, r1, #16
+	vld1.8	{d26, d27}, [r7]!
+	vld1.8	{d0, d1}, [r4]
 	veor	q3, q4, q0
-	vld1.8	{d2, d3}, [r4]!
+	vld1.8	{d28, d29}, [r7]
+	vld1.8	{d30, d31}, [r5]
+	vld1.8	{d2, d3}, [r6]!
 	vld1.8	{d4, d5}, [r12]
 	aese.8	q2, q4
 	aesmc.8	q2, q2
-	b	14f
+	b	12f
 10:
-	mov	r1, r4
-	vld1.8	{d8, d9}, [r1]!
-	aese.8	q2, q4
-	aesmc.8	q2, q2
-	vld1.8	{d8, d9}, [r1]!
-	aese.8	q2, q4
-	aesmc.8	q2, q2
-	vld1.8	{d8, d9}, [r1]!
-	aese.8	q2, q4
-	aesmc.8	q2, q2
-	vld1.8	{d8, d9}, [r1]
-	aese.8	q2, q4
-	aesmc.8	q2, q2
+	veor	q4, q4, q3
 11:
-	vld1.8	{d8, d9}, [r0]
+	sub	r3, r3, #16
+	aese.8	q2, q15
+	cmp	r3, #15
+	veor	q5, q2, q0
+	aese.8	q2, q4
+	aesmc.8	q2, q2
+	vld1.8	{d8, d9}, [r0]!
+	veor	q4, q4, q5
+	vst1.8	{d8, d9}, [lr]!
+	bls	5b
 12:
+	aese.8	q2, q1
+	aesmc.8	q2, q2
+	cmp	r2, #176
+	beq	13f
+	cmp	r2, #240
+	bne	15f
+	mov	r4, r6
+	vld1.8	{d8, d9}, [r4]!
+	aese.8	q2, q4
+	aesmc.8	q2, q2
+	vld1.8	{d8, d9}, [r4]!
+	aese.8	q2, q4
+	aesmc.8	q2, q2
+	vld1.8	{d8, d9}, [r4]!
+	aese.8	q2, q4
+	aesmc.8	q2, q2
+	vld1.8	{d8, d9}, [r4]
+	aese.8	q2, q4
+	aesmc.8	q2, q2
+13:
+	vld1.8	{d8, d9}, [r0]
+14:
 	aese.8	q2, q8
 	aesmc.8	q2, q2
 	aese.8	q2, q9
@@ -209,83 +220,65 @@
 	aesmc.8	q2, q2
 	aese.8	q2, q14
 	aesmc.8	q2, q2
-13:
-	sub	r3, r3, #16
-	aese.8	q2, q15
-	cmp	r3, #15
-	veor	q5, q2, q0
-	aese.8	q2, q4
-	aesmc.8	q2, q2
-	vld1.8	{d8, d9}, [r0]!
-	veor	q4, q4, q5
-	vst1.8	{d8, d9}, [lr]!
-	bls	5b
-14:
-	aese.8	q2, q1
-	aesmc.8	q2, q2
-	cmp	r2, #9
-	beq	11b
-	cmp	r2, #13
-	beq	10b
-	cmp	r8, #0
-	beq	17f
-	cmp	r6, #0
-	beq	16f
-	mov	r7, r4
-	mov	r1, r6
+	b	11b
 15:
-	vld1.8	{d8, d9}, [r7]!
-	subs	r1, r1, #1
+	cmp	r1, #16
+	blo	17f
+	mov	r7, r8
+	mov	r4, r6
+16:
+	vld1.8	{d8, d9}, [r4]!
+	sub	r7, r7, #16
 	aese.8	q2, q4
 	aesmc.8	q2, q2
-	bne	15b
-16:
-	cmp	r5, #159
-	vld1.8	{d8, d9}, [r0]
-	bhi	12b
-	veor	q4, q4, q3
-	b	13b
+	cmp	r7, #31
+	bgt	16b
 17:
-	ldr	r0, 26f
-	mov	r1, #35
-	ldr	r2, 27f
+	cmp	r9, #144
+	vld1.8	{d8, d9}, [r0]
+	bls	10b
+	b	14b
 18:
-	add	r0, pc, r0
+	ldr	r0, 27f
+	mov	r1, #35
+	ldr	r2, 28f
 19:
+	add	r0, pc, r0
+20:
 	add	r2, pc, r2
 	udf	#0
-20:
-	ldr	r0, 24f
-	mov	r1, #50
-	ldr	r2, 25f
 21:
-	add	r0, pc, r0
+	ldr	r0, 25f
+	mov	r1, #50
+	ldr	r2, 26f
 22:
+	add	r0, pc, r0
+23:
 	add	r2, pc, r2
 	udf	#0
 	.p2align	2
-23:
-	.long	28f-(7b+8)
 24:
-	.long	29f-(21b+8)
+	.long	29f-(7b+8)
 25:
 	.long	30f-(22b+8)
 26:
-	.long	31f-(18b+8)
+	.long	31f-(23b+8)
 27:
-	.long	30f-(19b+8)
-	.p2align	4
+	.long	32f-(19b+8)
 28:
+	.long	31f-(20b+8)
+	.p2align	4
+29:
 	.zero	144
 	.p2align	2
 	.p2align	4
-29:
+30:
 	.ascii	"assertion failed: keys.len() >= (2 + skipped) * 16"
 	.p2align	2
 	.p2align	4
-30:
+31:
 	.p2align	2
 	.p2align	4
-31:
+32:
 	.ascii	"assertion failed: end <= self.len()"
 	.p2align	2

@@ -5,65 +5,66 @@
 	sub	sp, sp, #40
 	cmp	r2, #31
 	bls	28f
-	ldm	r3, {r7, lr}
-	ldr	r4, [r3, #8]
-	sub	r3, r2, #32
 	ldr	r10, [r0]
-	cmp	r3, #143
+	sub	r6, r2, #32
 	ldr	r5, [r0, #4]
 	add	r0, r1, r2
-	ldr	r2, 34f
-	sub	r8, r0, #16
-	bic	r0, r3, #15
-	add	r9, r1, r3
-	add	r0, r1, r0
+	ldr	r11, [r3]
+	sub	r9, r0, #16
+	ldr	r4, [r3, #4]
+	sub	r12, r0, #176
+	ldr	r3, [r3, #8]
+	cmp	r6, #143
+	ldr	r0, 34f
+	mov	lr, r1
+	add	r1, r1, r6
+	bic	r7, r3, #15
 2:
-	add	r2, pc, r2
-	subhi	r2, r0, #144
-	bic	r6, r4, #15
-	add	r0, r2, #32
-	vld1.8	{d30, d31}, [r9]
-	lsr	r11, r3, #4
-	cmp	r4, #64
+	add	r0, pc, r0
+	vld1.8	{d30, d31}, [r1]
+	movhi	r0, r12
+	cmp	r3, #64
+	add	r0, r0, #32
+	vld1.8	{d0, d1}, [r9]
 	vld1.8	{d16, d17}, [r0]!
-	mov	r12, r7
 	vld1.8	{d18, d19}, [r0]!
 	vld1.8	{d20, d21}, [r0]!
 	vld1.8	{d22, d23}, [r0]!
 	vld1.8	{d24, d25}, [r0]!
 	vld1.8	{d26, d27}, [r0]!
 	vld1.8	{d28, d29}, [r0]
-	vld1.8	{d0, d1}, [r8]
+	str	r3, [sp, #28]
+	mov	r3, r12
+	mov	r12, r11
+	str	r6, [sp, #12]
+	str	r1, [sp, #20]
+	str	r7, [sp, #16]
 	str	r4, [sp, #24]
-	mov	r4, lr
-	str	r3, [sp, #32]
-	str	r2, [sp, #36]
-	str	r6, [sp, #20]
 	blo	11f
-	ldr	r0, [sp, #24]
+	ldr	r0, [sp, #28]
+	ldr	r1, [sp, #24]
 	vld1.8	{d4, d5}, [r10]
-	and	r6, r0, #48
-	str	r9, [sp]
+	and	r7, r0, #48
+	str	r9, [sp, #4]
 	bic	r9, r0, #63
-	str	r8, [sp, #12]
-	mov	r8, r7
-	str	r10, [sp, #16]
+	str	r10, [sp, #8]
 	adr	r0, 9f
 	vld1.64	{d2, d3}, [r0:128]
-	add	r4, lr, r9
-	mov	r10, r11
-	add	r12, r7, r9
-	str	r7, [sp, #8]
+	add	r4, r1, r9
+	mov	r0, r1
+	sub	r1, r2, #32
 	vrev32.8	q2, q2
-	str	lr, [sp, #4]
-	ldr	r0, [sp, #32]
-	cmp	r0, #159
-	subhi	r10, r10, #9
-	str	r10, [sp, #28]
+	cmp	r1, #144
+	add	r12, r11, r9
+	str	r11, [sp]
+	subhi	r1, r2, #176
+	str	r1, [sp, #36]
+	add	r1, r1, #16
+	str	r1, [sp, #32]
 	b	6f
 3:
-	mov	r0, r1
-	vld1.8	{d14, d15}, [r0]!
+	mov	r1, lr
+	vld1.8	{d14, d15}, [r1]!
 	aese.8	q6, q7
 	aesmc.8	q6, q6
 	aese.8	q5, q7
@@ -72,7 +73,7 @@
 	aesmc.8	q4, q4
 	aese.8	q3, q7
 	aesmc.8	q3, q3
-	vld1.8	{d14, d15}, [r0]!
+	vld1.8	{d14, d15}, [r1]!
 	aese.8	q6, q7
 	aesmc.8	q6, q6
 	aese.8	q5, q7
@@ -81,7 +82,7 @@
 	aesmc.8	q4, q4
 	aese.8	q3, q7
 	aesmc.8	q3, q3
-	vld1.8	{d14, d15}, [r0]!
+	vld1.8	{d14, d15}, [r1]!
 	aese.8	q6, q7
 	aesmc.8	q6, q6
 	aese.8	q5, q7
@@ -90,7 +91,7 @@
 	aesmc.8	q4, q4
 	aese.8	q3, q7
 	aesmc.8	q3, q3
-	vld1.8	{d14, d15}, [r0]
+	vld1.8	{d14, d15}, [r1]
 	aese.8	q6, q7
 	aesmc.8	q6, q6
 	aese.8	q5, q7
@@ -100,8 +101,8 @@
 	aese.8	q3, q7
 	aesmc.8	q3, q3
 4:
-	ldr	r0, [sp, #36]
-	vld1.8	{d14, d15}, [r0]!
+	mov	r1, r3
+	vld1.8	{d14, d15}, [r1]!
 	aese.8	q6, q7
 	aesmc.8	q6, q6
 	aese.8	q5, q7
@@ -110,7 +111,7 @@
 	aesmc.8	q4, q4
 	aese.8	q3, q7
 	aesmc.8	q3, q3
-	vld1.8	{d14, d15}, [r0]
+	vld1.8	{d14, d15}, [r1]
 	aese.8	q6, q7
 	aesmc.8	q6, q6
 	aese.8	q5, q7
@@ -176,38 +177,38 @@
 	aese.8	q3, q14
 	aesmc.8	q3, q3
 5:
-	vld1.8	{d14, d15}, [r8]
-	add	r2, r8, #16
+	vld1.8	{d14, d15}, [r11]
+	add	r10, r11, #16
 	aese.8	q6, q15
-	add	r7, lr, #16
+	add	r6, r0, #16
 	veor	q6, q7, q6
-	vld1.8	{d14, d15}, [r2]!
-	add	r0, r8, #64
+	vld1.8	{d14, d15}, [r10]!
+	add	r1, r11, #64
 	subs	r9, r9, #64
 	aese.8	q5, q15
 	veor	q6, q6, q0
 	veor	q5, q7, q5
-	vld1.8	{d14, d15}, [r2]!
-	add	r3, lr, #64
+	vld1.8	{d14, d15}, [r10]!
+	add	r8, r0, #64
 	aese.8	q4, q15
 	veor	q5, q5, q0
 	veor	q4, q7, q4
-	vld1.8	{d14, d15}, [r2]
+	vld1.8	{d14, d15}, [r10]
 	aese.8	q3, q15
-	vst1.8	{d12, d13}, [lr]
+	vst1.8	{d12, d13}, [r0]
 	veor	q3, q7, q3
 	veor	q4, q4, q0
-	vst1.8	{d10, d11}, [r7]!
+	vst1.8	{d10, d11}, [r6]!
 	veor	q3, q3, q0
-	vst1.8	{d8, d9}, [r7]!
-	vst1.8	{d6, d7}, [r7]
-	mov	r8, r0
-	mov	lr, r3
+	vst1.8	{d8, d9}, [r6]!
+	vst1.8	{d6, d7}, [r6]
+	mov	r11, r1
+	mov	r0, r8
 	beq	10f
 6:
 	vrev32.8	q6, q2
 	vadd.i32	q2, q2, q1
-	cmp	r11, #9
+	cmp	r2, #176
 	vrev32.8	q5, q2
 	vadd.i32	q2, q2, q1
 	vrev32.8	q4, q2
@@ -215,28 +216,30 @@
 	vrev32.8	q3, q2
 	vadd.i32	q2, q2, q1
 	beq	4b
-	cmp	r11, #13
+	cmp	r2, #240
 	beq	3b
-	cmp	r10, #0
-	beq	8f
-	mov	r0, r1
+	ldr	r1, [sp, #36]
+	mov	r6, lr
+	cmp	r1, #16
+	ldr	r1, [sp, #32]
+	blo	8f
 7:
-	vld1.8	{d14, d15}, [r0]!
-	subs	r10, r10, #1
+	vld1.8	{d14, d15}, [r6]!
+	sub	r1, r1, #16
 	aese.8	q6, q7
 	aesmc.8	q6, q6
+	cmp	r1, #31
 	aese.8	q5, q7
 	aesmc.8	q5, q5
 	aese.8	q4, q7
 	aesmc.8	q4, q4
 	aese.8	q3, q7
 	aesmc.8	q3, q3
-	bne	7b
+	bgt	7b
 8:
-	ldr	r10, [sp, #28]
-	ldr	r0, [sp, #32]
-	cmp	r0, #160
-	bhs	4b
+	sub	r1, r2, #32
+	cmp	r1, #144
+	bhi	4b
 	b	5b
 	.p2align	4
 9:
@@ -259,43 +262,42 @@
 	.p2align	2
 10:
 	vrev32.8	q1, q2
-	ldr	r10, [sp, #16]
-	ldr	r8, [sp, #12]
-	ldr	r7, [sp, #8]
-	ldm	sp, {r9, lr}
+	ldr	r10, [sp, #8]
+	ldr	r9, [sp, #4]
+	ldr	r11, [sp]
 	vst1.8	{d2, d3}, [r10]
 11:
-	cmp	r6, #0
+	cmp	r7, #0
 	beq	19f
 	vld1.8	{d4, d5}, [r10]
+	sub	r6, r2, #32
+	cmp	r6, #144
 	adr	r0, 33f
 	vld1.64	{d2, d3}, [r0:128]
+	subhi	r6, r2, #176
+	add	r8, r6, #16
 	vrev32.8	q2, q2
-	ldr	r0, [sp, #32]
-	cmp	r0, #159
-	mov	r0, r11
-	subhi	r0, r0, #9
 	b	15f
 12:
-	mov	r2, r1
-	vld1.8	{d8, d9}, [r2]!
+	mov	r0, lr
+	vld1.8	{d8, d9}, [r0]!
 	aese.8	q3, q4
 	aesmc.8	q3, q3
-	vld1.8	{d8, d9}, [r2]!
+	vld1.8	{d8, d9}, [r0]!
 	aese.8	q3, q4
 	aesmc.8	q3, q3
-	vld1.8	{d8, d9}, [r2]!
+	vld1.8	{d8, d9}, [r0]!
 	aese.8	q3, q4
 	aesmc.8	q3, q3
-	vld1.8	{d8, d9}, [r2]
+	vld1.8	{d8, d9}, [r0]
 	aese.8	q3, q4
 	aesmc.8	q3, q3
 13:
-	ldr	r2, [sp, #36]
-	vld1.8	{d8, d9}, [r2]!
+	mov	r0, r3
+	vld1.8	{d8, d9}, [r0]!
 	aese.8	q3, q4
 	aesmc.8	q3, q3
-	vld1.8	{d8, d9}, [r2]
+	vld1.8	{d8, d9}, [r0]
 	aese.8	q3, q4
 	aesmc.8	q3, q3
 	aese.8	q3, q8
@@ -314,132 +316,135 @@
 	aesmc.8	q3, q3
 14:
 	vld1.8	{d8, d9}, [r12]
-	add	r2, r12, #16
+	add	r0, r12, #16
 	aese.8	q3, q15
-	subs	r6, r6, #16
+	subs	r7, r7, #16
 	veor	q3, q4, q3
-	add	r3, r4, #16
+	add	r1, r4, #16
 	veor	q3, q3, q0
 	vst1.8	{d6, d7}, [r4]
-	mov	r12, r2
-	mov	r4, r3
+	mov	r12, r0
+	mov	r4, r1
 	beq	18f
 15:
 	vrev32.8	q3, q2
 	vadd.i32	q2, q2, q1
-	cmp	r11, #9
+	cmp	r2, #176
 	beq	13b
-	cmp	r11, #13
+	cmp	r2, #240
 	beq	12b
-	cmp	r0, #0
-	beq	17f
-	mov	r2, r1
-	mov	r3, r0
+	mov	r1, r8
+	mov	r0, lr
+	cmp	r6, #16
+	blo	17f
 16:
-	vld1.8	{d8, d9}, [r2]!
-	subs	r3, r3, #1
+	vld1.8	{d8, d9}, [r0]!
+	sub	r1, r1, #16
 	aese.8	q3, q4
 	aesmc.8	q3, q3
-	bne	16b
+	cmp	r1, #31
+	bgt	16b
 17:
-	ldr	r2, [sp, #32]
-	cmp	r2, #160
-	bhs	13b
+	sub	r0, r2, #32
+	cmp	r0, #144
+	bhi	13b
 	b	14b
 18:
 	vrev32.8	q8, q2
 	vst1.8	{d16, d17}, [r10]
 19:
 	cmp	r5, #0
-	ldrne	r0, [sp, #24]
+	ldrne	r0, [sp, #28]
 	andsne	r0, r0, #15
 	beq	27f
 	vld1.8	{d16, d17}, [r10]
-	adr	r2, 33f
-	mov	r6, r5
-	mov	r3, lr
-	vld1.64	{d20, d21}, [r2:128]
-	cmp	r11, #9
-	ldr	r4, 35f
+	adr	r1, 33f
+	mov	r7, r5
+	cmp	r2, #176
+	vld1.64	{d20, d21}, [r1:128]
+	ldr	r6, 35f
 	vrev32.8	q9, q8
 20:
-	add	r4, pc, r4
+	add	r6, pc, r6
 	vadd.i32	q9, q9, q10
-	add	lr, r4, #16
-	add	r12, r6, #16
+	add	r4, r6, #16
+	add	r12, r7, #16
 	beq	24f
-	cmp	r11, #13
+	cmp	r2, #240
 	bne	21f
-	vld1.8	{d20, d21}, [r1]!
+	vld1.8	{d20, d21}, [lr]!
 	aese.8	q8, q10
 	aesmc.8	q8, q8
-	vld1.8	{d20, d21}, [r1]!
+	vld1.8	{d20, d21}, [lr]!
 	aese.8	q8, q10
 	aesmc.8	q8, q8
-	vld1.8	{d20, d21}, [r1]!
+	vld1.8	{d20, d21}, [lr]!
 	aese.8	q8, q10
 	aesmc.8	q8, q8
-	vld1.8	{d20, d21}, [r1]
+	vld1.8	{d20, d21}, [lr]
 	aese.8	q8, q10
 	aesmc.8	q8, q8
 	b	24f
 21:
-	ldr	r2, [sp, #32]
-	cmp	r2, #159
-	subhi	r11, r11, #9
-	cmp	r11, #0
-	beq	23f
+	sub	r1, r2, #32
+	cmp	r1, #144
+	subhi	r1, r2, #176
+	cmp	r1, #16
+	blo	23f
+	add	r1, r1, #16
 22:
-	vld1.8	{d20, d21}, [r1]!
-	subs	r11, r11, #1
+	vld1.8	{d20, d21}, [lr]!
+	sub	r1, r1, #16
 	aese.8	q8, q10
 	aesmc.8	q8, q8
-	bne	22b
+	cmp	r1, #31
+	bgt	22b
 23:
-	ldr	r1, [sp, #32]
-	cmp	r1, #160
-	blo	25f
+	ldr	r1, [sp, #12]
+	cmp	r1, #144
+	bls	25f
 24:
-	ldr	r1, [sp, #36]
-	vld1.8	{d20, d21}, [r1]!
+	vld1.8	{d20, d21}, [r3]!
 	aese.8	q8, q10
 	aesmc.8	q8, q8
-	vld1.8	{d20, d21}, [r1]!
+	vld1.8	{d20, d21}, [r3]!
 	aese.8	q8, q10
 	aesmc.8	q8, q8
-	vld1.8	{d20, d21}, [r1]!
+	vld1.8	{d20, d21}, [r3]!
 	aese.8	q8, q10
 	aesmc.8	q8, q8
-	vld1.8	{d20, d21}, [r1]!
+	vld1.8	{d20, d21}, [r3]!
 	aese.8	q8, q10
 	aesmc.8	q8, q8
-	vld1.8	{d20, d21}, [r1]!
+	vld1.8	{d20, d21}, [r3]!
 	aese.8	q8, q10
 	aesmc.8	q8, q8
-	vld1.8	{d20, d21}, [r1]!
+	vld1.8	{d20, d21}, [r3]!
 	aese.8	q8, q10
 	aesmc.8	q8, q8
-	vld1.8	{d20, d21}, [r1]!
+	vld1.8	{d20, d21}, [r3]!
 	aese.8	q8, q10
 	aesmc.8	q8, q8
-	vld1.8	{d20, d21}, [r1]!
+	vld1.8	{d20, d21}, [r3]!
 	aese.8	q8, q10
 	aesmc.8	q8, q8
-	vld1.8	{d20, d21}, [r1]
+	vld1.8	{d20, d21}, [r3]
 	aese.8	q8, q10
 	aesmc.8	q8, q8
 25:
-	ldr	r2, [sp, #20]
-	vld1.8	{d20, d21}, [r4]
-	add	r1, r7, r2
-	add	r2, r3, r2
-	vld1.8	{d22, d23}, [r9]
+	ldr	r3, [sp, #16]
+	ldr	r2, [sp, #24]
+	vld1.8	{d20, d21}, [r6]
+	add	r1, r11, r3
+	add	r2, r2, r3
+	ldr	r3, [sp, #20]
+	vld1.8	{d22, d23}, [r3]
 	mov	r3, r0
 	aese.8	q11, q8
-	vld1.8	{d16, d17}, [r8]
+	vld1.8	{d16, d17}, [r9]
 	veor	q10, q11, q10
 	veor	q8, q10, q8
-	vst1.8	{d16, d17}, [r6]
+	vst1.8	{d16, d17}, [r7]
 	vrev32.8	q8, q9
 	vst1.8	{d16, d17}, [r10]
 26:

@@ -5,53 +5,52 @@
 	sub	sp, sp, #16
 	cmp	r2, #31
 	bls	21f
-	mov	r6, r2
-	sub	lr, r6, #32
-	ldm	r0, {r4, r10}
-	add	r0, r1, r6
-	bic	r6, lr, #15
-	ldr	r7, [r3]
-	add	r6, r1, r6
-	ldmib	r3, {r2, r5}
+	mov	r7, r3
+	ldr	r6, [r3]
+	ldr	r12, [r0]
+	sub	lr, r2, #32
+	ldr	r10, [r0, #4]
+	add	r0, r1, r2
+	ldr	r3, [r3, #4]
+	mov	r9, r1
+	ldr	r4, [r7, #8]
+	sub	r1, r0, #16
+	ldr	r5, 25f
+	sub	r0, r0, #176
 	cmp	lr, #143
-	sub	r0, r0, #16
-	ldr	r11, 25f
-	add	r3, r1, lr
-	vld1.8	{d28, d29}, [r3]
-	lsr	r9, lr, #4
+	add	r7, r9, lr
 2:
-	add	r11, pc, r11
-	subhi	r11, r6, #144
-	vld1.8	{d30, d31}, [r0]
-	add	r6, r11, #48
-	cmp	r5, #64
-	vld1.8	{d16, d17}, [r6]!
-	vld1.8	{d18, d19}, [r6]!
-	vld1.8	{d20, d21}, [r6]!
-	vld1.8	{d22, d23}, [r6]!
-	vld1.8	{d24, d25}, [r6]!
-	vld1.8	{d26, d27}, [r6]
-	str	r10, [sp, #8]
+	add	r5, pc, r5
+	vld1.8	{d28, d29}, [r7]
+	movhi	r5, r0
+	cmp	r4, #64
+	add	r5, r5, #48
+	vld1.8	{d30, d31}, [r1]
+	vld1.8	{d16, d17}, [r5]!
+	vld1.8	{d18, d19}, [r5]!
+	vld1.8	{d20, d21}, [r5]!
+	vld1.8	{d22, d23}, [r5]!
+	vld1.8	{d24, d25}, [r5]!
+	vld1.8	{d26, d27}, [r5]
 	blo	9f
-	mov	r0, r5
-	str	r4, [sp, #4]
-	and	r0, r0, #63
-	str	r0, [sp]
-	vld1.8	{d4, d5}, [r4]
-	adr	r0, 11f
-	bic	r5, r5, #63
-	cmp	lr, #159
-	vld1.64	{d0, d1}, [r0:128]
-	add	r12, r7, r5
-	add	r8, r2, r5
+	bic	r5, r4, #63
+	and	r4, r4, #63
+	str	r4, [sp, #8]
+	cmp	lr, #144
+	str	r12, [sp, #12]
+	add	r7, r6, r5
+	vld1.8	{d4, d5}, [r12]
+	adr	r1, 11f
+	add	r8, r3, r5
+	vld1.64	{d0, d1}, [r1:128]
+	str	r10, [sp, #4]
 	vld1.8	{d2, d3}, [r10]
-	mov	r10, r9
-	subhi	r10, r10, #9
-	str	r10, [sp, #12]
+	mov	r10, lr
+	subhi	r10, r2, #176
 	b	6f
 3:
-	mov	r0, r1
-	vld1.8	{d14, d15}, [r0]!
+	mov	r1, r9
+	vld1.8	{d14, d15}, [r1]!
 	aese.8	q6, q7
 	aesmc.8	q6, q6
 	aese.8	q5, q7
@@ -60,7 +59,7 @@
 	aesmc.8	q4, q4
 	aese.8	q3, q7
 	aesmc.8	q3, q3
-	vld1.8	{d14, d15}, [r0]!
+	vld1.8	{d14, d15}, [r1]!
 	aese.8	q6, q7
 	aesmc.8	q6, q6
 	aese.8	q5, q7
@@ -69,7 +68,7 @@
 	aesmc.8	q4, q4
 	aese.8	q3, q7
 	aesmc.8	q3, q3
-	vld1.8	{d14, d15}, [r0]!
+	vld1.8	{d14, d15}, [r1]!
 	aese.8	q6, q7
 	aesmc.8	q6, q6
 	aese.8	q5, q7
@@ -78,7 +77,7 @@
 	aesmc.8	q4, q4
 	aese.8	q3, q7
 	aesmc.8	q3, q3
-	vld1.8	{d14, d15}, [r0]
+	vld1.8	{d14, d15}, [r1]
 	aese.8	q6, q7
 	aesmc.8	q6, q6
 	aese.8	q5, q7
@@ -88,8 +87,8 @@
 	aese.8	q3, q7
 	aesmc.8	q3, q3
 4:
-	mov	r0, r11
-	vld1.8	{d14, d15}, [r0]!
+	mov	r1, r0
+	vld1.8	{d14, d15}, [r1]!
 	aese.8	q6, q7
 	aesmc.8	q6, q6
 	aese.8	q5, q7
@@ -98,7 +97,7 @@
 	aesmc.8	q4, q4
 	aese.8	q3, q7
 	aesmc.8	q3, q3
-	vld1.8	{d14, d15}, [r0]!
+	vld1.8	{d14, d15}, [r1]!
 	aese.8	q6, q7
 	aesmc.8	q6, q6
 	aese.8	q5, q7
@@ -107,7 +106,7 @@
 	aesmc.8	q4, q4
 	aese.8	q3, q7
 	aesmc.8	q3, q3
-	vld1.8	{d14, d15}, [r0]
+	vld1.8	{d14, d15}, [r1]
 	aese.8	q6, q7
 	aesmc.8	q6, q6
 	aese.8	q5, q7
@@ -165,37 +164,37 @@
 	aese.8	q3, q13
 	aesmc.8	q3, q3
 5:
-	vld1.8	{d14, d15}, [r7]
-	add	r6, r7, #16
+	vld1.8	{d14, d15}, [r6]
+	add	r12, r6, #16
 	aese.8	q6, q14
-	add	r3, r2, #16
+	add	r11, r3, #16
 	veor	q6, q7, q6
-	vld1.8	{d14, d15}, [r6]!
-	add	r0, r7, #64
+	vld1.8	{d14, d15}, [r12]!
+	add	r1, r6, #64
 	subs	r5, r5, #64
 	aese.8	q5, q14
 	veor	q6, q6, q15
 	veor	q5, q7, q5
-	vld1.8	{d14, d15}, [r6]!
-	add	r4, r2, #64
+	vld1.8	{d14, d15}, [r12]!
+	add	r4, r3, #64
 	aese.8	q4, q14
 	veor	q5, q5, q15
 	veor	q4, q7, q4
-	vld1.8	{d14, d15}, [r6]
+	vld1.8	{d14, d15}, [r12]
 	aese.8	q3, q14
-	vst1.8	{d12, d13}, [r2]
+	vst1.8	{d12, d13}, [r3]
 	veor	q3, q7, q3
 	veor	q4, q4, q15
-	vst1.8	{d10, d11}, [r3]!
+	vst1.8	{d10, d11}, [r11]!
 	veor	q3, q3, q15
-	vst1.8	{d8, d9}, [r3]!
-	vst1.8	{d6, d7}, [r3]
-	mov	r7, r0
-	mov	r2, r4
+	vst1.8	{d8, d9}, [r11]!
+	vst1.8	{d6, d7}, [r11]
+	mov	r6, r1
+	mov	r3, r4
 	beq	12f
 6:
 	vadd.i32	q3, q2, q0
-	cmp	r9, #9
+	cmp	r2, #176
 	veor	q6, q2, q1
 	vadd.i32	q2, q3, q0
 	veor	q5, q3, q1
@@ -204,33 +203,33 @@
 	vadd.i32	q2, q3, q0
 	veor	q3, q3, q1
 	beq	4b
-	cmp	r9, #13
+	cmp	r2, #240
 	beq	3b
-	cmp	r10, #0
-	beq	8f
-	mov	r0, r1
+	add	r1, r10, #16
+	mov	r4, r9
+	cmp	r10, #16
+	blo	8f
 7:
-	vld1.8	{d14, d15}, [r0]!
-	subs	r10, r10, #1
+	vld1.8	{d14, d15}, [r4]!
+	sub	r1, r1, #16
 	aese.8	q6, q7
 	aesmc.8	q6, q6
+	cmp	r1, #31
 	aese.8	q5, q7
 	aesmc.8	q5, q5
 	aese.8	q4, q7
 	aesmc.8	q4, q4
 	aese.8	q3, q7
 	aesmc.8	q3, q3
-	bne	7b
+	bgt	7b
 8:
-	ldr	r10, [sp, #12]
-	cmp	lr, #160
-	bhs	4b
+	cmp	lr, #144
+	bhi	4b
 	b	5b
 9:
-	mov	r8, r2
-	mov	r12, r7
-	ldr	r2, [sp, #8]
-	cmp	r5, #16
+	mov	r8, r3
+	mov	r7, r6
+	cmp	r4, #16
 	bhs	13f
 10:
 	add	sp, sp, #16
@@ -257,46 +256,46 @@
 	.byte	0
 	.p2align	2
 12:
-	ldr	r4, [sp, #4]
-	ldr	r5, [sp]
-	vst1.8	{d4, d5}, [r4]
-	ldr	r2, [sp, #8]
-	cmp	r5, #16
+	ldr	r12, [sp, #12]
+	ldr	r4, [sp, #8]
+	ldr	r10, [sp, #4]
+	vst1.8	{d4, d5}, [r12]
+	cmp	r4, #16
 	blo	10b
 13:
-	vld1.8	{d6, d7}, [r4]
-	adr	r0, 24f
-	and	r7, r5, #48
-	cmp	lr, #159
-	vld1.64	{d0, d1}, [r0:128]
-	mov	r5, r9
-	subhi	r5, r5, #9
-	mov	r3, r4
-	vld1.8	{d2, d3}, [r2]
+	vld1.8	{d6, d7}, [r12]
+	adr	r1, 24f
+	cmp	lr, #144
+	mov	r5, lr
+	vld1.64	{d0, d1}, [r1:128]
+	subhi	r5, r2, #176
+	and	r6, r4, #48
+	add	r4, r5, #16
+	vld1.8	{d2, d3}, [r10]
 	b	17f
 14:
-	mov	r0, r1
-	vld1.8	{d8, d9}, [r0]!
+	mov	r1, r9
+	vld1.8	{d8, d9}, [r1]!
 	aese.8	q3, q4
 	aesmc.8	q3, q3
-	vld1.8	{d8, d9}, [r0]!
+	vld1.8	{d8, d9}, [r1]!
 	aese.8	q3, q4
 	aesmc.8	q3, q3
-	vld1.8	{d8, d9}, [r0]!
+	vld1.8	{d8, d9}, [r1]!
 	aese.8	q3, q4
 	aesmc.8	q3, q3
-	vld1.8	{d8, d9}, [r0]
+	vld1.8	{d8, d9}, [r1]
 	aese.8	q3, q4
 	aesmc.8	q3, q3
 15:
-	mov	r0, r11
-	vld1.8	{d8, d9}, [r0]!
+	mov	r1, r0
+	vld1.8	{d8, d9}, [r1]!
 	aese.8	q3, q4
 	aesmc.8	q3, q3
-	vld1.8	{d8, d9}, [r0]!
+	vld1.8	{d8, d9}, [r1]!
 	aese.8	q3, q4
 	aesmc.8	q3, q3
-	vld1.8	{d8, d9}, [r0]
+	vld1.8	{d8, d9}, [r1]
 	aese.8	q3, q4
 	aesmc.8	q3, q3
 	aese.8	q3, q8
@@ -312,41 +311,42 @@
 	aese.8	q3, q13
 	aesmc.8	q3, q3
 16:
-	vld1.8	{d8, d9}, [r12]
-	add	r0, r12, #16
+	vld1.8	{d8, d9}, [r7]
+	add	r1, r7, #16
 	aese.8	q3, q14
-	subs	r7, r7, #16
+	subs	r6, r6, #16
 	veor	q3, q4, q3
-	add	r2, r8, #16
+	add	r3, r8, #16
 	veor	q3, q3, q15
 	vst1.8	{d6, d7}, [r8]
 	vorr	q3, q2, q2
-	mov	r12, r0
-	mov	r8, r2
+	mov	r7, r1
+	mov	r8, r3
 	beq	20f
 17:
 	vadd.i32	q2, q3, q0
-	cmp	r9, #9
+	cmp	r2, #176
 	veor	q3, q3, q1
 	beq	15b
-	cmp	r9, #13
+	cmp	r2, #240
 	beq	14b
-	cmp	r5, #0
-	beq	19f
-	mov	r0, r1
-	mov	r2, r5
+	mov	r1, r4
+	mov	r3, r9
+	cmp	r5, #16
+	blo	19f
 18:
-	vld1.8	{d8, d9}, [r0]!
-	subs	r2, r2, #1
+	vld1.8	{d8, d9}, [r3]!
+	sub	r1, r1, #16
 	aese.8	q3, q4
 	aesmc.8	q3, q3
-	bne	18b
+	cmp	r1, #31
+	bgt	18b
 19:
-	cmp	lr, #160
-	bhs	15b
+	cmp	lr, #144
+	bhi	15b
 	b	16b
 20:
-	vst1.8	{d4, d5}, [r3]
+	vst1.8	{d4, d5}, [r12]
 	add	sp, sp, #16
 	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
 	add	sp, sp, #4

@@ -2,53 +2,56 @@
 	push	{r4, r5, r6, r7, r8, r9, r10, r11, lr}
 	sub	sp, sp, #4
 	vpush	{d8, d9, d10, d11, d12, d13}
-	ldr	r12, [r0]
+	sub	sp, sp, #8
+	ldr	r8, [r0]
 	cmp	r2, #31
-	ldm	r3, {r0, r4, r10}
-	vld1.8	{d16, d17}, [r12]
+	ldm	r3, {r0, r4, r11}
+	vld1.8	{d16, d17}, [r8]
 	bls	19f
-	sub	lr, r2, #32
-	ldr	r8, 23f
-	bic	r6, lr, #15
-	cmp	lr, #143
-	add	r6, r1, r6
-2:
-	add	r8, pc, r8
-	subhi	r8, r6, #144
 	add	r3, r1, r2
-	add	r6, r8, #112
-	sub	r5, r3, #16
-	add	r2, r1, lr
-	vld1.8	{d18, d19}, [r6]!
-	lsr	r3, lr, #4
-	cmp	r10, #64
-	vld1.8	{d20, d21}, [r6]
-	vld1.8	{d22, d23}, [r2]
-	vld1.8	{d24, d25}, [r5]
+	sub	r9, r2, #32
+	sub	r7, r3, #16
+	sub	r12, r3, #176
+	ldr	r3, 23f
+	cmp	r9, #143
+	add	r6, r1, r9
+	vld1.8	{d24, d25}, [r7]
+2:
+	add	r3, pc, r3
+	movhi	r3, r12
+	vld1.8	{d22, d23}, [r6]
+	add	r3, r3, #112
+	cmp	r11, #64
+	vld1.8	{d18, d19}, [r3]!
+	vld1.8	{d20, d21}, [r3]
 	blo	11f
 	vshr.u64	q14, q8, #61
 	vldr	d26, 3f
 	vshl.i64	q0, q8, #3
 	vmull.p64	q15, d29, d26
-	bic	r6, r10, #63
+	bic	r6, r11, #63
 	vext.8	q14, q14, q14, #8
 	vshl.i64	q1, q8, #2
 	veor	q15, q15, q0
-	cmp	lr, #159
+	cmp	r9, #144
 	vshl.i64	q2, q8, #1
-	mov	r11, r3
+	mov	lr, r9
 	veor	q14, q15, q14
-	add	r5, r0, r6
+	add	r3, r0, r6
 	vshr.u64	q15, q8, #62
 	vmull.p64	q0, d31, d26
-	and	r10, r10, #63
+	subhi	lr, r2, #176
 	veor	q0, q0, q1
-	add	r9, r4, r6
+	str	r3, [sp, #4]
 	vext.8	q15, q15, q15, #8
-	subhi	r11, r11, #9
+	add	r3, r4, r6
+	str	r3, [sp]
+	and	r11, r11, #63
 	veor	q15, q0, q15
+	add	r10, lr, #16
 	vshr.u64	q0, q8, #63
 	vmull.p64	q1, d1, d26
+	mov	r5, r8
 	veor	q1, q1, q2
 	vext.8	q0, q0, q0, #8
 	veor	q0, q1, q0
@@ -65,8 +68,8 @@
 	.byte	0
 	.p2align	2
 4:
-	mov	r2, r1
-	vld1.8	{d10, d11}, [r2]!
+	mov	r3, r1
+	vld1.8	{d10, d11}, [r3]!
 	aesd.8	q4, q5
 	aesimc.8	q4, q4
 	aesd.8	q3, q5
@@ -75,7 +78,7 @@
 	aesimc.8	q2, q2
 	aesd.8	q1, q5
 	aesimc.8	q1, q1
-	vld1.8	{d10, d11}, [r2]!
+	vld1.8	{d10, d11}, [r3]!
 	aesd.8	q4, q5
 	aesimc.8	q4, q4
 	aesd.8	q3, q5
@@ -84,7 +87,7 @@
 	aesimc.8	q2, q2
 	aesd.8	q1, q5
 	aesimc.8	q1, q1
-	vld1.8	{d10, d11}, [r2]!
+	vld1.8	{d10, d11}, [r3]!
 	aesd.8	q4, q5
 	aesimc.8	q4, q4
 	aesd.8	q3, q5
@@ -93,7 +96,7 @@
 	aesimc.8	q2, q2
 	aesd.8	q1, q5
 	aesimc.8	q1, q1
-	vld1.8	{d10, d11}, [r2]
+	vld1.8	{d10, d11}, [r3]
 	aesd.8	q4, q5
 	aesimc.8	q4, q4
 	aesd.8	q3, q5
@@ -103,8 +106,8 @@
 	aesd.8	q1, q5
 	aesimc.8	q1, q1
 5:
-	mov	r2, r8
-	vld1.8	{d10, d11}, [r2]!
+	mov	r3, r12
+	vld1.8	{d10, d11}, [r3]!
 	aesd.8	q4, q5
 	aesimc.8	q4, q4
 	aesd.8	q3, q5
@@ -113,7 +116,7 @@
 	aesimc.8	q2, q2
 	aesd.8	q1, q5
 	aesimc.8	q1, q1
-	vld1.8	{d10, d11}, [r2]!
+	vld1.8	{d10, d11}, [r3]!
 	aesd.8	q4, q5
 	aesimc.8	q4, q4
 	aesd.8	q3, q5
@@ -122,7 +125,7 @@
 	aesimc.8	q2, q2
 	aesd.8	q1, q5
 	aesimc.8	q1, q1
-	vld1.8	{d10, d11}, [r2]!
+	vld1.8	{d10, d11}, [r3]!
 	aesd.8	q4, q5
 	aesimc.8	q4, q4
 	aesd.8	q3, q5
@@ -131,7 +134,7 @@
 	aesimc.8	q2, q2
 	aesd.8	q1, q5
 	aesimc.8	q1, q1
-	vld1.8	{d10, d11}, [r2]!
+	vld1.8	{d10, d11}, [r3]!
 	aesd.8	q4, q5
 	aesimc.8	q4, q4
 	aesd.8	q3, q5
@@ -140,7 +143,7 @@
 	aesimc.8	q2, q2
 	aesd.8	q1, q5
 	aesimc.8	q1, q1
-	vld1.8	{d10, d11}, [r2]!
+	vld1.8	{d10, d11}, [r3]!
 	aesd.8	q4, q5
 	aesimc.8	q4, q4
 	aesd.8	q3, q5
@@ -149,7 +152,7 @@
 	aesimc.8	q2, q2
 	aesd.8	q1, q5
 	aesimc.8	q1, q1
-	vld1.8	{d10, d11}, [r2]!
+	vld1.8	{d10, d11}, [r3]!
 	aesd.8	q4, q5
 	aesimc.8	q4, q4
 	aesd.8	q3, q5
@@ -158,7 +161,7 @@
 	aesimc.8	q2, q2
 	aesd.8	q1, q5
 	aesimc.8	q1, q1
-	vld1.8	{d10, d11}, [r2]
+	vld1.8	{d10, d11}, [r3]
 	aesd.8	q4, q5
 	aesimc.8	q4, q4
 	aesd.8	q3, q5
@@ -184,10 +187,10 @@
 	aesd.8	q1, q10
 	aesimc.8	q1, q1
 6:
-	add	r7, r4, #16
+	add	r8, r4, #16
 	subs	r6, r6, #64
 	aesd.8	q4, q11
-	add	r2, r4, #64
+	add	r3, r4, #64
 	veor	q4, q12, q4
 	veor	q4, q4, q8
 	vst1.8	{d8, d9}, [r4]
@@ -199,7 +202,7 @@
 	vext.8	q4, q4, q4, #8
 	veor	q8, q5, q8
 	veor	q3, q3, q0
-	vst1.8	{d6, d7}, [r7]!
+	vst1.8	{d6, d7}, [r8]!
 	veor	q8, q8, q4
 	vshr.u64	q3, q0, #60
 	vmull.p64	q4, d7, d26
@@ -209,7 +212,7 @@
 	vext.8	q3, q3, q3, #8
 	veor	q0, q4, q0
 	veor	q2, q2, q15
-	vst1.8	{d4, d5}, [r7]!
+	vst1.8	{d4, d5}, [r8]!
 	veor	q0, q0, q3
 	vshr.u64	q2, q15, #60
 	vmull.p64	q3, d5, d26
@@ -219,19 +222,19 @@
 	vext.8	q2, q2, q2, #8
 	veor	q15, q3, q15
 	veor	q1, q1, q14
-	vst1.8	{d2, d3}, [r7]
+	vst1.8	{d2, d3}, [r8]
 	veor	q15, q15, q2
 	vshr.u64	q1, q14, #60
 	vmull.p64	q2, d3, d26
 	vshl.i64	q14, q14, #4
-	mov	r4, r2
+	mov	r4, r3
 	vext.8	q1, q1, q1, #8
 	veor	q14, q2, q14
 	veor	q14, q14, q1
 	beq	10f
 7:
 	vld1.8	{d2, d3}, [r0]!
-	cmp	r3, #9
+	cmp	r2, #176
 	veor	q4, q1, q8
 	vld1.8	{d4, d5}, [r0]!
 	veor	q3, q2, q0
@@ -240,75 +243,78 @@
 	vld1.8	{d12, d13}, [r0]!
 	veor	q1, q6, q14
 	beq	5b
-	cmp	r3, #13
+	cmp	r2, #240
 	beq	4b
-	cmp	r11, #0
-	beq	9f
-	mov	r2, r1
-	mov	r7, r11
+	mov	r3, r10
+	mov	r7, r1
+	cmp	lr, #16
+	blo	9f
 8:
-	vld1.8	{d10, d11}, [r2]!
-	subs	r7, r7, #1
+	vld1.8	{d10, d11}, [r7]!
+	sub	r3, r3, #16
 	aesd.8	q4, q5
 	aesimc.8	q4, q4
+	cmp	r3, #31
 	aesd.8	q3, q5
 	aesimc.8	q3, q3
 	aesd.8	q2, q5
 	aesimc.8	q2, q2
 	aesd.8	q1, q5
 	aesimc.8	q1, q1
-	bne	8b
+	bgt	8b
 9:
-	cmp	lr, #160
-	bhs	5b
+	cmp	r9, #144
+	bhi	5b
 	b	6b
 10:
-	mov	r4, r9
-	mov	r0, r5
+	ldr	r4, [sp]
+	mov	r8, r5
+	ldr	r0, [sp, #4]
 11:
-	cmp	r10, #16
+	cmp	r11, #16
 	blo	18f
-	cmp	lr, #159
-	mov	r5, r3
-	and	r2, r10, #48
-	subhi	r5, r5, #9
+	cmp	r9, #144
+	mov	r6, r9
+	subhi	r6, r2, #176
+	and	r3, r11, #48
+	add	lr, r6, #16
 	vldr	d26, 22f
 	b	15f
 12:
-	mov	r6, r1
-	vld1.8	{d30, d31}, [r6]!
+	mov	r5, r1
+	vld1.8	{d30, d31}, [r5]!
 	aesd.8	q14, q15
 	aesimc.8	q14, q14
-	vld1.8	{d30, d31}, [r6]!
+	vld1.8	{d30, d31}, [r5]!
 	aesd.8	q14, q15
 	aesimc.8	q14, q14
-	vld1.8	{d30, d31}, [r6]!
+	vld1.8	{d30, d31}, [r5]!
 	aesd.8	q14, q15
 	aesimc.8	q14, q14
-	vld1.8	{d30, d31}, [r6]
+	vld1.8	{d30, d31}, [r5]
 	aesd.8	q14, q15
 	aesimc.8	q14, q14
 13:
-	mov	r7, r8
-	vld1.8	{d30, d31}, [r7]!
+	mov	r5, r12
+	vld1.8	{d30, d31}, [r5]!
 	aesd.8	q14, q15
 	aesimc.8	q14, q14
-	vld1.8	{d30, d31}, [r7]!
+	vld1.8	{d30, d31}, [r5]!
 	aesd.8	q14, q15
 	aesimc.8	q14, q14
-	vld1.8	{d30, d31}, [r7]!
+	vld1.8	{d30, d31}, [r5]!
 	aesd.8	q14, q15
 	aesimc.8	q14, q14
-	vld1.8	{d30, d31}, [r7]!
+	vld1.8	{d30, d31}, [r5]!
 	aesd.8	q14, q15
 	aesimc.8	q14, q14
-	vld1.8	{d30, d31}, [r7]!
+	vld1.8	{d30, d31}, [r5]!
 	aesd.8	q14, q15
 	aesimc.8	q14, q14
-	vld1.8	{d30, d31}, [r7]!
+	vld1.8	{d30, d31}, [r5]!
 	aesd.8	q14, q15
 	aesimc.8	q14, q14
-	vld1.8	{d30, d31}, [r7]
+	vld1.8	{d30, d31}, [r5]
 	aesd.8	q14, q15
 	aesimc.8	q14, q14
 	aesd.8	q14, q9
@@ -316,8 +322,8 @@
 	aesd.8	q14, q10
 	aesimc.8	q14, q14
 14:
-	subs	r2, r2, #16
-	add	r6, r4, #16
+	subs	r3, r3, #16
+	add	r5, r4, #16
 	aesd.8	q14, q11
 	veor	q14, q12, q14
 	veor	q14, q14, q8
@@ -325,34 +331,36 @@
 	vshr.u64	q14, q8, #63
 	vmull.p64	q15, d29, d26
 	vshl.i64	q8, q8, #1
-	mov	r4, r6
+	mov	r4, r5
 	vext.8	q14, q14, q14, #8
 	veor	q8, q15, q8
 	veor	q8, q8, q14
 	beq	18f
 15:
 	vld1.8	{d28, d29}, [r0]!
-	cmp	r3, #9
+	cmp	r2, #176
 	veor	q14, q14, q8
 	beq	13b
-	cmp	r3, #13
+	cmp	r2, #240
 	beq	12b
-	cmp	r5, #0
-	beq	17f
-	mov	r7, r1
-	mov	r6, r5
+	mov	r7, lr
+	mov	r5, r1
+	cmp	r6, #16
+	blo	17f
 16:
-	vld1.8	{d30, d31}, [r7]!
-	subs	r6, r6, #1
+	vld1.8	{d30, d31}, [r5]!
+	sub	r7, r7, #16
 	aesd.8	q14, q15
 	aesimc.8	q14, q14
-	bne	16b
+	cmp	r7, #31
+	bgt	16b
 17:
-	cmp	lr, #160
-	bhs	13b
+	cmp	r9, #144
+	bhi	13b
 	b	14b
 18:
-	vst1.8	{d16, d17}, [r12]
+	vst1.8	{d16, d17}, [r8]
+	add	sp, sp, #8
 	vpop	{d8, d9, d10, d11, d12, d13}
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
