@@ -75,7 +75,7 @@ pub const ROWS: &[Row] = &[
         &[4096],
         [Ratio(1.0), PerByte(4.0), PerByte(40.7), PerByte(5.8), PerByte(61.0)],
     ),
-    row("aes-128", "ctr key", &[0], key(830.0, 1800.0)),
+    row("aes-128", "ctr key", &[0], key(820.0, 1500.0)),
     row("aes-128", "ecb key", &[0], key(1800.0, 3600.0)),
     row("seed", "cbc decrypt", &[4096], per_byte([28.0, 42.0, 48.0, 71.0])),
     row(

@@ -87,7 +87,7 @@ pub struct Choice {
 
 impl Choice {
     #[inline(always)]
-    fn new(engine: &'static Engine, unit: Option<Unit>) -> Self {
+    pub fn new(engine: &'static Engine, unit: Option<Unit>) -> Self {
         let fused = match (unit, engine.units) {
             (Some(Unit::Hardware(unit)), Units::AllForAes) => Some(unit),
             _ => None,

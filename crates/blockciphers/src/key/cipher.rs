@@ -6,7 +6,7 @@ use crate::backend::Backend;
 use crate::block::ByteArray;
 use crate::bytes::wipe;
 use crate::checks::check_key_len;
-use crate::engine::{Choice, Direction, Forward, Inverse};
+use crate::engine::{Choice, Direction, Engine, Forward, Inverse};
 use crate::error::Error;
 use core::fmt;
 
@@ -71,6 +71,9 @@ pub struct Cipher<A: Algorithm, const DIRECTIONS: usize = 2> {
 pub type EncryptOnly<A> = Cipher<A, 1>;
 
 impl<A: Algorithm, const DIRECTIONS: usize> Cipher<A, DIRECTIONS> {
+    const ENGINE: &'static Engine =
+        if DIRECTIONS == 1 { A::ENGINES.forward } else { A::ENGINES.constant_time };
+
     /// Draws a key from the system's random numbers. It is wiped on drop. Needs the feature `getrandom`.
     ///
     /// # Errors
@@ -134,7 +137,15 @@ impl<A: Algorithm, const DIRECTIONS: usize> Cipher<A, DIRECTIONS> {
 
     #[inline]
     pub(crate) fn from_checked(key: &[u8]) -> Self {
-        in_place((), |()| Self::blank(Self::fastest()), |cipher| cipher.set_key(key))
+        // With detection out of the way, the compiler zeroes the blank and its place as one.
+        in_place(
+            (),
+            |()| Self::blank(Choice::new(Self::ENGINE, None)),
+            |cipher| {
+                cipher.choice.0 = Self::fastest();
+                cipher.set_key(key);
+            },
+        )
     }
 
     /// Wrapping a finished key in `Ok` would copy it.
@@ -149,9 +160,7 @@ impl<A: Algorithm, const DIRECTIONS: usize> Cipher<A, DIRECTIONS> {
 
     #[inline(always)]
     pub(crate) fn fastest() -> Choice {
-        Choice::fastest(
-            const { if DIRECTIONS == 1 { A::ENGINES.forward } else { A::ENGINES.constant_time } },
-        )
+        Choice::fastest(Self::ENGINE)
     }
 
     /// Room for a key. It holds no secret yet, so it may be moved to where it will live.
