@@ -7,9 +7,9 @@
 //! | leading | 8 vectors | 8 vectors | ... | 4 vectors, up to 4 more, lengths |       each | is a reduction
 //! ```
 //!
-//! x86 has separate units for AES and for multiplying, so there a batch's rounds are interleaved with hashing. In
-//! sealing that can only be the hashing of the batch before. ARM's cores do both on the same units, and there the
-//! ciphertext is hashed while it is still in registers, as that of a message's end is everywhere.
+//! Rounds and multiplications can run side by side, but sealing can hash only what is already encrypted. So there the
+//! hash lags behind. On x86 it lags by a batch, which it reads again between the rounds. ARM's small cores load slowly, so
+//! there it lags by half a batch, which stays in registers. A message's end is hashed from registers everywhere.
 
 use super::pass::Pass;
 use crate::arch::{Buffers, Isa, Kernel, TUNED_FOR_IN_ORDER, Vector, prefetch, reloaded};
@@ -66,7 +66,17 @@ impl Gcm<'_, '_> {
             let [state] = keys.mix::<ENCRYPT, 1>([keys.begin(narrow.load(&pass.counter))]);
             keys.finish::<ENCRYPT>(state, narrow.zero()).store(&mut pass.counter);
         }
-        let keys = Keys::new(isa, keys, if I::ADDS_KEY_FIRST { 21 } else { 30 });
+        let keys = Keys::new(
+            isa,
+            keys,
+            if !I::ADDS_KEY_FIRST {
+                30
+            } else if opens {
+                17
+            } else {
+                21
+            },
+        );
         let mut stream = Stream { keys, counters, sum, opens };
         if !is_short {
             stream.batches(data.take_batches(8 * len));
@@ -139,31 +149,72 @@ impl<I: Aes> Stream<'_, I> {
         if self.opens { input } else { output }
     }
 
+    /// As [`write`](Self::write) for the first `count` states. The source may be the destination, so the compiler could
+    /// move no load ahead of a store, and an in-order core would wait for each.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn write_together<const N: usize>(
+        &self,
+        states: [I::Vector; N],
+        count: usize,
+        data: &mut Buffers,
+    ) -> [I::Vector; N] {
+        let (keys, len) = (&self.keys, I::Vector::LEN);
+        let inputs = array![N, |i| if i < count {
+            keys.isa.load(data.source().after(i * len))
+        } else {
+            states[i]
+        }];
+        let outputs = array![N, |i| if i < count {
+            keys.finish::<ENCRYPT>(states[i], inputs[i])
+        } else {
+            states[i]
+        }];
+        each!(N, |i| if i < count {
+            outputs[i].store(data.destination().after_mut(i * len))
+        });
+        if self.opens { inputs } else { outputs }
+    }
+
+    /// Batches on ARM, four vectors at a time.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn halves(&mut self, mut data: Buffers) {
+        while self.opens && !data.is_empty() {
+            self.sum.restart(Sum::<I>::MOST_BLOCKS);
+            each!(2, |_| self.vectors::<4>(4, &mut data));
+        }
+        if data.is_empty() {
+            return;
+        }
+        let mut earlier = self.half(None, &mut data);
+        loop {
+            self.sum.restart(Sum::<I>::MOST_BLOCKS);
+            earlier = self.half(Some(earlier), &mut data);
+            if data.is_empty() {
+                return self.sum.add_in_order(earlier, 4);
+            }
+            earlier = self.half(Some(earlier), &mut data);
+        }
+    }
+
+    /// Takes four vectors, and returns their ciphertext. The `earlier` four are hashed after their rounds.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn half(&mut self, earlier: Option<[I::Vector; 4]>, data: &mut Buffers) -> [I::Vector; 4] {
+        let Some(mut half) = data.take(4 * I::Vector::LEN) else { unreachable!() };
+        let states = self.next_states::<4>();
+        let states = self.keys.mix::<ENCRYPT, 4>(states);
+        if let Some(earlier) = earlier {
+            self.sum.add_in_order(earlier, 4);
+        }
+        self.write_together(states, 4, &mut half)
+    }
+
     /// Runs the rounds for `N` vectors, and takes `count` of them from the data. Returns the last one's state.
     #[cfg_attr(not(unoptimised), inline(always))]
     fn vectors<const N: usize>(&mut self, count: usize, data: &mut Buffers) -> I::Vector {
-        let (isa, len) = (self.keys.isa, I::Vector::LEN);
-        let states = self.next_states::<N>();
+        let (len, states) = (I::Vector::LEN, self.next_states::<N>());
         let states = self.keys.mix::<ENCRYPT, N>(states);
         if const { TUNED_FOR_IN_ORDER } {
-            // The source may be the destination, so the compiler could move no load ahead of a store. Opening keeps
-            // its inputs, and has registers for only four of those beside the states.
-            let (mut ciphertext, group_len) = (states, if self.opens { 4 } else { 8 });
-            each!(2, |group| {
-                let (start, end) = (group * group_len, count.min((group + 1) * group_len));
-                let results = array![N, |i| {
-                    if i < start || i >= end {
-                        return states[i];
-                    }
-                    let input = isa.load(data.source().after(i * len));
-                    let output = self.keys.finish::<ENCRYPT>(states[i], input);
-                    ciphertext[i] = if self.opens { input } else { output };
-                    output
-                }];
-                each!(N, |i| if start <= i && i < end {
-                    results[i].store(data.destination().after_mut(i * len))
-                });
-            });
+            let ciphertext = self.write_together(states, count, data);
             self.sum.add_in_order(ciphertext, count);
         } else {
             each!(N, |i| if i < count {
@@ -178,11 +229,7 @@ impl<I: Aes> Stream<'_, I> {
     fn batches(&mut self, mut data: Buffers) {
         let (isa, len, most) = (self.keys.isa, I::Vector::LEN, Sum::<I>::MOST_BLOCKS);
         if const { I::ADDS_KEY_FIRST } {
-            while data.len() >= 8 * len {
-                self.sum.restart(most);
-                self.vectors::<8>(8, &mut data);
-            }
-            return;
+            return self.halves(data);
         }
         let lag = if self.opens { 0 } else { 8 * len };
         if data.len() < 8 * len {
