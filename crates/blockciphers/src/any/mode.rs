@@ -274,7 +274,7 @@ impl AnyMode {
         Cbc::encrypt_batch(&self.cipher, messages)
     }
 
-    #[inline]
+    #[inline(never)]
     fn apply<'a, const DECRYPT: bool>(
         &self,
         iv: &[u8],
