@@ -61,7 +61,7 @@ pub fn timing(sh: &Shell, backend: &str) -> Result<()> {
 }
 
 pub fn size(sh: &Shell) -> Result<()> {
-    const LIMIT: usize = 13_824;
+    const LIMIT: usize = 13_312;
     let (target, nm) = ("thumbv7em-none-eabi", tools::llvm(sh, "nm")?);
     tools::cargo(sh, "build", target)?.args(["--package=firmware", "--release"]).run()?;
     let symbols =

@@ -12,14 +12,17 @@ use crate::ciphers::{aes512::Aes512Shape, bmc};
 const fn compiled<S: Shape>() -> Option<[&'static Engine; 2]> {
     macro_rules! serve {
         ($shape:ty, $engine:expr) => {
+            serve!($shape, $engine, $engine)
+        };
+        ($shape:ty, $engine:expr, $forward:expr) => {
             if same_shape::<S, $shape>() {
                 static BOTH_WAYS: Engine = $engine;
-                static FORWARD: Engine = $engine.forward_only();
+                static FORWARD: Engine = $forward.forward_only();
                 return Some([&BOTH_WAYS, &FORWARD]);
             }
         };
     }
-    serve!(AesShape, rijndael::AES);
+    serve!(AesShape, rijndael::aes::<true>(), rijndael::aes::<false>());
     #[cfg(any(feature = "rijndael", feature = "research"))]
     {
         serve!(Rijndael192Shape, rijndael::four_rows::<Rijndael192Shape>());

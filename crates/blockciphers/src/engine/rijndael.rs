@@ -11,7 +11,9 @@ use crate::kernels::vector::key_schedule::{ExpandKey, fits_vectors};
 use crate::kernels::vector::shuffled_keys::{ForwardKeys, InverseKeys};
 use crate::kernels::vector::sliced::{self, Inputs, Sliced};
 use crate::kernels::vector::{self, Form};
-use crate::kernels::{DECRYPT, ENCRYPT, bitsliced, fused, reference, runs_in_bulk, table};
+use crate::kernels::{
+    DECRYPT, ENCRYPT, bitsliced, fused, reference, runs_in_bulk, schedule, table,
+};
 use core::marker::PhantomData;
 
 const fn leaky(portable: Backend, expand_key: KeySchedule, blocks: [Blocks; 2]) -> Engine {
@@ -167,30 +169,48 @@ where
     }
 }
 
-/// As `sliced`, with kernels of its own on hardware.
-pub const AES: Engine = constant_time(
-    Units::AllForAes,
-    |unit, key, encrypt, decrypt| match unit {
+/// As `sliced`, with kernels of its own on hardware. Unless it `DECRYPTS`, it links nothing that inverts keys.
+pub const fn aes<const DECRYPTS: bool>() -> Engine {
+    constant_time(
+        Units::AllForAes,
+        expand_aes::<DECRYPTS>,
+        [aes_blocks::<ENCRYPT>, aes_blocks::<DECRYPT>],
+    )
+}
+
+fn expand_aes<const DECRYPTS: bool>(
+    unit: Option<Unit>,
+    key: &[u8],
+    encrypt: &mut [u8],
+    decrypt: &mut [u8],
+) {
+    let decrypts = DECRYPTS && !decrypt.is_empty();
+    match unit {
         Some(_) if !fits_vectors(key) => {
             Standard::expand::<AesShape>(key, encrypt, decrypt).for_aes_rounds::<AesShape>(unit)
         }
         Some(Unit::Hardware(hardware)) => {
             hardware.run(ExpandKey, key, encrypt.into());
-            if !decrypt.is_empty() {
+            if decrypts {
                 hardware.run(fused::InvertKeys, encrypt, decrypt.into());
             }
         }
         Some(Unit::Shuffles(shuffles)) => {
             shuffles.run(ExpandKey, key, encrypt.into());
-            if !decrypt.is_empty() {
+            if decrypts {
                 shuffles.run(InverseKeys, encrypt, decrypt.into());
             }
             shuffles.run(ForwardKeys, &[], encrypt.into());
         }
-        None => Standard::expand::<AesShape>(key, encrypt, decrypt).for_circuit::<AesShape>(),
-    },
-    [aes_blocks::<ENCRYPT>, aes_blocks::<DECRYPT>],
-);
+        None if DECRYPTS => {
+            Standard::expand::<AesShape>(key, encrypt, decrypt).for_circuit::<AesShape>()
+        }
+        None => {
+            bitsliced::expand_key::<AesShape>(key, encrypt);
+            schedule::absorb_sbox_constant::<AesShape>(encrypt, &mut []);
+        }
+    }
+}
 
 fn aes_blocks<const DECRYPT: bool>(unit: Option<Unit>, keys: &[u8], data: Buffers)
 where
