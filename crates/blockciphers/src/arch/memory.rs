@@ -52,6 +52,16 @@ impl<T: Copy, const N: usize> Scratch<T, N> {
         self.len += 1;
     }
 
+    /// Makes the contents `len` values, each from its index.
+    #[inline(always)]
+    pub fn filled_by(&mut self, len: usize, value: impl Fn(usize) -> T) -> &mut [T] {
+        for (index, slot) in self.slots[..len].iter_mut().enumerate() {
+            slot.write(value(index));
+        }
+        self.len = len;
+        self.as_mut_slice()
+    }
+
     /// Makes the contents a copy of `values`.
     #[inline(always)]
     pub fn copy_from(&mut self, values: &[T]) {

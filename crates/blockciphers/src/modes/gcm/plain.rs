@@ -1,15 +1,15 @@
 //! A pass of GCM over any cipher, from its blocks and a hash.
 
 use super::pass::{Pass, increment};
-use crate::arch::{Buffers, whole_block};
-use crate::bytes::{array, write_start, zero_padded};
+use crate::arch::{Buffers, Scratch, whole_block};
+use crate::bytes::{After, array, write_start, zero_padded};
 use crate::engine::{Forward, Hasher};
-use crate::modes::shared::{Register, counter};
+use crate::modes::shared::counter;
 
 /// The ends of the message go to the hash together with its whole blocks, so that a short one takes one call.
 #[inline(never)]
 pub fn pass(hasher: &Hasher<true>, pass: &mut Pass, mut data: Buffers) {
-    let (earlier, end) = pass.leading.split_at(pass.leading.len().saturating_sub(1) & !15);
+    let (earlier, end) = pass.leading.cut(pass.leading.len().saturating_sub(1) & !15);
     hasher.absorb(&mut pass.hash, earlier);
     let end_block = whole_block(zero_padded(end));
     let first = (!end.is_empty()).then_some(&end_block);
@@ -52,12 +52,13 @@ fn count(cipher: Forward, pass: &mut Pass, mut blocks: Buffers, has_tail: bool) 
         counter::apply_unfused(cipher, next, blocks.take_batches(128));
     }
     // Each call to the cipher is costly, so one call takes the first counter and the last ones.
-    let mut stream = Register([0; 16 + 256]);
-    let used = stream.block(16 + blocks.len() + 16 * usize::from(has_tail));
-    used[..16].copy_from_slice(&pass.counter);
-    counter::count(next, &mut used[16..]);
-    cipher.blocks(&mut used[if pass.ends { 0 } else { 16 }..]);
-    blocks.xor(&used[16..]);
+    let mut stream = Scratch::<[u8; 16], 17>::new();
+    let len = 1 + blocks.len() / 16 + usize::from(has_tail);
+    let used = stream.filled_by(len, |index| increment(*next, index.wrapping_sub(1)));
+    used[0] = pass.counter;
+    let used = used.as_flattened_mut();
+    cipher.blocks(used.after_mut(if pass.ends { 0 } else { 16 }));
+    blocks.xor(used.after(16));
     pass.counter = array(used);
-    array(&used[used.len() - 16..])
+    array(used.after(used.len() - 16))
 }
