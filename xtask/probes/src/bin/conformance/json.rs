@@ -27,6 +27,8 @@ fn check(case: &Value, result: &Value, backend: Backend) -> Result<()> {
     let key = input("key_hex")?;
     let (actual, expected) = match case["cipher"]["cipher"].as_str() {
         Some(mode @ ("Adiantum" | "HCTR2")) => {
+            let mode =
+                if case["cipher"]["streamcipher"]["rounds"] == 20 { "adiantum20" } else { mode };
             let keyed =
                 AnyMode::new("aes-256".parse()?, mode.parse()?, Padding::None, &key, backend)?;
             let (tweak, mut data) = (input("tweak_hex")?, bytes(&case["ciphertext_hex"])?);
