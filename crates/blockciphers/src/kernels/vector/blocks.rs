@@ -50,7 +50,8 @@ fn groups<I: Rounds, S: Form, const DECRYPT: bool, const N: usize>(
 ) {
     let state_len = S::Block::LEN * I::Vector::BLOCKS;
     // With one state, x86 has registers to spare for the keys, and loading them again would slow short messages.
-    let keys = if N > 1 || TUNED_FOR_IN_ORDER { reloaded(keys) } else { keys };
+    // Built for size it has not.
+    let keys = if N > 1 || TUNED_FOR_IN_ORDER || cfg!(for_size) { reloaded(keys) } else { keys };
     let steps = Steps::new(keys, S::Block::LEN, I::ADDS_KEY_FIRST);
     while let Some(mut group) = data.take(N * state_len) {
         let whitening = S::load_key(isa, steps.whitening);

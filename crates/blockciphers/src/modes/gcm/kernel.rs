@@ -72,7 +72,7 @@ impl Gcm<'_, '_> {
             if !I::ADDS_KEY_FIRST {
                 30
             } else if opens {
-                17
+                19
             } else {
                 21
             },

@@ -139,7 +139,7 @@ pub fn java(
     let names = format!("{cipher}\0{mode}\0none\0{backend}");
     let recipe = run(0, find_recipe, 0, (address(names.as_bytes()), names.len()));
     let message = (output, crate::message_len(cipher, mode));
-    findings.check("Java, a whole message", &name, key, 20 << 10, || {
+    findings.check("Java, a whole message", &name, key, 21 << 10, || {
         _ = run(0, encrypt, recipe, message)
     });
     // SAFETY: the session is allocated until it is released.
