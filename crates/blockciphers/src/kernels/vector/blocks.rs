@@ -38,7 +38,10 @@ impl<I: Rounds<Narrow: Rounds>, S: Form, const DECRYPT: bool> Kernel<I> for Bloc
 /// Enough independent states to hide latency, and no more than the registers hold.
 const fn interleaved<I: Rounds, S: Form>() -> usize {
     // A round made of shuffles has four times the temporaries.
-    I::IN_FLIGHT / (if I::HARDWARE { 1 } else { 4 }) / S::PARTS
+    let states = I::IN_FLIGHT / (if I::HARDWARE { 1 } else { 4 }) / S::PARTS;
+    // Built for size, x86 keeps a binary matrix's shuffles in registers too, and would spill round keys.
+    let is_crowded = cfg!(all(for_size, vectors = "x86")) && S::MATRIX.coefficient_bits() == 1;
+    if is_crowded && S::PARTS == 2 { states / 2 } else { states }
 }
 
 /// Takes `N` states at a time from the data, for as long as there are so many.
@@ -50,8 +53,7 @@ fn groups<I: Rounds, S: Form, const DECRYPT: bool, const N: usize>(
 ) {
     let state_len = S::Block::LEN * I::Vector::BLOCKS;
     // With one state, x86 has registers to spare for the keys, and loading them again would slow short messages.
-    // Built for size it has not.
-    let keys = if N > 1 || TUNED_FOR_IN_ORDER || cfg!(for_size) { reloaded(keys) } else { keys };
+    let keys = if N > 1 || TUNED_FOR_IN_ORDER { reloaded(keys) } else { keys };
     let steps = Steps::new(keys, S::Block::LEN, I::ADDS_KEY_FIRST);
     while let Some(mut group) = data.take(N * state_len) {
         let whitening = S::load_key(isa, steps.whitening);

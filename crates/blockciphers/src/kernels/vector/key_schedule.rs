@@ -2,7 +2,7 @@
 
 use super::Rounds;
 use crate::arch::{Buffers, Isa, Kernel, Vector};
-use crate::bytes::After;
+use crate::bytes::{After, write_start, zero_padded};
 use crate::field::{AES, SBOX_CONSTANT};
 use crate::kernels::ENCRYPT;
 use crate::word::Lanes;
@@ -44,11 +44,11 @@ impl<I: Isa<Narrow: Rounds>> Kernel<I> for ExpandKey {
 #[inline(always)]
 fn expand_4_words<I: Rounds>(isa: I, key: &[u8], keys: &mut [u8]) {
     let (mut words, mut constant) = (isa.load(key), 1);
-    let (first, keys) = keys.split_at_mut(16);
-    words.store(first);
-    for key in keys.chunks_mut(16) {
+    words.store(keys);
+    // A slice's own splitting would be a call in a build for size, and the key would be spilled around it.
+    for index in 1..keys.len().div_ceil(16) {
         words = running_sums(words) ^ next_constant::<I, 3>(isa, words, &mut constant);
-        write(words, key);
+        write(words, keys.after_mut(16 * index));
     }
 }
 
@@ -111,7 +111,7 @@ fn write<V: Vector>(words: V, keys: &mut [u8]) {
     } else {
         let mut bytes = [0; 16];
         words.store(&mut bytes);
-        keys[..8].copy_from_slice(&bytes[..8]);
+        write_start(zero_padded(bytes.before(8)), keys.before_mut(8));
     }
 }
 
