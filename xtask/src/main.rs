@@ -115,9 +115,9 @@ enum Task {
     },
     /// Check that imports run one way, in the library and in costbench
     Layers,
-    /// Generate the C header
+    /// Generate the C header, and Java's copy of the constants
     Header {
-        /// Fail if the committed header is out of date, instead of writing it
+        /// Fail if the committed files are out of date, instead of writing them
         #[arg(long)]
         check: bool,
     },
@@ -199,7 +199,9 @@ fn run(task: Task) -> Result<()> {
             emulated::conformance(sh, &std::path::absolute(folder)?, arm)
         }
         Task::Layers => layers::check(sh),
-        Task::Header { check } => c_interface::header(sh, check),
+        Task::Header { check } => {
+            c_interface::header(sh, check).and_then(|()| java::constants::write(sh, check))
+        }
         Task::TestLanguages => languages::test(sh),
         Task::TestWindows => windows::test(sh),
         Task::TestC => c_interface::test(sh),

@@ -1,6 +1,7 @@
 //! The Java classes, and the JAR for desktop and server JVMs.
 
 mod bench;
+pub mod constants;
 pub mod maven;
 mod platform;
 mod test;

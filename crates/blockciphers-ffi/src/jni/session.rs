@@ -10,7 +10,7 @@ use crate::status::Status;
 use blockciphers::{AnyCipher, AnyMode, AnyStream, Cmac, Error, Purpose};
 use zeroize::Zeroize;
 
-/// Numbered as in `Native.java`.
+/// `cargo xtask header` copies these to `Library.java`.
 pub mod operation {
     pub const ENCRYPT: i32 = 0;
     pub const DECRYPT: i32 = 1;

@@ -47,9 +47,9 @@ public final class BlockCipher implements AutoCloseable {
       throws GeneralSecurityException {
     int recipe = Recipe.of(cipher, mode, padding, backend);
     session = new Session();
-    session.init(Native.INIT, recipe, key);
-    int forOneByte = session.number(Native.CIPHERTEXT_LENGTH, 1) - 1;
-    int forTwo = session.number(Native.CIPHERTEXT_LENGTH, 2) - 2;
+    session.init(Library.INIT, recipe, key);
+    int forOneByte = session.number(Library.CIPHERTEXT_LENGTH, 1) - 1;
+    int forTwo = session.number(Library.CIPHERTEXT_LENGTH, 2) - 2;
     overhead = forOneByte == forTwo ? forOneByte : VARIES;
   }
 
@@ -84,7 +84,7 @@ public final class BlockCipher implements AutoCloseable {
   /** Returns the ciphertext. {@code associatedData} may be null. */
   public byte[] encrypt(byte @Nullable [] iv, byte @Nullable [] associatedData, byte[] plaintext)
       throws GeneralSecurityException {
-    return run(Native.ENCRYPT, iv, associatedData, plaintext);
+    return run(Library.ENCRYPT, iv, associatedData, plaintext);
   }
 
   /**
@@ -94,7 +94,7 @@ public final class BlockCipher implements AutoCloseable {
   public int encrypt(
       byte @Nullable [] iv, byte @Nullable [] associatedData, ByteBuffer input, ByteBuffer output)
       throws GeneralSecurityException {
-    return run(Native.ENCRYPT, iv, associatedData, input, output);
+    return run(Library.ENCRYPT, iv, associatedData, input, output);
   }
 
   /** Decrypts a message that has no associated data. */
@@ -105,14 +105,14 @@ public final class BlockCipher implements AutoCloseable {
   /** Returns the plaintext. {@code associatedData} may be null. */
   public byte[] decrypt(byte @Nullable [] iv, byte @Nullable [] associatedData, byte[] ciphertext)
       throws GeneralSecurityException {
-    return run(Native.DECRYPT, iv, associatedData, ciphertext);
+    return run(Library.DECRYPT, iv, associatedData, ciphertext);
   }
 
   /** As for encryption. {@code output} needs room for the plaintext, and in KWP its padding. */
   public int decrypt(
       byte @Nullable [] iv, byte @Nullable [] associatedData, ByteBuffer input, ByteBuffer output)
       throws GeneralSecurityException {
-    return run(Native.DECRYPT, iv, associatedData, input, output);
+    return run(Library.DECRYPT, iv, associatedData, input, output);
   }
 
   /**
@@ -148,7 +148,7 @@ public final class BlockCipher implements AutoCloseable {
 
   private int lengthOfCiphertext(int length) throws GeneralSecurityException {
     boolean isKnown = overhead != VARIES && length <= Integer.MAX_VALUE - overhead;
-    return isKnown ? length + overhead : session.number(Native.CIPHERTEXT_LENGTH, length);
+    return isKnown ? length + overhead : session.number(Library.CIPHERTEXT_LENGTH, length);
   }
 
   private byte[] run(int operation, byte[] iv, byte[] aad, byte[] input)
@@ -156,7 +156,7 @@ public final class BlockCipher implements AutoCloseable {
     enter();
     try {
       int room =
-          operation == Native.ENCRYPT
+          operation == Library.ENCRYPT
               ? lengthOfCiphertext(input.length)
               : Math.max(0, input.length - Math.max(0, overhead));
       Span output = new Span(new byte[room]);

@@ -99,7 +99,7 @@ public final class BlockCiphersProvider extends Provider {
     for (Mode mode : new Mode[] {Mode.ECB, Mode.CBC, Mode.CFB, Mode.OFB, Mode.CTR, Mode.GCM}) {
       String name = "AES/" + mode + "/";
       add("Cipher", new Transformation(this, name + "NoPadding", Family.AES, mode, Padding.NONE));
-      if (mode.takesPadding()) {
+      if (mode.rules.takesPadding) {
         add("Cipher", name + "PKCS5Padding", Family.AES, mode);
         add("Cipher", name + "PKCS7Padding", Family.AES, mode);
       }

@@ -56,7 +56,7 @@ final class Call {
       boolean isShort = length + 2L * input.length + MOST_GROWTH <= SCRATCH_LENGTH;
       if (!isShort || input.array == null || output.array == null) {
         int result = cross(session, operation, recipe, header, keyLength, ivLength, input, output);
-        if (result == -Native.OVERLAP) {
+        if (result == -Library.STATUS_OVERLAP) {
           // Only the native side sees every overlap: on Android a direct buffer is an array too.
           Span copy = input.copy(0);
           result = cross(session, operation, recipe, header, keyLength, ivLength, copy, output);

@@ -7,24 +7,24 @@ import java.io.IOException;
 public final class EncryptedFileException extends IOException {
   private static final long serialVersionUID = 1;
 
-  /** The numbers are the status codes in blockciphers.h. */
+  /** What went wrong. */
   public enum Reason {
     /** The secret or its context is wrong, or the file needs one that was not given. */
-    WRONG_SECRET(19),
-    NOT_ENCRYPTED(20),
-    NEWER_FORMAT(21),
-    DAMAGED(22),
-    CUT_SHORT(23),
+    WRONG_SECRET(Library.STATUS_WRONG_SECRET),
+    NOT_ENCRYPTED(Library.STATUS_NOT_ENCRYPTED),
+    NEWER_FORMAT(Library.STATUS_NEWER_FORMAT),
+    DAMAGED(Library.STATUS_DAMAGED),
+    CUT_SHORT(Library.STATUS_CUT_SHORT),
     /** The file asks for more than {@link FileOptions#maxMemoryKib}. */
-    TOO_MUCH_MEMORY(24),
-    OUT_OF_MEMORY(25),
-    NO_RANDOMNESS(27),
-    CANCELLED(33),
+    TOO_MUCH_MEMORY(Library.STATUS_TOO_MUCH_MEMORY),
+    OUT_OF_MEMORY(Library.STATUS_OUT_OF_MEMORY),
+    NO_RANDOMNESS(Library.STATUS_NO_RANDOMNESS),
+    CANCELLED(Library.STATUS_CANCELLED),
     /** The last segment fails. A cut inside it and damage to it look the same. */
-    DAMAGED_OR_CUT_SHORT(28),
+    DAMAGED_OR_CUT_SHORT(Library.STATUS_DAMAGED_OR_CUT_SHORT),
     /** Something wrote to the input file while it was being read. */
-    INPUT_CHANGED(29),
-    OUTPUT_EXISTS(30);
+    INPUT_CHANGED(Library.STATUS_INPUT_CHANGED),
+    OUTPUT_EXISTS(Library.STATUS_OUTPUT_EXISTS);
 
     private final int status;
 
@@ -35,9 +35,6 @@ public final class EncryptedFileException extends IOException {
 
   /** The same code on every system. */
   private static final int NO_SUCH_FILE = 2;
-
-  private static final int CANNOT_READ = 31;
-  private static final int CANNOT_WRITE = 32;
 
   public final Reason reason;
 
@@ -60,7 +57,7 @@ public final class EncryptedFileException extends IOException {
         throw new EncryptedFileException(reason, message);
       }
     }
-    if (status != CANNOT_READ && status != CANNOT_WRITE) {
+    if (status != Library.STATUS_CANNOT_READ && status != Library.STATUS_CANNOT_WRITE) {
       throw new IllegalArgumentException(message);
     }
     int code = -result >> 8;

@@ -71,7 +71,7 @@ final class Init {
             && !String.valueOf(key.getAlgorithm()).toUpperCase(Locale.ROOT).startsWith("PBKDF2");
     // Under the object identifiers of ECB and CBC, BouncyCastle pads and the JDK does not.
     boolean mayNotPad =
-        transformation.mode.takesPadding() && Character.isDigit(transformation.name.charAt(0));
+        transformation.mode.rules.takesPadding && Character.isDigit(transformation.name.charAt(0));
     // With a short tag we hold a message to the limits of SP 800-38D, and others do not.
     boolean isLimited =
         transformation.mode == Mode.GCM

@@ -50,7 +50,8 @@ final class Message {
   }
 
   int updateLength(int length) throws GeneralSecurityException {
-    return mode.streams(encrypts) && length > 0 ? stream().number(Native.UPDATE_LENGTH, length) : 0;
+    boolean givesOutput = mode.streams(encrypts) && length > 0;
+    return givesOutput ? stream().number(Library.UPDATE_LENGTH, length) : 0;
   }
 
   int update(Span input, Span output) throws GeneralSecurityException {
@@ -59,7 +60,7 @@ final class Message {
     }
     int written = 0;
     if (mode.streams(encrypts)) {
-      written = stream().run(Native.UPDATE, null, null, input, output);
+      written = stream().run(Library.UPDATE, null, null, input, output);
     } else {
       waiting.add(input);
     }
@@ -128,12 +129,12 @@ final class Message {
       return 0;
     }
     if (hasBegun && mode.streams(encrypts) || settings.offset > 0) {
-      return stream().run(Native.FINISH, null, null, input, output);
+      return stream().run(Library.FINISH, null, null, input, output);
     }
     if (hasBegun) {
       waiting.add(input);
     }
-    int operation = encrypts ? Native.ENCRYPT : Native.DECRYPT;
+    int operation = encrypts ? Library.ENCRYPT : Library.DECRYPT;
     Span whole = hasBegun ? waiting.span() : input;
     return key.run(operation, settings.iv, aad.toArray(), whole, output);
   }
@@ -142,10 +143,10 @@ final class Message {
   private Session stream() throws GeneralSecurityException {
     Session session = key.session();
     if (!isStreaming || (!hasBegun && mode.hasTag())) {
-      int operation = encrypts ? Native.START_ENCRYPTING : Native.START_DECRYPTING;
+      int operation = encrypts ? Library.START_ENCRYPTING : Library.START_DECRYPTING;
       session.run(operation, settings.iv, aad.toArray(), Span.EMPTY, Span.EMPTY);
       if (settings.offset > 0) {
-        session.number(Native.SEEK, settings.offset);
+        session.number(Library.SEEK, settings.offset);
       }
       isStreaming = true;
     }

@@ -23,8 +23,11 @@ enum Mode {
   /** The library's name. */
   final String id;
 
+  final Rules rules;
+
   Mode(String id) {
     this.id = id;
+    rules = Library.rulesOf(id);
   }
 
   static Mode named(String name, Family family) throws NoSuchAlgorithmException {
@@ -32,22 +35,11 @@ enum Mode {
     String wanted = name.toLowerCase(Locale.ROOT).replace("fb" + 8 * family.blockLength, "fb");
     wanted = wanted.equals("sic") ? CTR.id : wanted;
     for (Mode mode : values()) {
-      boolean fits = family.blockLength == 16 || !(mode.hasTag() || mode.wraps());
-      boolean isDefined = fits && (mode != GCM_SIV || family.name.equals("AES"));
-      if (isDefined && wanted.equals(mode == CTS ? "cts" : mode.id)) {
+      if (mode.rules.takes(family) && wanted.equals(mode == CTS ? "cts" : mode.id)) {
         return mode;
       }
     }
     throw new NoSuchAlgorithmException(family.name + " has no mode " + name);
-  }
-
-  boolean takesPadding() {
-    return this == ECB || this == CBC;
-  }
-
-  /** The others need none, but crypto-js and CryptoSwift pad them anyway. */
-  boolean allowsPadding() {
-    return takesPadding() || this == CFB || this == OFB || this == CTR;
   }
 
   boolean steals() {
@@ -55,7 +47,7 @@ enum Mode {
   }
 
   boolean hasTag() {
-    return this == GCM || this == CCM || this == GCM_SIV;
+    return rules.hasTag();
   }
 
   boolean wraps() {
@@ -90,12 +82,5 @@ enum Mode {
   /** BouncyCastle, which apps use for CCM, defaults to 64 bits there. */
   int usualTagBits() {
     return this == CCM ? 64 : hasTag() ? 128 : 0;
-  }
-
-  boolean takesTagBits(int bits) {
-    if (this == GCM) {
-      return bits == 32 || bits == 64 || (bits >= 96 && bits <= 128 && bits % 8 == 0);
-    }
-    return this == CCM ? bits >= 32 && bits <= 128 && bits % 16 == 0 : bits == usualTagBits();
   }
 }

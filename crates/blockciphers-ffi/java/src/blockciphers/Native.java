@@ -16,35 +16,6 @@ import javax.crypto.ShortBufferException;
  * before any of them.
  */
 final class Native {
-  // What run and number can do, as in session.rs.
-  static final int ENCRYPT = 0;
-  static final int DECRYPT = 1;
-  static final int FIND_RECIPE = 2;
-  static final int INIT = 3;
-  static final int START_ENCRYPTING = 4;
-  static final int START_DECRYPTING = 5;
-  static final int UPDATE = 6;
-  static final int FINISH = 7;
-  static final int MAC_INIT = 8;
-  static final int MAC_UPDATE = 9;
-  static final int MAC_FINISH = 10;
-  static final int CIPHERTEXT_LENGTH = 11;
-  static final int UPDATE_LENGTH = 12;
-  static final int SEEK = 13;
-
-  // Status codes, as in blockciphers.h.
-  static final int OVERLAP = 2;
-  private static final int UNKNOWN_CIPHER = 4;
-  private static final int UNKNOWN_MODE = 5;
-  private static final int UNKNOWN_PADDING = 6;
-  private static final int UNKNOWN_BACKEND = 7;
-  private static final int BACKEND_UNAVAILABLE = 8;
-  private static final int KEY_LENGTH = 10;
-  private static final int EQUAL_KEYS = 11;
-  private static final int DATA_LENGTH = 13;
-  private static final int BUFFER_TOO_SMALL = 14;
-  private static final int BAD_PADDING = 15;
-  private static final int AUTHENTICATION = 16;
   static final int NO_MEMORY = Integer.MIN_VALUE;
 
   private Native() {}
@@ -63,23 +34,23 @@ final class Native {
     }
     String message = message(-result);
     switch (-result) {
-      case UNKNOWN_CIPHER:
-      case UNKNOWN_MODE:
-      case UNKNOWN_BACKEND:
-      case BACKEND_UNAVAILABLE:
+      case Library.STATUS_UNKNOWN_CIPHER:
+      case Library.STATUS_UNKNOWN_MODE:
+      case Library.STATUS_UNKNOWN_BACKEND:
+      case Library.STATUS_BACKEND_UNAVAILABLE:
         return new NoSuchAlgorithmException(message);
-      case UNKNOWN_PADDING:
+      case Library.STATUS_UNKNOWN_PADDING:
         return new NoSuchPaddingException(message);
-      case KEY_LENGTH:
-      case EQUAL_KEYS:
+      case Library.STATUS_KEY_LENGTH:
+      case Library.STATUS_EQUAL_KEYS:
         return new InvalidKeyException(message);
-      case DATA_LENGTH:
+      case Library.STATUS_DATA_LENGTH:
         return new IllegalBlockSizeException(message);
-      case BUFFER_TOO_SMALL:
+      case Library.STATUS_BUFFER_TOO_SMALL:
         return new ShortBufferException(message);
-      case BAD_PADDING:
+      case Library.STATUS_BAD_PADDING:
         return new BadPaddingException(message);
-      case AUTHENTICATION:
+      case Library.STATUS_AUTHENTICATION:
         return new AEADBadTagException(message);
       default:
         return new InvalidAlgorithmParameterException(message);

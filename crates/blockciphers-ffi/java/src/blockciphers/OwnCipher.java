@@ -46,7 +46,7 @@ final class OwnCipher {
     }
     if (key == null || !key.is(recipe, keyBytes)) {
       HeldKey old = key;
-      key = new HeldKey(Native.INIT, recipe, keyBytes);
+      key = new HeldKey(Library.INIT, recipe, keyBytes);
       if (old != null) {
         old.erase();
       }

@@ -27,7 +27,7 @@ enum Padding {
     String wanted = name.toUpperCase(Locale.ROOT);
     for (Padding padding : values()) {
       for (String known : padding.names) {
-        if (known.equals(wanted) && (padding == NONE || mode.allowsPadding())) {
+        if (known.equals(wanted) && (padding == NONE || mode.rules.allowsPadding)) {
           return padding;
         }
       }

@@ -36,7 +36,7 @@ final class ProviderMac extends MacSpi {
     }
     byte[] bytes = transformation.family.bytesOf(given);
     HeldKey old = key;
-    key = new HeldKey(Native.MAC_INIT, transformation.recipe(bytes.length), bytes);
+    key = new HeldKey(Library.MAC_INIT, transformation.recipe(bytes.length), bytes);
     hasBegun = false;
     if (old != null) {
       old.erase();
@@ -45,24 +45,24 @@ final class ProviderMac extends MacSpi {
 
   @Override
   protected void engineUpdate(byte input) {
-    run(Native.MAC_UPDATE, new Span(new byte[] {input}), Span.EMPTY);
+    run(Library.MAC_UPDATE, new Span(new byte[] {input}), Span.EMPTY);
   }
 
   @Override
   protected void engineUpdate(byte[] input, int offset, int length) {
-    run(Native.MAC_UPDATE, Span.of(input, offset, length), Span.EMPTY);
+    run(Library.MAC_UPDATE, Span.of(input, offset, length), Span.EMPTY);
   }
 
   @Override
   protected void engineUpdate(ByteBuffer input) {
-    run(Native.MAC_UPDATE, Span.of(input), Span.EMPTY);
+    run(Library.MAC_UPDATE, Span.of(input), Span.EMPTY);
     input.position(input.limit());
   }
 
   @Override
   protected byte[] engineDoFinal() {
     byte[] tag = new byte[TAG_LENGTH];
-    run(Native.MAC_FINISH, Span.EMPTY, new Span(tag));
+    run(Library.MAC_FINISH, Span.EMPTY, new Span(tag));
     return tag;
   }
 
@@ -82,7 +82,7 @@ final class ProviderMac extends MacSpi {
     } catch (GeneralSecurityException cause) {
       throw new ProviderException(cause.getMessage(), cause);
     }
-    hasBegun = operation == Native.MAC_UPDATE;
+    hasBegun = operation == Library.MAC_UPDATE;
     if (!hasBegun) {
       key.endMessage();
     }

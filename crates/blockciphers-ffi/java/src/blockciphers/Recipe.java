@@ -16,7 +16,7 @@ final class Recipe {
       text.append(name.replace('\0', '?')).append('\0');
     }
     Span names = new Span(text.toString().getBytes(StandardCharsets.UTF_8));
-    return Call.run(null, Native.FIND_RECIPE, 0, null, null, null, names, Span.EMPTY);
+    return Call.run(null, Library.FIND_RECIPE, 0, null, null, null, names, Span.EMPTY);
   }
 
   static int withTagLength(int recipe, int bytes) {

@@ -41,7 +41,7 @@ final class Settings {
       settings = new Settings(((IvParameterSpec) spec).getIV(), mode.usualTagBits(), 0);
     } else if (spec instanceof GCMParameterSpec && mode.hasTag()) {
       int bits = ((GCMParameterSpec) spec).getTLen();
-      if (!mode.takesTagBits(bits)) {
+      if (!mode.rules.takesTagBits(bits)) {
         throw new InvalidAlgorithmParameterException(mode.id + " has no tag of " + bits + " bits");
       }
       settings = new Settings(((GCMParameterSpec) spec).getIV(), bits, 0);

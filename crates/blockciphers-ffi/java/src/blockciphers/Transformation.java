@@ -30,7 +30,7 @@ final class Transformation {
 
   /** With PKCS#7 if the mode takes a padding. */
   Transformation(BlockCiphersProvider provider, String name, Family family, Mode mode) {
-    this(provider, name, family, mode, mode.takesPadding() ? Padding.PKCS7 : Padding.NONE);
+    this(provider, name, family, mode, mode.rules.takesPadding ? Padding.PKCS7 : Padding.NONE);
   }
 
   Transformation(
