@@ -1,7 +1,6 @@
 //! The state of a Rijndael cipher, and the steps of its round, as FIPS 197 defines them.
 
 use super::{Layer, MAX_DIMENSION, Shape};
-use crate::arch::xor;
 use crate::block::ByteArray;
 use crate::field::{AES, sbox};
 use core::fmt;
@@ -46,7 +45,7 @@ impl<S: Shape> State<S> {
     /// AddRoundKey, which is its own inverse.
     #[inline]
     pub fn add_round_key(&mut self, key: &S::Block) {
-        xor(self.0.as_mut(), key.as_ref());
+        self.0.as_mut().iter_mut().zip(key.as_ref()).for_each(|(byte, key)| *byte ^= key);
     }
 
     /// Takes a step.
