@@ -2,42 +2,46 @@
 	push	{r4, r5, r6, r7, r8, r9, r10, lr}
 	ldr	r0, [r3, #4]
 	cmp	r2, #16
-	ldr	r3, [r3, #8]
+	ldr	r9, [r3, #8]
 	beq	5f
 	cmp	r2, #24
 	bne	9f
-	cmp	r3, #0
+	cmp	r9, #0
 	beq	18f
 	mov	r2, #8
 	vmov.i32	q9, #0x0
 	vld1.8	{d20, d21}, [r1], r2
-	mov	r7, #27
+	mov	r2, #27
 	vld1.8	{d16, d17}, [r1]
 	mov	r1, #1
 	vext.8	q8, q8, q8, #8
-	b	3f
+	b	4f
 2:
+	cmp	r9, #7
+	bls	19f
+	vst1.8	{d20}, [r0]
+3:
 	vshl.i64	q11, q10, #32
-	add	r0, r0, r2
-	subs	r3, r3, r2
-	adr	r2, 29f
+	add	r0, r0, r3
+	subs	r9, r9, r3
+	adr	r3, 31f
 	veor	q10, q10, q11
-	vld1.64	{d22, d23}, [r2:128]
-	uxtb	r6, r1
+	vld1.64	{d22, d23}, [r3:128]
+	uxtb	r7, r1
 	vtbl.8	d24, {d20, d21}, d22
 	vtbl.8	d25, {d20, d21}, d23
-	adr	r2, 30f
-	vld1.64	{d22, d23}, [r2:128]
-	sxtb	r2, r1
-	and	r2, r7, r2, lsr #7
+	adr	r3, 32f
+	vld1.64	{d22, d23}, [r3:128]
+	sxtb	r3, r1
+	and	r3, r2, r3, lsr #7
 	vtbl.8	d26, {d16, d17}, d22
-	eor	r1, r2, r1, lsl #1
+	eor	r1, r3, r1, lsl #1
 	vtbl.8	d27, {d16, d17}, d23
-	adr	r2, 31f
-	vdup.32	q11, r6
+	adr	r3, 33f
+	vdup.32	q11, r7
 	aese.8	q13, q9
 	veor	q11, q12, q11
-	vld1.64	{d24, d25}, [r2:128]
+	vld1.64	{d24, d25}, [r3:128]
 	veor	q11, q11, q13
 	veor	q10, q11, q10
 	vshl.i64	q11, q8, #32
@@ -46,285 +50,300 @@
 	veor	q11, q13, q11
 	veor	q8, q11, q8
 	beq	18f
-3:
-	cmp	r3, #24
-	mov	r2, r3
-	movhs	r2, #24
+4:
+	cmp	r9, #24
+	mov	r3, r9
+	movhs	r3, #24
 	cmp	r0, #0
 	beq	18f
-	cmp	r3, #15
-	bls	4f
-	cmp	r3, #24
+	cmp	r9, #15
+	bls	2b
+	cmp	r9, #24
 	vst1.8	{d20, d21}, [r0]
-	blo	2b
+	blo	3b
 	vext.8	q11, q10, q8, #8
-	add	r6, r0, #8
-	vst1.8	{d22, d23}, [r6]
-	b	2b
-4:
-	cmp	r3, #7
-	bls	19f
-	vst1.8	{d20}, [r0]
-	b	2b
+	add	r7, r0, #8
+	vst1.8	{d22, d23}, [r7]
+	b	3b
 5:
-	cmp	r3, #15
-	bls	26f
+	cmp	r9, #15
+	bls	21f
+	ands	r2, r9, #15
 	vld1.8	{d18, d19}, [r1]
-	subs	r1, r3, #16
+	movwne	r2, #1
+	add	r1, r2, r9, lsr #4
+	cmp	r1, #2
 	vst1.8	{d18, d19}, [r0]
-	beq	18f
-	adr	r2, 29f
+	blo	18f
+	adr	r1, 31f
+	lsr	r3, r9, #4
+	vld1.64	{d16, d17}, [r1:128]
+	add	r2, r3, r2
+	adr	r1, 34f
 	vmov.i32	q11, #0x0
-	vld1.64	{d16, d17}, [r2:128]
-	adr	r2, 32f
-	add	r0, r0, #16
-	mov	r3, #1
-	vld1.64	{d20, d21}, [r2:128]
-	mov	r7, #27
+	vld1.64	{d20, d21}, [r1:128]
+	sub	r1, r9, #16
+	sub	r2, r2, #1
+	mov	r7, #1
+	mov	r6, #16
+	mov	r5, #27
 	b	8f
 6:
-	vst1.8	{d18, d19}, [r0]
+	vst1.8	{d18, d19}, [r3]
 7:
-	add	r0, r0, r2
-	subs	r1, r1, r2
-	sxtb	r2, r3
-	and	r2, r7, r2, lsr #7
-	eor	r3, r2, r3, lsl #1
+	sxtb	r3, r7
+	add	r6, r6, #16
+	and	r3, r5, r3, lsr #7
+	sub	r1, r1, #16
+	eor	r7, r3, r7, lsl #1
+	subs	r2, r2, #1
 	beq	18f
 8:
 	vshl.i64	q12, q9, #32
-	uxtb	r6, r3
-	cmp	r1, #16
-	mov	r2, r1
+	cmp	r6, r9
 	veor	q12, q9, q12
-	movhs	r2, #16
-	cmp	r1, #15
 	vtbl.8	d26, {d24, d25}, d16
 	vtbl.8	d27, {d24, d25}, d17
 	vtbl.8	d28, {d18, d19}, d20
 	vtbl.8	d29, {d18, d19}, d21
-	vdup.32	q9, r6
+	bhi	25f
+	uxtb	r3, r7
 	aese.8	q14, q11
+	vdup.32	q9, r3
+	add	r3, r0, r6
 	veor	q9, q13, q9
+	cmp	r1, #15
 	veor	q9, q9, q14
 	veor	q9, q9, q12
 	bhi	6b
 	cmp	r1, #7
 	bls	19f
-	vst1.8	{d18}, [r0]
+	vst1.8	{d18}, [r3]
 	b	7b
 9:
-	cmp	r3, #0
+	cmp	r9, #0
 	beq	18f
 	vmov.i32	q8, #0x0
-	sub	lr, r0, r2
+	sub	r12, r0, r2
 	vmov.i32	q9, #0x0
-	add	r9, r3, r2
+	add	lr, r9, r2
 	mov	r10, #1
-	mov	r6, #0
+	mov	r5, #0
 	mov	r8, #27
 	mov	r7, #0
-	mov	r4, #0
+	mov	r6, #0
 	b	12f
 10:
-	vst1.8	{d18, d19}, [r5]
+	vst1.8	{d18, d19}, [r3]
 11:
-	add	r5, r4, #16
+	add	r3, r6, #16
 	add	r7, r7, #16
-	subs	r4, r5, r2
-	sub	r6, r6, #16
-	movne	r4, r5
-	cmp	r7, r3
+	subs	r6, r3, r2
+	sub	r5, r5, #16
+	movne	r6, r3
+	cmp	r7, r9
 	bhs	18f
 12:
 	cmp	r7, r2
 	bhs	13f
-	add	r5, r2, r6
-	cmp	r5, #15
+	add	r3, r2, r5
+	cmp	r3, #15
 	bls	21f
-	add	r5, r1, r7
-	vld1.8	{d18, d19}, [r5]
-	add	r12, r3, r6
-	add	r5, r0, r7
-	cmp	r12, #15
+	add	r3, r1, r7
+	vld1.8	{d18, d19}, [r3]
+	add	r4, r9, r5
+	add	r3, r0, r7
+	cmp	r4, #15
 	bhi	10b
 	b	17f
 13:
-	add	r5, r9, r6
-	cmp	r5, #15
+	add	r3, lr, r5
+	cmp	r3, #15
 	bls	21f
-	add	r5, lr, r7
-	cmp	r4, #0
-	vld1.8	{d20, d21}, [r5]
-	adr	r5, 29f
+	add	r3, r12, r7
+	cmp	r6, #0
+	vld1.8	{d20, d21}, [r3]
+	adr	r3, 31f
 	vshl.i64	q11, q10, #32
-	vld1.64	{d24, d25}, [r5:128]
+	vld1.64	{d24, d25}, [r3:128]
 	veor	q10, q10, q11
 	vtbl.8	d22, {d20, d21}, d24
 	vtbl.8	d23, {d20, d21}, d25
 	beq	14f
-	cmp	r4, #16
+	cmp	r6, #16
 	bne	15f
-	adr	r5, 31f
-	vld1.64	{d26, d27}, [r5:128]
+	adr	r3, 33f
+	vld1.64	{d26, d27}, [r3:128]
 	vtbl.8	d24, {d18, d19}, d26
 	vtbl.8	d25, {d18, d19}, d27
 	aese.8	q12, q8
 	b	16f
 14:
-	adr	r5, 32f
-	sxtb	r12, r10
-	vld1.64	{d24, d25}, [r5:128]
-	uxtb	r5, r10
+	adr	r3, 34f
+	uxtb	r4, r10
+	vld1.64	{d24, d25}, [r3:128]
+	sxtb	r3, r10
+	and	r3, r8, r3, lsr #7
 	vtbl.8	d26, {d18, d19}, d24
+	eor	r10, r3, r10, lsl #1
 	vtbl.8	d27, {d18, d19}, d25
-	vdup.32	q9, r5
+	vdup.32	q9, r4
 	aese.8	q13, q8
-	and	r5, r8, r12, lsr #7
 	veor	q12, q13, q9
-	eor	r10, r5, r10, lsl #1
 	b	16f
 15:
-	adr	r5, 31f
-	vld1.64	{d26, d27}, [r5:128]
+	adr	r3, 33f
+	vld1.64	{d26, d27}, [r3:128]
 	vtbl.8	d24, {d18, d19}, d26
 	vtbl.8	d25, {d18, d19}, d27
 16:
 	veor	q9, q11, q12
 	veor	q9, q9, q10
-	add	r12, r3, r6
-	add	r5, r0, r7
-	cmp	r12, #15
+	add	r4, r9, r5
+	add	r3, r0, r7
+	cmp	r4, #15
 	bhi	10b
 17:
-	cmp	r12, #7
-	bls	24f
-	vst1.8	{d18}, [r5]
+	cmp	r4, #7
+	bls	19f
+	cmp	r0, #0
+	beq	28f
+	vst1.8	{d18}, [r3]
 	b	11b
 18:
 	pop	{r4, r5, r6, r7, r8, r9, r10, pc}
 19:
-	ldr	r3, 38f
-	mov	r0, #0
-	mov	r1, #8
+	ldr	r0, 37f
 20:
-	add	r3, pc, r3
-	udf	#0
+	add	r0, pc, r0
+	b	23f
 21:
-	ldr	r0, 33f
-	mov	r1, #35
-	ldr	r2, 34f
+	ldr	r0, 35f
 22:
 	add	r0, pc, r0
 23:
-	add	r2, pc, r2
-	udf	#0
+	ldr	r2, 36f
+	mov	r1, #35
 24:
-	ldr	r3, 35f
-	mov	r0, #0
-	mov	r1, #8
-	mov	r2, r12
-25:
-	add	r3, pc, r3
+	add	r2, pc, r2
 	udf	#0
+25:
+	ldr	r0, 40f
+	mov	r1, #37
+	ldr	r2, 41f
 26:
-	ldr	r0, 36f
-	mov	r1, #19
-	ldr	r2, 37f
-27:
 	add	r0, pc, r0
+27:
+	add	r2, pc, r2
+	udf	#0
 28:
+	ldr	r0, 38f
+	mov	r1, #40
+	ldr	r2, 39f
+29:
+	add	r0, pc, r0
+30:
 	add	r2, pc, r2
 	udf	#0
 	.p2align	4
-29:
-	.byte	128
-	.byte	128
-	.byte	128
-	.byte	128
-	.byte	128
-	.byte	128
-	.byte	128
-	.byte	128
-	.byte	4
-	.byte	5
-	.byte	6
-	.byte	7
-	.byte	4
-	.byte	5
-	.byte	6
-	.byte	7
-30:
-	.byte	5
-	.byte	6
-	.byte	7
-	.byte	4
-	.byte	5
-	.byte	6
-	.byte	7
-	.byte	4
-	.byte	5
-	.byte	6
-	.byte	7
-	.byte	4
-	.byte	5
-	.byte	6
-	.byte	7
-	.byte	4
 31:
-	.byte	12
-	.byte	13
-	.byte	14
-	.byte	15
-	.byte	12
-	.byte	13
-	.byte	14
-	.byte	15
-	.byte	12
-	.byte	13
-	.byte	14
-	.byte	15
-	.byte	12
-	.byte	13
-	.byte	14
-	.byte	15
+	.byte	128
+	.byte	128
+	.byte	128
+	.byte	128
+	.byte	128
+	.byte	128
+	.byte	128
+	.byte	128
+	.byte	4
+	.byte	5
+	.byte	6
+	.byte	7
+	.byte	4
+	.byte	5
+	.byte	6
+	.byte	7
 32:
-	.byte	13
-	.byte	14
-	.byte	15
-	.byte	12
-	.byte	13
-	.byte	14
-	.byte	15
-	.byte	12
-	.byte	13
-	.byte	14
-	.byte	15
-	.byte	12
-	.byte	13
-	.byte	14
-	.byte	15
-	.byte	12
+	.byte	5
+	.byte	6
+	.byte	7
+	.byte	4
+	.byte	5
+	.byte	6
+	.byte	7
+	.byte	4
+	.byte	5
+	.byte	6
+	.byte	7
+	.byte	4
+	.byte	5
+	.byte	6
+	.byte	7
+	.byte	4
 33:
-	.long	39f-(22b+8)
+	.byte	12
+	.byte	13
+	.byte	14
+	.byte	15
+	.byte	12
+	.byte	13
+	.byte	14
+	.byte	15
+	.byte	12
+	.byte	13
+	.byte	14
+	.byte	15
+	.byte	12
+	.byte	13
+	.byte	14
+	.byte	15
 34:
-	.long	40f-(23b+8)
+	.byte	13
+	.byte	14
+	.byte	15
+	.byte	12
+	.byte	13
+	.byte	14
+	.byte	15
+	.byte	12
+	.byte	13
+	.byte	14
+	.byte	15
+	.byte	12
+	.byte	13
+	.byte	14
+	.byte	15
+	.byte	12
 35:
-	.long	40f-(25b+8)
+	.long	42f-(22b+8)
 36:
-	.long	41f-(27b+8)
+	.long	43f-(24b+8)
 37:
-	.long	40f-(28b+8)
+	.long	44f-(20b+8)
 38:
-	.long	40f-(20b+8)
-	.p2align	4
+	.long	45f-(29b+8)
 39:
+	.long	43f-(30b+8)
+40:
+	.long	46f-(26b+8)
+41:
+	.long	43f-(27b+8)
+	.p2align	4
+42:
 	.ascii	"assertion failed: bytes.len() >= 16"
 	.p2align	2
 	.p2align	4
-40:
+43:
 	.p2align	2
 	.p2align	4
-41:
-	.ascii	"mid > len"
+44:
+	.ascii	"assertion failed: end <= self.len()"
+	.p2align	2
+	.p2align	4
+45:
+	.ascii	"internal error: entered unreachable code"
+	.p2align	2
+	.p2align	4
+46:
+	.ascii	"assertion failed: start <= self.len()"
 	.p2align	2

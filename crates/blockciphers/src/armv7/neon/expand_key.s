@@ -2,29 +2,29 @@
 	push	{r4, r5, r6, r7, r8, r9, r10, r11, lr}
 	sub	sp, sp, #4
 	vpush	{d8, d9, d10, d11, d12, d13, d14, d15}
-	sub	sp, sp, #72
+	sub	sp, sp, #56
 	ldr	r0, [r3, #4]
 	cmp	r2, #16
-	ldr	r3, [r3, #8]
+	ldr	r11, [r3, #8]
 	beq	26f
 	cmp	r2, #24
 	bne	30f
-	cmp	r3, #0
+	cmp	r11, #0
 	beq	39f
-	mov	r2, #8
+	mov	r3, #8
 	vldr	d19, 2f
-	vld1.8	{d6, d7}, [r1], r2
-	add	lr, sp, #56
+	vld1.8	{d6, d7}, [r1], r3
+	add	lr, sp, #40
 	vmov.i8	d20, #0xf
-	movw	r7, #25443
+	movw	r2, #25443
 	vld1.8	{d16, d17}, [r1]
-	movt	r7, #25443
+	movt	r2, #25443
 	mov	r1, #1
-	mov	r6, #27
+	mov	r7, #27
 	vldr	d18, 3f
 	vldr	d27, 4f
 	vstmia	lr, {d18, d19}
-	add	lr, sp, #40
+	add	lr, sp, #24
 	vldr	d19, 5f
 	vldr	d29, 6f
 	vldr	d31, 7f
@@ -40,7 +40,7 @@
 	vldr	d2, 16f
 	vldr	d4, 17f
 	vstmia	lr, {d18, d19}
-	b	24f
+	b	25f
 	.p2align	3
 2:
 	.byte	241
@@ -293,28 +293,30 @@
 	.byte	12
 	.p2align	2
 23:
+	cmp	r11, #7
+	bls	40f
+	vst1.8	{d6}, [r0]
+24:
 	vshl.i64	q4, q3, #32
-	add	r0, r0, r2
-	subs	r3, r3, r2
-	adr	r2, 18b
+	add	r0, r0, r3
+	subs	r11, r11, r3
+	adr	r3, 18b
 	veor	q3, q3, q4
-	vld1.64	{d10, d11}, [r2:128]
-	add	lr, sp, #56
+	vld1.64	{d10, d11}, [r3:128]
+	add	lr, sp, #40
 	vmov.i8	q11, #0xf
 	vtbl.8	d8, {d6, d7}, d10
-	uxtb	r5, r1
-	eor	r5, r5, r7
+	sxtb	r6, r1
 	vtbl.8	d9, {d6, d7}, d11
-	adr	r2, 19b
-	vld1.64	{d10, d11}, [r2:128]
-	sxtb	r2, r1
-	and	r2, r6, r2, lsr #7
+	adr	r3, 19b
+	vld1.64	{d10, d11}, [r3:128]
+	uxtb	r3, r1
+	eor	r3, r3, r2
 	vtbl.8	d12, {d16, d17}, d10
-	eor	r1, r2, r1, lsl #1
 	vtbl.8	d13, {d16, d17}, d11
 	vand	d21, d12, d20
 	vldmia	lr, {d18, d19}
-	add	lr, sp, #40
+	add	lr, sp, #24
 	vshr.u8	q7, q6, #4
 	vand	d12, d13, d20
 	vtbl.8	d21, {d18, d19}, d21
@@ -324,7 +326,7 @@
 	vtbl.8	d14, {d18, d19}, d15
 	veor	d18, d13, d21
 	veor	d19, d14, d12
-	vdup.32	q5, r5
+	vdup.32	q5, r3
 	vand	d21, d18, d20
 	vand	q7, q9, q11
 	vshr.u8	q6, q9, #4
@@ -353,10 +355,12 @@
 	vtbl.8	d21, {d0, d1}, d21
 	vtbl.8	d18, {d0, d1}, d18
 	veor	d24, d21, d19
-	adr	r5, 20b
+	adr	r3, 20b
 	veor	d25, d18, d22
-	vld1.64	{d18, d19}, [r5:128]
+	vld1.64	{d18, d19}, [r3:128]
+	and	r3, r7, r6, lsr #7
 	vtbl.8	d22, {d24, d25}, d18
+	eor	r1, r3, r1, lsl #1
 	vtbl.8	d23, {d24, d25}, d19
 	vand	d21, d22, d20
 	vtbl.8	d21, {d2, d3}, d21
@@ -366,9 +370,9 @@
 	vtbl.8	d23, {d4, d5}, d18
 	vtbl.8	d18, {d4, d5}, d19
 	veor	d24, d23, d21
-	adr	r2, 21b
+	adr	r3, 21b
 	veor	d25, d18, d22
-	vld1.64	{d22, d23}, [r2:128]
+	vld1.64	{d22, d23}, [r3:128]
 	veor	q9, q4, q5
 	veor	q9, q9, q12
 	veor	q3, q9, q3
@@ -378,53 +382,51 @@
 	veor	q9, q12, q9
 	veor	q8, q9, q8
 	beq	39f
-24:
-	cmp	r3, #24
-	mov	r2, r3
-	movhs	r2, #24
+25:
+	cmp	r11, #24
+	mov	r3, r11
+	movhs	r3, #24
 	cmp	r0, #0
 	beq	39f
-	cmp	r3, #15
-	bls	25f
-	cmp	r3, #24
+	cmp	r11, #15
+	bls	23b
+	cmp	r11, #24
 	vst1.8	{d6, d7}, [r0]
-	blo	23b
+	blo	24b
 	vext.8	q4, q3, q8, #8
-	add	r5, r0, #8
-	vst1.8	{d8, d9}, [r5]
-	b	23b
-25:
-	cmp	r3, #7
-	bls	40f
-	vst1.8	{d6}, [r0]
-	b	23b
+	add	r6, r0, #8
+	vst1.8	{d8, d9}, [r6]
+	b	24b
 26:
-	cmp	r3, #15
-	bls	47f
+	cmp	r11, #15
+	bls	42f
+	ands	r7, r11, #15
 	vld1.8	{d10, d11}, [r1]
-	subs	r1, r3, #16
+	movwne	r7, #1
+	add	r1, r7, r11, lsr #4
+	cmp	r1, #2
 	vst1.8	{d10, d11}, [r0]
-	beq	39f
+	blo	39f
 	adr	r2, 18b
-	add	lr, sp, #56
+	add	lr, sp, #40
 	vld1.64	{d16, d17}, [r2:128]
+	lsr	r3, r11, #4
+	add	r3, r3, r7
 	vmov.i8	d24, #0xf
-	movw	r3, #25443
-	add	r0, r0, #16
 	vstmia	lr, {d16, d17}
 	adr	r2, 22b
-	add	lr, sp, #40
-	movt	r3, #25443
+	add	lr, sp, #24
+	movw	r1, #25443
 	vld1.64	{d16, d17}, [r2:128]
-	mov	r7, #1
-	mov	r6, #27
+	sub	r7, r3, #1
+	movt	r1, #25443
+	mov	r6, #1
 	vstmia	lr, {d16, d17}
 	adr	r2, 20b
-	add	lr, sp, #24
-	vld1.64	{d16, d17}, [r2:128]
-	vstmia	lr, {d16, d17}
 	add	lr, sp, #8
-	vldr	d17, 2b
+	mov	r5, #16
+	vldr	d27, 2b
+	mov	r4, #27
 	vldr	d29, 5b
 	vldr	d31, 4b
 	vldr	d1, 6b
@@ -432,7 +434,9 @@
 	vldr	d5, 8b
 	vldr	d7, 9b
 	vldr	d9, 10b
-	vldr	d16, 3b
+	vld1.64	{d16, d17}, [r2:128]
+	sub	r2, r11, #16
+	vldr	d26, 3b
 	vldr	d28, 11b
 	vldr	d30, 12b
 	vldr	d0, 13b
@@ -443,173 +447,172 @@
 	vstmia	lr, {d16, d17}
 	b	29f
 27:
-	vst1.8	{d10, d11}, [r0]
+	vst1.8	{d10, d11}, [r3]
 28:
-	add	r0, r0, r2
-	subs	r1, r1, r2
-	sxtb	r2, r7
-	and	r2, r6, r2, lsr #7
-	eor	r7, r2, r7, lsl #1
+	sxtb	r3, r6
+	add	r5, r5, #16
+	and	r3, r4, r3, lsr #7
+	sub	r2, r2, #16
+	eor	r6, r3, r6, lsl #1
+	subs	r7, r7, #1
 	beq	39f
 29:
 	vshl.i64	q11, q5, #32
-	add	lr, sp, #56
-	uxtb	r5, r7
-	cmp	r1, #16
+	add	lr, sp, #40
+	vmov.i8	q9, #0xf
+	cmp	r5, r11
 	vldmia	lr, {d16, d17}
 	veor	q6, q5, q11
-	add	lr, sp, #40
-	eor	r5, r5, r3
+	add	lr, sp, #24
 	vtbl.8	d14, {d12, d13}, d16
-	mov	r2, r1
-	movhs	r2, #16
-	cmp	r1, #15
 	vtbl.8	d15, {d12, d13}, d17
 	vldmia	lr, {d16, d17}
 	add	lr, sp, #8
 	vtbl.8	d22, {d10, d11}, d16
 	vtbl.8	d23, {d10, d11}, d17
 	vand	d25, d22, d24
-	vldmia	lr, {d18, d19}
-	add	lr, sp, #24
-	vshr.u8	q8, q11, #4
+	vtbl.8	d25, {d26, d27}, d25
+	vshr.u8	q5, q11, #4
 	vand	d22, d23, d24
-	vtbl.8	d25, {d18, d19}, d25
-	vtbl.8	d22, {d18, d19}, d22
-	vtbl.8	d23, {d28, d29}, d16
-	vtbl.8	d16, {d28, d29}, d17
-	veor	d18, d23, d25
-	veor	d19, d16, d22
-	vdup.32	q5, r5
-	vmov.i8	q8, #0xf
-	vand	d25, d18, d24
-	vand	q8, q9, q8
-	vshr.u8	q11, q9, #4
+	vtbl.8	d22, {d26, d27}, d22
+	vtbl.8	d23, {d28, d29}, d10
+	vtbl.8	d10, {d28, d29}, d11
+	veor	d16, d23, d25
+	veor	d17, d10, d22
+	vand	d25, d16, d24
+	vand	q11, q8, q9
+	vshr.u8	q5, q8, #4
 	vtbl.8	d25, {d30, d31}, d25
-	vand	d18, d19, d24
-	veor	q8, q11, q8
-	vtbl.8	d18, {d30, d31}, d18
+	vand	d16, d17, d24
+	veor	q11, q5, q11
+	vtbl.8	d16, {d30, d31}, d16
+	vtbl.8	d17, {d0, d1}, d10
+	vtbl.8	d18, {d0, d1}, d11
+	veor	d17, d17, d25
+	veor	d18, d18, d16
+	vtbl.8	d17, {d0, d1}, d17
+	vtbl.8	d18, {d0, d1}, d18
+	veor	d17, d17, d22
 	vtbl.8	d19, {d0, d1}, d22
+	veor	d18, d18, d23
 	vtbl.8	d20, {d0, d1}, d23
 	veor	d19, d19, d25
-	veor	d20, d20, d18
+	veor	d16, d20, d16
 	vtbl.8	d19, {d0, d1}, d19
-	vtbl.8	d20, {d0, d1}, d20
-	veor	d19, d19, d16
-	vtbl.8	d21, {d0, d1}, d16
-	veor	d16, d20, d17
-	vtbl.8	d26, {d0, d1}, d17
-	veor	d21, d21, d25
-	veor	d18, d26, d18
-	vtbl.8	d21, {d0, d1}, d21
-	vtbl.8	d18, {d0, d1}, d18
-	veor	d17, d21, d22
-	veor	d18, d18, d23
-	vtbl.8	d19, {d2, d3}, d19
-	vtbl.8	d16, {d2, d3}, d16
-	vtbl.8	d17, {d4, d5}, d17
-	vtbl.8	d18, {d4, d5}, d18
-	veor	d20, d17, d19
-	veor	d21, d18, d16
+	vtbl.8	d16, {d0, d1}, d16
+	veor	d19, d19, d10
+	veor	d16, d16, d11
+	vtbl.8	d17, {d2, d3}, d17
+	vtbl.8	d18, {d2, d3}, d18
+	vtbl.8	d19, {d4, d5}, d19
+	vtbl.8	d16, {d4, d5}, d16
+	veor	d20, d19, d17
+	veor	d21, d16, d18
 	vldmia	lr, {d18, d19}
 	vtbl.8	d16, {d20, d21}, d18
 	vtbl.8	d17, {d20, d21}, d19
 	vand	d20, d16, d24
-	vtbl.8	d20, {d6, d7}, d20
+	vtbl.8	d25, {d6, d7}, d20
 	vshr.u8	q9, q8, #4
 	vand	d16, d17, d24
-	vtbl.8	d16, {d6, d7}, d16
-	vtbl.8	d17, {d8, d9}, d18
-	vtbl.8	d18, {d8, d9}, d19
-	veor	d20, d17, d20
-	veor	d21, d18, d16
-	veor	q8, q7, q5
-	veor	q8, q8, q10
+	vtbl.8	d10, {d6, d7}, d16
+	vtbl.8	d11, {d8, d9}, d18
+	vtbl.8	d22, {d8, d9}, d19
+	bhi	46f
+	uxtb	r3, r6
+	veor	d18, d11, d25
+	eor	r3, r3, r1
+	veor	d19, d22, d10
+	cmp	r2, #15
+	vdup.32	q8, r3
+	add	r3, r0, r5
+	veor	q8, q7, q8
+	veor	q8, q8, q9
 	veor	q5, q8, q6
 	bhi	27b
-	cmp	r1, #7
+	cmp	r2, #7
 	bls	40f
-	vst1.8	{d10}, [r0]
+	vst1.8	{d10}, [r3]
 	b	28b
 30:
-	cmp	r3, #0
+	cmp	r11, #0
 	beq	39f
-	vldr	d17, 54f
+	vldr	d17, 57f
 	vmov.i32	q5, #0x0
-	vldr	d23, 55f
+	vldr	d23, 58f
 	vmov.i8	d18, #0xf
-	vldr	d25, 56f
-	add	r4, sp, #56
-	vldr	d16, 57f
-	movw	lr, #25443
-	vldr	d27, 58f
-	sub	r9, r0, r2
-	vldr	d29, 50f
-	add	r10, r3, r2
-	vldr	d31, 51f
-	movt	lr, #25443
-	vldr	d1, 52f
-	mov	r11, #1
-	vldr	d3, 53f
-	mov	r7, #0
-	vldr	d22, 63f
+	vldr	d25, 59f
+	movw	r12, #25443
+	vldr	d27, 52f
+	sub	lr, r0, r2
+	vldr	d29, 53f
+	add	r9, r11, r2
+	vldr	d31, 54f
+	add	r3, sp, #40
+	vldr	d1, 55f
+	movt	r12, #25443
+	vldr	d3, 56f
+	mov	r10, #1
+	vldr	d16, 64f
+	mov	r6, #0
+	vldr	d22, 65f
 	mov	r8, #27
-	vldr	d24, 64f
-	mov	r5, #0
-	vldr	d26, 65f
-	vldr	d28, 66f
-	vldr	d30, 67f
-	vldr	d0, 68f
-	vldr	d2, 69f
-	vstmia	r4, {d16, d17}
+	vldr	d24, 66f
+	mov	r7, #0
+	vldr	d26, 67f
 	mov	r4, #0
+	vldr	d28, 68f
+	vldr	d30, 69f
+	vldr	d0, 70f
+	vldr	d2, 71f
+	vstmia	r3, {d16, d17}
 	b	33f
 31:
-	vst1.8	{d10, d11}, [r6]
+	vst1.8	{d10, d11}, [r3]
 32:
-	add	r6, r5, #16
-	add	r4, r4, #16
-	subs	r5, r6, r2
-	sub	r7, r7, #16
-	movne	r5, r6
-	cmp	r4, r3
+	add	r3, r4, #16
+	add	r7, r7, #16
+	subs	r4, r3, r2
+	sub	r6, r6, #16
+	movne	r4, r3
+	cmp	r7, r11
 	bhs	39f
 33:
-	cmp	r4, r2
+	cmp	r7, r2
 	bhs	34f
-	add	r6, r2, r7
-	cmp	r6, #15
+	add	r3, r2, r6
+	cmp	r3, #15
 	bls	42f
-	add	r6, r1, r4
-	vld1.8	{d10, d11}, [r6]
-	add	r12, r3, r7
-	add	r6, r0, r4
-	cmp	r12, #15
+	add	r3, r1, r7
+	vld1.8	{d10, d11}, [r3]
+	add	r5, r11, r6
+	add	r3, r0, r7
+	cmp	r5, #15
 	bhi	31b
 	b	38f
 34:
-	add	r6, r10, r7
-	cmp	r6, #15
+	add	r3, r9, r6
+	cmp	r3, #15
 	bls	42f
-	add	r6, r9, r4
-	cmp	r5, #0
-	vld1.8	{d6, d7}, [r6]
-	adr	r6, 59f
+	add	r3, lr, r7
+	cmp	r4, #0
+	vld1.8	{d6, d7}, [r3]
+	adr	r3, 60f
 	vshl.i64	q4, q3, #32
-	vld1.64	{d12, d13}, [r6:128]
+	vld1.64	{d12, d13}, [r3:128]
 	veor	q3, q3, q4
 	vtbl.8	d8, {d6, d7}, d12
 	vtbl.8	d9, {d6, d7}, d13
 	beq	35f
-	cmp	r5, #16
+	cmp	r4, #16
 	bne	36f
-	adr	r6, 61f
-	vld1.64	{d16, d17}, [r6:128]
-	add	r6, sp, #56
+	adr	r3, 62f
+	vld1.64	{d16, d17}, [r3:128]
+	add	r3, sp, #40
 	vtbl.8	d20, {d10, d11}, d16
 	vtbl.8	d21, {d10, d11}, d17
 	vand	d19, d20, d18
-	vldmia	r6, {d4, d5}
+	vldmia	r3, {d4, d5}
 	vshr.u8	q8, q10, #4
 	vand	d20, d21, d18
 	vtbl.8	d19, {d4, d5}, d19
@@ -647,9 +650,9 @@
 	vtbl.8	d17, {d30, d31}, d17
 	vtbl.8	d19, {d30, d31}, d19
 	veor	d20, d17, d21
-	adr	r6, 60f
+	adr	r3, 61f
 	veor	d21, d19, d16
-	vld1.64	{d16, d17}, [r6:128]
+	vld1.64	{d16, d17}, [r3:128]
 	vtbl.8	d4, {d20, d21}, d16
 	vtbl.8	d5, {d20, d21}, d17
 	vand	d19, d4, d18
@@ -665,18 +668,18 @@
 	veor	q6, q2, q8
 	b	37f
 35:
-	adr	r6, 62f
-	sxtb	r12, r11
-	vld1.64	{d12, d13}, [r6:128]
-	uxtb	r6, r11
-	eor	r6, r6, lr
+	adr	r3, 63f
+	sxtb	r5, r10
+	vld1.64	{d12, d13}, [r3:128]
+	uxtb	r3, r10
+	eor	r3, r3, r12
 	vtbl.8	d14, {d10, d11}, d12
 	vtbl.8	d15, {d10, d11}, d13
 	vand	d19, d14, d18
-	vdup.32	q5, r6
-	add	r6, sp, #56
+	vdup.32	q5, r3
+	add	r3, sp, #40
 	vshr.u8	q6, q7, #4
-	vldmia	r6, {d16, d17}
+	vldmia	r3, {d16, d17}
 	vand	d14, d15, d18
 	vtbl.8	d19, {d16, d17}, d19
 	vtbl.8	d14, {d16, d17}, d14
@@ -713,12 +716,12 @@
 	vtbl.8	d19, {d30, d31}, d19
 	vtbl.8	d20, {d30, d31}, d20
 	veor	d4, d19, d17
-	adr	r6, 60f
+	adr	r3, 61f
 	veor	d5, d20, d16
-	vld1.64	{d16, d17}, [r6:128]
-	and	r6, r8, r12, lsr #7
+	vld1.64	{d16, d17}, [r3:128]
+	and	r3, r8, r5, lsr #7
 	vtbl.8	d20, {d4, d5}, d16
-	eor	r11, r6, r11, lsl #1
+	eor	r10, r3, r10, lsl #1
 	vtbl.8	d21, {d4, d5}, d17
 	vand	d19, d20, d18
 	vtbl.8	d19, {d0, d1}, d19
@@ -732,62 +735,74 @@
 	veor	q6, q2, q5
 	b	37f
 36:
-	adr	r6, 61f
-	vld1.64	{d14, d15}, [r6:128]
+	adr	r3, 62f
+	vld1.64	{d14, d15}, [r3:128]
 	vtbl.8	d12, {d10, d11}, d14
 	vtbl.8	d13, {d10, d11}, d15
 37:
 	veor	q8, q4, q6
 	veor	q5, q8, q3
-	add	r12, r3, r7
-	add	r6, r0, r4
-	cmp	r12, #15
+	add	r5, r11, r6
+	add	r3, r0, r7
+	cmp	r5, #15
 	bhi	31b
 38:
-	cmp	r12, #7
-	bls	45f
-	vst1.8	{d10}, [r6]
+	cmp	r5, #7
+	bls	40f
+	cmp	r0, #0
+	beq	49f
+	vst1.8	{d10}, [r3]
 	b	32b
 39:
-	add	sp, sp, #72
+	add	sp, sp, #56
 	vpop	{d8, d9, d10, d11, d12, d13, d14, d15}
 	add	sp, sp, #4
 	pop	{r4, r5, r6, r7, r8, r9, r10, r11, pc}
 40:
-	ldr	r3, 75f
-	mov	r0, #0
-	mov	r1, #8
+	ldr	r0, 74f
 41:
-	add	r3, pc, r3
-	udf	#0
+	add	r0, pc, r0
+	b	44f
 42:
-	ldr	r0, 70f
-	mov	r1, #35
-	ldr	r2, 71f
+	ldr	r0, 72f
 43:
 	add	r0, pc, r0
 44:
+	ldr	r2, 73f
+	mov	r1, #35
+45:
 	add	r2, pc, r2
 	udf	#0
-45:
-	ldr	r3, 72f
-	mov	r0, #0
-	mov	r1, #8
-	mov	r2, r12
 46:
-	add	r3, pc, r3
-	udf	#0
+	ldr	r0, 77f
+	mov	r1, #37
+	ldr	r2, 78f
 47:
-	ldr	r0, 73f
-	mov	r1, #19
-	ldr	r2, 74f
-48:
 	add	r0, pc, r0
+48:
+	add	r2, pc, r2
+	udf	#0
 49:
+	ldr	r0, 75f
+	mov	r1, #40
+	ldr	r2, 76f
+50:
+	add	r0, pc, r0
+51:
 	add	r2, pc, r2
 	udf	#0
 	.p2align	3
-50:
+52:
+	.byte	15
+	.byte	2
+	.byte	12
+	.byte	5
+	.byte	10
+	.byte	4
+	.byte	3
+	.byte	8
+	.p2align	3
+53:
 	.byte	26
 	.byte	166
 	.byte	10
@@ -797,7 +812,7 @@
 	.byte	16
 	.byte	161
 	.p2align	3
-51:
+54:
 	.byte	185
 	.byte	93
 	.byte	231
@@ -807,7 +822,7 @@
 	.byte	94
 	.byte	134
 	.p2align	3
-52:
+55:
 	.byte	128
 	.byte	105
 	.byte	149
@@ -817,7 +832,7 @@
 	.byte	79
 	.byte	166
 	.p2align	3
-53:
+56:
 	.byte	236
 	.byte	12
 	.byte	81
@@ -827,7 +842,7 @@
 	.byte	1
 	.byte	225
 	.p2align	3
-54:
+57:
 	.byte	241
 	.byte	17
 	.byte	76
@@ -837,7 +852,7 @@
 	.byte	45
 	.byte	205
 	.p2align	3
-55:
+58:
 	.byte	8
 	.byte	139
 	.byte	211
@@ -847,7 +862,7 @@
 	.byte	16
 	.byte	147
 	.p2align	3
-56:
+59:
 	.byte	2
 	.byte	6
 	.byte	7
@@ -856,8 +871,76 @@
 	.byte	12
 	.byte	5
 	.byte	11
-	.p2align	3
-57:
+	.p2align	4
+60:
+	.byte	128
+	.byte	128
+	.byte	128
+	.byte	128
+	.byte	128
+	.byte	128
+	.byte	128
+	.byte	128
+	.byte	4
+	.byte	5
+	.byte	6
+	.byte	7
+	.byte	4
+	.byte	5
+	.byte	6
+	.byte	7
+61:
+	.byte	0
+	.byte	5
+	.byte	10
+	.byte	15
+	.byte	4
+	.byte	9
+	.byte	14
+	.byte	3
+	.byte	8
+	.byte	13
+	.byte	2
+	.byte	7
+	.byte	12
+	.byte	1
+	.byte	6
+	.byte	11
+62:
+	.byte	12
+	.byte	13
+	.byte	14
+	.byte	15
+	.byte	12
+	.byte	13
+	.byte	14
+	.byte	15
+	.byte	12
+	.byte	13
+	.byte	14
+	.byte	15
+	.byte	12
+	.byte	13
+	.byte	14
+	.byte	15
+63:
+	.byte	13
+	.byte	14
+	.byte	15
+	.byte	12
+	.byte	13
+	.byte	14
+	.byte	15
+	.byte	12
+	.byte	13
+	.byte	14
+	.byte	15
+	.byte	12
+	.byte	13
+	.byte	14
+	.byte	15
+	.byte	12
+64:
 	.byte	0
 	.byte	224
 	.byte	189
@@ -866,86 +949,7 @@
 	.byte	129
 	.byte	220
 	.byte	60
-	.p2align	3
-58:
-	.byte	15
-	.byte	2
-	.byte	12
-	.byte	5
-	.byte	10
-	.byte	4
-	.byte	3
-	.byte	8
-	.p2align	4
-59:
-	.byte	128
-	.byte	128
-	.byte	128
-	.byte	128
-	.byte	128
-	.byte	128
-	.byte	128
-	.byte	128
-	.byte	4
-	.byte	5
-	.byte	6
-	.byte	7
-	.byte	4
-	.byte	5
-	.byte	6
-	.byte	7
-60:
-	.byte	0
-	.byte	5
-	.byte	10
-	.byte	15
-	.byte	4
-	.byte	9
-	.byte	14
-	.byte	3
-	.byte	8
-	.byte	13
-	.byte	2
-	.byte	7
-	.byte	12
-	.byte	1
-	.byte	6
-	.byte	11
-61:
-	.byte	12
-	.byte	13
-	.byte	14
-	.byte	15
-	.byte	12
-	.byte	13
-	.byte	14
-	.byte	15
-	.byte	12
-	.byte	13
-	.byte	14
-	.byte	15
-	.byte	12
-	.byte	13
-	.byte	14
-	.byte	15
-62:
-	.byte	13
-	.byte	14
-	.byte	15
-	.byte	12
-	.byte	13
-	.byte	14
-	.byte	15
-	.byte	12
-	.byte	13
-	.byte	14
-	.byte	15
-	.byte	12
-	.byte	13
-	.byte	14
-	.byte	15
-	.byte	12
-63:
+65:
 	.byte	0
 	.byte	131
 	.byte	219
@@ -954,7 +958,7 @@
 	.byte	64
 	.byte	24
 	.byte	155
-64:
+66:
 	.byte	128
 	.byte	3
 	.byte	8
@@ -963,7 +967,7 @@
 	.byte	14
 	.byte	9
 	.byte	10
-65:
+67:
 	.byte	128
 	.byte	1
 	.byte	9
@@ -972,7 +976,7 @@
 	.byte	11
 	.byte	7
 	.byte	6
-66:
+68:
 	.byte	0
 	.byte	182
 	.byte	23
@@ -981,7 +985,7 @@
 	.byte	177
 	.byte	187
 	.byte	13
-67:
+69:
 	.byte	0
 	.byte	3
 	.byte	133
@@ -990,7 +994,7 @@
 	.byte	216
 	.byte	63
 	.byte	60
-68:
+70:
 	.byte	0
 	.byte	233
 	.byte	21
@@ -999,7 +1003,7 @@
 	.byte	51
 	.byte	207
 	.byte	38
-69:
+71:
 	.byte	0
 	.byte	224
 	.byte	189
@@ -1008,26 +1012,36 @@
 	.byte	176
 	.byte	237
 	.byte	13
-70:
-	.long	76f-(43b+8)
-71:
-	.long	77f-(44b+8)
 72:
-	.long	77f-(46b+8)
+	.long	79f-(43b+8)
 73:
-	.long	78f-(48b+8)
+	.long	80f-(45b+8)
 74:
-	.long	77f-(49b+8)
+	.long	81f-(41b+8)
 75:
-	.long	77f-(41b+8)
-	.p2align	4
+	.long	82f-(50b+8)
 76:
+	.long	80f-(51b+8)
+77:
+	.long	83f-(47b+8)
+78:
+	.long	80f-(48b+8)
+	.p2align	4
+79:
 	.ascii	"assertion failed: bytes.len() >= 16"
 	.p2align	2
 	.p2align	4
-77:
+80:
 	.p2align	2
 	.p2align	4
-78:
-	.ascii	"mid > len"
+81:
+	.ascii	"assertion failed: end <= self.len()"
+	.p2align	2
+	.p2align	4
+82:
+	.ascii	"internal error: entered unreachable code"
+	.p2align	2
+	.p2align	4
+83:
+	.ascii	"assertion failed: start <= self.len()"
 	.p2align	2
