@@ -48,7 +48,7 @@ pub const ABIS: [Abi; 3] = [
         clang: "x86_64-linux-android",
         machine: "Advanced Micro Devices X86-64",
         instructions: ["aesenc", "pshufb"],
-        limit_kib: 960,
+        limit_kib: 910,
         linux: None,
     },
 ];
