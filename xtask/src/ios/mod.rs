@@ -54,29 +54,25 @@ impl Slice {
     }
 }
 
-/// The iPhone and its simulator, and then the Mac's targets that are installed.
+/// The iPhone and its simulator on Apple silicon, and each other target that is installed.
 fn slices(sh: &Shell) -> Vec<Slice> {
-    let slice =
-        |system, variant, targets: &[Target]| Slice { system, variant, targets: targets.into() };
-    let mut macs = vec![
-        slice("macos", None, &[MAC, INTEL_MAC]),
-        slice("ios", Some("maccatalyst"), &[CATALYST, INTEL_CATALYST]),
-    ];
     let is_installed = |target: &Target| {
         tools::cargo(sh, "rustc", target.rust)
             .inspect_err(|lack| println!("LEFT OUT of the frameworks: {lack}"))
             .is_ok()
     };
-    macs.iter_mut().for_each(|slice| slice.targets.retain(is_installed));
-    macs.retain(|slice| !slice.targets.is_empty());
-    [
-        vec![
-            slice("ios", None, &[PHONE]),
-            slice("ios", Some("simulator"), &[SIMULATOR, INTEL_SIMULATOR]),
-        ],
-        macs,
-    ]
-    .concat()
+    let slice = |system, variant, required: &[Target], optional: &[Target]| {
+        let targets = required.iter().copied().chain(optional.iter().copied().filter(is_installed));
+        Slice { system, variant, targets: targets.collect() }
+    };
+    let mut slices = vec![
+        slice("ios", None, &[PHONE], &[]),
+        slice("ios", Some("simulator"), &[SIMULATOR], &[INTEL_SIMULATOR]),
+        slice("macos", None, &[], &[MAC, INTEL_MAC]),
+        slice("ios", Some("maccatalyst"), &[], &[CATALYST, INTEL_CATALYST]),
+    ];
+    slices.retain(|slice| !slice.targets.is_empty());
+    slices
 }
 
 pub fn run(sh: &Shell, check: bool) -> Result<()> {
