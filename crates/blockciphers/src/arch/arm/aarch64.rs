@@ -54,10 +54,31 @@ pub use permute as permute_half;
 // With 32 registers and whole-vector look-ups, the compiler does well for knowing a constant.
 pub use core::convert::identity as opaque;
 
+/// In the smallest builds the compiler replaces a run of rounds by a call. It does not do that to assembly.
 #[inline]
 #[target_feature(enable = "aes")]
-pub fn round<const DECRYPT: bool>(x: uint8x16_t, key: uint8x16_t) -> uint8x16_t {
-    if DECRYPT { vaesimcq_u8(vaesdq_u8(x, key)) } else { vaesmcq_u8(vaeseq_u8(x, key)) }
+pub fn round<const DECRYPT: bool>(mut x: uint8x16_t, key: uint8x16_t) -> uint8x16_t {
+    if !cfg!(for_size) {
+        return if DECRYPT {
+            vaesimcq_u8(vaesdq_u8(x, key))
+        } else {
+            vaesmcq_u8(vaeseq_u8(x, key))
+        };
+    }
+    // SAFETY: the feature is enabled, and the instructions touch only their operands.
+    unsafe {
+        match DECRYPT {
+            true => asm!(
+                "aesd {0:v}.16b, {1:v}.16b", "aesimc {0:v}.16b, {0:v}.16b", inout(vreg) x, in(vreg) key,
+                options(pure, nomem, nostack, preserves_flags),
+            ),
+            false => asm!(
+                "aese {0:v}.16b, {1:v}.16b", "aesmc {0:v}.16b, {0:v}.16b", inout(vreg) x, in(vreg) key,
+                options(pure, nomem, nostack, preserves_flags),
+            ),
+        }
+    }
+    x
 }
 
 #[inline(always)]
