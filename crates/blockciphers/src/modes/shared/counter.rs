@@ -2,7 +2,7 @@
 
 use super::counter_kernels::{Ctr, LittleEndianCtr};
 use super::with_scratch;
-use crate::arch::{Buffers, Runs, whole_block, xor};
+use crate::arch::{Buffers, Runs, whole_block, xor, xor_16};
 use crate::bytes::{array, zero_padded};
 use crate::engine::Forward;
 use crate::kernels::vector::sliced::Inputs;
@@ -39,16 +39,20 @@ pub fn apply_little_endian(cipher: Forward, counter: &mut [u8], offset: &[u8; 16
 fn little_endian_buffered(cipher: Forward, counter: &mut [u8], offset: &[u8; 16], data: Buffers) {
     with_scratch(counter.len(), data, |chunk, keystream| {
         let mut number = u32::from_le_bytes(array(counter));
-        let mut fill = |block: &mut [u8]| {
-            block.copy_from_slice(&counter[..block.len()]);
-            xor(block, offset);
-            let first = number ^ u32::from_le_bytes(array(offset));
-            block[..4].copy_from_slice(&first.to_le_bytes());
-            number = number.wrapping_add(1);
-        };
-        match counter.len() {
-            16 => keystream.chunks_exact_mut(16).for_each(&mut fill),
-            len => keystream.chunks_exact_mut(len).for_each(&mut fill),
+        // The common length gets a loop without slices.
+        if counter.len() == 16 {
+            let start = u128::from_le_bytes(xor_16(counter, offset)) ^ u128::from(number);
+            for block in keystream.as_chunks_mut().0 {
+                *block = whole_block(start ^ u128::from(number));
+                number = number.wrapping_add(1);
+            }
+        } else {
+            for block in keystream.chunks_exact_mut(counter.len()) {
+                block.copy_from_slice(counter);
+                block[..4].copy_from_slice(&number.to_le_bytes());
+                xor(block, offset);
+                number = number.wrapping_add(1);
+            }
         }
         counter[..4].copy_from_slice(&number.to_le_bytes());
         cipher.blocks(&mut *keystream);
