@@ -66,16 +66,19 @@ mod imp {
         }
     }
 
-    /// Asks for the `len` bytes that lie a little way past the start of `data`, at most 512. Eight AES chains fill
-    /// the CPU's window, so it would not reach the next loads early enough by itself.
+    /// Asks for the `len` bytes that lie a little way into `data`, at most 512. Eight AES chains fill the CPU's window,
+    /// so it would not reach the next loads early enough by itself. Past the data's end there may be no page, and
+    /// asking for that is slow each time.
     #[inline(always)]
     pub fn prefetch(data: &[u8], len: usize) {
         const DISTANCE: usize = 1024;
-        each!(8, |line| if line < len / 64 {
-            let address = data.as_ptr().wrapping_add(DISTANCE + 64 * line);
-            // SAFETY: the target assumes SSE, and a prefetch cannot fault.
-            unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
-        });
+        if data.len() >= DISTANCE + len {
+            each!(8, |line| if line < len / 64 {
+                let address = data.as_ptr().wrapping_add(DISTANCE + 64 * line);
+                // SAFETY: the target assumes SSE, and a prefetch cannot fault.
+                unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
+            });
+        }
     }
 }
 

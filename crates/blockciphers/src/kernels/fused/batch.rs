@@ -87,12 +87,12 @@ impl<'a, I: Isa, const N: usize, const PARTIAL: bool> Batch<'a, I, N, PARTIAL> {
     pub fn take(isa: I, data: &mut Buffers<'a>) -> Option<Self> {
         let len = if PARTIAL { data.len().max(16) } else { N * I::Vector::LEN };
         data.step_pointers();
-        let data = data.take(len)?;
+        let batch = data.take(len)?;
         // Only full batches are likely to have more behind them.
         if N == 8 {
             prefetch(data.source(), len);
         }
-        Some(Self { isa, data })
+        Some(Self { isa, data: batch })
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]
