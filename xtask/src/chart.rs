@@ -23,20 +23,22 @@ pub fn draw(sh: &Shell, record: &Path) -> Result<()> {
     let fastest = points().map(|point| point.1).fold(0.0, f64::max);
 
     let path = sh.current_dir().join(OUTPUT);
-    let area = SVGBackend::new(&path, (720, 380)).into_drawing_area();
+    let area = SVGBackend::new(&path, (820, 380)).into_drawing_area();
     area.fill(&WHITE)?;
     let title =
         format!("AES-128-GCM on {}", record["machine"]["label"].as_str().unwrap_or("one core"));
     let mut chart = ChartBuilder::on(&area)
         .caption(title, FONT)
         .margin(14)
-        .margin_right(36)
         .x_label_area_size(46)
         .y_label_area_size(52)
-        .build_cartesian_2d((16.0..longest).log_scale().base(4.0), 0.0..1.08 * fastest)?;
+        // The legend stands past the longest size, where it hides no line.
+        .build_cartesian_2d((16.0..24.0 * longest).log_scale().base(4.0), 0.0..1.08 * fastest)?;
     (chart.configure_mesh().max_light_lines(0).label_style(FONT))
-        .x_label_formatter(&|bytes| format!("{bytes:.0}"))
-        .y_label_formatter(&|speed| format!("{speed:.0}"))
+        .x_label_formatter(&|bytes| {
+            if *bytes <= longest { format!("{bytes:.0}") } else { String::new() }
+        })
+        .y_label_formatter(&|speed| format!("{speed:.1}"))
         .x_desc("Bytes in a message")
         .y_desc("GB/s")
         .draw()?;
@@ -48,7 +50,7 @@ pub fn draw(sh: &Shell, record: &Path) -> Result<()> {
         (chart.draw_series([PathElement::new(points.clone(), style)])?.label(name))
             .legend(move |(x, y)| PathElement::new([(x, y), (x + 20, y)], style));
     }
-    (chart.configure_series_labels().position(SeriesLabelPosition::UpperLeft))
+    (chart.configure_series_labels().position(SeriesLabelPosition::MiddleRight))
         .background_style(WHITE)
         .label_font((FONT.0, 13))
         .draw()?;
