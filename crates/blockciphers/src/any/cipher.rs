@@ -14,6 +14,8 @@ use core::fmt;
 /// Any cipher, with its round keys, which are wiped on drop. It is as fast as a typed
 /// [`Cipher`](crate::Cipher) but takes 2.5 KB, and links every backend.
 ///
+/// Needs the feature `all-modes`.
+///
 /// ```
 /// use blockciphers::{AnyCipher, Backend, CipherInfo, Ctr};
 ///

@@ -20,6 +20,8 @@ use core::fmt;
 
 /// Any cipher in any mode, for whole messages.
 ///
+/// Needs the feature `all-modes`.
+///
 /// The IV is empty for ECB, empty or a [check value](KeyWrap::with_iv) for key wrap, the nonce for a mode with a
 /// tag, and the tweak for XTS, Adiantum and HCTR2, whose message is one sector. Only [modes with a tag](Mode::has_tag) take
 /// associated data, and their ciphertext ends with that tag. [`AnyStream`](crate::AnyStream) takes a

@@ -16,6 +16,8 @@ use core::fmt;
 
 /// One message going through an [`AnyMode`] in pieces of any length, in constant memory.
 ///
+/// Needs the feature `all-modes`.
+///
 /// Together the outputs are what one call would give. The stream has its own copy of the key, and
 /// holds back what it cannot yet handle: part of a block, the padding, or a tag. XTS, Adiantum, HCTR2,
 /// CCM, GCM-SIV and key wrap need the whole message, and refuse to make a stream.

@@ -20,6 +20,8 @@ pub type Aes256Enc = Cipher<Rijndael<AesShape, 32, 14>, 1>;
 
 /// SEED, the Korean standard.
 ///
+/// Needs the feature `seed`.
+///
 /// In serial modes such as CBC encryption, the constant-time default is slower than
 /// [`Backend::Table`](crate::Backend::Table).
 #[cfg(feature = "seed")]
@@ -34,16 +36,16 @@ mod wide {
     use super::{Cipher, Rijndael};
     use crate::ciphers::rijndael::{Rijndael192Shape, Rijndael256Shape};
 
-    /// Rijndael with a 192-bit block and a 128-bit key.
+    /// Rijndael with a 192-bit block and a 128-bit key. Needs the feature `rijndael`.
     pub type Rijndael192K128 = Cipher<Rijndael<Rijndael192Shape, 16, 12>>;
-    /// Rijndael with a 192-bit block and a 192-bit key.
+    /// Rijndael with a 192-bit block and a 192-bit key. Needs the feature `rijndael`.
     pub type Rijndael192K192 = Cipher<Rijndael<Rijndael192Shape, 24, 12>>;
-    /// Rijndael with a 192-bit block and a 256-bit key.
+    /// Rijndael with a 192-bit block and a 256-bit key. Needs the feature `rijndael`.
     pub type Rijndael192K256 = Cipher<Rijndael<Rijndael192Shape, 32, 14>>;
-    /// Rijndael with a 256-bit block and a 128-bit key.
+    /// Rijndael with a 256-bit block and a 128-bit key. Needs the feature `rijndael`.
     pub type Rijndael256K128 = Cipher<Rijndael<Rijndael256Shape, 16, 14>>;
-    /// Rijndael with a 256-bit block and a 192-bit key.
+    /// Rijndael with a 256-bit block and a 192-bit key. Needs the feature `rijndael`.
     pub type Rijndael256K192 = Cipher<Rijndael<Rijndael256Shape, 24, 14>>;
-    /// Rijndael with a 256-bit block and a 256-bit key.
+    /// Rijndael with a 256-bit block and a 256-bit key. Needs the feature `rijndael`.
     pub type Rijndael256K256 = Cipher<Rijndael<Rijndael256Shape, 32, 14>>;
 }

@@ -41,6 +41,8 @@ impl Status {
 
 /// A cipher's description as a value, for listing it or making an [`AnyCipher`](crate::AnyCipher).
 ///
+/// Needs the feature `all-modes`.
+///
 /// Two are equal if their names, statuses and descriptions all are.
 ///
 /// ```

@@ -10,7 +10,9 @@ use crate::engine::{Choice, Direction, Engine, Forward, Inverse};
 use crate::error::Error;
 use core::fmt;
 
-/// A keyed cipher that can encrypt, or a reference or an `Arc` to one. Sealed, and only this crate can make a blank key:
+/// A keyed cipher that can encrypt, or a reference or an `Arc` to one. Sealed.
+///
+/// Only this crate can make a blank key:
 ///
 /// ```compile_fail,E0061
 /// use blockciphers::*;

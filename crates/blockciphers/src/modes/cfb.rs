@@ -12,6 +12,8 @@ use crate::kernels::vector::sliced::Inputs;
 
 /// CFB with whole-block feedback (CFB128 for AES), as in SP 800-38A.
 ///
+/// Needs the feature `cfb`.
+///
 /// The IV must be unpredictable, and tampering is not detected. Each call continues the stream, from
 /// any byte. One value either [encrypts](Encrypting) or decrypts.
 ///

@@ -9,6 +9,8 @@ use crate::engine::Forward;
 
 /// CFB with 8-bit feedback, as in SP 800-38A. It is what mcrypt and .NET mean by "CFB".
 ///
+/// Needs the feature `cfb8`.
+///
 /// Every byte costs a block. The IV must be unpredictable, and tampering is not detected. Each call
 /// continues the stream. One value either [encrypts](Encrypting) or decrypts.
 ///

@@ -12,6 +12,8 @@ use crate::mode::Mode;
 
 /// CMAC, as in SP 800-38B. It detects tampering, and hides nothing.
 ///
+/// Needs the feature `cmac`.
+///
 /// Finishing a message makes it ready for the next.
 ///
 /// ```

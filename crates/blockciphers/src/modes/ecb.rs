@@ -10,6 +10,8 @@ use crate::padding::Padding;
 /// Each block on its own. **Equal blocks show through**, so use it only to build other modes or to
 /// read old data.
 ///
+/// Needs the feature `ecb`.
+///
 /// ```
 /// use blockciphers::{Aes128, Ecb};
 ///

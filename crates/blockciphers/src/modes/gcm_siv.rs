@@ -17,6 +17,8 @@ const MAX_LEN: u64 = 1 << 36;
 
 /// Authenticated encryption with AES-GCM-SIV, as in RFC 8452. Nonces have 12 bytes and tags 16.
 ///
+/// Needs the feature `gcm-siv`.
+///
 /// A repeated nonce gives away only whether two messages were equal. The price is two passes, so a
 /// message cannot come in pieces.
 ///

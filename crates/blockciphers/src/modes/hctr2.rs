@@ -14,6 +14,8 @@ const MAX_LEN: u64 = 16 << 32;
 
 /// Android's encryption for file names: AES over a whole message of 16 bytes or more, with a tweak.
 ///
+/// Needs the feature `hctr2`.
+///
 /// A change anywhere in the message changes all of its ciphertext, which is just as long. Tampering is
 /// not detected.
 ///

@@ -17,6 +17,8 @@ const PADDED_CHECK: u64 = 0xa659_59a6 << 32;
 
 /// Key wrap, as in SP 800-38F and RFC 3394, and with SEED as in RFC 4010.
 ///
+/// Needs the feature `kw`.
+///
 /// It hides a key and detects tampering, with no nonce. A key is 16 bytes or more, in steps of 8, and
 /// grows by 8. It costs 12 blocks for each 16 bytes, one after another, so it is not for messages.
 ///

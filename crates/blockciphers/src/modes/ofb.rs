@@ -8,6 +8,8 @@ use crate::engine::Forward;
 
 /// OFB, as in SP 800-38A.
 ///
+/// Needs the feature `ofb`.
+///
 /// No IV may be used twice with one key, and tampering is not detected. Each call continues the
 /// stream, from any byte.
 ///

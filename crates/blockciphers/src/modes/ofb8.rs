@@ -8,6 +8,8 @@ use crate::engine::Forward;
 /// OFB with 8-bit feedback, which is what mcrypt means by "OFB". Use it only to read such data: its keystream
 /// repeats far sooner than [`Ofb`](crate::Ofb)'s, and an IV of equal bytes can make it constant.
 ///
+/// Needs the feature `ofb8`.
+///
 /// Every byte costs a block, and tampering is not detected. Each call continues the stream.
 ///
 /// ```

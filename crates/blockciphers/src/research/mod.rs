@@ -1,5 +1,7 @@
 //! Ciphers from research papers, some broken and none vetted. **Do not protect data with them.**
 //!
+//! Needs the feature `research`.
+//!
 //! They follow the papers' text. The papers give no test vectors, so nobody has confirmed that they
 //! match the authors' programs. `docs/ciphers.md` lists our readings and the known weaknesses.
 

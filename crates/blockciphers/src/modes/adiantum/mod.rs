@@ -26,6 +26,8 @@ const MAX_LEN: u64 = 64 << 32;
 
 /// Android's storage encryption for CPUs without AES instructions. It needs one AES block a sector.
 ///
+/// Needs the feature `adiantum`.
+///
 /// A change anywhere in a sector changes all of its ciphertext, but tampering is not detected.
 /// Sectors are 16 bytes or longer. Linux uses 32-byte tweaks that start with the sector number.
 ///

@@ -23,6 +23,8 @@ use crate::padding::Padding;
 
 /// CBC, as in SP 800-38A. The IV must be unpredictable.
 ///
+/// Needs the feature `cbc`.
+///
 /// It does not detect tampering, and whoever can learn whether padding was valid can decrypt.
 /// Verify a MAC first.
 ///

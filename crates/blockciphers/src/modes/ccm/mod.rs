@@ -17,6 +17,8 @@ use crate::mode::Mode;
 
 /// Authenticated encryption with CCM, as in SP 800-38C, and with SEED as in RFC 5669.
 ///
+/// Needs the feature `ccm`.
+///
 /// **Never use a nonce twice with one key.** Nonces have 12 bytes, or 7 to 13 after
 /// [`with_nonce_len`](Self::with_nonce_len). What a nonce leaves of 15 bytes must hold the message's
 /// length: 13 allow 64 KiB, and 12 allow 16 MiB.

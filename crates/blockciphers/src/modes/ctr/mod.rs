@@ -13,6 +13,8 @@ use crate::key::Encrypt;
 
 /// CTR, as in SP 800-38A. The whole block is one big-endian counter.
 ///
+/// Needs the feature `ctr`.
+///
 /// No counter value may ever be used twice with one key, and tampering is not detected. The counter
 /// is treated as public. Each call continues the stream, from any byte. A variant whose blocks are under 8 bytes
 /// could run out of counters, so it needs [`Ctr32`].
@@ -73,6 +75,8 @@ impl<C: Encrypt> Ctr<C> {
 }
 
 /// CTR in which only the last 32 bits count, as in IPsec and in WebCrypto with a length of 32.
+///
+/// Needs the feature `ctr`.
 ///
 /// Those bits may wrap. After 2³² blocks the keystream would repeat, so a call that goes further fails
 /// with [`Error::TooLong`], and changes nothing. Otherwise it is as [`Ctr`].

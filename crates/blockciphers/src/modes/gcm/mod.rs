@@ -24,6 +24,8 @@ use crate::mode::Mode;
 
 /// Authenticated encryption with GCM, as in SP 800-38D.
 ///
+/// Needs the feature `gcm`.
+///
 /// **Never use a nonce twice with one key**: that gives away both messages and allows forgery.
 /// With random nonces, stop at 2³² messages. [`Xaes256Gcm`] has no such limit.
 ///

@@ -16,6 +16,8 @@ type Aes256Enc = EncryptOnly<Rijndael<AesShape, 32, 14>>;
 
 /// AES-256-GCM with nonces of 24 bytes, which are safe to draw at random for a key's whole life. Tags have 16 bytes.
 ///
+/// Needs the feature `gcm`.
+///
 /// A nonce must still never be used twice with one key. Each message derives a key of its own, which costs about as
 /// much as a kilobyte of [`Gcm`](super::Gcm).
 ///

@@ -25,6 +25,8 @@ const MAX_SECTOR_LEN: u64 = 16 << 20;
 
 /// XTS, as in IEEE 1619, for sectors of 16 bytes to 16 MiB.
 ///
+/// Needs the feature `xts`.
+///
 /// It does not detect tampering, and it shows which 16-byte blocks of a rewritten sector changed.
 ///
 /// ```
