@@ -267,8 +267,11 @@ mod tests {
     #[test]
     fn the_versions_named_are_the_ones_built() {
         for (_, name, version) in super::VERSIONS {
-            let line = format!("\n{name} = {{ version = \"={version}\"");
-            assert!(include_str!("../../../Cargo.toml").contains(&line), "{line}");
+            // Packaging turns each dependency's line into a table.
+            let forms = [format!("\n{name} = {{ "), format!("\n[dependencies.{name}]\n")];
+            let manifest = include_str!("../../../Cargo.toml");
+            let pins = |start| manifest.contains(&format!("{start}version = \"={version}\""));
+            assert!(forms.iter().any(pins), "{name} is not at {version}");
         }
     }
 }
