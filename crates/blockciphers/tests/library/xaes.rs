@@ -30,9 +30,10 @@ fn every_byte_of_a_sealed_message_counts() {
     let cipher = Xaes256Gcm::new(&counting());
     let sealed = cipher.seal_combined(b"", b"text").unwrap();
     assert_eq!(sealed.len(), 24 + 4 + 16);
+    assert_eq!(cipher.clone().open_combined(b"", &sealed).unwrap(), b"text");
     for index in 0..sealed.len() {
         let mut changed = sealed.clone();
         changed[index] ^= 1;
-        assert_eq!(cipher.clone().open_combined(b"", &changed), Err(Error::Authentication));
+        assert_eq!(cipher.open_combined(b"", &changed), Err(Error::Authentication));
     }
 }
