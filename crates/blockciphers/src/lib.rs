@@ -4,12 +4,14 @@
 //! With the features `alloc` and `getrandom`, the library draws the key and each nonce:
 //!
 //! ```
+//! # #[cfg(all(feature = "alloc", feature = "getrandom"))] {
 //! use blockciphers::{Aes256, Xaes256Gcm};
 //!
 //! let key = Aes256::generate_key()?;
 //! let cipher = Xaes256Gcm::new(&key);
 //! let sealed = cipher.seal_combined(b"users.email", b"ada@example.org")?;
 //! assert_eq!(cipher.open_combined(b"users.email", &sealed)?, b"ada@example.org");
+//! # }
 //! # Ok::<(), blockciphers::Error>(())
 //! ```
 //!
@@ -174,6 +176,6 @@ pub mod __internals {
     }
 }
 
-#[cfg(doctest)]
+#[cfg(all(doctest, feature = "alloc", feature = "getrandom"))]
 #[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
 struct Readme;

@@ -22,11 +22,13 @@ type Aes256Enc = EncryptOnly<Rijndael<AesShape, 32, 14>>;
 /// much as a kilobyte of [`Gcm`](super::Gcm).
 ///
 /// ```
+/// # #[cfg(all(feature = "alloc", feature = "getrandom"))] {
 /// use blockciphers::{Aes256, Xaes256Gcm};
 ///
 /// let cipher = Xaes256Gcm::new(&*Aes256::generate_key()?);
 /// let sealed = cipher.seal_combined(b"users.email", b"ada@example.org")?;
 /// assert_eq!(cipher.open_combined(b"users.email", &sealed)?, b"ada@example.org");
+/// # }
 /// # Ok::<(), blockciphers::Error>(())
 /// ```
 #[derive(Debug)]
