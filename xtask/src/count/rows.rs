@@ -102,14 +102,14 @@ pub const ROWS: &[Row] = &[
 ];
 
 /// Whole calls in a build for size, with the most cycles that they may take with AES, and instructions without.
-/// Each is the cost at level 3, over 0.9.
+/// Each is about the cost at level 3, over 0.9.
 pub const FOR_SIZE: [(&str, [f64; 2]); 11] = [
-    ("aes-128:gcm:64", [471.0, 3_120.0]),
-    ("aes-128:gcm:1280", [2_960.0, 33_900.0]),
+    ("aes-128:gcm:64", [471.0, 3_090.0]),
+    ("aes-128:gcm:1280", [2_960.0, 33_800.0]),
     ("aes-128:gcm decrypt:16384", [34_600.0, 409_000.0]),
     ("aes-128:ctr:64", [262.0, 1_860.0]),
     ("aes-128:ctr:4096", [5_140.0, 70_800.0]),
-    ("aes-128:cbc decrypt:64", [204.0, 2_010.0]),
+    ("aes-128:cbc decrypt:64", [204.0, 1_990.0]),
     ("aes-128:cbc decrypt:4096", [4_530.0, 79_700.0]),
     ("aes-128:xts:4096", [6_020.0, 72_600.0]),
     ("seed:cbc decrypt:4096", [126_000.0, 166_000.0]),
