@@ -163,7 +163,7 @@ pub use padding::Padding;
 #[doc(hidden)]
 pub mod __internals {
     pub use crate::ciphers::seed::SBOXES as SEED_SBOXES;
-    pub use crate::modes::adiantum::{Vectors, nh_poly1305};
+    pub use crate::modes::adiantum::{Vectors, nh_poly1305, poly1305::Poly1305};
 
     /// POLYVAL of whole blocks, on the multiplier that the cipher's backend has.
     pub fn polyval(beside: &crate::AnyCipher, mut key: [u8; 16], blocks: &[u8]) -> [u8; 16] {

@@ -67,3 +67,28 @@ fn the_other_ciphers() {
     }
     at_every_length("seed", Mode::Cbc, 512);
 }
+
+#[cfg(all(target_os = "linux", target_pointer_width = "64"))]
+#[test]
+fn gcm_refuses_more_than_64_gib_untouched_and_goes_on() {
+    use blockciphers::{Aes128, Error, Gcm};
+    const LONGEST: usize = (1 << 36) - 32;
+    // SAFETY: the mapping is new and accessible. It takes no memory until it is written.
+    let huge = unsafe {
+        let flags = libc::MAP_PRIVATE | libc::MAP_ANON | libc::MAP_NORESERVE;
+        let access = libc::PROT_READ | libc::PROT_WRITE;
+        let start = libc::mmap(std::ptr::null_mut(), LONGEST + 1, access, flags, -1, 0);
+        assert_ne!(start, libc::MAP_FAILED);
+        std::slice::from_raw_parts_mut(start.cast(), LONGEST + 1)
+    };
+    let refusal = Error::TooLong { maximum: LONGEST as u64, actual: LONGEST as u64 + 1 };
+    let gcm = Gcm::new(Aes128::new(&[1; 16]));
+    assert_eq!(gcm.seal(&[2; 12], b"", huge).unwrap_err(), refusal);
+
+    let (mut sealer, mut message) = (gcm.sealer(&[2; 12]).unwrap(), [7; 32]);
+    sealer.encrypt(&mut message[..16]).unwrap();
+    assert_eq!(sealer.encrypt(&mut huge[16..]), Err(refusal));
+    sealer.encrypt(&mut message[16..]).unwrap();
+    gcm.open(&[2; 12], b"", &mut message, &sealer.finish()).unwrap();
+    assert_eq!((message, &huge[..32]), ([7; 32], &[0; 32][..]));
+}

@@ -107,3 +107,20 @@ fn scytale_places_password_bytes_and_counts_those_it_drops() {
     }
     assert!(research::scytale(&[0; 32], b"x").is_err());
 }
+
+/// RFC 8439, appendix A.3, vectors 5, 7, 8 and 9: sums on either side of the modulus.
+#[test]
+fn poly1305_reduces_fully() {
+    let max = u128::MAX;
+    let cases: [(u128, &[u128], u128); 4] = [
+        (2, &[max], 3),
+        (1, &[max, max - 15, 0x11], 5),
+        (1, &[max, max / 255 * 0xfe - 3, max / 255], 0),
+        (2, &[max - 2], max - 5),
+    ];
+    for (key, blocks, expected) in cases {
+        let mut hash = blockciphers::__internals::Poly1305::new(&key.to_le_bytes());
+        blocks.iter().for_each(|block| hash.update(&block.to_le_bytes()));
+        assert_eq!(hash.finish(), expected);
+    }
+}

@@ -2,7 +2,7 @@
 
 pub mod chacha;
 pub mod nh;
-mod poly1305;
+pub mod poly1305;
 mod vectors;
 
 pub use vectors::Vectors;

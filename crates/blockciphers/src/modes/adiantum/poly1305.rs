@@ -20,6 +20,7 @@ pub struct Poly1305 {
 }
 
 impl Poly1305 {
+    /// Clamps the key.
     #[inline]
     pub fn new(key: &[u8]) -> Self {
         let key = u128::from_le_bytes(array(key)) & 0x0fff_fffc_0fff_fffc_0fff_fffc_0fff_ffff;
@@ -38,6 +39,7 @@ impl Poly1305 {
         }
     }
 
+    /// Adds `marker · 2¹²⁸ + block`, and multiplies by the key.
     #[inline(always)]
     pub fn absorb(&mut self, block: u128, marker: u64) {
         // Every operation wraps, because an overflow check would branch on a secret. None overflows.
@@ -62,27 +64,5 @@ impl Poly1305 {
     pub fn finish(self) -> u128 {
         let reaches_modulus = self.top.wrapping_add(self.low.overflowing_add(5).1.into()) >> 2;
         self.low.wrapping_add((times(reaches_modulus, 5) as u64).into())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::Poly1305;
-
-    /// RFC 8439, appendix A.3, vectors 5, 7, 8 and 9: sums on either side of the modulus.
-    #[test]
-    fn reduces_fully() {
-        let max = u128::MAX;
-        let cases: [(u128, &[u128], u128); 4] = [
-            (2, &[max], 3),
-            (1, &[max, max - 15, 0x11], 5),
-            (1, &[max, max / 255 * 0xfe - 3, max / 255], 0),
-            (2, &[max - 2], max - 5),
-        ];
-        for (key, blocks, expected) in cases {
-            let mut hash = Poly1305::new(&key.to_le_bytes());
-            blocks.iter().for_each(|block| hash.update(&block.to_le_bytes()));
-            assert_eq!(hash.finish(), expected);
-        }
     }
 }

@@ -137,21 +137,3 @@ impl Pieces {
         verify(self.full_tag(key), tag)
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::{Aes128Enc, Gcm};
-
-    #[test]
-    fn stops_at_the_longest_message_and_loses_nothing() {
-        let gcm = Gcm::new(Aes128Enc::new(&[1; 16]));
-        let (mut pieces, mut data) = (Pieces::new(gcm.key(), &[2; 12]).unwrap(), [7; 17]);
-        pieces.message_len = (1 << 36) - 48;
-        let mut encrypt = |piece: &mut [u8]| pieces.apply::<false>(gcm.key(), piece.into());
-        assert!(matches!(encrypt(&mut data), Err(Error::TooLong { .. })));
-        assert_eq!(data, [7; 17]);
-        assert_eq!(encrypt(&mut data[..16]), Ok(()));
-        assert!(matches!(encrypt(&mut data[16..]), Err(Error::TooLong { .. })));
-    }
-}
