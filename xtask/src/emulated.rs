@@ -108,7 +108,9 @@ pub fn test_cross(sh: &Shell) -> Result<()> {
 /// The 512-bit kernels on vectors that are made of four narrow ones, which any CPU with AES-NI runs.
 pub fn test_wide(sh: &Shell) -> Result<()> {
     let flags = ["--package=blockciphers", "--test=library", "--target-dir=target/wide"];
-    Ok(cmd!(sh, "cargo test --quiet --locked {flags...}")
+    // As in a release build, the kernels are then inlined into other crates' modes.
+    let inlined = "--config=profile.dev.package.blockciphers.debug-assertions=false";
+    Ok(cmd!(sh, "cargo test --quiet --locked {flags...} {inlined}")
         .env("RUSTFLAGS", "--cfg blockciphers_emulate_avx512 -Dwarnings")
         .env("BLOCKCIPHERS_EXPECT_AUTO", "vaes512")
         .run()?)

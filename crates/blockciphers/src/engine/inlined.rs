@@ -19,9 +19,10 @@ impl<const DECRYPT: bool> Direction<'_, DECRYPT> {
     #[inline(always)]
     pub(crate) fn inline_into<C: Caller>(self, caller: C) {
         let _timing = DataIndependentTiming::enable();
-        // On 32-bit ARM the kernels are assembly, which cannot be inlined.
+        // On 32-bit ARM the kernels are assembly, which cannot be inlined. In a debug build, the caller's crate would
+        // compile them unoptimised.
         #[cfg(not(vectors = "armv7"))]
-        if const { C::MAY_BE_AES } {
+        if const { C::MAY_BE_AES && !cfg!(debug_assertions) } {
             use crate::arch::Runs;
             if let Some(unit) = self.fused_unit() {
                 return unit.run(Inlined::<C, DECRYPT>(caller), self.keys, Buffers::none());
