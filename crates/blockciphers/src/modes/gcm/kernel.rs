@@ -66,17 +66,7 @@ impl Gcm<'_, '_> {
             let [state] = keys.mix::<ENCRYPT, 1>([keys.begin(narrow.load(&pass.counter))]);
             keys.finish::<ENCRYPT>(state, narrow.zero()).store(&mut pass.counter);
         }
-        let keys = Keys::new(
-            isa,
-            keys,
-            if !I::ADDS_KEY_FIRST {
-                30
-            } else if opens {
-                19
-            } else {
-                21
-            },
-        );
+        let keys = Keys::new(isa, keys, busy_registers::<I>(opens));
         let mut stream = Stream { keys, counters, sum, opens };
         if !is_short {
             stream.batches(data.take_batches(8 * len));
@@ -97,6 +87,17 @@ impl Gcm<'_, '_> {
             sum.add_block(&pass.lengths);
         }
         sum.reduce().permute(order.block(0)).store(&mut pass.hash);
+    }
+}
+
+/// How many of 32 registers the states, the counters and the hash take, which round keys may not have.
+#[inline(always)]
+fn busy_registers<I: Aes>(opens: bool) -> usize {
+    match (I::ADDS_KEY_FIRST, opens) {
+        // x86 has whole batches in flight. ARM has halves, and sealing also holds the half that it has yet to hash.
+        (false, _) => 30,
+        (true, true) => 19,
+        (true, false) => 21,
     }
 }
 
