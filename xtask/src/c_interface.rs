@@ -39,17 +39,14 @@ pub fn functions(sh: &Shell) -> Result<Vec<String>> {
     Ok(declaration.captures_iter(&sh.read_file(HEADER)?).map(|found| found[1].to_owned()).collect())
 }
 
-/// The compiler's arguments for an example.
+/// The C compiler's arguments for a program that includes our header.
+fn compiling(source: &str) -> [String; 6] {
+    ["-Wall", "-Wextra", "-Wpedantic", "-Werror", &format!("-I{CRATE}/include"), source]
+        .map(String::from)
+}
+
 pub fn example(name: &str) -> [String; 6] {
-    [
-        "-Wall",
-        "-Wextra",
-        "-Wpedantic",
-        "-Werror",
-        &format!("-I{CRATE}/include"),
-        &format!("{CRATE}/examples/{name}.c"),
-    ]
-    .map(String::from)
+    compiling(&format!("{CRATE}/examples/{name}.c"))
 }
 
 pub fn test(sh: &Shell) -> Result<()> {
@@ -59,9 +56,7 @@ pub fn test(sh: &Shell) -> Result<()> {
         (AARCH64, "cortex-a53", "armv8"),
         (ARMV7, "cortex-a9", "neon"),
     ] {
-        tools::ffi_library(sh, linux.target, "staticlib")?.run()?;
-        let (gcc, library) =
-            (linux.gcc(sh)?, format!("target/{}/phone/libblockciphers_ffi.a", linux.target));
+        let (gcc, library) = (linux.gcc(sh)?, tools::static_library(sh, linux.target)?);
         for example in &["example", "pieces"].map(example) {
             cmd!(sh, "{gcc} -std=c99 {example...} {library} -Wl,--gc-sections -o {program}")
                 .run()?;
@@ -96,10 +91,10 @@ pub fn test(sh: &Shell) -> Result<()> {
 }
 
 pub fn driver(sh: &Shell) -> Result<Driver> {
-    tools::ffi_library(sh, X86_64.target, "staticlib")?.run()?;
-    let library = format!("target/{}/phone/libblockciphers_ffi.a", X86_64.target);
-    let (flags, program) = (&example("")[..5], sh.current_dir().join("target/c-driver"));
-    cmd!(sh, "cc {flags...} xtask/drivers/drive.c {library} -o {program}").run()?;
+    let (library, source) =
+        (tools::static_library(sh, X86_64.target)?, compiling("xtask/drivers/drive.c"));
+    let program = sh.current_dir().join("target/c-driver");
+    cmd!(sh, "cc {source...} {library} -o {program}").run()?;
     Ok(vec![program.into()])
 }
 

@@ -24,8 +24,7 @@ fn lay_out_package(sh: &Shell, root: &Path) -> Result<PathBuf> {
     let package = root.join("BlockCipherKit");
     tools::copy_folder(sh, PACKAGE, &package)?;
     write_module(sh, &package.join("Sources/BlockCiphers"), "BlockCiphers", c_interface::HEADER)?;
-    tools::ffi_library(sh, X86_64.target, "staticlib")?.run()?;
-    sh.copy_file(format!("target/{}/phone/libblockciphers_ffi.a", X86_64.target), root)?;
+    sh.copy_file(tools::static_library(sh, X86_64.target)?, root)?;
     Ok(package)
 }
 

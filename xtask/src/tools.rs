@@ -104,6 +104,12 @@ pub fn ffi_library<'a>(sh: &'a Shell, target: &str, kind: &str) -> Result<Cmd<'a
     Ok(cargo(sh, "rustc", target)?.args(flags))
 }
 
+/// Builds it as a static library, and returns the path.
+pub fn static_library(sh: &Shell, target: &str) -> Result<String> {
+    ffi_library(sh, target, "staticlib")?.run()?;
+    Ok(format!("target/{target}/phone/libblockciphers_ffi.a"))
+}
+
 /// A Linux target that runs here, natively or under qemu.
 #[derive(Clone, Copy)]
 pub struct Linux {

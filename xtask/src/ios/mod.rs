@@ -86,10 +86,8 @@ pub fn run(sh: &Shell, check: bool) -> Result<()> {
         }
         Ok(PathBuf::from(library))
     };
-    let ciphers = |target: Target| {
-        tools::ffi_library(sh, target.rust, "staticlib")?.run()?;
-        checked(format!("target/{}/phone/libblockciphers_ffi.a", target.rust), target, &functions)
-    };
+    let ciphers =
+        |target: Target| checked(tools::static_library(sh, target.rust)?, target, &functions);
     let slices = slices(sh);
     let folder = framework(sh, &slices, "BlockCiphers", c_interface::HEADER, ciphers)?;
     let package = tools::empty_folder(sh, "target/dist/BlockCipherKit")?;
