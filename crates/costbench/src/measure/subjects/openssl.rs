@@ -129,6 +129,8 @@ impl Context {
                 }
                 (Mode::Gcm, _) => start() && update() && control(SET_TAG) && finish(),
                 (Mode::Ccm, _) => start() && control(SET_TAG) && update(),
+                // OpenSSL 4 wraps only one key after each `init`.
+                (Mode::Kw | Mode::Kwp, _) => init(null(), null()) && update(),
                 _ => start() && update(),
             }
         }
