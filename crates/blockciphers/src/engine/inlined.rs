@@ -12,7 +12,8 @@ pub trait Caller {
     #[cfg_attr(vectors = "armv7", expect(dead_code, reason = "nothing is inlined there"))]
     const KEYS_LEN: usize;
 
-    fn call<const INLINED: bool>(self, blocks: impl Fn(Buffers));
+    /// `BATCH` is how many blocks to hand over at once: 8, 16 or 64.
+    fn call<const BATCH: usize>(self, blocks: impl Fn(Buffers));
 }
 
 impl<const DECRYPT: bool> Direction<'_, DECRYPT> {
@@ -33,7 +34,8 @@ impl<const DECRYPT: bool> Direction<'_, DECRYPT> {
 
     #[inline(never)]
     fn call_from(self, caller: impl Caller) {
-        caller.call::<false>(|data| self.blocks(data));
+        // A call needs enough blocks to hide its cost, and to fill a bitsliced batch.
+        caller.call::<64>(|data| self.blocks(data));
     }
 }
 
@@ -47,9 +49,15 @@ impl<I: crate::kernels::fused::Aes, C: Caller, const DECRYPT: bool> crate::arch:
     #[inline(always)]
     fn run(self, isa: I, keys: &[u8], _: Buffers) {
         let keys = &keys[..C::KEYS_LEN];
-        self.0.call::<true>(
+        let blocks = core::convert::identity(
             #[inline(always)]
-            |data| crate::kernels::fused::Ecb::<DECRYPT>.run(isa, keys, data),
+            |data: Buffers| crate::kernels::fused::Ecb::<DECRYPT>.run(isa, keys, data),
         );
+        // With more blocks than run at once, the mode would move them through memory.
+        if const { I::IN_FLIGHT * <I::Vector as crate::arch::Vector>::BLOCKS <= 8 } {
+            self.0.call::<8>(blocks);
+        } else {
+            self.0.call::<16>(blocks);
+        }
     }
 }

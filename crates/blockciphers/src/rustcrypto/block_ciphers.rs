@@ -88,9 +88,10 @@ macro_rules! direction {
             const KEYS_LEN: usize = A::ROUND_KEYS_LEN;
 
             #[inline(always)]
-            fn call<const INLINED: bool>(self, blocks: impl Fn(Buffers)) {
-                // A call needs enough blocks to hide its cost, and to fill a bitsliced batch.
-                if const { INLINED } {
+            fn call<const BATCH: usize>(self, blocks: impl Fn(Buffers)) {
+                if const { BATCH == 8 } {
+                    self.0.call(&Blocks::<_, _, consts::U8>(blocks, PhantomData));
+                } else if const { BATCH == 16 } {
                     self.0.call(&Blocks::<_, _, consts::U16>(blocks, PhantomData));
                 } else {
                     self.0.call(&Blocks::<_, _, consts::U64>(blocks, PhantomData));
