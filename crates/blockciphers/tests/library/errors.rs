@@ -117,10 +117,3 @@ fn keys_are_small_shareable_and_silent() {
     let text = format!("{:?}", Ofb::new(&cipher, &[0xab; 16]));
     assert_eq!(text, "Ofb { cipher: Cipher { backend: Table, .. }, .. }");
 }
-
-#[test]
-fn gcm_with_a_tag_of_8_bytes_takes_32_mib_in_all() {
-    let gcm = Gcm::new(Aes128::new(&[1; 16])).with_tag_len(8).unwrap();
-    let refusal = gcm.seal(&[2; 12], b"a", &mut vec![0; 1 << 25]).unwrap_err();
-    assert_eq!(refusal, Error::TooLong { maximum: 1 << 25, actual: (1 << 25) + 1 });
-}

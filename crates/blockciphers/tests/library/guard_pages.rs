@@ -70,7 +70,7 @@ fn the_other_ciphers() {
 
 #[cfg(all(target_os = "linux", target_pointer_width = "64"))]
 #[test]
-fn gcm_refuses_more_than_64_gib_untouched_and_goes_on() {
+fn gcm_leaves_an_overlong_message_untouched_and_goes_on() {
     use blockciphers::{Aes128, Error, Gcm};
     const LONGEST: usize = (1 << 36) - 32;
     // SAFETY: the mapping is new and accessible. It takes no memory until it is written.
@@ -90,5 +90,8 @@ fn gcm_refuses_more_than_64_gib_untouched_and_goes_on() {
     assert_eq!(sealer.encrypt(&mut huge[16..]), Err(refusal));
     sealer.encrypt(&mut message[16..]).unwrap();
     gcm.open(&[2; 12], b"", &mut message, &sealer.finish()).unwrap();
+
+    let refusal = gcm.with_tag_len(8).unwrap().seal(&[2; 12], b"a", &mut huge[..1 << 25]);
+    assert_eq!(refusal.unwrap_err(), Error::TooLong { maximum: 1 << 25, actual: (1 << 25) + 1 });
     assert_eq!((message, &huge[..32]), ([7; 32], &[0; 32][..]));
 }
