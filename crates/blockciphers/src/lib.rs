@@ -158,12 +158,13 @@ pub use modes::shared::{Chained, Decrypting, Encrypting, Tag};
 pub use modes::xts::Xts;
 pub use padding::Padding;
 
-/// For this repository's checks: building blocks that have published vectors of their own.
+/// For this repository's checks: building blocks that have published vectors or limits of their own.
 #[cfg(feature = "__internals")]
 #[doc(hidden)]
 pub mod __internals {
     pub use crate::ciphers::seed::SBOXES as SEED_SBOXES;
     pub use crate::modes::adiantum::{Vectors, nh_poly1305, poly1305::Poly1305};
+    pub use crate::modes::gcm::key::check_lengths as check_gcm_lengths;
 
     /// POLYVAL of whole blocks, on the multiplier that the cipher's backend has.
     pub fn polyval(beside: &crate::AnyCipher, mut key: [u8; 16], blocks: &[u8]) -> [u8; 16] {

@@ -117,3 +117,14 @@ fn keys_are_small_shareable_and_silent() {
     let text = format!("{:?}", Ofb::new(&cipher, &[0xab; 16]));
     assert_eq!(text, "Ofb { cipher: Cipher { backend: Table, .. }, .. }");
 }
+
+#[test]
+fn gcm_refuses_lengths_that_no_test_could_allocate() {
+    use __internals::check_gcm_lengths as check_lengths;
+    let longest = (1 << 36) - 32;
+    assert_eq!(check_lengths(0, longest, 16), Ok(()));
+    assert!(matches!(check_lengths(0, longest + 1, 16), Err(Error::TooLong { .. })));
+    assert_eq!(check_lengths(1, (1 << 25) - 1, 8), Ok(()));
+    assert!(matches!(check_lengths(1, 1 << 25, 8), Err(Error::TooLong { .. })));
+    assert!(matches!(check_lengths(1 << 61, 0, 16), Err(Error::TooLong { .. })));
+}

@@ -149,8 +149,10 @@ pub(super) fn check_nonce(nonce: &[u8]) -> Result<(), Error> {
     check_at_most(nonce.len() as u64, MAX_HASHED_LEN)
 }
 
+/// # Errors
+/// [`Error::TooLong`] past the limits for a tag of that length.
 #[inline(always)]
-pub(super) fn check_lengths(associated_data: u64, data: u64, tag: usize) -> Result<(), Error> {
+pub fn check_lengths(associated_data: u64, data: u64, tag: usize) -> Result<(), Error> {
     check_at_most(associated_data, MAX_HASHED_LEN)?;
     if tag > 8 {
         return check_at_most(data, MAX_MESSAGE_LEN);

@@ -2,7 +2,7 @@
 
 #[cfg(target_pointer_width = "64")]
 mod kernel;
-mod key;
+pub mod key;
 mod pass;
 mod pieces;
 mod plain;
