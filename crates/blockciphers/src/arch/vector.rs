@@ -341,7 +341,7 @@ pub struct WithoutAes<V>(pub(super) PhantomData<V>);
 /// ARM's rounds add their key before the S-boxes and x86's at the end. `Hardware::ADDS_KEY_FIRST`
 /// says which, and the kernels follow it, so that neither pays an extra XOR.
 pub trait AesInstructions: Isa {
-    /// Whether a multiplication costs no more than an XOR, so that Karatsuba's method saves nothing.
+    /// Whether a multiplication costs no more than an XOR, so that Karatsuba's method saves nothing on one vector.
     const MULTIPLIES_CHEAPLY: bool = false;
 
     fn aes_round<const DECRYPT: bool>(self, x: Self::Vector, key: Self::Vector) -> Self::Vector;

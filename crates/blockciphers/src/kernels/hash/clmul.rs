@@ -68,6 +68,13 @@ fn multiply<I: AesInstructions>(isa: I, a: I::Vector, b: I::Vector) -> I::Vector
     product.reduce()
 }
 
+/// In each block, `a₀ + a₁` of the first vector and then that of the second.
+#[inline(always)]
+fn word_sums<V: Vector>([first, second]: [V; 2]) -> V {
+    let [low, high] = first.interleave_64(second);
+    low ^ high
+}
+
 /// In a square, `a₀·a₁ + a₁·a₀` is zero, so `middle` needs no multiplication.
 #[inline(always)]
 fn square<I: AesInstructions>(isa: I, a: I::Vector) -> I::Vector {
@@ -187,6 +194,8 @@ pub struct Sum<'a, I: Aes> {
 #[cfg_attr(not(target_pointer_width = "64"), allow(dead_code))]
 impl<'a, I: Aes> Sum<'a, I> {
     pub const MOST_BLOCKS: usize = 8 * I::Vector::BLOCKS;
+    /// Whether whole batches go through [`add_pair`](Self::add_pair), which needs AVX-512's registers.
+    pub const TAKES_PAIRS: bool = I::HAS_TERNARY_LOGIC && I::MULTIPLIES_CHEAPLY;
 
     /// Starts a sum of `count` blocks, which must all be added.
     #[inline(always)]
@@ -232,14 +241,46 @@ impl<'a, I: Aes> Sum<'a, I> {
         self.powers = self.powers.after(I::Vector::LEN);
     }
 
-    /// Adds eight vectors.
+    /// Adds a whole batch of eight vectors.
     #[cfg_attr(not(unoptimised), inline(always))]
     pub fn add_batch(&mut self, bytes: &[u8]) {
         let (isa, len) = (self.product.isa, I::Vector::LEN);
         if const { TUNED_FOR_IN_ORDER && I::Vector::SPLITS_LOADS } {
             self.add_in_order(array![8, |i| isa.load(bytes.after(i * len))], 8);
+        } else if const { Self::TAKES_PAIRS } {
+            let mut paired_powers = self.paired_powers();
+            each!(4, |i| self.add_pair(bytes.after(2 * i * len), &mut paired_powers));
         } else {
             each!(8, |i| self.add(isa.load(bytes.after(i * len))));
+        }
+    }
+
+    /// The [`word_sums`] of a whole batch's powers, which a loop can keep in registers.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    pub fn paired_powers(&self) -> [I::Vector; 4] {
+        let (isa, len) = (self.product.isa, I::Vector::LEN);
+        let powers = reloaded(self.table.as_flattened()).after(16 * POWERS - 8 * len);
+        array![4, |i| word_sums(array![2, |j| isa.load(powers.after((2 * i + j) * len))])]
+    }
+
+    /// Adds the next two vectors of a whole batch, by Karatsuba's method. Two share the work of adding their words,
+    /// so it takes no more instructions than the plain product, and a quarter fewer multiplications.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    pub fn add_pair(&mut self, bytes: &[u8], paired_powers: &mut [I::Vector; 4]) {
+        let (isa, len) = (self.product.isa, I::Vector::LEN);
+        let a = array![2, |i| self.prepare(isa.load(bytes.after(i * len)))];
+        let b = array![2, |i| isa.load(self.powers.after(i * len))];
+        let (a_sums, b_sums) = (word_sums(a), paired_powers[0]);
+        // They go round once in a batch. An index would put them on the stack wherever it is not a constant.
+        *paired_powers = array![4, |i| paired_powers[(i + 1) % 4]];
+        self.powers = self.powers.after(2 * len);
+        let Product { low, middle, high, .. } = &mut self.product;
+        *low = *low ^ isa.multiply_low(a[0], b[0]) ^ isa.multiply_low(a[1], b[1]);
+        *high = *high ^ isa.multiply_high(a[0], b[0]) ^ isa.multiply_high(a[1], b[1]);
+        *middle = *middle ^ isa.multiply_low(a_sums, b_sums) ^ isa.multiply_high(a_sums, b_sums);
+        // Where multiplying is cheap, `reduce` expects the plain product's `middle`.
+        if self.powers.is_empty() {
+            *middle = *middle ^ *low ^ *high;
         }
     }
 

@@ -240,6 +240,7 @@ impl<I: Aes> Stream<'_, I> {
             let states = self.keys.mix::<ENCRYPT, 8>(states);
             each!(8, |i| self.write(states[i], &mut data, i * len));
         }
+        let mut paired_powers = self.sum.paired_powers();
         while data.len() >= lag + 8 * len {
             prefetch(data.source(), 8 * len);
             self.sum.restart(most);
@@ -249,13 +250,12 @@ impl<I: Aes> Stream<'_, I> {
                 states,
                 #[inline(always)]
                 |step| {
-                    if step < 8 {
+                    if const { !Sum::<I>::TAKES_PAIRS } && step < 8 {
                         self.sum.add(isa.load(ciphertext.after(step * len)));
+                    } else if const { Sum::<I>::TAKES_PAIRS } && step % 2 == 1 {
+                        self.sum.add_pair(ciphertext.after((step - 1) * len), &mut paired_powers);
                     }
-                    // Ternary logic adds two products at once.
-                    if step % 2 == 1 || !I::HAS_TERNARY_LOGIC {
-                        self.sum.pin();
-                    }
+                    self.sum.pin();
                 },
             );
             each!(8, |i| self.write(states[i], &mut data, lag + i * len));
