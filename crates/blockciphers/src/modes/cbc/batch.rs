@@ -49,7 +49,8 @@ impl<C: Encrypt> Cbc<C> {
 /// Each lane has a message and its chaining block. When a message ends, the next takes its lane.
 ///
 /// Long messages of one length, laid end to end, would all be in the same sets of the cache. So they
-/// join [`WAYS`] at a time, each group a few blocks behind the last.
+/// join [`WAYS`] at a time, each group eight blocks behind the last. That is two lines of the cache: the one in use, and
+/// the next, which the CPU fetches early.
 #[inline]
 fn encrypt(cipher: Forward, len: usize, messages: &mut [(&[u8], &mut [u8])]) {
     let (width, mut scratch) = (LANES.min(SCRATCH_LEN / len), Scratch::<u8, SCRATCH_LEN>::new());
@@ -66,7 +67,7 @@ fn encrypt(cipher: Forward, len: usize, messages: &mut [(&[u8], &mut [u8])]) {
             if distance < STAGGERED_FROM {
                 continue;
             }
-            distance = 4 * len;
+            distance = 8 * len;
         }
         if count == 1 {
             return chain::encrypt(cipher, &mut chains[..len], lanes[0].into());
