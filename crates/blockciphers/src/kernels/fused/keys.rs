@@ -6,7 +6,7 @@
 //! those. A variant with fewer rounds than AES-128 is *short*: it has no common rounds, and all of its own are extra.
 
 use crate::arch::{AesInstructions, Vector, reloaded};
-use crate::bytes::After;
+use crate::bytes::{After, flat};
 use crate::kernels::vector::{Rounds, Steps};
 use crate::word::Word;
 
@@ -166,7 +166,7 @@ impl<'a, I: AesInstructions> Keys<'a, I> {
         }
         // On 32-bit ARM the compiler would keep each key's address in a register. Given a pointer that it knows
         // nothing about, it advances that one pointer instead.
-        let common = self.common.as_flattened();
+        let common = flat(self.common);
         let common = if const { I::HAS_FEW_REGISTERS } { reloaded(common) } else { common };
         let keys = Self { common: common.as_chunks().0, ..*self };
         each!(9, |round| {

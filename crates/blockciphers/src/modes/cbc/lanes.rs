@@ -1,6 +1,6 @@
 //! CBC encryption of many messages, with one in each block of eight vectors.
 
-use crate::arch::{Block, Buffers, Isa, Kernel, Vector};
+use crate::arch::{Block, Buffers, Isa, Kernel, Vector, reloaded};
 use crate::bytes::After;
 use crate::kernels::ENCRYPT;
 use crate::kernels::fused::{Aes, Keys};
@@ -19,12 +19,15 @@ impl<I: Aes> Kernel<I> for Lanes<'_, '_> {
 
     #[inline(always)]
     fn run(self, isa: I, keys: &[u8], chains: Buffers) {
-        let (keys, len) = (Keys::new(isa, keys, 16), I::Vector::LEN);
-        let (width, chains) = (I::Vector::BLOCKS, chains.into_destination().chunks_mut(8 * len));
+        let (width, len) = (I::Vector::BLOCKS, I::Vector::LEN);
+        let chains = chains.into_destination().chunks_mut(8 * len);
         for (messages, chains) in self.messages.chunks_mut(8 * width).zip(chains) {
             let mut states =
                 array![8, |i| isa.load_partial(chains.after(chains.len().min(i * len)))];
-            for start in (0..self.distance).step_by(16) {
+            // A build for size calls its iterators, and a call would spill the keys to the stack. So none is made while
+            // they are in registers.
+            let (keys, mut start) = (Keys::new(isa, reloaded(keys), 16), 0);
+            while start < self.distance {
                 each!(8, |index| {
                     let blocks = join!(isa, |i| load(isa, messages, index * width + i, start));
                     states[index] = keys.begin(blocks) ^ states[index];
@@ -36,6 +39,7 @@ impl<I: Aes> Kernel<I> for Lanes<'_, '_> {
                         store::<I>(states[index].block(BLOCK), messages, index * width + BLOCK, start);
                     });
                 });
+                start += 16;
             }
             each!(8, |index| {
                 let start = chains.len().min(index * len);
