@@ -21,9 +21,11 @@ impl<const DECRYPT: bool> Direction<'_, DECRYPT> {
     pub(crate) fn inline_into<C: Caller>(self, caller: C) {
         let _timing = DataIndependentTiming::enable();
         // On 32-bit ARM the kernels are assembly, which cannot be inlined. In a debug build, the caller's crate would
-        // compile them unoptimised.
+        // compile them unoptimised (a fuzzer's is optimised). In a build for size, the caller's loops would keep calls
+        // among the rounds, and a call spills the keys to the stack.
         #[cfg(not(vectors = "armv7"))]
-        if const { C::MAY_BE_AES && !cfg!(debug_assertions) } {
+        if const { C::MAY_BE_AES && cfg!(all(any(not(debug_assertions), fuzzing), not(for_size))) }
+        {
             use crate::arch::Runs;
             if let Some(unit) = self.fused_unit() {
                 return unit.run(Inlined::<C, DECRYPT>(caller), self.keys, Buffers::none());
