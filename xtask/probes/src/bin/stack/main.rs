@@ -73,7 +73,8 @@ fn any_mode(
     data: &mut [u8],
 ) {
     let (iv, len) = (vec![1; mode.iv_len(cipher)], message_len(cipher, mode));
-    findings.check("AnyMode", &format!("{cipher} {mode} on {backend}"), key, RUST_LIMIT, || {
+    let case = format!("{cipher} {mode} on {backend}");
+    findings.check("AnyMode", &case, key, RUST_LIMIT, || {
         let keyed = AnyMode::new(cipher, mode, Padding::None, key, backend);
         let keyed = keyed.as_ref().unwrap();
         let ciphertext = keyed.encrypt(&iv, &[], data, len).unwrap();
@@ -82,6 +83,14 @@ fn any_mode(
             stream.update_in_place(data, len).unwrap();
         }
     });
+    if mode == Mode::Cbc {
+        let messages = data[..len].chunks_mut(6 * cipher.block_len());
+        let messages = &mut messages.map(|message| (&iv[..], message)).collect::<Vec<_>>();
+        findings.check("AnyMode", &format!("a batch of {case}"), key, RUST_LIMIT, || {
+            let keyed = AnyMode::new(cipher, mode, Padding::None, key, backend);
+            keyed.as_ref().unwrap().encrypt_batch(messages).unwrap();
+        });
+    }
 }
 
 fn main() -> Result<()> {

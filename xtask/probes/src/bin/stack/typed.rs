@@ -1,13 +1,14 @@
 //! The typed keys and modes, set up as users write them, used once and dropped.
 
 use crate::{Findings, RUST_LIMIT};
+use blockciphers::cipher::{Array, BlockCipherDecrypt, BlockCipherEncrypt};
 use blockciphers::*;
 use std::hint::black_box;
 
 /// A mode that comes in a `Result` is borrowed from it, because unwrapping would be the caller's own move.
 macro_rules! cases {
     ($findings:ident, $key:ident: $($build:expr => |$mode:ident| $work:expr;)*) => {$(
-        $findings.check("Typed keys", stringify!($build), $key, RUST_LIMIT, || {
+        $findings.check("Typed keys", stringify!($build => $work), $key, RUST_LIMIT, || {
             let mut built = $build;
             let $mode = black_box(&mut built);
             _ = black_box($work);
@@ -30,9 +31,14 @@ pub fn check(findings: &mut Findings, key: &[u8], data: &mut [u8]) {
     cases! { findings, key:
         Aes128::new(k16) => |aes| aes.encrypt_block(&mut [0; 16]);
         Aes256::try_new(k32) => |aes| aes.as_ref().unwrap().decrypt_block(&mut [0; 16]);
+        Aes128::new(k16) => |aes| { aes.encrypt_blocks(Array::slice_as_chunks_mut(&mut data[16..]).0); 0 };
+        Aes256::new(k32) => |aes| { aes.decrypt_blocks(Array::slice_as_chunks_mut(&mut data[16..]).0); 0 };
         Aes256::with_backend(k32, Backend::Bitsliced) => |aes| aes.is_ok();
         Gcm::new(Aes256::new(k32)) => |gcm| gcm.seal(nonce, b"", data);
         Gcm::new(Aes128Enc::new(k16)) => |gcm| gcm.open(nonce, b"", data, iv);
+        Gcm::new(Aes128Enc::new(k16)) => |gcm| gcm.seal(nonce, &[3; 1500], &mut data[..333]);
+        Gcm::new(Aes256Enc::new(k32)) => |gcm| gcm.seal_with_any_nonce(iv, iv, &mut data[..40]);
+        Gcm::new(Aes256Enc::new(k32)) => |gcm| gcm.sealer(nonce).unwrap().encrypt(&mut data[9..]);
         Gcm::new(Seed::new(k16)) => |gcm| gcm.seal(nonce, b"", data);
         Gcm::try_new(Aes256Enc::new(k32)) => |gcm| gcm.is_ok();
         Gcm::new(Aes256Enc::new(k32)).with_tag_len(12) => |gcm| gcm.is_ok();
@@ -53,6 +59,8 @@ pub fn check(findings: &mut Findings, key: &[u8], data: &mut [u8]) {
         Ctr::try_new(Aes128::new(k16), iv) => |ctr| ctr.is_ok();
         Ctr32::new(Aes256Enc::new(k32), iv) => |ctr| ctr.apply_keystream(data);
         Xts::<Aes256>::from_key(&key[..64]) => |xts| xts.as_ref().unwrap().encrypt_sector(1, data);
+        Xts::<Aes128>::from_key(k32) => |xts| xts.as_ref().unwrap().encrypt_sectors(1, 512, data);
+        Xts::<Aes128>::from_key(k32) => |xts| xts.as_ref().unwrap().decrypt_sectors(1, 512, data);
         Xts::new(Aes128::new(k16), Aes128::new(key.last_chunk().unwrap())) => |xts| xts.is_ok();
         KeyWrap::new(Aes256::new(k32)).padded() => |wrap| wrap.wrap(data, 20).is_ok();
         Hctr2::try_new(Aes256::new(k32)) => |hctr2| hctr2.as_ref().unwrap().encrypt(b"", data);
