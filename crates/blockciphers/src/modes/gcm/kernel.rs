@@ -242,7 +242,10 @@ impl<I: Aes> Stream<'_, I> {
         }
         let mut paired_powers = self.sum.paired_powers();
         while data.len() >= lag + 8 * len {
-            prefetch(data.source(), 8 * len);
+            // At AVX-512's pace, this would slow a message that comes from memory by a fifth.
+            if const { I::Vector::LEN < 64 } {
+                prefetch(data.source(), 8 * len);
+            }
             self.sum.restart(most);
             let states = self.next_states::<8>();
             let ciphertext = if self.opens { data.source() } else { data.destination() };
