@@ -150,7 +150,8 @@ pub struct Selection {
     /// Ciphers, as `costbench list` names them, or all
     #[arg(long, value_delimiter = ',', default_value = "aes-128", value_parser = lists::ciphers)]
     pub cipher: Vec<Several<&'static CipherInfo>>,
-    /// ecb, cbc, cbc-cts, cbc-cs1, cfb, cfb8, ofb, ofb8, ctr, ctr32, ctr-le, xts, adiantum, hctr2, gcm, gcm-siv, ccm, kw, kwp or all
+    /// ecb, cbc, cbc-cts, cbc-cs1, cfb, cfb8, ofb, ofb8, ctr, ctr32, ctr-le, xts, adiantum, adiantum20, hctr2, gcm,
+    /// xaes-gcm, gcm-siv, ccm, kw, kwp or all
     #[arg(long, value_delimiter = ',', default_value = "ctr", value_parser = lists::modes)]
     pub mode: Vec<Several<Mode>>,
     /// encrypt, decrypt, key-setup, mac (a CMAC, whatever the mode) or all

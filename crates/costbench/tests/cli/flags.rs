@@ -83,3 +83,17 @@ fn zero_padding_warns_of_what_it_will_lose() {
     let warns = |input| !Folder::new().pipe(&line, input).stderr.is_empty();
     assert!(warns(b"ab\0\0") && !warns(b"a\0b"));
 }
+
+#[test]
+fn help_names_every_mode() {
+    for command in ["run", "raw encrypt"] {
+        let help = Folder::new().text(&format!("{command} --help"));
+        for mode in blockciphers::Mode::ALL {
+            let name = mode.to_string();
+            assert!(
+                help.split([' ', ',', '\n']).any(|word| word == name),
+                "{command} lacks {name}"
+            );
+        }
+    }
+}
