@@ -50,10 +50,12 @@ impl<I: crate::kernels::fused::Aes, C: Caller, const DECRYPT: bool> crate::arch:
 {
     #[inline(always)]
     fn run(self, isa: I, keys: &[u8], _: Buffers) {
+        use crate::{arch::reloaded, kernels::fused::Ecb};
         let keys = &keys[..C::KEYS_LEN];
         let blocks = core::convert::identity(
+            // The mode may need any of the registers between two batches.
             #[inline(always)]
-            |data: Buffers| crate::kernels::fused::Ecb::<DECRYPT>.run(isa, keys, data),
+            |data: Buffers| Ecb::<DECRYPT>.run(isa, reloaded(keys), data),
         );
         // With more blocks than run at once, the mode would move them through memory.
         if const { I::IN_FLIGHT * <I::Vector as crate::arch::Vector>::BLOCKS <= 8 } {

@@ -1,7 +1,10 @@
 //! The typed keys and modes, set up as users write them, used once and dropped.
 
 use crate::{Findings, RUST_LIMIT};
-use blockciphers::cipher::{Array, BlockCipherDecrypt, BlockCipherEncrypt};
+use blockciphers::cipher::{
+    Array, BlockCipherDecrypt, BlockCipherEncrypt, BlockModeDecrypt, BlockModeEncrypt, InnerIvInit,
+    StreamCipher,
+};
 use blockciphers::*;
 use std::hint::black_box;
 
@@ -31,8 +34,6 @@ pub fn check(findings: &mut Findings, key: &[u8], data: &mut [u8]) {
     cases! { findings, key:
         Aes128::new(k16) => |aes| aes.encrypt_block(&mut [0; 16]);
         Aes256::try_new(k32) => |aes| aes.as_ref().unwrap().decrypt_block(&mut [0; 16]);
-        Aes128::new(k16) => |aes| { aes.encrypt_blocks(Array::slice_as_chunks_mut(&mut data[16..]).0); 0 };
-        Aes256::new(k32) => |aes| { aes.decrypt_blocks(Array::slice_as_chunks_mut(&mut data[16..]).0); 0 };
         Aes256::with_backend(k32, Backend::Bitsliced) => |aes| aes.is_ok();
         Gcm::new(Aes256::new(k32)) => |gcm| gcm.seal(nonce, b"", data);
         Gcm::new(Aes128Enc::new(k16)) => |gcm| gcm.open(nonce, b"", data, iv);
@@ -67,5 +68,17 @@ pub fn check(findings: &mut Findings, key: &[u8], data: &mut [u8]) {
         Adiantum::new(k32) => |adiantum| adiantum.encrypt(b"", data);
         Adiantum::with_20_rounds(k32) => |adiantum| adiantum.encrypt(b"", data);
         AnyCipher::new(&CipherInfo::all()[2], k32, Backend::Auto) => |cipher| cipher.is_ok();
+    }
+    // The rounds may be inlined into these, so each is a kernel of its own.
+    let (blocks, iv) = (Array::slice_as_chunks_mut(&mut data[16..]).0, &Array::from(*iv));
+    cases! { findings, key:
+        Aes128::new(k16) => |aes| { aes.encrypt_blocks(blocks); 0 };
+        Aes256::new(k32) => |aes| { aes.decrypt_blocks(blocks); 0 };
+        Aes256::new(k32) => |aes| { cbc::Encryptor::inner_iv_init(&*aes, iv).encrypt_blocks(blocks); 0 };
+        Aes128::new(k16) => |aes| { cbc::Decryptor::inner_iv_init(&*aes, iv).decrypt_blocks(blocks); 0 };
+        Aes256::new(k32) => |aes| {
+            let core = ctr::CtrCore::inner_iv_init(&*aes, iv);
+            ctr::Ctr128BE::from_core(core).try_apply_keystream(Array::slice_as_flattened_mut(blocks))
+        };
     }
 }
